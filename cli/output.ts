@@ -1,7 +1,7 @@
 // Results go to standard output, and everything else to standard error.
 import { prettyJson } from "../base/versioned.ts";
-import { printable } from "../report/text/table.ts";
 import type { Transcript } from "./start/shortcut.ts";
+import { printable } from "./text/table.ts";
 
 const transcript = { stdout: "", stderr: "" };
 let wasIdle = false;

@@ -17,7 +17,7 @@ import {
   SuiteName,
   Text,
   text,
-} from "../config/fields.ts";
+} from "../benchmarks/schema/fields.ts";
 import type { GatewayOptions } from "../models/gateway.ts";
 import type { ProdEnvFlags } from "../project/helm/prod-env.ts";
 import type { Overrides } from "../project/selection.ts";

@@ -2,13 +2,13 @@
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import { isPrivate } from "../base/access.ts";
+import { type HttpResponse, retryAfterOf } from "../base/http/client.ts";
 import { getOrMake } from "../base/memo.ts";
 import { Notes } from "../base/notes.ts";
 import type { RequestKey } from "../cache/digest.ts";
 import type { StoreError } from "../cache/errors.ts";
 import { Ledger, type Owner } from "../cache/ledger.ts";
 import { failureNote } from "./failure-note.ts";
-import { type HttpResponse, retryAfterOf } from "./http.ts";
 import type { Model, Price } from "./model.ts";
 import type { Budget } from "./money/budget.ts";
 import { costOf } from "./money/prices.ts";

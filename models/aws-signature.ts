@@ -1,6 +1,7 @@
 // Signs a request to Bedrock with AWS Signature Version 4.
+
+import type { Environment, HttpRequest } from "../base/http/client.ts";
 import { isObject, parseJson } from "../base/json.ts";
-import type { Environment, HttpRequest } from "./http.ts";
 
 export type AwsKeys = {
   readonly accessKeyId: string;

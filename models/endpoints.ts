@@ -1,10 +1,10 @@
 // How each model is reached: its line, and its server unless it runs in this process.
 import * as Effect from "effect/Effect";
 import type * as Scope from "effect/Scope";
+import { type Environment, type HttpResponse, openHttp } from "../base/http/client.ts";
 import { getOrMake } from "../base/memo.ts";
 import { sharedPermits } from "../base/permits.ts";
 import { answerInProcess } from "./built-in.ts";
-import { type Environment, type HttpResponse, openHttp } from "./http.ts";
 import { type Line, openLine } from "./line.ts";
 import { openLocalModels } from "./local/local-models.ts";
 import type { Model } from "./model.ts";

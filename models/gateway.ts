@@ -2,6 +2,7 @@
 import * as Context from "effect/Context";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
+import type { Environment } from "../base/http/client.ts";
 import { keyedLock } from "../base/keyed-lock.ts";
 import type { Notes } from "../base/notes.ts";
 import type { RequestKey } from "../cache/digest.ts";
@@ -12,7 +13,6 @@ import { type Batches, openBatches } from "./batch/batches.ts";
 import type { ModelCaller } from "./caller.ts";
 import { directCalls } from "./direct-call.ts";
 import { openEndpoints } from "./endpoints.ts";
-import type { Environment } from "./http.ts";
 import { type Model, type Price, runsInProcess } from "./model.ts";
 import { Budget, type OnCommit } from "./money/budget.ts";
 import { FREE, priceOf } from "./money/prices.ts";

@@ -1,7 +1,7 @@
 // A model's server: each request goes out with its headers and proof, and comes back with no secret in it.
 import * as Effect from "effect/Effect";
+import type { Environment, Http, HttpRequest, HttpResponse } from "../base/http/client.ts";
 import { credentialsFor } from "./credentials.ts";
-import type { Environment, Http, HttpRequest, HttpResponse } from "./http.ts";
 import type { Connection, Model } from "./model.ts";
 import type { CallFailed } from "./protocol.ts";
 import { PROTOCOLS } from "./protocols.ts";

@@ -1,11 +1,11 @@
 // A model from its entry in the project file, and from what its name implies.
 import { basename, resolve } from "node:path";
 import * as Either from "effect/Either";
+import type { Environment } from "../base/http/client.ts";
 import type { InputError, Place } from "../base/input-error.ts";
 import { isJson, isObject, type JsonObject } from "../base/json.ts";
 import { quoted } from "../base/wording.ts";
 import type { Digest } from "../cache/digest.ts";
-import type { Environment } from "../models/http.ts";
 import { UNPINNED } from "../models/local/weights.ts";
 import { type Api, type Model, WIRE_APIS } from "../models/model.ts";
 import { reasoningFor } from "../models/reasoning.ts";

@@ -6,7 +6,7 @@ import { type Notes, warn } from "../base/notes.ts";
 import { readTextFile } from "../base/text-file.ts";
 import { isFile, type UserFile, userFile, within } from "../base/user-file.ts";
 import { decodeYaml } from "../base/yaml-file.ts";
-import { listOf, optional, Text } from "../config/fields.ts";
+import { listOf, optional, Text } from "../benchmarks/schema/fields.ts";
 import { builtInModels } from "../models/built-in.ts";
 import type { Model } from "../models/model.ts";
 import { checkServes, nameForModel } from "./helm/models.ts";

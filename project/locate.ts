@@ -8,9 +8,9 @@ import { type InputError, inputError, type Place } from "../base/input-error.ts"
 import { isJson } from "../base/json.ts";
 import { isFile, userFile } from "../base/user-file.ts";
 import { didYouMean, quoted } from "../base/wording.ts";
-import type { Location } from "./benchmark.ts";
-import { similarFile } from "./cited-file.ts";
-import { catalogLocation } from "./from-catalog.ts";
+import type { Location } from "../benchmarks/benchmark.ts";
+import { similarFile } from "../benchmarks/cited-file.ts";
+import { catalogLocation } from "../benchmarks/from-catalog.ts";
 import type { Project } from "./project.ts";
 
 interface Named {
@@ -75,7 +75,7 @@ const inPlugins = ({ plugins }: Project): Effect.Effect<Named[], InputError> =>
   );
 
 const inCatalog: Effect.Effect<Named[]> = Effect.promise(async () => {
-  const { CATALOG } = await import("../catalog/catalog.ts");
+  const { CATALOG } = await import("../benchmarks/catalog/catalog.ts");
   return CATALOG.map((entry) => ({
     name: entry.name,
     get location(): Location {

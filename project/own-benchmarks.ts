@@ -1,8 +1,8 @@
 // The benchmark files that the project's runs name or its folders hold, as they are today.
 import * as Effect from "effect/Effect";
 import type { Notes } from "../base/notes.ts";
-import type { BenchmarkFile } from "../config/benchmark-file.ts";
-import { type Location, peekBenchmark } from "./benchmark.ts";
+import { type Location, peekBenchmark } from "../benchmarks/benchmark.ts";
+import type { BenchmarkFile } from "../benchmarks/schema/benchmark-file.ts";
 import { namedIn } from "./locate.ts";
 import type { Project } from "./project.ts";
 import { select } from "./selection.ts";

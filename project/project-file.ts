@@ -13,8 +13,8 @@ import {
   Text,
   text,
   Whole,
-} from "../config/fields.ts";
-import { AttachedEntry } from "../config/metric-entry.ts";
+} from "../benchmarks/schema/fields.ts";
+import { AttachedEntry } from "../benchmarks/schema/metric-entry.ts";
 import { MODERATIONS, WIRE_APIS } from "../models/model.ts";
 import { RemoteEntry } from "./remote-entry.ts";
 import { SlurmEntry } from "./slurm-entry.ts";

@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
+import type { Environment } from "../base/http/client.ts";
 import { type InputError, inputError, type Place } from "../base/input-error.ts";
 import type { Notes } from "../base/notes.ts";
 import { rootAbove, storeOf } from "../base/project-root.ts";
@@ -9,14 +10,13 @@ import { readTextFile } from "../base/text-file.ts";
 import { type UserFile, userFile, within } from "../base/user-file.ts";
 import { didYouMean, quoted } from "../base/wording.ts";
 import { decodeYaml, type YamlFile } from "../base/yaml-file.ts";
+import { type Plugins, pluginsIn } from "../benchmarks/plugins/plugins.ts";
 import { builtInModels } from "../models/built-in.ts";
-import type { Environment } from "../models/http.ts";
 import { pinWeights } from "../models/local/weights.ts";
 import type { Model } from "../models/model.ts";
-import type { Source } from "../sources/source.ts";
+import type { Source } from "../stages/download/source.ts";
 import { modelNamed, standsAlone } from "./helm/models.ts";
 import { loadProdEnv, type ProdEnv, type ProdEnvFlags } from "./helm/prod-env.ts";
-import { type Plugins, pluginsIn } from "./plugins/plugins.ts";
 import { PROJECT_FILE, ProjectFile } from "./project-file.ts";
 import { PREFIXES } from "./providers.ts";
 

@@ -1,5 +1,5 @@
 // Models that need no entry: a provider's name, a slash, and its own name for the model.
-import type { Environment } from "../models/http.ts";
+import type { Environment } from "../base/http/client.ts";
 import type { ModelEntry } from "./project-file.ts";
 
 interface Provider {

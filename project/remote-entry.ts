@@ -1,6 +1,6 @@
 // The "remote" key of titer.yaml.
 import * as Schema from "effect/Schema";
-import { Flag, optional, Text, text } from "../config/fields.ts";
+import { Flag, optional, Text, text } from "../benchmarks/schema/fields.ts";
 
 export const RemoteEntry = Schema.Struct({
   // The URLs are checked when they are used: an error from here would quote a password that was typed into one.

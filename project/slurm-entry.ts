@@ -1,6 +1,6 @@
 // The "slurm" key of titer.yaml.
 import * as Schema from "effect/Schema";
-import { Count, optional, text, Whole } from "../config/fields.ts";
+import { Count, optional, text, Whole } from "../benchmarks/schema/fields.ts";
 
 const MOST_SHARDS = 1000;
 

@@ -3,14 +3,14 @@ import { resolve } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Rec from "effect/Record";
 import { noNotes } from "../base/notes.ts";
-import type { CatalogEntry } from "../catalog/entry.ts";
+import { COMMON_ARGUMENTS } from "../benchmarks/arguments.ts";
+import { type Location, type Paths, peekBenchmark } from "../benchmarks/benchmark.ts";
+import type { CatalogEntry } from "../benchmarks/catalog/entry.ts";
+import { catalogLocation } from "../benchmarks/from-catalog.ts";
 import type { Manifest } from "../manifests/manifest.ts";
 import type { LogLine } from "../manifests/results.ts";
 import { isFromHelm } from "../models/recorded-reply.ts";
-import { COMMON_ARGUMENTS } from "./arguments.ts";
-import { type Location, type Paths, peekBenchmark } from "./benchmark.ts";
 import { type Edits, editsIn } from "./edits-since.ts";
-import { catalogLocation } from "./from-catalog.ts";
 import { relocate } from "./locate.ts";
 import type { Project } from "./project.ts";
 import { type Selected, select } from "./selection.ts";
@@ -29,7 +29,9 @@ const asksFor = ({ model, arguments: given }: Selected, manifest: Manifest): boo
   Object.entries(manifest.arguments ?? {}).every(([key, value]) => (given[key] ?? value) === value);
 
 const inCatalog = (name: string): Effect.Effect<CatalogEntry | undefined> =>
-  Effect.promise(async () => (await import("../catalog/catalog.ts")).CATALOG.find((entry) => entry.name === name));
+  Effect.promise(async () =>
+    (await import("../benchmarks/catalog/catalog.ts")).CATALOG.find((entry) => entry.name === name),
+  );
 
 const catalogsFor = (
   entry: CatalogEntry,

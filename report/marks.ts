@@ -1,5 +1,5 @@
 // The signs that mark a result in tables, figures and the page.
-import type { Cell, Mark } from "../leaderboard/board.ts";
+import type { Cell, Mark } from "./leaderboard/board.ts";
 
 const SIGNS: Readonly<Record<Mark, string>> = { stale: "†", incomplete: "‡", imported: "§" };
 

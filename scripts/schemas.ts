@@ -2,7 +2,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as JSONSchema from "effect/JSONSchema";
-import { BenchmarkFile } from "../config/benchmark-file.ts";
+import { BenchmarkFile } from "../benchmarks/schema/benchmark-file.ts";
 import { Manifest } from "../manifests/manifest.ts";
 import { ProjectFile } from "../project/project-file.ts";
 

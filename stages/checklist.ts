@@ -1,9 +1,10 @@
 // A row's own list of things that a reply should or should not do, each worth some points, as in HealthBench.
+
+import { findColumn } from "../base/formats/columns.ts";
+import { childrenOf } from "../base/formats/nested.ts";
 import { type InputError, inputError } from "../base/input-error.ts";
+import { sumOf } from "../base/statistics/moments.ts";
 import { quoted } from "../base/wording.ts";
-import { findColumn } from "../formats/columns.ts";
-import { childrenOf } from "../formats/nested.ts";
-import { sumOf } from "../statistics/moments.ts";
 import type { Instance } from "./records.ts";
 
 export type Checklist = {

@@ -1,9 +1,9 @@
 // Puts the user's names on a fault in the data, which a stage knows only by its inputs' labels.
 import { isPrivate } from "../base/access.ts";
+import { columnsIn } from "../base/formats/field-path.ts";
 import { InputError, inputError, type Place } from "../base/input-error.ts";
 import { within } from "../base/user-file.ts";
 import { didYouMean, quoted } from "../base/wording.ts";
-import { columnsIn } from "../formats/field-path.ts";
 import type { Benchmark } from "./run-spec.ts";
 import { UnknownField } from "./task.ts";
 

@@ -1,9 +1,9 @@
 // Checks that a benchmark's templates and metrics fit its data.
 import * as Effect from "effect/Effect";
+import { CORRECT_ANSWER, findColumn } from "../base/formats/columns.ts";
 import { type InputError, inputError, type Place, placeAt } from "../base/input-error.ts";
 import { type Notes, warn } from "../base/notes.ts";
 import { counted, didYouMean, listed, nearest, quoted } from "../base/wording.ts";
-import { CORRECT_ANSWER, findColumn } from "../formats/columns.ts";
 import { OPTIONS_SLOT, taskSlots } from "./adapt/layout.ts";
 import { type Part, parseTemplate } from "./adapt/template.ts";
 import { columnsListed, noSuchField, placeInData } from "./data-faults.ts";

@@ -1,6 +1,6 @@
 // What a benchmark declares about its rows: which to keep, and where the answer and the options are.
 import * as Data from "effect/Data";
-import type { Format } from "../formats/table.ts";
+import type { Format } from "../base/formats/table.ts";
 
 export const TASKS = ["multiple_choice", "short_answer", "classification", "open_ended"] as const;
 export type Task = (typeof TASKS)[number];

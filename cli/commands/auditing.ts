@@ -6,15 +6,15 @@ import { importFrom } from "../../jobs/exchange/import.ts";
 import type { Job } from "../../jobs/in-project.ts";
 import { cite, diff, explain, explainInstance } from "../../jobs/results/audit.ts";
 import { verify } from "../../jobs/results/verify.ts";
-import { findAggregation } from "../../leaderboard/saved.ts";
-import { aggregationText } from "../../report/text/aggregation.ts";
-import { bundleText, exportText, helmImportText, importText } from "../../report/text/archive.ts";
-import { diffText } from "../../report/text/diff.ts";
-import { explainText } from "../../report/text/explain.ts";
-import { instanceText } from "../../report/text/instance.ts";
-import { verifyText } from "../../report/text/verify.ts";
+import { findAggregation } from "../../report/leaderboard/saved.ts";
 import { print } from "../output.ts";
 import { type Flags, failUnless, inThisProject, show } from "../perform.ts";
+import { aggregationText } from "../text/aggregation.ts";
+import { bundleText, exportText, helmImportText, importText } from "../text/archive.ts";
+import { diffText } from "../text/diff.ts";
+import { explainText } from "../text/explain.ts";
+import { instanceText } from "../text/instance.ts";
+import { verifyText } from "../text/verify.ts";
 
 export const explainCommand = async (
   id: string,

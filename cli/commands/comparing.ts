@@ -1,9 +1,9 @@
 // The commands that analyse finished results. They are loaded only when one is run.
 import { breakdown, compare } from "../../jobs/results/compare.ts";
 import { type JuryFlags, jury } from "../../jobs/results/jury.ts";
-import { breakdownText, compareText } from "../../report/text/compare.ts";
-import { juryText } from "../../report/text/jury.ts";
 import { type Flags, inThisProject, show } from "../perform.ts";
+import { breakdownText, compareText } from "../text/compare.ts";
+import { juryText } from "../text/jury.ts";
 
 type MetricFlags = Flags & { readonly metric?: string };
 

@@ -5,13 +5,13 @@ import { type InputError, inputError } from "../../base/input-error.ts";
 import { type CheckFlags, check } from "../../jobs/benchmarks/check.ts";
 import { type ListFlags, list } from "../../jobs/benchmarks/list.ts";
 import { type OnboardFlags, onboard } from "../../jobs/benchmarks/onboard.ts";
-import type { Terminal } from "../../onboard/interview.ts";
-import { checkText } from "../../report/text/check.ts";
-import { listText } from "../../report/text/list.ts";
-import { onboardText } from "../../report/text/onboard.ts";
-import { printable } from "../../report/text/table.ts";
+import type { Terminal } from "../../jobs/onboard/interview.ts";
 import { tell } from "../output.ts";
 import { type Flags, failUnless, inThisProject, show } from "../perform.ts";
+import { checkText } from "../text/check.ts";
+import { listText } from "../text/list.ts";
+import { onboardText } from "../text/onboard.ts";
+import { printable } from "../text/table.ts";
 
 /** One reader for all the questions, so that lines typed ahead are kept. */
 const openTerminal = (): Terminal & { readonly close: () => void } => {

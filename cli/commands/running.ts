@@ -3,13 +3,13 @@ import { type Example, init } from "../../jobs/init.ts";
 import { log } from "../../jobs/results/log.ts";
 import { run } from "../../jobs/run/run.ts";
 import { status } from "../../jobs/run/status.ts";
-import { logText } from "../../report/text/log.ts";
-import { isShareDone, runText, shardText } from "../../report/text/run.ts";
-import { statusText } from "../../report/text/status.ts";
 import type { Options, Report, RunResult, RunStatus, ShardOptions } from "../../report/types.ts";
 import { noteIdle, print, warn } from "../output.ts";
 import { type Flags, failUnless, show, stoppably } from "../perform.ts";
 import { openProgress } from "../progress.ts";
+import { logText } from "../text/log.ts";
+import { isShareDone, runText, shardText } from "../text/run.ts";
+import { statusText } from "../text/status.ts";
 
 const isUpToDate = (run: RunResult | RunStatus): boolean =>
   run.status === "complete" && Object.values(run.stages).every((state) => state === "cached" || state === "skipped");

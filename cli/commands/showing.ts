@@ -3,9 +3,9 @@ import * as Effect from "effect/Effect";
 import { execute } from "../../jobs/execute.ts";
 import { inProject } from "../../jobs/in-project.ts";
 import { report, serve } from "../../jobs/results/report.ts";
-import { reportText, servingText } from "../../report/text/site.ts";
 import { warn } from "../output.ts";
 import { type Flags, inThisProject, projectFlags, show } from "../perform.ts";
+import { reportText, servingText } from "../text/site.ts";
 
 export const reportCommand = async (flags: Flags & Parameters<typeof report>[1]): Promise<void> => {
   show(flags, await inThisProject(flags, (project) => report(project, flags)), reportText);

@@ -1,16 +1,16 @@
 // `titer run --executor slurm`, and the command that its jobs run.
 import * as Effect from "effect/Effect";
 import { inputError } from "../../base/input-error.ts";
-import type { Role } from "../../cluster/sbatch.ts";
-import { submissionIn } from "../../cluster/state.ts";
 import { finishJob } from "../../jobs/slurm/finish-job.ts";
 import { runOnSlurm } from "../../jobs/slurm/run.ts";
+import type { Role } from "../../jobs/slurm/sbatch.ts";
 import { shardJob } from "../../jobs/slurm/shard-job.ts";
-import { callsLine, isShareDone } from "../../report/text/run.ts";
+import { submissionIn } from "../../jobs/slurm/state.ts";
 import type { Options, Report, RunResult } from "../../report/types.ts";
 import { print } from "../output.ts";
 import { failUnless, stoppably } from "../perform.ts";
 import { openLine, openProgress } from "../progress.ts";
+import { callsLine, isShareDone } from "../text/run.ts";
 
 export const throughSlurm = async (options: Options): Promise<Report<RunResult>> => {
   const { close, ...display } = await openLine();

@@ -9,17 +9,9 @@ import { pull } from "../../jobs/store/pull.ts";
 import { purge } from "../../jobs/store/purge.ts";
 import { push } from "../../jobs/store/push.ts";
 import { stats } from "../../jobs/store/stats.ts";
-import {
-  addedText,
-  checkupText,
-  collectedText,
-  pulledText,
-  purgedText,
-  pushedText,
-  statsText,
-} from "../../report/text/store.ts";
 import { tell } from "../output.ts";
 import { type Flags, failUnless, inThisProject, show } from "../perform.ts";
+import { addedText, checkupText, collectedText, pulledText, purgedText, pushedText, statsText } from "../text/store.ts";
 
 export const statsCommand = async (flags: Flags): Promise<void> => {
   show(flags, await inThisProject(flags, stats), statsText);

@@ -1,7 +1,7 @@
 // The commands that list, draft and check benchmarks.
 import type { Command } from "commander";
 import { ACCESS_LEVELS } from "../../base/access.ts";
-import { FORMATS } from "../../formats/table.ts";
+import { FORMATS } from "../../base/formats/table.ts";
 import { ANSWER_FORMS, TASKS } from "../../stages/task.ts";
 import { count } from "../values.ts";
 import { among, repeated, reporting, UPDATE_SOURCES } from "./shared.ts";

@@ -2,11 +2,11 @@
 import * as Effect from "effect/Effect";
 import { withStore } from "../../cache/store.ts";
 import { builtInModels } from "../../models/built-in.ts";
-import { type Checked, checkBenchmark } from "../../onboard/check.ts";
 import { newWalk } from "../../pipeline/engine.ts";
 import { plan } from "../../project/plan.ts";
 import type { Project } from "../../project/project.ts";
 import type { Job } from "../in-project.ts";
+import { type Checked, checkBenchmark } from "../onboard/check.ts";
 import { sourcesFor } from "../sources/sources.ts";
 
 export interface CheckFlags {

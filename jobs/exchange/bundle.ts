@@ -1,14 +1,6 @@
 // Archives a suite.
 import { resolve } from "node:path";
 import * as Effect from "effect/Effect";
-import { assemble, includedFor } from "../../archive/assemble.ts";
-import { CHECKSUMS } from "../../archive/bag.ts";
-import type { BundledResult } from "../../archive/index-file.ts";
-import { bundledLeaderboard } from "../../archive/leaderboard.ts";
-import { contentsFor } from "../../archive/select.ts";
-import { checkTarget, writeBundle } from "../../archive/write.ts";
-import type { AuditError } from "../../audit/outputs.ts";
-import { verifyResult } from "../../audit/verify.ts";
 import { checkFailed } from "../../base/check-failed.ts";
 import { portableName } from "../../base/escaping.ts";
 import { type InputError, inputError } from "../../base/input-error.ts";
@@ -17,9 +9,17 @@ import { userFile } from "../../base/user-file.ts";
 import { listed } from "../../base/wording.ts";
 import { Blobs, readBlob } from "../../cache/blobs.ts";
 import { withScratch } from "../../cache/scratch.ts";
+import type { Bundled } from "../../cli/text/archive.ts";
+import type { AuditError } from "../../manifests/audit/outputs.ts";
+import { verifyResult } from "../../manifests/audit/verify.ts";
 import { Release } from "../../pipeline/release.ts";
 import type { Project } from "../../project/project.ts";
-import type { Bundled } from "../../report/text/archive.ts";
+import { assemble, includedFor } from "../../report/bundle/assemble.ts";
+import { CHECKSUMS } from "../../report/bundle/bag.ts";
+import type { BundledResult } from "../../report/bundle/index-file.ts";
+import { bundledLeaderboard } from "../../report/bundle/leaderboard.ts";
+import { contentsFor } from "../../report/bundle/select.ts";
+import { checkTarget, writeBundle } from "../../report/bundle/write.ts";
 import type { Job } from "../in-project.ts";
 import { type BoardFlags, keepAggregation, surveySuite } from "../results/leaderboard.ts";
 

@@ -4,11 +4,11 @@ import { appendFileSync, existsSync, mkdirSync, renameSync, rmSync, writeFileSyn
 import { dirname } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Stream from "effect/Stream";
-import type { AuditError } from "../../audit/outputs.ts";
 import { readRange } from "../../base/file-reading.ts";
 import { type InputError, inputError } from "../../base/input-error.ts";
 import { isFile, type UserFile, within } from "../../base/user-file.ts";
 import type { Blobs } from "../../cache/blobs.ts";
+import type { AuditError } from "../../manifests/audit/outputs.ts";
 import { writing } from "../../project/writing.ts";
 
 export interface Output {

@@ -1,16 +1,16 @@
 // Writes a suite's results in HELM's layout.
 import { resolve } from "node:path";
 import * as Effect from "effect/Effect";
-import { selectResults } from "../../archive/select.ts";
-import type { AuditError } from "../../audit/outputs.ts";
 import { type InputError, inputError } from "../../base/input-error.ts";
 import { type Notes, noNotes, warn } from "../../base/notes.ts";
 import { userFile } from "../../base/user-file.ts";
 import type { Blobs } from "../../cache/blobs.ts";
-import { helmName } from "../../helm-files/stats.ts";
-import { clearFolder, suiteFolder, writeRunFolder } from "../../helm-files/write-folder.ts";
+import type { Exported } from "../../cli/text/archive.ts";
+import type { AuditError } from "../../manifests/audit/outputs.ts";
 import { type Project, suiteOf } from "../../project/project.ts";
-import type { Exported } from "../../report/text/archive.ts";
+import { selectResults } from "../../report/bundle/select.ts";
+import { helmName } from "../helm-files/stats.ts";
+import { clearFolder, suiteFolder, writeRunFolder } from "../helm-files/write-folder.ts";
 
 interface ExportFlags {
   readonly output: string;

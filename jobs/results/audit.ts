@@ -1,15 +1,15 @@
 // The commands that look into a result: explain, diff and cite.
 import * as Effect from "effect/Effect";
-import { type Diff, diffResults } from "../../audit/diff.ts";
-import { type InstanceDetail, instanceOf } from "../../audit/instance.ts";
-import { traceReplies } from "../../audit/reply-trace.ts";
-import { groupsOf, proseOf } from "../../audit/withheld.ts";
 import { withScratch } from "../../cache/scratch.ts";
+import { type CitedResult, citationOf } from "../../cli/text/citation.ts";
+import type { Lineage } from "../../cli/text/explain.ts";
+import { type Diff, diffResults } from "../../manifests/audit/diff.ts";
+import { type InstanceDetail, instanceOf } from "../../manifests/audit/instance.ts";
+import { traceReplies } from "../../manifests/audit/reply-trace.ts";
+import { groupsOf, proseOf } from "../../manifests/audit/withheld.ts";
 import { respondentsOf } from "../../manifests/cited.ts";
 import { findManifest, logsUnder } from "../../manifests/lookup.ts";
 import type { Project } from "../../project/project.ts";
-import { type CitedResult, citationOf } from "../../report/text/citation.ts";
-import type { Lineage } from "../../report/text/explain.ts";
 import type { Job } from "../in-project.ts";
 
 export const explain = (project: Project, id: string): Job<Lineage> =>

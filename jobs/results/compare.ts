@@ -1,13 +1,13 @@
 // The commands that analyse finished results: compare and breakdown. They make no call.
 import * as Effect from "effect/Effect";
 import * as Rec from "effect/Record";
-import { breakdownOf } from "../../audit/breakdown.ts";
-import { type Comparison, compareResults } from "../../audit/compare.ts";
-import { unfitMetric } from "../../audit/observations.ts";
 import { withScratch } from "../../cache/scratch.ts";
+import type { Breakdown } from "../../cli/text/compare.ts";
+import { breakdownOf } from "../../manifests/audit/breakdown.ts";
+import { type Comparison, compareResults } from "../../manifests/audit/compare.ts";
+import { unfitMetric } from "../../manifests/audit/observations.ts";
 import { findManifest } from "../../manifests/lookup.ts";
 import type { Project } from "../../project/project.ts";
-import type { Breakdown } from "../../report/text/compare.ts";
 import type { Job } from "../in-project.ts";
 import { publicScore } from "../run/result.ts";
 

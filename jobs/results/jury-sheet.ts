@@ -1,18 +1,18 @@
 // Writes a blinded sheet, with only the text that may leave the store.
 import { writeFileSync } from "node:fs";
 import * as Effect from "effect/Effect";
-import { selectResults } from "../../archive/select.ts";
-import type { AuditError } from "../../audit/outputs.ts";
 import { codeOf, type InputError, inputError } from "../../base/input-error.ts";
 import { type Notes, noNotes, warn } from "../../base/notes.ts";
 import { type UserFile, unwritable, within } from "../../base/user-file.ts";
 import { allSound, type Blobs } from "../../cache/blobs.ts";
-import type { Judged } from "../../leaderboard/jury/items.ts";
-import { sheetOf, textsNeededBy } from "../../leaderboard/jury/sheet.ts";
+import type { JuryReport } from "../../cli/text/jury.ts";
+import type { AuditError } from "../../manifests/audit/outputs.ts";
 import type { Manifest } from "../../manifests/manifest.ts";
 import { readLog, suitesIn } from "../../manifests/results.ts";
 import type { Project } from "../../project/project.ts";
-import type { JuryReport } from "../../report/text/jury.ts";
+import { selectResults } from "../../report/bundle/select.ts";
+import type { Judged } from "../../report/leaderboard/jury/items.ts";
+import { sheetOf, textsNeededBy } from "../../report/leaderboard/jury/sheet.ts";
 
 type Work<A> = Effect.Effect<A, InputError | AuditError, Blobs | Notes>;
 

@@ -2,8 +2,6 @@
 import { resolve } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
-import { type Selected, selectResults } from "../../archive/select.ts";
-import type { AuditError } from "../../audit/outputs.ts";
 import { type InputError, inputError } from "../../base/input-error.ts";
 import { type Notes, warn } from "../../base/notes.ts";
 import { userFile, within } from "../../base/user-file.ts";
@@ -14,17 +12,7 @@ import type { StoreError } from "../../cache/errors.ts";
 import { isStore } from "../../cache/folder.ts";
 import { withScratch } from "../../cache/scratch.ts";
 import { withStore } from "../../cache/store.ts";
-import {
-  type Aggregated,
-  aggregate,
-  aggregateStage,
-  type Leaderboard,
-  leaderboardOf,
-} from "../../leaderboard/aggregate.ts";
-import type { AggregationFile, Request } from "../../leaderboard/aggregation.ts";
-import type { Board } from "../../leaderboard/board.ts";
-import { atHand } from "../../leaderboard/check.ts";
-import { saveAggregation } from "../../leaderboard/saved.ts";
+import type { AuditError } from "../../manifests/audit/outputs.ts";
 import { type Price, runsInProcess } from "../../models/model.ts";
 import { priceOf } from "../../models/money/prices.ts";
 import { build, mendingDamage, newWalk } from "../../pipeline/engine.ts";
@@ -33,6 +21,18 @@ import type { Edits } from "../../project/edits-since.ts";
 import { modelNamed } from "../../project/helm/models.ts";
 import { type Project, suiteOf } from "../../project/project.ts";
 import { stalenessIn } from "../../project/staleness.ts";
+import { type Selected, selectResults } from "../../report/bundle/select.ts";
+import {
+  type Aggregated,
+  aggregate,
+  aggregateStage,
+  type Leaderboard,
+  leaderboardOf,
+} from "../../report/leaderboard/aggregate.ts";
+import type { AggregationFile, Request } from "../../report/leaderboard/aggregation.ts";
+import type { Board } from "../../report/leaderboard/board.ts";
+import { atHand } from "../../report/leaderboard/check.ts";
+import { saveAggregation } from "../../report/leaderboard/saved.ts";
 import type { Job } from "../in-project.ts";
 import { withFetching } from "../sources/wording.ts";
 
@@ -85,7 +85,7 @@ export const surveySuite = (project: Project, flags: BoardFlags): Job<Survey> =>
         );
     const survey = { suite, results, prices: yield* pricesOf(project, results), layout: null };
     if (flags.schemaPath === undefined) return survey;
-    const { readLayout } = yield* Effect.promise(() => import("../../leaderboard/helm-schema.ts"));
+    const { readLayout } = yield* Effect.promise(() => import("../../report/leaderboard/helm-schema.ts"));
     const manifests = results.map(({ manifest }) => manifest);
     const schema = userFile(resolve(project.cwd, flags.schemaPath), project.cwd);
     return { ...survey, layout: yield* readLayout(schema, manifests) };

@@ -3,18 +3,18 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import * as Effect from "effect/Effect";
-import { openBundle } from "../../archive/open.ts";
-import { PluginConsent } from "../../audit/cited-plugins.ts";
-import { noFindings, type Verification, verificationOf } from "../../audit/verification.ts";
-import { verifyResult } from "../../audit/verify.ts";
 import { userFile } from "../../base/user-file.ts";
 import { withScratch } from "../../cache/scratch.ts";
-import type { AggregationFile } from "../../leaderboard/aggregation.ts";
-import { checkAggregation, STATED_LIMIT } from "../../leaderboard/check.ts";
-import { findAggregation } from "../../leaderboard/saved.ts";
+import { PluginConsent } from "../../manifests/audit/cited-plugins.ts";
+import { noFindings, type Verification, verificationOf } from "../../manifests/audit/verification.ts";
+import { verifyResult } from "../../manifests/audit/verify.ts";
 import { findManifest, logsUnder } from "../../manifests/lookup.ts";
 import { summaryOf } from "../../manifests/results.ts";
 import type { Project } from "../../project/project.ts";
+import { openBundle } from "../../report/bundle/open.ts";
+import type { AggregationFile } from "../../report/leaderboard/aggregation.ts";
+import { checkAggregation, STATED_LIMIT } from "../../report/leaderboard/check.ts";
+import { findAggregation } from "../../report/leaderboard/saved.ts";
 import type { Job } from "../in-project.ts";
 
 const verifyAggregation = (project: Project, stated: AggregationFile): Job<Verification> =>

@@ -15,7 +15,7 @@ import { type NodeEvent, newWalk, Walk } from "../../pipeline/engine.ts";
 import type { Release } from "../../pipeline/release.ts";
 import { type Plan, type PlannedRun, plan } from "../../project/plan.ts";
 import type { Options, Report } from "../../report/types.ts";
-import type { Sources } from "../../sources/source.ts";
+import type { Sources } from "../../stages/download/source.ts";
 import { type GraphError, type GraphServices, type Prepared, prepare } from "../../stages/prepare.ts";
 import type { Benchmark } from "../../stages/run-spec.ts";
 import { inProject } from "../in-project.ts";

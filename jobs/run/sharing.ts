@@ -8,10 +8,10 @@ import { type Notes, warn } from "../../base/notes.ts";
 import type { RequestKey } from "../../cache/digest.ts";
 import { Ledger } from "../../cache/ledger.ts";
 import type { Store } from "../../cache/store.ts";
-import { openRemote } from "../../remote/open.ts";
-import { pushNew } from "../../remote/push-new.ts";
-import { remoteOf } from "../../remote/settings.ts";
-import { pullWanted, wantedBy } from "../../remote/wanted.ts";
+import { openRemote } from "../remote/open.ts";
+import { pushNew } from "../remote/push-new.ts";
+import { remoteOf } from "../remote/settings.ts";
+import { pullWanted, wantedBy } from "../remote/wanted.ts";
 import { SharesValues } from "./kept-values.ts";
 import type { Session } from "./session.ts";
 

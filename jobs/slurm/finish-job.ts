@@ -3,13 +3,13 @@ import * as Effect from "effect/Effect";
 import { CheckFailed } from "../../base/check-failed.ts";
 import { messageOf } from "../../base/input-error.ts";
 import { listed } from "../../base/wording.ts";
-import { CANCELLED, MOST_ROUNDS, submitRound, unended, wereCancelled } from "../../cluster/rounds.ts";
-import { jobsNamed } from "../../cluster/slurm.ts";
-import { outcomeIn, type Submission, shardStates } from "../../cluster/state.ts";
 import type { Release } from "../../pipeline/release.ts";
 import type { Report, RunResult } from "../../report/types.ts";
 import type { GraphError } from "../../stages/prepare.ts";
 import { inSession, type Observer } from "../run/session.ts";
+import { CANCELLED, MOST_ROUNDS, submitRound, unended, wereCancelled } from "./rounds.ts";
+import { jobsNamed } from "./slurm.ts";
+import { outcomeIn, type Submission, shardStates } from "./state.ts";
 import { finish, submittedRuns } from "./submitted.ts";
 
 /** Gives `undefined` if it left the results to a later round. */

@@ -9,16 +9,16 @@ import { counted } from "../../base/wording.ts";
 import { digestOf, shortId } from "../../cache/digest.ts";
 import { storeTry } from "../../cache/errors.ts";
 import { Ledger } from "../../cache/ledger.ts";
-import { KEEPING, type Outcome, outcomeIn, type Submission, submissionIn } from "../../cluster/state.ts";
-import { alone, cancel, watch } from "../../cluster/watch.ts";
 import type { Release } from "../../pipeline/release.ts";
 import type { Project } from "../../project/project.ts";
 import type { Options, Report, RunResult } from "../../report/types.ts";
 import type { GraphError } from "../../stages/prepare.ts";
 import { inProject } from "../in-project.ts";
 import { inSession, type Observer } from "../run/session.ts";
+import { KEEPING, type Outcome, outcomeIn, type Submission, submissionIn } from "./state.ts";
 import { earlierSubmission, submit } from "./submit.ts";
 import { finish, plannedRuns } from "./submitted.ts";
+import { alone, cancel, watch } from "./watch.ts";
 
 interface Watcher extends Observer {
   readonly onNews: (text: string) => void;

@@ -3,7 +3,6 @@ import * as Cause from "effect/Cause";
 import * as Effect from "effect/Effect";
 import * as Exit from "effect/Exit";
 import { messageOf } from "../../base/input-error.ts";
-import { type Submission, shardIn, shardState } from "../../cluster/state.ts";
 import { runName } from "../../manifests/describe.ts";
 import type { Tally } from "../../models/money/tally.ts";
 import type { Release } from "../../pipeline/release.ts";
@@ -11,6 +10,7 @@ import type { Report, ShardResult } from "../../report/types.ts";
 import type { GraphError } from "../../stages/prepare.ts";
 import { type CheckedRun, inSession, type Observer } from "../run/session.ts";
 import { workShare } from "../run/shard.ts";
+import { type Submission, shardIn, shardState } from "./state.ts";
 import { submittedRuns, tallyAfter } from "./submitted.ts";
 
 /** Written down ahead of need, so that not every call waits for the disk. A kill forfeits it. */

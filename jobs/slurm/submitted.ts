@@ -3,7 +3,6 @@ import * as Effect from "effect/Effect";
 import { type InputError, inputError } from "../../base/input-error.ts";
 import { listed } from "../../base/wording.ts";
 import { digestOf } from "../../cache/digest.ts";
-import type { ShardState, Submission } from "../../cluster/state.ts";
 import { runName } from "../../manifests/describe.ts";
 import { Tally } from "../../models/money/tally.ts";
 import type { RunResult } from "../../report/types.ts";
@@ -17,6 +16,7 @@ import {
   type SessionServices,
   walking,
 } from "../run/session.ts";
+import type { ShardState, Submission } from "./state.ts";
 
 export const digestsOf = (runs: readonly CheckedRun[]): Submission["runs"] =>
   Object.fromEntries(runs.map(({ inputs }) => [runName(inputs), digestOf(JSON.stringify(inputs))]));

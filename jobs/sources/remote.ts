@@ -12,13 +12,13 @@ import type { Store } from "../../cache/store.ts";
 import { pinSources, readSourcePins, type SourcePin } from "../../manifests/lock.ts";
 import { CallFailed } from "../../models/protocol.ts";
 import type { Project } from "../../project/project.ts";
-import { downloader } from "../../sources/download.ts";
-import type { Fetching, Wanted } from "../../sources/kind.ts";
-import { kindOf } from "../../sources/kinds.ts";
-import { nameOf } from "../../sources/names.ts";
-import { atCommit, commitIn } from "../../sources/repository.ts";
-import type { Obtained, Remote, Source } from "../../sources/source.ts";
-import { notFetched, openWeb, refusal } from "../../sources/web.ts";
+import { downloader } from "../../stages/download/downloader.ts";
+import type { Fetching, Wanted } from "../../stages/download/kind.ts";
+import { kindOf } from "../../stages/download/kinds.ts";
+import { nameOf } from "../../stages/download/names.ts";
+import { atCommit, commitIn } from "../../stages/download/repository.ts";
+import type { Obtained, Remote, Source } from "../../stages/download/source.ts";
+import { notFetched, openWeb, refusal } from "../../stages/download/web.ts";
 
 export interface SourceFlags {
   readonly offline: boolean;

@@ -10,7 +10,7 @@ import type { ReadError } from "../../cache/records.ts";
 import { Snapshots } from "../../cache/snapshots.ts";
 import type { Store } from "../../cache/store.ts";
 import type { Project } from "../../project/project.ts";
-import { type Obtained, type Source, Sources } from "../../sources/source.ts";
+import { type Obtained, type Source, Sources } from "../../stages/download/source.ts";
 import type { SourceFlags } from "./remote.ts";
 
 type Obtaining = Effect.Effect<Obtained, InputError | ReadError, Store | Notes>;
@@ -40,7 +40,7 @@ export const sourcesFor = (project: Project, flags: SourceFlags): Layer.Layer<So
             return { blob: (yield* blobs.has(blobOf(bytes))) ? blobOf(bytes) : yield* blobs.putBytes(bytes) };
           }
           if (origin.kind !== "files") return yield* (yield* Effect.uninterruptible(remotes))(origin, source);
-          const { packFolder } = yield* Effect.promise(() => import("../../sources/local-files.ts"));
+          const { packFolder } = yield* Effect.promise(() => import("../../stages/download/local-files.ts"));
           return { blob: yield* packFolder(origin.folder, origin.glob, project.store, place) };
         });
 

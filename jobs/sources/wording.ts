@@ -6,7 +6,7 @@ import { readBlob } from "../../cache/blobs.ts";
 import { withStore } from "../../cache/store.ts";
 import { mendingDamage } from "../../pipeline/engine.ts";
 import type { Project } from "../../project/project.ts";
-import { type Source, Sources } from "../../sources/source.ts";
+import { type Source, Sources } from "../../stages/download/source.ts";
 import type { SourceFlags } from "./remote.ts";
 import { sourcesFor } from "./sources.ts";
 

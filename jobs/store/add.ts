@@ -6,8 +6,8 @@ import { isFile, isOutside, pathFrom, unreadable, userFile } from "../../base/us
 import { keepAdded } from "../../cache/roots.ts";
 import { Snapshots } from "../../cache/snapshots.ts";
 import { withStore } from "../../cache/store.ts";
+import type { Added } from "../../cli/text/store.ts";
 import type { Project } from "../../project/project.ts";
-import type { Added } from "../../report/text/store.ts";
 import type { Job } from "../in-project.ts";
 
 /** A link to a folder is not followed, and the store is not copied into itself. */

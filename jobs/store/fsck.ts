@@ -13,8 +13,8 @@ import { manifestName, manifestPathsIn } from "../../cache/roots.ts";
 import { scan, writerOf } from "../../cache/segment.ts";
 import { Index, type Sql, useIndex } from "../../cache/sqlite-index.ts";
 import { Writer } from "../../cache/writer.ts";
+import type { Checkup } from "../../cli/text/store.ts";
 import type { Project } from "../../project/project.ts";
-import type { Checkup } from "../../report/text/store.ts";
 import type { Job } from "../in-project.ts";
 import { inExistingStore } from "./existing.ts";
 

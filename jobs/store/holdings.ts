@@ -1,6 +1,5 @@
 // What the store holds for one benchmark, and for the others.
 import * as Effect from "effect/Effect";
-import type { AuditError } from "../../audit/outputs.ts";
 import { type InputError, inputError } from "../../base/input-error.ts";
 import type { Notes } from "../../base/notes.ts";
 import { userFile } from "../../base/user-file.ts";
@@ -13,6 +12,7 @@ import { repliesBySegment } from "../../cache/ledger-index.ts";
 import { isPurged, manifestPathsIn } from "../../cache/roots.ts";
 import { Index } from "../../cache/sqlite-index.ts";
 import type { Store } from "../../cache/store.ts";
+import type { AuditError } from "../../manifests/audit/outputs.ts";
 import { manifestsUnder } from "../../manifests/lookup.ts";
 import type { Manifest } from "../../manifests/manifest.ts";
 import { type ManifestFile, readManifest } from "../../manifests/manifest-file.ts";

@@ -10,17 +10,17 @@ import { type StoredSegment, segmentsOf } from "../../cache/inventory.ts";
 import { READING } from "../../cache/ledger-index.ts";
 import { checksumIn, decodeEntry } from "../../cache/segment.ts";
 import { withStore } from "../../cache/store.ts";
+import type { Pulled } from "../../cli/text/store.ts";
 import { LOOPBACK } from "../../models/shelf.ts";
 import type { Project } from "../../project/project.ts";
-import { type Held, holdingIn, labelOf, labelsIn, nameIn, REPLIES } from "../../remote/layout.ts";
-import { openRemote } from "../../remote/open.ts";
-import { linesIn } from "../../remote/outgoing.ts";
-import { damagedObject, pullObjects } from "../../remote/pull.ts";
-import { receiptsFor } from "../../remote/receipts.ts";
-import { remoteOf } from "../../remote/settings.ts";
-import { exposure } from "../../remote/withheld.ts";
-import type { Pulled } from "../../report/text/store.ts";
 import type { Job } from "../in-project.ts";
+import { type Held, holdingIn, labelOf, labelsIn, nameIn, REPLIES } from "../remote/layout.ts";
+import { openRemote } from "../remote/open.ts";
+import { linesIn } from "../remote/outgoing.ts";
+import { damagedObject, pullObjects } from "../remote/pull.ts";
+import { receiptsFor } from "../remote/receipts.ts";
+import { remoteOf } from "../remote/settings.ts";
+import { exposure } from "../remote/withheld.ts";
 import { declaredIn } from "./declared.ts";
 
 /** A receipt counts only while its lines are sound here, so a pull also mends the ledger. It throws. */

@@ -2,7 +2,6 @@
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import * as Option from "effect/Option";
-import { forEachReply } from "../../audit/pinned.ts";
 import { type InputError, inputError } from "../../base/input-error.ts";
 import { warn } from "../../base/notes.ts";
 import { counted, listed } from "../../base/wording.ts";
@@ -18,17 +17,18 @@ import { addedDigests, forgetAdded, manifestPathsIn, markPurged } from "../../ca
 import { Index, useIndex } from "../../cache/sqlite-index.ts";
 import { dropSegment, sweepBlobs } from "../../cache/sweep.ts";
 import { Writer } from "../../cache/writer.ts";
+import type { Purged } from "../../cli/text/store.ts";
+import { forEachReply } from "../../manifests/audit/pinned.ts";
 import { citedBy, respondentsOf } from "../../manifests/cited.ts";
 import type { Manifest } from "../../manifests/manifest.ts";
 import { forgetTrails } from "../../pipeline/trail.ts";
 import type { Project } from "../../project/project.ts";
-import { folderOf } from "../../remote/layout.ts";
-import { openRemote } from "../../remote/open.ts";
-import { leftAtRemote, purgeRemote } from "../../remote/purge.ts";
-import { receiptsFor } from "../../remote/receipts.ts";
-import { remoteOf } from "../../remote/settings.ts";
-import type { Purged } from "../../report/text/store.ts";
 import type { Job } from "../in-project.ts";
+import { folderOf } from "../remote/layout.ts";
+import { openRemote } from "../remote/open.ts";
+import { leftAtRemote, purgeRemote } from "../remote/purge.ts";
+import { receiptsFor } from "../remote/receipts.ts";
+import { remoteOf } from "../remote/settings.ts";
 import { inExistingStore } from "./existing.ts";
 import { type Holdings, holdingsOf, type Step } from "./holdings.ts";
 

@@ -8,8 +8,8 @@ import { Ledger } from "../../cache/ledger.ts";
 import { repliesBySegment } from "../../cache/ledger-index.ts";
 import { manifestPathsIn } from "../../cache/roots.ts";
 import { Index } from "../../cache/sqlite-index.ts";
+import type { Stats } from "../../cli/text/store.ts";
 import type { Project } from "../../project/project.ts";
-import type { Stats } from "../../report/text/store.ts";
 import type { Job } from "../in-project.ts";
 import { inExistingStore } from "./existing.ts";
 

@@ -2,8 +2,8 @@
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import * as Schema from "effect/Schema";
+import type { HttpResponse } from "../../base/http/client.ts";
 import type { PendingBatch } from "../../cache/pending-batches.ts";
-import type { HttpResponse } from "../http.ts";
 import { CallFailed, type RawResponse } from "../protocol.ts";
 import type { Request } from "../request.ts";
 import type { Errand, Server } from "../server.ts";

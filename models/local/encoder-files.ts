@@ -3,9 +3,9 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import * as Context from "effect/Context";
 import * as Effect from "effect/Effect";
+import type { Environment } from "../../base/http/client.ts";
 import { type InputError, inputError, messageOf } from "../../base/input-error.ts";
 import { type Notes, warn } from "../../base/notes.ts";
-import type { Environment } from "../http.ts";
 import { folderOf, rememberedDigest } from "./model-files.ts";
 import { needRuntime } from "./weights.ts";
 

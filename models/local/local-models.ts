@@ -1,9 +1,9 @@
 // Loads each in-process model when its first request comes, and frees it when the command ends.
 import * as Effect from "effect/Effect";
 import type * as Scope from "effect/Scope";
+import type { Environment } from "../../base/http/client.ts";
 import { messageOf } from "../../base/input-error.ts";
 import { getOrMake } from "../../base/memo.ts";
-import type { Environment } from "../http.ts";
 import type { Model } from "../model.ts";
 import { CallFailed, type RawResponse } from "../protocol.ts";
 import type { Request } from "../request.ts";

@@ -3,10 +3,10 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, statSync } from "node
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { hasSettled, signatureOf } from "../../base/file-signature.ts";
+import type { Environment } from "../../base/http/client.ts";
 import { digestOfFile } from "../../cache/blobs.ts";
 import { digestOf, digestOfJson, hexOf } from "../../cache/digest.ts";
 import { writeDurably } from "../../cache/durable-file.ts";
-import type { Environment } from "../http.ts";
 import type { WeightsSource } from "../model.ts";
 
 const NEEDED_FILES = ["config.json", "tokenizer.json"];

@@ -1,9 +1,9 @@
 // Finds an in-process model's files, and pins it by their digest.
 import { existsSync } from "node:fs";
 import * as Effect from "effect/Effect";
+import type { Environment } from "../../base/http/client.ts";
 import { type InputError, inputError, messageOf } from "../../base/input-error.ts";
 import { type Notes, warn } from "../../base/notes.ts";
-import type { Environment } from "../http.ts";
 import type { Model, WeightsSource } from "../model.ts";
 import { digestOfFolder, folderOf } from "./model-files.ts";
 import { loadRuntime } from "./runtime.ts";

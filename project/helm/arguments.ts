@@ -2,8 +2,8 @@
 import * as Effect from "effect/Effect";
 import { type InputError, inputError, showPlace } from "../../base/input-error.ts";
 import { type Notes, warn } from "../../base/notes.ts";
+import { readDefinition } from "../../benchmarks/benchmark.ts";
 import { JURY_SCORE } from "../../stages/metric/jury.ts";
-import { readDefinition } from "../benchmark.ts";
 import type { Project } from "../project.ts";
 import type { Selected } from "../selection.ts";
 import { refuseExpanders } from "./expanders.ts";

@@ -1,7 +1,7 @@
 // HELM's client classes, each as the entry in titer.yaml that reaches the same model.
 import { existsSync } from "node:fs";
 import { isAbsolute, resolve } from "node:path";
-import type { Environment } from "../../models/http.ts";
+import type { Environment } from "../../base/http/client.ts";
 import type { ModelEntry } from "../project-file.ts";
 import { impliedBy } from "../providers.ts";
 

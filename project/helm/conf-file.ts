@@ -2,13 +2,13 @@
 import { readFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import * as Effect from "effect/Effect";
+import { type Hocon, readHocon } from "../../base/formats/hocon.ts";
+import type { HoconText } from "../../base/formats/hocon-syntax.ts";
+import type { Environment } from "../../base/http/client.ts";
 import { type InputError, inputError, type Place } from "../../base/input-error.ts";
 import { readTextFile } from "../../base/text-file.ts";
 import { isFile, type UserFile, unreadable, userFile } from "../../base/user-file.ts";
 import { quoted } from "../../base/wording.ts";
-import { type Hocon, readHocon } from "../../formats/hocon.ts";
-import type { HoconText } from "../../formats/hocon-syntax.ts";
-import type { Environment } from "../../models/http.ts";
 
 const textOf = (file: UserFile): string => {
   try {

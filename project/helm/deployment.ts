@@ -2,10 +2,10 @@
 import * as Either from "effect/Either";
 import * as Redacted from "effect/Redacted";
 import * as Schema from "effect/Schema";
+import type { Environment } from "../../base/http/client.ts";
 import { type InputError, inputError } from "../../base/input-error.ts";
 import { complaintAbout } from "../../base/schema-issue.ts";
 import { quoted } from "../../base/wording.ts";
-import type { Environment } from "../../models/http.ts";
 import type { StoredKey } from "../../models/model.ts";
 import { ModelEntry, PROJECT_FILE } from "../project-file.ts";
 import { CLIENTS } from "./clients.ts";

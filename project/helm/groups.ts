@@ -1,7 +1,7 @@
 // HELM's groups: of benchmarks, for --groups-to-run, and of models, as in `model=text`.
 import * as Effect from "effect/Effect";
-import { CATEGORIES, type CatalogEntry } from "../../catalog/entry.ts";
-import { type Location, peekBenchmark } from "../benchmark.ts";
+import { type Location, peekBenchmark } from "../../benchmarks/benchmark.ts";
+import { CATEGORIES, type CatalogEntry } from "../../benchmarks/catalog/entry.ts";
 
 const MODEL_GROUP =
   /^(ablation_)?(all|text|code|text_code|instruction_following|(full|limited)_functionality_text|biomedical|vlm|audiolm|ablation)$/;

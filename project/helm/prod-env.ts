@@ -4,14 +4,14 @@ import { basename, join, resolve } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Redacted from "effect/Redacted";
 import * as Schema from "effect/Schema";
+import { readHocon } from "../../base/formats/hocon.ts";
+import type { Environment } from "../../base/http/client.ts";
 import type { InputError, Place } from "../../base/input-error.ts";
 import { isObject } from "../../base/json.ts";
 import { readTextFile } from "../../base/text-file.ts";
 import { isFile, type UserFile, userFile, within } from "../../base/user-file.ts";
 import { decodeYaml } from "../../base/yaml-file.ts";
-import { Flag, mapOf, optional, Text } from "../../config/fields.ts";
-import { readHocon } from "../../formats/hocon.ts";
-import type { Environment } from "../../models/http.ts";
+import { Flag, mapOf, optional, Text } from "../../benchmarks/schema/fields.ts";
 import type { StoredKey } from "../../models/model.ts";
 import { confText, readConf } from "./conf-file.ts";
 

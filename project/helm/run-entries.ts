@@ -6,7 +6,7 @@ import { type InputError, inputError, type Place } from "../../base/input-error.
 import { isObject } from "../../base/json.ts";
 import { complaintAbout } from "../../base/schema-issue.ts";
 import { userFile } from "../../base/user-file.ts";
-import { Finite, optional, Text } from "../../config/fields.ts";
+import { Finite, optional, Text } from "../../benchmarks/schema/fields.ts";
 import type { Project } from "../project.ts";
 import { readConf } from "./conf-file.ts";
 

@@ -1,5 +1,5 @@
 // Reliability diagrams: accuracy against confidence, in a panel for each result that has both.
-import type { Board, Cell, Table } from "../../leaderboard/board.ts";
+import type { Board, Cell, Table } from "../leaderboard/board.ts";
 import { marksKey, signsOf } from "../marks.ts";
 import { BOLD, CENTRED, FLUSH_RIGHT, fitted, footnote, label, SMALL } from "./lettering.ts";
 import { cellsOf, entriesOf, numberText, scoreOf, sourceNote } from "./reading.ts";

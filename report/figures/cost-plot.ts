@@ -1,6 +1,6 @@
 // Score against cost, with a line through the models that no cheaper one beats.
 import { dollars, listed } from "../../base/wording.ts";
-import type { Board, Figure, Table } from "../../leaderboard/board.ts";
+import type { Board, Figure, Table } from "../leaderboard/board.ts";
 import { marksKey, signsOf } from "../marks.ts";
 import { CENTRED, FLUSH_RIGHT, fitted, footnote, label, SMALL, widthOf } from "./lettering.ts";
 import { cellsOf, entriesOf, figureText, isBaseline, marksUnder, sourceNote, spanOf } from "./reading.ts";

@@ -1,5 +1,5 @@
 // A leaderboard's figures, as SVG files. They depend on nothing but the board, so they are the same on any machine.
-import type { Board } from "../../leaderboard/board.ts";
+import type { Board } from "../leaderboard/board.ts";
 import { calibrationPlot } from "./calibration-plot.ts";
 import { costPlot } from "./cost-plot.ts";
 import { forestPlot } from "./forest.ts";

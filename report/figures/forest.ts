@@ -1,5 +1,5 @@
 // A forest plot: each model's score with its interval, in a panel for the average and for each benchmark.
-import type { Board, Figure, Interval, Mark, Table } from "../../leaderboard/board.ts";
+import type { Board, Figure, Interval, Mark, Table } from "../leaderboard/board.ts";
 import { marksKey, signsOf } from "../marks.ts";
 import { BOLD, CENTRED, FLUSH_RIGHT, fitted, footnote, label, SMALL, widest } from "./lettering.ts";
 import {

@@ -1,5 +1,5 @@
 // A heat map of benchmarks by models. Benchmarks are the rows, since there are more of them and their names are longer.
-import type { Board, Figure, Mark, Table } from "../../leaderboard/board.ts";
+import type { Board, Figure, Mark, Table } from "../leaderboard/board.ts";
 import { marksKey, signsOf } from "../marks.ts";
 import { BOLD, CENTRED, FLUSH_RIGHT, fitted, footnote, label, SMALL, widest, widthOf } from "./lettering.ts";
 import {

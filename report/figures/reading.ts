@@ -1,5 +1,5 @@
 // How the figures and the page read a board, and print its numbers.
-import type { Board, Cell, Column, Figure, Interval, Mark, Rank, Table } from "../../leaderboard/board.ts";
+import type { Board, Cell, Column, Figure, Interval, Mark, Rank, Table } from "../leaderboard/board.ts";
 
 export const numberText = (value: number, decimals = 3): string => {
   const size = Math.abs(value);

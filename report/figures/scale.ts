@@ -1,5 +1,5 @@
 // Axes that end on round numbers.
-import type { Interval } from "../../leaderboard/board.ts";
+import type { Interval } from "../leaderboard/board.ts";
 
 export interface Scale {
   /** From 0 at the axis's start to 1 at its end. */

@@ -1,6 +1,6 @@
 // A leaderboard as CSV, at full precision. An empty cell is a value that doesn't exist or isn't known.
 import { csvLine } from "../../base/escaping.ts";
-import type { Board, Interval, Rank } from "../../leaderboard/board.ts";
+import type { Board, Interval, Rank } from "../leaderboard/board.ts";
 
 type Row = Readonly<Record<string, string | number | null | undefined>>;
 

@@ -1,6 +1,7 @@
 // The tables and figures for a paper, by their files' names. None holds an instance's text.
-import type { Board } from "../../leaderboard/board.ts";
+
 import { FIGURES, figuresOf } from "../figures/figures.ts";
+import type { Board } from "../leaderboard/board.ts";
 import type { SiteFile } from "../site/site.ts";
 import { scoresCsv, standingsCsv } from "./csv.ts";
 import { leaderboardLatex } from "./latex.ts";

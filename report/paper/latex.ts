@@ -1,7 +1,7 @@
 // A leaderboard as LaTeX floats, each of which fits a page and can be copied alone.
 import * as Arr from "effect/Array";
 import { latexText } from "../../base/escaping.ts";
-import type { Board } from "../../leaderboard/board.ts";
+import type { Board } from "../leaderboard/board.ts";
 import { caveatsOf, type Entry, type Sheet, sheetsOf } from "./sheets.ts";
 
 const MODELS_ACROSS = 4;

@@ -1,6 +1,6 @@
 // A leaderboard as Markdown.
 import { markdownText } from "../../base/escaping.ts";
-import type { Board } from "../../leaderboard/board.ts";
+import type { Board } from "../leaderboard/board.ts";
 import { caveatsOf, type Entry, type Sheet, sheetsOf } from "./sheets.ts";
 
 const line = (cells: readonly string[]): string => `| ${cells.join(" | ")} |`;

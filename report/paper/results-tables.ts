@@ -1,10 +1,11 @@
 // A suite's results as tables for a spreadsheet, a README and a paper.
 // `verify` compares a bundle's tables with these bytes, so a change here needs a new bundle format.
-import type { ValueTable } from "../../audit/values.ts";
+
 import { csvLine, latexText, markdownText } from "../../base/escaping.ts";
 import { shortId } from "../../cache/digest.ts";
+import { scoreCells } from "../../cli/text/score.ts";
+import type { ValueTable } from "../../manifests/audit/values.ts";
 import type { ManifestFile } from "../../manifests/manifest-file.ts";
-import { scoreCells } from "../text/score.ts";
 
 /** Every metric, at full precision. */
 export const resultsCsv = (files: readonly ManifestFile[]): string =>

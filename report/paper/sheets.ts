@@ -2,7 +2,7 @@
 import * as Arr from "effect/Array";
 import { listed } from "../../base/wording.ts";
 import { shortId, withShortDigests } from "../../cache/digest.ts";
-import type { Board, Cell, Table } from "../../leaderboard/board.ts";
+import type { Board, Cell, Table } from "../leaderboard/board.ts";
 import { marksKey, marksOn, signsOf } from "../marks.ts";
 import { intervalText, NONE, STANDING_HEADINGS, standingCells } from "./standing-cells.ts";
 

@@ -1,6 +1,6 @@
 // A model's standing, in words that every table shares.
 import { dollars } from "../../base/wording.ts";
-import type { Figure, Interval, Rank, Standing } from "../../leaderboard/board.ts";
+import type { Figure, Interval, Rank, Standing } from "../leaderboard/board.ts";
 
 export const NONE = "–";
 

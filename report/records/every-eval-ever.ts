@@ -1,16 +1,16 @@
 // A result as a record of Every Eval Ever, schema 0.3.0, and its instances as that record's samples.
 
-import { unfitMetric } from "../../audit/observations.ts";
 import { portableName } from "../../base/escaping.ts";
 import { hexOf } from "../../cache/digest.ts";
-import type { Cell } from "../../leaderboard/board.ts";
-import { scaleOf } from "../../leaderboard/scale.ts";
+import { unfitMetric } from "../../manifests/audit/observations.ts";
 import { showSample } from "../../manifests/inputs.ts";
 import type { CitedModel, Manifest } from "../../manifests/manifest.ts";
 import type { ManifestFile } from "../../manifests/manifest-file.ts";
 import type { LogLine } from "../../manifests/results.ts";
 import { runsInProcess } from "../../models/model.ts";
 import { JURY_SCORE } from "../../stages/metric/jury.ts";
+import type { Cell } from "../leaderboard/board.ts";
+import { scaleOf } from "../leaderboard/scale.ts";
 import type { InstanceRecord } from "./instances.ts";
 
 const SCHEMA_VERSION = "0.3.0";

@@ -1,8 +1,8 @@
 // Cuts outputs into chunks of bounded size, each of which is read and written only when it is wanted.
 import * as Effect from "effect/Effect";
-import { type AuditError, type Lines, visitOutput } from "../../audit/outputs.ts";
 import { readRange } from "../../base/file-reading.ts";
 import type { Blobs } from "../../cache/blobs.ts";
+import { type AuditError, type Lines, visitOutput } from "../../manifests/audit/outputs.ts";
 import type { CitedNode, Manifest } from "../../manifests/manifest.ts";
 import { dataPath } from "./data.ts";
 

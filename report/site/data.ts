@@ -1,5 +1,5 @@
 // What the site's files hand to the page. The page is written with them, so these shapes need no version.
-import type { Board, Scored } from "../../leaderboard/board.ts";
+import type { Board, Scored } from "../leaderboard/board.ts";
 
 export const DATA_FOLDER = "titer-data";
 

@@ -2,9 +2,9 @@
 import { createHash } from "node:crypto";
 import { listed } from "../../base/wording.ts";
 import { shortId } from "../../cache/digest.ts";
-import type { Board } from "../../leaderboard/board.ts";
 import { showEndpoint, showSample } from "../../manifests/inputs.ts";
 import { RUNTIME } from "../../stages/metric/descriptions.ts";
+import type { Board } from "../leaderboard/board.ts";
 import { inertJson } from "./chunks.ts";
 import type { Overview, ResultSummary } from "./data.ts";
 import type { ShownResult } from "./result-files.ts";

@@ -1,13 +1,13 @@
 // The part of the site that holds prompts and references. Results that were asked the same share it.
 import * as Effect from "effect/Effect";
-import type { AuditError } from "../../audit/outputs.ts";
 import { allSound, type Blobs } from "../../cache/blobs.ts";
 import { digestOf, shortId } from "../../cache/digest.ts";
+import { withoutBase64 } from "../../cli/text/instance.ts";
+import type { AuditError } from "../../manifests/audit/outputs.ts";
 import { nodesOf } from "../../manifests/cited.ts";
 import type { CitedNode, Manifest } from "../../manifests/manifest.ts";
 import type { Instance, Prompt } from "../../stages/records.ts";
 import { LETTERS } from "../../stages/task.ts";
-import { withoutBase64 } from "../text/instance.ts";
 import { chunksOf, dataScript, type LazyFiles, openOutput } from "./chunks.ts";
 import { dataPath, type Question } from "./data.ts";
 

@@ -1,13 +1,13 @@
 // A result's replies and verdicts, and the flags by which the page filters them.
 import * as Effect from "effect/Effect";
-import type { AuditError } from "../../audit/outputs.ts";
 import { strip } from "../../base/python-text.ts";
+import { meanOf } from "../../base/statistics/moments.ts";
 import { allSound, type Blobs } from "../../cache/blobs.ts";
+import type { AuditError } from "../../manifests/audit/outputs.ts";
 import { modelAndJudgesOf } from "../../manifests/cited.ts";
 import type { Manifest } from "../../manifests/manifest.ts";
 import { familyOf } from "../../stages/metric/families.ts";
 import { answersOf, type Instance, type Replies, type Trial, type Verdict } from "../../stages/records.ts";
-import { meanOf } from "../../statistics/moments.ts";
 import { type Output, openOutput } from "./chunks.ts";
 import { FLAGS, type Flag, type ShownTrial, type ShownVerdict } from "./data.ts";
 import type { Asked } from "./questions.ts";

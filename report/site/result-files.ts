@@ -1,11 +1,11 @@
 // A result's part of the site: its provenance, an index of its instances, and their chunks.
 import * as Effect from "effect/Effect";
-import type { AuditError } from "../../audit/outputs.ts";
+import { meanOf } from "../../base/statistics/moments.ts";
 import { allSound, type Blobs } from "../../cache/blobs.ts";
 import { shortId } from "../../cache/digest.ts";
+import type { AuditError } from "../../manifests/audit/outputs.ts";
 import { nodesOf } from "../../manifests/cited.ts";
 import type { ManifestFile } from "../../manifests/manifest-file.ts";
-import { meanOf } from "../../statistics/moments.ts";
 import { chunksOf, dataScript, type LazyFiles, openOutput } from "./chunks.ts";
 import { dataPath, type InstanceIndex, type ResultData, type ShownTrial } from "./data.ts";
 import { provenanceOf } from "./provenance.ts";

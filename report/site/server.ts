@@ -4,10 +4,10 @@ import type { AddressInfo } from "node:net";
 import * as Effect from "effect/Effect";
 import * as Runtime from "effect/Runtime";
 import type * as Scope from "effect/Scope";
-import type { AuditError } from "../../audit/outputs.ts";
 import { codeOf, type InputError, inputError, messageOf } from "../../base/input-error.ts";
 import { type Notes, warn } from "../../base/notes.ts";
 import type { Blobs } from "../../cache/blobs.ts";
+import type { AuditError } from "../../manifests/audit/outputs.ts";
 
 /** A file's text by its path, if there is such a file. */
 export type Site = (path: string) => Effect.Effect<string | undefined, AuditError, Blobs>;

@@ -2,11 +2,11 @@
 import { posix } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Stream from "effect/Stream";
-import type { AuditError } from "../../audit/outputs.ts";
 import type { Blobs } from "../../cache/blobs.ts";
 import { shortId } from "../../cache/digest.ts";
 import { storeTry } from "../../cache/errors.ts";
-import type { Board } from "../../leaderboard/board.ts";
+import type { AuditError } from "../../manifests/audit/outputs.ts";
+import type { Board } from "../leaderboard/board.ts";
 import type { LazyFiles } from "./chunks.ts";
 import { DATA_FILE } from "./data.ts";
 import { INDEX_FILE, indexPage } from "./index-page.ts";

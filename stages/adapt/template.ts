@@ -1,7 +1,8 @@
 // Prompt templates. Whatever Python's `format_map` fills from columns comes out the same here,
 // and braces that it would choke on, such as a JSON example, stay as typed.
+
+import { findColumn } from "../../base/formats/columns.ts";
 import { nearest } from "../../base/wording.ts";
-import { findColumn } from "../../formats/columns.ts";
 
 export type Part =
   | { readonly kind: "text"; readonly text: string }

@@ -1,7 +1,8 @@
 // Text files whose lines go together, as one table with a column for each file.
+
+import type { Table, TableRow } from "../../base/formats/table.ts";
 import { inputError } from "../../base/input-error.ts";
 import { counted } from "../../base/wording.ts";
-import type { Table, TableRow } from "../../formats/table.ts";
 import type { OpenTable } from "./tables.ts";
 
 const linesIn = async ({ table }: OpenTable): Promise<string[]> => {

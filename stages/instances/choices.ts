@@ -1,8 +1,8 @@
 // A row's options, which of them is right, and their order.
 import * as Either from "effect/Either";
+import { childrenOf } from "../../base/formats/nested.ts";
 import { counted } from "../../base/wording.ts";
 import { digestOfJson } from "../../cache/digest.ts";
-import { childrenOf } from "../../formats/nested.ts";
 import { type AnswerForm, LETTERS } from "../task.ts";
 
 /** What is wrong with a row. It never quotes a cell. */

@@ -1,6 +1,7 @@
 // The changes that a benchmark may make to a cell's text.
+
+import { listRepr, titleCase } from "../../base/formats/python-print.ts";
 import { strip } from "../../base/python-text.ts";
-import { listRepr, titleCase } from "../../formats/python-print.ts";
 import type { Edit, Reshaping } from "../task.ts";
 
 type Editor = (text: string) => string;

@@ -1,13 +1,13 @@
 // The few-shot examples: the same ones, from the training split, for every instance.
 import * as Effect from "effect/Effect";
 import * as Stream from "effect/Stream";
+import { cellsAsked } from "../../base/formats/columns.ts";
 import { getOrMake } from "../../base/memo.ts";
 import type { Loader } from "../../base/plugin-types.ts";
 import type { Blob } from "../../cache/blobs.ts";
 import { digestOfJson } from "../../cache/digest.ts";
 import type { StoreError } from "../../cache/errors.ts";
 import * as Records from "../../cache/records.ts";
-import { cellsAsked } from "../../formats/columns.ts";
 import type { Stage } from "../../pipeline/stage.ts";
 import type { Plugin } from "../plugin.ts";
 import type { Instance } from "../records.ts";

@@ -1,7 +1,8 @@
 // The rows that a plug-in's loader makes of a file.
+
+import type { Table, TableRow } from "../../base/formats/table.ts";
 import { isObject } from "../../base/json.ts";
 import type { Loader, Row } from "../../base/plugin-types.ts";
-import type { Table, TableRow } from "../../formats/table.ts";
 import { type Plugin, pluginCrash, pluginFault } from "../plugin.ts";
 
 const cellOf = (value: unknown): string => {

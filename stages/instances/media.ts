@@ -1,12 +1,12 @@
 // Each instance's images, audio and video. A cell holds the bytes, or names files in the benchmark's sources.
 import * as Effect from "effect/Effect";
 import * as Stream from "effect/Stream";
+import { childrenOf } from "../../base/formats/nested.ts";
 import { type InputError, inputError } from "../../base/input-error.ts";
 import { getOrMake } from "../../base/memo.ts";
 import { quoted, size } from "../../base/wording.ts";
 import { type Blob, type Blobs, readBlob } from "../../cache/blobs.ts";
 import * as Records from "../../cache/records.ts";
-import { childrenOf } from "../../formats/nested.ts";
 import { mediaTypeOf } from "../../models/media.ts";
 import type { Attachment } from "../../models/protocol.ts";
 import type { Stage } from "../../pipeline/stage.ts";

@@ -1,11 +1,11 @@
 // The files in a source: itself, or what its archives hold.
 import * as Effect from "effect/Effect";
 import * as Stream from "effect/Stream";
+import { isArchive, membersOf } from "../../base/formats/archive.ts";
 import { InputError } from "../../base/input-error.ts";
 import { type Blob, Blobs, pathOfBlob } from "../../cache/blobs.ts";
 import { StoreError } from "../../cache/errors.ts";
 import type { ReadError } from "../../cache/records.ts";
-import { isArchive, membersOf } from "../../formats/archive.ts";
 
 export interface Member {
   readonly name: string;

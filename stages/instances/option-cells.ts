@@ -1,5 +1,5 @@
 // Finds a question's options in one cell: a list, an object with a key for each, or lettered text.
-import { childrenOf } from "../../formats/nested.ts";
+import { childrenOf } from "../../base/formats/nested.ts";
 import { LETTERS } from "../task.ts";
 
 const ON_LINES = /^[ \t]*\(?([A-Z]|[a-z](?=[.):][ \t]))[.):][ \t]*/gm;

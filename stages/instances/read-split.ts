@@ -2,15 +2,15 @@
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import * as Stream from "effect/Stream";
+import { CORRECT_ANSWER, findColumn } from "../../base/formats/columns.ts";
+import { columnsIn } from "../../base/formats/field-path.ts";
+import type { Reading, TableRow } from "../../base/formats/table.ts";
 import { type InputError, inputError, type Place } from "../../base/input-error.ts";
 import type { Loader } from "../../base/plugin-types.ts";
 import { counted, listed, quoted } from "../../base/wording.ts";
 import type { Blob, Blobs } from "../../cache/blobs.ts";
 import type { StoreError } from "../../cache/errors.ts";
 import * as Records from "../../cache/records.ts";
-import { CORRECT_ANSWER, findColumn } from "../../formats/columns.ts";
-import { columnsIn } from "../../formats/field-path.ts";
-import type { Reading, TableRow } from "../../formats/table.ts";
 import type { Plugin } from "../plugin.ts";
 import type { Instance } from "../records.ts";
 import { type FileSettings, type Mapping, UnknownField } from "../task.ts";

@@ -1,8 +1,8 @@
 // A row's right and wrong answers, as its task defines them.
 import * as Either from "effect/Either";
+import { INCORRECT_ANSWERS } from "../../base/formats/columns.ts";
+import { childrenOf } from "../../base/formats/nested.ts";
 import { isObject, parseJson } from "../../base/json.ts";
-import { INCORRECT_ANSWERS } from "../../formats/columns.ts";
-import { childrenOf } from "../../formats/nested.ts";
 import type { Instance } from "../records.ts";
 import type { Mapping } from "../task.ts";
 import { checkedOptions, type Fault, rightOption, shuffled } from "./choices.ts";

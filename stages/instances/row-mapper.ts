@@ -1,9 +1,9 @@
 // Applies a benchmark's mapping to rows: adds its fields, applies its filter, and finds the references.
 import * as Either from "effect/Either";
 import * as Rec from "effect/Record";
+import { CORRECT_ANSWER, cellsAsked, findColumn, INCORRECT_ANSWERS } from "../../base/formats/columns.ts";
+import { type FieldPath, findPath, mayOverlap, valuesAt } from "../../base/formats/field-path.ts";
 import { counted, quoted } from "../../base/wording.ts";
-import { CORRECT_ANSWER, cellsAsked, findColumn, INCORRECT_ANSWERS } from "../../formats/columns.ts";
-import { type FieldPath, findPath, mayOverlap, valuesAt } from "../../formats/field-path.ts";
 import { type Condition, type Mapping, UnknownField } from "../task.ts";
 import type { Fault } from "./choices.ts";
 import { cleaner, reshaper } from "./edits.ts";

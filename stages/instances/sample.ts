@@ -1,10 +1,10 @@
 // Picks some of the instances, and keeps them in the data's order.
 import * as Effect from "effect/Effect";
 import * as Stream from "effect/Stream";
+import { cellsAsked } from "../../base/formats/columns.ts";
 import type { Blobs } from "../../cache/blobs.ts";
 import { digestOf, digestOfJson } from "../../cache/digest.ts";
 import * as Records from "../../cache/records.ts";
-import { cellsAsked } from "../../formats/columns.ts";
 import type { Stage } from "../../pipeline/stage.ts";
 import type { Instance } from "../records.ts";
 import { numpyPermutation } from "./numpy-permutation.ts";

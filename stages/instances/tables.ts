@@ -1,13 +1,13 @@
 // Opens each data file of a source.
 import * as Effect from "effect/Effect";
+import { findColumn } from "../../base/formats/columns.ts";
+import { openTable } from "../../base/formats/open.ts";
+import type { Reading, Table } from "../../base/formats/table.ts";
 import { InputError, inputError } from "../../base/input-error.ts";
 import type { Loader } from "../../base/plugin-types.ts";
 import { counted, listed, quoted } from "../../base/wording.ts";
 import { type Blob, type Blobs, pathOfBlob, readBlob } from "../../cache/blobs.ts";
 import type { ReadError } from "../../cache/records.ts";
-import { findColumn } from "../../formats/columns.ts";
-import { openTable } from "../../formats/open.ts";
-import type { Reading, Table } from "../../formats/table.ts";
 import type { Plugin } from "../plugin.ts";
 import { loadedTable } from "./loaded-table.ts";
 import { asReadingError, holdsMembers, type Member, unpack } from "./members.ts";

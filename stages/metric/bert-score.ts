@@ -1,6 +1,6 @@
 // BERTScore at the bert-score library's defaults: every token weighs the same, and nothing is rescaled.
 import { strip } from "../../base/python-text.ts";
-import { meanOf } from "../../statistics/moments.ts";
+import { meanOf } from "../../base/statistics/moments.ts";
 import type { OpenScorer, Scorer } from "./family.ts";
 import { highest } from "./reference.ts";
 import { unbraced } from "./unbraced.ts";

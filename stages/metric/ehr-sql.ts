@@ -1,8 +1,9 @@
 // EHRSQL: whether a reply's query gives the same rows as the reference's.
+
+import { childrenOf } from "../../base/formats/nested.ts";
+import type { Outcome, Sandbox } from "../../base/formats/sql-sandbox.ts";
 import { inputError } from "../../base/input-error.ts";
 import { strip } from "../../base/python-text.ts";
-import { childrenOf } from "../../formats/nested.ts";
-import type { Outcome, Sandbox } from "../../formats/sql-sandbox.ts";
 import type { Scorer, Scoring } from "./family.ts";
 
 const [IMPOSSIBLE, PARAMETERS] = ["is_impossible", "value"];
@@ -93,7 +94,7 @@ export const ehrSql: Scorer = {
   fields: [IMPOSSIBLE],
   needsSource: true,
   open: async (source = "") => {
-    const sandbox = await (await import("../../formats/sql-sandbox.ts")).openSandbox(source);
+    const sandbox = await (await import("../../base/formats/sql-sandbox.ts")).openSandbox(source);
     return { score: (scoring: Scoring) => score(sandbox, scoring), close: sandbox.close };
   },
 };

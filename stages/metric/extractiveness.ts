@@ -1,5 +1,5 @@
 // How much of a reply is copied from the instance's input, and how much shorter it is.
-import { sumOf } from "../../statistics/moments.ts";
+import { sumOf } from "../../base/statistics/moments.ts";
 import type { OpenScorer, Scorer } from "./family.ts";
 import { unbraced } from "./unbraced.ts";
 

@@ -1,8 +1,8 @@
 // The jury's score: the mean of every valid judge's every criterion, where enough judges are valid.
 import * as Effect from "effect/Effect";
+import { meanOf } from "../../base/statistics/moments.ts";
 import * as Records from "../../cache/records.ts";
 import type { Stage } from "../../pipeline/stage.ts";
-import { meanOf } from "../../statistics/moments.ts";
 import type { Range, Values, Verdict, Verdicts } from "../records.ts";
 
 export const JURY_SCORE = "jury_score";

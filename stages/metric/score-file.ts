@@ -1,14 +1,14 @@
 // Reads a file of scores made elsewhere, and finds the one for a reply.
 import * as Effect from "effect/Effect";
+import { findColumn } from "../../base/formats/columns.ts";
+import { openTable } from "../../base/formats/open.ts";
+import type { Table } from "../../base/formats/table.ts";
 import { InputError, inFile, inputError, messageOf } from "../../base/input-error.ts";
 import { strip } from "../../base/python-text.ts";
 import { listed, quoted } from "../../base/wording.ts";
 import { type Blob, type Blobs, pathOfBlob } from "../../cache/blobs.ts";
 import { digestOfJson } from "../../cache/digest.ts";
 import * as Records from "../../cache/records.ts";
-import { findColumn } from "../../formats/columns.ts";
-import { openTable } from "../../formats/open.ts";
-import type { Table } from "../../formats/table.ts";
 import type { Instance, Range } from "../records.ts";
 
 export type ScoreFile = {

@@ -1,5 +1,5 @@
 // Macro and micro F1 from a confusion matrix, with bootstrap intervals.
-import { sumOf } from "../../statistics/moments.ts";
+import { sumOf } from "../../base/statistics/moments.ts";
 import type { Confusion } from "../records.ts";
 import { meanOf, type Score } from "./score.ts";
 

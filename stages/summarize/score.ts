@@ -1,9 +1,9 @@
 // A metric's mean over instances, with a 95% interval.
 
-import { effectiveSize, totalsByCluster, varianceOfMean } from "../../statistics/clusters.ts";
-import { meanOf, spreadOf } from "../../statistics/moments.ts";
-import { tCritical95 } from "../../statistics/student-t.ts";
-import { wilson } from "../../statistics/wilson.ts";
+import { effectiveSize, totalsByCluster, varianceOfMean } from "../../base/statistics/clusters.ts";
+import { meanOf, spreadOf } from "../../base/statistics/moments.ts";
+import { tCritical95 } from "../../base/statistics/student-t.ts";
+import { wilson } from "../../base/statistics/wilson.ts";
 import type { Range } from "../records.ts";
 
 export const INTERVAL_METHODS = ["wilson", "student-t", "bootstrap", "clustered-wilson", "clustered-t"] as const;

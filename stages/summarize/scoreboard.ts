@@ -1,6 +1,6 @@
 // Gathers instances' values into scores. An instance counts once, at the mean of its trials, so more trials don't inflate n.
 import { sortedEntries } from "../../base/json.ts";
-import { effectiveSize, totalsByCluster } from "../../statistics/clusters.ts";
+import { effectiveSize, totalsByCluster } from "../../base/statistics/clusters.ts";
 import { attachedNode } from "../attached-node.ts";
 import type { Membership, Range, Values } from "../records.ts";
 import { clippedScoreOf } from "./clipped.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { readAt } from "../formats/files.ts";
+import { readAt } from "../base/formats/files.ts";
 import { folder } from "../support/folder.ts";
 import { peer } from "./peers.ts";
 

@@ -3,9 +3,9 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { expect, test } from "vitest";
-import { membersOf } from "../../formats/archive.ts";
-import { childrenOf } from "../../formats/nested.ts";
-import { read, readAt } from "../formats/files.ts";
+import { membersOf } from "../../base/formats/archive.ts";
+import { childrenOf } from "../../base/formats/nested.ts";
+import { read, readAt } from "../base/formats/files.ts";
 import { aciBench, pubMedQa, SHARED_DATA } from "./peers.ts";
 
 const shared = (path: string) => readAt(join(SHARED_DATA, path), path);

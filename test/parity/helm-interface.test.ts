@@ -2,7 +2,7 @@
 import * as Either from "effect/Either";
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
-import { readHocon } from "../../formats/hocon.ts";
+import { readHocon } from "../../base/formats/hocon.ts";
 import { confText } from "../../project/helm/conf-file.ts";
 import { folder } from "../support/folder.ts";
 import { HOCON_CASES, INCLUDED } from "../support/hocon.ts";

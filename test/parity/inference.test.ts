@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { icc3k } from "../../base/statistics/icc.ts";
+import { mcNemar } from "../../base/statistics/mcnemar.ts";
+import { pairedDifference } from "../../base/statistics/paired.ts";
+import { seededRandom } from "../../base/statistics/random.ts";
 import { scoreOf } from "../../stages/summarize/score.ts";
-import { icc3k } from "../../statistics/icc.ts";
-import { mcNemar } from "../../statistics/mcnemar.ts";
-import { pairedDifference } from "../../statistics/paired.ts";
-import { seededRandom } from "../../statistics/random.ts";
 import { folder, REPOSITORY } from "../support/folder.ts";
 import { peer, SHARED_DATA } from "./peers.ts";
 

@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import sax from "sax";
 import { expect, test } from "vitest";
-import type { Board } from "../../leaderboard/board.ts";
 import { figuresOf } from "../../report/figures/figures.ts";
 import { fitted, widthOf } from "../../report/figures/lettering.ts";
 import { dollarScale, linearScale } from "../../report/figures/scale.ts";
+import type { Board } from "../../report/leaderboard/board.ts";
 import { HOSTILE } from "../support/shown.ts";
 
 const figure = (value: number) => ({ value, ci95: [value - 0.05, value + 0.05] });

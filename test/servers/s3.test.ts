@@ -8,7 +8,7 @@ import { AwsClient } from "aws4fetch";
 import * as Effect from "effect/Effect";
 import { beforeAll, expect, test, vi } from "vitest";
 import { encodeLine } from "../../cache/segment.ts";
-import { objectName } from "../../remote/layout.ts";
+import { objectName } from "../../jobs/remote/layout.ts";
 import { installed } from "../parity/peers.ts";
 import { sha256, start } from "../support/folder.ts";
 import { freePort, loopback } from "../support/loopback.ts";

@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { tCritical95 } from "../../base/statistics/student-t.ts";
 import { BOOKKEEPING } from "../../stages/metric/bookkeeping.ts";
 import { match } from "../../stages/metric/match.ts";
 import { stem } from "../../stages/metric/porter.ts";
 import { rouge } from "../../stages/metric/rouge.ts";
 import { scoreOf } from "../../stages/summarize/score.ts";
-import { tCritical95 } from "../../statistics/student-t.ts";
 
 // The parity suite checks all of these against HELM, rouge-score, NLTK and SciPy on far more input.
 

@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { parquetWriteBuffer } from "hyparquet-writer";
 import { describe, expect, test } from "vitest";
-import { refusal, zip } from "../formats/files.ts";
+import { refusal, zip } from "../base/formats/files.ts";
 import { folder } from "../support/folder.ts";
 import { DISCHARGE_FOLDER, dischargeFiles, loadFolder, medalignFiles, n2c2Patient } from "../support/records.ts";
 import { study } from "../support/study.ts";

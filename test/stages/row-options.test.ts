@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { findPath, valuesAt } from "../../formats/field-path.ts";
-import { listRepr, titleCase } from "../../formats/python-print.ts";
+import { findPath, valuesAt } from "../../base/formats/field-path.ts";
+import { listRepr, titleCase } from "../../base/formats/python-print.ts";
 import { declared, jsonl } from "../support/declared.ts";
 import { csv } from "../support/study.ts";
 

@@ -1,12 +1,12 @@
 // A project's leaderboard, as the commands that show it get it, and standings from bare scores.
 import * as Effect from "effect/Effect";
+import { pairedGap } from "../../base/statistics/gap.ts";
 import { execute } from "../../jobs/execute.ts";
 import { inProject } from "../../jobs/in-project.ts";
 import { type BoardFlags, withBoard } from "../../jobs/results/leaderboard.ts";
-import { scaled } from "../../leaderboard/scale.ts";
-import type { Unit } from "../../leaderboard/standings.ts";
+import { scaled } from "../../report/leaderboard/scale.ts";
+import type { Unit } from "../../report/leaderboard/standings.ts";
 import { scoreOf } from "../../stages/summarize/score.ts";
-import { pairedGap } from "../../statistics/gap.ts";
 
 export const boardOf = (
   { root }: { root: string },

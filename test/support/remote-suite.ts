@@ -4,11 +4,11 @@ import { expect, test } from "vitest";
 import { parse, stringify } from "yaml";
 import { execute } from "../../jobs/execute.ts";
 import { inProject } from "../../jobs/in-project.ts";
+import { openRemote } from "../../jobs/remote/open.ts";
+import { remoteOf } from "../../jobs/remote/settings.ts";
 import { pull } from "../../jobs/store/pull.ts";
 import { purge } from "../../jobs/store/purge.ts";
 import { push } from "../../jobs/store/push.ts";
-import { openRemote } from "../../remote/open.ts";
-import { remoteOf } from "../../remote/settings.ts";
 import { jury, type StudyOptions, study } from "./study.ts";
 
 export interface Backend {

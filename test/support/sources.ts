@@ -8,7 +8,7 @@ import tar from "tar-stream";
 import { blobPath } from "../../cache/blobs.ts";
 import { sourcesFor } from "../../jobs/sources/sources.ts";
 import { loadProject } from "../../project/project.ts";
-import { Sources } from "../../sources/source.ts";
+import { Sources } from "../../stages/download/source.ts";
 import { folder, sha256 } from "./folder.ts";
 import { loopback } from "./loopback.ts";
 import { inStore } from "./store.ts";

@@ -1,5 +1,5 @@
 // The leaderboard itself.
-import type { Standing, Table } from "../../../leaderboard/board.ts";
+
 import {
   averageIn,
   cellsOf,
@@ -14,6 +14,7 @@ import {
 } from "../../figures/reading.ts";
 import { linearScale } from "../../figures/scale.ts";
 import { COLOURS, line, shape } from "../../figures/svg.ts";
+import type { Standing, Table } from "../../leaderboard/board.ts";
 import { marksKey, signsOf } from "../../marks.ts";
 import { caveatsOf, type Footnotes, footnotesFor } from "./caveats.ts";
 import { type Content, h } from "./dom.ts";

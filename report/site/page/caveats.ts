@@ -1,7 +1,7 @@
 // Caveats as lettered footnotes. One that holds for a whole column stands at its head, and not in each cell.
 import { listed } from "../../../base/wording.ts";
-import type { Cell } from "../../../leaderboard/board.ts";
 import { cellsOf, type Entry } from "../../figures/reading.ts";
+import type { Cell } from "../../leaderboard/board.ts";
 import { type Content, h } from "./dom.ts";
 import { section } from "./widgets.ts";
 

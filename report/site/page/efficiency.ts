@@ -1,8 +1,9 @@
 // What each model's results cost, in dollars, tokens and time.
+
+import { sumOf } from "../../../base/statistics/moments.ts";
 import { dollars } from "../../../base/wording.ts";
-import type { Cell, Standing, Table } from "../../../leaderboard/board.ts";
-import { sumOf } from "../../../statistics/moments.ts";
 import { cellsOf, type Entry, entriesOf } from "../../figures/reading.ts";
+import type { Cell, Standing, Table } from "../../leaderboard/board.ts";
 import { marksKey, signsOf } from "../../marks.ts";
 import { type Content, h } from "./dom.ts";
 import { figures } from "./figure.ts";

@@ -1,7 +1,8 @@
 // Shows a drawing in the reader's theme, with each of its numbers linked to its result.
-import type { Table } from "../../../leaderboard/board.ts";
+
 import { FIGURES } from "../../figures/figures.ts";
 import { attributesOf, COLOURS, type Shape, SVG_NAMESPACE, svgFile } from "../../figures/svg.ts";
+import type { Table } from "../../leaderboard/board.ts";
 import { type Content, h } from "./dom.ts";
 import { board } from "./overview.ts";
 import { resultHref } from "./route.ts";

@@ -1,6 +1,7 @@
 // General information on a table's benchmarks and models, and how its aggregates were made.
-import type { Column, Standing, Table } from "../../../leaderboard/board.ts";
+
 import { cellsOf, entriesOf, scoreOf } from "../../figures/reading.ts";
+import type { Column, Standing, Table } from "../../leaderboard/board.ts";
 import { type Content, h } from "./dom.ts";
 import { grid, type Heading, numberColumn, textColumn } from "./grid.ts";
 import { board, type Result, resultsIn } from "./overview.ts";

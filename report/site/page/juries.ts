@@ -1,6 +1,7 @@
 // Jury health: how each judge scored, how often it failed, and how far the judges agree.
-import type { Cell, JudgeHealth, Table } from "../../../leaderboard/board.ts";
+
 import { cellsOf, entriesOf, numberText, scoreOf } from "../../figures/reading.ts";
+import type { Cell, JudgeHealth, Table } from "../../leaderboard/board.ts";
 import { type Content, h } from "./dom.ts";
 import { grid, type Heading } from "./grid.ts";
 import { board, type Result, resultsIn } from "./overview.ts";

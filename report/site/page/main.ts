@@ -1,7 +1,7 @@
 // The page's frame, and which view each address shows.
 import { counted } from "../../../base/wording.ts";
-import type { Table } from "../../../leaderboard/board.ts";
 import { shortDigest } from "../../figures/reading.ts";
+import type { Table } from "../../leaderboard/board.ts";
 import { accuracyView } from "./accuracy.ts";
 import { type Content, fill, h } from "./dom.ts";
 import { efficiencyView } from "./efficiency.ts";

@@ -1,5 +1,5 @@
 // The leaderboard that index.html holds.
-import type { Cell, Column } from "../../../leaderboard/board.ts";
+import type { Cell, Column } from "../../leaderboard/board.ts";
 import type { Overview, ResultSummary } from "../data.ts";
 
 const overview = JSON.parse(document.getElementById("overview")?.textContent ?? "") as Overview;

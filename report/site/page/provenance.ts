@@ -1,7 +1,7 @@
 // A result's manifest: its scores, the steps and inputs that made them, and how to cite it.
 import { dollars, size } from "../../../base/wording.ts";
-import type { Scored } from "../../../leaderboard/board.ts";
 import { intervalText, numberText, shortDigest } from "../../figures/reading.ts";
+import type { Scored } from "../../leaderboard/board.ts";
 import type { ResultData, Step } from "../data.ts";
 import { dagOf } from "./dag.ts";
 import { type Content, h } from "./dom.ts";

@@ -1,6 +1,7 @@
 // The columns that every view of the standings shares.
-import type { Figure, Standing, Table } from "../../../leaderboard/board.ts";
+
 import { byCategory, cellsOf, type Entry, entriesOf, isBaseline, marksUnder } from "../../figures/reading.ts";
+import type { Figure, Standing, Table } from "../../leaderboard/board.ts";
 import { signsOf } from "../../marks.ts";
 import { type Content, h } from "./dom.ts";
 import type { Heading } from "./grid.ts";

@@ -1,6 +1,7 @@
 // Pieces that several views share.
-import type { Cell, Figure } from "../../../leaderboard/board.ts";
+
 import { intervalText, numberText } from "../../figures/reading.ts";
+import type { Cell, Figure } from "../../leaderboard/board.ts";
 import { type Attributes, button, type Content, fill, h } from "./dom.ts";
 
 export const NONE = "–";

@@ -1,5 +1,5 @@
 // A built-in loader makes one table of all a benchmark's files, where a mapping isn't enough.
-import type { Table } from "../../../formats/table.ts";
+import type { Table } from "../../../base/formats/table.ts";
 
 export type LoaderCall = { readonly name: string; readonly options: Readonly<Record<string, string>> };
 

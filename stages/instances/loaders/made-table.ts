@@ -1,6 +1,7 @@
 // The table that a loader gives, with a count of all that it left out or changed.
+
+import type { TableRow } from "../../../base/formats/table.ts";
 import { counted } from "../../../base/wording.ts";
-import type { TableRow } from "../../../formats/table.ts";
 import type { BuiltInLoader } from "./loader.ts";
 
 type MadeTable = Awaited<ReturnType<BuiltInLoader["load"]>>;

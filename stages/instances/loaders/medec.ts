@@ -1,9 +1,10 @@
 // MEDEC's notes, each with the sentence in error and its correction, or the word for none.
+
+import { openTable } from "../../../base/formats/open.ts";
+import type { TableRow } from "../../../base/formats/table.ts";
 import { inputError } from "../../../base/input-error.ts";
 import { strip } from "../../../base/python-text.ts";
 import { quoted } from "../../../base/wording.ts";
-import { openTable } from "../../../formats/open.ts";
-import type { TableRow } from "../../../formats/table.ts";
 import type { BuiltInLoader } from "./loader.ts";
 
 const COLUMNS = ["Sentences", "Error Flag", "Error Sentence ID", "Corrected Sentence"];

@@ -12,7 +12,7 @@ const FIX = "Use the files that have the gold labels.";
 
 const patientIn = (file: StoredFile, criterion: string): Promise<{ notes: string[]; isMet: boolean }> =>
   reading(file, async () => {
-    const { childrenOf, parseXml } = await import("../../../formats/xml-tree.ts");
+    const { childrenOf, parseXml } = await import("../../../base/formats/xml-tree.ts");
     const root = parseXml(await textOf(file));
     const tags = childrenOf(root, "TAGS").flatMap((each) => childrenOf(each, criterion));
     const met = tags.at(-1)?.attributes.get("met");

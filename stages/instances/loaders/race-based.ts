@@ -1,7 +1,8 @@
 // The supplement of Omiye et al.: each run is a question and a model's response, in which red text marks a fault.
+
+import type { Paragraph } from "../../../base/formats/docx.ts";
 import { inputError } from "../../../base/input-error.ts";
 import { strip } from "../../../base/python-text.ts";
-import type { Paragraph } from "../../../formats/docx.ts";
 import type { BuiltInLoader } from "./loader.ts";
 import { madeTable, type Note, yesOrNo } from "./made-table.ts";
 import { isCorrected } from "./options.ts";
@@ -38,7 +39,7 @@ export const raceBased: BuiltInLoader = {
     madeTable(["question", "response", "answer"], async function* (note) {
       if (file === undefined || other !== undefined)
         throw inputError({}, "the data must be one Word document.", 'Check "source".');
-      const { paragraphsIn } = await import("../../../formats/docx.ts");
+      const { paragraphsIn } = await import("../../../base/formats/docx.ts");
       const items = itemsIn(await reading(file, paragraphsIn), note);
       const kept = isCorrected(options) ? items : merged(items);
       note("run", "merged with an equal one", items.length - kept.length);

@@ -1,8 +1,9 @@
 // Reads a loader's files, so that an error names the one at fault.
+
+import { openTable } from "../../../base/formats/open.ts";
+import { textSource } from "../../../base/formats/text-source.ts";
 import { inFile, inputError } from "../../../base/input-error.ts";
 import { quoted } from "../../../base/wording.ts";
-import { openTable } from "../../../formats/open.ts";
-import { textSource } from "../../../formats/text-source.ts";
 import type { StoredFile } from "./loader.ts";
 
 export const baseName = ({ name }: StoredFile): string => name.slice(name.lastIndexOf("/") + 1);
@@ -33,7 +34,7 @@ export const eachRow = <const Column extends string>(
   reading(file, async (path) => {
     const { columns, rows } =
       format === "parquet"
-        ? await (await import("../../../formats/parquet-table.ts")).openParquet(path, needed)
+        ? await (await import("../../../base/formats/parquet-table.ts")).openParquet(path, needed)
         : await openTable(path, file.name, { format, expected: needed });
     const absent = needed.find((name) => !columns.includes(name));
     if (absent !== undefined)

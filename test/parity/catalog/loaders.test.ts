@@ -1,12 +1,12 @@
 import { cpSync, mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { ehrshot } from "../../../catalog/decision-support/ehrshot.ts";
-import { mtsamplesReplicate } from "../../../catalog/decision-support/mtsamples-replicate.ts";
-import type { Given } from "../../../catalog/entry.ts";
-import { mtsamplesProcedures } from "../../../catalog/note-generation/mtsamples-procedures.ts";
-import { n2c2CtMatching } from "../../../catalog/research/n2c2-ct-matching.ts";
-import type { SourceEntry } from "../../../config/source-entry.ts";
+import { ehrshot } from "../../../benchmarks/catalog/decision-support/ehrshot.ts";
+import { mtsamplesReplicate } from "../../../benchmarks/catalog/decision-support/mtsamples-replicate.ts";
+import type { Given } from "../../../benchmarks/catalog/entry.ts";
+import { mtsamplesProcedures } from "../../../benchmarks/catalog/note-generation/mtsamples-procedures.ts";
+import { n2c2CtMatching } from "../../../benchmarks/catalog/research/n2c2-ct-matching.ts";
+import type { SourceEntry } from "../../../benchmarks/schema/source-entry.ts";
 import { type Folder, REPOSITORY } from "../../support/folder.ts";
 import { dischargeFiles, loadFolder, medalignFiles, n2c2Patient } from "../../support/records.ts";
 import { peer, SHARED_DATA } from "../peers.ts";

@@ -2,8 +2,8 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
-import { SHC_TABLE } from "../../../catalog/shc-table.ts";
-import { zip } from "../../formats/files.ts";
+import { SHC_TABLE } from "../../../benchmarks/catalog/shc-table.ts";
+import { zip } from "../../base/formats/files.ts";
 import { jsonl, png } from "../../support/declared.ts";
 import { REPOSITORY } from "../../support/folder.ts";
 import { csv } from "../../support/study.ts";

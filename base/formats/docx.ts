@@ -1,0 +1,44 @@
+// The paragraphs of a Word document's body, as python-docx reads them: without tables, text boxes or tracked changes.
+import { text } from "node:stream/consumers";
+import { inputError } from "../input-error.ts";
+import { headOf, isZip } from "./signatures.ts";
+import { childrenOf, parseXml, type XmlElement } from "./xml-tree.ts";
+import { zipEntries } from "./zip.ts";
+
+export interface Paragraph {
+  readonly text: string;
+  /** Those set on its own runs, like "FF0000". A link's and a style's are not among them. */
+  readonly colours: readonly string[];
+}
+
+const CHARACTERS: ReadonlyMap<string, string> = new Map([
+  ["br", "\n"],
+  ["cr", "\n"],
+  ["tab", "\t"],
+  ["ptab", "\t"],
+  ["noBreakHyphen", "-"],
+]);
+
+const textOfPiece = ({ tag, attributes, text: own }: XmlElement): string => {
+  if (tag === "t") return own;
+  const breaksPageOrColumn = tag === "br" && (attributes.get("type") ?? "textWrapping") !== "textWrapping";
+  return breaksPageOrColumn ? "" : (CHARACTERS.get(tag) ?? "");
+};
+
+const paragraphOf = (paragraph: XmlElement): Paragraph => ({
+  text: paragraph.children
+    .flatMap((child) => (child.tag === "hyperlink" ? child.children : [child]))
+    .flatMap(({ tag, children }) => (tag === "r" ? children.map(textOfPiece) : []))
+    .join(""),
+  colours: childrenOf(paragraph, "r")
+    .flatMap((run) => childrenOf(childrenOf(run, "rPr")[0], "color"))
+    .flatMap(({ attributes }) => attributes.get("val")?.toUpperCase() ?? []),
+});
+
+export const paragraphsIn = async (path: string): Promise<Paragraph[]> => {
+  const parts = isZip(headOf(path)) ? await zipEntries(path) : [];
+  const main = parts.find(({ name }) => name === "word/document.xml");
+  if (main === undefined) throw inputError({}, "it is not a Word document.", "Give the .docx file.");
+  const [body] = childrenOf(parseXml(await text(main.content())), "body");
+  return childrenOf(body, "p").map(paragraphOf);
+};

@@ -1,0 +1,105 @@
+// Follows a path such as `exams.*.data` through a JSON file, and gives the records at its end.
+import { InputError, inputError } from "../input-error.ts";
+import type { JsonScanner } from "./json-scanner.ts";
+import { TOP_LEVEL } from "./json-survey.ts";
+import { MOST_ROW_LENGTH, rowTooLong } from "./limits.ts";
+
+type Cells = Map<string, string>;
+
+export interface JsonRecord {
+  readonly line: number;
+  readonly cells: Cells;
+  /** The record's key, and the scalars of the objects that a wildcard matched, nearest first. */
+  readonly inherited: readonly Cells[];
+}
+
+/** What a walk learns. Only a second walk with the same findings hands on fields that stand after the rows. */
+export class Findings {
+  readonly inheritedNames = new Set<string>();
+  readonly lateFields = new Map<number, Cells>();
+  readonly entriesWithoutRows = new Set<number>();
+  pathFound = false;
+  topLevelValues = 0;
+}
+
+const KEY_COLUMN = "_key";
+
+const recordAt = (json: JsonScanner, inherited: readonly Cells[]): JsonRecord => {
+  const mark = json.peek();
+  const { line } = json;
+  if (mark !== "{") {
+    json.skip();
+    throw inputError(
+      { line },
+      "this record is not an object.",
+      'Write each row like {"question": "…"}, or set records to the path of the rows.',
+    );
+  }
+  const cells: Cells = new Map();
+  let length = 0;
+  for (const key of json.keys()) {
+    const cell = json.cell();
+    cells.set(key, cell);
+    length += key.length + cell.length;
+    if (length > MOST_ROW_LENGTH) throw rowTooLong(line);
+  }
+  return { line, cells, inherited };
+};
+
+/** A line that was cut short is only noticed on the next one. */
+export const blamingItsLine = <A>(json: JsonScanner, read: () => A): A => {
+  const { line } = json;
+  try {
+    return read();
+  } catch (cause) {
+    throw cause instanceof InputError ? inputError({ line }, cause.problem, cause.fix) : cause;
+  }
+};
+
+/** What is left of a path below a key that it matches. The key may itself have dots. */
+const below = (path: string, key: string): string | undefined =>
+  `${path}.`.startsWith(`${key}.`) ? path.slice(key.length + 1) : undefined;
+
+/** With no path, each top-level value is a record, as in JSON Lines. */
+export function* recordsOf(json: JsonScanner, path: string | undefined, findings: Findings): Generator<JsonRecord> {
+  let entries = 0;
+  let listsFound = 0;
+
+  function* rowsHere(inherited: readonly Cells[]): Generator<JsonRecord> {
+    const keyed = json.peek() === "{";
+    listsFound++;
+    findings.pathFound = true;
+    if (keyed) findings.inheritedNames.add(KEY_COLUMN);
+    for (const key of json.keys())
+      yield recordAt(json, keyed ? [new Map([[KEY_COLUMN, key]]), ...inherited] : inherited);
+  }
+
+  function* follow(rest: string, inherited: readonly Cells[], entry?: number): Generator<JsonRecord> {
+    const isEntry = entry !== undefined && json.peek() === "{";
+    const listsBefore = listsFound;
+    if (!json.atContainer()) json.skip();
+    else if (rest === "") yield* rowsHere(inherited);
+    else {
+      const own: Cells = new Map(isEntry ? findings.lateFields.get(entry) : []);
+      const late: Cells = new Map();
+      const handedOn = isEntry ? [own, ...inherited] : inherited;
+      const belowAny = below(rest, "*");
+      for (const key of json.keys()) {
+        const next = belowAny ?? below(rest, key);
+        if (isEntry && !json.atContainer()) (listsFound > listsBefore ? late : own).set(key, json.cell());
+        else if (next === undefined) json.skip();
+        else yield* follow(next, handedOn, belowAny === undefined ? undefined : entries++);
+      }
+      if (isEntry && late.size > 0) findings.lateFields.set(entry, late);
+      if (listsFound > listsBefore)
+        for (const name of [...own.keys(), ...late.keys()]) findings.inheritedNames.add(name);
+    }
+    if (entry !== undefined && listsFound === listsBefore) findings.entriesWithoutRows.add(entry);
+  }
+
+  for (findings.topLevelValues = 0; json.peek() !== ""; findings.topLevelValues++) {
+    if (path === undefined) yield blamingItsLine(json, () => recordAt(json, []));
+    else if (!json.atContainer()) throw json.unexpected("an object, a list or the end of the file");
+    else yield* follow(path === TOP_LEVEL ? "" : path, []);
+  }
+}

@@ -1,0 +1,42 @@
+// Reads a small XML document whole. Names come without their namespace prefix.
+import sax from "sax";
+import { inputError } from "../input-error.ts";
+
+export interface XmlElement {
+  readonly tag: string;
+  readonly attributes: ReadonlyMap<string, string>;
+  readonly children: XmlElement[];
+  /** What comes before its first child. */
+  text: string;
+}
+
+const localName = (name: string): string => name.slice(name.indexOf(":") + 1);
+
+export const childrenOf = (element: XmlElement | undefined, tag: string): XmlElement[] =>
+  element?.children.filter((child) => child.tag === tag) ?? [];
+
+/** Gives the root. */
+export const parseXml = (text: string): XmlElement => {
+  const document: XmlElement = { tag: "", attributes: new Map(), children: [], text: "" };
+  const open = [document];
+  const parser = sax.parser(true);
+  // The library's own messages may quote the text.
+  const fail = (): never => {
+    throw inputError({ line: parser.line + 1 }, "this is not well-formed XML.", "Download or save it again.");
+  };
+  parser.onerror = fail;
+  parser.onopentag = ({ name, attributes }): void => {
+    const named = Object.entries(attributes).map(([key, value]) => [localName(key), String(value)] as const);
+    const element = { tag: localName(name), attributes: new Map(named), children: [], text: "" };
+    open.at(-1)?.children.push(element);
+    open.push(element);
+  };
+  parser.onclosetag = (): void => void open.pop();
+  parser.ontext = (piece): void => {
+    const element = open.at(-1);
+    if (element?.children.length === 0) element.text += piece;
+  };
+  parser.oncdata = parser.ontext;
+  parser.write(text.replace(/\r\n?/g, "\n")).close();
+  return document.children[0] ?? fail();
+};

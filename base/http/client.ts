@@ -1,0 +1,98 @@
+// One HTTP request, with no retry and no redirect of its own.
+import * as Effect from "effect/Effect";
+import type * as Scope from "effect/Scope";
+import type { Dispatcher } from "undici";
+import { CallFailed } from "../../models/protocol.ts";
+import { codeOf } from "../input-error.ts";
+import { getOrMake } from "../memo.ts";
+import { call, download, type HttpRequest, type HttpResponse, type Sink } from "./exchange.ts";
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+export type { HttpRequest, HttpResponse, Sink };
+
+export type Http = (request: HttpRequest) => Effect.Effect<HttpResponse, CallFailed>;
+
+export const retryAfterOf = ({ headers = {} }: HttpResponse): number | undefined => {
+  const [exact, header] = [Number(headers["retry-after-ms"]), String(headers["retry-after"])];
+  const millis = /^[\d.]+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now();
+  return [exact, millis].find((wait) => !Number.isNaN(wait));
+};
+
+const isLoopback = ({ hostname }: URL): boolean => /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
+
+const openDispatcher = async (
+  env: Environment,
+  direct: boolean,
+  authorities: string | undefined,
+): Promise<Dispatcher> => {
+  const { Agent, EnvHttpProxyAgent } = (await import("undici")).default;
+  const tls = authorities === undefined ? {} : { ca: [...(await import("node:tls")).rootCertificates, authorities] };
+  if (direct) return new Agent({ connect: tls });
+  const setting = (name: string): string => env[name] || env[name.toUpperCase()] || "";
+  const proxy = (name: string): string => setting(name).replace(/^(?=.)(?!\w+:\/\/)/, "http://");
+  return new EnvHttpProxyAgent({
+    httpProxy: proxy("http_proxy"),
+    httpsProxy: proxy("https_proxy"),
+    noProxy: setting("no_proxy"),
+    connect: tls,
+    requestTls: tls,
+    proxyTls: tls,
+  });
+};
+
+const NEVER_SENT = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|UND_ERR_CONNECT_TIMEOUT)$/;
+
+/** It gives the error's code and never its message, which may quote a proxy's password. */
+const failureOf = (cause: unknown, { origin }: URL): CallFailed => {
+  if (cause instanceof CallFailed) return cause;
+  const code = codeOf(cause) ?? "network error";
+  if (/CERT|SIGNATURE/.test(code)) {
+    const advice = 'Name its certificate authority in "ca_file" or NODE_EXTRA_CA_CERTS';
+    return new CallFailed({
+      kind: "fatal",
+      summary: `${origin} has a certificate that is not trusted (${code})`,
+      advice,
+    });
+  }
+  const proxy = /^Proxy (?:response \((\d+)\)|Authentication)/.exec(cause instanceof Error ? cause.message : "");
+  if (proxy || code === "ERR_INVALID_URL") {
+    const kind = Number(proxy?.[1]) >= 500 ? "transient" : "fatal";
+    return new CallFailed({
+      kind,
+      summary: `the proxy would not connect to ${origin}`,
+      advice: "Check HTTPS_PROXY and NO_PROXY",
+    });
+  }
+  return new CallFailed({
+    kind: "transient",
+    summary: `no answer from ${origin} (${code})`,
+    maybeBilled: !NEVER_SENT.test(code),
+  });
+};
+
+/** Proxies come from the usual variables. Loopback never goes through one, so text for this machine stays on it. */
+export const openHttp = (env: Environment): Effect.Effect<Http, never, Scope.Scope> =>
+  Effect.gen(function* () {
+    const dispatchers = new Map<string, Promise<Dispatcher>>();
+    yield* Effect.addFinalizer(() =>
+      Effect.promise(() => Promise.allSettled([...dispatchers.values()].map(async (each) => (await each).destroy()))),
+    );
+
+    // Not Effect's time-out, which would let Ctrl-C cut off a call that is being paid for.
+    return (request: HttpRequest): ReturnType<Http> =>
+      Effect.async((resume) => {
+        const { url, into, authorities } = request;
+        const direct = isLoopback(url);
+        const dispatcher = getOrMake(dispatchers, `${direct}${authorities}`, () =>
+          openDispatcher(env, direct, authorities),
+        );
+        const { response, cancel } =
+          into === undefined ? call(dispatcher, request) : download(dispatcher, request, into);
+        response.then(
+          (whole) => resume(Effect.succeed(whole)),
+          (cause: unknown) => resume(Effect.fail(failureOf(cause, url))),
+        );
+        return Effect.sync(cancel);
+      });
+  });

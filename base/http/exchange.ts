@@ -1,0 +1,135 @@
+// Sends one request and takes its response: a call's into memory, and a download's into a file or a sink.
+import { createWriteStream } from "node:fs";
+import type { Dispatcher } from "undici";
+import { CallFailed, type RawResponse } from "../../models/protocol.ts";
+import { size } from "../wording.ts";
+
+export interface HttpRequest {
+  readonly method: "GET" | "PUT" | "POST" | "DELETE";
+  readonly url: URL;
+  readonly headers: Readonly<Record<string, string>>;
+  readonly body?: string | undefined;
+  /** A file for a 200's body, or a sink for a 200's or a 206's. It then has no limit on its size or its total time. */
+  readonly into?: string | Sink | undefined;
+  readonly authorities?: string | undefined;
+  readonly timeoutSeconds?: number | undefined;
+  readonly mostMegabytes?: number | undefined;
+}
+
+export interface HttpResponse extends RawResponse {
+  readonly headers?: Readonly<Record<string, string | string[] | undefined>>;
+}
+
+export type Sink = (body: AsyncIterable<Buffer>, head: HttpResponse) => Promise<void>;
+
+interface Exchange {
+  readonly response: Promise<HttpResponse>;
+  readonly cancel: () => void;
+}
+
+/** A reasoning model can be silent for many minutes, and a call that is given up on is still billed. */
+const PATIENCE_SECONDS = 1800;
+const DOWNLOAD_IDLE_MILLIS = 300_000;
+const MOST_MEGABYTES = 64;
+
+const optionsOf = ({ method, url, headers, body }: HttpRequest, idleMillis: number): Dispatcher.DispatchOptions => ({
+  origin: url.origin,
+  path: url.pathname + url.search,
+  method,
+  headers,
+  body: body ?? null,
+  headersTimeout: idleMillis,
+  bodyTimeout: idleMillis,
+});
+
+const late = ({ origin }: URL, seconds: number): CallFailed =>
+  new CallFailed({
+    kind: "transient",
+    summary: `no answer from ${origin} in ${seconds} s`,
+    advice: 'Check the server, or raise "timeout_seconds" in the model\'s "limits"',
+    maybeBilled: true,
+  });
+
+interface Gatherer {
+  readonly add: (piece: Buffer) => void;
+  readonly text: () => string;
+}
+
+/** `add` throws past the limit. */
+const gatherer = ({ mostMegabytes = MOST_MEGABYTES }: HttpRequest): Gatherer => {
+  const pieces: Buffer[] = [];
+  let bytes = 0;
+  return {
+    add: (piece: Buffer): void => {
+      pieces.push(piece);
+      bytes += piece.length;
+      if (bytes <= mostMegabytes * 1e6) return;
+      throw new CallFailed({
+        kind: "rejected",
+        summary: `a reply of over ${size(mostMegabytes * 1e6)}`,
+        advice: 'Raise "reply_megabytes" in the model\'s "limits"',
+        maybeBilled: true,
+      });
+    },
+    text: (): string =>
+      Buffer.concat(pieces)
+        .toString()
+        .replace(/^\ufeff/, ""),
+  };
+};
+
+/** With undici's callbacks, since a stream and an abort signal for each call cost as much as the call itself. */
+export const call = (dispatcher: Promise<Dispatcher>, request: HttpRequest): Exchange => {
+  const { url, timeoutSeconds = PATIENCE_SECONDS } = request;
+  const body = gatherer(request);
+  let head: Omit<HttpResponse, "body"> = { status: 0 };
+  let [controller, failure]: [Dispatcher.DispatchController?, Error?] = [];
+  let fail: (cause: Error) => void;
+  const response = new Promise<HttpResponse>((resolve, reject) => {
+    const timer = setTimeout(() => fail(late(url, timeoutSeconds)), Math.min(timeoutSeconds * 1000, 2 ** 31 - 1));
+    fail = (cause: Error): void => {
+      if (failure) return;
+      failure = cause;
+      clearTimeout(timer);
+      reject(cause);
+      controller?.abort(cause);
+    };
+    const handler: Dispatcher.DispatchHandler = {
+      onRequestStart: (given) => {
+        controller = given;
+        if (failure) given.abort(failure);
+      },
+      onResponseStart: (_, status, headers) => {
+        head = { status, headers };
+      },
+      onResponseData: (_, piece) => body.add(piece),
+      onResponseEnd: () => {
+        clearTimeout(timer);
+        resolve({ ...head, body: body.text() });
+      },
+      onResponseError: (_, cause) => fail(cause),
+    };
+    dispatcher.then((open) => open.dispatch(optionsOf(request, 0), handler)).catch(fail);
+  });
+  return { response, cancel: (): void => fail(new Error("It was cancelled.")) };
+};
+
+export const download = (dispatcher: Promise<Dispatcher>, request: HttpRequest, into: string | Sink): Exchange => {
+  const controller = new AbortController();
+  const receive = async (): Promise<HttpResponse> => {
+    const { pipeline } = await import("node:stream/promises");
+    const options = { ...optionsOf(request, DOWNLOAD_IDLE_MILLIS), signal: controller.signal };
+    const { statusCode: status, headers, body } = await (await dispatcher).request(options);
+    const head = { status, headers, body: "" };
+    if (status !== 200 && (status !== 206 || typeof into === "string")) {
+      const complaint = gatherer(request);
+      for await (const piece of body) complaint.add(piece);
+      return { ...head, body: complaint.text() };
+    }
+    const saving = typeof into === "string" ? pipeline(body, createWriteStream(into)) : into(body, head);
+    // Destroying a body that was left unread is an error event.
+    await saving.finally(() => body.on("error", () => undefined).destroy());
+    return head;
+  };
+  return { response: receive(), cancel: (): void => controller.abort() };
+};

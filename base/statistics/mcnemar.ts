@@ -1,0 +1,68 @@
+// McNemar's exact test of paired 0/1 values, with Fay and Lumbard's interval, which never disagrees with it.
+import { getOrMake } from "../memo.ts";
+import { betaCdf, betaQuantile, binomialTail } from "./beta.ts";
+import { bisect } from "./bisect.ts";
+import { sumOf } from "./moments.ts";
+import { FEWEST_DIFFERING, LEVEL, type PairedTest, POWER } from "./paired-test.ts";
+import { Z_95 } from "./wilson.ts";
+
+const TAIL = LEVEL / 2;
+const SLICES = 400;
+const NEGLIGIBLE = 1e-9;
+const STEPS = 40;
+
+/** A beta distribution in thin slices. With `b` at 0, all of it is at 1. */
+const slicesOf = (a: number, b: number): { at: number; mass: number }[] => {
+  if (b === 0) return [{ at: 1, mass: 1 }];
+  const start = betaQuantile(NEGLIGIBLE, a, b);
+  const width = (betaQuantile(1 - NEGLIGIBLE, a, b) - start) / SLICES;
+  return Array.from({ length: SLICES }, (_, slice) => {
+    const edge = start + slice * width;
+    return { at: edge + width / 2, mass: betaCdf(edge + width, a, b) - betaCdf(edge, a, b) };
+  });
+};
+
+/**
+ * The difference is T(2B − 1), where T is the share of pairs that differ and B the share of those that are wins.
+ * Each gets its exact confidence distribution, on the side that makes the limit lower.
+ */
+const lowerLimit = (wins: number, losses: number, n: number): number => {
+  const differing = wins + losses;
+  if (wins === 0) return differing === n ? -1 : -betaQuantile(1 - TAIL, differing + 1, n - differing);
+  const isAbove = binomialTail(wins, differing, 0.5) < TAIL;
+  const slices = isAbove ? slicesOf(differing, n - differing + 1) : slicesOf(differing + 1, n - differing);
+  const isPassed = (limit: number): boolean =>
+    sumOf(slices.map(({ at, mass }) => mass * betaCdf((1 + limit / at) / 2, wins, losses + 1))) >= TAIL;
+  return isAbove ? bisect(0, 1, isPassed, STEPS) : bisect(-1, 0, isPassed, STEPS);
+};
+
+const winsNeeded = (differing: number): number => {
+  // The normal approximation is never above the answer.
+  let wins = Math.floor((differing + Z_95 * Math.sqrt(differing)) / 2);
+  while (binomialTail(wins, differing, 0.5) >= TAIL) wins++;
+  return wins;
+};
+
+/** By the test's exact power. Pairs differ as often as they did, or as often as the difference itself requires. */
+const detectableAmong = (n: number, differing: number): number => {
+  const needed = new Map<number, number>();
+  const powerAt = (difference: number): number => {
+    const share = Math.max(differing / n, difference);
+    const reach = 6 * Math.sqrt(n * share * (1 - share)) + FEWEST_DIFFERING;
+    let power = 0;
+    for (let count = Math.max(0, Math.floor(n * share - reach)); count <= Math.min(n, n * share + reach); count++) {
+      const chance = binomialTail(count, n, share) - binomialTail(count + 1, n, share);
+      const wins = getOrMake(needed, count, () => winsNeeded(count));
+      power += chance * binomialTail(wins, count, (1 + difference / share) / 2);
+    }
+    return power;
+  };
+  return bisect(0, 1, (difference) => powerAt(difference) >= POWER, 24);
+};
+
+/** Of `n` pairs, only the first has a 1 in `wins`, and only the second in `losses`. */
+export const mcNemar = (wins: number, losses: number, n: number): PairedTest => ({
+  ci95: [lowerLimit(wins, losses, n), 0 - lowerLimit(losses, wins, n)],
+  p: Math.min(1, 2 * binomialTail(Math.max(wins, losses), wins + losses, 0.5)),
+  detectable: n < FEWEST_DIFFERING ? null : detectableAmong(n, wins + losses),
+});

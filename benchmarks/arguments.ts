@@ -1,0 +1,116 @@
+// An entry's arguments: which a benchmark takes, the runs that they make, and where their values go.
+import * as Either from "effect/Either";
+import * as Rec from "effect/Record";
+import { type InputError, inputError, type Place } from "../base/input-error.ts";
+import { isObject, sortedEntries } from "../base/json.ts";
+import { quoted, suggestion } from "../base/wording.ts";
+import type { YamlFile } from "../base/yaml-file.ts";
+import type { BenchmarkFile } from "./schema/benchmark-file.ts";
+
+export type Arguments = Readonly<Record<string, string>>;
+
+/** Every benchmark takes these. */
+export const COMMON_ARGUMENTS = ["split", "shots", "num_output_tokens", "train_trial"];
+const RESERVED = [
+  "model",
+  "model_deployment",
+  "max_eval_instances",
+  "jury_config_path",
+  "config_path",
+  ...COMMON_ARGUMENTS,
+];
+
+export const DEFAULT_SPLIT = "test";
+
+/** Those that differ from the file's own, so that naming a default doesn't make another run. */
+const builtIn = (
+  value: BenchmarkFile,
+  { split, shots, num_output_tokens, train_trial = "0" }: Arguments,
+  place: Place,
+): Either.Either<Arguments, InputError> => {
+  for (const [name, given] of Object.entries({ shots, train_trial }))
+    if (given !== undefined && !/^(0|[1-9]\d{0,5})$/.test(given))
+      return Either.left(inputError(place, `"${name}" must be a whole number, 0 or more.`, "Correct the value."));
+  if (num_output_tokens !== undefined && !/^[1-9]\d{0,8}$/.test(num_output_tokens))
+    return Either.left(
+      inputError(place, '"num_output_tokens" must be a whole number, 1 or more.', "Correct the value."),
+    );
+  return Either.right({
+    ...(num_output_tokens !== undefined && Number(num_output_tokens) !== value.max_tokens && { num_output_tokens }),
+    ...(split !== undefined && split !== (value.split ?? DEFAULT_SPLIT) && { split }),
+    ...(shots !== undefined && Number(shots) !== (value.few_shot?.count ?? 0) && { shots }),
+    ...(train_trial !== "0" && Number(shots ?? value.few_shot?.count ?? 0) > 0 && { train_trial }),
+  });
+};
+
+/** An argument that is left out takes its default or, with none, each of its values in turn. */
+export const argumentSets = (
+  { value, placeOf }: YamlFile<BenchmarkFile>,
+  given: Arguments,
+  place: Place,
+): Either.Either<Arguments[], InputError> =>
+  Either.gen(function* () {
+    const fail = (...parts: Parameters<typeof inputError>): Either.Either<never, InputError> =>
+      Either.left(inputError(...parts));
+    const declared = value.arguments ?? {};
+    const known = [...Object.keys(declared), ...RESERVED.filter((name) => name !== "config_path")];
+    const stray = Object.keys(given).find((name) => !known.includes(name));
+    if (stray !== undefined) return yield* fail(place, `unknown argument ${quoted(stray)}.`, suggestion(stray, known));
+
+    let sets = [yield* builtIn(value, given, place)];
+    for (const [name, { values, default: usual }] of Object.entries(declared)) {
+      const here = placeOf("arguments", name);
+      if (RESERVED.includes(name) || !/^[a-z]\w*$/i.test(name))
+        return yield* fail(
+          here,
+          `an argument can't be called ${quoted(name)}.`,
+          `Use a word other than ${RESERVED.join(", ")}.`,
+        );
+      if (values?.length !== 1 && !JSON.stringify(value).includes(`\${${name}}`))
+        return yield* fail(
+          here,
+          `nothing uses ${quoted(name)}, so its runs would all be alike.`,
+          `Write \${${name}} where its value belongs, as in "filter".`,
+        );
+      const chosen = Object.hasOwn(given, name) ? given[name] : usual;
+      if (chosen !== undefined && values && !values.includes(chosen))
+        return yield* fail(
+          Object.hasOwn(given, name) ? place : here,
+          `${name} can't be ${quoted(chosen)}.`,
+          suggestion(chosen, values),
+        );
+      const each = chosen === undefined ? values : [chosen];
+      if (each === undefined)
+        return yield* fail(place, `${value.name} needs the argument ${quoted(name)}.`, `Add ${name}=… to the entry.`);
+      sets = sets.flatMap((set) => each.map((one) => ({ ...set, [name]: one })));
+    }
+    return sets.map((set) => Object.fromEntries(sortedEntries(set)));
+  });
+
+export const fillArguments = (text: string, values: Arguments): string =>
+  text.replace(/\$\{(\w+)\}/g, (typed, name: string) => (Object.hasOwn(values, name) ? (values[name] ?? "") : typed));
+
+/** Text goes only where text was, so the shape stays the same. */
+export const filled = <A>(value: A, values: Arguments): A => {
+  if (typeof value === "string") return fillArguments(value, values) as A;
+  if (Array.isArray(value)) return value.map((item) => filled(item, values)) as A;
+  return isObject(value) ? (Rec.map(value, (inner) => filled(inner, values)) as A) : value;
+};
+
+export const withArguments = (
+  value: BenchmarkFile,
+  { split, shots, num_output_tokens, train_trial, ...own }: Arguments,
+): BenchmarkFile => ({
+  ...filled(value, own),
+  name: value.name,
+  ...(split !== undefined && { split }),
+  ...((shots ?? train_trial) !== undefined && {
+    few_shot: {
+      ...filled(value.few_shot, own),
+      count: Number(shots ?? value.few_shot?.count ?? 0),
+      // Counted from the file's own seed, so that no two trials share one.
+      seed: (value.few_shot?.seed ?? 0) + Number(train_trial ?? 0),
+    },
+  }),
+  ...(num_output_tokens !== undefined && { max_tokens: Number(num_output_tokens) }),
+});

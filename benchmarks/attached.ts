@@ -1,0 +1,71 @@
+// The metrics of a benchmark file whose scores are made elsewhere.
+import * as Effect from "effect/Effect";
+import { type InputError, inputError, type Place } from "../base/input-error.ts";
+import type { KeyPath } from "../base/schema-issue.ts";
+import { quoted } from "../base/wording.ts";
+import type { YamlFile } from "../base/yaml-file.ts";
+import { F1_METRICS, familyOf } from "../stages/metric/families.ts";
+import { juryMetrics } from "../stages/metric/jury.ts";
+import { PLUGIN_PREFIX } from "../stages/metric/plugged.ts";
+import { metricsOf } from "../stages/metric/reference.ts";
+import type { Attached, Benchmark } from "../stages/run-spec.ts";
+import type { BenchmarkFile } from "./schema/benchmark-file.ts";
+
+export const ATTACHED_NAME = /^[A-Za-z][\w.@=+-]{0,99}$/;
+
+/** Each file once, at the first entry that names it. */
+export const attachedFiles = ({ metrics }: BenchmarkFile): { entry: { path: string }; key: KeyPath }[] =>
+  (metrics ?? []).flatMap(({ attached }, index, all) =>
+    attached && all.findIndex((other) => other.attached?.file === attached.file) === index
+      ? [{ entry: { path: attached.file }, key: ["metrics", index, "attached", "file"] }]
+      : [],
+  );
+
+export const readAttached = ({ value, placeOf }: YamlFile<BenchmarkFile>): Effect.Effect<Attached[], InputError> =>
+  Effect.gen(function* () {
+    const entries = value.metrics ?? [];
+    const files = attachedFiles(value).map(({ entry }) => entry.path);
+    const read: Attached[] = [];
+    for (const [index, { name, attached, ...others }] of entries.entries()) {
+      if (attached === undefined) continue;
+      const fail = (key: KeyPath, problem: string, fix: string): InputError =>
+        inputError(placeOf("metrics", index, ...key), problem, fix);
+      const [stray] = Object.keys(others);
+      if (stray !== undefined)
+        return yield* fail([stray], `${quoted(stray)} doesn't go with "attached".`, "Remove it.");
+      if (!ATTACHED_NAME.test(name) || name.startsWith(PLUGIN_PREFIX))
+        return yield* fail(["name"], `a metric can't be called ${quoted(name)}.`, "Use letters, digits and _.");
+      if (entries.filter((other) => other.name === name).length > 1)
+        return yield* fail(["name"], `${name} is listed twice.`, "Keep one, or rename the attached one.");
+      const { file, source, range } = attached;
+      if (range && range[0] >= range[1])
+        return yield* fail(
+          ["attached", "range"],
+          "the range doesn't rise.",
+          "Put the lowest score first, like [1, 5].",
+        );
+      read.push({ metric: name, source, range, file: files.indexOf(file) });
+    }
+    return read;
+  });
+
+/** Those of `names` that Titer computes. A name that is attached is never computed too, even as part of a family. */
+export const computedAmong = (
+  { attached, jury, sampling }: Benchmark,
+  names: readonly string[],
+  place: Place,
+): Effect.Effect<string[], InputError> => {
+  const computed = [...new Set(names)].filter((name) => !attached.some(({ metric }) => metric === name));
+  const reported = [
+    ...computed.flatMap((name) => familyOf(name) ?? []).flatMap((family) => metricsOf(family, sampling.completions)),
+    ...(jury ? juryMetrics(jury.metric, jury.dimensions) : []),
+  ];
+  const clash = attached.find(({ metric }) => reported.includes(F1_METRICS.includes(metric) ? "accuracy" : metric));
+  return clash
+    ? inputError(
+        place,
+        `${clash.metric} is attached, and is also computed here.`,
+        "Give the attached one another name.",
+      )
+    : Effect.succeed(computed);
+};

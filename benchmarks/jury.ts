@@ -1,0 +1,180 @@
+// A jury from its entry in a benchmark file.
+import { isDeepStrictEqual } from "node:util";
+import * as Effect from "effect/Effect";
+import * as Either from "effect/Either";
+import { type InputError, inFile, inputError, type Place, showPlace } from "../base/input-error.ts";
+import { type Notes, warn } from "../base/notes.ts";
+import { strip } from "../base/python-text.ts";
+import type { KeyPath } from "../base/schema-issue.ts";
+import { counted, listed, quoted } from "../base/wording.ts";
+import { canonicalJson } from "../cache/digest.ts";
+import { targetOf } from "../models/request.ts";
+import { JUDGE_SAMPLING } from "../stages/annotate/annotate.ts";
+import { DIMENSION_SLOTS, ITEM_SLOT, type Rubric, rubricOf } from "../stages/annotate/rubric.ts";
+import { JURY_SCORE } from "../stages/metric/jury.ts";
+import type { Range } from "../stages/records.ts";
+import type { Jury, Template } from "../stages/run-spec.ts";
+import { checkJudgeSlots, warnOfOtherScale } from "./judge-template.ts";
+import { madeTemplate, readTemplate } from "./prompt.ts";
+import type { MetricEntry } from "./schema/metric-entry.ts";
+import type { Declared } from "./surroundings.ts";
+
+const DEFAULT_SCALE: Range = [1, 5];
+
+type PlaceOf = (...path: KeyPath) => Place;
+type Questions = Omit<Jury, "checklist" | "metric" | "scale" | "quorum" | "judges">;
+
+const rubricFor = (criteria: readonly string[]): Rubric =>
+  criteria.map((criterion) => ({ criterion, keys: ["score"] }));
+
+const fromAnnotator = (declared: Declared, name: string, place: Place): Effect.Effect<Questions, InputError> =>
+  Effect.map(declared.findPlugin("annotator", name, place), (annotator) => ({
+    template: madeTemplate(`the annotator ${name}`, name, declared, place),
+    rubric: rubricFor(annotator.definition.criteria),
+    definitions: null,
+    dimensions: annotator.definition.criteria,
+    annotator,
+  }));
+
+const judgesTemplate = (
+  declared: Declared,
+  { prompt, prompt_file = "" }: MetricEntry,
+  placeOf: PlaceOf,
+): Effect.Effect<Template, InputError> =>
+  prompt === undefined
+    ? readTemplate(declared, "judge prompt", prompt_file, placeOf("prompt_file"))
+    : Effect.succeed(madeTemplate("the judges' prompt", prompt, declared, placeOf("prompt")));
+
+const fromChecklist = (
+  declared: Declared,
+  entry: MetricEntry,
+  placeOf: PlaceOf,
+): Effect.Effect<Questions, InputError, Notes> =>
+  Effect.gen(function* () {
+    const stray = (["annotator", "criteria", "dimensions", "scale"] as const).find((key) => entry[key] !== undefined);
+    if (stray !== undefined)
+      return yield* inputError(
+        placeOf(stray),
+        `${quoted(stray)} doesn't go with a checklist, which scores a share of its points.`,
+        "Remove one.",
+      );
+    const written = yield* judgesTemplate(declared, entry, placeOf);
+    yield* checkJudgeSlots(written, [ITEM_SLOT]);
+    if (!written.text.includes(`{${ITEM_SLOT}}`))
+      return yield* inputError(
+        placeOf("checklist"),
+        `${written.shown} never shows the item.`,
+        `Add the slot {${ITEM_SLOT}}.`,
+      );
+    // Stripped, as HealthBench's own is.
+    const template = { ...written, text: strip(written.text) };
+    return { template, rubric: rubricFor(["checklist"]), definitions: null, dimensions: [], annotator: undefined };
+  });
+
+const fromTemplate = (
+  declared: Declared,
+  entry: MetricEntry,
+  placeOf: PlaceOf,
+): Effect.Effect<Questions, InputError, Notes> =>
+  Effect.gen(function* () {
+    const { dimensions, criteria: listedCriteria } = entry;
+    const template = yield* judgesTemplate(declared, entry, placeOf);
+    const named: [string, string][] = Array.isArray(dimensions)
+      ? dimensions.map((name) => [name, ""])
+      : Object.entries(dimensions ?? {});
+    const names = named.map(([name]) => name);
+    const fail = (problem: string, fix: string): InputError => inputError(placeOf("dimensions"), problem, fix);
+    if (new Set(names).size < names.length) return yield* fail("a dimension is listed twice.", "Remove one.");
+
+    const hasSlot = template.text.includes("{dimension}");
+    const oneByOne = hasSlot && names.length > 0;
+    // A MedHELM template with a rubric sends the slot as typed.
+    if (hasSlot && !oneByOne && (declared.value.task || Either.isLeft(rubricOf(template.text))))
+      return yield* fail(
+        `${template.shown} has a {dimension} slot, and no dimension is named.`,
+        'Add "dimensions: [accuracy, clarity]" or the like.',
+      );
+    yield* checkJudgeSlots(template, oneByOne ? DIMENSION_SLOTS : []);
+    if (oneByOne) {
+      if (template.text.includes("{definition}") !== !Array.isArray(dimensions))
+        return yield* fail(
+          `the dimensions' definitions and a {definition} slot in ${template.shown} go together.`,
+          "Give both, like { accuracy: No claim is false }, or neither.",
+        );
+      const definitions = named.map(([, definition]) => definition);
+      return { template, rubric: rubricFor(names), definitions, dimensions: names, annotator: undefined };
+    }
+
+    const given = listedCriteria?.map((criterion) => ({ criterion, keys: ["score", "explanation"] }));
+    const rubric = yield* Effect.mapError(given ? Either.right(given) : rubricOf(template.text), (error) =>
+      names.length > 0
+        ? fail(`${template.shown} never names the dimension.`, "Add the slot {dimension}, or a rubric.")
+        : inFile(template.shown)(error),
+    );
+    const criteria = rubric.map(({ criterion }) => criterion);
+    if (names.length > 0 && !isDeepStrictEqual(names.toSorted(), criteria.toSorted()))
+      return yield* fail(`the rubric in ${template.shown} has ${listed(criteria)}.`, "List the same ones.");
+    const reported = names.length > 0 || declared.value.task !== undefined;
+    return { template, rubric, definitions: null, dimensions: reported ? criteria : [], annotator: undefined };
+  });
+
+export const loadJury = (
+  declared: Declared,
+  entry: MetricEntry,
+  placeOf: PlaceOf,
+): Effect.Effect<Jury, InputError, Notes> =>
+  Effect.gen(function* () {
+    if ([entry.prompt_file, entry.prompt, entry.annotator].filter((each) => each !== undefined).length > 1)
+      return yield* inputError(
+        placeOf(),
+        "the judges are given two prompts.",
+        'Keep one of "prompt_file", "prompt" and "annotator".',
+      );
+    if ((entry.prompt_file ?? entry.prompt ?? entry.annotator) === undefined)
+      return yield* inputError(placeOf(), 'jury_score has no "prompt_file".', "Add it.");
+    const names = entry.judges?.map(({ name }) => name) ?? (yield* declared.defaultJudges(placeOf()));
+    if (entry.annotator !== undefined && (entry.prompt_file ?? entry.dimensions) !== undefined)
+      return yield* inputError(
+        placeOf("annotator"),
+        "an annotator has its own prompt and criteria.",
+        'Remove "prompt_file" and "dimensions".',
+      );
+    const { scale = DEFAULT_SCALE, quorum = names.length } = entry;
+    if (scale[0] >= scale[1])
+      return yield* inputError(placeOf("scale"), "the scale doesn't rise.", "Put the lowest score first, like [1, 5].");
+    if (quorum > names.length) {
+      return yield* inputError(
+        placeOf("quorum"),
+        `${counted(names.length, "judge")} can't make a quorum of ${quorum}.`,
+        "Lower it, or add judges.",
+      );
+    }
+
+    const judges = yield* Effect.forEach(names, (name, index) =>
+      declared.findJudge(name, placeOf("judges", index, "name")),
+    );
+    const seated = new Map<string, string>();
+    for (const [index, judge] of judges.entries()) {
+      const target = canonicalJson(targetOf(judge, JUDGE_SAMPLING));
+      const twin = seated.get(target);
+      const place = placeOf("judges", index);
+      if (judges.findIndex(({ name }) => name === judge.name) < index)
+        return yield* inputError(place, `${quoted(judge.name)} is on the jury twice.`, "Remove one.");
+      if (twin)
+        yield* warn(`${showPlace(place)}: ${judge.name} and ${twin} are one model, so its verdict counts twice.`);
+      seated.set(target, judge.name);
+    }
+
+    const metric = entry.reported_as ?? JURY_SCORE;
+    if (entry.checklist !== undefined) {
+      const checklist = { field: entry.checklist, lengthPenalty: entry.length_penalty ?? null };
+      return { ...(yield* fromChecklist(declared, entry, placeOf)), checklist, metric, scale: [0, 1], quorum, judges };
+    }
+    if (entry.length_penalty !== undefined)
+      return yield* inputError(placeOf("length_penalty"), "only a checklist's score takes a penalty.", "Remove it.");
+    const questions = yield* entry.annotator === undefined
+      ? fromTemplate(declared, entry, placeOf)
+      : fromAnnotator(declared, entry.annotator, placeOf("annotator"));
+    if (entry.scale === undefined) yield* warnOfOtherScale(questions.template, scale);
+    return { ...questions, checklist: null, metric, scale, quorum, judges };
+  });

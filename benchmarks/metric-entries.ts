@@ -1,0 +1,95 @@
+// The metrics that a benchmark file lists, or else its task's.
+import * as Arr from "effect/Array";
+import * as Effect from "effect/Effect";
+import { type InputError, inputError } from "../base/input-error.ts";
+import type { Notes } from "../base/notes.ts";
+import type { KeyPath } from "../base/schema-issue.ts";
+import { quoted } from "../base/wording.ts";
+import { JURY_NAMES, RUNTIME } from "../stages/metric/descriptions.ts";
+import { familyOf } from "../stages/metric/families.ts";
+import { JURY_SCORE } from "../stages/metric/jury.ts";
+import { value as valueMatch } from "../stages/metric/value.ts";
+import type { Benchmark, Jury } from "../stages/run-spec.ts";
+import type { Task } from "../stages/task.ts";
+import { loadJury } from "./jury.ts";
+import { BERT_SCORE, metricNamed, pluggedAmong } from "./metric-names.ts";
+import type { BenchmarkFile } from "./schema/benchmark-file.ts";
+import type { MetricEntry } from "./schema/metric-entry.ts";
+import type { Declared } from "./surroundings.ts";
+
+const [VALUE_MATCH] = valueMatch.metrics;
+
+/** The lenient one leads, with HELM's strict one beside it. */
+const DEFAULTS: Readonly<Record<Task, readonly [MetricEntry, ...MetricEntry[]] | undefined>> = {
+  multiple_choice: [{ name: "choice_match" }, { name: "exact_match" }],
+  short_answer: [{ name: VALUE_MATCH }, { name: "exact_match" }],
+  classification: [{ name: "accuracy" }, { name: "exact_match" }],
+  open_ended: undefined,
+};
+
+const ownerOf = (key: string): string => (key === "tolerance" ? VALUE_MATCH : JURY_SCORE);
+
+/** One of HELM's names for a jury's score, with a jury's keys, is that jury. */
+const spelledOut = (entry: MetricEntry): MetricEntry =>
+  JURY_NAMES.includes(entry.name) && (entry.prompt_file ?? entry.prompt ?? entry.annotator ?? entry.judges)
+    ? { reported_as: entry.name, ...entry, name: JURY_SCORE }
+    : entry;
+
+export const metricEntriesOf = ({
+  metrics,
+  task,
+}: BenchmarkFile): readonly [MetricEntry, ...MetricEntry[]] | undefined =>
+  metrics ? Arr.map(metrics, spelledOut) : task && DEFAULTS[task];
+
+export const readMetrics = (
+  declared: Declared,
+): Effect.Effect<Pick<Benchmark, "metrics" | "plugged" | "tolerance" | "jury">, InputError, Notes> =>
+  Effect.gen(function* () {
+    const { value, placeOf, findPlugin } = declared;
+    const entries = metricEntriesOf(value);
+    if (entries === undefined)
+      return yield* inputError(
+        placeOf(),
+        '"metrics" is missing.',
+        `Add it, with ${JURY_SCORE} or rouge_l for open-ended replies.`,
+      );
+
+    let jury: Jury | undefined;
+    const metrics = yield* Effect.forEach(entries, (entry, index) =>
+      Effect.gen(function* () {
+        if (entry.attached) return entry.name;
+        const at = (...key: KeyPath): ReturnType<typeof placeOf> => placeOf("metrics", index, ...key);
+        // The main metric brings its family.
+        const isBrought = [entry, entries[0]].every(({ name }) => BERT_SCORE.test(name));
+        const role = index === 0 ? "main" : isBrought ? "added" : "other";
+        const name = yield* metricNamed(
+          { name: entry.name, place: at("name"), role, task: value.task ?? null },
+          findPlugin,
+        );
+        const stray = Object.keys(entry).find((key) => key !== "name" && ownerOf(key) !== name);
+        if (stray !== undefined)
+          return yield* inputError(
+            at(stray),
+            `${quoted(stray)} belongs to ${ownerOf(stray)}, not ${entry.name}.`,
+            "Move or remove it.",
+          );
+        if ([JURY_SCORE, VALUE_MATCH].includes(name) && entries.findIndex((other) => other.name === name) < index)
+          return yield* inputError(
+            at(),
+            `${name} is listed twice.`,
+            name === JURY_SCORE ? "Put all the judges in one entry." : "Keep one.",
+          );
+        if (name !== JURY_SCORE) return name;
+        if (entry.reported_as !== undefined && (familyOf(entry.reported_as) || entry.reported_as === RUNTIME))
+          return yield* inputError(
+            at("reported_as"),
+            `${entry.reported_as} is another metric's name.`,
+            "Choose another.",
+          );
+        jury = yield* loadJury(declared, entry, at);
+        return jury.metric;
+      }),
+    );
+    const { absolute = 0, relative = 0 } = entries.find(({ tolerance }) => tolerance)?.tolerance ?? {};
+    return { metrics, plugged: yield* pluggedAmong(metrics, findPlugin), tolerance: { absolute, relative }, jury };
+  });

@@ -1,0 +1,142 @@
+// A benchmark's prompt: the user's own words, or else the standard format.
+import * as Effect from "effect/Effect";
+import { type InputError, inputError, type Place } from "../base/input-error.ts";
+import { readTextFile } from "../base/text-file.ts";
+import type { Benchmark, Template } from "../stages/run-spec.ts";
+import type { Task } from "../stages/task.ts";
+import { asList } from "./mapping.ts";
+import type { BenchmarkFile } from "./schema/benchmark-file.ts";
+import type { Declared } from "./surroundings.ts";
+
+export const STANDARD_FORMAT = "Titer's standard format";
+
+// The standard format is sent to models, so changing a byte of it bills every user again.
+const STANDARD_CUE = "Answer:";
+
+const standardInstructions = (task: Task | undefined, labels: readonly string[] = []): string | undefined =>
+  task &&
+  {
+    multiple_choice: "Answer with the letter of the correct option.",
+    short_answer: "Give a short answer, with no explanation.",
+    classification: `Answer with one of these labels: ${labels.join(", ")}.`,
+    open_ended: undefined,
+  }[task];
+
+const headingOf = (field: string): string => field.replaceAll("_", " ").replace(/^./, (first) => first.toUpperCase());
+
+/** A lone input is the question. Several are each headed by their field's name. */
+const standardTemplate = (inputs: readonly string[]): string =>
+  inputs.map((field) => `${inputs.length === 1 ? "Question" : headingOf(field)}: {${field}}`).join("\n");
+
+export const madeTemplate = (name: string, text: string, { file }: Declared, place: Place): Template => ({
+  path: file.path,
+  shown: `${name} in ${file.shown}`,
+  cited: name,
+  place,
+  bytes: Buffer.from(text),
+  text,
+});
+
+export const readTemplate = (
+  { findTemplate }: Declared,
+  role: "prompt" | "judge prompt",
+  written: string,
+  place: Place,
+): Effect.Effect<Template, InputError> =>
+  Effect.gen(function* () {
+    const found = yield* findTemplate(role, written, place);
+    const template = yield* readTextFile(found);
+    if (template.text.trim() === "")
+      return yield* inputError({ file: found.shown, line: 1 }, "the template is empty.", "Write the prompt in it.");
+    return { ...template, cited: found.cited };
+  });
+
+export const isStandard = ({ prompt, prompt_file, conversation }: BenchmarkFile): boolean =>
+  (prompt ?? prompt_file ?? conversation) === undefined;
+
+/** A conversation is sent as the row has it, so nothing that these add would have a place. */
+const NOT_WITH_CONVERSATION = [
+  "prompt",
+  "prompt_file",
+  "instructions",
+  "input_prefix",
+  "input_suffix",
+  "answer_cue",
+  "few_shot",
+] as const;
+
+const templateOf = (declared: Declared): Effect.Effect<Template, InputError> => {
+  const { value, placeOf } = declared;
+  const { prompt, prompt_file, input, conversation } = value;
+  if (conversation !== undefined) {
+    const stray = value.task === "multiple_choice" ? "task" : NOT_WITH_CONVERSATION.find((key) => value[key]);
+    return stray === undefined
+      ? Effect.succeed(madeTemplate("the conversation", `{${conversation}}`, declared, placeOf("conversation")))
+      : inputError(
+          placeOf(stray),
+          `a conversation is sent as it is, so this "${stray}" can't go with it.`,
+          "Keep one.",
+        );
+  }
+  if (prompt !== undefined && prompt_file !== undefined)
+    return inputError(placeOf("prompt"), 'it has both "prompt" and "prompt_file".', "Keep one.");
+  if (prompt_file !== undefined) return readTemplate(declared, "prompt", prompt_file, placeOf("prompt_file"));
+  if (prompt !== undefined) return Effect.succeed(madeTemplate("the prompt", prompt, declared, placeOf("prompt")));
+  return input === undefined
+    ? inputError(
+        placeOf(),
+        '"prompt_file" is missing.',
+        'Add it, or name the question\'s field in "input" for the standard format.',
+      )
+    : Effect.succeed(madeTemplate("the standard format", standardTemplate(asList(input)), declared, placeOf("input")));
+};
+
+export const readPrompt = (
+  declared: Declared,
+): Effect.Effect<
+  Pick<
+    Benchmark,
+    | "template"
+    | "instructions"
+    | "cue"
+    | "frame"
+    | "exampleEnding"
+    | "isConversation"
+    | "showsOptions"
+    | "before"
+    | "missingFields"
+  >,
+  InputError
+> =>
+  Effect.gen(function* () {
+    const { value, placeOf } = declared;
+    const turns = value.turns ?? [];
+    const outOfTurn = turns.findIndex(({ role }, index) => role !== (index % 2 === 0 ? "user" : "assistant"));
+    if (outOfTurn !== -1 || turns.length % 2 === 1)
+      return yield* inputError(
+        placeOf("turns", outOfTurn),
+        "these turns can't lead up to the prompt.",
+        "Give pairs of a user's turn and the assistant's.",
+      );
+    const standard = isStandard(value);
+    return {
+      template: yield* templateOf(declared),
+      instructions:
+        (value.instructions ?? (standard ? standardInstructions(value.task, value.labels) : undefined)) || null,
+      cue: (value.answer_cue ?? (standard ? STANDARD_CUE : undefined)) || null,
+      frame:
+        (value.input_prefix ?? value.input_suffix) === undefined
+          ? null
+          : { prefix: value.input_prefix ?? "", suffix: value.input_suffix ?? "\n" },
+      exampleEnding: value.few_shot?.ending ?? null,
+      isConversation: value.conversation !== undefined,
+      showsOptions: value.show_options ?? true,
+      before: [
+        ...(value.system_prompt === undefined
+          ? []
+          : [{ role: "system" as const, content: value.system_prompt, place: placeOf("system_prompt") }]),
+        ...turns.map((turn, index) => ({ ...turn, place: placeOf("turns", index, "content") })),
+      ],
+      missingFields: value.missing_fields ?? "error",
+    };
+  });

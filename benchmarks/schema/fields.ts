@@ -1,0 +1,61 @@
+// Kinds of value in users' files. Each description completes the sentence "It must be …".
+import * as Schema from "effect/Schema";
+import { SAMPLE_METHODS } from "../../stages/instances/sample.ts";
+
+/** Editors read JSON Schema patterns without Unicode classes, so a pattern that has them is left out there. */
+export const text = (description: string, pattern = /\S/): Schema.Schema<string> =>
+  Schema.String.annotations({ description }).pipe(
+    Schema.pattern(pattern, { description, ...(pattern.unicode && { jsonSchema: { minLength: 1 } }) }),
+  );
+
+const number = (description: string, holds: (value: number) => boolean, jsonSchema: object): Schema.Schema<number> =>
+  Schema.Number.annotations({ description }).pipe(Schema.filter(holds, { description, jsonSchema }));
+
+export const listOf = <A, I>(
+  item: Schema.Schema<A, I>,
+  description: string,
+): Schema.Schema<readonly [A, ...A[]], readonly [I, ...I[]]> => Schema.NonEmptyArray(item).annotations({ description });
+
+export const oneOrMore = <A, I>(
+  item: Schema.Schema<A, I>,
+  description: string,
+): Schema.Schema<A | readonly [A, ...A[]], I | readonly [I, ...I[]]> =>
+  Schema.Union(item, Schema.NonEmptyArray(item)).annotations({ description });
+
+export const mapOf = <A, I>(value: Schema.Schema<A, I>): Schema.Record$<typeof Schema.String, Schema.Schema<A, I>> =>
+  Schema.Record({ key: Schema.String, value });
+
+/** A key with nothing after it, which YAML reads as null, counts as absent. */
+export const optional = <A, I>(
+  schema: Schema.Schema<A, I>,
+): Schema.optionalWith<Schema.Schema<A, I>, { nullable: true }> => Schema.optionalWith(schema, { nullable: true });
+
+export const Text = text("text");
+/** Unlike `Text`, it may be empty. */
+export const AnyText = Schema.String.annotations({ description: "text" });
+export const Flag = Schema.Boolean.annotations({ description: "true or false" });
+export const Count = number("a whole number, 1 or more", (value) => Number.isSafeInteger(value) && value >= 1, {
+  type: "integer",
+  minimum: 1,
+});
+export const Amount = number("a number, 0 or more", (value) => Number.isFinite(value) && value >= 0, { minimum: 0 });
+export const Whole = number("a whole number, 0 or more", (value) => Number.isSafeInteger(value) && value >= 0, {
+  type: "integer",
+  minimum: 0,
+});
+export const Positive = number("a number above 0", (value) => Number.isFinite(value) && value > 0, {
+  exclusiveMinimum: 0,
+});
+export const Finite = number("a number", Number.isFinite, {});
+export const SampleMethod = Schema.Literal(...SAMPLE_METHODS);
+
+/** It names a folder. */
+export const SuiteName = text(
+  "letters, digits, spaces and . _ - + only, starting and ending with a letter or digit",
+  /^[\p{L}\p{N}](?:[\p{L}\p{N} ._+-]{0,98}[\p{L}\p{N}])?$/u,
+);
+
+const A_DAY = "a date, like 2026-03-01";
+export const Day = text(A_DAY, /^\d{4}-\d\d-\d\d$/).pipe(
+  Schema.filter((day) => new Date(day).toJSON()?.startsWith(day) === true, { description: A_DAY, jsonSchema: {} }),
+);

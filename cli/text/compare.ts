@@ -1,0 +1,64 @@
+// What `titer compare` and `titer breakdown` print.
+
+import { LEVEL, POWER } from "../../base/statistics/paired-test.ts";
+import { counted } from "../../base/wording.ts";
+import { shortId } from "../../cache/digest.ts";
+import type { Comparison } from "../../manifests/audit/compare.ts";
+import type { Group } from "../../report/types.ts";
+import { groupLines } from "./breakdown.ts";
+import { columnsFor } from "./table.ts";
+
+/** A limit that is not 0 never reads as 0, since that would seem to contradict the test. */
+const figure = (value: number): string =>
+  value !== 0 && Math.abs(value) < 0.0005 ? value.toPrecision(1) : value.toFixed(3);
+
+const signed = (value: number): string => (value > 0 ? "+" : "") + figure(value);
+
+/** Nor does a p-value below the level round up to it. */
+const pText = (p: number): string => {
+  if (p < 0.001) return "p < 0.001";
+  return `p = ${p < LEVEL && Number(p.toFixed(3)) >= LEVEL ? (Math.floor(p * 1e4) / 1e4).toFixed(4) : p.toFixed(3)}`;
+};
+
+const verdictOf = ({ distinguishable, difference, ci95, metric }: Comparison): string => {
+  if (distinguishable)
+    return `The two are distinguishable: the ${difference > 0 ? "first" : "second"} has the higher ${metric}.`;
+  return `The two are not distinguishable${ci95 ? "" : ": no test can tell with so few"}. That doesn't show that they are equal.`;
+};
+
+const caveatLines = (caveats: readonly string[]): string[] => caveats.map((caveat) => `Caveat: ${caveat}`);
+
+export const compareText = (comparison: Comparison): string => {
+  const { first, second, metric, test, n, clusters, difference, ci95, p_value, caveats } = comparison;
+  const detectable = comparison.smallest_detectable_difference;
+  const rows = [
+    ["", "Result", metric, "Higher on", "Run"],
+    ["First", shortId(first.manifest), first.mean.toFixed(3), String(first.higher), first.name],
+    ["Second", shortId(second.manifest), second.mean.toFixed(3), String(second.higher), second.name],
+  ];
+  const interval = ci95 ? `95% interval ${ci95.map(signed).join(" to ")}` : "no interval";
+  const method = test === "mcnemar" ? "McNemar's exact test" : "A paired permutation test";
+  return [
+    ...rows.map(columnsFor(rows, ["left", "left", "right", "right", "left"])),
+    "",
+    `Difference ${signed(difference)} (${interval}), ${pText(p_value)}`,
+    verdictOf(comparison),
+    `${method}, on ${counted(n, "shared instance")}${clusters < n ? ` in ${counted(clusters, "cluster")}` : ""}.`,
+    ...(detectable === null
+      ? []
+      : [`The smallest difference that it would detect ${POWER * 100}% of the time is ${figure(detectable)}.`]),
+    ...caveatLines(caveats),
+  ].join("\n");
+};
+
+export interface Breakdown {
+  readonly manifest: string;
+  readonly name: string;
+  /** The one that the text shows. Each group has the others too. */
+  readonly metric: string;
+  readonly groups: readonly Group[];
+  readonly caveats: readonly string[];
+}
+
+export const breakdownText = ({ manifest, name, metric, groups, caveats }: Breakdown): string =>
+  [`${shortId(manifest)}  ${name}`, ...groupLines(groups, metric, groups.length), ...caveatLines(caveats)].join("\n");

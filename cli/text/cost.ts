@@ -1,0 +1,58 @@
+// Tokens and dollars, summed by model over a command's runs.
+import { dollars, grouped, listed } from "../../base/wording.ts";
+import type { Estimate, Usage } from "../../report/types.ts";
+import { columnsFor } from "./table.ts";
+
+type Row = Pick<Usage, "model" | "calls" | "input_tokens" | "output_tokens">;
+
+const totalOf = <A>(rows: readonly A[], value: (row: A) => number | null): number =>
+  rows.reduce((sum, row) => sum + (value(row) ?? 0), 0);
+
+const tableOf = <A extends Row>(
+  rows: readonly A[],
+  sums: Readonly<Record<string, (row: A) => number | null>>,
+): string[] => {
+  const lines = [...new Set(rows.map(({ model }) => model))].map((model) => {
+    const own = rows.filter((row) => row.model === model);
+    const counts = (["calls", "input_tokens", "output_tokens"] as const).map((field) =>
+      grouped(totalOf(own, (row) => row[field])),
+    );
+    return [
+      model,
+      ...counts,
+      ...Object.values(sums).map((value) =>
+        own.some((row) => value(row) === null) ? "no price" : dollars(totalOf(own, value)),
+      ),
+    ];
+  });
+  const table = [["Model or judge", "Calls", "Tokens in", "Tokens out", ...Object.keys(sums)], ...lines];
+  return table.map(columnsFor(table, ["left", "right", "right", "right", "right", "right"]));
+};
+
+const unpriced = (models: readonly string[]): string =>
+  models.length > 0 ? ` That leaves out ${listed([...new Set(models)])}, with no "price" in titer.yaml.` : "";
+
+/** Nothing, where no call had or could have had a cost. */
+export const usageLines = (usage: readonly Usage[]): string[] => {
+  const rows = usage.filter(({ calls, spent, saved }) => (spent === null ? calls > 0 : spent + (saved ?? 0) > 0));
+  if (rows.length === 0) return [];
+  const total = `Spent ${dollars(totalOf(rows, (row) => row.spent))}. Recorded replies saved ${dollars(totalOf(rows, (row) => row.saved))}.`;
+  const note = unpriced(rows.flatMap(({ model, spent }) => (spent === null ? [model] : [])));
+  return [
+    "",
+    ...tableOf(rows, { Spent: (row) => row.spent, Saved: (row) => row.saved }),
+    ...(rows.some(({ spent }) => spent !== null) ? [total + note] : []),
+  ];
+};
+
+export const estimateLines = (estimate: readonly Estimate[]): string[] => {
+  const rows = estimate.filter(({ cost }) => cost !== 0);
+  if (rows.length === 0) return [];
+  const total = `About ${dollars(totalOf(rows, (row) => row.cost))}, or ${dollars(totalOf(rows, (row) => row.cost_at_limit))} if every reply ran to its limit.`;
+  const note = unpriced(rows.flatMap(({ model, cost }) => (cost === null ? [model] : [])));
+  return [
+    "",
+    ...tableOf(rows, { About: (row) => row.cost, "At limit": (row) => row.cost_at_limit }),
+    ...(rows.some(({ cost }) => cost !== null) ? [total + note] : []),
+  ];
+};

@@ -1,0 +1,163 @@
+// What `titer explain` prints: a result's lineage, stage by stage.
+
+import { sortedEntries } from "../../base/json.ts";
+import { counted, nonZero, size } from "../../base/wording.ts";
+import { withShortDigests } from "../../cache/digest.ts";
+import type { ReplyTrace } from "../../manifests/audit/reply-trace.ts";
+import type { Prose } from "../../manifests/audit/withheld.ts";
+import { respondentsOf } from "../../manifests/cited.ts";
+import { showEndpoint, showSample } from "../../manifests/inputs.ts";
+import type { CitedFile, CitedModel, CitedNode, Manifest } from "../../manifests/manifest.ts";
+import type { ManifestFile } from "../../manifests/manifest-file.ts";
+import { isFromHelm } from "../../models/recorded-reply.ts";
+import type { Group } from "../../report/types.ts";
+import { attachedNode } from "../../stages/attached-node.ts";
+import { STAGES, stageOf } from "../../stages/graph.ts";
+import { ATTACHED_STAGE } from "../../stages/metric/attached.ts";
+import { PLUGIN_PREFIX } from "../../stages/metric/plugged.ts";
+import { aboutLines } from "./about.ts";
+import { answerLines, confusionLines, groupLines } from "./breakdown.ts";
+import { scorePhrase } from "./score.ts";
+import { branch, type Tree, treeLines } from "./tree.ts";
+
+export interface Lineage {
+  readonly file: ManifestFile;
+  /** By the step's name. */
+  readonly traces: ReadonlyMap<string, ReplyTrace | undefined>;
+  /** Both are empty if the store lacks the text. */
+  readonly prose: Prose;
+  readonly groups: readonly Group[];
+}
+
+const field = (name: string, value: string): string => `${name.padEnd(10)} ${value}`;
+
+const fileText = ({ file, digest, bytes }: CitedFile): string => `${file}  ${digest}  ${size(bytes)}`;
+
+const timeText = (millis: number): string => new Date(millis).toISOString().slice(0, 19).replace("T", " ");
+
+const recordedText = (trace: ReplyTrace | undefined, origin: string): string => {
+  if (trace === undefined) return "not known, as this store lacks the replies";
+  const { period = [], imported, disputed, absent, contradicted } = trace;
+  const when = [...new Set(period.map(timeText))].join(" to ");
+  const rest = nonZero({
+    [`imported from ${origin}`]: imported + disputed,
+    "not in this store's ledger": absent + contradicted,
+  });
+  return [...(when ? [`${when} UTC`] : []), ...rest].join("; ") || "nothing";
+};
+
+const modelFields = (model: CitedModel, trace: ReplyTrace | undefined): string[] => {
+  const parameters = sortedEntries(model.parameters).map(([name, value]) => `${name}=${JSON.stringify(value)}`);
+  const served = model.served.map(({ model: name, replies }) => `${name} (${counted(replies, "reply", "replies")})`);
+  const isImported = isFromHelm(model.endpoint);
+  return [
+    field("endpoint", `${isImported ? "not known" : model.api}, ${showEndpoint(model)}`),
+    ...(parameters.length > 0 ? [field(isImported ? "keyed by" : "sent", parameters.join(" "))] : []),
+    ...(model.headers === null ? [] : [field("headers", model.headers)]),
+    ...(model.api === "built-in" ? [] : [field("served by", served.join(", ") || "the server named no model")]),
+    field("replies", nonZero(model.outcomes).join(", ") || "none"),
+    ...(model.api === "built-in"
+      ? []
+      : [field("tokens", nonZero({ in: model.tokens.input, out: model.tokens.output }).join(", ") || "none")]),
+    field("recorded", recordedText(trace, isImported ? "HELM's files" : "a bundle")),
+  ];
+};
+
+const pluginFields = ({ plugins = [] }: Manifest, { node, stage }: CitedNode): string[] =>
+  plugins
+    .filter(({ kind, name }) =>
+      kind === "metric"
+        ? node === `metric ${PLUGIN_PREFIX}${name}`
+        : (kind === "loader" ? ["instances/rows", "instances/examples"] : ["annotate"]).includes(stage),
+    )
+    .flatMap(({ files, packages }) => [
+      ...files.map((file) => field("plug-in", fileText(file))),
+      ...packages.map((each) => field("package", each)),
+    ]);
+
+const settingsOf = (manifest: Manifest, step: CitedNode): string[] => {
+  const { node, stage } = step;
+  const { data, sample, prompt, jury, scores, examples, media } = manifest;
+  switch (stage) {
+    case "download": {
+      const file = data[manifest.nodes.indexOf(step)];
+      return file
+        ? [
+            field("file", fileText(file)),
+            ...(file.commit ? [field("commit", file.commit)] : []),
+            ...file.inferred.map((finding) => field("inferred", finding)),
+          ]
+        : [];
+    }
+    case "instances/rows":
+      return [field("read", counted(sample.rows, "row"))];
+    case "instances/examples":
+      return examples
+        ? [field("picked", `${examples.count} from the ${examples.split} split, with seed ${examples.seed}`)]
+        : [];
+    case "instances/media":
+      return media ? [field("read", `${counted(media.files, "file")}: ${media.types.join(", ")}`)] : [];
+    case "instances/sample":
+      return [field("picked", showSample(sample))];
+    case "adapt":
+      return [
+        field("template", fileText(prompt)),
+        ...(manifest.wording ?? []).map((file) => field("wording", fileText(file))),
+      ];
+    case "request":
+      return [field("trials", String(sample.trials))];
+    case "annotate": {
+      const verdicts = jury?.judges.find(({ name }) => node === `judge ${name}`)?.verdicts ?? {};
+      return jury
+        ? [field("template", fileText(jury.prompt)), field("verdicts", nonZero(verdicts).join(", ") || "none")]
+        : [];
+    }
+    case "metric/jury":
+      return jury
+        ? [field("jury", `${jury.criteria.join(", ")}; scale ${jury.scale.join(" to ")}; quorum ${jury.quorum}`)]
+        : [];
+    case ATTACHED_STAGE:
+      return (manifest.attached ?? [])
+        .filter(({ metric }) => node === attachedNode(metric))
+        .flatMap(({ source, file }) => [field("made by", source), field("file", file)]);
+    case "summarize":
+      return Object.entries(scores).map(([metric, score]) => field("score", `${metric} ${scorePhrase(score)}`));
+    default:
+      return [];
+  }
+};
+
+const stepTree = ({ file: { manifest }, traces }: Lineage, node: CitedNode): Tree => {
+  const model = respondentsOf(manifest).find((respondent) => respondent.node === node)?.model;
+  return branch(`${stageOf(node.stage)}: ${node.node}  → ${node.output.digest}`, [
+    ...Object.entries(node.inputs).map(([name, digest]) => field("from", `${name}  ${digest}`)),
+    ...pluginFields(manifest, node),
+    ...settingsOf(manifest, node),
+    ...(model ? modelFields(model, traces.get(node.node)) : []),
+  ]);
+};
+
+export const explainText = (lineage: Lineage): string => {
+  const { id, manifest } = lineage.file;
+  const { name, status, benchmark, main_metric, scores, titer, nodes, caveats } = manifest;
+  const main = scores[main_metric];
+  const steps = STAGES.flatMap((stage) => nodes.filter((node) => stageOf(node.stage) === stage));
+  const tree = branch(
+    `benchmark ${benchmark.name}, access ${benchmark.access ?? "not set"}: ${fileText(benchmark)}`,
+    steps.map((node) => stepTree(lineage, node)),
+  );
+  return [
+    `${name}${status === "complete" ? "" : "  INCOMPLETE"}`,
+    ...(main ? [`${main_metric} ${scorePhrase(main)}`] : []),
+    `manifest ${id}`,
+    withShortDigests(`made by Titer ${titer.version}, code ${titer.code}`),
+    "",
+    ...aboutLines(manifest, lineage.prose),
+    "",
+    ...treeLines(tree).map(withShortDigests),
+    ...answerLines(manifest.answers),
+    ...confusionLines(manifest.confusion),
+    ...groupLines(lineage.groups, main_metric),
+    ...caveats.map((caveat) => `Caveat: ${caveat}`),
+  ].join("\n");
+};

@@ -1,0 +1,32 @@
+// What `titer log` prints.
+
+import { shortId } from "../../cache/digest.ts";
+import type { RunResult, Score } from "../../report/types.ts";
+import { SCORE_HEADINGS, scoreCells } from "./score.ts";
+import { columnsFor } from "./table.ts";
+
+export interface LoggedResult
+  extends Pick<RunResult, "name" | "benchmark" | "model" | "status" | "manifest" | "main_metric"> {
+  readonly date: string;
+  readonly suite: string;
+  readonly score: Score;
+}
+
+export const logText = (results: readonly LoggedResult[]): string => {
+  if (results.length === 0) return 'No results yet. "titer run" makes them.';
+  const rows = [
+    ["Date (UTC)", "Manifest", "Suite", "Run", "Metric", ...SCORE_HEADINGS],
+    ...results.map(({ date, manifest, suite, name, main_metric, score, status }) => [
+      date.slice(0, 16).replace("T", " "),
+      shortId(manifest),
+      suite,
+      name,
+      main_metric,
+      ...scoreCells(score),
+      status === "complete" ? "" : "INCOMPLETE",
+    ]),
+  ];
+  return rows
+    .map(columnsFor(rows, ["left", "left", "left", "left", "left", "right", "left", "right", "right", "left"]))
+    .join("\n");
+};

@@ -1,0 +1,22 @@
+import { counted } from "../../base/wording.ts";
+import type { Score } from "../../report/types.ts";
+
+export const SCORE_HEADINGS = ["Score", "95% interval", "n", "Missing"];
+
+export const scoreCells = ({ mean, ci95, n, missing }: Score): string[] => [
+  mean?.toFixed(3) ?? "none",
+  ci95?.map((bound) => bound.toFixed(3)).join(" to ") ?? "",
+  String(n),
+  String(missing),
+];
+
+/** "0.730 (95% interval 0.664 to 0.787, n = 200)" */
+export const scorePhrase = (score: Score): string => {
+  const [mean, interval] = scoreCells(score);
+  const details = [
+    interval && `95% interval ${interval}`,
+    `n = ${score.n}${score.clusters ? ` in ${counted(score.clusters, "cluster")}` : ""}`,
+    score.missing > 0 && `${score.missing} missing`,
+  ];
+  return `${mean} (${details.filter(Boolean).join(", ")})`;
+};

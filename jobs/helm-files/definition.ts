@@ -1,0 +1,109 @@
+// One part of a HELM run as an ordinary benchmark: a file that defines it, its rows, and its attached scores.
+import * as Arr from "effect/Array";
+import * as Effect from "effect/Effect";
+import * as Rec from "effect/Record";
+import { type InputError, inputError } from "../../base/input-error.ts";
+import { type JsonObject, sortedEntries } from "../../base/json.ts";
+import { counted } from "../../base/wording.ts";
+import type { BenchmarkFile } from "../../benchmarks/schema/benchmark-file.ts";
+import { type Digest, digestOfJson } from "../../cache/digest.ts";
+import { type Metrics, metricsFor, nameOf, SCORES_FILE } from "./metrics.ts";
+import { namingOf } from "./naming.ts";
+import type { Part } from "./parts.ts";
+import type { HelmRun } from "./read-folder.ts";
+import { juryOf, type RecordedJury } from "./recorded-jury.ts";
+import { HELM_ID, rowsOf } from "./rows.ts";
+import { FILES } from "./shapes.ts";
+
+const ROWS_FILE = "instances.jsonl";
+
+export interface Converted {
+  readonly file: BenchmarkFile;
+  readonly arguments: Readonly<Record<string, string>>;
+  /** The lines of each data file, by its name. */
+  readonly data: Readonly<Record<string, readonly JsonObject[]>>;
+  readonly jury: RecordedJury | undefined;
+  /** Stands for these replies and no others. */
+  readonly identity: Digest;
+}
+
+/** The ledger keeps one reply for a prompt, and a verdict for a prompt and a reply. */
+const hasRivals = ({ cases }: Part): boolean => {
+  const seen = new Map<string, string>();
+  return cases.some((trials) => {
+    const outcome = digestOfJson(JSON.stringify(trials.map(({ reply, state }) => [reply, state.annotations])));
+    const earlier = seen.get(trials[0].prompt) ?? outcome;
+    seen.set(trials[0].prompt, earlier);
+    return earlier !== outcome;
+  });
+};
+
+const caveatsOf = (
+  { spec, states, digests }: HelmRun,
+  jury: RecordedJury | undefined,
+  { entries, leftOut }: Metrics,
+  isKeyedById: boolean,
+): string[] => {
+  const perturbed = states.filter(({ instance }) => instance.perturbation).length;
+  const attached = entries.flatMap(({ name, attached: file }) => (file ? [name] : []));
+  const { model, model_deployment = model } = spec.adapter_spec;
+  return [
+    `Imported from HELM's files (${FILES.states} ${digests[FILES.states]}), which name the deployment ${model_deployment}. No model was called here. Not known: the data's revision, the rows outside HELM's sample, HELM's release, the server, its protocol and the bytes sent to it.`,
+    jury &&
+      `The verdicts are as HELM parsed them, and the judges are known only by their labels. The judges' template is a stand-in. An instance needs ${counted(jury.quorum, "valid verdict")} on a scale of ${jury.scale.join(" to ")}, or else is missing.`,
+    attached.length > 0 && `As HELM recorded them, and not computed again: ${attached.join(", ")}.`,
+    leftOut.length > 0 &&
+      `HELM's figures that have no value per instance, and so no score here: ${leftOut.map((figure) => figure.join(" ")).join(", ")}.`,
+    perturbed > 0 && `Left out: ${counted(perturbed, "request")} about perturbed instances.`,
+    isKeyedById &&
+      "Equal prompts had different replies or verdicts, so each prompt here starts with its instance's id, which HELM's did not.",
+  ].filter((caveat) => typeof caveat === "string");
+};
+
+export const convert = (
+  run: HelmRun,
+  part: Part,
+  isOwnPrivate: (name: string) => boolean,
+): Effect.Effect<Converted, InputError> => {
+  const { name, isClosed, mainMetric, ...naming } = namingOf(run);
+  const given = Object.fromEntries(sortedEntries({ ...naming.arguments, ...part.arguments }));
+  const jury = juryOf(run, part);
+  const rows = rowsOf(run, part, jury);
+  const isKeyedById = hasRivals(part);
+  const completions = part.cases
+    .flat()
+    .reduce((most, { reply }) => Math.max(most, 1 + (reply?.others?.length ?? 0)), 1);
+  const metrics = metricsFor(run, part, { ...rows, hasInput: rows.hasInput && !isKeyedById }, jury, completions);
+  const entries = metrics.entries.toSorted(
+    (a, b) => Number(nameOf(b) === mainMetric) - Number(nameOf(a) === mainMetric),
+  );
+  if (!Arr.isNonEmptyArray(entries))
+    return inputError(
+      { file: run.folder.shown },
+      "it has no metric that Titer can compute, and no values to attach.",
+      `Add its ${FILES.instanceStats}.`,
+    );
+  const { max_tokens, temperature } = part.cases[0][0].state.request;
+  const split = part.split === "valid" ? "validation" : part.split;
+  return Effect.succeed({
+    file: {
+      name,
+      ...((isClosed || isOwnPrivate(name)) && { access: "private" }),
+      arguments: Rec.map(given, (value) => ({ values: [value] as const })),
+      prompt_source: "HELM's recorded requests",
+      caveats: caveatsOf(run, jury, metrics, isKeyedById),
+      source: { path: ROWS_FILE, split },
+      split,
+      ...rows.keys,
+      ...(isKeyedById && { prompt: `{${HELM_ID}}\n${rows.keys.prompt}` }),
+      max_tokens: Math.max(1, max_tokens),
+      temperature,
+      completions,
+      metrics: entries,
+    },
+    arguments: given,
+    data: { [ROWS_FILE]: rows.rows, [SCORES_FILE]: metrics.scores },
+    jury,
+    identity: digestOfJson({ files: run.digests, part: given }),
+  });
+};

@@ -1,0 +1,124 @@
+// Puts a converted run in the store: its files among the blobs, and its replies and verdicts in the ledger.
+import * as Arr from "effect/Array";
+import * as Clock from "effect/Clock";
+import * as Effect from "effect/Effect";
+import * as Stream from "effect/Stream";
+import { stringify } from "yaml";
+import { type InputError, inputError } from "../../base/input-error.ts";
+import { isObject, type JsonObject } from "../../base/json.ts";
+import { noNotes } from "../../base/notes.ts";
+import { computedAmong } from "../../benchmarks/attached.ts";
+import { readBenchmark } from "../../benchmarks/benchmark.ts";
+import { Blobs, pathOfBlob } from "../../cache/blobs.ts";
+import { Ledger, type LedgerError } from "../../cache/ledger.ts";
+import * as Records from "../../cache/records.ts";
+import type { Model } from "../../models/model.ts";
+import { helmEndpoint, importedEntry } from "../../models/recorded-reply.ts";
+import { type Reply, replyOf } from "../../models/reply.ts";
+import { type Request, requestFor, targetOf } from "../../models/request.ts";
+import { JUDGE_SAMPLING } from "../../stages/annotate/annotate.ts";
+import { questionsAbout } from "../../stages/annotate/questions.ts";
+import type { Prepared } from "../../stages/prepare.ts";
+import type { RunSpec } from "../../stages/run-spec.ts";
+import type { Converted } from "./definition.ts";
+import { judgeName } from "./metrics.ts";
+import type { Part } from "./parts.ts";
+import type { HelmRun } from "./read-folder.ts";
+import { annotationOf } from "./recorded-jury.ts";
+
+const DEFINITION_FILE = "benchmark.yaml";
+
+/** It has no connection, and an endpoint that no server has. The protocol only gives its requests their keys. */
+const recordedModel = (name: string, { identity }: Converted, extraBody: JsonObject = {}): Model => ({
+  name,
+  api: "openai-chat",
+  wireName: name,
+  endpoint: helmEndpoint(identity),
+  extraBody,
+  allowPrivate: false,
+});
+
+export const storedSpec = (
+  { spec, folder }: HelmRun,
+  { cases }: Part,
+  converted: Converted,
+): Effect.Effect<RunSpec, InputError | Records.ReadError, Blobs> =>
+  Effect.gen(function* () {
+    const paths = new Map<string, string>();
+    for (const [name, lines] of Object.entries(converted.data)) {
+      const blob = yield* Records.write(Stream.fromIterable(Arr.chunksOf(lines, Records.BATCH_SIZE)));
+      paths.set(name, yield* pathOfBlob(blob));
+    }
+    const text = stringify(converted.file, { aliasDuplicateObjects: false, lineWidth: 0 });
+    const bytes = Buffer.from(text);
+    const path = yield* pathOfBlob(yield* (yield* Blobs).putBytes(bytes));
+    const unused = (): Effect.Effect<never, InputError> =>
+      inputError({ file: folder.shown }, "it names a file that an import doesn't have.", "Report this.");
+    const benchmark = yield* readBenchmark(
+      { path, shown: folder.shown, cited: DEFINITION_FILE, bytes, text },
+      converted.arguments,
+      {
+        findData: (name) =>
+          Effect.succeed({
+            origin: { kind: "file", file: { path: paths.get(name) ?? "", shown: folder.shown } },
+            shown: folder.shown,
+            cited: name,
+          }),
+        findJudge: (name) => Effect.succeed(recordedModel(name, converted)),
+        findTemplate: unused,
+        defaultJudges: unused,
+        findWording: unused,
+        findPlugin: unused,
+      },
+    );
+    // HELM has cut the replies already, so its stop sequences are cited and not applied.
+    const { stop_sequences: stop = [] } = cases[0][0].state.request;
+    return {
+      benchmark,
+      model: recordedModel(spec.adapter_spec.model, converted, stop.length > 0 ? { stop } : {}),
+      metrics: yield* computedAmong(benchmark, benchmark.metrics, { file: folder.shown }),
+      plugged: [],
+      maxInstances: undefined,
+      sample: "helm",
+      trials: cases[0].length,
+    } satisfies RunSpec;
+  }).pipe(Effect.provide(noNotes));
+
+/** Gives the number that were new. */
+export const recordReplies = (
+  { benchmark, model }: RunSpec,
+  { instances, prompts }: Prepared,
+  { cases }: Part,
+  { jury: recorded, identity }: Converted,
+): Effect.Effect<number, LedgerError | Records.ReadError, Blobs | Ledger> =>
+  Effect.gen(function* () {
+    const [ledger, now] = [yield* Ledger, yield* Clock.currentTimeMillis];
+    const { jury, name, access, sampling } = benchmark;
+    const target = targetOf(model, sampling);
+    const exchanges: [Request["key"], Reply][] = [];
+    const joined = Records.join({ instances: instances.output, prompts: prompts.output });
+    let position = 0;
+    yield* Records.forEach(joined, ({ instances: instance, prompts: { text, input } }) => {
+      for (const [trial, asked] of cases[position++]?.entries() ?? []) {
+        if (asked.reply === undefined) continue;
+        exchanges.push([requestFor(target, { prompt: text }, { trial, attempt: 0 }).key, asked.reply]);
+        if (jury === undefined || recorded === undefined) continue;
+        const brief = { ...jury, template: jury.template.text, annotator: null, isConversation: false };
+        const judged = { instance, question: text.slice(...input), reply: asked.reply.text };
+        const prompt = questionsAbout(judged, brief, undefined)[0]?.prompt ?? "";
+        for (const [label, verdict] of Object.entries(annotationOf(asked, recorded.annotator))) {
+          const judge = jury.judges.find((each) => each.name === judgeName(label));
+          if (judge === undefined || !isObject(verdict)) continue;
+          const { key } = requestFor(targetOf(judge, JUDGE_SAMPLING), { prompt }, { trial: 0, attempt: 0 });
+          exchanges.push([key, replyOf([{ outcome: "answered", text: JSON.stringify(verdict) }])]);
+        }
+      }
+    });
+    let added = 0;
+    for (const [key, reply] of exchanges) {
+      if (yield* ledger.find(key)) continue;
+      yield* ledger.record({ benchmark: name, access }, importedEntry(key, reply, identity, now));
+      added++;
+    }
+    return added;
+  });

@@ -1,0 +1,100 @@
+// A result's instances, prompts, replies and verdicts, as HELM's request states.
+
+import { isObject } from "../../base/json.ts";
+import type { Blobs } from "../../cache/blobs.ts";
+import * as Records from "../../cache/records.ts";
+import { nodesOf, respondentsOf } from "../../manifests/cited.ts";
+import type { Manifest } from "../../manifests/manifest.ts";
+import { objectsIn } from "../../stages/annotate/verdict.ts";
+import {
+  answersOf,
+  type Instance,
+  type Prompt,
+  type Replies,
+  type Trial,
+  type Verdict,
+  type Verdicts,
+} from "../../stages/records.ts";
+import { LETTERS } from "../../stages/task.ts";
+import { samplingOf, splitOf } from "./stats.ts";
+
+type Joined = { instance: Instance; prompt: Prompt; replies: Replies } & Record<`judge ${string}`, Verdicts>;
+
+const referencesOf = ({ correct, incorrect, also = [], options }: Instance): object[] => {
+  const right = correct === null ? [] : [correct, ...also];
+  const texts = options ?? [...right, ...incorrect];
+  const isRight = (index: number): boolean =>
+    options ? index === options.indexOf(correct ?? "") : index < right.length;
+  return texts.map((text, index) => ({ output: { text }, tags: isRight(index) ? ["correct"] : [] }));
+};
+
+const resultOf = (trial: Trial): object | null => {
+  const { reply } = trial;
+  if (reply === null) return null;
+  const completions = [reply, ...(reply.others ?? [])].map(({ outcome, reasoning }, index) => ({
+    text: answersOf(trial)[index],
+    logprob: 0,
+    tokens: [],
+    finish_reason: { reason: outcome === "truncated" ? "length" : outcome === "filtered" ? "content_filter" : "stop" },
+    ...(reasoning !== undefined && { thinking: { text: reasoning } }),
+  }));
+  return { success: !["refused", "too_long"].includes(reply.outcome), embedding: [], completions, cached: true };
+};
+
+const verdictOf = (verdict: Verdict | undefined, criteria: readonly string[]): object | null => {
+  if (verdict?.state !== "valid") return null;
+  const objects = objectsIn(verdict.attempts.at(-1)?.reply?.text ?? "");
+  return Object.fromEntries(
+    criteria.map((criterion, index) => {
+      const given = objects.map((object) => object[criterion]).findLast(isObject);
+      return [criterion, { score: verdict.scores[index], explanation: given?.explanation ?? "" }];
+    }),
+  );
+};
+
+const statesOf = (manifest: Manifest, { instance, prompt, replies, ...verdicts }: Joined): object[] => {
+  const { jury, benchmark, examples, sample } = manifest;
+  const { id, options } = instance;
+  return replies.trials.map((trial, index) => ({
+    instance: {
+      input: { text: prompt.text.slice(...prompt.input) },
+      references: referencesOf(instance),
+      split: splitOf(manifest),
+      id,
+    },
+    train_trial_index: index,
+    ...(options && { output_mapping: Object.fromEntries(options.map((option, at) => [LETTERS[at], option])) }),
+    request: {
+      ...samplingOf(manifest),
+      num_completions: sample.completions,
+      ...(prompt.before
+        ? { messages: [...prompt.before, { role: "user", content: prompt.text }] }
+        : { prompt: prompt.text }),
+    },
+    result: resultOf(trial),
+    num_train_instances: examples?.count ?? 0,
+    prompt_truncated: false,
+    ...(jury && {
+      annotations: {
+        [benchmark.name]: Object.fromEntries(
+          jury.judges.map(({ name }) => [name, verdictOf(verdicts[`judge ${name}`]?.trials[index], jury.criteria)]),
+        ),
+      },
+    }),
+  }));
+};
+
+export const outputsWithText = (manifest: Manifest): Record<string, Records.Records<unknown>> => {
+  const [answering, ...judging] = respondentsOf(manifest).map(({ node }) => node);
+  const nodes = {
+    instance: nodesOf(manifest, "instances").at(-1),
+    prompt: nodesOf(manifest, "prompts")[0],
+    replies: answering,
+    ...Object.fromEntries(judging.map((node) => [node.node, node])),
+  };
+  return Object.fromEntries(Object.entries(nodes).flatMap(([name, node]) => (node ? [[name, node.output]] : [])));
+};
+
+/** One item for each instance, with a state for each of its trials. */
+export const requestStates = (manifest: Manifest): Records.Batches<object[], Records.ReadError, Blobs> =>
+  Records.map(Records.join(outputsWithText(manifest)), (joined) => statesOf(manifest, joined as Joined));

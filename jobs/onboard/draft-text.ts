@@ -1,0 +1,54 @@
+// A draft as a file, with a header that says what was used, what was skipped, and any trouble.
+import { Document, isScalar, isSeq, visit } from "yaml";
+import { listed } from "../../base/wording.ts";
+import { type Draft, juryEntry, type Wishes } from "./draft.ts";
+import { looksLikeModelOutput } from "./field-names.ts";
+
+const yamlOf = (value: unknown): string => {
+  const document = new Document(value, { aliasDuplicateObjects: false });
+  visit(document, (_, node) => {
+    if (isSeq(node) && node.items.every(isScalar)) node.flow = true;
+  });
+  return document.toString({ lineWidth: 0, flowCollectionPadding: false });
+};
+
+const WIDTH = 110;
+
+const wrapped = (text: string): string[] =>
+  text.replace(/[\s\p{C}]+/gu, " ").match(new RegExp(`\\S.{0,${WIDTH}}(?=\\s|$)|\\S+`, "g")) ?? [];
+
+const comment = (heading: string, items: readonly string[]): string[] =>
+  items.flatMap(wrapped).map((line, index) => `# ${(index === 0 ? heading : "").padEnd(9)} ${line}`);
+
+export const draftText = (
+  draft: Draft,
+  wishes: Wishes,
+  about: { source: string; columns: readonly string[]; trouble: readonly string[] },
+): string => {
+  const { keys, uses } = draft;
+  const skipped = about.columns.filter((column) => !uses.has(column));
+  const [outputs, others] = [
+    skipped.filter(looksLikeModelOutput),
+    skipped.filter((column) => !looksLikeModelOutput(column)),
+  ];
+  const header = [
+    "# Drafted by titer onboard. Edit it freely, then run titer check.",
+    ...comment("Source:", [about.source]),
+    ...comment("Used:", [[...uses].map(([column, role]) => `${column} (${role})`).join(", ")]),
+    ...comment("Skipped:", [
+      ...(outputs.length > 0 ? [`${listed(outputs, outputs.length)}, as a model's output`] : []),
+      ...(others.length > 0 || outputs.length === 0 ? [others.join(", ") || "nothing"] : []),
+    ]),
+    ...comment("Prompt:", [
+      wishes.hasPrompt
+        ? `${keys.prompt_file}, word for word, from ${wishes.promptSource}`
+        : "Titer's standard format, not a paper's wording, so scores may differ from published ones.",
+    ]),
+    ...comment("Trouble:", about.trouble.length > 0 ? about.trouble : ["none found"]),
+  ];
+  const spareJury =
+    keys.task === "open_ended" && wishes.judges.length === 0
+      ? yamlOf([juryEntry(wishes)]).replace(/^(?=.)/gm, "  # ")
+      : "";
+  return `${header.join("\n")}\n${yamlOf(keys)}${spareJury}`;
+};

@@ -1,0 +1,209 @@
+// The keys of a benchmark file, from a proposal.
+import type { Access } from "../../base/access.ts";
+import { portableName } from "../../base/escaping.ts";
+import { INCORRECT_ANSWERS } from "../../base/formats/columns.ts";
+import { findPath } from "../../base/formats/field-path.ts";
+import type { Format } from "../../base/formats/table.ts";
+import { counted, listed, quoted } from "../../base/wording.ts";
+import type { SourceEntry } from "../../benchmarks/schema/source-entry.ts";
+import { GROUP_NAMES, looksLikeModelOutput, REVEALING_NAMES, ranked, wordsOf } from "./field-names.ts";
+import type { Look } from "./look.ts";
+import type { Proposal } from "./propose.ts";
+import type { Splits } from "./splits.ts";
+
+/** A bare "prompt.txt" would be ambiguous beside one in the working folder. */
+export const templateFile = (name: string, role: "prompt" | "judge"): string => `${portableName(name)}-${role}.txt`;
+
+export interface Wishes {
+  readonly name: string;
+  readonly access?: Access | undefined;
+  readonly format?: Format | undefined;
+  readonly records?: string | undefined;
+  readonly instructions?: string | undefined;
+  readonly promptSource?: string | undefined;
+  readonly hasPrompt: boolean;
+  readonly judges: readonly string[];
+  readonly dimensions: readonly string[];
+  readonly mediaSource: string | undefined;
+}
+
+interface Found {
+  readonly entry: SourceEntry;
+  readonly splits: Splits;
+  readonly split: string | undefined;
+  readonly look: Look;
+  readonly proposal: Proposal;
+}
+
+export interface Draft {
+  readonly keys: Readonly<Record<string, unknown>>;
+  /** What each column is used as. */
+  readonly uses: ReadonlyMap<string, string>;
+  readonly trouble: readonly string[];
+}
+
+const DEFAULT_DIMENSIONS = ["accuracy", "completeness", "clarity"];
+const WORDS_OF_AN_INPUT = 4;
+const MOST_GROUPS = 30;
+
+export const judgeTemplate = (hasReference: boolean): string =>
+  [
+    "Rate one quality of a response: its {dimension}.",
+    "The task was:\n{QUESTION}",
+    "The response was:\n{RESPONSE}",
+    ...(hasReference ? ["A reference answer is:\n{GOLD_RESPONSE}"] : []),
+    "Rate the response's {dimension} from 1 to 5, where 1 is very poor and 5 is excellent. Reply with the number alone.\n",
+  ].join("\n\n");
+
+const oneOrList = <A>(items: readonly A[]): A | readonly A[] | undefined => (items.length > 1 ? items : items[0]);
+
+const literalGlob = (name: string): string => name.replace(/[\\*?[\]{}()!+@,|]/g, "\\$&");
+
+const sourceKeys = ({ entry, splits }: Found): object => {
+  const bySplit = [...splits.files].map(([split, names]) => ({
+    ...entry,
+    files: names.length > 1 ? `{${names.map(literalGlob).join(",")}}` : literalGlob(names[0] ?? ""),
+    split,
+  }));
+  if (bySplit.length > 0) return { source: bySplit };
+  return Object.keys(entry).join() === "path" ? { dataset_file: entry.path } : { source: entry };
+};
+
+export const juryEntry = ({ name: benchmark, judges, dimensions }: Wishes): object => ({
+  name: "jury_score",
+  prompt_file: templateFile(benchmark, "judge"),
+  dimensions: dimensions.length > 0 ? dimensions : DEFAULT_DIMENSIONS,
+  judges: (judges.length > 0 ? judges : ["MODEL"]).map((name) => ({ name })),
+});
+
+export const draftOf = (found: Found, wishes: Wishes): Draft => {
+  const { splits, split, look, proposal } = found;
+  const { fields, task, options, answer, forms, labels, labelled } = proposal;
+  const trouble: string[] = [];
+  const uses = new Map<string, string>();
+  const use = (paths: readonly (string | undefined)[], role: string): void => {
+    for (const column of paths.flatMap((path) => (path && findPath(path, look.columns)?.column) || []))
+      uses.set(column, [...new Set([uses.get(column), role].filter(Boolean))].join(" and "));
+  };
+
+  // A slot can only be a plain name, so a path gets one.
+  const added = new Map<string, string>();
+  const slotFor = (path: string): string => {
+    const target = findPath(path, look.columns);
+    if (target?.steps.length === 0 && !/[{}\n]/.test(target.column)) return target.column;
+    let name = wordsOf(path) || "input";
+    while (look.columns.some((column) => wordsOf(column) === name)) name += "_text";
+    added.set(name, path);
+    return name;
+  };
+  const input = proposal.input.map(slotFor);
+  use(proposal.input, "input");
+  use(options, "options");
+  use([answer], "answer");
+  use([splits.field], "split");
+
+  const filter = new Map<string, unknown>();
+  const media: string[] = [];
+  for (const { name, filled } of fields.filter(({ name, shape }) => shape === "media" && look.columns.includes(name))) {
+    if (wishes.mediaSource !== undefined || splits.others.length > 0 || filled[0]?.includes(";base64,"))
+      media.push(name);
+    else if (filled.length < look.rows.length) {
+      filter.set(name, "");
+      use([name], "filter");
+      trouble.push(
+        `${counted(filled.length, "row")} name a media file in ${quoted(name)}, and are left out. To score them, remove the filter and set "media" and "media_source".`,
+      );
+    } else
+      trouble.push(
+        `Every row names a media file in ${quoted(name)}, and none is sent. Set "media" and "media_source".`,
+      );
+  }
+  use(media, "media");
+  if (answer !== undefined && labelled > 0 && labelled < look.rows.length) {
+    filter.set(answer, { not: options.length > 0 ? ["", "-1"] : "" });
+    trouble.push(`${counted(look.rows.length - labelled, "row")} with no answer, left out by the filter.`);
+  }
+
+  const grouping = fields.filter(
+    ({ name, shape, distinct, filled }) =>
+      shape === "text" &&
+      !uses.has(name) &&
+      look.columns.includes(name) &&
+      !looksLikeModelOutput(name) &&
+      distinct > 1 &&
+      distinct <= MOST_GROUPS &&
+      2 * distinct <= filled.length &&
+      filled.length === look.rows.length,
+  );
+  const groups = ranked(
+    grouping.map(({ name }) => name),
+    GROUP_NAMES,
+  ).slice(0, 2);
+  use(groups, "groups");
+
+  const unread = fields.filter(
+    ({ name, meanWords }) =>
+      look.columns.includes(name) &&
+      !uses.has(name) &&
+      name !== INCORRECT_ANSWERS &&
+      meanWords >= WORDS_OF_AN_INPUT &&
+      !looksLikeModelOutput(name) &&
+      ranked([name], REVEALING_NAMES).length === 0,
+  );
+  if (unread.length > 0 && !wishes.hasPrompt)
+    trouble.push(
+      `The model is not shown the text in ${listed(unread.map(({ name }) => quoted(name)))}. If it needs that, add it to "input".`,
+    );
+  if (splits.unplaced.length > 0)
+    trouble.push(`Not read, as no split is in their names: ${listed(splits.unplaced)}. To score them, add a source.`);
+  if (labels?.includes("-1"))
+    trouble.push('-1 is taken as a label. If it means that a row has none, remove it and add a "filter".');
+  if (answer?.endsWith(".*")) trouble.push("The answer is a list, and any one of its items counts as right.");
+
+  const isOpen = task === "open_ended";
+  const hasJudges = wishes.judges.length > 0;
+  if (isOpen && !hasJudges)
+    trouble.push("No judge is named, so only ROUGE scores it. For a jury, fill in the lines at the end.");
+  if (
+    !wishes.hasPrompt &&
+    wishes.instructions === undefined &&
+    (task === "classification" || !proposal.input.some((path) => /question|qtext|query|prompt|instruction/i.test(path)))
+  )
+    trouble.push(
+      'The standard format does not say what the task is. If the input doesn\'t either, add "instructions".',
+    );
+  if (/[?@]/.test(String(found.entry.url ?? "")))
+    trouble.push("The URL is written below as it was given. If it holds a secret, download the file and use that.");
+  if (!look.isWhole) trouble.push(`Only the first ${counted(look.rows.length, "row")} were looked at.`);
+
+  const keys = {
+    name: wishes.name,
+    access: wishes.access,
+    task,
+    ...sourceKeys(found),
+    format: wishes.format,
+    sheet: look.sheet,
+    header_row: look.headerRow,
+    records: wishes.records ?? look.records,
+    split_field: splits.field,
+    split,
+    fields: added.size > 0 ? Object.fromEntries(added) : undefined,
+    filter: filter.size > 0 ? Object.fromEntries(filter) : undefined,
+    input: oneOrList(input),
+    media: oneOrList(media),
+    media_source: media.length > 0 ? wishes.mediaSource : undefined,
+    options: oneOrList(options),
+    show_options: proposal.showsOptions ? false : undefined,
+    labels,
+    answer,
+    answer_as: forms[0],
+    group_by: oneOrList(groups),
+    instructions: wishes.instructions,
+    prompt_file: wishes.hasPrompt ? templateFile(wishes.name, "prompt") : undefined,
+    prompt_source: wishes.promptSource,
+    metrics: isOpen
+      ? [...(hasJudges ? [juryEntry(wishes)] : []), ...(labelled > 0 ? [{ name: "rouge_l" }] : [])]
+      : undefined,
+  };
+  return { keys, uses, trouble };
+};

@@ -1,0 +1,95 @@
+// What the fields of some real rows look like.
+
+import { findPath, valuesAt } from "../../base/formats/field-path.ts";
+import { childrenOf } from "../../base/formats/nested.ts";
+import { words } from "../../base/python-text.ts";
+import { optionsIn } from "../../stages/instances/option-cells.ts";
+import { ranked } from "./field-names.ts";
+
+export type Cells = Readonly<Record<string, string>>;
+
+export type Shape = "empty" | "text" | "list" | "objects" | "object" | "lettered" | "media";
+
+export interface Field {
+  readonly name: string;
+  readonly shape: Shape;
+  /** The cells that aren't empty. */
+  readonly filled: readonly string[];
+  readonly distinct: number;
+  readonly meanWords: number;
+}
+
+const MEDIA =
+  /\.(png|jpe?g|gif|webp|wav|mp3|flac|ogg|m4a|mp4|mov|webm)("\]?|'\])?$|^(\{"bytes":")?data:[^,]{0,100};base64,/i;
+const CELLS_LOOKED_AT = 200;
+
+const shapeOf = (cell: string): Shape => {
+  if (MEDIA.test(cell.length > 400 ? cell.slice(0, 200) : cell) && !/\s\S+\s\S+\s/.test(cell.slice(0, 200)))
+    return "media";
+  const children = childrenOf(cell);
+  if (children === undefined) return optionsIn(cell).length > 1 ? "lettered" : "text";
+  if (cell.trimStart().startsWith("{")) return "object";
+  return children[0]?.[1].startsWith("{") && childrenOf(children[0][1]) ? "objects" : "list";
+};
+
+export const fieldOf = (name: string, cells: readonly string[]): Field => {
+  const filled = cells.filter((cell) => cell.trim() !== "");
+  const step = Math.ceil(filled.length / CELLS_LOOKED_AT);
+  const some = filled.filter((_, index) => index % step === 0);
+  const shapes = some.map(shapeOf);
+  const usual = shapes.find((shape) => shapes.filter((other) => other === shape).length >= 0.8 * shapes.length);
+  return {
+    name,
+    shape: filled.length === 0 ? "empty" : (usual ?? "text"),
+    filled,
+    distinct: new Set(filled.map((cell) => cell.trim())).size,
+    meanWords: some.reduce((sum, cell) => sum + words(cell).length, 0) / (some.length || 1),
+  };
+};
+
+/** Each column, and each key of one that holds an object, since data is often wrapped in one. */
+export const fieldsOf = (columns: readonly string[], rows: readonly Cells[]): Field[] =>
+  columns.flatMap((column) => {
+    const field = fieldOf(
+      column,
+      rows.map((row) => row[column] ?? ""),
+    );
+    if (field.shape !== "object") return [field];
+    const objects = rows.map((row) => new Map(childrenOf(row[column] ?? "")));
+    const keys = [...(objects.find(({ size }) => size > 0)?.keys() ?? [])].filter((key) => /^\w{2,}$/.test(key));
+    return [
+      field,
+      ...keys.map((key) =>
+        fieldOf(
+          `${column}.${key}`,
+          objects.map((object) => object.get(key) ?? ""),
+        ),
+      ),
+    ];
+  });
+
+/** The key that holds the most text in a list of objects. */
+export const textKeyOf = ({ filled }: Field): string | undefined => {
+  const lengths = new Map<string, number>();
+  for (const [, item] of filled.slice(0, CELLS_LOOKED_AT).flatMap((cell) => childrenOf(cell) ?? []))
+    for (const [key, value] of childrenOf(item) ?? []) lengths.set(key, (lengths.get(key) ?? 0) + value.length);
+  return [...lengths].sort((a, b) => b[1] - a[1])[0]?.[0];
+};
+
+export interface Data {
+  readonly columns: readonly string[];
+  readonly rows: readonly Cells[];
+}
+
+export const cellsAt = (path: string, { columns, rows }: Data): string[][] => {
+  const found = findPath(path, columns);
+  return rows.map((row) => (found && valuesAt(found, row)) ?? [""]);
+};
+
+const leafOf = (name: string): string => name.slice(name.lastIndexOf(".") + 1);
+
+export const named = (fields: readonly Field[], patterns: readonly RegExp[]): Field[] =>
+  ranked(
+    fields.map(({ name }) => leafOf(name)),
+    patterns,
+  ).flatMap((leaf) => fields.filter(({ name }) => leafOf(name) === leaf));

@@ -1,0 +1,79 @@
+// Finds the fields that hold a question's options, and how an answer picks among them.
+import * as Either from "effect/Either";
+import { checkedOptions, rightOption } from "../../stages/instances/choices.ts";
+import { optionsIn } from "../../stages/instances/option-cells.ts";
+import { ANSWER_FORMS, type AnswerForm, LETTERS } from "../../stages/task.ts";
+import { ANSWER_NAMES, DISTRACTOR_NAMES, OPTION_NAMES, wordsOf } from "./field-names.ts";
+import { cellsAt, type Data, type Field, named, textKeyOf } from "./fields.ts";
+
+/** A, B, C…, opa, opb…, or choice_1, choice_2…: the longest such run. */
+const seriesIn = (columns: readonly string[]): string[] => {
+  const byWords = new Map(columns.map((column) => [wordsOf(column).replaceAll("_", ""), column]));
+  const counts = [
+    LETTERS.map((letter) => letter.toLowerCase()),
+    ...[0, 1].map((first) => LETTERS.map((_, index) => String(first + index))),
+  ];
+  const runs = ["", "op", "opt", "option", "choice", "answer", "ending"].flatMap((stem) =>
+    counts.map((marks) => {
+      const length = marks.findIndex((mark) => !byWords.has(stem + mark));
+      return marks.slice(0, Math.max(0, length)).flatMap((mark) => byWords.get(stem + mark) ?? []);
+    }),
+  );
+  return runs.filter((run) => run.length > 1).sort((a, b) => b.length - a.length)[0] ?? [];
+};
+
+/** `isSure` if their names say so. Text that merely looks lettered may be anything. */
+export const optionsAmong = (fields: readonly Field[]): { paths: string[]; isSure: boolean } => {
+  const answers = named(fields, ANSWER_NAMES);
+  const distractors = named(fields, DISTRACTOR_NAMES);
+  if (distractors.length > 0 && answers[0])
+    return { paths: [answers[0], ...distractors].map(({ name }) => name), isSure: true };
+  // With no other field to pick among them, "answers" are the right ones.
+  const [field] = named(fields, OPTION_NAMES).filter(
+    (each) => each.shape !== "empty" && (!answers.includes(each) || (answers.length > 1 && each.shape !== "text")),
+  );
+  if (field) {
+    const texts = fields.find(({ name }) => name === `${field.name}.text`);
+    const path = field.shape === "objects" ? `${field.name}.*.${textKeyOf(field)}` : (texts ?? field).name;
+    return { paths: [path], isSure: !answers.includes(field) };
+  }
+  const series = seriesIn(fields.map(({ name }) => name));
+  if (series.length > 0) return { paths: series, isSure: series.length > 2 };
+  return {
+    paths: fields
+      .filter(({ shape }) => shape === "lettered")
+      .slice(0, 1)
+      .map(({ name }) => name),
+    isSure: false,
+  };
+};
+
+export const optionsByRow = (paths: readonly string[], data: Data): string[][] => {
+  const cells = paths.map((path) => cellsAt(path, data));
+  return data.rows.map((_, row) => {
+    const own = cells.flatMap((each) => each[row] ?? []);
+    return Either.getOrElse(
+      checkedOptions(paths.length > 1 || paths[0]?.includes("*") ? own : optionsIn(own[0] ?? "")),
+      () => [],
+    );
+  });
+};
+
+/** The forms under which the most answers name an option, and the share of those that have one. */
+export const formsFor = (
+  answers: readonly string[],
+  options: readonly string[][],
+): { forms: AnswerForm[]; share: number } => {
+  const readings = ANSWER_FORMS.map((form) => {
+    const right = answers.map((answer, row) => Either.getOrNull(rightOption(answer, options[row] ?? [], form)));
+    return { form, reading: JSON.stringify(right), fits: right.filter((option) => option !== null).length };
+  });
+  const most = Math.max(...readings.map(({ fits }) => fits));
+  const best = readings.filter(
+    ({ fits, reading }, index) => fits === most && readings.findIndex((other) => other.reading === reading) === index,
+  );
+  return {
+    forms: best.map(({ form }) => form),
+    share: most / (answers.filter((answer) => answer !== "" && answer !== "-1").length || 1),
+  };
+};

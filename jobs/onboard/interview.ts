@@ -1,0 +1,135 @@
+// Settles each choice: by asking on a terminal, where the proposal is the default, and otherwise by the flags.
+import * as Effect from "effect/Effect";
+import * as Either from "effect/Either";
+import { type InputError, inputError } from "../../base/input-error.ts";
+import { listed, quoted } from "../../base/wording.ts";
+import { ANSWER_FORMS, TASKS } from "../../stages/task.ts";
+import type { Look } from "./look.ts";
+import { type Choices, type Proposal, propose } from "./propose.ts";
+
+export interface Terminal {
+  readonly tell: (text: string) => void;
+  /** Gives what was typed, or `usual` for an empty line. */
+  readonly ask: (question: string, usual: string) => Effect.Effect<string, InputError>;
+}
+
+export const askAmong = <Word extends string>(
+  terminal: Terminal,
+  question: string,
+  choices: readonly Word[],
+  usual: string,
+): Effect.Effect<Word, InputError> =>
+  Effect.flatMap(terminal.ask(`${question} (${choices.join(", ")})`, usual), (answer) => {
+    const typed = choices.includes(answer as Word) ? answer : answer.toLowerCase().replace(/[ -]/g, "_");
+    const [chosen, other] = choices.includes(typed as Word)
+      ? [typed as Word]
+      : choices.filter((choice) => typed !== "" && choice.startsWith(typed));
+    if (chosen !== undefined && other === undefined) return Effect.succeed(chosen);
+    terminal.tell("Type one of those in brackets, or its first letters.");
+    return askAmong(terminal, question, choices, usual);
+  });
+
+const NONE = "none";
+
+/** A field's own name may hold a comma. */
+export const namesIn = (typed: string, columns: readonly string[]): string[] =>
+  columns.includes(typed)
+    ? [typed]
+    : typed
+        .split(",")
+        .map((name) => name.trim())
+        .filter((name) => name !== "" && name !== NONE);
+
+type Question = (proposal: Proposal) => Effect.Effect<Choices, InputError> | undefined;
+
+const questionsOn = (terminal: Terminal, { columns }: Look): [keyof Choices, Question][] => {
+  const fields = (question: string, usual: readonly string[]): Effect.Effect<string[], InputError> =>
+    Effect.map(terminal.ask(question, usual.join(", ") || NONE), (typed) => namesIn(typed, columns));
+  return [
+    [
+      "answer",
+      ({ answer }): ReturnType<Question> =>
+        Effect.map(fields("The field with the answer", answer ? [answer] : []), ([chosen = ""]) => ({
+          answer: chosen,
+        })),
+    ],
+    [
+      "task",
+      ({ task }): ReturnType<Question> =>
+        Effect.all({ task: askAmong(terminal, "The task", TASKS, task ?? "open_ended") }),
+    ],
+    [
+      "options",
+      ({ task, options }): ReturnType<Question> =>
+        task === "multiple_choice" ? Effect.all({ options: fields("The options' fields", options) }) : undefined,
+    ],
+    [
+      "answerAs",
+      ({ options, forms }): ReturnType<Question> =>
+        options.length > 0
+          ? Effect.all({
+              answerAs: askAmong(
+                terminal,
+                "The answer is an option's",
+                ANSWER_FORMS,
+                forms.length === 1 ? (forms[0] ?? "") : "",
+              ),
+            })
+          : undefined,
+    ],
+    [
+      "input",
+      ({ input }): ReturnType<Question> => Effect.all({ input: fields("The fields to show the model", input) }),
+    ],
+  ];
+};
+
+/** Each answer is taken into the next proposal. */
+export const interview = (terminal: Terminal, look: Look, given: Choices): Effect.Effect<Choices, InputError> =>
+  Effect.gen(function* () {
+    let choices = given;
+    for (const [key, question] of questionsOn(terminal, look)) {
+      while (choices[key] === undefined) {
+        const asking = question(yield* propose(look, choices));
+        if (asking === undefined) break;
+        const answered = { ...choices, ...(yield* asking) };
+        const next = propose(look, answered);
+        if (Either.isLeft(next)) terminal.tell(`${next.left.problem} ${next.left.fix}`);
+        else choices = answered;
+      }
+    }
+    return choices;
+  });
+
+/** Why nothing can be drafted from it, if so. */
+export const obstacleTo = (
+  proposal: Proposal,
+  file: string,
+  has: { judges: boolean; prompt: boolean },
+): InputError | undefined => {
+  const { fields, task, input, options, answer, forms, labelled } = proposal;
+  const stop = (problem: string, fix: string): InputError =>
+    inputError({ file }, problem, `${fix} Nothing was written.`);
+  const names = listed(
+    fields.map(({ name }) => quoted(name)),
+    20,
+  );
+  if (input.length === 0 && !has.prompt)
+    return stop(`no field looks like a question (it has ${names}).`, "Name one with --input.");
+  if (labelled === 0 && !(task === "open_ended" && has.judges))
+    return stop(
+      `there is no way to score it: ${answer === undefined ? `no field holds the answers (it has ${names})` : `${quoted(answer)} is empty or -1 in every row`}.`,
+      `Name the answers' field with --answer, use a file or split that has labels, or have a jury score it with --task open_ended --judge MODEL.`,
+    );
+  if (options.length > 0 && forms.length === 0)
+    return stop(
+      `${quoted(answer ?? "")} doesn't name one of the options in ${listed(options.map(quoted))}.`,
+      'Check --answer and --options: one cell must hold a list, or text like "A. one" on lines. For no options, pass --options none.',
+    );
+  if (forms.length > 1)
+    return stop(
+      `${quoted(answer ?? "")} could be an option's ${forms.join(" or ")}.`,
+      "Say which with --answer-as: an index counts from 0, and a number from 1.",
+    );
+  return undefined;
+};

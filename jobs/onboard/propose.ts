@@ -1,0 +1,192 @@
+// Proposes a task from real rows: the input, the options and the answer. What the user chose is taken as it is.
+import * as Either from "effect/Either";
+import { CORRECT_ANSWER, findColumn, INCORRECT_ANSWERS } from "../../base/formats/columns.ts";
+import { findPath } from "../../base/formats/field-path.ts";
+import { childrenOf } from "../../base/formats/nested.ts";
+import { type InputError, inputError } from "../../base/input-error.ts";
+import { didYouMean, listed, quoted } from "../../base/wording.ts";
+import { parseTemplate } from "../../stages/adapt/template.ts";
+import type { AnswerForm, Task } from "../../stages/task.ts";
+import {
+  ANSWER_NAMES,
+  CONTEXT_NAMES,
+  looksLikeModelOutput,
+  OPTION_NAMES,
+  QUESTION_NAMES,
+  REVEALING_NAMES,
+} from "./field-names.ts";
+import { cellsAt, type Data, type Field, fieldOf, fieldsOf, named } from "./fields.ts";
+import { formsFor, optionsAmong, optionsByRow } from "./guess-options.ts";
+
+export interface Choices {
+  readonly task?: Task | undefined;
+  readonly input?: readonly string[] | undefined;
+  /** Empty for none. */
+  readonly options?: readonly string[] | undefined;
+  /** Empty for none. */
+  readonly answer?: string | undefined;
+  readonly answerAs?: AnswerForm | undefined;
+}
+
+export interface Proposal {
+  readonly fields: readonly Field[];
+  readonly task: Task | undefined;
+  readonly input: readonly string[];
+  readonly options: readonly string[];
+  readonly answer: string | undefined;
+  /** The ways to read the answer that fit the rows equally well, and disagree. One, unless it is in doubt. */
+  readonly forms: readonly AnswerForm[];
+  readonly labels: readonly string[] | undefined;
+  /** The input lists the options already. */
+  readonly showsOptions: boolean;
+  /** The number of rows with an answer. */
+  readonly labelled: number;
+}
+
+const MOST_LABELS = 20;
+const LONGEST_LABEL_WORDS = 5;
+const LONGEST_SHORT_WORDS = 8;
+
+const answersAt = (path: string, data: Data): string[] =>
+  cellsAt(path, data).map(([cell = ""]) =>
+    (childrenOf(cell)?.length === 1 ? (childrenOf(cell)?.[0]?.[1] ?? "") : cell).trim(),
+  );
+
+/** A -1 hides a label where it stands alone, or can't be an option. Otherwise it is an answer like any other. */
+const labelledAmong = (answers: readonly string[], hasOptions: boolean): string[] => {
+  const given = answers.filter((answer) => answer !== "");
+  return hasOptions || given.every((answer) => answer === "-1") ? given.filter((answer) => answer !== "-1") : given;
+};
+
+const labelsOf = (labelled: readonly string[]): string[] =>
+  [...new Map(labelled.toReversed().map((answer) => [answer.toLowerCase(), answer])).values()].sort((a, b) =>
+    a.localeCompare(b, "en", { numeric: true }),
+  );
+
+const taskFor = (labelled: readonly string[]): Task => {
+  const { meanWords } = fieldOf("", labelled);
+  const { length } = labelsOf(labelled);
+  const repeat = length > 1 && length <= MOST_LABELS && 2 * length <= labelled.length;
+  if (repeat && meanWords <= LONGEST_LABEL_WORDS && !labelled.some(childrenOf)) return "classification";
+  return meanWords <= LONGEST_SHORT_WORDS ? "short_answer" : "open_ended";
+};
+
+const inputsAmong = (fields: readonly Field[]): string[] => {
+  const revealing = named(fields, REVEALING_NAMES);
+  const texts = fields.filter(
+    (field) => ["text", "lettered", "list"].includes(field.shape) && !revealing.includes(field),
+  );
+  const [question] = [
+    ...named(texts, QUESTION_NAMES),
+    ...texts.filter(({ meanWords }) => meanWords >= 3).sort((a, b) => b.meanWords - a.meanWords),
+  ];
+  const context = named(texts, CONTEXT_NAMES).filter((field) => field !== question);
+  return question ? [...context, question].map(({ name, shape }) => (shape === "list" ? `${name}.*` : name)) : [];
+};
+
+const unknownAmong = (choices: Choices, { columns }: Data): InputError | undefined => {
+  const { input = [], options = [], answer } = choices;
+  const chosen = Object.entries({ input, options, answer: answer ? [answer] : [] });
+  const [[flag, path] = []] = chosen.flatMap(([key, paths]) =>
+    paths.flatMap((each) => (findPath(each, columns) ? [] : [[key, each]])),
+  );
+  return path === undefined
+    ? undefined
+    : inputError(
+        { file: `--${flag}` },
+        `the data has no field ${quoted(path)}.`,
+        didYouMean(path, columns) ?? `It has ${listed(columns.map(quoted), 20)}.`,
+      );
+};
+
+export const propose = (data: Data, choices: Choices): Either.Either<Proposal, InputError> => {
+  const unknown = unknownAmong(choices, data);
+  if (unknown) return Either.left(unknown);
+  const fields = fieldsOf(data.columns, data.rows);
+  const usable = fields.filter(({ name }) => !name.split(".").some(looksLikeModelOutput));
+  const mayChoose = (choices.task ?? "multiple_choice") === "multiple_choice";
+  const { paths: guessed, isSure } =
+    choices.options || !mayChoose ? { paths: choices.options ?? [], isSure: true } : optionsAmong(usable);
+  const isIn = (paths: readonly string[], { name }: Field): boolean =>
+    paths.some((path) => path === name || path.startsWith(`${name}.`));
+  const candidates =
+    choices.answer === undefined
+      ? named(usable, ANSWER_NAMES)
+          .filter((field) => !isIn([...(guessed.length === 1 ? guessed : []), ...(choices.input ?? [])], field))
+          .flatMap(({ name, shape }) =>
+            shape === "object" ? usable.filter((inner) => inner.name === `${name}.text`) : [{ name }],
+          )
+          .map(({ name }) => name)
+      : [choices.answer].filter(Boolean);
+
+  const byRow = guessed.length > 0 ? optionsByRow(guessed, data) : [];
+  const [fitting] = (guessed.length > 0 ? candidates : [])
+    .map((path) => ({ path, ...formsFor(answersAt(path, data), byRow) }))
+    .filter(({ share }) => share >= 0.5)
+    .sort((a, b) => b.share - a.share);
+  const [anyLabelled] = candidates.filter((path) => labelledAmong(answersAt(path, data), false).length > 0);
+  const answer = fitting?.path ?? anyLabelled ?? candidates[0];
+  // What only looked like options is dropped if no answer picks among them.
+  const options = fitting || isSure || choices.task || anyLabelled === undefined ? guessed : [];
+  const answers = labelledAmong(answer === undefined ? [] : answersAt(answer, data), options.length > 0);
+
+  const hasIncorrect =
+    findColumn(INCORRECT_ANSWERS, data.columns) !== undefined && answer === findColumn(CORRECT_ANSWER, data.columns);
+  const natural = anyLabelled === undefined ? undefined : taskFor(answers);
+  // Letters for options that the prompt lists, or a few labels that every row shares, are better left as labels.
+  const task =
+    choices.task ??
+    (options.length > 0 || (hasIncorrect && natural !== "classification") ? "multiple_choice" : natural);
+
+  const lettered = usable.filter(({ shape }) => shape === "lettered").map(({ name }) => name);
+  const isQuestion = (field: Field): boolean =>
+    lettered.includes(field.name) && named([field], OPTION_NAMES).length === 0;
+  const input =
+    choices.input ??
+    inputsAmong(
+      usable.filter(
+        (field) =>
+          field.name !== answer && field.name !== INCORRECT_ANSWERS && (!isIn(options, field) || isQuestion(field)),
+      ),
+    );
+  const listsOptions = (path: string): boolean => {
+    const cells = cellsAt(path, data);
+    return (
+      lettered.includes(path) &&
+      byRow.filter((own, row) => own.every((option) => cells[row]?.[0]?.includes(option.trim()))).length >=
+        0.9 * byRow.length
+    );
+  };
+  const takesLabels =
+    task === "classification" || (task === "multiple_choice" && options.length === 0 && !hasIncorrect);
+  return Either.right({
+    fields,
+    task,
+    input,
+    options,
+    answer:
+      task !== "multiple_choice" && fields.some(({ name, shape }) => name === answer && shape === "list")
+        ? `${answer}.*`
+        : answer,
+    forms: choices.answerAs ? [choices.answerAs] : options.length > 0 ? (fitting?.forms ?? []) : [],
+    labels: takesLabels ? labelsOf(answers) : undefined,
+    showsOptions: options.length > 0 && input.some(listsOptions),
+    labelled: answers.length,
+  });
+};
+
+/** With the user's own wording, its slots say what the model is shown. */
+export const withTemplate = (proposal: Proposal, template: string, columns: readonly string[]): Proposal => {
+  const slots = [
+    ...new Set(parseTemplate(template, columns).flatMap((part) => (part.kind === "slot" ? [part.column] : []))),
+  ];
+  const input = slots.filter(
+    (slot) =>
+      proposal.input.includes(slot) || !proposal.options.some((path) => findPath(path, columns)?.column === slot),
+  );
+  return {
+    ...proposal,
+    input,
+    showsOptions: proposal.showsOptions && proposal.input.every((path) => slots.includes(path)),
+  };
+};

@@ -1,0 +1,120 @@
+// Looks over a benchmark's instances and prompts for what would make its scores mislead.
+import { words } from "../../base/python-text.ts";
+import { counted, listed, quoted } from "../../base/wording.ts";
+import { digestOfJson } from "../../cache/digest.ts";
+import { expectedReply } from "../../stages/adapt/layout.ts";
+import type { Instance, Media, Prompt } from "../../stages/records.ts";
+import type { Task } from "../../stages/task.ts";
+
+/** A shorter answer, such as "no" or "12", turns up in a question by chance. */
+const SHORTEST_LEAK = 4;
+const FEWEST_TO_JUDGE = 10;
+/** How far above chance a constant answer must score to be worth a warning. */
+const CONSTANT_MARGIN = 0.15;
+
+const loose = (text: string): string => ` ${words(text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, " ")).join(" ")} `;
+
+const ANNOUNCED = /\b(?:answer|label|key)(?: is|:)[ \t*(]*([^\n]{1,200})/gi;
+
+const REFERS_TO_LETTERS =
+  /\b([Bb]oth|[Oo]nly|[Nn]either|[Ee]ither)\s+\(?[A-E]\)?(\W|$)|^\(?[A-E]\)?(,| and| or| &) \(?[A-E]\)?(\W|$)/;
+
+/** Among options or labels the answer is in the prompt by design, so it leaks only if it is pointed out. */
+const leaks = (instance: Instance, question: string, isChoice: boolean): boolean => {
+  const answer = loose(instance.correct ?? "");
+  if (answer.trim() === "") return false;
+  if (!isChoice && answer.trim().length >= SHORTEST_LEAK) return loose(question).includes(answer);
+  const letter = instance.options ? new RegExp(`^${expectedReply(instance)}\\s*([.)*]|$)`) : undefined;
+  return [...question.matchAll(ANNOUNCED)].some(
+    ([, rest = ""]) => letter?.test(rest) || loose(rest.split(". ")[0] ?? "") === answer,
+  );
+};
+
+const some = (ids: readonly string[]): string => `${counted(ids.length, "instance")} (${listed(ids, 4)})`;
+
+type Finding = "empty" | "repeated" | "conflicting" | "leaking" | "twinOptions" | "oneOption" | "lettered";
+
+export class Survey {
+  readonly #task: Task | null;
+  readonly #isShuffled: boolean;
+  readonly #firstAnswers = new Map<string, string>();
+  readonly #replies = new Map<string, number>();
+  readonly #found: Record<Finding, string[]> = {
+    empty: [],
+    repeated: [],
+    conflicting: [],
+    leaking: [],
+    twinOptions: [],
+    oneOption: [],
+    lettered: [],
+  };
+  #instances = 0;
+  #chance = 0;
+
+  constructor(task: Task | null, isShuffled: boolean) {
+    this.#task = task;
+    this.#isShuffled = isShuffled;
+  }
+
+  /** `shown` are the cells in its prompt, apart from the options. */
+  add(
+    instance: Instance,
+    { text, input, before = [] }: Prompt,
+    media: Media | undefined,
+    shown: readonly string[],
+  ): void {
+    const { id, correct, incorrect, options } = instance;
+    const found = this.#found;
+    const reply = expectedReply(instance).trim();
+    const question = text.slice(...input);
+    const asked = digestOfJson([words(question), before, media?.parts ?? []]);
+    const first = this.#firstAnswers.get(asked);
+    if (first === undefined) this.#firstAnswers.set(asked, digestOfJson(correct));
+    else found[first === digestOfJson(correct) ? "repeated" : "conflicting"].push(id);
+
+    const isChoice = options !== undefined || incorrect.length > 0;
+    if (shown.length > 0 && shown.every((cell) => cell.trim() === "") && !media?.parts.length) found.empty.push(id);
+    const isShown = loose(correct ?? "").trim() !== "" && shown.some((cell) => loose(cell) === loose(correct ?? ""));
+    if (isShown || leaks(instance, [...before.map(({ content }) => content), question].join("\n"), isChoice))
+      found.leaking.push(id);
+    if (options && new Set(options).size < options.length) found.twinOptions.push(id);
+    if (options?.length === 1) found.oneOption.push(id);
+    if (this.#isShuffled && options?.some((option) => REFERS_TO_LETTERS.test(option))) found.lettered.push(id);
+
+    this.#instances++;
+    this.#chance += isChoice ? 1 / (options?.length ?? incorrect.length + 1) : 0;
+    if (reply !== "" && reply.length <= 200) this.#replies.set(reply, (this.#replies.get(reply) ?? 0) + 1);
+  }
+
+  #constantAnswer(showsText: boolean): string | false {
+    const [[reply = "", count = 0] = []] = [...this.#replies].sort((a, b) => b[1] - a[1]);
+    const [share, chance] = [
+      count / this.#instances,
+      this.#chance / this.#instances || 1 / Math.max(2, this.#replies.size),
+    ];
+    return (
+      this.#instances >= FEWEST_TO_JUDGE &&
+      count > 2 &&
+      share >= chance + CONSTANT_MARGIN &&
+      `Always answering ${showsText || this.#task === "multiple_choice" ? quoted(reply) : "the commonest answer"} scores ${share.toFixed(3)}, where guessing scores ${chance.toFixed(3)}. Compare models with that${this.#task === "classification" ? ", or report macro_f1" : ""}.`
+    );
+  }
+
+  /** `showsText` is whether they may quote an answer. */
+  warnings(showsText: boolean): string[] {
+    const { empty, repeated, conflicting, leaking, twinOptions, oneOption, lettered } = this.#found;
+    return [
+      empty.length > 0 && `The question is empty in ${some(empty)}.`,
+      repeated.length > 0 && `Duplicates of an earlier question: ${some(repeated)}. Each counts again in the scores.`,
+      conflicting.length > 0 &&
+        `Duplicates of an earlier question with another answer: ${some(conflicting)}. No model can get both right.`,
+      leaking.length > 0 && `The answer leaks into the prompt of ${some(leaking)}.`,
+      twinOptions.length > 0 &&
+        `Two options have the same text in ${some(twinOptions)}. Either letter is taken for that text.`,
+      oneOption.length > 0 && `There is only one option in ${some(oneOption)}.`,
+      lettered.length > 0 &&
+        `An option names others by letter in ${some(lettered)}, and shuffling changes what it means.`,
+      this.#constantAnswer(showsText),
+    ].filter((warning) => warning !== false);
+  }
+}

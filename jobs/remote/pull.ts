@@ -1,0 +1,166 @@
+// Brings one benchmark's replies from a remote store. They arrive after all that is here, so they displace none.
+import { randomBytes } from "node:crypto";
+import { renameSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import * as Effect from "effect/Effect";
+import { linesOf } from "../../base/file-reading.ts";
+import { type InputError, inputError } from "../../base/input-error.ts";
+import { getOrMake } from "../../base/memo.ts";
+import { type Notes, warn } from "../../base/notes.ts";
+import { newerFormat } from "../../base/versioned.ts";
+import { digestOf, hexOf, type RequestKey } from "../../cache/digest.ts";
+import { syncFolder } from "../../cache/durable-file.ts";
+import { storeTry } from "../../cache/errors.ts";
+import { StoreFolder } from "../../cache/folder.ts";
+import { Ledger, type LedgerError } from "../../cache/ledger.ts";
+import { lastPurgeOf } from "../../cache/purges.ts";
+import {
+  checksumIn,
+  decodeEntry,
+  decodeHeader,
+  type Entry,
+  encodeLine,
+  type Header,
+  SEGMENT_FORMAT,
+  SEGMENT_SUFFIX,
+} from "../../cache/segment.ts";
+import type { Store } from "../../cache/store.ts";
+import { Writer } from "../../cache/writer.ts";
+import { FROM_REMOTE, type Held } from "./layout.ts";
+import type { Remote } from "./open.ts";
+import { receiptsFor } from "./receipts.ts";
+
+const ROUND_BYTES = 32 << 20;
+const AT_ONCE = 8;
+
+interface Pulling {
+  readonly benchmark: string;
+  /** In the order in which their replies should win. */
+  readonly objects: readonly Held[];
+  /** When the remote store's copy was last purged. */
+  readonly purgedAt: number;
+  /** Takes replies from before this store's own purge too. */
+  readonly restore?: boolean;
+}
+
+interface Fetched {
+  readonly replies: number;
+  readonly bytes: number;
+  /** The objects that were refused. */
+  readonly damaged: readonly string[];
+}
+
+interface Contents {
+  readonly header: Header;
+  readonly lines: readonly { readonly line: Buffer; readonly entry: Entry }[];
+}
+
+const contentsOf = (text: string, { hex }: Held, benchmark: string): Contents | undefined => {
+  const bytes = Buffer.from(text);
+  if (hexOf(digestOf(bytes)) !== hex || !text.endsWith("\n")) return undefined;
+  const [first, ...rest] = linesOf([bytes]);
+  const header = first && decodeHeader(first);
+  if (header && header.format > SEGMENT_FORMAT) return { header, lines: [] };
+  const lines = rest.flatMap((line) => {
+    const entry = decodeEntry(line);
+    return entry ? [{ line, entry }] : [];
+  });
+  return header?.benchmark === benchmark && lines.length === rest.length ? { header, lines } : undefined;
+};
+
+/** As much as is held in memory at once. */
+const roundsOf = (objects: readonly Held[]): Held[][] => {
+  const rounds: Held[][] = [];
+  let bytes = Number.POSITIVE_INFINITY;
+  for (const object of objects) {
+    if (bytes + object.bytes > ROUND_BYTES) {
+      rounds.push([]);
+      bytes = 0;
+    }
+    rounds.at(-1)?.push(object);
+    bytes += object.bytes;
+  }
+  return rounds;
+};
+
+const arrive = (
+  benchmark: string,
+  byAccess: ReadonlyMap<string | null, Buffer[]>,
+): Effect.Effect<void, LedgerError, Store> =>
+  Effect.gen(function* () {
+    const [folder, writer, ledger] = yield* Effect.all([StoreFolder, Writer, Ledger]);
+    for (const [access, lines] of byAccess) {
+      yield* storeTry("record pulled replies", () => {
+        const [scratch, name] = [writer.scratchFile(), `${writer.id}-r${randomBytes(6).toString("hex")}`];
+        const header = encodeLine({ format: SEGMENT_FORMAT, store: FROM_REMOTE, benchmark, access });
+        writeFileSync(scratch, Buffer.concat([header, ...lines]), { flush: true });
+        renameSync(scratch, join(folder.ledger, name + SEGMENT_SUFFIX));
+        syncFolder(folder.ledger);
+      });
+    }
+    if (byAccess.size > 0) yield* ledger.refresh;
+  });
+
+export const pullObjects = (
+  remote: Remote,
+  { benchmark, objects, purgedAt, restore }: Pulling,
+): Effect.Effect<Fetched, LedgerError, Store | Notes> =>
+  Effect.gen(function* () {
+    const [folder, ledger] = yield* Effect.all([StoreFolder, Ledger]);
+    const purgedHere = restore || objects.length === 0 ? 0 : yield* lastPurgeOf(benchmark);
+    const receipts = receiptsFor(folder, benchmark);
+    const fetched = { replies: 0, bytes: 0, damaged: [] as string[] };
+
+    for (const round of roundsOf(objects)) {
+      const texts = yield* Effect.forEach(round, ({ name, bytes }) => remote.get(name, bytes), {
+        concurrency: AT_ONCE,
+      });
+      // A second reply to a request arrives after the first, so that every store which pulls both uses the same one.
+      const [firsts, seconds] = [new Map<string | null, Buffer[]>(), new Map<string | null, Buffer[]>()];
+      const [answered, taken, done] = [new Set<string>(), new Set<string>(), new Map<string, string[]>()];
+      for (const [at, object] of round.entries()) {
+        const text = texts[at];
+        // It was purged since the listing.
+        if (text === undefined) continue;
+        const contents = contentsOf(text, object, benchmark);
+        if (contents === undefined) {
+          fetched.damaged.push(object.name);
+          continue;
+        }
+        const { header, lines } = contents;
+        if (header.format > SEGMENT_FORMAT) return yield* newerFormat(`${remote.shown}/${object.name}`, header.format);
+        for (const { line, entry } of lines) {
+          if (entry.at <= purgedAt || taken.has(checksumIn(line))) continue;
+          const known = yield* ledger.findAll(entry.key as RequestKey);
+          if (known.some(({ at, body }) => at === entry.at && body === entry.body)) continue;
+          if (entry.at <= purgedHere) {
+            yield* warn(
+              `${benchmark} was purged from this store, so its earlier replies are not pulled. To have them back, name it to "titer store pull".`,
+            );
+            continue;
+          }
+          taken.add(checksumIn(line));
+          getOrMake(answered.has(entry.key) ? seconds : firsts, header.access, () => []).push(line);
+        }
+        for (const { entry } of lines) answered.add(entry.key);
+        done.set(
+          object.hex,
+          lines.map(({ line }) => checksumIn(line)),
+        );
+        fetched.bytes += object.bytes;
+      }
+      yield* Effect.uninterruptible(Effect.andThen(arrive(benchmark, firsts), arrive(benchmark, seconds)));
+      yield* storeTry("write to the store", () => {
+        for (const [hex, checksums] of done) receipts.keep(hex, checksums);
+      });
+      fetched.replies += taken.size;
+    }
+    return fetched;
+  });
+
+export const damagedObject = ({ shown }: Remote, name: string): InputError =>
+  inputError(
+    { file: `${shown}/${name}` },
+    "this object is damaged or was altered, so none of its replies is used.",
+    'Delete it. Then "titer store push", from a store that has its replies, puts them back.',
+  );

@@ -1,0 +1,30 @@
+// What a purge does about the remote store's copy.
+import * as Effect from "effect/Effect";
+import type { InputError } from "../../base/input-error.ts";
+import type { Notes } from "../../base/notes.ts";
+import type { Project } from "../../project/project.ts";
+import { folderOf, holdingIn, purgeName, REMOTE_FORMAT } from "./layout.ts";
+import { openRemote, type Remote } from "./open.ts";
+import { remoteOf } from "./settings.ts";
+
+/** The mark goes first: it keeps colleagues' stores, which still have the replies, from pushing them back. */
+export const purgeRemote = (remote: Remote, benchmark: string, now: number): Effect.Effect<void, InputError> =>
+  Effect.gen(function* () {
+    yield* remote.put(purgeName(benchmark, now), `${JSON.stringify({ format: REMOTE_FORMAT })}\n`);
+    const listing = yield* remote.list(folderOf(benchmark));
+    // Half-written files too.
+    const doomed = listing.filter(({ name }) => /^[\w/-]+\/[0-9a-f]{64}\.segment[\w.-]*$/.test(name));
+    yield* Effect.forEach(doomed, ({ name }) => remote.remove(name), { concurrency: 8, discard: true });
+  });
+
+/** Why the benchmark can't be called gone. */
+export const leftAtRemote = (project: Project, benchmark: string): Effect.Effect<string[], never, Notes> =>
+  Effect.gen(function* () {
+    const remote = yield* openRemote(yield* remoteOf(project), project.env, "read");
+    return holdingIn(yield* remote.list(folderOf(benchmark)), benchmark).objects.length > 0
+      ? [`${remote.shown} still has its replies. To delete them for everyone, purge it again with --remote.`]
+      : [];
+  }).pipe(
+    Effect.scoped,
+    Effect.catchAll(({ message }) => Effect.succeed([`The remote store may still have its replies. ${message}`])),
+  );

@@ -1,0 +1,123 @@
+// A submission's files, in a folder of the store. The command and its jobs tell each other all they know through these.
+import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import * as Effect from "effect/Effect";
+import * as Schema from "effect/Schema";
+import { codeOf, type InputError, inputError } from "../../base/input-error.ts";
+import { decodeVersioned, prettyJson } from "../../base/versioned.ts";
+import { mapOf } from "../../benchmarks/schema/fields.ts";
+import { writeDurably } from "../../cache/durable-file.ts";
+import { type StoreError, storeTry } from "../../cache/errors.ts";
+import { SlurmEntry } from "../../project/slurm-entry.ts";
+import type { Options, RunResult } from "../../report/types.ts";
+
+export const STATE_FORMAT = 1;
+const format = Schema.Literal(STATE_FORMAT);
+
+const Submission = Schema.Struct({
+  format,
+  /** The name of all its jobs, and of no others. */
+  name: Schema.String,
+  /** In milliseconds since 1970. */
+  at: Schema.Number,
+  /** Node and Titer's script. */
+  command: Schema.Array(Schema.String),
+  cwd: Schema.String,
+  /** The command's flags, which each job checks again. Never its environment. */
+  options: Schema.declare((value): value is Omit<Options, "env"> => Schema.is(mapOf(Schema.Unknown))(value)),
+  /** The digest of each run's inputs, as they were checked. */
+  runs: mapOf(Schema.String),
+  slurm: SlurmEntry,
+  count: Schema.Int,
+  /** Those of the `count` that had work to do. */
+  shards: Schema.Array(Schema.Int),
+  /** About how many there were to make. */
+  calls: Schema.Int,
+  /** How many times jobs were submitted, and the last array's id. */
+  rounds: Schema.Int,
+  array: Schema.NullOr(Schema.String),
+});
+export type Submission = typeof Submission.Type;
+
+const Made = Schema.Struct({ calls: Schema.Int, input: Schema.Number, output: Schema.Number, dollars: Schema.Number });
+
+/** It adds up over all of a shard's tries. */
+const ShardState = Schema.Struct({
+  format,
+  /** By run, and then by model. */
+  made: mapOf(mapOf(Made)),
+  /** Under a cap, the most dollars that it may have spent. */
+  committed: Schema.Number,
+  warnings: Schema.Array(Schema.String),
+  /** It came to an end by itself, well or not, so another try would do no better. */
+  ended: Schema.Boolean,
+});
+export type ShardState = typeof ShardState.Type;
+
+const isResult = Schema.is(Schema.Struct({ name: Schema.String, status: Schema.String, manifest: Schema.String }));
+
+const Outcome = Schema.Struct({
+  format,
+  runs: Schema.Array(Schema.declare((value): value is RunResult => isResult(value))),
+  warnings: Schema.Array(Schema.String),
+  /** Why there are no runs. */
+  error: Schema.NullOr(Schema.String),
+});
+export type Outcome = typeof Outcome.Type;
+
+export type StateError = InputError | StoreError;
+
+interface StateFile<A> {
+  readonly read: Effect.Effect<A | undefined, StateError>;
+  /** It throws. */
+  readonly writeNow: (content: Omit<A, "format">) => void;
+  readonly write: (content: Omit<A, "format">) => Effect.Effect<void, StoreError>;
+  readonly remove: Effect.Effect<void, StoreError>;
+}
+
+export const KEEPING = "keep the state of Slurm's jobs";
+
+/** The listing makes NFS look again, where it remembers that the file was not there. */
+const textOf = (folder: string, name: string): string | undefined => {
+  try {
+    return readdirSync(folder).includes(name) ? readFileSync(join(folder, name), "utf8") : undefined;
+  } catch (cause) {
+    if (codeOf(cause) === "ENOENT") return undefined;
+    throw cause;
+  }
+};
+
+const stateFile = <A, I>(folder: string, name: string, schema: Schema.Schema<A, I>): StateFile<A> => {
+  const file = join(folder, name);
+  const damaged = (problem: string): InputError =>
+    inputError({ file }, problem, "Cancel its jobs with scancel, and delete its folder. No reply is lost.");
+  const writeNow: StateFile<A>["writeNow"] = (content) =>
+    writeDurably(file, prettyJson({ format: STATE_FORMAT, ...content }));
+  return {
+    read: Effect.flatMap(
+      storeTry(KEEPING, () => textOf(folder, name)),
+      (text): StateFile<A>["read"] =>
+        text === undefined
+          ? Effect.succeed(undefined)
+          : decodeVersioned(text, { file, format: STATE_FORMAT, schema, damaged }),
+    ),
+    writeNow,
+    write: (content) => storeTry(KEEPING, () => writeNow(content)),
+    remove: storeTry(KEEPING, () => rmSync(file, { force: true })),
+  };
+};
+
+export const submissionIn = (folder: string): StateFile<Submission> => stateFile(folder, "submission.json", Submission);
+
+export const outcomeIn = (folder: string): StateFile<Outcome> => stateFile(folder, "outcome.json", Outcome);
+
+export const shardIn = (folder: string, index: number): StateFile<ShardState> =>
+  stateFile(folder, `shard-${index}.json`, ShardState);
+
+const UNBEGUN: ShardState = { format: STATE_FORMAT, made: {}, committed: 0, warnings: [], ended: false };
+
+export const shardState = (folder: string, index: number): Effect.Effect<ShardState, StateError> =>
+  Effect.map(shardIn(folder, index).read, (state) => state ?? UNBEGUN);
+
+export const shardStates = (folder: string, { shards }: Submission): Effect.Effect<ShardState[], StateError> =>
+  Effect.forEach(shards, (index) => shardState(folder, index));

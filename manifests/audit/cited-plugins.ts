@@ -1,0 +1,86 @@
+// The plug-ins that a manifest cites. They may be a stranger's code, so they run only if the user says so.
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import * as Arr from "effect/Array";
+import * as Context from "effect/Context";
+import * as Effect from "effect/Effect";
+import * as Option from "effect/Option";
+import { type InputError, inputError } from "../../base/input-error.ts";
+import { isOutside, pathFrom } from "../../base/user-file.ts";
+import { quoted } from "../../base/wording.ts";
+import type { Definitions } from "../../benchmarks/plugins/exports.ts";
+import { type FindPlugin, pluginsIn } from "../../benchmarks/plugins/plugins.ts";
+import { type Blobs, readBlob } from "../../cache/blobs.ts";
+import { storeTry } from "../../cache/errors.ts";
+import type { ReadError } from "../../cache/records.ts";
+import type { Plugin } from "../../stages/plugin.ts";
+import type { CitedPlugin, Manifest } from "../manifest.ts";
+
+/** Provided where the user has agreed. The plug-ins' packages are those installed in `project`. */
+export class PluginConsent extends Context.Tag("PluginConsent")<PluginConsent, { readonly project: string }>() {}
+
+const neverCalled = (): never => {
+  throw new Error("it was not loaded");
+};
+
+/** All that the manifest says of a plug-in, with no code behind it. */
+const described = ({ jury }: Manifest, { kind, name, files, packages, range }: CitedPlugin): Plugin => {
+  const definitions: Omit<Definitions, "benchmark"> = {
+    loader: neverCalled,
+    metric: { ...(range && { range }), score: neverCalled },
+    annotator: { criteria: jury?.criteria ?? [], prompt: neverCalled, read: neverCalled },
+  };
+  const named = Arr.map(files, ({ file }) => ({
+    path: file,
+    shown: file,
+    cited: file,
+    bytes: Buffer.alloc(0),
+    text: "",
+  }));
+  return { kind, name, packages, definition: definitions[kind], files: named, key: "" };
+};
+
+/** Room for a module that imports from above the project's folder. */
+const NESTING = "a/b/c/project";
+
+const loaded = (cited: CitedPlugin, packagesFrom: string): Effect.Effect<Plugin, InputError | ReadError, Blobs> =>
+  Effect.acquireUseRelease(
+    storeTry("make a scratch folder", () => mkdtempSync(join(tmpdir(), "titer-"))),
+    (folder) =>
+      Effect.gen(function* () {
+        const root = join(folder, NESTING);
+        for (const file of cited.files) {
+          const [path, bytes] = [join(root, file.file), yield* readBlob(file)];
+          if (isOutside(pathFrom(folder, path)))
+            return yield* inputError(
+              { file: file.file },
+              "it is too far from the project's folder.",
+              "It can't be run.",
+            );
+          yield* storeTry("write a plug-in", () => {
+            for (const each of [root, dirname(path)]) mkdirSync(each, { recursive: true });
+            writeFileSync(path, bytes);
+          });
+        }
+        const plugins = yield* pluginsIn({ root, cwd: root, packagesFrom }, [
+          { pattern: cited.files[0].file, place: {} },
+        ]);
+        return yield* plugins.find(cited.kind, cited.name, {});
+      }),
+    (folder) => Effect.sync(() => rmSync(folder, { recursive: true, force: true })),
+  );
+
+export const citedPlugins = (manifest: Manifest): Effect.Effect<FindPlugin, InputError | ReadError, Blobs> =>
+  Effect.gen(function* () {
+    const consent = Option.getOrUndefined(yield* Effect.serviceOption(PluginConsent));
+    const plugins = yield* Effect.forEach(manifest.plugins ?? [], (cited) =>
+      consent ? loaded(cited, consent.project) : Effect.succeed(described(manifest, cited)),
+    );
+    return ((kind, name, place): Effect.Effect<Plugin, InputError> => {
+      const found = plugins.find((plugin) => plugin.kind === kind && plugin.name === name);
+      return found
+        ? Effect.succeed(found)
+        : inputError(place, `it names the ${kind} ${quoted(name)}.`, "The manifest doesn't cite that.");
+    }) as FindPlugin;
+  });

@@ -1,0 +1,150 @@
+// What differs between two results: their inputs, their rows, and the instances whose value moved.
+import { structuredPatch } from "diff";
+import * as Effect from "effect/Effect";
+import type { InputError } from "../../base/input-error.ts";
+import { readTextFile } from "../../base/text-file.ts";
+import { allSound, type Blobs, pathOfBlob } from "../../cache/blobs.ts";
+import { shortId } from "../../cache/digest.ts";
+import { meanOf } from "../../stages/summarize/score.ts";
+import { nodesOf, sourcesOf } from "../cited.ts";
+import { type Difference, differences, type NamedInputs, namedInputs, pluginFileName } from "../inputs.ts";
+import type { CitedFile, Manifest } from "../manifest.ts";
+import type { ManifestFile } from "../manifest-file.ts";
+import { type AuditError, visitOutput } from "./outputs.ts";
+import { matchRows, printOf, type RowMatch, type RowPrint } from "./row-matching.ts";
+import { valuesOf } from "./values.ts";
+
+export interface Change {
+  readonly metric: string;
+  /** Null where there is no value. */
+  readonly first: number | null;
+  readonly second: number | null;
+}
+
+export interface Moved {
+  readonly first: string;
+  readonly second: string;
+  readonly values: readonly Change[];
+}
+
+/** `rows`, `instances` and a `patch` are null where the store lacks what they need. */
+export interface Diff {
+  readonly first: { readonly manifest: string; readonly name: string };
+  readonly second: Diff["first"];
+  readonly inputs: readonly (Difference & { readonly patch: string | null })[];
+  /** The steps whose outputs differ. */
+  readonly steps: readonly string[];
+  readonly scores: readonly Change[];
+  readonly rows: Omit<RowMatch, "pairs"> | null;
+  readonly instances: { readonly compared: number; readonly moved: readonly Moved[] } | null;
+}
+
+const comparedInputs = (manifest: Manifest): NamedInputs => ({
+  ...namedInputs(manifest),
+  ...(manifest.model.salt !== undefined && { salt: manifest.model.salt }),
+  "served model": manifest.model.served.map(({ model }) => model).join(", ") || "not reported",
+  release: `Titer ${manifest.titer.version}, code ${shortId(manifest.titer.code)}`,
+});
+
+/** Bounds the time spent on two long files that share nothing. */
+const MOST_EDITS = 5000;
+
+const patchOf = (files: readonly CitedFile[]): Effect.Effect<string | null, AuditError | InputError, Blobs> =>
+  Effect.gen(function* () {
+    if (files.length !== 2 || !(yield* allSound(files))) return null;
+    const [first, second] = yield* Effect.forEach(files, (cited) =>
+      Effect.flatMap(pathOfBlob(cited), (path) => readTextFile({ path, shown: cited.file })),
+    );
+    const patch = structuredPatch("", "", first?.text ?? "", second?.text ?? "", "", "", {
+      context: 2,
+      maxEditLength: MOST_EDITS,
+    });
+    const hunks = patch?.hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
+      `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@`,
+      ...lines,
+    ]);
+    return hunks?.join("\n") ?? null;
+  });
+
+const rowsOf = (manifest: Manifest): Effect.Effect<RowPrint[] | undefined, AuditError, Blobs> =>
+  Effect.gen(function* () {
+    const [node] = nodesOf(manifest, "instances");
+    if (node === undefined || !(yield* allSound([node.output]))) return undefined;
+    const prints: RowPrint[] = [];
+    yield* visitOutput(manifest, node, "instances", (row) => prints.push(printOf(row)));
+    return prints;
+  });
+
+/** An instance's value is the mean of its trials, as in its score. */
+const valueIn = (trials: readonly Readonly<Record<string, number>>[], metric: string): number | null => {
+  const values = trials.map((trial) => trial[metric]);
+  return values.every((value) => value !== undefined) ? meanOf(values) : null;
+};
+
+const movedBetween = (
+  a: Manifest,
+  b: Manifest,
+  partnerOf: (id: string) => string | undefined,
+): Effect.Effect<Diff["instances"], AuditError, Blobs> =>
+  Effect.gen(function* () {
+    if (!(yield* allSound([a, b].flatMap((manifest) => nodesOf(manifest, "values").map(({ output }) => output)))))
+      return null;
+    const [before, after] = [yield* valuesOf(a), yield* valuesOf(b)];
+    const metrics = a.metrics.filter((metric) => b.metrics.includes(metric));
+    const compared = [...before].flatMap(([first, trials]): Moved[] => {
+      const second = partnerOf(first);
+      const others = second === undefined ? undefined : after.get(second);
+      if (second === undefined || others === undefined) return [];
+      const values = metrics.map((metric) => ({
+        metric,
+        first: valueIn(trials, metric),
+        second: valueIn(others, metric),
+      }));
+      return [{ first, second, values: values.filter((value) => value.first !== value.second) }];
+    });
+    return { compared: compared.length, moved: compared.filter(({ values }) => values.length > 0) };
+  });
+
+const changedSteps = (a: Manifest, b: Manifest): string[] => {
+  // The model's step is one step, whatever the model is called.
+  const outputsOf = ({ nodes }: Manifest): NamedInputs =>
+    Object.fromEntries(nodes.map(({ node, stage, output }) => [stage === "request" ? "replies" : node, output.digest]));
+  return differences(outputsOf(a), outputsOf(b)).map(({ name }) => name);
+};
+
+export const diffResults = (
+  first: ManifestFile,
+  second: ManifestFile,
+): Effect.Effect<Diff, AuditError | InputError, Blobs> =>
+  Effect.gen(function* () {
+    const [a, b] = [first.manifest, second.manifest];
+    const inputs = yield* Effect.forEach(differences(comparedInputs(a), comparedInputs(b)), (difference) => {
+      // Never the data, which may be patients' text.
+      const files = [a, b]
+        .flatMap(sourcesOf)
+        .filter(
+          (file) =>
+            (file.role === "plug-in" ? pluginFileName(file) : file.role) === difference.name && file.role !== "data",
+        );
+      return Effect.map(patchOf(files), (patch) => ({ ...difference, patch }));
+    });
+
+    const sameRows = nodesOf(a, "instances")[0]?.output.digest === nodesOf(b, "instances")[0]?.output.digest;
+    const [before, after] = sameRows ? [] : [yield* rowsOf(a), yield* rowsOf(b)];
+    const match = before && after && matchRows(before, after);
+    const { added = 0, removed = 0, changed = 0 } = match ?? {};
+    const comparable = sameRows || match !== undefined;
+    return {
+      first: { manifest: first.id, name: a.name },
+      second: { manifest: second.id, name: b.name },
+      inputs,
+      steps: changedSteps(a, b),
+      scores: [...new Set([...a.metrics, ...b.metrics])].map((metric) => ({
+        metric,
+        first: a.scores[metric]?.mean ?? null,
+        second: b.scores[metric]?.mean ?? null,
+      })),
+      rows: comparable ? { added, removed, changed } : null,
+      instances: comparable ? yield* movedBetween(a, b, (id) => (match ? match.pairs.get(id) : id)) : null,
+    };
+  });

@@ -1,0 +1,40 @@
+// Checks the values that an encoder gave. Their last digits vary with the processor, so bytes can't be compared.
+import * as Effect from "effect/Effect";
+import * as Either from "effect/Either";
+import type { Blobs } from "../../cache/blobs.ts";
+import * as Records from "../../cache/records.ts";
+import type { Evaluated } from "../../stages/graph.ts";
+import { bertScore } from "../../stages/metric/bert-score.ts";
+import { scoredValues, stageNameOf } from "../../stages/metric/scored.ts";
+import type { Values } from "../../stages/records.ts";
+import type { CitedNode, Manifest } from "../manifest.ts";
+import { type AuditError, visitOutput } from "./outputs.ts";
+
+export const TOLERANCE = 1e-5;
+
+export const encodedNode = ({ nodes }: Manifest): CitedNode | undefined =>
+  nodes.find(({ stage }) => stage === stageNameOf(bertScore));
+
+const agree = (cited: Values | undefined, derived: Values): boolean =>
+  cited?.id === derived.id &&
+  derived.trials.every((trial, index) => {
+    const claimed = cited.trials[index];
+    if (!trial || !claimed) return trial === claimed;
+    return Object.entries(trial).every(
+      ([metric, value]) => Math.abs(value - (claimed[metric] ?? Number.NaN)) <= TOLERANCE,
+    );
+  });
+
+/** How many instances' values come out differently or, on the left, why they can't be computed here. */
+export const countAltered = (
+  manifest: Manifest,
+  node: CitedNode,
+  { instances, prompts, replies }: Evaluated,
+): Effect.Effect<Either.Either<number, string>, AuditError, Blobs> =>
+  Effect.gen(function* () {
+    const cited: Values[] = [];
+    yield* visitOutput(manifest, node, "values", (values) => cited.push(values));
+    const inputs = { instances: instances.output, prompts: prompts.output, replies: replies.node.output };
+    const derived = yield* Records.readAll(yield* scoredValues(bertScore, manifest.sample.completions, inputs));
+    return Either.right(derived.filter((values, index) => !agree(cited[index], values)).length);
+  }).pipe(Effect.catchTag("InputError", ({ message }) => Effect.succeed(Either.left(message))));

@@ -1,0 +1,105 @@
+// One instance's way through a run: its row, prompt, replies, verdicts and values.
+import * as Effect from "effect/Effect";
+import { type InputError, inputError } from "../../base/input-error.ts";
+import { listed, quoted } from "../../base/wording.ts";
+import { allSound, type Blobs } from "../../cache/blobs.ts";
+import type { Message } from "../../models/protocol.ts";
+import type { Reply } from "../../models/reply.ts";
+import type { Instance, Verdict } from "../../stages/records.ts";
+import { citedBy, modelAndJudgesOf, nodesOf } from "../cited.ts";
+import type { CitedNode, Manifest } from "../manifest.ts";
+import { type AuditError, type Lines, visitOutput } from "./outputs.ts";
+import { valuesOf } from "./values.ts";
+
+export interface TrialDetail {
+  readonly reply: Reply | null;
+  /** What was scored, where a stop sequence cut the reply. */
+  readonly answers: readonly string[] | null;
+  readonly verdicts: readonly {
+    readonly judge: string;
+    readonly state: Verdict["state"];
+    readonly scores: Readonly<Record<string, number | undefined>> | null;
+    readonly fault: string | null;
+    /** The judge's reply to each attempt. */
+    readonly replies: readonly (string | null)[];
+  }[];
+  readonly values: Readonly<Record<string, number>>;
+}
+
+/** `row`, `prompt` and each reply are null where the store lacks the text. */
+export interface InstanceDetail {
+  readonly id: string;
+  readonly row: Instance["fields"] | null;
+  readonly before: readonly Message[];
+  readonly prompt: string | null;
+  readonly trials: readonly TrialDetail[];
+}
+
+const verdictDetail = (
+  judge: string,
+  verdict: Verdict,
+  criteria: readonly string[],
+): TrialDetail["verdicts"][number] => ({
+  judge,
+  state: verdict.state,
+  scores: "scores" in verdict ? Object.fromEntries(criteria.map((name, index) => [name, verdict.scores[index]])) : null,
+  fault: "fault" in verdict ? verdict.fault : null,
+  replies: "attempts" in verdict ? verdict.attempts.map(({ reply }) => reply?.text ?? null) : [],
+});
+
+/** `typed` is an id such as "id3", or just its number. */
+export const instanceOf = (
+  manifest: Manifest,
+  typed: string,
+): Effect.Effect<InstanceDetail, AuditError | InputError, Blobs> =>
+  Effect.gen(function* () {
+    const id = /^\d+$/.test(typed) ? `id${typed}` : typed;
+    const place = { file: "--instance" };
+    if (!(yield* allSound(citedBy(manifest).filter(({ kind }) => kind === "values"))))
+      return yield* inputError(
+        place,
+        "this store lacks the result's outputs.",
+        "Point TITER_STORE at the store that made it, or import its bundle.",
+      );
+    const table = yield* valuesOf(manifest);
+    const values = table.get(id);
+    if (values === undefined)
+      return yield* inputError(
+        place,
+        `the result has no instance ${quoted(id)}.`,
+        `It has ${listed([...table.keys()])}.`,
+      );
+
+    const lineIn = <Kind extends keyof Lines>(
+      node: CitedNode | undefined,
+      kind: Kind,
+    ): Effect.Effect<Lines[Kind] | undefined, AuditError, Blobs> =>
+      Effect.gen(function* () {
+        let found: Lines[Kind] | undefined;
+        if (node === undefined || !(yield* allSound([node.output]))) return undefined;
+        yield* visitOutput(manifest, node, kind, (record) => {
+          if (record.id === id) found = record;
+        });
+        return found;
+      });
+
+    const [answering, ...judging] = modelAndJudgesOf(manifest);
+    const prompt = yield* lineIn(nodesOf(manifest, "prompts")[0], "prompts");
+    const replies = yield* lineIn(answering?.node, "replies");
+    const verdicts = yield* Effect.forEach(judging, ({ node }) => lineIn(node, "verdicts"));
+    return {
+      id,
+      row: (yield* lineIn(nodesOf(manifest, "instances").at(-1), "instances"))?.fields ?? null,
+      before: prompt?.before ?? [],
+      prompt: prompt?.text ?? null,
+      trials: values.map((own, trial) => ({
+        reply: replies?.trials[trial]?.reply ?? null,
+        answers: replies?.trials[trial]?.answers ?? null,
+        verdicts: judging.flatMap(({ model }, index) => {
+          const verdict = verdicts[index]?.trials[trial];
+          return verdict ? [verdictDetail(model.name, verdict, manifest.jury?.criteria ?? [])] : [];
+        }),
+        values: own,
+      })),
+    };
+  });

@@ -1,0 +1,103 @@
+// Walks the real graph again, from the cited files and the pinned replies. It has no action cache and no network.
+import { isDeepStrictEqual } from "node:util";
+import * as Effect from "effect/Effect";
+import * as Option from "effect/Option";
+import { checkFailed } from "../../base/check-failed.ts";
+import { type InputError, inputError } from "../../base/input-error.ts";
+import { noNotes } from "../../base/notes.ts";
+import { Actions } from "../../cache/actions.ts";
+import { allSound, type Blobs } from "../../cache/blobs.ts";
+import { digestOf } from "../../cache/digest.ts";
+import { Ledger } from "../../cache/ledger.ts";
+import { answerInProcess, builtInModels, builtInProtocol } from "../../models/built-in.ts";
+import type { ModelCaller } from "../../models/caller.ts";
+import { Gateway } from "../../models/gateway.ts";
+import type { Model } from "../../models/model.ts";
+import { Tally } from "../../models/money/tally.ts";
+import { replyIn } from "../../models/recorded-reply.ts";
+import { newWalk } from "../../pipeline/engine.ts";
+import { Release } from "../../pipeline/release.ts";
+import { type Obtained, type Source, Sources } from "../../stages/download/source.ts";
+import { type Evaluated, evaluate } from "../../stages/graph.ts";
+import { CitedEncoding } from "../../stages/metric/scored.ts";
+import { type Respondent, respondentsOf } from "../cited.ts";
+import { describe } from "../describe.ts";
+import type { Manifest } from "../manifest.ts";
+import { encodedNode } from "./encoded.ts";
+import type { AuditError } from "./outputs.ts";
+import { pinnedBy } from "./pinned.ts";
+import { recordedSpec } from "./recorded-spec.ts";
+
+type Replies = Pick<ModelCaller, "ask" | "isRecorded">;
+
+const NO_REPLIES: Replies = { ask: () => Effect.succeed(undefined), isRecorded: () => Effect.succeed(false) };
+
+/** A built-in model is simply asked again. Any other's replies are the pinned ones or, if those aren't here, the ledger's. */
+const repliesOf = (manifest: Manifest, { model, node }: Respondent): Effect.Effect<Replies, AuditError, Blobs> =>
+  Effect.gen(function* () {
+    const builtIn = builtInModels.find(
+      ({ endpoint }) => model.api === "built-in" && isDeepStrictEqual(endpoint, model.endpoint),
+    );
+    if (yield* allSound([node.output])) {
+      const { requests, replyTo } = yield* pinnedBy(manifest, node);
+      const ask: Replies["ask"] = ({ key, question }) =>
+        builtIn ? Effect.orDie(builtInProtocol.read(answerInProcess(builtIn, question, key))) : replyTo(key);
+      return { ask, isRecorded: (key) => Effect.succeed(requests.has(key)) };
+    }
+    const ledger = Option.getOrUndefined(yield* Effect.serviceOption(Ledger));
+    if (ledger === undefined) return NO_REPLIES;
+    return {
+      ask: ({ key }) =>
+        Effect.flatMap(ledger.find(key), (entry) => (entry ? replyIn(entry, model.api) : Effect.succeed(undefined))),
+      isRecorded: (key) => Effect.map(ledger.find(key), (entry) => entry !== undefined),
+    };
+  });
+
+const callerOver = (replies: Replies = NO_REPLIES): ModelCaller => ({
+  ...replies,
+  isNew: (): boolean => false,
+  foresee: (): Effect.Effect<void> => Effect.void,
+  retryFailed: false,
+  appetite: 1,
+});
+
+const NO_ACTIONS: Actions["Type"] = {
+  find: (): Effect.Effect<undefined> => Effect.succeed(undefined),
+  put: (): Effect.Effect<void> => Effect.void,
+};
+
+interface Replayed {
+  /** The manifest that this release writes for the same files, replies and encoder's values. */
+  readonly derived: Manifest;
+  readonly evaluated: Evaluated;
+}
+
+export const replay = (manifest: Manifest): Effect.Effect<Replayed, AuditError, Blobs | Release> =>
+  Effect.gen(function* () {
+    const spec = yield* recordedSpec(manifest);
+    const replies = new Map<string, Replies>();
+    for (const respondent of respondentsOf(manifest))
+      replies.set(respondent.node.node, yield* repliesOf(manifest, respondent));
+    const callerFor = (model: Model): ModelCaller =>
+      callerOver(
+        replies.get(
+          `${model === spec.model ? "model" : model === spec.moderator ? "moderator" : "judge"} ${model.name}`,
+        ),
+      );
+    const sources: readonly Source[] = spec.benchmark.sources;
+    const obtain = (source: Source): Effect.Effect<Obtained, InputError> => {
+      const position = sources.indexOf(source);
+      const { digest, bytes, commit } = manifest.data[position] ?? manifest.data[0];
+      if (source.origin.kind === "inline" && digestOf(source.origin.text) !== digest)
+        return inputError(source.place, "these rows are not the data that is cited.", "");
+      return Effect.succeed({ blob: { digest, bytes }, ...(commit !== undefined && { commit }) });
+    };
+    const evaluated = yield* evaluate(spec, new Tally()).pipe(
+      Effect.provideService(Gateway, { callerFor }),
+      Effect.provideService(Sources, { obtain }),
+      Effect.provideService(CitedEncoding, encodedNode(manifest)?.output),
+      Effect.provideService(Actions, NO_ACTIONS),
+      Effect.provide([newWalk(true), noNotes]),
+    );
+    return { derived: describe(spec, evaluated, yield* Release), evaluated };
+  }).pipe(Effect.catchTag("InputError", ({ message }) => checkFailed(`The cited files don't make a run: ${message}`)));

@@ -1,0 +1,116 @@
+// A result's per-instance values. They are numbers, so even a bundle without text has them.
+import * as Effect from "effect/Effect";
+import { checkFailed } from "../../base/check-failed.ts";
+import { type InputError, inputError } from "../../base/input-error.ts";
+import { allSound, type Blob, type Blobs } from "../../cache/blobs.ts";
+import { attachedNode } from "../../stages/attached-node.ts";
+import { absentFrom, columnsOf } from "../../stages/columns.ts";
+import { ANY_NUMBER, ATTACHED_STAGE } from "../../stages/metric/attached.ts";
+import { FAMILIES } from "../../stages/metric/families.ts";
+import { JURY_SCORE, juryMetric, juryMetrics } from "../../stages/metric/jury.ts";
+import { PLUGGED_STAGE, PLUGIN_PREFIX } from "../../stages/metric/plugged.ts";
+import type { Families, Scores } from "../../stages/summarize/scoreboard.ts";
+import { summarize } from "../../stages/summarize/summarize.ts";
+import { nodesOf } from "../cited.ts";
+import type { Manifest } from "../manifest.ts";
+import { fitsAccuracy } from "./claims.ts";
+import { type AuditError, visitOutput } from "./outputs.ts";
+
+/** Every metric's value in each trial, by the instance's id and in the instances' order. */
+export type ValueTable = ReadonlyMap<string, readonly Readonly<Record<string, number>>[]>;
+
+export const valuesOf = (manifest: Manifest): Effect.Effect<ValueTable, AuditError, Blobs> =>
+  Effect.gen(function* () {
+    const table = new Map<string, Record<string, number>[]>();
+    for (const node of nodesOf(manifest, "values")) {
+      yield* visitOutput(manifest, node, "values", ({ id, trials }) => {
+        table.set(
+          id,
+          trials.map((values, trial) => ({ ...table.get(id)?.[trial], ...values })),
+        );
+      });
+    }
+    if (table.size !== manifest.sample.instances)
+      return yield* checkFailed(
+        `There are values for ${table.size} instances, and the manifest says ${manifest.sample.instances}.`,
+      );
+    return table;
+  });
+
+/** An attached metric may bear the name of one that Titer can compute. */
+const computedIn = ({ metrics, attached }: Manifest): string[] =>
+  metrics.filter((name) => !attached?.some(({ metric }) => metric === name));
+
+const familyAt = (manifest: Manifest, node: string, stage: string): Families[string] | undefined => {
+  const { jury, plugins, sample, attached } = manifest;
+  const made = attached?.find(({ metric }) => stage === ATTACHED_STAGE && node === attachedNode(metric));
+  if (made) return { metrics: [made.metric], range: made.range ?? ANY_NUMBER };
+  if (stage === juryMetric.name && jury)
+    return {
+      metrics: juryMetrics(jury.metric ?? JURY_SCORE, jury.dimensions ?? []),
+      range: jury.scale,
+      clips: jury.checklist === true,
+    };
+  const plugin = plugins?.find(({ kind, name }) => kind === "metric" && node === `metric ${PLUGIN_PREFIX}${name}`);
+  if (stage === PLUGGED_STAGE && plugin?.range) return { metrics: [PLUGIN_PREFIX + plugin.name], range: plugin.range };
+  const known = FAMILIES.find(({ name }) => stage === `metric/${name}`);
+  return known && columnsOf(known, computedIn(manifest), sample.completions);
+};
+
+/** Each instance's cluster, by its id. It is empty where the benchmark has none. */
+export const clustersOf = (manifest: Manifest): Effect.Effect<ReadonlyMap<string, number>, AuditError, Blobs> =>
+  Effect.gen(function* () {
+    const clusters = new Map<string, number>();
+    for (const node of nodesOf(manifest, "clusters"))
+      yield* visitOutput(manifest, node, "clusters", ({ id, cluster }) => clusters.set(id, cluster));
+    return clusters;
+  });
+
+/** The outputs that the scores follow from, by their steps' names. */
+export const numbersOf = (manifest: Manifest): Record<string, Blob> =>
+  Object.fromEntries(
+    [...nodesOf(manifest, "values"), ...nodesOf(manifest, "clusters")].map(({ node, output }) => [node, output]),
+  );
+
+export const requireNumbers = (manifest: Manifest): Effect.Effect<void, InputError | AuditError, Blobs> =>
+  Effect.flatMap(allSound(Object.values(numbersOf(manifest))), (isHere) =>
+    isHere
+      ? Effect.void
+      : inputError(
+          {},
+          `this store lacks the per-instance values of ${manifest.name}.`,
+          "Point TITER_STORE at the store that made it, or import its bundle.",
+        ),
+  );
+
+/** What a summary must be told about `numbersOf`. It also checks that those have their shapes. */
+export const familiesOf = (manifest: Manifest): Effect.Effect<Families, AuditError, Blobs> =>
+  Effect.gen(function* () {
+    const table = yield* valuesOf(manifest);
+    yield* clustersOf(manifest);
+    const families: Record<string, Families[string]> = {};
+    for (const { node, stage } of nodesOf(manifest, "values")) {
+      const family = familyAt(manifest, node, stage);
+      if (family === undefined)
+        return yield* checkFailed(`This release doesn't know the stage ${stage}. Upgrade Titer to check it.`);
+      // A later release may have added to the family.
+      const held = (metric: string): boolean =>
+        manifest.metrics.includes(metric) ||
+        [...table.values()].some((trials) => trials.some((trial) => metric in trial));
+      families[node] = { ...family, metrics: family.metrics.filter(held) };
+    }
+    return families;
+  });
+
+/** The scores that follow from the values, with the digest of the output that holds them. */
+export const rescore = (manifest: Manifest): Effect.Effect<{ scores: Scores; digest: string }, AuditError, Blobs> =>
+  Effect.gen(function* () {
+    const families = yield* familiesOf(manifest);
+    if (!fitsAccuracy(manifest)) return yield* checkFailed("Its confusion matrix doesn't fit its accuracy.");
+    const { facts, output } = yield* summarize.run(
+      { families, confusion: manifest.confusion?.counts ?? null, absent: absentFrom(families, computedIn(manifest)) },
+      numbersOf(manifest),
+      Effect.void,
+    );
+    return { scores: facts, digest: output.digest };
+  });

@@ -1,0 +1,196 @@
+// Checks one result as far as the files at hand allow.
+import * as Effect from "effect/Effect";
+import * as Either from "effect/Either";
+import * as Option from "effect/Option";
+import type { InputError } from "../../base/input-error.ts";
+import { counted, listed } from "../../base/wording.ts";
+import { allSound, Blobs } from "../../cache/blobs.ts";
+import { shortId } from "../../cache/digest.ts";
+import type { StoreError } from "../../cache/errors.ts";
+import type { ReadError } from "../../cache/records.ts";
+import { Release } from "../../pipeline/release.ts";
+import type { Evaluated } from "../../stages/graph.ts";
+import { citedBy, nodesOf, respondentsOf, sourcesOf } from "../cited.ts";
+import type { CitedNode, Manifest } from "../manifest.ts";
+import type { ManifestFile } from "../manifest-file.ts";
+import { PluginConsent } from "./cited-plugins.ts";
+import { contradictionsIn, otherGaps, scoreGaps } from "./claims.ts";
+import { countAltered, encodedNode, TOLERANCE } from "./encoded.ts";
+import type { AuditError } from "./outputs.ts";
+import { replay } from "./replay.ts";
+import { traceReplies } from "./reply-trace.ts";
+import { numbersOf, rescore } from "./values.ts";
+import { type Findings, noFindings, type ResultVerification, statusFrom } from "./verification.ts";
+
+/** Whose result it is. A stranger's replies needn't be in this store's ledger. */
+type Origin = "store" | "bundle";
+
+interface Check {
+  readonly manifest: Manifest;
+  readonly findings: Findings;
+  /** Names the release that wrote the manifest, if it isn't this one. */
+  readonly otherRelease: string | undefined;
+}
+
+const checkDigests = ({ manifest, findings }: Check): Effect.Effect<void, StoreError, Blobs> =>
+  Effect.gen(function* () {
+    const { inspect } = yield* Blobs;
+    const cited = citedBy(manifest);
+    const states = yield* Effect.forEach(cited, inspect);
+    const namesOf = (state: string): string[] =>
+      cited.filter((_, index) => states[index] === state).map(({ name }) => name);
+    const [sound, damaged, absent] = [namesOf("sound"), namesOf("damaged"), namesOf("absent")];
+    if (sound.length > 0)
+      findings.proved.push(
+        `${sound.length} of the ${cited.length} files and outputs that it cites match their digests.`,
+      );
+    if (damaged.length > 0)
+      findings.failed.push(
+        `Damaged in the store: ${listed(damaged)}. "titer store fsck" clears damage, and "titer run" makes outputs again.`,
+      );
+    if (absent.length > 0) findings.not_proved.push(`The digests of what is not here: ${listed(absent)}.`);
+  });
+
+/** Gives whether it could be checked. */
+const checkScores = ({ manifest, findings, otherRelease }: Check): Effect.Effect<boolean, AuditError, Blobs> =>
+  Effect.gen(function* () {
+    if (!(yield* allSound(Object.values(numbersOf(manifest))))) {
+      findings.not_proved.push("That the scores follow from the per-instance values.");
+      return false;
+    }
+    const { scores, digest } = yield* rescore(manifest);
+    const gaps = scoreGaps(manifest.scores, scores, "the per-instance values");
+    for (const { text, onlyInterval } of gaps) findings[otherRelease && onlyInterval ? "differs" : "failed"].push(text);
+    if (gaps.length === 0 && !otherRelease && digest !== nodesOf(manifest, "scores")[0]?.output.digest)
+      findings.failed.push('The output of the step "scores" is not the one that the values give.');
+    else if (gaps.length === 0)
+      findings.proved.push(`The scores follow from the values of ${counted(manifest.sample.instances, "instance")}.`);
+    return true;
+  });
+
+const checkEncoded = (
+  { manifest, findings, otherRelease }: Check,
+  node: CitedNode,
+  evaluated: Evaluated,
+): Effect.Effect<void, AuditError, Blobs> =>
+  Effect.map(countAltered(manifest, node, evaluated), (altered) => {
+    const claim = "BERTScore values follow from the data and the recorded replies";
+    if (Either.isLeft(altered)) findings.not_proved.push(`That the ${claim}. ${altered.left}`);
+    else if (altered.right === 0) findings.proved.push(`The ${claim}: computed again, each is within ${TOLERANCE}.`);
+    else {
+      const gap = `Computed again, BERTScore comes out differently for ${counted(altered.right, "instance")}.`;
+      if (otherRelease) findings.differs.push(`${gap} ${otherRelease}`);
+      else findings.failed.push(gap);
+    }
+  });
+
+/** Gives whether it could be checked. */
+const checkReplay = (check: Check): Effect.Effect<boolean, AuditError, Blobs | Release> =>
+  Effect.gen(function* () {
+    const { manifest, findings, otherRelease } = check;
+    const encoded = encodedNode(manifest);
+    const apart = encoded ? " other than BERTScore" : "";
+    const claim = `prompts${manifest.jury ? ", verdicts" : ""} and values${apart} follow from the data and the recorded replies`;
+    if (encoded && !(yield* allSound([encoded.output]))) {
+      findings.not_proved.push(`That the ${claim}. That needs the BERTScore values, which "titer run" makes again.`);
+      return false;
+    }
+    if (manifest.plugins && Option.isNone(yield* Effect.serviceOption(PluginConsent))) {
+      const files = sourcesOf(manifest).flatMap(({ role, file }) => (role === "plug-in" ? [file] : []));
+      findings.not_proved.push(
+        `That the ${claim}. That runs the code in ${listed(files)}: if you trust it, pass --run-plugins.`,
+      );
+      return false;
+    }
+    const pinned = yield* allSound(respondentsOf(manifest).map(({ node }) => node.output));
+    const replayed = (yield* allSound(sourcesOf(manifest))) ? yield* replay(manifest) : undefined;
+    if (
+      replayed === undefined ||
+      (!pinned && [manifest, replayed.derived].some(({ status }) => status === "incomplete"))
+    ) {
+      findings.not_proved.push(`That the ${claim}. That needs the text, which the store that made the result holds.`);
+      return false;
+    }
+    const { derived, evaluated } = replayed;
+    if (encoded) yield* checkEncoded(check, encoded, evaluated);
+    const scores = scoreGaps(manifest.scores, derived.scores, "the data and the replies").map(({ text }) => text);
+    const parts = otherGaps(manifest, derived);
+    const rest = parts.length > 0 ? [`Derived again, these come out differently: ${listed(parts)}.`] : [];
+    if (scores.length + rest.length === 0)
+      findings.proved.push(`The ${claim}: derived again, each has the same bytes.`);
+    else if (!pinned && scores.length === 0)
+      findings.not_proved.push("This store's replies give the same scores, but are not the ones that it cites.");
+    else if (!pinned)
+      findings.failed.push(
+        ...scores,
+        "The replies that it cites are not here, so this store's own were used. It was altered, or is another run of the same requests.",
+      );
+    else if (!otherRelease) findings.failed.push(...scores, ...rest);
+    else if (scores.length === 0) {
+      findings.proved.push(`The scores${apart} follow from the data and the recorded replies.`);
+      findings.not_proved.push(`${rest.join("")} ${otherRelease}`);
+    } else findings.differs.push(...scores, ...rest, otherRelease);
+    return true;
+  });
+
+const checkLedger = (
+  { manifest, findings }: Check,
+  origin: Origin,
+): Effect.Effect<void, AuditError | InputError, Blobs> =>
+  Effect.gen(function* () {
+    const traces = yield* Effect.forEach(respondentsOf(manifest), (respondent) => traceReplies(manifest, respondent));
+    const report = (
+      kind: "received" | "disputed" | "contradicted" | "absent",
+      list: string[],
+      sentence: (replies: string) => string,
+    ): void => {
+      const count = traces.reduce((sum, trace) => sum + (trace?.[kind] ?? 0), 0);
+      if (count > 0) list.push(sentence(counted(count, "reply", "replies")));
+    };
+    report(
+      "received",
+      findings.proved,
+      (replies) => `This store's ledger agrees on ${replies}, as they were received.`,
+    );
+    report(
+      "contradicted",
+      origin === "store" ? findings.failed : findings.not_proved,
+      (replies) => `For ${replies}, this store's ledger has another reply to the same request.`,
+    );
+    report(
+      "disputed",
+      findings.not_proved,
+      (replies) => `For ${replies} that came by import, this store itself received another reply to the same request.`,
+    );
+    if (origin === "store") report("absent", findings.not_proved, (replies) => `This store's ledger lacks ${replies}.`);
+  });
+
+export const verifyResult = (
+  { id, manifest }: ManifestFile,
+  origin: Origin,
+): Effect.Effect<ResultVerification, InputError | ReadError, Blobs | Release> =>
+  Effect.gen(function* () {
+    const { version, code } = manifest.titer;
+    const otherRelease =
+      code === (yield* Release).code
+        ? undefined
+        : `Another release wrote it: Titer ${version}, code ${shortId(code)}. Verify it with that one to tell a change in Titer from a forgery.`;
+    const findings = { ...noFindings(), failed: contradictionsIn(manifest) };
+    const check = { manifest, findings, otherRelease };
+    const checked = yield* Effect.all([
+      checkDigests(check),
+      checkScores(check),
+      checkReplay(check),
+      checkLedger(check, origin),
+    ]).pipe(
+      Effect.map((done) => done.includes(true)),
+      Effect.catchTag("CheckFailed", ({ message }) => Effect.sync(() => findings.failed.push(message) > 0)),
+    );
+    const status = statusFrom(findings);
+    return {
+      name: manifest.name,
+      manifest: id,
+      status: checked || status === "failed" ? status : "unchecked",
+      ...findings,
+    };
+  });

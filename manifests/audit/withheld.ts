@@ -1,0 +1,26 @@
+// What a manifest leaves out because it is text, read from the store where the store has it.
+import * as Effect from "effect/Effect";
+import * as Schema from "effect/Schema";
+import { peekBenchmark } from "../../benchmarks/benchmark.ts";
+import type { BenchmarkFile } from "../../benchmarks/schema/benchmark-file.ts";
+import { allSound, type Blobs, pathOfBlob } from "../../cache/blobs.ts";
+import * as Records from "../../cache/records.ts";
+import type { Group } from "../../stages/summarize/groups.ts";
+import { nodesOf } from "../cited.ts";
+import { byName, type Manifest, Score } from "../manifest.ts";
+
+const isGroup = Schema.is(Schema.Struct({ field: Schema.String, value: Schema.String, scores: byName(Score) }));
+
+export const groupsOf = (manifest: Manifest): Effect.Effect<Group[], Records.ReadError, Blobs> =>
+  Effect.gen(function* () {
+    const [node] = nodesOf(manifest, "groups");
+    return node && (yield* allSound([node.output])) ? (yield* Records.readAll(node.output)).filter(isGroup) : [];
+  });
+
+export type Prose = Pick<BenchmarkFile, "description" | "notes">;
+
+export const proseOf = ({ benchmark }: Manifest): Effect.Effect<Prose, Records.ReadError, Blobs> =>
+  Effect.gen(function* () {
+    if (!(yield* allSound([benchmark]))) return {};
+    return (yield* peekBenchmark({ path: yield* pathOfBlob(benchmark), shown: benchmark.file })) ?? {};
+  });

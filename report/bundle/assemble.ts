@@ -1,0 +1,58 @@
+// Every file of a bundle, as a pure function of its contents. `verify` assembles it again and compares.
+import * as Effect from "effect/Effect";
+import * as Stream from "effect/Stream";
+import { prettyJson } from "../../base/versioned.ts";
+import type { Blob, Blobs } from "../../cache/blobs.ts";
+import type { AuditError } from "../../manifests/audit/outputs.ts";
+import { valuesOf } from "../../manifests/audit/values.ts";
+import { type CitedBlob, citedBy } from "../../manifests/cited.ts";
+import type { Leaderboard } from "../leaderboard/aggregate.ts";
+import { resultsCsv, resultsLatex, resultsMarkdown, valuesCsv } from "../paper/results-tables.ts";
+import { bagged, type Files, putText } from "./bag.ts";
+import { citationFile } from "./citation-file.ts";
+import { CRATE_PATH, crate } from "./crate.ts";
+import {
+  type BundledResult,
+  type Contents,
+  citedPath,
+  INDEX_PATH,
+  indexOf,
+  manifestPath,
+  valuesPath,
+} from "./index-file.ts";
+import { leaderboardFiles } from "./leaderboard.ts";
+import { readme } from "./readme.ts";
+
+/** The payload's files that hold no score, and that a later release may word differently. */
+export const PROSE_PATHS = ["README.md", "CITATION.cff", CRATE_PATH];
+
+export const includedFor = ({ manifest, text }: BundledResult): CitedBlob[] =>
+  citedBy(manifest).filter(({ holdsText }) => text || !holdsText);
+
+/** A bundle of format 1 has no leaderboard. */
+export const assemble = (
+  contents: Contents,
+  leaderboard: Leaderboard | undefined,
+): Effect.Effect<Files, AuditError, Blobs> =>
+  Effect.gen(function* () {
+    const { results } = contents;
+    const payload = new Map<string, Blob>();
+    const write = (path: string, text: string): Effect.Effect<unknown, AuditError, Blobs> =>
+      Effect.map(putText(text), (blob) => payload.set(path, blob));
+
+    for (const result of results) {
+      for (const blob of includedFor(result)) payload.set(citedPath(blob), blob);
+      yield* write(manifestPath(result.id), result.bytes.toString());
+      yield* write(valuesPath(result.id), valuesCsv(result.manifest.metrics, yield* valuesOf(result.manifest)));
+    }
+    yield* write(INDEX_PATH, prettyJson(indexOf(contents)));
+    yield* write("tables/results.csv", resultsCsv(results));
+    yield* write("tables/results.md", resultsMarkdown(results));
+    yield* write("tables/results.tex", resultsLatex(results));
+    if (leaderboard)
+      yield* Stream.runForEach(leaderboardFiles(leaderboard, results), ({ path, text }) => write(path, text));
+    yield* write("README.md", readme(contents));
+    yield* write("CITATION.cff", citationFile(contents));
+    yield* write(CRATE_PATH, prettyJson(crate(contents, payload)));
+    return yield* bagged(payload, contents.date);
+  });

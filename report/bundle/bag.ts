@@ -1,0 +1,78 @@
+// BagIt 1.0 (RFC 8493): the payload under data/, and the files beside it that list its checksums.
+import * as Effect from "effect/Effect";
+import { type CheckFailed, checkFailed } from "../../base/check-failed.ts";
+import { listed } from "../../base/wording.ts";
+import { type Blob, Blobs, readBlob } from "../../cache/blobs.ts";
+import { hexOf } from "../../cache/digest.ts";
+import type { StoreError } from "../../cache/errors.ts";
+import type { ReadError } from "../../cache/records.ts";
+
+/** By path, with forward slashes. */
+export type Files = ReadonlyMap<string, Blob>;
+
+export const PAYLOAD = "data/";
+export const DECLARATION = "bagit.txt";
+/** Its digest is the bundle's id. */
+export const CHECKSUMS = "manifest-sha256.txt";
+const TAG_CHECKSUMS = "tagmanifest-sha256.txt";
+const LONGEST_TEXT_BYTES = 32 * 2 ** 20;
+
+export const inOrder = (files: Files): [string, Blob][] => [...files].sort(([a], [b]) => (a < b ? -1 : 1));
+
+const checksumsOf = (files: Files): string =>
+  inOrder(files)
+    .map(([path, { digest }]) => `${hexOf(digest)}  ${path}\n`)
+    .join("");
+
+export const putText = (text: string): Effect.Effect<Blob, StoreError, Blobs> =>
+  Effect.flatMap(Blobs, (blobs) => blobs.putBytes(Buffer.from(text)));
+
+/** The payload's paths start from data/, and the bag's from the folder above it. */
+export const bagged = (payload: Files, date: string): Effect.Effect<Files, StoreError, Blobs> =>
+  Effect.gen(function* () {
+    const files = new Map([...payload].map(([path, blob]) => [PAYLOAD + path, blob]));
+    const bytes = [...files.values()].reduce((sum, blob) => sum + blob.bytes, 0);
+    const checksums = yield* putText(checksumsOf(files));
+    const tags = new Map([
+      [DECLARATION, yield* putText("BagIt-Version: 1.0\nTag-File-Character-Encoding: UTF-8\n")],
+      [
+        "bag-info.txt",
+        yield* putText(
+          `Bagging-Date: ${date}\nExternal-Identifier: ${checksums.digest}\nPayload-Oxum: ${bytes}.${files.size}\n`,
+        ),
+      ],
+      [CHECKSUMS, checksums],
+    ]);
+    return new Map([...files, ...tags, [TAG_CHECKSUMS, yield* putText(checksumsOf(tags))]]);
+  });
+
+/** A file that must be there, and that is small in any real bundle. */
+export const readSmall = (bag: Files, path: string): Effect.Effect<Buffer, CheckFailed | ReadError, Blobs> => {
+  const blob = bag.get(path);
+  if (blob === undefined) return checkFailed(`${path} is missing.`);
+  return blob.bytes > LONGEST_TEXT_BYTES ? checkFailed(`${path} is too large to be what Titer wrote.`) : readBlob(blob);
+};
+
+/** BagIt's own check, which finds damage but not tampering. */
+export const damageIn = (bag: Files): Effect.Effect<string[], CheckFailed | ReadError, Blobs> =>
+  Effect.gen(function* () {
+    const expected = new Map<string, string>();
+    for (const list of [CHECKSUMS, TAG_CHECKSUMS]) {
+      for (const line of (yield* readSmall(bag, list)).toString().split(/\r?\n/).filter(Boolean)) {
+        const [, hex, path] = /^([0-9a-f]{64})\s+(.+)$/.exec(line) ?? [];
+        if (hex === undefined || path === undefined || expected.has(path))
+          return yield* checkFailed(`${list} is damaged.`);
+        expected.set(path, `sha256:${hex}`);
+      }
+    }
+    const faults = {
+      Missing: [...expected.keys()].filter((path) => !bag.has(path)),
+      "Changed since the checksums were written": [...expected].flatMap(([path, digest]) =>
+        bag.has(path) && bag.get(path)?.digest !== digest ? [path] : [],
+      ),
+      "Not listed in the checksums": [...bag.keys()].filter((path) => path.startsWith(PAYLOAD) && !expected.has(path)),
+    };
+    return Object.entries(faults).flatMap(([fault, paths]) =>
+      paths.length > 0 ? [`${fault}: ${listed(paths)}.`] : [],
+    );
+  });

@@ -1,0 +1,117 @@
+// A bundle's leaderboard: how it follows from the results, its files, and the check of them.
+import * as Effect from "effect/Effect";
+import * as Stream from "effect/Stream";
+import type { InputError } from "../../base/input-error.ts";
+import { listed } from "../../base/wording.ts";
+import type { Blobs } from "../../cache/blobs.ts";
+import type { BlobDigest } from "../../cache/digest.ts";
+import type { AuditError } from "../../manifests/audit/outputs.ts";
+import type { Findings } from "../../manifests/audit/verification.ts";
+import { isFromHelm } from "../../models/recorded-reply.ts";
+import type { Release } from "../../pipeline/release.ts";
+import { aggregate, type Leaderboard, leaderboardOf } from "../leaderboard/aggregate.ts";
+import type { Aggregation, AggregationFile, Cited } from "../leaderboard/aggregation.ts";
+import { compareAggregations, otherReleaseOf } from "../leaderboard/check.ts";
+import { decodeAggregation } from "../leaderboard/saved.ts";
+import { figureFiles, TABLE_FILES, tableFiles } from "../paper/files.ts";
+import { type SiteFile, siteFiles } from "../site/site.ts";
+import { type Files, PAYLOAD, readSmall } from "./bag.ts";
+import { type BundledResult, type Contents, LEADERBOARD_PATH } from "./index-file.ts";
+
+/** All that a bundle's leaderboard takes from its author, and not from its results. */
+interface Stated extends Pick<Aggregation, "prices" | "layout" | "titer"> {
+  readonly edits: ReadonlyMap<string, Cited["edits"]>;
+}
+
+/** It uses only what the bundle holds. A result from another bundle is not marked, so the same results give the same bytes. */
+export const bundledLeaderboard = (
+  { suite, results }: Contents,
+  { edits, prices, layout, titer }: Stated,
+): Effect.Effect<Leaderboard, AuditError, Blobs> => {
+  const cited = results.map(({ id, manifest, text }) => ({
+    name: manifest.name,
+    manifest: id as BlobDigest,
+    imported: isFromHelm(manifest.model.endpoint),
+    edits: edits.get(id) ?? null,
+    values: true,
+    verdicts: text || (manifest.jury === null && manifest.moderator === undefined),
+  }));
+  const request = { suite, results: cited, prices, layout };
+  return Effect.map(aggregate(request, results), (aggregated) => leaderboardOf(request, aggregated, titer));
+};
+
+export const aggregationIn = (bag: Files): Effect.Effect<AggregationFile, AuditError | InputError, Blobs> => {
+  const path = PAYLOAD + LEADERBOARD_PATH;
+  return Effect.flatMap(readSmall(bag, path), (bytes) => decodeAggregation(bytes, path));
+};
+
+export const leaderboardAgain = (
+  contents: Contents,
+  { aggregation }: AggregationFile,
+): Effect.Effect<Leaderboard, AuditError, Blobs> =>
+  bundledLeaderboard(contents, {
+    ...aggregation,
+    edits: new Map(aggregation.results.map(({ manifest, edits }) => [manifest, edits])),
+  });
+
+const [TABLES, FIGURES, PAGE] = ["tables/", "figures/", "report/"];
+
+const under =
+  (folder: string) =>
+  ({ path, text }: SiteFile): SiteFile => ({ path: folder + path, text });
+
+/** Their paths start from the payload's folder. */
+export const leaderboardFiles = (
+  { board, file }: Leaderboard,
+  results: readonly BundledResult[],
+): Stream.Stream<SiteFile, AuditError, Blobs> =>
+  Stream.make({ path: LEADERBOARD_PATH, text: file.bytes.toString() }, ...tableFiles(board).map(under(TABLES))).pipe(
+    Stream.concat(Stream.fromIterableEffect(Effect.promise(() => figureFiles(board)))),
+    Stream.concat(Stream.map(siteFiles(board, results), under(PAGE))),
+  );
+
+const TABLE_PATHS = Object.keys(TABLE_FILES).map((name) => PAYLOAD + TABLES + name);
+
+const isDrawn = (path: string): boolean => [FIGURES, PAGE].some((folder) => path.startsWith(PAYLOAD + folder));
+
+export const isOfLeaderboard = (path: string): boolean =>
+  path === PAYLOAD + LEADERBOARD_PATH || TABLE_PATHS.includes(path) || isDrawn(path);
+
+const decimalsIn = (files: Files, path: string): Effect.Effect<string | undefined, AuditError, Blobs> =>
+  Effect.map(readSmall(files, path), (bytes) =>
+    bytes
+      .toString()
+      .match(/\d+\.\d+/g)
+      ?.join(),
+  );
+
+/** Every release draws its own page, so another's can't be checked byte for byte. Its tables' scores still can. */
+export const checkLeaderboard = (
+  { bag, expected, stated, derived }: { bag: Files; expected: Files; stated: AggregationFile; derived: Leaderboard },
+  findings: Findings,
+): Effect.Effect<void, AuditError, Blobs | Release> =>
+  Effect.gen(function* () {
+    const otherRelease = yield* otherReleaseOf(stated);
+    compareAggregations(stated, derived.file, otherRelease, findings);
+    const differing = [...new Set([...TABLE_PATHS, ...[...bag.keys(), ...expected.keys()].filter(isDrawn)])].filter(
+      (path) => bag.get(path)?.digest !== expected.get(path)?.digest,
+    );
+    if (differing.length === 0) {
+      findings.proved.push("The leaderboard's tables, figures and page are those that the results give.");
+    } else if (!otherRelease) {
+      findings.failed.push(`Not what the leaderboard gives: ${listed(differing)}.`);
+    } else {
+      const misquoting = yield* Effect.filter(
+        differing.filter((path) => !isDrawn(path)),
+        (path) => Effect.zipWith(decimalsIn(bag, path), decimalsIn(expected, path), (own, other) => own !== other),
+      );
+      if (misquoting.length > 0)
+        findings.differs.push(
+          `These have other numbers than this release derives: ${listed(misquoting)}. ${otherRelease}`,
+        );
+      else
+        findings.not_proved.push(
+          `What these show, as they are not as this release would write them: ${listed(differing)}. ${otherRelease}`,
+        );
+    }
+  });

@@ -1,0 +1,118 @@
+// Opens a bundle and verifies all of it: the bag, each result, the tables and the leaderboard.
+import * as Effect from "effect/Effect";
+import { checkFailed } from "../../base/check-failed.ts";
+import type { InputError } from "../../base/input-error.ts";
+import type { UserFile } from "../../base/user-file.ts";
+import { decodeVersioned } from "../../base/versioned.ts";
+import { counted, listed } from "../../base/wording.ts";
+import type { Blobs } from "../../cache/blobs.ts";
+import type { ReadError } from "../../cache/records.ts";
+import type { AuditError } from "../../manifests/audit/outputs.ts";
+import {
+  type Findings,
+  noFindings,
+  type ResultVerification,
+  type Verification,
+  verificationOf,
+} from "../../manifests/audit/verification.ts";
+import { verifyResult } from "../../manifests/audit/verify.ts";
+import { decodeManifest } from "../../manifests/manifest-file.ts";
+import type { Price } from "../../models/model.ts";
+import type { Release } from "../../pipeline/release.ts";
+import { STATED_LIMIT } from "../leaderboard/check.ts";
+import { assemble, includedFor, PROSE_PATHS } from "./assemble.ts";
+import { CHECKSUMS, damageIn, type Files, PAYLOAD, readSmall } from "./bag.ts";
+import { BUNDLE_FORMAT, BundleIndex, type Contents, citedPath, INDEX_PATH, manifestPath } from "./index-file.ts";
+import { aggregationIn, checkLeaderboard, isOfLeaderboard, leaderboardAgain } from "./leaderboard.ts";
+import { readBundle } from "./read.ts";
+
+const indexIn = (
+  bag: Files,
+  { shown }: UserFile,
+): Effect.Effect<typeof BundleIndex.Type, AuditError | InputError, Blobs> =>
+  Effect.flatMap(readSmall(bag, PAYLOAD + INDEX_PATH), (bytes) =>
+    decodeVersioned(bytes.toString(), {
+      file: shown,
+      format: BUNDLE_FORMAT,
+      schema: BundleIndex,
+      damaged: (problem) => checkFailed(`${PAYLOAD}${INDEX_PATH} is damaged: ${problem}`),
+    }),
+  );
+
+const contentsOf = (
+  bag: Files,
+  index: typeof BundleIndex.Type,
+): Effect.Effect<Contents, AuditError | InputError, Blobs> =>
+  Effect.gen(function* () {
+    const results = yield* Effect.forEach(index.results, ({ manifest, text }) => {
+      const path = PAYLOAD + manifestPath(manifest);
+      return Effect.flatMap(readSmall(bag, path), (bytes) =>
+        Effect.map(decodeManifest(bytes, path), (file) => ({ ...file, text })),
+      );
+    });
+    if (new Set(results.map(({ manifest }) => manifest.name)).size < results.length)
+      return yield* checkFailed("It has two results for one run.");
+    const uncited = results
+      .flatMap(includedFor)
+      .filter((blob) => {
+        const found = bag.get(PAYLOAD + citedPath(blob));
+        return found?.digest !== blob.digest || found.bytes !== blob.bytes;
+      })
+      .map((blob) => PAYLOAD + citedPath(blob));
+    if (uncited.length > 0)
+      return yield* checkFailed(`Missing, or not what a manifest cites: ${listed([...new Set(uncited)])}.`);
+    return { ...index, results };
+  });
+
+/** `isExcused` picks the paths that another check answers for. */
+const compare = (bag: Files, expected: Files, findings: Findings, isExcused: (path: string) => boolean): void => {
+  const paths = [...new Set([...bag.keys(), ...expected.keys()])];
+  const differing = paths.filter((path) => bag.get(path)?.digest !== expected.get(path)?.digest && !isExcused(path));
+  const isProse = (path: string): boolean =>
+    !path.startsWith(PAYLOAD) || (bag.has(path) && PROSE_PATHS.includes(path.slice(PAYLOAD.length)));
+  const figures = differing.filter((path) => !isProse(path));
+  if (figures.length > 0) findings.failed.push(`Not what the manifests give: ${listed(figures)}.`);
+  else findings.proved.push("The tables of results and the per-instance values are those that the manifests give.");
+  if (figures.length === 0 && differing.length > 0)
+    findings.not_proved.push(
+      `These hold no score, and are not as this release would write them: ${listed(differing)}.`,
+    );
+};
+
+interface Opened {
+  readonly verification: Verification;
+  /** Absent if the bundle is too damaged to say. */
+  readonly contents: Contents | undefined;
+  /** Those that its leaderboard assumes, by model. */
+  readonly prices: ReadonlyMap<string, Price>;
+}
+
+/** Leaves the bundle's files in the blobs. */
+export const openBundle = (source: UserFile): Effect.Effect<Opened, InputError | ReadError, Blobs | Release> =>
+  Effect.gen(function* () {
+    const findings = noFindings();
+    let id: string | null = null;
+    let results: ResultVerification[] = [];
+    let prices: Opened["prices"] = new Map();
+    const contents = yield* Effect.gen(function* () {
+      const bag = yield* readBundle(source);
+      id = bag.get(CHECKSUMS)?.digest ?? null;
+      // First, because a newer format may have other checksums.
+      const index = yield* indexIn(bag, source);
+      findings.failed.push(...(yield* damageIn(bag)));
+      if (findings.failed.length > 0) return undefined;
+      findings.proved.push(`All ${counted(bag.size, "file")} match the bag's checksums.`);
+      const found = yield* contentsOf(bag, index);
+      results = yield* Effect.forEach(found.results, (result) => verifyResult(result, "bundle"));
+      const stated = found.format === 1 ? undefined : yield* aggregationIn(bag);
+      const derived = stated && (yield* leaderboardAgain(found, stated));
+      const expected = yield* assemble(found, derived);
+      if (stated && derived) yield* checkLeaderboard({ bag, expected, stated, derived }, findings);
+      compare(bag, expected, findings, (path) => stated !== undefined && isOfLeaderboard(path));
+      prices = new Map(Object.entries(stated?.aggregation.prices ?? {}));
+      return found;
+    }).pipe(Effect.catchTag("CheckFailed", ({ message }) => Effect.sync(() => void findings.failed.push(message))));
+    const verification = verificationOf(findings, results, id);
+    const limits = [...verification.limits, ...(contents && contents.format > 1 ? [STATED_LIMIT] : [])];
+    return { verification: { ...verification, limits }, contents, prices };
+  });

@@ -1,0 +1,120 @@
+// Where each of a bundled benchmark's files goes in its new folder.
+import { posix } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import * as Effect from "effect/Effect";
+import { parseDocument } from "yaml";
+import { portableName } from "../../base/escaping.ts";
+import type { InputError } from "../../base/input-error.ts";
+import type { KeyPath } from "../../base/schema-issue.ts";
+import { fillArguments } from "../../benchmarks/arguments.ts";
+import { attachedFiles } from "../../benchmarks/attached.ts";
+import { readDefinition } from "../../benchmarks/benchmark.ts";
+import { isLocal, readsNames, writtenSources } from "../../benchmarks/data-sources.ts";
+import type { BenchmarkFile } from "../../benchmarks/schema/benchmark-file.ts";
+import { PROJECT_FILE } from "../../project/project-file.ts";
+import type { Benchmark } from "../../stages/run-spec.ts";
+
+export type Content = { readonly copyOf: string } | { readonly bytes: Buffer };
+
+/** The benchmark file comes first. */
+type Layout = readonly (readonly [path: string, content: Content])[];
+
+const PLAIN_ENDING =
+  /\.(csv|tsv|txt|md|ya?ml|json|jsonl|ndjson|xlsx|parquet|zip|tar|tgz|dat|log|xml|sqlite|feather|docx)(\.gz)?$/i;
+
+/** A stranger chose these paths, so only one that can be nothing but data or a template is kept. */
+const isPlain = (path: string): boolean =>
+  PLAIN_ENDING.test(path) &&
+  path.split("/").every((part) => part === portableName(part) && part.toLowerCase() !== PROJECT_FILE);
+
+interface Named {
+  readonly key: KeyPath;
+  readonly written: string;
+  readonly stem: string;
+  readonly ending: string;
+  /** Absent for a source that this run didn't read. */
+  readonly copyOf: string | undefined;
+}
+
+/** A folder or a glob was stored as a tar. Any other file's format is told by its content, whatever it is called. */
+const endingOf = (written: string): string =>
+  /[*?[\]]/.test(written) ? ".tar" : (PLAIN_ENDING.exec(written)?.[0] ?? ".dat");
+
+const namedIn = (value: BenchmarkFile, { sources, template, jury, placeOf }: Benchmark): Named[] => {
+  const { media_source, metric_source, prompt_file, metrics = [] } = value;
+  const media =
+    media_source === undefined
+      ? []
+      : [{ entry: typeof media_source === "string" ? { path: media_source } : media_source, key: ["media_source"] }];
+  const data = [
+    ...writtenSources(value),
+    ...media,
+    ...(metric_source ? [{ entry: metric_source, key: ["metric_source"] }] : []),
+    ...attachedFiles(value),
+  ]
+    .filter(({ entry }) => isLocal(entry))
+    .map(({ entry: { path = "" }, key }, index): Named => {
+      const origin = sources.find(({ place }) => isDeepStrictEqual(place, placeOf(...key)))?.origin;
+      const isBare =
+        key[0] === "dataset_file" ||
+        key[0] === "metrics" ||
+        (key[0] === "media_source" && typeof media_source === "string");
+      return {
+        key: isBare ? key : [...key, "path"],
+        written: path,
+        stem: index === 0 ? "data" : `data-${index + 1}`,
+        ending: readsNames(value) && isPlain(posix.basename(path)) ? `/${posix.basename(path)}` : endingOf(path),
+        copyOf: origin?.kind === "file" ? origin.file.path : undefined,
+      };
+    });
+  const templates = [
+    { key: ["prompt_file"], written: prompt_file, stem: "prompt", copyOf: template.path },
+    ...metrics.map((entry, index) => ({
+      key: ["metrics", index, "prompt_file"],
+      written: entry.prompt_file,
+      stem: "judge",
+      copyOf: jury?.template.path,
+    })),
+  ];
+  return [
+    ...data,
+    ...templates.flatMap(({ written, ...rest }) =>
+      written === undefined ? [] : [{ ...rest, written, ending: ".txt" }],
+    ),
+  ];
+};
+
+/** Where its paths are kept, the benchmark file keeps its digest, and results keep their ids. */
+export const layoutOf = (benchmark: Benchmark): Effect.Effect<Layout, InputError> =>
+  Effect.map(readDefinition(benchmark.file), ({ file, value }) => {
+    const { cited } = benchmark.file;
+    const named = namedIn(value, benchmark);
+    const pathOf = (written: string): string => posix.normalize(fillArguments(written, benchmark.arguments));
+    const copies = (paths: readonly string[]): Layout =>
+      named.flatMap(({ copyOf }, index) =>
+        copyOf === undefined ? [] : [[pathOf(paths[index] ?? ""), { copyOf }] as const],
+      );
+
+    const own = named.map(({ written }) => written);
+    const paths = [cited, ...own.map(pathOf)];
+    const clash =
+      new Set(paths.map((path) => path.toLowerCase())).size < new Set(paths).size || own.map(pathOf).includes(cited);
+    if (!clash && paths.every(isPlain) && !cited.includes("/")) return [[cited, { bytes: file.bytes }], ...copies(own)];
+
+    // A name keeps its arguments if it can, so that the runs of each value share one folder.
+    const withArguments = named.map(
+      ({ written, stem, ending }) => [stem, ...(written.match(/\$\{\w+\}/g) ?? [])].join("-") + ending,
+    );
+    const keepsArguments = withArguments
+      .map(pathOf)
+      .every((path) => isPlain(path) && path.split("/").length <= 2 && path.split("/")[0] !== "..");
+    const renamed = keepsArguments ? withArguments : named.map(({ stem, ending }) => stem + ending);
+    const document = parseDocument(file.text, { merge: true });
+    for (const [index, { key }] of named.entries()) document.setIn(key, renamed[index]);
+    // Several metrics may be attached from one file.
+    for (const [index, { attached }] of (value.metrics ?? []).entries())
+      if (attached) document.setIn(["metrics", index, "attached", "file"], renamed[own.indexOf(attached.file)]);
+    for (const name of keepsArguments ? [] : Object.keys(value.arguments ?? {}))
+      document.setIn(["arguments", name], { values: [benchmark.arguments[name]] });
+    return [["benchmark.yaml", { bytes: Buffer.from(document.toString()) }], ...copies(renamed)];
+  });

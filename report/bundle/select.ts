@@ -1,0 +1,139 @@
+// Decides what a suite's bundle holds, and whose text may go into it.
+import * as Effect from "effect/Effect";
+import { type Access, isPrivate } from "../../base/access.ts";
+import type { CheckFailed } from "../../base/check-failed.ts";
+import { type InputError, inputError } from "../../base/input-error.ts";
+import { type Notes, warn } from "../../base/notes.ts";
+import { within } from "../../base/user-file.ts";
+import { listed, quoted, suggestion } from "../../base/wording.ts";
+import { type Location, peekBenchmark } from "../../benchmarks/benchmark.ts";
+import { manifestName } from "../../cache/roots.ts";
+import type { Manifest } from "../../manifests/manifest.ts";
+import { type ManifestFile, readManifest } from "../../manifests/manifest-file.ts";
+import { type LogLine, readLog, standing, suitesIn } from "../../manifests/results.ts";
+import { relocate } from "../../project/locate.ts";
+import { type OwnBenchmark, ownBenchmarks } from "../../project/own-benchmarks.ts";
+import type { Project } from "../../project/project.ts";
+import { PROJECT_FILE } from "../../project/project-file.ts";
+import { BUNDLE_FORMAT, type BundledResult, type Contents } from "./index-file.ts";
+
+interface Standing {
+  readonly line: LogLine;
+  readonly file: ManifestFile;
+  /** The benchmark's file in this project, if it has one. */
+  readonly location: Location | undefined;
+}
+
+const standingIn = (project: Project, suite: string): Effect.Effect<Standing[], InputError | CheckFailed> =>
+  Effect.gen(function* () {
+    const folder = within(project.results, suite);
+    return yield* Effect.forEach(standing(yield* readLog(folder)), (line) =>
+      Effect.all({
+        line: Effect.succeed(line),
+        file: readManifest(within(folder, manifestName(line.manifest))),
+        location: relocate(project, line.file),
+      }),
+    );
+  });
+
+const shareText = (a: Manifest, b: Manifest): boolean =>
+  a.benchmark.name === b.benchmark.name || a.data.some(({ digest }) => b.data.some((other) => other.digest === digest));
+
+/** The strictest of the result's own access, its file's access today, and that of any private result on the same data. */
+const accessOf = (
+  { file: { manifest }, location }: Standing,
+  today: ReadonlyMap<string, Access | null>,
+  others: readonly Manifest[],
+  own: readonly OwnBenchmark[],
+): Access | null => {
+  const levels = [
+    manifest.benchmark.access,
+    // A file that no longer decodes may be one whose "private" was mistyped.
+    ...(location ? [today.get(location.path) ?? null] : []),
+    ...own.filter(({ name }) => name === manifest.benchmark.name).map(({ access }) => access ?? null),
+    ...others
+      .filter((other) => shareText(manifest, other))
+      .map(({ benchmark }) => benchmark.access)
+      .filter(isPrivate),
+  ];
+  return levels.find(isPrivate) ?? (levels.includes(null) ? null : "public");
+};
+
+export interface Selected extends BundledResult {
+  readonly access: Access | null;
+  readonly line: LogLine;
+}
+
+/** The suite's results, each with whether its text may be shown. */
+export const selectResults = (
+  project: Project,
+  suite: string,
+  includeText: boolean,
+): Effect.Effect<Selected[], InputError | CheckFailed, Notes> =>
+  Effect.gen(function* () {
+    const suites = yield* suitesIn(project.results);
+    const chosen = yield* standingIn(project, suite);
+    const others = suites.filter((other) => other !== suite);
+    if (chosen.length === 0)
+      return yield* inputError(
+        {},
+        `suite ${quoted(suite)} has no results.`,
+        others.length > 0 ? suggestion(suite, others) : '"titer run" makes them.',
+      );
+    const own = yield* ownBenchmarks(project);
+    const everywhere = [chosen, ...(yield* Effect.forEach(others, (each) => standingIn(project, each)))]
+      .flat()
+      .map(({ file }) => file.manifest);
+
+    const today = new Map<string, Access | null>();
+    for (const { location } of chosen)
+      if (location && !today.has(location.path))
+        today.set(location.path, (yield* peekBenchmark(location))?.access ?? null);
+    return chosen.map((result) => {
+      const access = accessOf(result, today, everywhere, own);
+      return { ...result.file, text: includeText || access === "public", access, line: result.line };
+    });
+  });
+
+/** What to tell the user of a result's text. `where` completes "its rows are in …". */
+export const textNote = ({ manifest, access, text }: Selected, where: string): string | undefined => {
+  const { name } = manifest.benchmark;
+  if (text)
+    return isPrivate(access)
+      ? `${name} is ${access}, and its rows, replies and verdicts are in ${where}. Share it only with those who may read them.`
+      : undefined;
+  return access === null
+    ? `${name} is not marked public, so its text is left out. To include it, pass --include-text, or set "access: public" in its file and run again.`
+    : `${name} is ${access}, here or in another result on its data, so its text is left out.`;
+};
+
+export const contentsFor = (
+  project: Project,
+  suite: string,
+  results: readonly Selected[],
+): Effect.Effect<Contents, never, Notes> =>
+  Effect.gen(function* () {
+    for (const result of results) {
+      const { name, status } = result.manifest;
+      const notes = [
+        textNote(result, "the bundle"),
+        status === "incomplete" && `${name} is incomplete, and the bundle says so.`,
+      ];
+      for (const note of notes) if (note) yield* warn(note);
+    }
+
+    const { title = null, authors = [], license = null, date } = project.file?.value.citation ?? {};
+    const unstated = [...(authors.length === 0 ? ["authors"] : []), ...(license === null ? ["licence"] : [])];
+    if (unstated.length > 0)
+      yield* warn(
+        `The bundle marks its ${listed(unstated)} as not stated. Add them under "citation" in ${PROJECT_FILE}.`,
+      );
+    const lastLogged = new Date(Math.max(...results.map(({ line }) => Date.parse(line.date))));
+    return {
+      format: BUNDLE_FORMAT,
+      suite,
+      date: date ?? lastLogged.toISOString().slice(0, 10),
+      citation: { title, authors, license },
+      results,
+    };
+  });

@@ -1,0 +1,94 @@
+// Writes a bundle as a folder or a zip: whole or not at all, and never over anything else.
+import { randomUUID } from "node:crypto";
+import {
+  copyFileSync,
+  createReadStream,
+  createWriteStream,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
+import { pipeline } from "node:stream/promises";
+import * as Effect from "effect/Effect";
+import { ZipFile } from "yazl";
+import { type InputError, inputError } from "../../base/input-error.ts";
+import { isFile, type UserFile, unwritable } from "../../base/user-file.ts";
+import { type Blobs, pathOfBlob } from "../../cache/blobs.ts";
+import type { ReadError } from "../../cache/records.ts";
+import { writing } from "../../project/writing.ts";
+import { type Files, inOrder } from "./bag.ts";
+
+interface Copy {
+  readonly path: string;
+  readonly from: string;
+  readonly size: number;
+}
+
+const writeFolder = (copies: readonly Copy[], target: string): void => {
+  for (const { path, from } of copies) {
+    mkdirSync(dirname(join(target, path)), { recursive: true });
+    copyFileSync(from, join(target, path));
+  }
+};
+
+/** Nothing is compressed, as zlib's output varies between versions. A zip's times are local, so this one is too. */
+const writeZip = (copies: readonly Copy[], target: string, top: string): Promise<void> => {
+  const zip = new ZipFile();
+  const output = createWriteStream(target, { flags: "wx", flush: true });
+  const fail = (cause: Error): unknown => output.destroy(cause);
+  zip.on("error", fail);
+  const fixed = { mtime: new Date(2000, 0, 1, 12), mode: 0o100644, compress: false, forceDosTimestamp: true };
+  for (const { path, from, size } of copies)
+    zip.addReadStreamLazy(`${top}/${path}`, { ...fixed, size }, (give) =>
+      give(null, createReadStream(from).on("error", fail)),
+    );
+  zip.end();
+  return pipeline(zip.outputStream, output);
+};
+
+const isZip = ({ path }: UserFile): boolean => /\.zip$/i.test(path);
+
+export const checkTarget = (target: UserFile): Effect.Effect<void, InputError> =>
+  Effect.flatMap(
+    writing(
+      target,
+      () => existsSync(target.path) && (isZip(target) || isFile(target.path) || readdirSync(target.path).length > 0),
+    ),
+    (taken) =>
+      taken
+        ? inputError(
+            { file: target.shown },
+            "it already exists, and a bundle never overwrites.",
+            "Name a new path, or delete this one.",
+          )
+        : Effect.void,
+  );
+
+/** `top` names the one folder in a zip. */
+export const writeBundle = (
+  bag: Files,
+  target: UserFile,
+  top: string,
+): Effect.Effect<void, InputError | ReadError, Blobs> =>
+  Effect.gen(function* () {
+    const copies = yield* Effect.forEach(inOrder(bag), ([path, blob]) =>
+      Effect.map(pathOfBlob(blob), (from) => ({ path, from, size: blob.bytes })),
+    );
+    const unfinished = `${target.path}.${randomUUID()}.tmp`;
+    yield* Effect.tryPromise({
+      try: async (): Promise<void> => {
+        mkdirSync(dirname(target.path), { recursive: true });
+        try {
+          if (isZip(target)) await writeZip(copies, unfinished, top);
+          else writeFolder(copies, unfinished);
+          renameSync(unfinished, target.path);
+        } finally {
+          rmSync(unfinished, { recursive: true, force: true });
+        }
+      },
+      catch: (cause) => unwritable(target, cause),
+    }).pipe(Effect.uninterruptible);
+  });

@@ -1,0 +1,125 @@
+// The aggregation: a step like a run's own, from a suite's results to its leaderboard.
+import * as Effect from "effect/Effect";
+import { type Blob, Blobs } from "../../cache/blobs.ts";
+import { type BlobDigest, digestOf } from "../../cache/digest.ts";
+import type { AuditError } from "../../manifests/audit/outputs.ts";
+import type { ManifestFile } from "../../manifests/manifest-file.ts";
+import type { ReleaseInfo } from "../../pipeline/release.ts";
+import type { NoConfig, Stage } from "../../pipeline/stage.ts";
+import { AGGREGATION_FORMAT, type AggregationFile, aggregationFile, type Request } from "./aggregation.ts";
+import type { Board } from "./board.ts";
+import { cellsOf } from "./cells.ts";
+import { type Group, groupsOf, isBaseline, qualifierOf } from "./columns.ts";
+import { type Contest, contestOf } from "./contest.ts";
+import { FEWEST_AS_A_SAMPLE } from "./standings.ts";
+import { type Plan, type Slot, tableOf } from "./table.ts";
+
+/** A leaderboard, before its manifest is made from it. */
+export type Aggregated = Omit<Board, "manifest">;
+
+const METHODS = [
+  "Results share a column only if their data, sample, prompts, jury and benchmark definition are the same.",
+  "The macro-average is the mean over benchmarks of the main score, put on a scale from 0 to 1. A jury's score s from 1 to 5 is rescaled as (s − 1) / 4. A model that lacks a benchmark has no macro-average and no rank.",
+  "The mean win rate is HELM's: the share of the other models that a model beats on a benchmark, ties counting half, averaged over the benchmarks that it has. Baselines and incomplete results count in no win rate or rank.",
+  "Ranks go by the score in a column, and by the macro-average in a table. A rank's range leaves out only the places of models that differ at the 5% level, after Holm's correction over every pair of models.",
+  "In a column, two models are compared on the same instances: by McNemar's exact test for 0/1 values, and otherwise by a paired t test whose variance allows for clusters.",
+  `In a table of ${FEWEST_AS_A_SAMPLE} or more benchmarks, two models must differ both over instances and in a paired t test over benchmarks, and each 95% interval covers Student's over benchmarks. With fewer, only the instances vary.`,
+  "Costs are the tokens that servers reported, or else an estimate, at the declared or list price. No discount for batches or cached prompts is taken.",
+];
+
+const slugOf = (title: string): string => title.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "_");
+
+/** A category's table is left out where it would repeat the overall one. */
+const byCategory = (slots: readonly Slot[], total: number): Plan[] => {
+  const titles = [...new Set(slots.map(({ group }) => group.column.category))];
+  return titles
+    .map((title, index) => ({
+      id: `category/${slugOf(title)}${titles.slice(0, index).map(slugOf).includes(slugOf(title)) ? `_${index}` : ""}`,
+      title,
+      ranked: true,
+      notes: [],
+      slots: slots.filter(({ group }) => group.column.category === title),
+    }))
+    .filter((plan) => plan.slots.length < total);
+};
+
+/** `files` are the manifests that the request cites. */
+export const aggregate = (
+  { suite, results: cited, prices, layout }: Request,
+  files: readonly ManifestFile[],
+): Effect.Effect<Aggregated, AuditError, Blobs> =>
+  Effect.gen(function* () {
+    const byId = new Map(cited.map((each) => [each.manifest as string, each]));
+    const results = files.flatMap((file) => {
+      const own = byId.get(file.id);
+      return own ? [{ ...file, cited: own }] : [];
+    });
+    const groups = groupsOf(results);
+    const contests = new Map<string, Contest>();
+    const slotOf = (group: Group, metric: string, title: string): Effect.Effect<Slot, AuditError, Blobs> =>
+      Effect.gen(function* () {
+        const key = JSON.stringify([group.column.id, metric]);
+        const contest = contests.get(key) ?? (yield* contestOf(group, metric));
+        contests.set(key, contest);
+        return { ...contest, title };
+      });
+
+    const main = yield* Effect.forEach(groups, (group) => slotOf(group, group.column.metric, group.column.title));
+    const cells = (yield* Effect.forEach(main, (slot) => cellsOf(slot, prices))).flat();
+    const laid = yield* Effect.forEach(layout?.tables ?? [], ({ entries, ...table }) =>
+      Effect.all(
+        entries.flatMap(({ benchmark, metric, title }) =>
+          groups
+            .filter(({ column }) => column.benchmark === benchmark)
+            .map((group) => slotOf(group, metric, title + qualifierOf(group.column))),
+        ),
+      ).pipe(Effect.map((slots) => ({ ...table, slots }))),
+    );
+    const placed = new Set(laid.flatMap(({ slots }) => slots.map(({ group }) => group)));
+    const plans = [
+      { id: "overall", title: "Overall", ranked: true, notes: [], slots: main },
+      ...laid,
+      ...byCategory(
+        main.filter(({ group }) => !placed.has(group)),
+        main.length,
+      ),
+    ];
+
+    const cellsById = new Map(cells.map((cell) => [cell.manifest, cell]));
+    const tables = plans.map((plan) => tableOf(plan, cellsById));
+    const baselines = results.flatMap(({ manifest: { model } }) => (isBaseline(model) ? [model.name] : []));
+    return {
+      suite,
+      models: (tables[0]?.standings ?? []).map(({ model: name }) => ({ name, is_baseline: baselines.includes(name) })),
+      columns: groups.map(({ column }) => column),
+      cells,
+      tables,
+      methods: METHODS,
+    };
+  });
+
+/** A manifest's id covers its bytes and its outputs, so the request is key enough. */
+export const aggregateStage = (files: readonly ManifestFile[]): Stage<Request, NoConfig, Blob, null, AuditError> => ({
+  name: "aggregate",
+  run: (request) =>
+    Effect.gen(function* () {
+      const bytes = Buffer.from(JSON.stringify(yield* aggregate(request, files)));
+      return { output: yield* (yield* Blobs).putBytes(bytes), facts: null };
+    }),
+});
+
+export interface Leaderboard {
+  readonly board: Board;
+  readonly file: AggregationFile;
+}
+
+export const leaderboardOf = (request: Request, aggregated: Aggregated, titer: ReleaseInfo): Leaderboard => {
+  const file = aggregationFile({
+    format: AGGREGATION_FORMAT,
+    titer,
+    ...request,
+    tables: aggregated.tables.map(({ id, title, standings }) => ({ id, title, standings })),
+    output: digestOf(JSON.stringify(aggregated)) as BlobDigest,
+  });
+  return { board: { ...aggregated, manifest: file.id }, file };
+};

@@ -1,0 +1,82 @@
+// The aggregation's manifest: the results that a leaderboard cites, what was stated of them, and its standings.
+import * as Schema from "effect/Schema";
+import { prettyJson } from "../../base/versioned.ts";
+import { digestOf } from "../../cache/digest.ts";
+import { byName, Digest, Manifest } from "../../manifests/manifest.ts";
+
+export const AGGREGATION_FORMAT = 1;
+
+const Interval = Schema.Tuple(Schema.Finite, Schema.Finite);
+const Figure = Schema.NullOr(Schema.Struct({ value: Schema.Finite, ci95: Schema.NullOr(Interval) }));
+
+/** What the project knows of a result, and its manifest can't say. */
+const Cited = Schema.Struct({
+  name: Schema.String,
+  manifest: Digest,
+  imported: Schema.Boolean,
+  /** The inputs that have changed since. Null where they could not be read. */
+  edits: Schema.NullOr(Schema.Array(Schema.String)),
+  /** Whether its per-instance values, and its judges' verdicts, were used. */
+  values: Schema.Boolean,
+  verdicts: Schema.Boolean,
+});
+export type Cited = typeof Cited.Type;
+
+/** A table that a HELM schema lays out. */
+const Laid = Schema.Struct({
+  id: Schema.String,
+  title: Schema.String,
+  ranked: Schema.Boolean,
+  entries: Schema.Array(Schema.Struct({ benchmark: Schema.String, metric: Schema.String, title: Schema.String })),
+  notes: Schema.Array(Schema.String),
+});
+export type Laid = typeof Laid.Type;
+
+const Request = Schema.Struct({
+  suite: Schema.String,
+  results: Schema.Array(Cited),
+  /** In dollars per million tokens, by model. */
+  prices: byName(Schema.Struct({ input: Schema.Finite, output: Schema.Finite })),
+  layout: Schema.NullOr(Schema.Struct({ file: Schema.String, digest: Digest, tables: Schema.Array(Laid) })),
+});
+/** All that a leaderboard follows from. */
+export type Request = typeof Request.Type;
+
+const Standing = Schema.Struct({
+  model: Schema.String,
+  macro_average: Figure,
+  mean_win_rate: Figure,
+  rank: Schema.NullOr(Schema.Struct({ rank: Schema.Int, range: Interval })),
+  covered: Schema.Int,
+  partial: Schema.optionalWith(Schema.Literal(true), { exact: true }),
+  cost: Schema.NullOr(Schema.Finite),
+});
+
+export const Aggregation = Schema.Struct({
+  format: Schema.Literal(AGGREGATION_FORMAT),
+  titer: Manifest.fields.titer,
+  ...Request.fields,
+  tables: Schema.Array(Schema.Struct({ id: Schema.String, title: Schema.String, standings: Schema.Array(Standing) })),
+  /** Of the whole leaderboard, as JSON. */
+  output: Digest,
+});
+export type Aggregation = typeof Aggregation.Type;
+
+export interface AggregationFile {
+  readonly id: string;
+  readonly bytes: Buffer;
+  readonly aggregation: Aggregation;
+}
+
+/** The schema fixes the order of the fields, so equal leaderboards have equal ids. */
+export const aggregationFile = (aggregation: Aggregation): AggregationFile => {
+  const bytes = Buffer.from(prettyJson(Schema.encodeSync(Aggregation)(aggregation)));
+  return { id: digestOf(bytes), bytes, aggregation };
+};
+
+export const requestOf = ({ suite, results, prices, layout }: Aggregation): Request => ({
+  suite,
+  results,
+  prices,
+  layout,
+});

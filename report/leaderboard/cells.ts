@@ -1,0 +1,104 @@
+// A result as the leaderboard shows it, with its marks, cost, jury and calibration.
+import * as Effect from "effect/Effect";
+import * as Rec from "effect/Record";
+import { meanOf, sumOf } from "../../base/statistics/moments.ts";
+import { counted, listed } from "../../base/wording.ts";
+import { Blobs } from "../../cache/blobs.ts";
+import { observationsOf } from "../../manifests/audit/observations.ts";
+import type { AuditError } from "../../manifests/audit/outputs.ts";
+import type { CitedModel } from "../../manifests/manifest.ts";
+import { runsInProcess } from "../../models/model.ts";
+import { costOf } from "../../models/money/prices.ts";
+import type { Request } from "./aggregation.ts";
+import type { CalibrationBin, Cell, JuryHealth, Mark } from "./board.ts";
+import type { Result } from "./columns.ts";
+import { type Contest, ranksIn } from "./contest.ts";
+import { juryHealthOf } from "./jury/health.ts";
+import { scaled } from "./scale.ts";
+
+const BINS = 10;
+
+/** Bins of near-equal size. Equally confident replies stay together, so their order can't shape the curve. */
+export const calibrationBins = (confidences: readonly number[], marks: readonly number[]): CalibrationBin[] => {
+  const sorted = confidences.toSorted((a, b) => a - b);
+  const tops = Array.from({ length: BINS }, (_, bin) => sorted[Math.ceil(((bin + 1) * sorted.length) / BINS) - 1] ?? 1);
+  const binOf = confidences.map((confidence) => tops.findIndex((top) => confidence <= top));
+  return tops.flatMap((_, bin) => {
+    const within = (values: readonly number[]): number[] => values.filter((_, index) => binOf[index] === bin);
+    const own = within(confidences);
+    return own.length > 0 ? [{ confidence: meanOf(own), accuracy: meanOf(within(marks)), n: own.length }] : [];
+  });
+};
+
+const calibrationOf = ({ manifest, cited }: Result): Effect.Effect<CalibrationBin[] | null, AuditError, Blobs> =>
+  Effect.gen(function* () {
+    if (!cited.values || typeof manifest.scores.ece_1_bin?.mean !== "number") return null;
+    const marks = new Map((yield* observationsOf(manifest, "exact_match")).map(({ id, value }) => [id, value]));
+    const confident = (yield* observationsOf(manifest, "max_prob")).filter(({ id }) => marks.has(id));
+    return calibrationBins(
+      confident.map(({ value }) => value),
+      confident.map(({ id }) => marks.get(id) ?? 0),
+    );
+  });
+
+/** Verdicts that a bundle withholds are not used even where they are at hand, so that its reader gets the same. */
+const juryOf = ({ manifest, cited }: Result): Effect.Effect<JuryHealth | null, AuditError, Blobs> =>
+  Effect.updateService(juryHealthOf(manifest), Blobs, (blobs) =>
+    cited.verdicts ? blobs : { ...blobs, inspect: () => Effect.succeed("absent" as const) },
+  );
+
+const costFor = (models: readonly CitedModel[], prices: Request["prices"]): number | null => {
+  const costs = models.map((model) => {
+    const price = Object.hasOwn(prices, model.name) ? prices[model.name] : undefined;
+    if (price === undefined) return runsInProcess(model) ? 0 : null;
+    return costOf(model.tokens, price);
+  });
+  return costs.length > 0 && costs.every((cost) => cost !== null) ? sumOf(costs) : null;
+};
+
+export const marksOf = ({ manifest, cited }: Result): Mark[] => [
+  ...(cited.edits?.length ? (["stale"] as const) : []),
+  ...(manifest.status === "incomplete" ? (["incomplete"] as const) : []),
+  ...(cited.imported ? (["imported"] as const) : []),
+];
+
+const caveatsOf = ({ manifest, cited: { edits } }: Result, neighbours: readonly Result[]): string[] => {
+  const { trials } = manifest.sample;
+  const missing = Math.max(...Object.values(manifest.scores).map((score) => score.missing));
+  return [
+    edits === null && "It could not be compared with the project's files, so it may be stale.",
+    edits !== null && edits.length > 0 && `It is from before the last change to its ${listed(edits)}.`,
+    manifest.status === "incomplete" &&
+      `It lacks a value for ${counted(missing, "instance")}, so it counts in no rank or average.`,
+    neighbours.some((other) => other.manifest.sample.trials !== trials) &&
+      `It has ${counted(trials, "trial")} for each instance, unlike others in its column.`,
+    ...manifest.caveats,
+  ].filter((caveat) => caveat !== false);
+};
+
+/** The contest is that of the column's main metric. */
+export const cellsOf = (contest: Contest, prices: Request["prices"]): Effect.Effect<Cell[], AuditError, Blobs> => {
+  const { group, metric, scale } = contest;
+  const ranks = ranksIn(contest);
+  return Effect.forEach(group.results, (result) =>
+    Effect.gen(function* () {
+      const { name, model, jury, scores } = result.manifest;
+      const main = scores[metric];
+      return {
+        model: model.name,
+        column: group.column.id,
+        manifest: result.id,
+        run: name,
+        scores: Rec.map(scores, ({ mean, ci95, n, missing }) => ({ mean, ci95, n, missing })),
+        scaled: main ? scaled(main, scale) : null,
+        rank: ranks.get(model.name) ?? null,
+        marks: marksOf(result),
+        caveats: caveatsOf(result, group.results),
+        tokens: model.tokens,
+        cost: { model: costFor([model], prices), jury: costFor(jury?.judges ?? [], prices) },
+        jury: yield* juryOf(result),
+        calibration: yield* calibrationOf(result),
+      };
+    }),
+  );
+};

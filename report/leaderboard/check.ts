@@ -1,0 +1,71 @@
+// Checks an aggregation's manifest by deriving it again from the results that it cites.
+import { isDeepStrictEqual } from "node:util";
+import * as Effect from "effect/Effect";
+import { counted } from "../../base/wording.ts";
+import { allSound, type Blobs } from "../../cache/blobs.ts";
+import { shortId } from "../../cache/digest.ts";
+import type { StoreError } from "../../cache/errors.ts";
+import type { AuditError } from "../../manifests/audit/outputs.ts";
+import { type Findings, noFindings } from "../../manifests/audit/verification.ts";
+import { nodesOf, type OutputKind } from "../../manifests/cited.ts";
+import type { Manifest } from "../../manifests/manifest.ts";
+import type { ManifestFile } from "../../manifests/manifest-file.ts";
+import { Release } from "../../pipeline/release.ts";
+import { aggregate, leaderboardOf } from "./aggregate.ts";
+import { type AggregationFile, type Cited, requestOf } from "./aggregation.ts";
+
+export const STATED_LIMIT =
+  "That the leaderboard's prices, layout and stale marks are right. They are its author's word.";
+
+export const atHand = (manifest: Manifest): Effect.Effect<Pick<Cited, "values" | "verdicts">, StoreError, Blobs> => {
+  const has = (...kinds: OutputKind[]): Effect.Effect<boolean, StoreError, Blobs> =>
+    allSound(kinds.flatMap((kind) => nodesOf(manifest, kind)).map(({ output }) => output));
+  return Effect.all({ values: has("values", "clusters"), verdicts: has("verdicts") });
+};
+
+/** Names the release that made the leaderboard, if it isn't this one. */
+export const otherReleaseOf = ({ aggregation }: AggregationFile): Effect.Effect<string | undefined, never, Release> =>
+  Effect.map(Release, (release) => {
+    const { version, code } = aggregation.titer;
+    return code === release.code
+      ? undefined
+      : `Another release made the leaderboard: Titer ${version}, code ${shortId(code)}. Verify it with that one to tell a change in Titer from a forgery.`;
+  });
+
+export const compareAggregations = (
+  stated: AggregationFile,
+  derived: AggregationFile,
+  otherRelease: string | undefined,
+  findings: Findings,
+): void => {
+  const cited = counted(stated.aggregation.results.length, "result");
+  const claim = `The standings of leaderboard ${shortId(stated.id)} follow from the ${cited} that it cites.`;
+  if (stated.id === derived.id) findings.proved.push(claim);
+  else if (!otherRelease) findings.failed.push("The leaderboard is not the one that its results give.");
+  else if (isDeepStrictEqual(stated.aggregation.tables, derived.aggregation.tables)) {
+    findings.proved.push(claim);
+    findings.not_proved.push(`The rest of the leaderboard, which comes out differently. ${otherRelease}`);
+  } else findings.differs.push(`Derived again, the leaderboard's standings come out differently. ${otherRelease}`);
+};
+
+/** `files` are the manifests that it cites, in its order. */
+export const checkAggregation = (
+  stated: AggregationFile,
+  files: readonly ManifestFile[],
+): Effect.Effect<Findings, AuditError, Blobs | Release> =>
+  Effect.gen(function* () {
+    const findings = noFindings();
+    const request = requestOf(stated.aggregation);
+    if (request.results.some(({ name }, index) => name !== files[index]?.manifest.name))
+      findings.failed.push("The leaderboard cites a result under another run's name.");
+    const found = yield* Effect.forEach(files, ({ manifest }) => atHand(manifest));
+    const lacks = ({ values, verdicts }: Cited, index: number): boolean =>
+      (values && !found[index]?.values) || (verdicts && !found[index]?.verdicts);
+    if (request.results.some(lacks))
+      findings.not_proved.push("That the leaderboard follows from its results. That needs their values and verdicts.");
+    else {
+      const { file } = leaderboardOf(request, yield* aggregate(request, files), stated.aggregation.titer);
+      compareAggregations(stated, file, yield* otherReleaseOf(stated), findings);
+    }
+    return findings;
+  });

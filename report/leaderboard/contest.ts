@@ -1,0 +1,97 @@
+// One metric in one column: each model's score, and the gap between any two.
+import * as Effect from "effect/Effect";
+import { getOrMake } from "../../base/memo.ts";
+import { type Gap, pairedGap, pValueOf, scaledGap } from "../../base/statistics/gap.ts";
+import { ranksOf } from "../../base/statistics/ranks.ts";
+import { Z_95 } from "../../base/statistics/wilson.ts";
+import type { Blobs } from "../../cache/blobs.ts";
+import { type Observation, observationsOf } from "../../manifests/audit/observations.ts";
+import type { AuditError } from "../../manifests/audit/outputs.ts";
+import type { Figure, Rank, Scored } from "./board.ts";
+import { contends, type Group, type Result } from "./columns.ts";
+import { type Scale, scaled, scaleOf } from "./scale.ts";
+
+export interface Entrant {
+  /** The score, negated where lower is better. */
+  readonly merit: number;
+  readonly scaled: Figure | null;
+  readonly result: Result;
+}
+
+export interface Contest {
+  readonly group: Group;
+  readonly metric: string;
+  readonly scale: Scale;
+  /** Complete results that have the metric, by model. Baselines are among them. */
+  readonly entrants: ReadonlyMap<string, Entrant>;
+  /** The models that are ranked. */
+  readonly contenders: readonly string[];
+  /** The first's merit less the second's. */
+  readonly gap: (first: string, second: string) => Gap;
+  readonly isPaired: boolean;
+}
+
+const UNTESTABLE: Omit<Gap, "mean"> = { variance: 0, df: 0, differing: Number.NEGATIVE_INFINITY };
+
+/** From the two intervals alone, each by its longer arm. */
+const unpairedGap = (scores: readonly (Scored | undefined)[], mean: number): Gap => {
+  let [variance, n] = [0, Number.POSITIVE_INFINITY];
+  for (const score of scores) {
+    if (!score?.ci95 || score.mean === null) return { mean, ...UNTESTABLE };
+    const error = Math.max(score.mean - score.ci95[0], score.ci95[1] - score.mean) / Z_95;
+    variance += error * error;
+    n = Math.min(n, score.n);
+  }
+  return { mean, variance, df: Math.max(1, n - 1), differing: n };
+};
+
+const areAligned = (first: readonly Observation[], second: readonly Observation[]): boolean =>
+  first.length > 0 && first.length === second.length && first.every(({ id }, index) => id === second[index]?.id);
+
+export const contestOf = (group: Group, metric: string): Effect.Effect<Contest, AuditError, Blobs> =>
+  Effect.gen(function* () {
+    const holder = group.results.find(({ manifest }) => Object.hasOwn(manifest.scores, metric)) ?? group.results[0];
+    const scale = scaleOf(holder.manifest, metric);
+    const entrants = new Map<string, Entrant>();
+    for (const result of group.results) {
+      const { scores, status, model } = result.manifest;
+      const score = scores[metric];
+      if (status === "complete" && typeof score?.mean === "number" && score.missing === 0)
+        entrants.set(model.name, { merit: scale.sign * score.mean, scaled: scaled(score, scale), result });
+    }
+    const rivals = [...entrants].filter(([, { result }]) => scale.sign !== 0 && contends(result));
+
+    const observed = new Map<string, readonly Observation[]>();
+    for (const [model, { result }] of rivals.length > 1 ? rivals : [])
+      if (result.cited.values) observed.set(model, yield* observationsOf(result.manifest, metric));
+    let isPaired = true;
+    const gaps = new Map<string, Map<string, Gap>>();
+    for (const [index, [first, a]] of rivals.entries()) {
+      for (const [second, b] of rivals.slice(index + 1)) {
+        const [own = [], other = []] = [observed.get(first), observed.get(second)];
+        const canPair = areAligned(own, other);
+        const gap = canPair
+          ? pairedGap(
+              own.map(({ value }, at) => scale.sign * (value - (other[at] as Observation).value)),
+              own.map(({ cluster }) => cluster),
+            )
+          : unpairedGap(
+              [a, b].map(({ result }) => result.manifest.scores[metric]),
+              a.merit - b.merit,
+            );
+        isPaired &&= canPair;
+        getOrMake(gaps, first, () => new Map()).set(second, gap);
+        getOrMake(gaps, second, () => new Map()).set(first, scaledGap(gap, -1));
+      }
+    }
+    const gap = (first: string, second: string): Gap => gaps.get(first)?.get(second) ?? { mean: 0, ...UNTESTABLE };
+    return { group, metric, scale, entrants, contenders: rivals.map(([model]) => model), gap, isPaired };
+  });
+
+/** Empty where there is nothing to compare. */
+export const ranksIn = ({ contenders, entrants, gap }: Contest): Map<string, Rank> =>
+  ranksOf(
+    contenders.length > 1 ? contenders : [],
+    (model) => entrants.get(model)?.merit ?? 0,
+    (better, worse) => pValueOf(gap(better, worse)),
+  );

@@ -1,0 +1,67 @@
+// How far a jury agrees with people who rated the same replies, by the MedHELM paper's measure.
+import * as Either from "effect/Either";
+import { type InputError, inputError } from "../../../base/input-error.ts";
+import { getOrMake } from "../../../base/memo.ts";
+import { standardisedIcc } from "../../../base/statistics/icc.ts";
+import { meanOf } from "../../../base/statistics/moments.ts";
+import type { Figure } from "../board.ts";
+import type { Rating } from "./ratings.ts";
+
+export interface Agreement {
+  readonly items: number;
+  readonly ratings: number;
+  readonly raters: number;
+  readonly jury_mean: number;
+  readonly raters_mean: number;
+  /** Null with too few items, or where either side gave all of them one score. */
+  readonly icc: Figure | null;
+}
+
+export interface Agreements {
+  /** Null where the benchmarks' scales differ. */
+  readonly overall: Agreement | null;
+  readonly benchmarks: readonly (Agreement & { readonly benchmark: string })[];
+}
+
+/** A spreadsheet may round a score in one copy and not in another. */
+const ROUNDING = 0.01;
+
+const groupedBy = (ratings: readonly Rating[], key: "item" | "benchmark"): Map<string, Rating[]> => {
+  const groups = new Map<string, Rating[]>();
+  for (const rating of ratings) getOrMake(groups, rating[key], () => []).push(rating);
+  return groups;
+};
+
+const agreementOf = (ratings: readonly Rating[]): Agreement => {
+  const items = [...groupedBy(ratings, "item").values()];
+  const meansOf = (side: "jury" | "rating"): number[] => items.map((own) => meanOf(own.map((each) => each[side])));
+  const [jury, people] = [meansOf("jury"), meansOf("rating")];
+  return {
+    items: items.length,
+    ratings: ratings.length,
+    raters: new Set(ratings.map(({ rater }) => rater)).size,
+    jury_mean: meanOf(jury),
+    raters_mean: meanOf(people),
+    icc: standardisedIcc(jury, people),
+  };
+};
+
+export const agreementsOf = (ratings: readonly Rating[]): Either.Either<Agreements, InputError> => {
+  const juryScores = new Map<string, number>();
+  const odd = ratings.find(({ item, jury }) => Math.abs(jury - getOrMake(juryScores, item, () => jury)) > ROUNDING);
+  if (odd)
+    return Either.left(
+      inputError(
+        odd.place,
+        "an earlier row for this instance has other scores from the jury.",
+        'If they rate different replies, add the columns "model" and "benchmark".',
+      ),
+    );
+  const scales = new Set(ratings.map(({ scale }) => scale?.join()).filter((scale) => scale !== undefined));
+  return Either.right({
+    overall: scales.size > 1 ? null : agreementOf(ratings),
+    benchmarks: [...groupedBy(ratings, "benchmark")]
+      .sort(([a], [b]) => (a < b ? -1 : 1))
+      .map(([benchmark, own]) => ({ benchmark, ...agreementOf(own) })),
+  });
+};

@@ -1,0 +1,69 @@
+// Opens a file of people's ratings, and finds what its columns mean.
+import * as Effect from "effect/Effect";
+import { findColumn } from "../../../base/formats/columns.ts";
+import { openTable } from "../../../base/formats/open.ts";
+import { InputError, inFile, inputError } from "../../../base/input-error.ts";
+import { type UserFile, unreadable } from "../../../base/user-file.ts";
+import { ITEM, RATER } from "./items.ts";
+
+/** Each has the sheet's name, and then those of the MedHELM paper's file. */
+const NAMES = {
+  item: [ITEM],
+  rater: [RATER, "username"],
+  instance: ["instance", "instance_id"],
+  model: ["model", "model_key"],
+  benchmark: ["benchmark", "dataset_name"],
+} as const;
+
+type Key = keyof typeof NAMES;
+
+export interface RatingsRow {
+  readonly place: InputError["place"];
+  /** Empty where the file has no such column. */
+  readonly keys: Readonly<Record<Key, string>>;
+  readonly cells: Readonly<Record<string, string>>;
+}
+
+export interface RatingsFile {
+  readonly shown: string;
+  readonly columns: readonly string[];
+  /** Each column of ratings that has the jury's beside it, if the file brings its own. */
+  readonly scored: readonly { readonly rating: string; readonly jury: string }[];
+  readonly rows: readonly RatingsRow[];
+}
+
+const scoredAmong = (columns: readonly string[]): RatingsFile["scored"] =>
+  columns.flatMap((rating) => {
+    const jury = findColumn(`llm_${rating}`, columns) ?? findColumn(`jury_${rating}`, columns);
+    return jury === undefined ? [] : [{ rating, jury }];
+  });
+
+const read = async ({ path, shown }: UserFile): Promise<RatingsFile> => {
+  const table = await openTable(path, shown, { expected: Object.values(NAMES).flat() });
+  const { columns, headerLine } = table;
+  const found = Object.entries(NAMES).map(
+    ([key, names]) => [key, names.flatMap((name) => findColumn(name, columns) ?? [])[0]] as const,
+  );
+  if (!found.some(([key, column]) => (key === "item" || key === "instance") && column !== undefined))
+    throw inputError(
+      headerLine === undefined ? {} : { line: headerLine },
+      `it has no column "${ITEM}" or "instance", to say which reply a row rates.`,
+      'Start from a sheet that "titer jury --sheet" writes, and keep its headings.',
+    );
+  const rows: RatingsRow[] = [];
+  for await (const { line, fields } of table.rows) {
+    const keys = found.map(([key, column]) => [key, column === undefined ? "" : (fields[column] ?? "").trim()]);
+    rows.push({
+      place: { file: shown, ...(line !== undefined && { line }) },
+      keys: Object.fromEntries(keys) as RatingsRow["keys"],
+      cells: fields,
+    });
+  }
+  return { shown, columns, scored: scoredAmong(columns), rows };
+};
+
+export const readRatingsFile = (file: UserFile): Effect.Effect<RatingsFile, InputError> =>
+  Effect.tryPromise({
+    try: () => read(file),
+    catch: (cause) => (cause instanceof InputError ? inFile(file.shown)(cause) : unreadable(file, cause)),
+  });

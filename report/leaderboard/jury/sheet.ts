@@ -1,0 +1,96 @@
+// A blinded sheet for people to rate: no model's name, no jury's score, and an order that gives neither away.
+import * as Arr from "effect/Array";
+import * as Effect from "effect/Effect";
+import { csvLine } from "../../../base/escaping.ts";
+import type { InputError } from "../../../base/input-error.ts";
+import type { Blob, Blobs } from "../../../cache/blobs.ts";
+import { type AuditError, visitOutput } from "../../../manifests/audit/outputs.ts";
+import { nodesOf } from "../../../manifests/cited.ts";
+import type { CitedNode } from "../../../manifests/manifest.ts";
+import { answersOf } from "../../../stages/records.ts";
+import { headingOf, ITEM, type Item, itemsOf, type Judged, NOT_ASKED, RATER } from "./items.ts";
+
+const TEXTS = ["prompt", "reply", "reference"] as const;
+type Row = Item & Record<(typeof TEXTS)[number], string>;
+
+/** Without it, Excel reads UTF-8 as the system's code page. */
+const BYTE_ORDER_MARK = "\ufeff";
+/** Excel's cells hold 32,767 UTF-16 units, and a longer one breaks its row. */
+const CELL = /.{1,16000}/gsu;
+
+const textNodesOf = (result: Judged): (CitedNode | undefined)[] =>
+  (["instances", "prompts", "replies"] as const).map((kind) => nodesOf(result, kind).at(-1));
+
+export const textsNeededBy = (result: Judged): Blob[] => textNodesOf(result).flatMap((node) => node?.output ?? []);
+
+/** An empty reply is left out: no judge saw it, and its easy agreement would flatter the jury. */
+const rateable = (result: Judged): Effect.Effect<Item[], InputError | AuditError, Blobs> =>
+  Effect.gen(function* () {
+    const answered = new Set<string>();
+    for (const node of nodesOf(result, "replies"))
+      yield* visitOutput(result, node, "replies", ({ id, trials: [trial] }) => {
+        if (trial && answersOf(trial)[0]?.trim()) answered.add(id);
+      });
+    return (yield* itemsOf(result)).filter(
+      ({ instance, juryScore }) => juryScore !== undefined && answered.has(instance),
+    );
+  });
+
+const fillIn = (result: Judged, rows: readonly Row[]): Effect.Effect<void, AuditError, Blobs> =>
+  Effect.gen(function* () {
+    const own = new Map(rows.filter((row) => row.result === result).map((row) => [row.instance, row]));
+    const set = (id: string, column: (typeof TEXTS)[number], text: string): void => {
+      const row = own.get(id);
+      if (row) row[column] = text;
+    };
+    const [instances, prompts, replies] = textNodesOf(result);
+    if (!instances || !prompts || !replies) return;
+    yield* visitOutput(result, instances, "instances", ({ id, correct }) => set(id, "reference", correct ?? ""));
+    yield* visitOutput(result, prompts, "prompts", ({ id, text, before = [] }) =>
+      set(id, "prompt", [...before.map(({ role, content }) => `${role}: ${content}`), text].join("\n\n")),
+    );
+    yield* visitOutput(result, replies, "replies", ({ id, trials: [trial] }) =>
+      set(id, "reply", (trial && answersOf(trial)[0]) ?? ""),
+    );
+  });
+
+const headingsOf = (result: Judged): string[] => result.jury.criteria.map((criterion) => headingOf(criterion, result));
+
+const csvOf = (rows: readonly Row[]): string => {
+  const headings = [...new Set(rows.flatMap(({ result }) => headingsOf(result)))];
+  const columns = TEXTS.flatMap((name) => {
+    const pieces = rows.map((row): readonly string[] => row[name].match(CELL) ?? []);
+    return Arr.makeBy(
+      pieces.reduce((most, { length }) => Math.max(most, length), 1),
+      (part) => ({
+        heading: part === 0 ? name : `${name}, part ${part + 1}`,
+        cells: pieces.map((own) => own[part] ?? ""),
+      }),
+    );
+  });
+  const lines = rows.map(({ code, result }, row) => [
+    code,
+    ...columns.map(({ cells }) => cells[row] ?? ""),
+    ...headings.map((heading) => (headingsOf(result).includes(heading) ? "" : NOT_ASKED)),
+    "",
+  ]);
+  return (
+    BYTE_ORDER_MARK +
+    [[ITEM, ...columns.map(({ heading }) => heading), ...headings, RATER], ...lines].map(csvLine).join("")
+  );
+};
+
+/** Codes are hashes, so their order is a seeded shuffle, and a longer sheet starts with a shorter one's items. */
+export const sheetOf = (
+  results: readonly Judged[],
+  most: number,
+): Effect.Effect<{ csv: string; items: number; available: number }, InputError | AuditError, Blobs> =>
+  Effect.gen(function* () {
+    const byCode = new Map((yield* Effect.forEach(results, rateable)).flat().map((item) => [item.code, item]));
+    const rows = [...byCode.values()]
+      .sort((a, b) => (a.code < b.code ? -1 : 1))
+      .slice(0, most)
+      .map((item): Row => ({ ...item, prompt: "", reply: "", reference: "" }));
+    for (const result of new Set(rows.map((row) => row.result))) yield* fillIn(result, rows);
+    return { csv: csvOf(rows), items: rows.length, available: byCode.size };
+  });

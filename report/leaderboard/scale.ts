@@ -1,0 +1,46 @@
+// Which way a metric is better, and how it maps onto 0 to 1.
+import type { Manifest } from "../../manifests/manifest.ts";
+import { METRICS, type MetricDescription } from "../../stages/metric/descriptions.ts";
+import { depthOf } from "../../stages/metric/families.ts";
+import { JURY_SCORE } from "../../stages/metric/jury.ts";
+import { PLUGIN_PREFIX } from "../../stages/metric/plugged.ts";
+import type { Figure, Interval, Scored } from "./board.ts";
+
+export interface Scale {
+  readonly range: Interval | null;
+  /** 1 where higher is better, −1 where lower is, and 0 where neither is. */
+  readonly sign: number;
+}
+
+const SIGNS: Readonly<Record<MetricDescription["direction"], number>> = { higher: 1, lower: -1, neither: 0 };
+
+export const scaleOf = ({ jury, plugins, attached }: Manifest, metric: string): Scale => {
+  const judged = jury?.metric ?? JURY_SCORE;
+  if (jury && (metric === judged || metric.startsWith(`${judged}.`))) return { range: jury.scale, sign: 1 };
+  const known = METRICS.find(({ name }) => name === (depthOf(metric) ? "exact_match" : metric));
+  const [low, high] =
+    attached?.find((each) => each.metric === metric)?.range ??
+    plugins?.find(({ kind, name }) => kind === "metric" && PLUGIN_PREFIX + name === metric)?.range ??
+    known?.range ??
+    [];
+  const isBounded = typeof low === "number" && typeof high === "number" && low < high && high - low < 1e300;
+  return { range: isBounded ? [low, high] : null, sign: SIGNS[known?.direction ?? "higher"] };
+};
+
+export const scaled = ({ mean, ci95 }: Scored, { range, sign }: Scale): Figure | null => {
+  if (mean === null || range === null || sign === 0) return null;
+  const [low, high] = range;
+  const map = (score: number): number => (sign > 0 ? score - low : high - score) / (high - low);
+  const bounds = ci95?.map(map);
+  return { value: map(mean), ci95: bounds ? [Math.min(...bounds), Math.max(...bounds)] : null };
+};
+
+/** Like "(s − 1) / 4". Null where the score is used as it is, or not at all. */
+export const rescalingOf = ({ range, sign }: Scale): string | null => {
+  if (range === null || sign === 0) return null;
+  const [low, high] = range;
+  const fromLow = low === 0 ? "s" : `s ${low > 0 ? "−" : "+"} ${Math.abs(low)}`;
+  const top = sign > 0 ? fromLow : `${high} − s`;
+  if (high - low === 1) return top === "s" ? null : top;
+  return `${top === "s" ? top : `(${top})`} / ${high - low}`;
+};

@@ -1,0 +1,138 @@
+// A file or a folder of a GitHub repository, all at one commit.
+import { join } from "node:path";
+import * as Effect from "effect/Effect";
+import * as Schema from "effect/Schema";
+import picomatch from "picomatch";
+import { type Environment, type HttpResponse, retryAfterOf } from "../../base/http/client.ts";
+import { baseUrl, bearer } from "../../base/http/get.ts";
+import { warn } from "../../base/notes.ts";
+import { listed, quoted } from "../../base/wording.ts";
+import type { Blob } from "../../cache/blobs.ts";
+import { CallFailed } from "../../models/protocol.ts";
+import type { Fetching, Kind, Network, RemoteOf } from "./kind.ts";
+import { isClutter } from "./local-files.ts";
+import { findInMirror } from "./mirror.ts";
+import { atCommit, commitIn, gitFile, lfsFile, mirroredFile, packOf, pointedAt } from "./repository.ts";
+import { encodedPath, type Get, jsonIn, refusal } from "./web.ts";
+
+const API = "https://api.github.com";
+
+const Entry = Schema.Struct({ path: Schema.String, mode: Schema.String, type: Schema.String, sha: Schema.String });
+type Entry = typeof Entry.Type;
+const Tree = Schema.Struct({ tree: Schema.Array(Entry), truncated: Schema.Boolean });
+
+/** Another server's token must not go to github.com, so its files are looked for on that server. */
+const filesAt = (env: Environment, part: "raw" | "media"): string => {
+  const api = baseUrl(env.GITHUB_API_URL, API);
+  const usual = part === "raw" ? "https://raw.githubusercontent.com" : "https://media.githubusercontent.com/media";
+  const setting = part === "raw" ? env.GITHUB_RAW_URL : env.GITHUB_MEDIA_URL;
+  return baseUrl(setting, api === API ? usual : `${api.replace(/\/api\/v3$/, "")}/${part}`);
+};
+
+const explain = (response: HttpResponse): CallFailed | undefined => {
+  const { status, headers = {} } = response;
+  if (status === 401) return refusal("GitHub did not accept GITHUB_TOKEN", "Set a valid token, or unset it");
+  if (status === 404 || status === 422)
+    return refusal("GitHub has no such repository or revision", "Check both, and set GITHUB_TOKEN if it is private");
+  if (status !== 403 && status !== 429) return undefined;
+  const [summary, retryAfterMillis] = ["GitHub's rate limit is reached", retryAfterOf(response)];
+  if (retryAfterMillis !== undefined) return new CallFailed({ kind: "transient", summary, retryAfterMillis });
+  if (headers["x-ratelimit-remaining"] !== "0") return undefined;
+  const minutes = Math.max(1, Math.ceil((Number(headers["x-ratelimit-reset"]) - Date.now() / 1000) / 60)) || 60;
+  return refusal(summary, `Set GITHUB_TOKEN for a higher limit, or run again in ${minutes} min`);
+};
+
+const getting = (env: Environment, url: string): Get => ({ url, authorization: bearer(env.GITHUB_TOKEN), explain });
+
+const isWithin = (folder: string, path: string): boolean => folder === "" || `${path}/`.startsWith(`${folder}/`);
+
+/** Everything at or under `path`. A tree that is too large for one answer is listed a level at a time. */
+const entriesAt = ({ env, web }: Network, api: string, commit: string, path: string): Fetching<Entry[]> => {
+  const treeOf = (id: string): Fetching<typeof Tree.Type> =>
+    Effect.flatMap(web.text(getting(env, `${api}/git/trees/${id}`)), (answer) => jsonIn(answer, Tree));
+  const under = (sha: string, prefix: string): Fetching<Entry[]> =>
+    Effect.gen(function* () {
+      const deep = yield* treeOf(`${sha}?recursive=1`);
+      const { tree, truncated } = deep.truncated ? yield* treeOf(sha) : deep;
+      if (truncated)
+        return yield* refusal("a folder has more files than GitHub lists", 'Clone it, and give its "path"');
+      const entries = tree.map((entry) => ({ ...entry, path: prefix + entry.path }));
+      const folders = entries.filter(
+        (entry) =>
+          deep.truncated && entry.type === "tree" && (isWithin(path, entry.path) || isWithin(entry.path, path)),
+      );
+      const inner = yield* Effect.forEach(folders, (folder) => under(folder.sha, `${folder.path}/`));
+      return [...entries.filter((entry) => entry.type !== "tree" && isWithin(path, entry.path)), ...inner.flat()];
+    });
+  return under(commit, "");
+};
+
+const chosen = (names: readonly string[], { files }: RemoteOf<"github">): string[] => {
+  const matches = picomatch(files || "**");
+  return names.filter((name) => !isClutter(name) && matches(name));
+};
+
+const nothingIn = ({ path, files }: RemoteOf<"github">): CallFailed =>
+  refusal(
+    `it has no file at ${quoted(path || "/")}${files === undefined ? "" : ` that matches ${quoted(files)}`}`,
+    'Check "path", "files" and "revision"',
+  );
+
+const tidy = (path: string): string =>
+  path
+    .split("/")
+    .filter((part) => part !== "" && part !== ".")
+    .join("/");
+
+export const github: Kind<"github"> = {
+  fromNetwork: (remote, network, wanted) =>
+    Effect.gen(function* () {
+      const { env, web, download } = network;
+      const [repository, path] = [encodedPath(remote.repository), tidy(remote.path)];
+      const api = `${baseUrl(env.GITHUB_API_URL, API)}/repos/${repository}`;
+      const head = getting(env, `${api}/commits/${encodedPath(remote.revision ?? "HEAD")}`);
+      const commit =
+        wanted.commit ??
+        commitIn(remote.revision) ??
+        commitIn((yield* web.text({ ...head, headers: { accept: "application/vnd.github.sha" } })).body.trim());
+      if (commit === undefined) return yield* refusal("GitHub named no commit", "Check GITHUB_API_URL, and any proxy");
+
+      const fetch = (entry: Entry): Fetching<Blob> =>
+        Effect.gen(function* () {
+          const from = (part: "raw" | "media"): Get =>
+            getting(env, `${filesAt(env, part)}/${repository}/${commit}/${encodedPath(entry.path)}`);
+          const blob = yield* gitFile(download, from("raw"), entry.sha);
+          const large = yield* pointedAt(blob);
+          return large === undefined ? blob : yield* lfsFile(download, from("media"), large);
+        });
+
+      const entries = yield* entriesAt(network, api, commit, path);
+      const byName = new Map(entries.map((entry) => [entry.path.slice(path === "" ? 0 : path.length + 1), entry]));
+      const isRegular = (name: string): boolean => byName.get(name)?.mode.startsWith("100") === true;
+      const fetchNamed = (name: string): Fetching<Blob> => fetch(byName.get(name) as Entry);
+      if (isRegular("")) return { blob: yield* fetchNamed(""), commit };
+      const names = chosen([...byName.keys()].filter(Boolean), remote);
+      const [files, others] = [names.filter(isRegular), names.filter((name) => !isRegular(name))];
+      if (others.length > 0)
+        yield* warn(`Links and submodules of ${remote.repository} are left out: ${listed(others)}.`);
+      return files.length === 0 ? yield* nothingIn(remote) : { blob: yield* packOf(files, fetchNamed), commit };
+    }),
+
+  fromMirror: (remote, mirror, wanted) =>
+    Effect.gen(function* () {
+      const { repository, revision } = remote;
+      const named = revision === undefined ? ["HEAD", "main", "master"] : [revision];
+      const revisions = [
+        ...(wanted.commit === undefined ? [] : [wanted.commit]),
+        ...named.flatMap((name) => [name, `refs/heads/${name}`, `refs/tags/${name}`]),
+      ];
+      const rawAt = (at: string): string => tidy(`raw.githubusercontent.com/${repository}/${at}/${remote.path}`);
+      const ways = revisions.flatMap((at) => [rawAt(at), tidy(`github.com/${repository}/raw/${at}/${remote.path}`)]);
+      const found = yield* findInMirror(mirror, [...ways, rawAt(revision ?? "HEAD")]);
+      const commit = atCommit(commitIn(revision));
+      if (found.names === undefined) return { blob: yield* mirroredFile(found.path), ...commit };
+      const names = chosen(yield* found.names, remote);
+      if (names.length === 0) return yield* nothingIn(remote);
+      return { blob: yield* packOf(names, (name) => mirroredFile(join(found.path, name))), ...commit };
+    }),
+};

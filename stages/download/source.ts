@@ -1,0 +1,59 @@
+// Where a benchmark's data comes from. Whatever the kind, a source is one blob: a file, or a tar of several.
+import * as Context from "effect/Context";
+import type * as Effect from "effect/Effect";
+import type { InputError, Place } from "../../base/input-error.ts";
+import type { UserFile } from "../../base/user-file.ts";
+import type { Blob } from "../../cache/blobs.ts";
+import type { ReadError } from "../../cache/records.ts";
+
+export type Local =
+  /** Written in the benchmark file itself. */
+  | { readonly kind: "inline"; readonly text: string }
+  | { readonly kind: "file"; readonly file: UserFile }
+  /** Each is named in the tar by its way from the folder. */
+  | { readonly kind: "files"; readonly folder: UserFile; readonly glob: string };
+
+export type Remote =
+  /** The later ones are fallbacks. */
+  | { readonly kind: "url"; readonly urls: readonly [string, ...string[]] }
+  /** `path` is a file or a folder, and is empty for the whole repository. `files` is a glob within a folder. */
+  | {
+      readonly kind: "github";
+      readonly repository: string;
+      readonly revision: string | undefined;
+      readonly path: string;
+      readonly files: string | undefined;
+    }
+  | {
+      readonly kind: "huggingface";
+      readonly repository: string;
+      readonly revision: string | undefined;
+      readonly config: string | undefined;
+      readonly split: string;
+    }
+  | { readonly kind: "google_drive"; readonly id: string }
+  /** `path` is empty for the whole bundle. */
+  | { readonly kind: "codalab"; readonly bundle: string; readonly path: string };
+
+export interface Source {
+  readonly origin: Local | Remote;
+  /** The digest that the benchmark file demands, as "sha256:…". */
+  readonly digest: string | undefined;
+  /** Its name in messages. */
+  readonly shown: string;
+  /** Its name in manifests, which is the same on any machine and holds no secret. */
+  readonly cited: string;
+  /** Where it is declared. */
+  readonly place: Place;
+}
+
+export interface Obtained {
+  readonly blob: Blob;
+  /** The commit that a repository's files are from. */
+  readonly commit?: string;
+}
+
+export class Sources extends Context.Tag("Sources")<
+  Sources,
+  { readonly obtain: (source: Source) => Effect.Effect<Obtained, InputError | ReadError> }
+>() {}
