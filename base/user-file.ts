@@ -1,8 +1,16 @@
 // A path in the user's project, with the form in which messages show it.
+
+import { statSync } from "node:fs";
 import { isAbsolute, join, relative, sep } from "node:path";
 import { type InputError, inputError, messageOf } from "./input-error.ts";
 
-export { isFile } from "./project-root.ts";
+export const isFile = (path: string): boolean => {
+  try {
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+};
 
 export interface UserFile {
   readonly path: string;

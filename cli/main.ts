@@ -4,10 +4,9 @@ import { CheckFailed } from "../base/check-failed.ts";
 import { InputError, messageOf } from "../base/input-error.ts";
 import { DamagedBlob, StoreError } from "../cache/errors.ts";
 import { spelledOut } from "./helm/flags.ts";
-import { idleTranscript, printJson, tell } from "./output.ts";
+import { printJson, tell } from "./output.ts";
 import { Stopped } from "./perform.ts";
 import { program } from "./program.ts";
-import type { Transcript } from "./start/shortcut.ts";
 
 const exitCodeAfter = (error: unknown): number => {
   if (error instanceof CommanderError && error.exitCode === 0) return 0;
@@ -26,15 +25,12 @@ const stalled = (): void => {
   process.exitCode = exitCodeAfter(new Error("The command stalled."));
 };
 
-/** Gives what it printed, if it found nothing to do. */
-export const main = async (): Promise<Transcript | undefined> => {
+export const main = async (): Promise<void> => {
   process.once("beforeExit", stalled);
   try {
     await program.parseAsync(spelledOut(process.argv.slice(2)), { from: "user" });
-    return idleTranscript();
   } catch (error) {
     process.exitCode = exitCodeAfter(error);
-    return undefined;
   } finally {
     process.off("beforeExit", stalled);
   }

@@ -1,9 +1,10 @@
 // Progress on standard error: a line per stage, redrawn on a terminal, or plain lines in a pipe.
+
+import { printable } from "../base/text-table.ts";
 import type { Observer } from "../jobs/run/session.ts";
 import type { NodeEvent } from "../pipeline/engine.ts";
 import { STAGES, stageOf } from "../stages/graph.ts";
 import { tell, warn } from "./output.ts";
-import { printable } from "./text/table.ts";
 
 interface Progress extends Observer {
   readonly close: () => void;

@@ -3,6 +3,7 @@ import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import { isPrivate } from "../base/access.ts";
 import { type HttpResponse, retryAfterOf } from "../base/http/client.ts";
+import { CallFailed } from "../base/http/failure.ts";
 import { getOrMake } from "../base/memo.ts";
 import { Notes } from "../base/notes.ts";
 import type { RequestKey } from "../cache/digest.ts";
@@ -14,7 +15,6 @@ import type { Budget } from "./money/budget.ts";
 import { costOf } from "./money/prices.ts";
 import type { Charge } from "./money/tally.ts";
 import { tokensUsed } from "./money/tokens.ts";
-import { CallFailed } from "./protocol.ts";
 import { PROTOCOLS } from "./protocols.ts";
 import { shelfOf } from "./shelf.ts";
 

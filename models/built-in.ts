@@ -1,9 +1,10 @@
 // Models that run offline. Their replies are recorded like any others, so a new behaviour needs a new name.
 import * as Either from "effect/Either";
+import type { RawResponse } from "../base/http/exchange.ts";
 import { words } from "../base/python-text.ts";
 import { hexOf, type RequestKey } from "../cache/digest.ts";
 import type { Model } from "./model.ts";
-import type { Protocol, Question, RawResponse } from "./protocol.ts";
+import type { Protocol, Question } from "./protocol.ts";
 import { replyOf } from "./reply.ts";
 
 interface BuiltIn {

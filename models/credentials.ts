@@ -5,11 +5,11 @@ import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import * as Redacted from "effect/Redacted";
 import type { Environment, HttpRequest } from "../base/http/client.ts";
+import { CallFailed } from "../base/http/failure.ts";
 import { codeOf, type InputError, inputError } from "../base/input-error.ts";
 import { permits } from "../base/permits.ts";
 import { awsKeysFrom, regionOf, signed } from "./aws-signature.ts";
 import type { Connection, Model } from "./model.ts";
-import { CallFailed } from "./protocol.ts";
 import { PROTOCOLS } from "./protocols.ts";
 import { isSecretHeader } from "./request.ts";
 

@@ -2,6 +2,7 @@
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import * as Option from "effect/Option";
+import type { CallFailed } from "../base/http/failure.ts";
 import { keyedLock } from "../base/keyed-lock.ts";
 import { Claims } from "../cache/claims.ts";
 import type { StoreError } from "../cache/errors.ts";
@@ -13,7 +14,6 @@ import { OverBudget } from "./money/budget.ts";
 import { costOf } from "./money/prices.ts";
 import { likelyInput, mostTokens } from "./money/tokens.ts";
 import { oversize } from "./oversize.ts";
-import type { CallFailed } from "./protocol.ts";
 import { PROTOCOLS } from "./protocols.ts";
 import type { Request } from "./request.ts";
 

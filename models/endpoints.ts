@@ -2,6 +2,7 @@
 import * as Effect from "effect/Effect";
 import type * as Scope from "effect/Scope";
 import { type Environment, type HttpResponse, openHttp } from "../base/http/client.ts";
+import type { CallFailed } from "../base/http/failure.ts";
 import { getOrMake } from "../base/memo.ts";
 import { sharedPermits } from "../base/permits.ts";
 import { answerInProcess } from "./built-in.ts";
@@ -9,7 +10,6 @@ import { type Line, openLine } from "./line.ts";
 import { openLocalModels } from "./local/local-models.ts";
 import type { Model } from "./model.ts";
 import { dividedAmong } from "./pace.ts";
-import type { CallFailed } from "./protocol.ts";
 import type { Request } from "./request.ts";
 import { type Server, serverOf } from "./server.ts";
 

@@ -1,7 +1,8 @@
 // What to tell the user about a failed call.
+
+import type { CallFailed } from "../base/http/failure.ts";
 import { clipped } from "../base/wording.ts";
 import type { Model } from "./model.ts";
-import type { CallFailed } from "./protocol.ts";
 
 const adviceOn = ({ status, summary }: CallFailed, { api, connection }: Model): string => {
   const variable = connection?.storedKey?.source ?? connection?.keyVariable;

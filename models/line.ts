@@ -3,10 +3,10 @@ import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import * as Random from "effect/Random";
+import { CallFailed } from "../base/http/failure.ts";
 import { type Permits, permits } from "../base/permits.ts";
 import type { Limits } from "./model.ts";
 import { Pace } from "./pace.ts";
-import { CallFailed } from "./protocol.ts";
 
 const TRIES = 5;
 const FIRST_WAIT_MILLIS = 200;

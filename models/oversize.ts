@@ -1,6 +1,8 @@
 // Tells media that is too large from a prompt that is too long. Only the second is the model's limit, and is scored.
 import * as Either from "effect/Either";
-import { CallFailed, type Protocol, type RawResponse } from "./protocol.ts";
+import type { RawResponse } from "../base/http/exchange.ts";
+import { CallFailed } from "../base/http/failure.ts";
+import type { Protocol } from "./protocol.ts";
 import { succeeded } from "./wire/reading.ts";
 
 const TOO_LARGE =

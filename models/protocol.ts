@@ -1,6 +1,6 @@
-// What a wire protocol provides: the bytes to send, and the meaning of what comes back.
-import * as Data from "effect/Data";
 import type * as Either from "effect/Either";
+import type { RawResponse } from "../base/http/exchange.ts";
+import type { CallFailed } from "../base/http/failure.ts";
 import type { Json } from "../base/json.ts";
 import type { Reply } from "./reply.ts";
 
@@ -38,26 +38,6 @@ export interface Question {
 
 /** All that is sent besides the question, each as JSON text: hashing sorts keys, and their order inside a value matters. */
 export type Parameters = Readonly<Record<string, string>>;
-
-export interface RawResponse {
-  readonly status: number;
-  readonly body: string;
-}
-
-/** Never recorded. `transient` is tried again, `rejected` ends one request, and `fatal` ends all to that model. */
-export class CallFailed extends Data.TaggedError("CallFailed")<{
-  readonly kind: "transient" | "rejected" | "fatal";
-  /** Safe to show: none of it comes from the provider's text. */
-  readonly summary: string;
-  /** The provider's words, which may quote the prompt. */
-  readonly detail?: string | undefined;
-  /** What to do about it, where the status doesn't say. */
-  readonly advice?: string | undefined;
-  readonly status?: number;
-  readonly retryAfterMillis?: number | undefined;
-  /** The model may have answered, though the answer didn't arrive. */
-  readonly maybeBilled?: boolean;
-}> {}
 
 /** Changing the route, the parameters, the body or the fixed headers bills every user again. Golden tests pin them. */
 export interface Protocol {

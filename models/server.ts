@@ -1,9 +1,9 @@
 // A model's server: each request goes out with its headers and proof, and comes back with no secret in it.
 import * as Effect from "effect/Effect";
 import type { Environment, Http, HttpRequest, HttpResponse } from "../base/http/client.ts";
+import type { CallFailed } from "../base/http/failure.ts";
 import { credentialsFor } from "./credentials.ts";
 import type { Connection, Model } from "./model.ts";
-import type { CallFailed } from "./protocol.ts";
 import { PROTOCOLS } from "./protocols.ts";
 import { succeeded } from "./wire/reading.ts";
 

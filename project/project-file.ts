@@ -19,7 +19,7 @@ import { MODERATIONS, WIRE_APIS } from "../models/model.ts";
 import { RemoteEntry } from "./remote-entry.ts";
 import { SlurmEntry } from "./slurm-entry.ts";
 
-export { PROJECT_FILE } from "../base/project-root.ts";
+export { PROJECT_FILE } from "./root.ts";
 
 export const ModelEntry = Schema.Struct({
   api: optional(Schema.Literal(...WIRE_APIS, "huggingface", MODERATIONS)),

@@ -5,7 +5,6 @@ import * as Either from "effect/Either";
 import type { Environment } from "../base/http/client.ts";
 import { type InputError, inputError, type Place } from "../base/input-error.ts";
 import type { Notes } from "../base/notes.ts";
-import { rootAbove, storeOf } from "../base/project-root.ts";
 import { readTextFile } from "../base/text-file.ts";
 import { type UserFile, userFile, within } from "../base/user-file.ts";
 import { didYouMean, quoted } from "../base/wording.ts";
@@ -19,6 +18,7 @@ import { modelNamed, standsAlone } from "./helm/models.ts";
 import { loadProdEnv, type ProdEnv, type ProdEnvFlags } from "./helm/prod-env.ts";
 import { PROJECT_FILE, ProjectFile } from "./project-file.ts";
 import { PREFIXES } from "./providers.ts";
+import { rootAbove, storeOf } from "./root.ts";
 
 export interface Project {
   readonly cwd: string;

@@ -2,10 +2,10 @@
 import * as Effect from "effect/Effect";
 import type * as Scope from "effect/Scope";
 import type { Dispatcher } from "undici";
-import { CallFailed } from "../../models/protocol.ts";
 import { codeOf } from "../input-error.ts";
 import { getOrMake } from "../memo.ts";
 import { call, download, type HttpRequest, type HttpResponse, type Sink } from "./exchange.ts";
+import { CallFailed } from "./failure.ts";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 

@@ -1,8 +1,13 @@
 // Sends one request and takes its response: a call's into memory, and a download's into a file or a sink.
 import { createWriteStream } from "node:fs";
 import type { Dispatcher } from "undici";
-import { CallFailed, type RawResponse } from "../../models/protocol.ts";
 import { size } from "../wording.ts";
+import { CallFailed } from "./failure.ts";
+
+export interface RawResponse {
+  readonly status: number;
+  readonly body: string;
+}
 
 export interface HttpRequest {
   readonly method: "GET" | "PUT" | "POST" | "DELETE";

@@ -1,7 +1,7 @@
 // A GET that follows redirects, for downloads of weights and of data.
 import * as Effect from "effect/Effect";
-import { CallFailed } from "../../models/protocol.ts";
 import type { Http, HttpRequest, HttpResponse } from "./client.ts";
+import { CallFailed } from "./failure.ts";
 
 export const HUB = "https://huggingface.co";
 

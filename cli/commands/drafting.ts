@@ -2,6 +2,7 @@
 import { createInterface } from "node:readline";
 import * as Effect from "effect/Effect";
 import { type InputError, inputError } from "../../base/input-error.ts";
+import { printable } from "../../base/text-table.ts";
 import { type CheckFlags, check } from "../../jobs/benchmarks/check.ts";
 import { type ListFlags, list } from "../../jobs/benchmarks/list.ts";
 import { type OnboardFlags, onboard } from "../../jobs/benchmarks/onboard.ts";
@@ -11,7 +12,6 @@ import { type Flags, failUnless, inThisProject, show } from "../perform.ts";
 import { checkText } from "../text/check.ts";
 import { listText } from "../text/list.ts";
 import { onboardText } from "../text/onboard.ts";
-import { printable } from "../text/table.ts";
 
 /** One reader for all the questions, so that lines typed ahead are kept. */
 const openTerminal = (): Terminal & { readonly close: () => void } => {

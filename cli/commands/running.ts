@@ -3,16 +3,13 @@ import { type Example, init } from "../../jobs/init.ts";
 import { log } from "../../jobs/results/log.ts";
 import { run } from "../../jobs/run/run.ts";
 import { status } from "../../jobs/run/status.ts";
-import type { Options, Report, RunResult, RunStatus, ShardOptions } from "../../report/types.ts";
-import { noteIdle, print, warn } from "../output.ts";
+import type { Options, Report, RunResult, ShardOptions } from "../../report/types.ts";
+import { print, warn } from "../output.ts";
 import { type Flags, failUnless, show, stoppably } from "../perform.ts";
 import { openProgress } from "../progress.ts";
 import { logText } from "../text/log.ts";
 import { isShareDone, runText, shardText } from "../text/run.ts";
 import { statusText } from "../text/status.ts";
-
-const isUpToDate = (run: RunResult | RunStatus): boolean =>
-  run.status === "complete" && Object.values(run.stages).every((state) => state === "cached" || state === "skipped");
 
 const shardCommand = async (options: ShardOptions, flags: Flags): Promise<void> => {
   const [{ runShard }, progress] = await Promise.all([import("../../jobs/run/shard.ts"), openProgress()]);
@@ -33,12 +30,10 @@ export const runCommand = async ({ shard, executor, ...options }: RunOptions, fl
   if (shard !== undefined) return shardCommand({ ...options, shard }, flags);
   const report = await (executor ? (await import("./slurm.ts")).throughSlurm(options) : runHere(options));
   failUnless(show(flags, report, runText).runs.every((result) => result.status === "complete"));
-  if (!executor && !report.unpushed && report.runs.every(isUpToDate)) noteIdle();
 };
 
 export const statusCommand = async (options: Options, flags: Flags): Promise<void> => {
-  const { runs } = show(flags, await stoppably(status(options, { onWarning: warn })), statusText);
-  if (runs.every(isUpToDate)) noteIdle();
+  show(flags, await stoppably(status(options, { onWarning: warn })), statusText);
 };
 
 export const logCommand = async ({ json = false, ...options }: Flags): Promise<void> => {

@@ -19,7 +19,7 @@ const save = (script: Script, path: string): void => {
 };
 
 /** Bytecode holds only the functions that ran, and V8 checks only its source's length. So `tag` names the command and the code. */
-export const bundleLoader = (tag: string, lend = (_id: string, module: unknown): unknown => module): Require => {
+export const bundleLoader = (tag: string): Require => {
   const loaded = new Map<string, unknown>();
 
   const compiled = (id: string): unknown => {
@@ -38,7 +38,7 @@ export const bundleLoader = (tag: string, lend = (_id: string, module: unknown):
   };
 
   const load: Require = (id) => {
-    if (!loaded.has(id)) loaded.set(id, lend(id, id.endsWith(".bundle.js") ? compiled(id) : require(id)));
+    if (!loaded.has(id)) loaded.set(id, id.endsWith(".bundle.js") ? compiled(id) : require(id));
     return loaded.get(id);
   };
   return load;

@@ -1,9 +1,10 @@
 // What `titer explain` prints for a leaderboard.
+
+import { type Alignment, columnsFor } from "../../base/text-table.ts";
 import { counted, listed } from "../../base/wording.ts";
 import { shortId } from "../../cache/digest.ts";
 import type { AggregationFile, Cited } from "../../report/leaderboard/aggregation.ts";
 import { STANDING_HEADINGS, standingCells } from "../../report/paper/standing-cells.ts";
-import { type Alignment, columnsFor } from "./table.ts";
 
 const laidOut = (rows: readonly string[][], alignments: readonly Alignment[]): string[] =>
   rows.map(columnsFor(rows, alignments)).map((line) => `  ${line}`);

@@ -1,47 +1,15 @@
 // What `titer bundle`, `titer import` and `titer export` print.
+
+import { columnsFor } from "../../base/text-table.ts";
 import { counted, listed, size } from "../../base/wording.ts";
 import { shortId } from "../../cache/digest.ts";
-import type { RunResult } from "../../report/types.ts";
+import type { Bundled } from "../../jobs/exchange/bundle.ts";
+import type { ExportedFiles } from "../../jobs/exchange/export.ts";
+import type { Exported } from "../../jobs/exchange/export-helm.ts";
+import type { ImportedFromHelm } from "../../jobs/exchange/import-helm.ts";
+import type { Imported } from "../../report/bundle/adopt.ts";
 import { scoreLines } from "./run.ts";
-import { columnsFor } from "./table.ts";
 import { indented } from "./tree.ts";
-
-export interface Bundled {
-  readonly id: string;
-  readonly path: string;
-  readonly suite: string;
-  readonly files: number;
-  readonly bytes: number;
-  readonly results: readonly { readonly name: string; readonly manifest: string; readonly text: boolean }[];
-}
-
-export interface Imported {
-  readonly suite: string;
-  readonly runs: readonly RunResult[];
-  readonly bundle: string;
-  /** How many were new to the ledger. */
-  readonly replies: number;
-  /** The project file and the benchmark files, from the project's folder. */
-  readonly written: readonly string[];
-  /** Entries for a project file that was already there. */
-  readonly to_add: string | null;
-}
-
-export type ImportedFromHelm = Pick<Imported, "suite" | "runs" | "replies">;
-
-export interface Exported {
-  readonly suite: string;
-  readonly path: string;
-  readonly results: readonly (Bundled["results"][number] & { readonly path: string })[];
-}
-
-/** In any format but HELM's. */
-export interface ExportedFiles extends Pick<Bundled, "suite" | "path" | "results"> {
-  /** The id of the leaderboard's manifest. */
-  readonly leaderboard: string;
-  /** From `path`. */
-  readonly files: readonly string[];
-}
 
 const MOST_FILES_SHOWN = 12;
 

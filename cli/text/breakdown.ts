@@ -1,8 +1,9 @@
 // A result's replies by how they were read, by label and by group.
+
+import { type Alignment, columnsFor } from "../../base/text-table.ts";
 import { clipped, nonZero } from "../../base/wording.ts";
+import { scoreCells } from "../../report/score-text.ts";
 import type { Answers, Confusion, Group } from "../../report/types.ts";
-import { scoreCells } from "./score.ts";
-import { type Alignment, columnsFor } from "./table.ts";
 
 const MOST_LABELS = 12;
 const MOST_GROUPS = 30;

@@ -1,12 +1,12 @@
 // What `titer compare` and `titer breakdown` print.
 
 import { LEVEL, POWER } from "../../base/statistics/paired-test.ts";
+import { columnsFor } from "../../base/text-table.ts";
 import { counted } from "../../base/wording.ts";
 import { shortId } from "../../cache/digest.ts";
+import type { Breakdown } from "../../jobs/results/compare.ts";
 import type { Comparison } from "../../manifests/audit/compare.ts";
-import type { Group } from "../../report/types.ts";
 import { groupLines } from "./breakdown.ts";
-import { columnsFor } from "./table.ts";
 
 /** A limit that is not 0 never reads as 0, since that would seem to contradict the test. */
 const figure = (value: number): string =>
@@ -50,15 +50,6 @@ export const compareText = (comparison: Comparison): string => {
     ...caveatLines(caveats),
   ].join("\n");
 };
-
-export interface Breakdown {
-  readonly manifest: string;
-  readonly name: string;
-  /** The one that the text shows. Each group has the others too. */
-  readonly metric: string;
-  readonly groups: readonly Group[];
-  readonly caveats: readonly string[];
-}
 
 export const breakdownText = ({ manifest, name, metric, groups, caveats }: Breakdown): string =>
   [`${shortId(manifest)}  ${name}`, ...groupLines(groups, metric, groups.length), ...caveatLines(caveats)].join("\n");

@@ -1,7 +1,8 @@
 // Tokens and dollars, summed by model over a command's runs.
+
+import { columnsFor } from "../../base/text-table.ts";
 import { dollars, grouped, listed } from "../../base/wording.ts";
 import type { Estimate, Usage } from "../../report/types.ts";
-import { columnsFor } from "./table.ts";
 
 type Row = Pick<Usage, "model" | "calls" | "input_tokens" | "output_tokens">;
 

@@ -1,9 +1,9 @@
 // What `titer diff` prints.
 
+import { columnsFor } from "../../base/text-table.ts";
 import { counted } from "../../base/wording.ts";
 import { shortId, withShortDigests } from "../../cache/digest.ts";
 import type { Change, Diff, Moved } from "../../manifests/audit/diff.ts";
-import { columnsFor } from "./table.ts";
 import { indented } from "./tree.ts";
 
 const MOST_LISTED = 50;

@@ -3,31 +3,20 @@
 import { sortedEntries } from "../../base/json.ts";
 import { counted, nonZero, size } from "../../base/wording.ts";
 import { withShortDigests } from "../../cache/digest.ts";
+import type { Lineage } from "../../jobs/results/audit.ts";
 import type { ReplyTrace } from "../../manifests/audit/reply-trace.ts";
-import type { Prose } from "../../manifests/audit/withheld.ts";
 import { respondentsOf } from "../../manifests/cited.ts";
 import { showEndpoint, showSample } from "../../manifests/inputs.ts";
 import type { CitedFile, CitedModel, CitedNode, Manifest } from "../../manifests/manifest.ts";
-import type { ManifestFile } from "../../manifests/manifest-file.ts";
 import { isFromHelm } from "../../models/recorded-reply.ts";
-import type { Group } from "../../report/types.ts";
+import { scorePhrase } from "../../report/score-text.ts";
 import { attachedNode } from "../../stages/attached-node.ts";
 import { STAGES, stageOf } from "../../stages/graph.ts";
 import { ATTACHED_STAGE } from "../../stages/metric/attached.ts";
 import { PLUGIN_PREFIX } from "../../stages/metric/plugged.ts";
 import { aboutLines } from "./about.ts";
 import { answerLines, confusionLines, groupLines } from "./breakdown.ts";
-import { scorePhrase } from "./score.ts";
 import { branch, type Tree, treeLines } from "./tree.ts";
-
-export interface Lineage {
-  readonly file: ManifestFile;
-  /** By the step's name. */
-  readonly traces: ReadonlyMap<string, ReplyTrace | undefined>;
-  /** Both are empty if the store lacks the text. */
-  readonly prose: Prose;
-  readonly groups: readonly Group[];
-}
 
 const field = (name: string, value: string): string => `${name.padEnd(10)} ${value}`;
 

@@ -1,5 +1,6 @@
 // What `titer explain --instance` prints.
 import type { InstanceDetail, TrialDetail } from "../../manifests/audit/instance.ts";
+import { withoutBase64 } from "../../manifests/audit/instance.ts";
 import type { Reply } from "../../models/reply.ts";
 import { indented } from "./tree.ts";
 
@@ -13,8 +14,6 @@ export const promptSections = (before: InstanceDetail["before"], prompt: string 
   ]),
   ...(prompt === null ? [] : [["Prompt", ...quotation(prompt)]]),
 ];
-
-export const withoutBase64 = (cell: string): string => cell.replace(/(?<=;base64,)[\w+/=]{64,}/g, "…");
 
 const pairs = (values: Readonly<Record<string, unknown>>): string =>
   Object.entries(values)

@@ -1,15 +1,11 @@
 // What `titer jury` prints.
+
+import { columnsFor } from "../../base/text-table.ts";
 import { counted, grouped } from "../../base/wording.ts";
 import { shortId } from "../../cache/digest.ts";
+import type { JuryReport } from "../../jobs/results/jury.ts";
 import type { Figure, JuryHealth } from "../../report/leaderboard/board.ts";
 import type { Agreement, Agreements } from "../../report/leaderboard/jury/agreement.ts";
-import { columnsFor } from "./table.ts";
-
-export interface JuryReport {
-  readonly results: readonly (JuryHealth & { readonly manifest: string; readonly name: string })[];
-  readonly ratings: Agreements | null;
-  readonly sheet: { readonly path: string; readonly items: number; readonly available: number } | null;
-}
 
 const intervalOf = (figure: Figure | null): string => figure?.ci95?.map((limit) => limit.toFixed(2)).join(" to ") ?? "";
 

@@ -1,37 +1,6 @@
-// What `titer list` prints.
-import type { Access } from "../../base/access.ts";
+import { type Alignment, columnsFor } from "../../base/text-table.ts";
 import { clipped, counted } from "../../base/wording.ts";
-import type { METRICS } from "../../stages/metric/descriptions.ts";
-import { type Alignment, columnsFor } from "./table.ts";
-
-export interface ListedBenchmark {
-  readonly name: string;
-  readonly display_name: string | null;
-  readonly description: string | null;
-  readonly category: string | null;
-  readonly access: Access | null;
-  readonly main_metric: string | null;
-  readonly split: string | null;
-  readonly taxonomy: Readonly<Record<string, string | undefined>>;
-  readonly citation: string | null;
-  readonly caveats: readonly string[];
-  /** HELM's id, for one of the catalog. */
-  readonly group: string | null;
-  /** For one of the project's own. */
-  readonly file: string | null;
-  /** Each argument's values, or none if it takes any. */
-  readonly arguments: Readonly<Record<string, readonly string[]>>;
-  /** What the argument of that name must be, where the user brings the data. */
-  readonly data_path: string | null;
-}
-
-export interface Listing {
-  readonly benchmarks?: readonly ListedBenchmark[];
-  readonly metrics?: typeof METRICS;
-  readonly models?: readonly { readonly name: string; readonly api: string; readonly allow_private: boolean }[];
-  /** The providers whose models need no entry in the project file. */
-  readonly prefixes?: readonly string[];
-}
+import type { ListedBenchmark, Listing } from "../../jobs/benchmarks/list.ts";
 
 const layoutFor = (rows: readonly (readonly string[])[]): ((row: readonly string[]) => string) =>
   columnsFor(

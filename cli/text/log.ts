@@ -1,16 +1,9 @@
 // What `titer log` prints.
 
+import { columnsFor } from "../../base/text-table.ts";
 import { shortId } from "../../cache/digest.ts";
-import type { RunResult, Score } from "../../report/types.ts";
-import { SCORE_HEADINGS, scoreCells } from "./score.ts";
-import { columnsFor } from "./table.ts";
-
-export interface LoggedResult
-  extends Pick<RunResult, "name" | "benchmark" | "model" | "status" | "manifest" | "main_metric"> {
-  readonly date: string;
-  readonly suite: string;
-  readonly score: Score;
-}
+import type { LoggedResult } from "../../jobs/results/log.ts";
+import { SCORE_HEADINGS, scoreCells } from "../../report/score-text.ts";
 
 export const logText = (results: readonly LoggedResult[]): string => {
   if (results.length === 0) return 'No results yet. "titer run" makes them.';

@@ -1,11 +1,12 @@
 // What `titer run` prints.
+
+import { columnsFor } from "../../base/text-table.ts";
 import { counted, grouped, nonZero } from "../../base/wording.ts";
 import { shortId } from "../../cache/digest.ts";
+import { SCORE_HEADINGS, scoreCells } from "../../report/score-text.ts";
 import type { Report, RunResult, Runtime, ShardResult } from "../../report/types.ts";
 import { answerLines, confusionLines, groupLines } from "./breakdown.ts";
 import { usageLines } from "./cost.ts";
-import { SCORE_HEADINGS, scoreCells } from "./score.ts";
-import { columnsFor } from "./table.ts";
 
 const scoreRows = ({ scores, main_metric }: RunResult): string[][] =>
   Object.entries(scores).map(([metric, score]) => [

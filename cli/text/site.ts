@@ -1,19 +1,7 @@
 // What `titer report` and `titer serve` print.
 import { join } from "node:path";
 import { counted, size } from "../../base/wording.ts";
-import type { Bundled } from "./archive.ts";
-
-export interface Reported extends Pick<Bundled, "suite" | "path" | "files" | "bytes" | "results"> {
-  /** The leaderboard's own. */
-  readonly manifest: string;
-}
-
-export interface Serving {
-  readonly suite: string;
-  readonly url: string;
-  /** Whether the address has a secret in it, as it shows text that is not public. */
-  readonly secret: boolean;
-}
+import type { Reported, Serving } from "../../jobs/results/report.ts";
 
 export const reportText = ({ suite, path, files, bytes, results }: Reported): string => {
   const withheld = results.filter(({ text }) => !text).length;

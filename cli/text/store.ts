@@ -1,73 +1,16 @@
 // What the `titer store` commands print.
+
+import { columnsFor } from "../../base/text-table.ts";
 import { counted, grouped, listed, size } from "../../base/wording.ts";
 import { shortId } from "../../cache/digest.ts";
-import { columnsFor } from "./table.ts";
-
-interface Total {
-  readonly count: number;
-  readonly bytes: number;
-}
-
-export interface Stats {
-  readonly store: string;
-  /** `benchmark` is null for segments whose header is damaged. */
-  readonly ledger: readonly {
-    readonly benchmark: string | null;
-    readonly access: string | null;
-    readonly replies: number;
-    readonly bytes: number;
-  }[];
-  readonly blobs: Total;
-  readonly manifests: number;
-}
-
-export interface Checkup {
-  readonly ok: boolean;
-  readonly blobs: number;
-  readonly replies: number;
-  readonly damage: readonly string[];
-}
-
-export interface Collected {
-  /** Another command was using the store. */
-  readonly busy: boolean;
-  readonly removed: Total;
-}
-
-export interface Added {
-  readonly added: readonly { readonly file: string; readonly digest: string; readonly bytes: number }[];
-}
-
-export interface Purged {
-  readonly benchmark: string;
-  readonly blobs: Total;
-  readonly replies: number;
-  /** Why some of its text may still be there. */
-  readonly left: readonly string[];
-  /** The remote store, if it was purged too. */
-  readonly remote?: string;
-}
-
-interface Moved {
-  readonly remote: string;
-  readonly replies: number;
-  readonly bytes: number;
-}
-
-export interface Pushed extends Moved {
-  readonly withheld: readonly {
-    readonly benchmark: string;
-    readonly replies: number;
-    readonly reason: string;
-    readonly why: string;
-  }[];
-}
-
-export interface Pulled extends Moved {
-  readonly damage: readonly string[];
-  /** Benchmarks that the remote store has, and that were not asked for. */
-  readonly others: readonly string[];
-}
+import type { Added } from "../../jobs/store/add.ts";
+import type { Checkup } from "../../jobs/store/fsck.ts";
+import type { Collected } from "../../jobs/store/gc.ts";
+import type { Pulled } from "../../jobs/store/pull.ts";
+import type { Purged } from "../../jobs/store/purge.ts";
+import type { Pushed } from "../../jobs/store/push.ts";
+import type { Stats } from "../../jobs/store/stats.ts";
+import type { Total } from "../../jobs/store/totals.ts";
 
 const blobsText = ({ count, bytes }: Total): string => `${counted(count, "blob")} (${size(bytes)})`;
 

@@ -9,13 +9,42 @@ import { CATEGORIES, type CatalogEntry } from "../../benchmarks/catalog/entry.ts
 import { catalogLocation } from "../../benchmarks/from-catalog.ts";
 import { metricEntriesOf } from "../../benchmarks/metric-entries.ts";
 import type { BenchmarkFile } from "../../benchmarks/schema/benchmark-file.ts";
-import type { ListedBenchmark, Listing } from "../../cli/text/list.ts";
+
 import { runsInProcess } from "../../models/model.ts";
 import { ownBenchmarks } from "../../project/own-benchmarks.ts";
 import type { Project } from "../../project/project.ts";
 import { PREFIXES } from "../../project/providers.ts";
 import { METRICS } from "../../stages/metric/descriptions.ts";
 import type { Job } from "../in-project.ts";
+
+export interface ListedBenchmark {
+  readonly name: string;
+  readonly display_name: string | null;
+  readonly description: string | null;
+  readonly category: string | null;
+  readonly access: Access | null;
+  readonly main_metric: string | null;
+  readonly split: string | null;
+  readonly taxonomy: Readonly<Record<string, string | undefined>>;
+  readonly citation: string | null;
+  readonly caveats: readonly string[];
+  /** HELM's id, for one of the catalog. */
+  readonly group: string | null;
+  /** For one of the project's own. */
+  readonly file: string | null;
+  /** Each argument's values, or none if it takes any. */
+  readonly arguments: Readonly<Record<string, readonly string[]>>;
+  /** What the argument of that name must be, where the user brings the data. */
+  readonly data_path: string | null;
+}
+
+export interface Listing {
+  readonly benchmarks?: readonly ListedBenchmark[];
+  readonly metrics?: typeof METRICS;
+  readonly models?: readonly { readonly name: string; readonly api: string; readonly allow_private: boolean }[];
+  /** The providers whose models need no entry in the project file. */
+  readonly prefixes?: readonly string[];
+}
 
 export interface ListFlags {
   readonly category?: string | undefined;

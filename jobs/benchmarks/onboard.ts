@@ -10,19 +10,37 @@ import { userFile, within } from "../../base/user-file.ts";
 import { counted } from "../../base/wording.ts";
 import { loadBenchmark } from "../../benchmarks/benchmark.ts";
 import { withStore } from "../../cache/store.ts";
-import { fieldLines, type Onboarded, shownFields } from "../../cli/text/onboard.ts";
 import { newWalk } from "../../pipeline/engine.ts";
 import { findModel, type Project } from "../../project/project.ts";
 import type { Job } from "../in-project.ts";
+import type { Checked } from "../onboard/check.ts";
 import { checkBenchmark } from "../onboard/check.ts";
 import { draftOf, judgeTemplate, templateFile } from "../onboard/draft.ts";
 import { draftText } from "../onboard/draft-text.ts";
+import type { ShownField } from "../onboard/fields.ts";
+import { fieldLines, shownFields } from "../onboard/fields.ts";
 import { checkFree, writeInto } from "../onboard/folder.ts";
 import { askAmong, interview, namesIn, obstacleTo, type Terminal } from "../onboard/interview.ts";
 import { originOf, wayTo } from "../onboard/origin.ts";
 import { type Choices, type Proposal, propose, withTemplate } from "../onboard/propose.ts";
 import { pickSplit, splitsOf, type Wanted } from "../onboard/splits.ts";
 import { sourcesFor } from "../sources/sources.ts";
+
+export interface Onboarded {
+  /** Whether the file that was written passes `check`. */
+  readonly ok: boolean;
+  readonly name: string;
+  readonly source: string;
+  readonly rows: number;
+  readonly fields: readonly ShownField[];
+  readonly task: string | null;
+  readonly split: string | null;
+  readonly standard_format: boolean;
+  readonly written: readonly string[];
+  readonly trouble: readonly string[];
+  /** Null if the data can't be loaded as drafted. */
+  readonly check: Checked | null;
+}
 
 const BENCHMARK_FILE = "benchmark.yaml";
 

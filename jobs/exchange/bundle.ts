@@ -9,7 +9,7 @@ import { userFile } from "../../base/user-file.ts";
 import { listed } from "../../base/wording.ts";
 import { Blobs, readBlob } from "../../cache/blobs.ts";
 import { withScratch } from "../../cache/scratch.ts";
-import type { Bundled } from "../../cli/text/archive.ts";
+
 import type { AuditError } from "../../manifests/audit/outputs.ts";
 import { verifyResult } from "../../manifests/audit/verify.ts";
 import { Release } from "../../pipeline/release.ts";
@@ -22,6 +22,15 @@ import { contentsFor } from "../../report/bundle/select.ts";
 import { checkTarget, writeBundle } from "../../report/bundle/write.ts";
 import type { Job } from "../in-project.ts";
 import { type BoardFlags, keepAggregation, surveySuite } from "../results/leaderboard.ts";
+
+export interface Bundled {
+  readonly id: string;
+  readonly path: string;
+  readonly suite: string;
+  readonly files: number;
+  readonly bytes: number;
+  readonly results: readonly { readonly name: string; readonly manifest: string; readonly text: boolean }[];
+}
 
 const URL_WITH_A_SECRET =
   /https?:\/\/[^/\s]*:[^/\s]*@|https?:\/\/\S*[?&][\w-]*(sig|signature|token|key|secret|password)=/i;

@@ -5,12 +5,19 @@ import { type InputError, inputError } from "../../base/input-error.ts";
 import { type Notes, noNotes, warn } from "../../base/notes.ts";
 import { userFile } from "../../base/user-file.ts";
 import type { Blobs } from "../../cache/blobs.ts";
-import type { Exported } from "../../cli/text/archive.ts";
+
 import type { AuditError } from "../../manifests/audit/outputs.ts";
 import { type Project, suiteOf } from "../../project/project.ts";
 import { selectResults } from "../../report/bundle/select.ts";
 import { helmName } from "../helm-files/stats.ts";
 import { clearFolder, suiteFolder, writeRunFolder } from "../helm-files/write-folder.ts";
+import type { Bundled } from "./bundle.ts";
+
+export interface Exported {
+  readonly suite: string;
+  readonly path: string;
+  readonly results: readonly (Bundled["results"][number] & { readonly path: string })[];
+}
 
 interface ExportFlags {
   readonly output: string;

@@ -9,7 +9,6 @@ import { prettyJson } from "../../base/versioned.ts";
 import type { Blobs } from "../../cache/blobs.ts";
 import * as Records from "../../cache/records.ts";
 import { withScratch } from "../../cache/scratch.ts";
-import type { Exported, ExportedFiles } from "../../cli/text/archive.ts";
 import type { AuditError } from "../../manifests/audit/outputs.ts";
 import { readLog } from "../../manifests/results.ts";
 import type { Project } from "../../project/project.ts";
@@ -20,8 +19,18 @@ import { evaluationRecord, hasSamples, recordPaths, samplesOf } from "../../repo
 import { heldOf, instanceRecords, jsonLines } from "../../report/records/instances.ts";
 import type { Job } from "../in-project.ts";
 import { type BoardFlags, withBoard } from "../results/leaderboard.ts";
+import type { Bundled } from "./bundle.ts";
 import { type Output, writeOutputs } from "./export-folder.ts";
+import type { Exported } from "./export-helm.ts";
 import { writeHelmOutput } from "./export-helm.ts";
+
+/** In any format but HELM's. */
+export interface ExportedFiles extends Pick<Bundled, "suite" | "path" | "results"> {
+  /** The id of the leaderboard's manifest. */
+  readonly leaderboard: string;
+  /** From `path`. */
+  readonly files: readonly string[];
+}
 
 interface ExportFlags extends BoardFlags {
   readonly output: string;

@@ -9,7 +9,7 @@ import { type UserFile, within } from "../../base/user-file.ts";
 import { Blobs } from "../../cache/blobs.ts";
 import { type Digest, shortId } from "../../cache/digest.ts";
 import { withStore } from "../../cache/store.ts";
-import type { ImportedFromHelm } from "../../cli/text/archive.ts";
+
 import { describe } from "../../manifests/describe.ts";
 import { fileOf, type ManifestFile } from "../../manifests/manifest-file.ts";
 import { logResult, readLog, saveManifest } from "../../manifests/results.ts";
@@ -19,6 +19,7 @@ import { newWalk } from "../../pipeline/engine.ts";
 import { Release } from "../../pipeline/release.ts";
 import { ownBenchmarks } from "../../project/own-benchmarks.ts";
 import { type Project, suiteOf } from "../../project/project.ts";
+import type { Imported } from "../../report/bundle/adopt.ts";
 import type { RunResult } from "../../report/types.ts";
 import { evaluate } from "../../stages/graph.ts";
 import { type GraphError, prepare } from "../../stages/prepare.ts";
@@ -31,6 +32,8 @@ import type { Job } from "../in-project.ts";
 import { resultOf } from "../run/result.ts";
 import type { SessionServices } from "../run/session.ts";
 import { sourcesFor } from "../sources/sources.ts";
+
+export type ImportedFromHelm = Pick<Imported, "suite" | "runs" | "replies">;
 
 const OFFLINE: GatewayOptions = {
   rehearsal: false,

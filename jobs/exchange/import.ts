@@ -18,13 +18,13 @@ import { Ledger } from "../../cache/ledger.ts";
 import type { ReadError } from "../../cache/records.ts";
 import { withScratch } from "../../cache/scratch.ts";
 import { withStore } from "../../cache/store.ts";
-import type { Imported, ImportedFromHelm } from "../../cli/text/archive.ts";
 import type { AuditError } from "../../manifests/audit/outputs.ts";
 import { forEachReply } from "../../manifests/audit/pinned.ts";
 import { respondentsOf } from "../../manifests/cited.ts";
 import { logResult, readLog, saveManifest } from "../../manifests/results.ts";
 import { importedEntry, replyIn } from "../../models/recorded-reply.ts";
 import type { Project } from "../../project/project.ts";
+import type { Imported } from "../../report/bundle/adopt.ts";
 import { adopt } from "../../report/bundle/adopt.ts";
 import { includedFor } from "../../report/bundle/assemble.ts";
 import type { BundledResult } from "../../report/bundle/index-file.ts";
@@ -34,6 +34,7 @@ import { stageOf } from "../../stages/graph.ts";
 import { holds, runFoldersIn } from "../helm-files/read-folder.ts";
 import type { Job } from "../in-project.ts";
 import { byStage, resultWith } from "../run/result.ts";
+import type { ImportedFromHelm } from "./import-helm.ts";
 import { importHelm } from "./import-helm.ts";
 
 const copyBlobs = (result: BundledResult, from: BlobStore): Effect.Effect<void, ReadError, Blobs> =>

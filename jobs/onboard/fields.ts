@@ -3,8 +3,23 @@
 import { findPath, valuesAt } from "../../base/formats/field-path.ts";
 import { childrenOf } from "../../base/formats/nested.ts";
 import { words } from "../../base/python-text.ts";
+import { columnsFor } from "../../base/text-table.ts";
+import { clipped } from "../../base/wording.ts";
+
 import { optionsIn } from "../../stages/instances/option-cells.ts";
-import { ranked } from "./field-names.ts";
+import { looksLikeModelOutput, ranked } from "./field-names.ts";
+import type { Look } from "./look.ts";
+import type { Proposal } from "./propose.ts";
+
+export const SHAPES: Readonly<Record<Shape, string>> = {
+  empty: "empty",
+  text: "text",
+  list: "list",
+  objects: "list of objects",
+  object: "object",
+  lettered: "lettered options",
+  media: "media",
+};
 
 export type Cells = Readonly<Record<string, string>>;
 
@@ -93,3 +108,42 @@ export const named = (fields: readonly Field[], patterns: readonly RegExp[]): Fi
     fields.map(({ name }) => leafOf(name)),
     patterns,
   ).flatMap((leaf) => fields.filter(({ name }) => leafOf(name) === leaf));
+
+export interface ShownField {
+  readonly name: string;
+  readonly shape: Shape;
+  readonly filled: number;
+  readonly distinct: number;
+  readonly example: string;
+  /** Null if it is skipped. */
+  readonly use: string | null;
+  readonly model_output: boolean;
+}
+
+export const shownFields = ({ fields }: Proposal, { columns }: Look, uses: ReadonlyMap<string, string>): ShownField[] =>
+  fields
+    .filter(({ name }) => columns.includes(name))
+    .map(({ name, shape, filled, distinct }) => ({
+      name,
+      shape,
+      filled: filled.length,
+      distinct,
+      example: clipped((filled[0] ?? "").slice(0, 200).replace(/\s+/g, " ").trim(), 44),
+      use: uses.get(name) ?? null,
+      model_output: looksLikeModelOutput(name),
+    }));
+
+export const fieldLines = (fields: readonly ShownField[]): string[] => {
+  const rows = [
+    ["Field", "Holds", "Filled", "Distinct", "Example", "Use"],
+    ...fields.map(({ name, shape, filled, distinct, example, use, model_output }) => [
+      clipped(name.replace(/\s+/g, " "), 30),
+      SHAPES[shape],
+      String(filled),
+      String(distinct),
+      example,
+      use ?? (model_output ? "set aside: a model's output" : ""),
+    ]),
+  ];
+  return rows.map(columnsFor(rows, ["left", "left", "right", "right", "left", "left"]));
+};

@@ -1,16 +1,28 @@
 // The commands that look into a result: explain, diff and cite.
 import * as Effect from "effect/Effect";
 import { withScratch } from "../../cache/scratch.ts";
-import { type CitedResult, citationOf } from "../../cli/text/citation.ts";
-import type { Lineage } from "../../cli/text/explain.ts";
 import { type Diff, diffResults } from "../../manifests/audit/diff.ts";
 import { type InstanceDetail, instanceOf } from "../../manifests/audit/instance.ts";
+import type { ReplyTrace } from "../../manifests/audit/reply-trace.ts";
 import { traceReplies } from "../../manifests/audit/reply-trace.ts";
+import type { Prose } from "../../manifests/audit/withheld.ts";
 import { groupsOf, proseOf } from "../../manifests/audit/withheld.ts";
 import { respondentsOf } from "../../manifests/cited.ts";
 import { findManifest, logsUnder } from "../../manifests/lookup.ts";
+import type { ManifestFile } from "../../manifests/manifest-file.ts";
 import type { Project } from "../../project/project.ts";
+import { type CitedResult, citationOf } from "../../report/citation.ts";
+import type { Group } from "../../report/types.ts";
 import type { Job } from "../in-project.ts";
+
+export interface Lineage {
+  readonly file: ManifestFile;
+  /** By the step's name. */
+  readonly traces: ReadonlyMap<string, ReplyTrace | undefined>;
+  /** Both are empty if the store lacks the text. */
+  readonly prose: Prose;
+  readonly groups: readonly Group[];
+}
 
 export const explain = (project: Project, id: string): Job<Lineage> =>
   Effect.gen(function* () {

@@ -2,14 +2,24 @@
 import * as Effect from "effect/Effect";
 import * as Rec from "effect/Record";
 import { withScratch } from "../../cache/scratch.ts";
-import type { Breakdown } from "../../cli/text/compare.ts";
+
 import { breakdownOf } from "../../manifests/audit/breakdown.ts";
 import { type Comparison, compareResults } from "../../manifests/audit/compare.ts";
 import { unfitMetric } from "../../manifests/audit/observations.ts";
 import { findManifest } from "../../manifests/lookup.ts";
 import type { Project } from "../../project/project.ts";
+import type { Group } from "../../report/types.ts";
 import type { Job } from "../in-project.ts";
 import { publicScore } from "../run/result.ts";
+
+export interface Breakdown {
+  readonly manifest: string;
+  readonly name: string;
+  /** The one that the text shows. Each group has the others too. */
+  readonly metric: string;
+  readonly groups: readonly Group[];
+  readonly caveats: readonly string[];
+}
 
 export const compare = (project: Project, first: string, second: string, metric?: string): Job<Comparison> =>
   Effect.flatMap(Effect.all([findManifest(project, first), findManifest(project, second)]), (files) =>

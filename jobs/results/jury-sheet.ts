@@ -5,7 +5,6 @@ import { codeOf, type InputError, inputError } from "../../base/input-error.ts";
 import { type Notes, noNotes, warn } from "../../base/notes.ts";
 import { type UserFile, unwritable, within } from "../../base/user-file.ts";
 import { allSound, type Blobs } from "../../cache/blobs.ts";
-import type { JuryReport } from "../../cli/text/jury.ts";
 import type { AuditError } from "../../manifests/audit/outputs.ts";
 import type { Manifest } from "../../manifests/manifest.ts";
 import { readLog, suitesIn } from "../../manifests/results.ts";
@@ -13,6 +12,7 @@ import type { Project } from "../../project/project.ts";
 import { selectResults } from "../../report/bundle/select.ts";
 import type { Judged } from "../../report/leaderboard/jury/items.ts";
 import { sheetOf, textsNeededBy } from "../../report/leaderboard/jury/sheet.ts";
+import type { JuryReport } from "./jury.ts";
 
 type Work<A> = Effect.Effect<A, InputError | AuditError, Blobs | Notes>;
 

@@ -9,12 +9,13 @@ import { counted, listed, quoted, suggestion } from "../../base/wording.ts";
 import type { Blobs } from "../../cache/blobs.ts";
 import { manifestName } from "../../cache/roots.ts";
 import { withScratch } from "../../cache/scratch.ts";
-import type { JuryReport } from "../../cli/text/jury.ts";
+
 import type { AuditError } from "../../manifests/audit/outputs.ts";
 import { findManifest } from "../../manifests/lookup.ts";
 import { readManifest } from "../../manifests/manifest-file.ts";
 import { readLog, standing } from "../../manifests/results.ts";
 import { type Project, suiteOf } from "../../project/project.ts";
+import type { JuryHealth } from "../../report/leaderboard/board.ts";
 import { type Agreements, agreementsOf } from "../../report/leaderboard/jury/agreement.ts";
 import { juryHealthOf } from "../../report/leaderboard/jury/health.ts";
 import { isJudged, itemsOf, type Judged } from "../../report/leaderboard/jury/items.ts";
@@ -22,6 +23,12 @@ import { ratingsIn } from "../../report/leaderboard/jury/ratings.ts";
 import { type RatingsFile, readRatingsFile } from "../../report/leaderboard/jury/ratings-file.ts";
 import type { Job } from "../in-project.ts";
 import { writeSheet } from "./jury-sheet.ts";
+
+export interface JuryReport {
+  readonly results: readonly (JuryHealth & { readonly manifest: string; readonly name: string })[];
+  readonly ratings: Agreements | null;
+  readonly sheet: { readonly path: string; readonly items: number; readonly available: number } | null;
+}
 
 export interface JuryFlags {
   readonly suite?: string;

@@ -3,12 +3,19 @@ import * as Effect from "effect/Effect";
 import { type InputError, inputError } from "../../base/input-error.ts";
 import { within } from "../../base/user-file.ts";
 import { quoted, suggestion } from "../../base/wording.ts";
-import type { LoggedResult } from "../../cli/text/log.ts";
+
 import { readLog, suitesIn } from "../../manifests/results.ts";
 import { loadProject } from "../../project/project.ts";
-import type { Options } from "../../report/types.ts";
+import type { Options, RunResult, Score } from "../../report/types.ts";
 import { settingsFrom } from "../options.ts";
 import { publicScore } from "../run/result.ts";
+
+export interface LoggedResult
+  extends Pick<RunResult, "name" | "benchmark" | "model" | "status" | "manifest" | "main_metric"> {
+  readonly date: string;
+  readonly suite: string;
+  readonly score: Score;
+}
 
 export const log = (options: Pick<Options, "cwd" | "suite">): Effect.Effect<LoggedResult[], InputError> =>
   Effect.gen(function* () {

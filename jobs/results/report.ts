@@ -9,7 +9,7 @@ import { allSound, type Blobs } from "../../cache/blobs.ts";
 import { digestOf } from "../../cache/digest.ts";
 import { Ledger, type LedgerError } from "../../cache/ledger.ts";
 import type { ReadError } from "../../cache/records.ts";
-import type { Reported, Serving } from "../../cli/text/site.ts";
+
 import { respondentsOf } from "../../manifests/cited.ts";
 import type { Project } from "../../project/project.ts";
 import { textNote } from "../../report/bundle/select.ts";
@@ -17,9 +17,22 @@ import type { ShownResult } from "../../report/site/result-files.ts";
 import { type Site, serveSite } from "../../report/site/server.ts";
 import { siteFiles, siteOnDemand } from "../../report/site/site.ts";
 import { checkFolder, writeSite } from "../../report/site/write.ts";
+import type { Bundled } from "../exchange/bundle.ts";
 import type { Job } from "../in-project.ts";
 import { runtimeOf } from "../run/runtime.ts";
 import { type BoardFlags, withBoard } from "./leaderboard.ts";
+
+export interface Reported extends Pick<Bundled, "suite" | "path" | "files" | "bytes" | "results"> {
+  /** The leaderboard's own. */
+  readonly manifest: string;
+}
+
+export interface Serving {
+  readonly suite: string;
+  readonly url: string;
+  /** Whether the address has a secret in it, as it shows text that is not public. */
+  readonly secret: boolean;
+}
 
 /** Each costs a look-up in the ledger, and a suite may have hundreds of results. */
 const MOST_TIMED = 100;

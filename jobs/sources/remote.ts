@@ -2,6 +2,7 @@
 import { resolve } from "node:path";
 import * as Effect from "effect/Effect";
 import type * as Scope from "effect/Scope";
+import { CallFailed } from "../../base/http/failure.ts";
 import { type InputError, inputError } from "../../base/input-error.ts";
 import { type Notes, warn } from "../../base/notes.ts";
 import { size } from "../../base/wording.ts";
@@ -10,7 +11,6 @@ import { withShortDigests } from "../../cache/digest.ts";
 import type { ReadError } from "../../cache/records.ts";
 import type { Store } from "../../cache/store.ts";
 import { pinSources, readSourcePins, type SourcePin } from "../../manifests/lock.ts";
-import { CallFailed } from "../../models/protocol.ts";
 import type { Project } from "../../project/project.ts";
 import { downloader } from "../../stages/download/downloader.ts";
 import type { Fetching, Wanted } from "../../stages/download/kind.ts";

@@ -6,9 +6,13 @@ import { isFile, isOutside, pathFrom, unreadable, userFile } from "../../base/us
 import { keepAdded } from "../../cache/roots.ts";
 import { Snapshots } from "../../cache/snapshots.ts";
 import { withStore } from "../../cache/store.ts";
-import type { Added } from "../../cli/text/store.ts";
+
 import type { Project } from "../../project/project.ts";
 import type { Job } from "../in-project.ts";
+
+export interface Added {
+  readonly added: readonly { readonly file: string; readonly digest: string; readonly bytes: number }[];
+}
 
 /** A link to a folder is not followed, and the store is not copied into itself. */
 const filesAt = (path: string, store: string): string[] => {

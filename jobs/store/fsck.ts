@@ -13,10 +13,17 @@ import { manifestName, manifestPathsIn } from "../../cache/roots.ts";
 import { scan, writerOf } from "../../cache/segment.ts";
 import { Index, type Sql, useIndex } from "../../cache/sqlite-index.ts";
 import { Writer } from "../../cache/writer.ts";
-import type { Checkup } from "../../cli/text/store.ts";
+
 import type { Project } from "../../project/project.ts";
 import type { Job } from "../in-project.ts";
 import { inExistingStore } from "./existing.ts";
+
+export interface Checkup {
+  readonly ok: boolean;
+  readonly blobs: number;
+  readonly replies: number;
+  readonly damage: readonly string[];
+}
 
 const ledgerDamage = (
   folder: Folder,

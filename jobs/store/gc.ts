@@ -10,12 +10,18 @@ import { addedDigests, manifestPathsIn } from "../../cache/roots.ts";
 import { Index } from "../../cache/sqlite-index.ts";
 import { digestsIn, sweepBlobs } from "../../cache/sweep.ts";
 import { Writer } from "../../cache/writer.ts";
-import type { Collected } from "../../cli/text/store.ts";
 import { readSourcePins } from "../../manifests/lock.ts";
 import { manifestsUnder } from "../../manifests/lookup.ts";
 import type { Project } from "../../project/project.ts";
 import type { Job } from "../in-project.ts";
 import { inExistingStore } from "./existing.ts";
+import type { Total } from "./totals.ts";
+
+export interface Collected {
+  /** Another command was using the store. */
+  readonly busy: boolean;
+  readonly removed: Total;
+}
 
 export const gc = (project: Project, forgetDeleted: boolean): Job<Collected> =>
   inExistingStore(

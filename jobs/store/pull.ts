@@ -10,7 +10,6 @@ import { type StoredSegment, segmentsOf } from "../../cache/inventory.ts";
 import { READING } from "../../cache/ledger-index.ts";
 import { checksumIn, decodeEntry } from "../../cache/segment.ts";
 import { withStore } from "../../cache/store.ts";
-import type { Pulled } from "../../cli/text/store.ts";
 import { LOOPBACK } from "../../models/shelf.ts";
 import type { Project } from "../../project/project.ts";
 import type { Job } from "../in-project.ts";
@@ -22,6 +21,13 @@ import { receiptsFor } from "../remote/receipts.ts";
 import { remoteOf } from "../remote/settings.ts";
 import { exposure } from "../remote/withheld.ts";
 import { declaredIn } from "./declared.ts";
+import type { Moved } from "./totals.ts";
+
+export interface Pulled extends Moved {
+  readonly damage: readonly string[];
+  /** Benchmarks that the remote store has, and that were not asked for. */
+  readonly others: readonly string[];
+}
 
 /** A receipt counts only while its lines are sound here, so a pull also mends the ledger. It throws. */
 const lacking = (

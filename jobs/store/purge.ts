@@ -17,7 +17,6 @@ import { addedDigests, forgetAdded, manifestPathsIn, markPurged } from "../../ca
 import { Index, useIndex } from "../../cache/sqlite-index.ts";
 import { dropSegment, sweepBlobs } from "../../cache/sweep.ts";
 import { Writer } from "../../cache/writer.ts";
-import type { Purged } from "../../cli/text/store.ts";
 import { forEachReply } from "../../manifests/audit/pinned.ts";
 import { citedBy, respondentsOf } from "../../manifests/cited.ts";
 import type { Manifest } from "../../manifests/manifest.ts";
@@ -31,6 +30,17 @@ import { receiptsFor } from "../remote/receipts.ts";
 import { remoteOf } from "../remote/settings.ts";
 import { inExistingStore } from "./existing.ts";
 import { type Holdings, holdingsOf, type Step } from "./holdings.ts";
+import type { Total } from "./totals.ts";
+
+export interface Purged {
+  readonly benchmark: string;
+  readonly blobs: Total;
+  readonly replies: number;
+  /** Why some of its text may still be there. */
+  readonly left: readonly string[];
+  /** The remote store, if it was purged too. */
+  readonly remote?: string;
+}
 
 /** Gives the other benchmarks that share a request with it. One whose reply is about to go has paid for it too, and gets a copy. */
 const handOver = ({ own, others, segments, owners }: Holdings): Step<string[]> =>

@@ -8,7 +8,6 @@ import { segmentsOf } from "../../cache/inventory.ts";
 import { Ledger } from "../../cache/ledger.ts";
 import { READING, repliesBySegment } from "../../cache/ledger-index.ts";
 import { Index } from "../../cache/sqlite-index.ts";
-import type { Pushed } from "../../cli/text/store.ts";
 import type { Project } from "../../project/project.ts";
 import type { Job } from "../in-project.ts";
 import { openRemote } from "../remote/open.ts";
@@ -18,6 +17,16 @@ import { remoteOf } from "../remote/settings.ts";
 import { type Reason, whyWithheld } from "../remote/withheld.ts";
 import { declaredIn } from "./declared.ts";
 import { inExistingStore } from "./existing.ts";
+import type { Moved } from "./totals.ts";
+
+export interface Pushed extends Moved {
+  readonly withheld: readonly {
+    readonly benchmark: string;
+    readonly replies: number;
+    readonly reason: string;
+    readonly why: string;
+  }[];
+}
 
 /** With no names, every benchmark that the project declares. */
 export const push = (project: Project, named: readonly string[]): Job<Pushed> =>

@@ -8,10 +8,23 @@ import { Ledger } from "../../cache/ledger.ts";
 import { repliesBySegment } from "../../cache/ledger-index.ts";
 import { manifestPathsIn } from "../../cache/roots.ts";
 import { Index } from "../../cache/sqlite-index.ts";
-import type { Stats } from "../../cli/text/store.ts";
 import type { Project } from "../../project/project.ts";
 import type { Job } from "../in-project.ts";
 import { inExistingStore } from "./existing.ts";
+import type { Total } from "./totals.ts";
+
+export interface Stats {
+  readonly store: string;
+  /** `benchmark` is null for segments whose header is damaged. */
+  readonly ledger: readonly {
+    readonly benchmark: string | null;
+    readonly access: string | null;
+    readonly replies: number;
+    readonly bytes: number;
+  }[];
+  readonly blobs: Total;
+  readonly manifests: number;
+}
 
 export const stats = (project: Project): Job<Stats> =>
   inExistingStore(

@@ -103,3 +103,5 @@ export const instanceOf = (
       })),
     };
   });
+
+export const withoutBase64 = (cell: string): string => cell.replace(/(?<=;base64,)[\w+/=]{64,}/g, "…");

@@ -1,5 +1,6 @@
 // Gathers a walk's requests into batches. The walk goes on without their replies, and is made again once they come.
 import * as Effect from "effect/Effect";
+import type { CallFailed } from "../../base/http/failure.ts";
 import { keyedLock } from "../../base/keyed-lock.ts";
 import { getOrMake } from "../../base/memo.ts";
 import { permits } from "../../base/permits.ts";
@@ -9,7 +10,6 @@ import type { Account } from "../account.ts";
 import type { Order } from "../direct-call.ts";
 import { costOf, inBatch } from "../money/prices.ts";
 import { mostTokens } from "../money/tokens.ts";
-import type { CallFailed } from "../protocol.ts";
 import { BATCH_APIS, usesBatches } from "./apis.ts";
 import type { BatchRequest } from "./batch-api.ts";
 import { collect } from "./collect.ts";

@@ -3,6 +3,7 @@ import { rmSync } from "node:fs";
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import { blocksOf, linesOf } from "../../base/file-reading.ts";
+import { CallFailed } from "../../base/http/failure.ts";
 import { parseJson } from "../../base/json.ts";
 import { warn } from "../../base/notes.ts";
 import { counted } from "../../base/wording.ts";
@@ -12,7 +13,6 @@ import { type PendingBatch, pendingBatches } from "../../cache/pending-batches.t
 import { Writer } from "../../cache/writer.ts";
 import type { Account } from "../account.ts";
 import { inBatch } from "../money/prices.ts";
-import { CallFailed } from "../protocol.ts";
 import { type Asking, checked, type Finished } from "./batch-api.ts";
 import { abandon, type Desk, deleteAtProvider, inTurn, patiently, type Step } from "./desk.ts";
 

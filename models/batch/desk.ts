@@ -1,6 +1,7 @@
 // What sending a batch and collecting it share.
 import * as Effect from "effect/Effect";
 import * as Schedule from "effect/Schedule";
+import type { CallFailed } from "../../base/http/failure.ts";
 import { type Notes, warn } from "../../base/notes.ts";
 import { permits } from "../../base/permits.ts";
 import { Claims } from "../../cache/claims.ts";
@@ -10,7 +11,6 @@ import type { Ledger, LedgerError } from "../../cache/ledger.ts";
 import { type PendingBatch, pendingBatches } from "../../cache/pending-batches.ts";
 import type { Writer } from "../../cache/writer.ts";
 import type { Order } from "../direct-call.ts";
-import type { CallFailed } from "../protocol.ts";
 import type { Server } from "../server.ts";
 import { type Asking, type BatchApi, checked } from "./batch-api.ts";
 

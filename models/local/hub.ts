@@ -5,10 +5,10 @@ import { dirname, join } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Schedule from "effect/Schedule";
 import { type Environment, type Http, openHttp } from "../../base/http/client.ts";
+import { CallFailed } from "../../base/http/failure.ts";
 import { baseUrl, bearer, follow, HUB, kindOfStatus } from "../../base/http/get.ts";
 import { type InputError, inputError, messageOf } from "../../base/input-error.ts";
 import { digestOfFile } from "../../cache/blobs.ts";
-import { CallFailed } from "../protocol.ts";
 import { architectureOf } from "./architectures.ts";
 import { isWeightsFile, OPTIONAL_FILES, ORIGIN_FILE } from "./model-files.ts";
 

@@ -2,10 +2,11 @@
 import * as Effect from "effect/Effect";
 import type * as Scope from "effect/Scope";
 import type { Environment } from "../../base/http/client.ts";
+import type { RawResponse } from "../../base/http/exchange.ts";
+import { CallFailed } from "../../base/http/failure.ts";
 import { messageOf } from "../../base/input-error.ts";
 import { getOrMake } from "../../base/memo.ts";
 import type { Model } from "../model.ts";
-import { CallFailed, type RawResponse } from "../protocol.ts";
 import type { Request } from "../request.ts";
 import type { Generator } from "./generator.ts";
 import { folderOf } from "./model-files.ts";

@@ -2,8 +2,10 @@
 import * as Either from "effect/Either";
 import * as Option from "effect/Option";
 import * as Schema from "effect/Schema";
+import type { RawResponse } from "../../base/http/exchange.ts";
+import { CallFailed } from "../../base/http/failure.ts";
 import { isObject, parseJson } from "../../base/json.ts";
-import { CallFailed, type Protocol, type RawResponse } from "../protocol.ts";
+import type { Protocol } from "../protocol.ts";
 import { type Reply, replyOf } from "../reply.ts";
 
 export const maybe = <A>(schema: Schema.Schema<A>): Schema.optional<Schema.NullOr<Schema.Schema<A>>> =>

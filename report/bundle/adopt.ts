@@ -14,7 +14,7 @@ import { isInCatalog } from "../../benchmarks/from-catalog.ts";
 import type { Blobs } from "../../cache/blobs.ts";
 import type { ReadError } from "../../cache/records.ts";
 import type { Index } from "../../cache/sqlite-index.ts";
-import type { Imported } from "../../cli/text/archive.ts";
+
 import { recordedSpec } from "../../manifests/audit/recorded-spec.ts";
 import { sourcesOf } from "../../manifests/cited.ts";
 import { pinSources, readSourcePins } from "../../manifests/lock.ts";
@@ -32,8 +32,21 @@ import { JUDGE_SAMPLING } from "../../stages/annotate/annotate.ts";
 import { depthOf, familyOf } from "../../stages/metric/families.ts";
 import { PLUGIN_PREFIX } from "../../stages/metric/plugged.ts";
 import type { RunSpec } from "../../stages/run-spec.ts";
+import type { RunResult } from "../types.ts";
 import type { BundledResult } from "./index-file.ts";
 import { restoreBenchmark } from "./restore.ts";
+
+export interface Imported {
+  readonly suite: string;
+  readonly runs: readonly RunResult[];
+  readonly bundle: string;
+  /** How many were new to the ledger. */
+  readonly replies: number;
+  /** The project file and the benchmark files, from the project's folder. */
+  readonly written: readonly string[];
+  /** Entries for a project file that was already there. */
+  readonly to_add: string | null;
+}
 
 /** Never a key's variable or `allow_private`: what a stranger's URL is sent is for the user to decide. */
 const modelEntry = (

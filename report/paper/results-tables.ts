@@ -3,9 +3,9 @@
 
 import { csvLine, latexText, markdownText } from "../../base/escaping.ts";
 import { shortId } from "../../cache/digest.ts";
-import { scoreCells } from "../../cli/text/score.ts";
 import type { ValueTable } from "../../manifests/audit/values.ts";
 import type { ManifestFile } from "../../manifests/manifest-file.ts";
+import { scoreCells } from "../score-text.ts";
 
 /** Every metric, at full precision. */
 export const resultsCsv = (files: readonly ManifestFile[]): string =>

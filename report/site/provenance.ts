@@ -4,12 +4,12 @@ import { sortedEntries } from "../../base/json.ts";
 import { counted, listed } from "../../base/wording.ts";
 import type { Blobs } from "../../cache/blobs.ts";
 import type { ReadError } from "../../cache/records.ts";
-import { citationOf } from "../../cli/text/citation.ts";
 import { groupsOf, type Prose, proseOf } from "../../manifests/audit/withheld.ts";
 import { sourcesOf } from "../../manifests/cited.ts";
 import { showEndpoint, showSample } from "../../manifests/inputs.ts";
 import type { CitedModel, Manifest } from "../../manifests/manifest.ts";
 import type { ManifestFile } from "../../manifests/manifest-file.ts";
+import { citationOf } from "../citation.ts";
 import type { Pairs, Provenance, Step } from "./data.ts";
 
 /** Two steps may give the same bytes, as when a sample is every row. A step then reads the one that it names, or the later. */

@@ -2,7 +2,7 @@
 import * as Effect from "effect/Effect";
 import { allSound, type Blobs } from "../../cache/blobs.ts";
 import { digestOf, shortId } from "../../cache/digest.ts";
-import { withoutBase64 } from "../../cli/text/instance.ts";
+import { withoutBase64 } from "../../manifests/audit/instance.ts";
 import type { AuditError } from "../../manifests/audit/outputs.ts";
 import { nodesOf } from "../../manifests/cited.ts";
 import type { CitedNode, Manifest } from "../../manifests/manifest.ts";

@@ -1,8 +1,8 @@
 // A file that is shared on Google Drive with anyone who has the link.
 import * as Effect from "effect/Effect";
 import type { HttpResponse } from "../../base/http/client.ts";
+import type { CallFailed } from "../../base/http/failure.ts";
 import { baseUrl, mayLeadTo } from "../../base/http/get.ts";
-import type { CallFailed } from "../../models/protocol.ts";
 import { startOf } from "./downloader.ts";
 import type { Kind } from "./kind.ts";
 import { fileInMirror } from "./mirror.ts";

@@ -4,7 +4,7 @@ import * as Either from "effect/Either";
 import * as Schema from "effect/Schema";
 import picomatch from "picomatch";
 import { parse } from "yaml";
-import type { CallFailed } from "../../models/protocol.ts";
+import type { CallFailed } from "../../base/http/failure.ts";
 import { refusal } from "./web.ts";
 
 export type Splits = ReadonlyMap<string, readonly string[]>;

@@ -1,13 +1,13 @@
 // What a kind of remote source is given, and what it gives back.
 import type * as Effect from "effect/Effect";
 import type { Environment } from "../../base/http/client.ts";
+import type { CallFailed } from "../../base/http/failure.ts";
 import type { Followed } from "../../base/http/get.ts";
 import type { InputError } from "../../base/input-error.ts";
 import type { Notes } from "../../base/notes.ts";
 import type { Blob } from "../../cache/blobs.ts";
 import type { ReadError } from "../../cache/records.ts";
 import type { Store } from "../../cache/store.ts";
-import type { CallFailed } from "../../models/protocol.ts";
 import type { Obtained, Remote } from "./source.ts";
 import type { Get, Web } from "./web.ts";
 

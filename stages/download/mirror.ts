@@ -2,11 +2,11 @@
 import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import * as Effect from "effect/Effect";
+import { CallFailed } from "../../base/http/failure.ts";
 import type { InputError } from "../../base/input-error.ts";
 import { isOutside, pathFrom, unreadable } from "../../base/user-file.ts";
 import type { Blob } from "../../cache/blobs.ts";
 import { Snapshots } from "../../cache/snapshots.ts";
-import { CallFailed } from "../../models/protocol.ts";
 import type { Fetching } from "./kind.ts";
 import { namesUnder } from "./local-files.ts";
 import { refusal } from "./web.ts";

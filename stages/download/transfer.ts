@@ -2,11 +2,11 @@
 import { appendFileSync, statSync } from "node:fs";
 import * as Effect from "effect/Effect";
 import type { HttpResponse } from "../../base/http/client.ts";
+import type { CallFailed } from "../../base/http/failure.ts";
 import type { Followed } from "../../base/http/get.ts";
 import { codeOf } from "../../base/input-error.ts";
 import { size } from "../../base/wording.ts";
 import type { PartialFile } from "../../cache/partials.ts";
-import type { CallFailed } from "../../models/protocol.ts";
 import { type Get, mishap, refusal, type Web } from "./web.ts";
 
 export const tooLarge = (mostBytes: number): CallFailed =>

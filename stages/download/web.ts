@@ -4,10 +4,10 @@ import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
 import type * as Scope from "effect/Scope";
 import { type Environment, type HttpResponse, openHttp, retryAfterOf, type Sink } from "../../base/http/client.ts";
+import { CallFailed } from "../../base/http/failure.ts";
 import { type Followed, follow, kindOfStatus } from "../../base/http/get.ts";
 import { type InputError, inputError, type Place } from "../../base/input-error.ts";
 import { keyedLock } from "../../base/keyed-lock.ts";
-import { CallFailed } from "../../models/protocol.ts";
 
 export interface Get {
   readonly url: string;

@@ -1,14 +1,14 @@
 // What `titer cite` prints. A citation names every input by digest, since a benchmark's name alone fixes nothing.
-import { latexText } from "../../base/escaping.ts";
-import { sortedEntries } from "../../base/json.ts";
-import { counted, listed, nonZero } from "../../base/wording.ts";
-import { digestOfJson, shortId } from "../../cache/digest.ts";
-import { sourcesOf } from "../../manifests/cited.ts";
-import { showEndpoint, showSample } from "../../manifests/inputs.ts";
-import type { CitedModel, Manifest } from "../../manifests/manifest.ts";
-import type { ManifestFile } from "../../manifests/manifest-file.ts";
-import { scorePhrase } from "./score.ts";
-import { columnsFor } from "./table.ts";
+import { latexText } from "../base/escaping.ts";
+import { sortedEntries } from "../base/json.ts";
+import { columnsFor } from "../base/text-table.ts";
+import { counted, listed, nonZero } from "../base/wording.ts";
+import { digestOfJson, shortId } from "../cache/digest.ts";
+import { sourcesOf } from "../manifests/cited.ts";
+import { showEndpoint, showSample } from "../manifests/inputs.ts";
+import type { CitedModel, Manifest } from "../manifests/manifest.ts";
+import type { ManifestFile } from "../manifests/manifest-file.ts";
+import { scorePhrase } from "./score-text.ts";
 
 export interface CitedResult {
   readonly manifest: string;

@@ -1,5 +1,5 @@
-import { counted } from "../../base/wording.ts";
-import type { Score } from "../../report/types.ts";
+import { counted } from "../base/wording.ts";
+import type { Score } from "./types.ts";
 
 export const SCORE_HEADINGS = ["Score", "95% interval", "n", "Missing"];
 

@@ -1,16 +1,7 @@
-// Where a project and its store are. The command needs this before it loads anything else, so it imports only Node.
-import { statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { isFile } from "../base/user-file.ts";
 
 export const PROJECT_FILE = "titer.yaml";
-
-export const isFile = (path: string): boolean => {
-  try {
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
-};
 
 export const rootAbove = (folder: string): string | undefined => {
   if (isFile(join(folder, PROJECT_FILE))) return folder;

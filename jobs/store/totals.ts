@@ -1,0 +1,12 @@
+// How much of the store a command counted or transferred.
+
+export interface Total {
+  readonly count: number;
+  readonly bytes: number;
+}
+
+export interface Moved {
+  readonly remote: string;
+  readonly replies: number;
+  readonly bytes: number;
+}
