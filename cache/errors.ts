@@ -1,9 +1,10 @@
+// The ways in which the store can fail, and the converters that `attempt` takes to report them.
 import * as Data from "effect/Data";
 import * as Effect from "effect/Effect";
 import { codeOf, messageOf } from "../base/input-error.ts";
 import type { BlobDigest } from "./digest.ts";
 
-/** The disk or SQLite refused. */
+/** A file operation or an SQLite statement failed. */
 export class StoreError extends Data.TaggedError("StoreError")<{ readonly doing: string; readonly cause: unknown }> {
   override get message(): string {
     return `could not ${this.doing} (${messageOf(this.cause)}). Check the disk's space and permissions, then run again: recorded replies are kept.`;
@@ -14,12 +15,23 @@ export class StoreError extends Data.TaggedError("StoreError")<{ readonly doing:
   }
 }
 
-/** A blob was gone or failed its digest. It has been removed, so the stage that made it will miss. */
+/** A blob was missing or did not match its digest. It has been removed, so the stage that made it will run again. */
 export class DamagedBlob extends Data.TaggedError("DamagedBlob")<{ readonly digest: BlobDigest }> {
   override get message(): string {
     return `the stored output ${this.digest} is damaged each time it is written. Check the disk.`;
   }
 }
+
+/** `doing` completes the sentence "could not ...", as in `attempt(action, storeError("record a reply"))`. */
+export const storeError =
+  (doing: string) =>
+  (cause: unknown): StoreError =>
+    new StoreError({ doing, cause });
+
+export const storeReadError: (cause: unknown) => StoreError = storeError("read from the store");
+export const storeWriteError: (cause: unknown) => StoreError = storeError("write to the store");
+export const indexError: (cause: unknown) => StoreError = storeError("use the store's index");
+export const ledgerReadError: (cause: unknown) => StoreError = storeError("read the reply ledger");
 
 export const storeTry = <A>(doing: string, action: () => A): Effect.Effect<A, StoreError> =>
   Effect.try({ try: action, catch: (cause) => new StoreError({ doing, cause }) });
@@ -27,4 +39,5 @@ export const storeTry = <A>(doing: string, action: () => A): Effect.Effect<A, St
 export const storeTryAsync = <A>(doing: string, action: () => Promise<A>): Effect.Effect<A, StoreError> =>
   Effect.tryPromise({ try: action, catch: (cause) => new StoreError({ doing, cause }) });
 
+/** Whether SQLite failed because another connection holds the lock. */
 export const isBusy = (cause: unknown): boolean => codeOf(cause)?.startsWith("SQLITE_BUSY") === true;
