@@ -1,4 +1,5 @@
 // Models that run offline. Their replies are recorded like any others, so a new behaviour needs a new name.
+import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import type { RawResponse } from "../base/http/exchange.ts";
 import { words } from "../base/python-text.ts";
@@ -6,6 +7,7 @@ import { hexOf, type RequestKey } from "../cache/digest.ts";
 import type { Model } from "./model.ts";
 import type { Protocol, Question } from "./protocol.ts";
 import { replyOf } from "./reply.ts";
+import type { Transport } from "./transport.ts";
 
 interface BuiltIn {
   readonly choosesAmongOptions: boolean;
@@ -53,7 +55,21 @@ export const answerInProcess = (model: Model, question: Question, key: RequestKe
   body: BUILT_INS[model.wireName]?.answer(question, key) ?? "",
 });
 
+export const builtInTransport: Transport = {
+  name: "built-in",
+  isLocal: true,
+  isLanguageModel: false,
+  readinessCheck: () => undefined,
+  open: () =>
+    Effect.succeed((model) => ({
+      host: "built-in",
+      send: ({ question, key }) => Effect.sync(() => answerInProcess(model, question, key)),
+    })),
+};
+
 export const builtInProtocol: Protocol = {
+  description: "A baseline that is part of Titer",
+  transport: "built-in",
   route: () => "",
   parameters: () => ({}),
   body: (_, { prompt, options }) => JSON.stringify({ prompt, options }),

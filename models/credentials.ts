@@ -4,6 +4,7 @@ import { promisify } from "node:util";
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import * as Redacted from "effect/Redacted";
+import { attempt } from "../base/attempt.ts";
 import type { Environment, HttpRequest } from "../base/http/client.ts";
 import { CallFailed } from "../base/http/failure.ts";
 import { codeOf, type InputError, inputError } from "../base/input-error.ts";
@@ -46,7 +47,7 @@ export const checkKey = (model: Model, env: Environment): Either.Either<void, In
       ? Either.void
       : lacking(`${keyVariable} ${state}`, `Set ${keyVariable} to its API key`);
   }
-  if (model.api !== "bedrock-converse") return Either.void;
+  if (!PROTOCOLS[model.api].signsWithAws) return Either.void;
   if (!keyCommand && !awsKeysFrom("", env))
     return lacking("AWS_ACCESS_KEY_ID or AWS_SECRET_ACCESS_KEY is not set", "Set them");
   return regionOf(new URL(baseUrl), env) ? Either.void : lacking("its URL names no region", "Set AWS_REGION");
@@ -62,10 +63,10 @@ const runCommand = (
   [program, ...args]: readonly [string, ...string[]],
   env: Environment,
 ): Effect.Effect<string, CallFailed> =>
-  Effect.tryPromise({
-    try: async () => (await promisify(execFile)(program, args, { env, timeout: COMMAND_MILLIS })).stdout.trim(),
-    catch: (cause) => commandFailure(`failed (${codeOf(cause) ?? "it exited with an error"})`),
-  });
+  attempt(
+    async () => (await promisify(execFile)(program, args, { env, timeout: COMMAND_MILLIS })).stdout.trim(),
+    (cause) => commandFailure(`failed (${codeOf(cause) ?? "it exited with an error"})`),
+  );
 
 const commandFailure = (how: string): CallFailed =>
   new CallFailed({
@@ -95,7 +96,7 @@ export const credentialsFor = ({ api }: Model, connection: Connection, env: Envi
   const authorize: Credentials["authorize"] = (request) =>
     Effect.gen(function* () {
       const key = keyCommand ? yield* currentKey : token.text;
-      const aws = api === "bedrock-converse" ? awsKeysFrom(key, env) : undefined;
+      const aws = PROTOCOLS[api].signsWithAws ? awsKeysFrom(key, env) : undefined;
       for (const secret of aws ? Object.values(aws) : [key]) secrets.add(secret);
       if (aws) return yield* Effect.promise(() => signed(request, aws, env));
       if (keyCommand && !FIT_FOR_A_HEADER.test(key))

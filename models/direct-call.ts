@@ -7,29 +7,30 @@ import { keyedLock } from "../base/keyed-lock.ts";
 import { Claims } from "../cache/claims.ts";
 import type { StoreError } from "../cache/errors.ts";
 import { Ledger, type LedgerError, type Owner } from "../cache/ledger.ts";
-import type { Account } from "./account.ts";
-import type { Reach } from "./endpoints.ts";
+import type { Client } from "./clients.ts";
 import type { Model, Price } from "./model.ts";
 import { OverBudget } from "./money/budget.ts";
 import { costOf } from "./money/prices.ts";
 import { likelyInput, mostTokens } from "./money/tokens.ts";
 import { oversize } from "./oversize.ts";
 import { PROTOCOLS } from "./protocols.ts";
+import type { Recorder } from "./recorder.ts";
 import type { Request } from "./request.ts";
+import { transportOf } from "./transport.ts";
 
-export interface Order {
+export interface Call {
   readonly model: Model;
-  readonly reach: Reach;
+  readonly client: Client;
   readonly owner: Owner;
   readonly price: Price;
   readonly request: Request;
 }
 
-type CallDirectly = (order: Order) => Effect.Effect<void, LedgerError>;
+type CallDirectly = (call: Call) => Effect.Effect<void, LedgerError>;
 
-export const directCalls = (account: Account): Effect.Effect<CallDirectly, never, Ledger | Claims> =>
+export const directCalls = (recorder: Recorder): Effect.Effect<CallDirectly, never, Ledger | Claims> =>
   Effect.map(Effect.all([Ledger, Claims]), ([ledger, claims]) => {
-    const { budget } = account;
+    const { budget } = recorder;
     /** A server may charge for tokens that the request doesn't show, such as a system prompt of its own. */
     const surcharges = new Map<string, number>();
     const firstCalls = keyedLock();
@@ -46,18 +47,19 @@ export const directCalls = (account: Account): Effect.Effect<CallDirectly, never
       );
     };
 
-    return ({ model, reach: { line, transmit }, owner, price, request }: Order): Effect.Effect<void, LedgerError> => {
+    return ({ model, client: { channel, queue }, owner, price, request }: Call): Effect.Effect<void, LedgerError> => {
       const [limits, estimatedInput] = [mostTokens(request), likelyInput(request)];
       const most = (): number => costOf(limits, price) + (surcharges.get(model.name) ?? 0);
 
       // Not to be interrupted: once a request is out, it is billed.
       const sendAndRecord: Effect.Effect<number, CallFailed | StoreError> = Effect.gen(function* () {
-        if (model.connection) yield* ledger.makeRoom;
+        // A reply that is paid for must not be lost to a full disk.
+        if (!transportOf(model).isLocal) yield* ledger.makeRoom;
         const sentAt = yield* Clock.currentTimeMillis;
-        const response = yield* transmit(request);
+        const response = yield* channel.send(request);
         const tooLarge = request.question.media?.length ? oversize(PROTOCOLS[model.api], response) : undefined;
         if (tooLarge) return yield* tooLarge;
-        const { input, output, dollars } = yield* account.settle({
+        const { input, output, dollars } = yield* recorder.record({
           model,
           owner,
           key: request.key,
@@ -78,15 +80,15 @@ export const directCalls = (account: Account): Effect.Effect<CallDirectly, never
       const unlessRecorded = Effect.flatMap(ledger.find(request.key), (entry) =>
         entry
           ? Effect.void
-          : line.persist(estimatedInput + limits.output, probing(model, budget.within(most, sendAndRecord))),
+          : queue.persist(estimatedInput + limits.output, probing(model, budget.within(most, sendAndRecord))),
       );
-      return line
+      return queue
         .admit(
           Effect.suspend(() => (budget.affords(most()) ? claims.hold(request.key, unlessRecorded) : new OverBudget())),
         )
         .pipe(
           Effect.catchTags({
-            CallFailed: (failure) => account.report(model, owner, failure),
+            CallFailed: (failure) => recorder.report(model, owner, failure),
             OverBudget: () => Effect.sync(() => budget.noteReached()),
           }),
         );

@@ -3,15 +3,16 @@
 import type { CallFailed } from "../base/http/failure.ts";
 import { clipped } from "../base/wording.ts";
 import type { Model } from "./model.ts";
+import { PROTOCOLS } from "./protocols.ts";
 
-const adviceOn = ({ status, summary }: CallFailed, { api, connection }: Model): string => {
+const adviceOn = ({ status, reason }: CallFailed, { api, connection }: Model): string => {
   const variable = connection?.storedKey?.source ?? connection?.keyVariable;
-  if (status === 402 || /quota|billing/.test(summary))
+  if (status === 402 || reason === "quota")
     return `Check the credit and quota of the account${variable ? ` behind ${variable}` : ""}`;
-  if (status === 401 || status === 403 || summary.includes("invalid key")) {
+  if (status === 401 || status === 403 || reason === "invalid-key") {
     if (variable) return `Check the key in ${variable}`;
     if (connection?.keyCommand) return "Check the account that api_key_command signs in to";
-    return api === "bedrock-converse"
+    return PROTOCOLS[api].signsWithAws
       ? "Check AWS_ACCESS_KEY_ID and its access to the model"
       : "Give the model an api_key_env in titer.yaml";
   }

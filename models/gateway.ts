@@ -8,18 +8,19 @@ import type { Notes } from "../base/notes.ts";
 import type { RequestKey } from "../cache/digest.ts";
 import { Ledger, type LedgerError, type Owner } from "../cache/ledger.ts";
 import type { Store } from "../cache/store.ts";
-import { openAccount } from "./account.ts";
 import { type Batches, openBatches } from "./batch/batches.ts";
 import type { ModelCaller } from "./caller.ts";
+import { openClients } from "./clients.ts";
 import { directCalls } from "./direct-call.ts";
-import { openEndpoints } from "./endpoints.ts";
-import { type Model, type Price, runsInProcess } from "./model.ts";
+import type { Model, Price } from "./model.ts";
 import { Budget, type OnCommit } from "./money/budget.ts";
 import { FREE, priceOf } from "./money/prices.ts";
 import type { Tally } from "./money/tally.ts";
 import { replyIn } from "./recorded-reply.ts";
+import { openRecorder } from "./recorder.ts";
 import type { Reply } from "./reply.ts";
 import type { Request } from "./request.ts";
+import { transportOf } from "./transport.ts";
 
 export interface GatewayOptions {
   /** Counts the calls that are needed, and makes none. */
@@ -57,24 +58,23 @@ export const newGateway = (options: GatewayOptions): Layer.Layer<Gateway | Spend
       const { rehearsal, offline, concurrency, retryFailed, maxCost, onlyRecalls, since } = options;
       const shards = options.shard?.count ?? 1;
       const ledger = yield* Ledger;
-      const account = yield* openAccount(new Budget(maxCost && maxCost / shards, options.onCommit));
-      const reachOf = yield* openEndpoints(options.env, concurrency, shards);
-      const callDirectly = yield* directCalls(account);
-      const batches = yield* openBatches(account, options.batch);
+      const recorder = yield* openRecorder(new Budget(maxCost && maxCost / shards, options.onCommit));
+      const clientOf = yield* openClients(options.env, concurrency, shards);
+      const callDirectly = yield* directCalls(recorder);
+      const batches = yield* openBatches(recorder, options.batch);
       const equalRequestsInTurn = keyedLock();
       const heldBack = new Set<RequestKey>();
       const paidEarlier = new Set<RequestKey>();
       const pricing = yield* Effect.cachedFunction(priceOf);
 
       const callerFor: CallerFor = (model, owner, tally) => {
-        const isInReach = runsInProcess(model) || (model.connection !== undefined && !offline);
-        const maySend = isInReach && !rehearsal && !onlyRecalls;
+        const maySend = (transportOf(model).isLocal || !offline) && !rehearsal && !onlyRecalls;
         // Equal requests in one node end alike, failures too, so that its output can be replayed from its replies.
         const unanswered = new Set<RequestKey>();
 
         const recall = (key: RequestKey): Effect.Effect<Reply | undefined, LedgerError> =>
           Effect.flatMap(ledger.find(key), (entry) => {
-            const charge = entry && account.takeCharge(key);
+            const charge = entry && recorder.takeCharge(key);
             if (charge) tally.addMade(model.name, charge);
             if (retryFailed && entry && since !== undefined && entry.at >= since) paidEarlier.add(key);
             return entry === undefined ? Effect.succeed(undefined) : replyIn(entry, model.api);
@@ -90,10 +90,11 @@ export const newGateway = (options: GatewayOptions): Layer.Layer<Gateway | Spend
         const obtain = (request: Request): Effect.Effect<Reply | undefined, LedgerError> =>
           Effect.gen(function* () {
             if (unanswered.has(request.key)) return undefined;
-            if (maySend) {
+            const client = maySend ? clientOf(model) : undefined;
+            if (client) {
               price ??= (yield* pricing(model)) ?? FREE;
-              const order = { model, reach: reachOf(model), owner, price, request };
-              if (!(yield* batches.take(order))) yield* callDirectly(order);
+              const call = { model, client, owner, price, request };
+              if (!(yield* batches.take(call))) yield* callDirectly(call);
             } else yield* holdBack(request, false);
             // Read back, so that if another reply got there first, that one is used.
             const reply = yield* recall(request.key);
@@ -111,13 +112,13 @@ export const newGateway = (options: GatewayOptions): Layer.Layer<Gateway | Spend
                   ),
             ),
           isRecorded: (key) => Effect.map(ledger.find(key), (entry) => entry !== undefined),
-          isNew: (key) => account.isNew(key) || paidEarlier.has(key),
+          isNew: (key) => recorder.isNew(key) || paidEarlier.has(key),
           foresee: (request) => holdBack(request, true),
           retryFailed,
           appetite: 2 * concurrency,
         };
       };
 
-      return Context.make(Gateway, { callerFor }).pipe(Context.add(Spending, { budget: account.budget, batches }));
+      return Context.make(Gateway, { callerFor }).pipe(Context.add(Spending, { budget: recorder.budget, batches }));
     }),
   );

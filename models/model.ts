@@ -2,20 +2,15 @@
 import type { Redacted } from "effect/Redacted";
 import type { JsonObject } from "../base/json.ts";
 import type { Digest } from "../cache/digest.ts";
+import { PROTOCOLS, WIRE_PROTOCOLS } from "./protocols.ts";
+import { transportOf } from "./transport.ts";
 
-export const WIRE_APIS = [
-  "openai-chat",
-  "openai-completions",
-  "openai-responses",
-  "azure-openai",
-  "anthropic-messages",
-  "gemini",
-  "vertex",
-  "bedrock-converse",
-] as const;
-export const MODERATIONS = "openai-moderations";
-export const API_NAMES = [...WIRE_APIS, MODERATIONS, "huggingface", "built-in"] as const;
-export type Api = (typeof API_NAMES)[number];
+/** The name of a protocol. */
+export type Api = keyof typeof PROTOCOLS;
+
+export const API_NAMES = Object.keys(PROTOCOLS) as readonly Api[];
+export const WIRE_APIS = Object.keys(WIRE_PROTOCOLS) as readonly (keyof typeof WIRE_PROTOCOLS)[];
+export const MODERATIONS = "openai-moderations" satisfies Api;
 
 /** A declared revision stands for the same weights wherever they are served. Without one, the URL is the identity. */
 export type Endpoint =
@@ -100,4 +95,4 @@ export interface Model {
   readonly choosesAmongOptions?: boolean;
 }
 
-export const runsInProcess = ({ api }: Pick<Model, "api">): boolean => api === "built-in" || api === "huggingface";
+export const runsInProcess = (model: Pick<Model, "api">): boolean => transportOf(model).isLocal;

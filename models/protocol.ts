@@ -2,7 +2,9 @@ import type * as Either from "effect/Either";
 import type { RawResponse } from "../base/http/exchange.ts";
 import type { CallFailed } from "../base/http/failure.ts";
 import type { Json } from "../base/json.ts";
+import type { BatchApi } from "./batch/batch-api.ts";
 import type { Reply } from "./reply.ts";
+import type { TransportName } from "./transport.ts";
 
 /** As a benchmark asks for it. */
 export interface Sampling {
@@ -41,6 +43,10 @@ export type Parameters = Readonly<Record<string, string>>;
 
 /** Changing the route, the parameters, the body or the fixed headers bills every user again. Golden tests pin them. */
 export interface Protocol {
+  /** What it is, in the words of the table in docs/models.md. */
+  readonly description: string;
+  /** How its requests reach a model. The default is HTTP. */
+  readonly transport?: TransportName;
   readonly route: (parameters: Parameters) => string;
   /** An end of a base URL that the route repeats, and that people include as often as not. */
   readonly overlap?: RegExp;
@@ -53,6 +59,11 @@ export interface Protocol {
   readonly fixedHeaders?: Readonly<Record<string, string>>;
   /** The header for an API key. Without one, the key is a bearer token. */
   readonly keyHeader?: string;
+  /** Without an API key, its requests are signed with AWS credentials. */
+  readonly signsWithAws?: boolean;
+  /** Its reasoning models are `strict` (see `Reasoning`), unless their name or their entry says otherwise. */
+  readonly strictReasoning?: boolean;
+  readonly batchApi?: BatchApi | undefined;
   /** One request can ask for several completions. */
   readonly severalCompletions?: boolean;
   readonly read: (response: RawResponse) => Either.Either<Reply, CallFailed>;

@@ -1,7 +1,6 @@
+// The list of protocols. A protocol's key here is the `api` that users write in titer.yaml, and that manifests cite.
 import { builtInProtocol } from "./built-in.ts";
-import { huggingface } from "./local/protocol.ts";
-import type { Api } from "./model.ts";
-import type { Protocol } from "./protocol.ts";
+import { weightsProtocol } from "./transports/weights.ts";
 import { anthropicMessages } from "./wire/anthropic-messages.ts";
 import { azureOpenai } from "./wire/azure-openai.ts";
 import { bedrockConverse } from "./wire/bedrock-converse.ts";
@@ -11,7 +10,8 @@ import { openaiCompletions } from "./wire/openai-completions.ts";
 import { openaiModerations } from "./wire/openai-moderations.ts";
 import { openaiResponses } from "./wire/openai-responses.ts";
 
-export const PROTOCOLS: Readonly<Record<Api, Protocol>> = {
+/** The protocols in which a server generates text. A new provider's protocol goes here. */
+export const WIRE_PROTOCOLS = {
   "openai-chat": openaiChat,
   "openai-completions": openaiCompletions,
   "openai-responses": openaiResponses,
@@ -20,7 +20,11 @@ export const PROTOCOLS: Readonly<Record<Api, Protocol>> = {
   gemini,
   vertex,
   "bedrock-converse": bedrockConverse,
+};
+
+export const PROTOCOLS = {
+  ...WIRE_PROTOCOLS,
   "openai-moderations": openaiModerations,
-  huggingface,
+  huggingface: weightsProtocol,
   "built-in": builtInProtocol,
 };

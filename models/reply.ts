@@ -1,6 +1,5 @@
 // A reply's content, without the provider's id or timestamp. Outputs hold it with its fields in this order.
 import * as Schema from "effect/Schema";
-import { splitReasoning } from "./reasoning.ts";
 
 /** All are recorded and scored. `too_long` is a prompt that didn't fit the model's window, and has no text. */
 export const OUTCOMES = ["answered", "refused", "filtered", "truncated", "too_long"] as const;
@@ -43,6 +42,18 @@ export interface Draft {
   readonly reasoning?: Maybe<string>;
   readonly logprobs?: Maybe<readonly (readonly [Maybe<string>, Maybe<number>])[]>;
 }
+
+const OPENING = "<think>";
+const CLOSING = "</think>";
+
+/** A block that never closes leaves no answer. One that never opens was opened by the model's chat template. */
+const splitReasoning = (text: string): { answer: string; thought: string; unfinished: boolean } => {
+  const [start, end] = [text.indexOf(OPENING), text.indexOf(CLOSING)];
+  const leads = start !== -1 && text.slice(0, start).trim() === "";
+  if (!leads && (end === -1 || (start !== -1 && start < end))) return { answer: text, thought: "", unfinished: false };
+  const thought = text.slice(leads ? start + OPENING.length : 0, end === -1 ? undefined : end);
+  return { answer: end === -1 ? "" : text.slice(end + CLOSING.length).trimStart(), thought, unfinished: end === -1 };
+};
 
 const completionOf = ({ outcome, text, finish, reasoning, logprobs }: Draft): Completion => {
   const { answer, thought, unfinished } = splitReasoning(text ?? "");

@@ -48,11 +48,11 @@ const failureOf = (cause: unknown, { origin }: URL): CallFailed => {
   if (cause instanceof CallFailed) return cause;
   const code = codeOf(cause) ?? "network error";
   if (/CERT|SIGNATURE/.test(code)) {
-    const advice = 'Name its certificate authority in "ca_file" or NODE_EXTRA_CA_CERTS';
     return new CallFailed({
       kind: "fatal",
       summary: `${origin} has a certificate that is not trusted (${code})`,
-      advice,
+      reason: "untrusted-certificate",
+      advice: "Name its certificate authority in NODE_EXTRA_CA_CERTS",
     });
   }
   const proxy = /^Proxy (?:response \((\d+)\)|Authentication)/.exec(cause instanceof Error ? cause.message : "");

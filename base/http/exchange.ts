@@ -51,7 +51,7 @@ const late = ({ origin }: URL, seconds: number): CallFailed =>
   new CallFailed({
     kind: "transient",
     summary: `no answer from ${origin} in ${seconds} s`,
-    advice: 'Check the server, or raise "timeout_seconds" in the model\'s "limits"',
+    reason: "timeout",
     maybeBilled: true,
   });
 
@@ -72,7 +72,7 @@ const gatherer = ({ mostMegabytes = MOST_MEGABYTES }: HttpRequest): Gatherer => 
       throw new CallFailed({
         kind: "rejected",
         summary: `a reply of over ${size(mostMegabytes * 1e6)}`,
-        advice: 'Raise "reply_megabytes" in the model\'s "limits"',
+        reason: "response-too-large",
         maybeBilled: true,
       });
     },

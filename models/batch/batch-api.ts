@@ -7,7 +7,7 @@ import type { RawResponse } from "../../base/http/exchange.ts";
 import { CallFailed } from "../../base/http/failure.ts";
 import type { PendingBatch } from "../../cache/pending-batches.ts";
 import type { Request } from "../request.ts";
-import type { Errand, Server } from "../server.ts";
+import type { Server, ServerRequest } from "../transports/http.ts";
 import { readFailure, succeeded } from "../wire/reading.ts";
 
 export type Asking<A> = Effect.Effect<A, CallFailed>;
@@ -53,8 +53,8 @@ export const checked = (response: HttpResponse): Asking<HttpResponse> => {
   );
 };
 
-export const askFor = <A, I>(schema: Schema.Schema<A, I>, server: Server, errand: Errand): Asking<A> =>
-  Effect.flatMap(Effect.flatMap(server.send(errand), checked), ({ body }) =>
+export const askFor = <A, I>(schema: Schema.Schema<A, I>, server: Server, request: ServerRequest): Asking<A> =>
+  Effect.flatMap(Effect.flatMap(server.send(request), checked), ({ body }) =>
     Effect.mapError(
       Schema.decodeUnknown(Schema.parseJson(schema))(body),
       () => new CallFailed({ kind: "transient", summary: "an answer that is not the batch API's", detail: body }),

@@ -6,14 +6,15 @@ import { getOrMake } from "../../base/memo.ts";
 import { permits } from "../../base/permits.ts";
 import { Ledger, type LedgerError } from "../../cache/ledger.ts";
 import { type PendingBatch, pendingBatches } from "../../cache/pending-batches.ts";
-import type { Account } from "../account.ts";
-import type { Order } from "../direct-call.ts";
+import type { Call } from "../direct-call.ts";
 import { costOf, inBatch } from "../money/prices.ts";
 import { mostTokens } from "../money/tokens.ts";
-import { BATCH_APIS, usesBatches } from "./apis.ts";
+import { PROTOCOLS } from "../protocols.ts";
+import type { Recorder } from "../recorder.ts";
+import { usesBatches } from "./apis.ts";
 import type { BatchRequest } from "./batch-api.ts";
+import type { BatchServices, BatchTarget } from "./batch-target.ts";
 import { collect } from "./collect.ts";
-import type { BatchServices, Desk } from "./desk.ts";
 import { submit } from "./submit.ts";
 
 /** Under both providers' limits, and small enough to hold in memory. */
@@ -22,7 +23,7 @@ const MOST_BYTES = 50_000_000;
 
 export interface Batches {
   /** False if the request should be sent directly. One that is in a pending batch never is, with or without --batch. */
-  readonly take: (order: Order) => Effect.Effect<boolean, LedgerError>;
+  readonly take: (call: Call) => Effect.Effect<boolean, LedgerError>;
   /** Sends what was gathered for these models, and waits for their batches. */
   readonly settle: (models: readonly string[]) => Effect.Effect<void, LedgerError>;
   /** Rises as requests are sent and batches waited for. A walk made before this rose may have more to find. */
@@ -32,18 +33,18 @@ export interface Batches {
 }
 
 interface Pile {
-  readonly desk: Desk;
+  readonly target: BatchTarget;
   readonly requests: BatchRequest[];
   bytes: number;
 }
 
-export const openBatches = (account: Account, flag: boolean): Effect.Effect<Batches, never, BatchServices> =>
+export const openBatches = (recorder: Recorder, flag: boolean): Effect.Effect<Batches, never, BatchServices> =>
   Effect.gen(function* () {
     const services = yield* Effect.context<BatchServices>();
     const [pending, ledger] = yield* Effect.all([pendingBatches, Ledger]);
-    const { budget } = account;
+    const { budget } = recorder;
     const piles = new Map<string, Pile>();
-    const awaited = new Map<string, { readonly desk: Desk; readonly most: number }>();
+    const awaited = new Map<string, { readonly target: BatchTarget; readonly most: number }>();
     // A command tries each request and each batch once, so its walks come to an end.
     const [tried, waitedFor] = [new Set<string>(), new Set<string>()];
     const [sending, oneWaiter] = [permits(1), keyedLock()];
@@ -54,17 +55,17 @@ export const openBatches = (account: Account, flag: boolean): Effect.Effect<Batc
     let pilesSent = 0;
 
     const reporting = (
-      desk: Desk,
+      target: BatchTarget,
       step: Effect.Effect<void, CallFailed | LedgerError, BatchServices>,
     ): Effect.Effect<void, LedgerError> =>
       step.pipe(
-        Effect.catchTag("CallFailed", (failure) => account.report(desk.model, desk.owner, failure)),
+        Effect.catchTag("CallFailed", (failure) => recorder.report(target.model, target.owner, failure)),
         Effect.provide(services),
       );
 
-    const expect = ({ name, most }: PendingBatch, desk: Desk): void => {
+    const expect = ({ name, most }: PendingBatch, target: BatchTarget): void => {
       if (awaited.has(name) || waitedFor.has(name)) return;
-      awaited.set(name, { desk, most });
+      awaited.set(name, { target, most });
       budget.setAsideForBatch(most);
     };
 
@@ -76,25 +77,26 @@ export const openBatches = (account: Account, flag: boolean): Effect.Effect<Batc
         return pile ? sending(sendPile(pile)) : Effect.void;
       });
 
-    const sendPile = ({ desk, requests }: Pile): Effect.Effect<void, LedgerError> =>
+    const sendPile = ({ target, requests }: Pile): Effect.Effect<void, LedgerError> =>
       Effect.gen(function* () {
         yield* reporting(
-          desk,
-          Effect.map(submit(desk, requests), (holders) => {
-            for (const holder of holders) expect(holder, desk);
+          target,
+          Effect.map(submit(target, requests), (holders) => {
+            for (const holder of holders) expect(holder, target);
             pilesSent++;
           }),
         );
         budget.setAsideForBatch(-requests.reduce((sum, { most }) => sum + most, 0));
       });
 
-    const take: Batches["take"] = ({ model, reach: { server }, owner, price, request }) =>
+    const take: Batches["take"] = ({ model, client, owner, price, request }) =>
       Effect.gen(function* () {
-        const api = BATCH_APIS[model.api];
+        const { server } = client.channel;
+        const api = PROTOCOLS[model.api].batchApi;
         if (api === undefined || server === undefined) return false;
-        const desk = { api, server, model, owner, price };
+        const target = { api, server, model, owner, price };
         const holder = yield* pending.holding(request.key);
-        if (holder) expect(holder, desk);
+        if (holder) expect(holder, target);
         if (holder || tried.has(request.key)) return true;
         if (!usesBatches(model, flag)) return false;
         // Media this large could make the provider turn away the whole batch.
@@ -110,7 +112,7 @@ export const openBatches = (account: Account, flag: boolean): Effect.Effect<Batc
         tried.add(request.key);
         const { key, route, body } = request;
         const name = JSON.stringify([model.name, owner]);
-        const pile = getOrMake(piles, name, (): Pile => ({ desk, requests: [], bytes: 0 }));
+        const pile = getOrMake(piles, name, (): Pile => ({ target, requests: [], bytes: 0 }));
         pile.bytes += Buffer.byteLength(body);
         if (pile.requests.push({ key, route, body, most }) >= MOST_REQUESTS || pile.bytes >= MOST_BYTES)
           yield* send(name);
@@ -121,7 +123,7 @@ export const openBatches = (account: Account, flag: boolean): Effect.Effect<Batc
       Effect.gen(function* () {
         const batch = awaited.get(name);
         if (batch === undefined) return;
-        yield* reporting(batch.desk, collect(account, batch.desk, name));
+        yield* reporting(batch.target, collect(recorder, batch.target, name));
         // A shard on another machine may have collected it, and told only its own index.
         yield* ledger.refresh;
         // One that could not be collected may still be billed, so its sum stays set aside.
@@ -132,8 +134,10 @@ export const openBatches = (account: Account, flag: boolean): Effect.Effect<Batc
 
     const settle: Batches["settle"] = (models) =>
       Effect.gen(function* () {
-        const wanted = (all: ReadonlyMap<string, { readonly desk: Desk }>): string[] =>
-          [...all].flatMap(([name, { desk }]) => (short.size > 0 || models.includes(desk.model.name) ? [name] : []));
+        const wanted = (all: ReadonlyMap<string, { readonly target: BatchTarget }>): string[] =>
+          [...all].flatMap(([name, { target }]) =>
+            short.size > 0 || models.includes(target.model.name) ? [name] : [],
+          );
         yield* Effect.forEach(wanted(piles), send);
         // Another run may be part way through sending what this one gathered.
         const names = yield* sending(Effect.sync(() => wanted(awaited)));

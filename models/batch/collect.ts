@@ -11,10 +11,10 @@ import type { RequestKey } from "../../cache/digest.ts";
 import { Ledger } from "../../cache/ledger.ts";
 import { type PendingBatch, pendingBatches } from "../../cache/pending-batches.ts";
 import { Writer } from "../../cache/writer.ts";
-import type { Account } from "../account.ts";
 import { inBatch } from "../money/prices.ts";
+import type { Recorder } from "../recorder.ts";
 import { type Asking, checked, type Finished } from "./batch-api.ts";
-import { abandon, type Desk, deleteAtProvider, inTurn, patiently, type Step } from "./desk.ts";
+import { abandon, type BatchTarget, deleteAtProvider, inTurn, patiently, type Step } from "./batch-target.ts";
 
 const FIRST_POLL_MILLIS = 250;
 const LONGEST_POLL_MILLIS = 60_000;
@@ -25,14 +25,14 @@ const GRACE_MINUTES = 5;
 type Identified = PendingBatch & { readonly id: string };
 
 /** The batch as the store now has it, with its id. `undefined` if it was collected, or never reached the provider. */
-const identified = (desk: Desk, name: string): Step<Identified | undefined> =>
+const identified = (target: BatchTarget, name: string): Step<Identified | undefined> =>
   Effect.gen(function* () {
     const pending = yield* pendingBatches;
     const all = yield* pending.all;
     const batch = all.find((each) => each.name === name);
     if (batch === undefined) return undefined;
     if (batch.id !== null) return { ...batch, id: batch.id };
-    const look = patiently(desk.api.find(desk.server, batch, [...batch.ruled_out, ...all.map(({ id }) => id)]));
+    const look = patiently(target.api.find(target.server, batch, [...batch.ruled_out, ...all.map(({ id }) => id)]));
     const id = (yield* look) ?? (yield* Effect.delay(look, "2 seconds"));
     if (id !== undefined) return yield* Effect.as(pending.save({ ...batch, id }), { ...batch, id });
     const what = `a batch of ${counted(batch.keys.length, "request")}`;
@@ -45,10 +45,10 @@ const identified = (desk: Desk, name: string): Step<Identified | undefined> =>
       });
     }
     yield* warn(`${batch.model}: ${what} never reached the provider, so it was not billed.`);
-    return yield* Effect.as(abandon(desk, batch), undefined);
+    return yield* Effect.as(abandon(target, batch), undefined);
   }).pipe(inTurn);
 
-const finished = ({ api, server }: Desk, id: string): Asking<Finished> =>
+const finished = ({ api, server }: BatchTarget, id: string): Asking<Finished> =>
   Effect.gen(function* () {
     for (let wait = FIRST_POLL_MILLIS; ; wait = Math.min(LONGEST_POLL_MILLIS, wait * 1.5)) {
       const state = yield* patiently(api.poll(server, id));
@@ -65,15 +65,15 @@ interface Reading {
 }
 
 const recordReplies = (
-  account: Account,
-  { api, server, model, price }: Desk,
+  recorder: Recorder,
+  { api, server, model, price }: BatchTarget,
   { keys, owner }: PendingBatch,
   { results }: Finished,
 ): Step<Reading> =>
   Effect.gen(function* () {
     const [ledger, writer] = yield* Effect.all([Ledger, Writer]);
     const report = (failure: CallFailed): Effect.Effect<void> =>
-      account.report(model, owner, new CallFailed({ ...failure, kind: "rejected" }));
+      recorder.report(model, owner, new CallFailed({ ...failure, kind: "rejected" }));
     const unseen = new Set(keys);
     const reading = { own: 0, responses: 0, strangers: 0 };
     for (const route of results) {
@@ -91,7 +91,7 @@ const recordReplies = (
         if (!isOwn || result.response === undefined) continue;
         reading.responses++;
         if (yield* ledger.find(key)) continue;
-        const receipt = {
+        const received = {
           model,
           owner,
           key,
@@ -99,7 +99,7 @@ const recordReplies = (
           price: inBatch(price),
           estimatedInput: 0,
         };
-        yield* Effect.catchTag(account.settle(receipt), "CallFailed", report);
+        yield* Effect.catchTag(recorder.record(received), "CallFailed", report);
       }
       rmSync(into);
     }
@@ -108,10 +108,10 @@ const recordReplies = (
   });
 
 /** Gives false if the id proved to be another batch's. */
-const close = (account: Account, desk: Desk, batch: Identified, state: Finished): Step<boolean> =>
+const close = (recorder: Recorder, target: BatchTarget, batch: Identified, state: Finished): Step<boolean> =>
   Effect.gen(function* () {
     const pending = yield* pendingBatches;
-    const { own, responses, strangers } = yield* recordReplies(account, desk, batch, state);
+    const { own, responses, strangers } = yield* recordReplies(recorder, target, batch, state);
     if (own === 0 && strangers > 0)
       return yield* Effect.as(pending.save({ ...batch, id: null, ruled_out: [...batch.ruled_out, batch.id] }), false);
     if (responses + strangers < state.answered)
@@ -121,32 +121,32 @@ const close = (account: Account, desk: Desk, batch: Identified, state: Finished)
       });
     if (responses < batch.keys.length) {
       const summary = `batch ${batch.id} ended with ${counted(batch.keys.length - responses, "request")} not run`;
-      const detail = state.problem && desk.server.redacted({ status: 400, body: state.problem }).body;
-      yield* account.report(
-        desk.model,
+      const detail = state.problem && target.server.redacted({ status: 400, body: state.problem }).body;
+      yield* recorder.report(
+        target.model,
         batch.owner,
         new CallFailed({ kind: "rejected", summary, detail, advice: "See the batch in the provider's console" }),
       );
     }
     yield* pending.remove(batch);
-    if (strangers === 0) yield* deleteAtProvider(desk, state.leftovers);
+    if (strangers === 0) yield* deleteAtProvider(target, state.leftovers);
     return true;
   });
 
-export const collect = (account: Account, desk: Desk, name: string): Step<void> =>
+export const collect = (recorder: Recorder, target: BatchTarget, name: string): Step<void> =>
   Effect.gen(function* () {
-    const batch = yield* identified(desk, name);
+    const batch = yield* identified(target, name);
     if (batch === undefined) return;
     yield* warn(
-      `${desk.model.name}: waiting for batch ${batch.id} of ${counted(batch.keys.length, "request")}, which may take a day. You can stop, and a later run collects it.`,
+      `${target.model.name}: waiting for batch ${batch.id} of ${counted(batch.keys.length, "request")}, which may take a day. You can stop, and a later run collects it.`,
     );
-    const state = yield* Effect.either(finished(desk, batch.id));
+    const state = yield* Effect.either(finished(target, batch.id));
     const closing = Effect.gen(function* () {
       // Another command may have collected and deleted it meanwhile.
       const isPending = (yield* (yield* pendingBatches).all).some((each) => each.name === name);
-      return isPending ? yield* close(account, desk, batch, yield* state) : true;
+      return isPending ? yield* close(recorder, target, batch, yield* state) : true;
     });
     const advice = `The batch is kept; to give it up and pay again, delete batches/${name}.json in the store. Check the account and the network`;
     if (!(yield* Effect.catchTag(inTurn(closing), "CallFailed", (failure) => new CallFailed({ ...failure, advice }))))
-      yield* collect(account, desk, name);
+      yield* collect(recorder, target, name);
   });

@@ -5,12 +5,12 @@ import * as Effect from "effect/Effect";
 import { Ledger } from "../../cache/ledger.ts";
 import { BATCH_FORMAT, type PendingBatch, pendingBatches } from "../../cache/pending-batches.ts";
 import type { BatchRequest } from "./batch-api.ts";
-import { abandon, type Desk, inTurn, patiently, type Step } from "./desk.ts";
+import { abandon, type BatchTarget, inTurn, patiently, type Step } from "./batch-target.ts";
 
 /** Leaves out what another command has got or sent since. Gives the batches that now hold the requests. */
-export const submit = (desk: Desk, offered: readonly BatchRequest[]): Step<PendingBatch[]> =>
+export const submit = (target: BatchTarget, offered: readonly BatchRequest[]): Step<PendingBatch[]> =>
   Effect.gen(function* () {
-    const { api, server, model, owner } = desk;
+    const { api, server, model, owner } = target;
     const [pending, ledger] = yield* Effect.all([pendingBatches, Ledger]);
     const holders = new Set<PendingBatch>();
     const requests: BatchRequest[] = [];
@@ -40,7 +40,7 @@ export const submit = (desk: Desk, offered: readonly BatchRequest[]): Step<Pendi
       // Never tried twice. If it isn't known to have failed, collecting looks for it in the provider's list.
       const id = yield* Effect.catchAll(api.create(server, requests, file), (failure) =>
         failure.status !== undefined && failure.status < 500
-          ? Effect.andThen(abandon(desk, intent), failure)
+          ? Effect.andThen(abandon(target, intent), failure)
           : Effect.succeed(null),
       );
       yield* pending.save({ ...intent, id });

@@ -1,6 +1,7 @@
 // What a model charges: its declared price, or else the list price that ships with this release.
 import * as Effect from "effect/Effect";
-import { type Model, type Price, runsInProcess } from "../model.ts";
+import type { Model, Price } from "../model.ts";
+import { transportOf } from "../transport.ts";
 import type { Tokens } from "./tokens.ts";
 
 export const FREE: Price = { input: 0, output: 0 };
@@ -26,6 +27,6 @@ const listPrice = async (wireName: string, providerId: string): Promise<Price | 
 /** `undefined` if it is not known, which is never taken for free. */
 export const priceOf = (model: Model): Effect.Effect<Price | undefined> => {
   const { price, provider, wireName } = model;
-  if (price || runsInProcess(model)) return Effect.succeed(price ?? FREE);
+  if (price || transportOf(model).isLocal) return Effect.succeed(price ?? FREE);
   return provider === undefined ? Effect.succeed(undefined) : Effect.promise(() => listPrice(wireName, provider));
 };

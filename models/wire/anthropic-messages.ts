@@ -1,5 +1,6 @@
 // Anthropic's Messages API.
 import * as Schema from "effect/Schema";
+import { anthropicBatches } from "../batch/anthropic-batches.ts";
 import type { Protocol } from "../protocol.ts";
 import { type Outcome, replyOf } from "../reply.ts";
 import { MaybeCount, MaybeText, maybe, reader, sumOf } from "./reading.ts";
@@ -32,6 +33,9 @@ const PARTS: Parts = {
 };
 
 export const anthropicMessages: Protocol = {
+  description: "Anthropic's Messages API",
+  batchApi: anthropicBatches,
+  strictReasoning: true,
   route: () => "/v1/messages",
   overlap: /\/v1$/,
   parameters: ({ model, maxTokens, temperature, stop }) => ({

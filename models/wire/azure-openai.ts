@@ -7,6 +7,9 @@ export const API_VERSION = "api-version";
 
 export const azureOpenai: Protocol = {
   ...openaiChat,
+  description: "Chat completions on Azure. `model` is the deployment. Without `api_version` it uses the v1 route",
+  batchApi: undefined,
+  strictReasoning: true,
   route: ({ model, [API_VERSION]: version }) =>
     version === undefined
       ? "/openai/v1/chat/completions"

@@ -61,6 +61,8 @@ const ENDINGS = new Map<string, Outcome>([
 ]);
 
 export const bedrockConverse: Protocol = {
+  description: "Amazon Bedrock's Converse API",
+  signsWithAws: true,
   route: ({ model }) => `/model/${segment(model)}/converse`,
   parameters: ({ model, maxTokens, temperature, stop }) => ({
     model,

@@ -58,7 +58,7 @@ const draftOf = ({ content, finishReason, logprobsResult }: typeof Candidate.Typ
   };
 };
 
-const generateContent: Omit<Protocol, "route"> = {
+const generateContent: Omit<Protocol, "description" | "route"> = {
   parameters: ({ model, maxTokens, temperature, stop, completions }) => ({
     model,
     [`${GROUP}.maxOutputTokens`]: maxTokens,
@@ -90,6 +90,7 @@ const generateContent: Omit<Protocol, "route"> = {
 
 export const gemini: Protocol = {
   ...generateContent,
+  description: "Google's Gemini API, with an API key",
   route: ({ model }) => `/v1beta/models/${segment(model)}:generateContent`,
   overlap: /\/v1beta$/,
   keyHeader: "x-goog-api-key",
@@ -98,5 +99,6 @@ export const gemini: Protocol = {
 /** Its base URL ends with the project and the location. */
 export const vertex: Protocol = {
   ...generateContent,
+  description: "Gemini on Vertex AI",
   route: ({ model }) => `/publishers/google/models/${segment(model)}:generateContent`,
 };

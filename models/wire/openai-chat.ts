@@ -1,5 +1,6 @@
 // OpenAI's chat completions, which vLLM, Ollama, llama.cpp, Together, OpenRouter and most gateways also speak.
 import type { Json } from "../../base/json.ts";
+import { openaiBatches } from "../batch/openai-batches.ts";
 import type { Attachment, Protocol, Question } from "../protocol.ts";
 import { readChoices } from "./openai-choices.ts";
 import { bodyOf, COMMON_IMAGES, dataUrlOf, messagesOf, withMedia } from "./writing.ts";
@@ -21,6 +22,8 @@ export const chatMessagesOf = (question: Question): Json =>
   withMedia(messagesOf(question), question, { text: (text) => ({ type: "text", text }), attachment });
 
 export const openaiChat: Protocol = {
+  description: "Chat completions: OpenAI, vLLM, Ollama, llama.cpp, Together, OpenRouter",
+  batchApi: openaiBatches,
   route: () => "/chat/completions",
   parameters: ({ model, maxTokens, temperature, stop, completions, strict }) => ({
     model,

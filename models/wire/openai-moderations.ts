@@ -12,6 +12,7 @@ const Moderation = Schema.Struct({
 });
 
 export const openaiModerations: Protocol = {
+  description: "OpenAI's moderations, which rate a text and write none",
   route: () => "/moderations",
   parameters: ({ model }) => ({ model }),
   body: (parameters, { prompt }) => bodyOf(parameters, { input: prompt }),

@@ -1,5 +1,6 @@
 // OpenAI's Responses API. It has no stop sequences, and would keep each prompt on OpenAI's side unless told not to.
 import * as Schema from "effect/Schema";
+import { openaiBatches } from "../batch/openai-batches.ts";
 import type { Protocol } from "../protocol.ts";
 import { type Draft, type Outcome, replyOf } from "../reply.ts";
 import { MaybeCount, MaybeText, maybe, reader } from "./reading.ts";
@@ -27,6 +28,9 @@ const Response = Schema.Struct({
 });
 
 export const openaiResponses: Protocol = {
+  description: "OpenAI's Responses API, sent with `store: false`",
+  batchApi: openaiBatches,
+  strictReasoning: true,
   route: () => "/responses",
   parameters: ({ model, maxTokens, temperature }) => ({
     model,

@@ -3,7 +3,7 @@ import * as Either from "effect/Either";
 import * as Option from "effect/Option";
 import * as Schema from "effect/Schema";
 import type { RawResponse } from "../../base/http/exchange.ts";
-import { CallFailed } from "../../base/http/failure.ts";
+import { CallFailed, type FailureReason } from "../../base/http/failure.ts";
 import { isObject, parseJson } from "../../base/json.ts";
 import type { Protocol } from "../protocol.ts";
 import { type Reply, replyOf } from "../reply.ts";
@@ -43,6 +43,14 @@ const FATAL_WORDS: readonly (readonly [RegExp, string, string?])[] = [
     'If it is a reasoning model, set "reasoning: { strict: true }" for it in titer.yaml',
   ],
 ];
+
+/** The fatal codes and labels above that call for advice about the account. */
+const REASONS: Readonly<Record<string, FailureReason>> = {
+  insufficient_quota: "quota",
+  billing_error: "quota",
+  "spent quota": "quota",
+  "invalid key": "invalid-key",
+};
 
 /** Then no prompt could fit, and the fault is in the settings. */
 const limitFillsWindow = (detail: string): boolean => {
@@ -90,6 +98,7 @@ export const readFailure = ({ status, body }: RawResponse): Either.Either<Reply,
   return Either.left(
     new CallFailed({
       kind: fatal ? "fatal" : kind,
+      reason: fatal ? REASONS[fatal] : undefined,
       summary: `HTTP ${status}${fatal ? ` ${fatal}` : ""}`,
       detail,
       advice,

@@ -38,7 +38,7 @@ export const notFetched = (place: Place, name: string, failures: readonly CallFa
   inputError(
     place,
     `${name} could not be fetched: ${failures.map(({ summary }) => summary).join("; ")}.`,
-    `${failures.find(({ advice }) => advice)?.advice?.replace('"ca_file" or ', "") ?? "Check its address and the network, then run again"}.`,
+    `${failures.find(({ advice }) => advice)?.advice ?? "Check its address and the network, then run again"}.`,
   );
 
 export const encodedPath = (path: string): string => path.split("/").map(encodeURIComponent).join("/");

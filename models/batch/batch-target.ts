@@ -10,12 +10,12 @@ import type { StoreFolder } from "../../cache/folder.ts";
 import type { Ledger, LedgerError } from "../../cache/ledger.ts";
 import { type PendingBatch, pendingBatches } from "../../cache/pending-batches.ts";
 import type { Writer } from "../../cache/writer.ts";
-import type { Order } from "../direct-call.ts";
-import type { Server } from "../server.ts";
+import type { Call } from "../direct-call.ts";
+import type { Server } from "../transports/http.ts";
 import { type Asking, type BatchApi, checked } from "./batch-api.ts";
 
 /** Who a batch is sent to, and for which benchmark. */
-export interface Desk extends Pick<Order, "model" | "owner" | "price"> {
+export interface BatchTarget extends Pick<Call, "model" | "owner" | "price"> {
   readonly api: BatchApi;
   readonly server: Server;
 }
@@ -38,7 +38,7 @@ export const inTurn = <A>(step: Step<A>): Step<A> =>
   Effect.flatMap(Claims, ({ hold }) => oneAtATime(hold(digestOf("batches") as RequestKey, step)));
 
 /** Prompts don't stay with the provider longer than they must. */
-export const deleteAtProvider = ({ server, model }: Desk, routes: readonly string[]): Step<void> =>
+export const deleteAtProvider = ({ server, model }: BatchTarget, routes: readonly string[]): Step<void> =>
   Effect.forEach(
     routes,
     (route) =>
@@ -49,8 +49,8 @@ export const deleteAtProvider = ({ server, model }: Desk, routes: readonly strin
   );
 
 /** For a batch that the provider never made. */
-export const abandon = (desk: Desk, batch: PendingBatch): Step<void> =>
+export const abandon = (target: BatchTarget, batch: PendingBatch): Step<void> =>
   Effect.andThen(
     Effect.flatMap(pendingBatches, ({ remove }) => remove(batch)),
-    deleteAtProvider(desk, batch.file !== null && desk.api.fileRoute ? [desk.api.fileRoute(batch.file)] : []),
+    deleteAtProvider(target, batch.file !== null && target.api.fileRoute ? [target.api.fileRoute(batch.file)] : []),
   );

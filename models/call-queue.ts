@@ -18,7 +18,7 @@ const LONGEST_WAIT_MILLIS = 600_000;
 /** A waiting call looks again this often, as a reply may have freed tokens or closed the line. */
 const LONGEST_NAP_MILLIS = 250;
 
-export interface Line {
+export interface CallQueue {
   /** Bounds the calls that are in flight or waiting to be tried again. */
   readonly admit: Permits;
   /**
@@ -34,7 +34,11 @@ export interface Line {
 const jitter: Effect.Effect<number> = Random.nextRange(0.5, 1.5);
 
 /** `laneOf` shares out the server's calls in flight among its endpoints. */
-export const openLine = (laneOf: (limit: () => number) => Permits, limits: Limits, concurrency: number): Line => {
+export const openCallQueue = (
+  laneOf: (limit: () => number) => Permits,
+  limits: Limits,
+  concurrency: number,
+): CallQueue => {
   const pace = new Pace(limits, concurrency);
   const inFlight = laneOf(() => pace.concurrency);
   const width = Math.max(16, 2 * concurrency);

@@ -18,7 +18,7 @@ import { tokensUsed } from "./money/tokens.ts";
 import { PROTOCOLS } from "./protocols.ts";
 import { shelfOf } from "./shelf.ts";
 
-export interface Receipt {
+export interface Received {
   readonly model: Model;
   readonly owner: Owner;
   readonly key: RequestKey;
@@ -30,10 +30,10 @@ export interface Receipt {
   readonly estimatedInput: number;
 }
 
-export interface Account {
+export interface Recorder {
   readonly budget: Budget;
   /** Fails, and records nothing, if the response is no reply. */
-  readonly settle: (receipt: Receipt) => Effect.Effect<Charge, CallFailed | StoreError>;
+  readonly record: (received: Received) => Effect.Effect<Charge, CallFailed | StoreError>;
   /** Whether this command paid for it. */
   readonly isNew: (key: RequestKey) => boolean;
   /** Gives a new reply's charge to the first run that asks. */
@@ -42,13 +42,13 @@ export interface Account {
   readonly report: (model: Model, owner: Owner, failure: CallFailed) => Effect.Effect<void>;
 }
 
-export const openAccount = (budget: Budget): Effect.Effect<Account, never, Ledger | Notes> =>
+export const openRecorder = (budget: Budget): Effect.Effect<Recorder, never, Ledger | Notes> =>
   Effect.map(Effect.all([Ledger, Notes]), ([ledger, notes]) => {
     const charges = new Map<RequestKey, Charge | undefined>();
     const shelves = new Map<Model, string>();
     const reported = new Set<string>();
 
-    const settle: Account["settle"] = ({ model, owner, key, response, price, sentAt, estimatedInput }) =>
+    const record: Recorder["record"] = ({ model, owner, key, response, price, sentAt, estimatedInput }) =>
       Effect.gen(function* () {
         const at = yield* Clock.currentTimeMillis;
         const { status, body } = response;
@@ -67,18 +67,18 @@ export const openAccount = (budget: Budget): Effect.Effect<Account, never, Ledge
         return charge;
       });
 
-    const takeCharge: Account["takeCharge"] = (key) => {
+    const takeCharge: Recorder["takeCharge"] = (key) => {
       const charge = charges.get(key);
       if (charge) charges.set(key, undefined);
       return charge;
     };
 
-    const report: Account["report"] = (model, owner, failure) => {
+    const report: Recorder["report"] = (model, owner, failure) => {
       const topic = JSON.stringify([model.name, failure.kind, failure.summary]);
       if (reported.has(topic)) return Effect.void;
       reported.add(topic);
       return notes.warn(failureNote(failure, model, isPrivate(owner.access)));
     };
 
-    return { budget, settle, isNew: (key: RequestKey): boolean => charges.has(key), takeCharge, report };
+    return { budget, record, isNew: (key: RequestKey): boolean => charges.has(key), takeCharge, report };
   });
