@@ -1,5 +1,6 @@
-// Who may see a benchmark's text.
+// Who may see a benchmark's text: anyone (public), those who accept its terms (gated), or only its owners (private).
 export const ACCESS_LEVELS = ["public", "gated", "private"] as const;
 export type Access = (typeof ACCESS_LEVELS)[number];
 
+/** Gated text counts as private, because it may not be passed on either. */
 export const isPrivate = (access: Access | null): boolean => access === "gated" || access === "private";

@@ -1,5 +1,6 @@
-// Finds a text file's encoding, and refuses where a guess could garble it.
+// Detects a text file's encoding and decodes it. A file is refused where a guess could garble its text.
 import { isAscii, isUtf8 } from "node:buffer";
+import { StringDecoder } from "node:string_decoder";
 import * as Either from "effect/Either";
 import { type InputError, inputError } from "./input-error.ts";
 
@@ -15,6 +16,10 @@ const utf16Of = ([a, b, c, d]: Buffer): Encoding | undefined => {
   return a === 0 && b && c === 0 && d ? "UTF-16BE" : undefined;
 };
 
+/**
+ * UTF-16 is recognised by its first bytes. Text that is not valid UTF-8 is taken to be Windows-1252, unless other lines
+ * are UTF-8, since no one encoding would then be right.
+ */
 export const encodingOf = (lines: Iterable<Buffer>): Either.Either<Encoding, InputError> => {
   let line = 0;
   let sawUtf8 = false;
@@ -35,15 +40,33 @@ export const encodingOf = (lines: Iterable<Buffer>): Either.Either<Encoding, Inp
     : Either.right("Windows-1252");
 };
 
-/** Decodes block by block, and drops a byte-order mark. */
-export async function* decoded(blocks: Iterable<Buffer>, encoding: Encoding): AsyncGenerator<string> {
-  if (encoding === "UTF-8") {
-    const decoder = new TextDecoder();
-    for (const block of blocks) yield decoder.decode(block, { stream: true });
-    return;
+/** Turns blocks of bytes into pieces of text, without the byte-order mark. No piece ends inside a character. */
+type Decoder = (blocks: Iterable<Buffer>) => Generator<string>;
+
+/** `StringDecoder` is several times as fast as `TextDecoder`, which goes through ICU when it streams on Node 20. */
+function* decodeUtf8(blocks: Iterable<Buffer>): Generator<string> {
+  const decoder = new StringDecoder();
+  let isAtStart = true;
+  for (const block of blocks) {
+    const piece = decoder.write(block);
+    yield isAtStart ? piece.replace(/^\ufeff/, "") : piece;
+    isAtStart &&= piece === "";
   }
-  // Node 20's own "windows-1252" decoder is really Latin-1.
-  const decoder = (await import("iconv-lite")).default.getDecoder(encoding);
-  for (const block of blocks) yield decoder.write(block);
-  yield decoder.end() ?? "";
 }
+
+export const decoderFor = async (encoding: Encoding): Promise<Decoder> => {
+  if (encoding === "UTF-8") return decodeUtf8;
+  // Node 20's own "windows-1252" decoder is really Latin-1.
+  const iconv = (await import("iconv-lite")).default;
+  return function* (blocks: Iterable<Buffer>): Generator<string> {
+    const decoder = iconv.getDecoder(encoding);
+    let held = "";
+    for (const block of blocks) {
+      const text = held + decoder.write(block);
+      // For UTF-16BE, iconv-lite may stop between the halves of a surrogate pair. The first half waits for the second.
+      held = /[\ud800-\udbff]/.test(text.slice(-1)) ? text.slice(-1) : "";
+      yield text.slice(0, text.length - held.length);
+    }
+    yield held + (decoder.end() ?? "");
+  };
+};

@@ -1,4 +1,4 @@
-// Keeps users' text as text in the formats that Titer writes.
+// Escapes users' text for CSV, Markdown, LaTeX and file names, so that it is never taken for a formula or for markup.
 
 const oneLine = (text: string): string => text.replace(/[\p{Cc}\u2028\u2029]+/gu, " ");
 
@@ -11,11 +11,11 @@ const csvCell = (cell: string | number | null): string => {
 
 export const csvLine = (cells: readonly (string | number | null)[]): string => `${cells.map(csvCell).join(",")}\n`;
 
-/** An underscore inside a word starts no emphasis, so metrics' names stay readable. */
+/** An underscore inside a word does not start emphasis, so it is left alone and metric names stay readable. */
 export const markdownText = (text: string): string =>
   oneLine(text).replace(/[\\`*[\]<>|&~#$!]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])/g, "\\$&");
 
-/** BibTeX counts even escaped braces, so those are spelled out too. */
+/** Characters that are written as commands. Braces are among them because BibTeX counts even escaped braces. */
 const LATEX_WORDS: Readonly<Record<string, string>> = {
   "\\": "textbackslash",
   "{": "textbraceleft",
@@ -30,10 +30,10 @@ const LATEX_WORDS: Readonly<Record<string, string>> = {
 export const latexText = (text: string): string =>
   oneLine(text)
     .replace(/[\\{}~^<>|&%$#_]/g, (mark) => (LATEX_WORDS[mark] ? `\\${LATEX_WORDS[mark]}{}` : `\\${mark}`))
-    // After a line break, these would be read as its options.
+    // After a LaTeX line break, a leading "[" or "*" would be read as an option of the break.
     .replace(/^\s*[[*]/, "{}$&");
 
-/** A name that every file system takes, and that is neither hidden nor a device. */
+/** A file name that is valid on every system, and is neither a hidden file nor a Windows device such as "con". */
 export const portableName = (name: string): string =>
   name
     .replace(/[^A-Za-z0-9._-]+/g, "_")

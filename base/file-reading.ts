@@ -1,10 +1,11 @@
-// Reads a file of any size in bounded memory.
+// Reads a file of any size in bounded memory, and tells from a file's metadata when it need not be read again.
 import { closeSync, openSync, readSync } from "node:fs";
 import type { Readable } from "node:stream";
 
 const BLOCK_BYTES = 1 << 18;
 export const NEWLINE = 0x0a;
 
+/** Keeps the file open until the generator ends, so every block comes from the same file even if it is replaced. */
 export function* blocksOf(path: string, start = 0): Generator<Buffer> {
   const file = openSync(path, "r");
   try {
@@ -20,7 +21,7 @@ export function* blocksOf(path: string, start = 0): Generator<Buffer> {
   }
 }
 
-/** Each line keeps its newline, so a last line that was cut short can be told apart. */
+/** Each line keeps its newline, so that the caller can recognise a last line that was cut short. */
 export function* linesOf(blocks: Iterable<Buffer>): Generator<Buffer> {
   let unfinished: Buffer[] = [];
   for (const block of blocks) {
@@ -46,7 +47,17 @@ export const readRange = (path: string, start: number, length: number): Buffer =
   }
 };
 
-/** Opens at the first read: a stream that fails before anything listens to it ends the process. */
+/** Opens a stream only when it is first read. A stream that fails before it has a listener would end the process. */
 export async function* onceRead(open: () => Readable | Promise<Readable>): AsyncGenerator<Buffer> {
   yield* await open();
+}
+
+/** Opens the file again for each block, so a reader can be abandoned at any point without leaking a file handle. */
+export function* blocksInRange(path: string, start = 0, end = Number.POSITIVE_INFINITY): Generator<Buffer> {
+  for (let position = start; position < end; ) {
+    const block = readRange(path, position, Math.min(BLOCK_BYTES, end - position));
+    if (block.length === 0) return;
+    position += block.length;
+    yield block;
+  }
 }

@@ -1,4 +1,4 @@
-// The one error for anything a user can mend: it gives the place, the cause and the fix.
+// The errors that every part of Titer shares: bad input that the user can fix, and a failed check of Titer's own files.
 import * as Data from "effect/Data";
 
 export interface Place {
@@ -8,6 +8,7 @@ export interface Place {
   readonly column?: number;
 }
 
+/** Its message gives the place, the problem and the fix, in that order. */
 export class InputError extends Data.TaggedError("InputError")<{
   readonly place: Place;
   readonly problem: string;
@@ -25,12 +26,13 @@ export const inputError = (place: Place, problem: string, fix: string): InputErr
 export const showPlace = ({ file, line, column }: Place): string =>
   [file, line, column].filter((part) => part !== undefined).join(":");
 
-/** Names the file in an error from a reader that saw only its bytes. */
+/** Adds the file's name to an error from a reader that was given only the bytes. */
 export const inFile =
   (file: string) =>
   <E>(error: E): E | InputError =>
     error instanceof InputError ? inputError({ ...error.place, file }, error.problem, error.fix) : error;
 
+/** The line and column of an offset in a text, both counted from 1. */
 export const placeAt = (text: string, offset: number): Required<Omit<Place, "file">> => {
   const lines = text.slice(0, offset).split("\n");
   return { line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1 };
@@ -38,5 +40,6 @@ export const placeAt = (text: string, offset: number): Required<Omit<Place, "fil
 
 export const messageOf = (cause: unknown): string => (cause instanceof Error ? cause.message : String(cause));
 
+/** The `code` that Node and many libraries put on their errors, such as "ENOENT". */
 export const codeOf = (cause: unknown): string | undefined =>
   cause instanceof Error && "code" in cause && typeof cause.code === "string" ? cause.code : undefined;

@@ -1,10 +1,12 @@
+// The type of JSON values, and safe ways to parse and check them.
+
 export type Json = null | boolean | number | string | readonly Json[] | JsonObject;
 export type JsonObject = { readonly [key: string]: Json };
 
 export const isObject = (value: unknown): value is Readonly<Record<string, unknown>> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
-/** `undefined` for text that isn't JSON. */
+/** Returns `undefined` for text that isn't JSON. */
 export const parseJson = (text: string): unknown => {
   try {
     return JSON.parse(text);
@@ -13,7 +15,7 @@ export const parseJson = (text: string): unknown => {
   }
 };
 
-/** Whether JSON would keep all of a value. A Map, a Date or NaN would silently become something else. */
+/** Whether a value survives being written as JSON. A Map, a Date or NaN would silently become something else. */
 export const isJson = (value: unknown): value is Json => {
   if (value === null || typeof value === "string" || typeof value === "boolean") return true;
   if (typeof value === "number") return Number.isFinite(value);
@@ -21,6 +23,6 @@ export const isJson = (value: unknown): value is Json => {
   return isObject(value) && Object.getPrototypeOf(value) === Object.prototype && Object.values(value).every(isJson);
 };
 
-/** Entries in an order that no locale changes. */
+/** The entries sorted by key, in an order that does not depend on the locale. */
 export const sortedEntries = <A>(record: Readonly<Record<string, A>>): [string, A][] =>
   Object.entries(record).sort(([a], [b]) => (a < b ? -1 : 1));

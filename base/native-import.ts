@@ -1,2 +1,3 @@
-// Node's own `import`, which code loaded from bytecode can't use. The build keeps this file out of the bundle.
+// Node's own `import()`. Code that is loaded from cached bytecode can't call it, so the build keeps this file out of
+// the bundle.
 export const importNatively = (url: string): Promise<Record<string, unknown>> => import(url);

@@ -1,9 +1,9 @@
-// Warnings for the user. Each sentence is passed on once, however often it comes up.
+// The service through which any code can warn the user. Each warning is shown once, however often it is raised.
 import * as Context from "effect/Context";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 
-export class Notes extends Context.Tag("Notes")<Notes, { readonly warn: (text: string) => Effect.Effect<void> }>() {}
+export class Notes extends Context.Tag("Warnings")<Notes, { readonly warn: (text: string) => Effect.Effect<void> }>() {}
 
 export const warn = (text: string): Effect.Effect<void, never, Notes> =>
   Effect.flatMap(Notes, (notes) => notes.warn(text));

@@ -5,7 +5,10 @@ const DIGIT = /\p{Nd}/u;
 const DIGITS = String.raw`\d+(?:_\d+)*`;
 const FLOAT = new RegExp(String.raw`^[+-]?(?:${DIGITS}(?:\.(?:${DIGITS})?)?|\.${DIGITS})(?:e[+-]?${DIGITS})?$`, "i");
 
-/** Python reads every script's digits. Unicode keeps each set in one run, from zero to nine. */
+/**
+ * Replaces the digits of any script with 0 to 9, as Python does when it reads a number. Unicode keeps each script's
+ * digits together and in order, so a digit's value is its position among them.
+ */
 export const withAsciiDigits = (text: string): string =>
   text.replace(/(?!\d)\p{Nd}/gu, (digit) => {
     const point = digit.codePointAt(0) ?? 0;
@@ -14,7 +17,7 @@ export const withAsciiDigits = (text: string): string =>
     return String(before % 10);
   });
 
-/** `float(text)`, or NaN where that fails or is not finite. */
+/** Python's `float(text)`. It is NaN where Python would raise an error, and for the words "inf" and "nan". */
 export const floatOf = (text: string): number => {
   const plain = withAsciiDigits(strip(text));
   return FLOAT.test(plain) ? Number(plain.replaceAll("_", "")) : Number.NaN;

@@ -1,4 +1,4 @@
-// Turns a failed decode of a user's file into one plain complaint.
+// Turns Effect Schema's report on a user's file into one plain message, with the path of the key at fault.
 import * as Option from "effect/Option";
 import type * as ParseResult from "effect/ParseResult";
 import * as Schema from "effect/Schema";
@@ -7,7 +7,7 @@ import { quoted, suggestion } from "./wording.ts";
 
 export type KeyPath = readonly PropertyKey[];
 
-interface Complaint {
+interface SchemaProblem {
   readonly path: KeyPath;
   readonly problem: string;
   readonly fix: string;
@@ -41,7 +41,7 @@ const nameOf = (path: KeyPath): string => {
   return typeof path.at(-1) === "number" ? `each item of ${quoted(key)}` : quoted(key);
 };
 
-const wrongValue = (path: KeyPath, ast: SchemaAST.AST, actual: unknown): Complaint => {
+const wrongValue = (path: KeyPath, ast: SchemaAST.AST, actual: unknown): SchemaProblem => {
   const wanted = expectation(ast);
   const needsQuotes = typeof actual === "number" || typeof actual === "boolean";
   return {
@@ -54,14 +54,14 @@ const wrongValue = (path: KeyPath, ast: SchemaAST.AST, actual: unknown): Complai
   };
 };
 
-const complaints = (issue: ParseResult.ParseIssue, path: KeyPath, parent?: SchemaAST.AST): Complaint[] => {
+const problemsIn = (issue: ParseResult.ParseIssue, path: KeyPath, parent?: SchemaAST.AST): SchemaProblem[] => {
   switch (issue._tag) {
     case "Pointer":
-      return complaints(issue.issue, path.concat(issue.path), parent);
+      return problemsIn(issue.issue, path.concat(issue.path), parent);
     case "Composite": {
-      const inner = [issue.issues].flat().flatMap((each) => complaints(each, path, issue.ast));
+      const inner = [issue.issues].flat().flatMap((each) => problemsIn(each, path, issue.ast));
       if (!SchemaAST.isUnion(issue.ast)) return inner;
-      const deeper = inner.filter((complaint) => complaint.path.length > path.length);
+      const deeper = inner.filter((found) => found.path.length > path.length);
       return deeper.length > 0 ? deeper : [wrongValue(path, issue.ast, issue.actual)];
     }
     case "Unexpected": {
@@ -76,12 +76,12 @@ const complaints = (issue: ParseResult.ParseIssue, path: KeyPath, parent?: Schem
         ? [wrongValue(path.slice(0, -1), parent, [])]
         : [{ path, problem: `${nameOf(path)} is missing.`, fix: "Add it." }];
     case "Transformation":
-      return complaints(issue.issue, path, parent);
+      return problemsIn(issue.issue, path, parent);
     default:
       return [wrongValue(path, issue.ast, issue.actual)];
   }
 };
 
-/** Effect reports unknown keys before missing ones, so a misspelt key gets its suggestion. */
-export const complaintAbout = ({ issue }: ParseResult.ParseError): Complaint =>
-  complaints(issue, [])[0] ?? { path: [], problem: "the file is not valid.", fix: "Correct it." };
+/** Describes the first problem. Effect lists unknown keys before missing ones, so a misspelt key gets a suggestion. */
+export const complaintAbout = ({ issue }: ParseResult.ParseError): SchemaProblem =>
+  problemsIn(issue, [])[0] ?? { path: [], problem: "the file is not valid.", fix: "Correct it." };

@@ -1,7 +1,8 @@
-// Reads a small file that a user wrote: a config or a template.
+// Reads a small text file that a user wrote, such as a config or a template, into memory.
 import { readFileSync, statSync } from "node:fs";
 import * as Effect from "effect/Effect";
-import { decoded, encodingOf } from "./encoding.ts";
+import { attempt } from "./attempt.ts";
+import { decoderFor, encodingOf } from "./encoding.ts";
 import { linesOf } from "./file-reading.ts";
 import { type InputError, inFile, inputError } from "./input-error.ts";
 import { type UserFile, unreadable } from "./user-file.ts";
@@ -16,18 +17,14 @@ const MAX_MEGABYTES = 8;
 
 export const readTextFile = (file: UserFile): Effect.Effect<TextFile, InputError> =>
   Effect.gen(function* () {
-    const attempt = <A>(read: (path: string) => A): Effect.Effect<A, InputError> =>
-      Effect.try({ try: () => read(file.path), catch: (cause) => unreadable(file, cause) });
-    if ((yield* attempt((path) => statSync(path).size)) > MAX_MEGABYTES * 2 ** 20) {
+    const toError = (cause: unknown): InputError => unreadable(file, cause);
+    const { size } = yield* attempt(() => statSync(file.path), toError);
+    if (size > MAX_MEGABYTES * 2 ** 20) {
       const problem = `it is over ${MAX_MEGABYTES} MB, too large for a config or a template.`;
       return yield* inputError({ file: file.shown }, problem, "Check that this is the file you meant.");
     }
-    const bytes = yield* attempt((path) => readFileSync(path));
+    const bytes = yield* attempt(() => readFileSync(file.path), toError);
     const encoding = yield* Effect.mapError(encodingOf(linesOf([bytes])), inFile(file.shown));
-    const text = yield* Effect.promise(async () => {
-      let whole = "";
-      for await (const piece of decoded([bytes], encoding)) whole += piece;
-      return whole;
-    });
-    return { ...file, bytes, text: text.replace(/\r\n?/g, "\n") };
+    const decode = yield* Effect.promise(() => decoderFor(encoding));
+    return { ...file, bytes, text: [...decode([bytes])].join("").replace(/\r\n?/g, "\n") };
   });

@@ -1,12 +1,14 @@
-// Plain text for a terminal or a pipe.
+// Prepares plain text for a terminal or a pipe: it replaces control characters and aligns columns.
 
-/** Names come from users' files and from servers. None may move the cursor or recolour the screen. */
+/** Replaces control characters, so that text from a user's file or a server can't move the cursor or change colours. */
 export const printable = (text: string): string =>
   text.replace(/(?!\r\n)[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, "\ufffd");
 
 export type Alignment = "left" | "right";
 
-/** Gives a function that lays out any of the rows, so that other lines can stand between them. */
+/**
+ * Returns a function that formats one row with aligned columns, so that the caller can print other lines between rows.
+ */
 export const columnsFor = (
   rows: readonly (readonly string[])[],
   alignments: readonly Alignment[],

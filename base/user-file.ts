@@ -1,4 +1,4 @@
-// A path in the user's project, with the form in which messages show it.
+// Paths to the user's files, the short form in which messages show them, and the errors for reading and writing them.
 
 import { statSync } from "node:fs";
 import { isAbsolute, join, relative, sep } from "node:path";
@@ -14,17 +14,20 @@ export const isFile = (path: string): boolean => {
 
 export interface UserFile {
   readonly path: string;
+  /** The path as messages show it: relative to the working folder, if that is shorter. */
   readonly shown: string;
 }
 
-/** The way from a folder to a path, with forward slashes on any system. */
+/** The relative path from a folder to `path`, with forward slashes on every system. */
 export const pathFrom = (folder: string, path: string): string => relative(folder, path).split(sep).join("/");
 
-export const isOutside = (way: string): boolean => way === ".." || way.startsWith("../") || isAbsolute(way);
+/** Whether a result of `pathFrom` leads out of the folder. */
+export const isOutside = (relativePath: string): boolean =>
+  relativePath === ".." || relativePath.startsWith("../") || isAbsolute(relativePath);
 
 export const userFile = (path: string, cwd: string): UserFile => {
-  const way = pathFrom(cwd, path);
-  return { path, shown: way.length < path.length ? way || "." : path };
+  const relativePath = pathFrom(cwd, path);
+  return { path, shown: relativePath.length < path.length ? relativePath || "." : path };
 };
 
 export const within = (folder: UserFile, name: string): UserFile => ({
@@ -32,7 +35,7 @@ export const within = (folder: UserFile, name: string): UserFile => ({
   shown: join(folder.shown, name),
 });
 
-/** What a system leaves in a folder that someone has opened or zipped. */
+/** Whether a path is one that macOS or Windows adds to a folder when someone opens or zips it. */
 export const isLitter = (path: string): boolean => /(^|\/)(__MACOSX(\/|$)|\.DS_Store$|Thumbs\.db$)/.test(path);
 
 export const unwritable = ({ shown }: UserFile, cause: unknown): InputError =>

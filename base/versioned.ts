@@ -1,4 +1,4 @@
-// Reads JSON that Titer itself wrote, and that carries a format number.
+// Reads and writes Titer's own JSON files, each of which records the number of its format.
 import * as Either from "effect/Either";
 import * as Schema from "effect/Schema";
 import { type InputError, inputError } from "./input-error.ts";
@@ -8,7 +8,10 @@ import { complaintAbout } from "./schema-issue.ts";
 export const newerFormat = (file: string, format: number): InputError =>
   inputError({ file }, `it has format ${format}, from a newer release of Titer.`, "Upgrade Titer to use it.");
 
-/** A newer format is told apart from damage, which `damaged` turns into the caller's own error. */
+/**
+ * A file in a newer format gets an error that says to upgrade. Any other problem is passed to `damaged`, which makes
+ * the caller's own error.
+ */
 export const decodeVersioned = <A, I, E>(
   text: string,
   {
@@ -23,7 +26,7 @@ export const decodeVersioned = <A, I, E>(
     readonly damaged: (problem: string) => E;
   },
 ): Either.Either<A, E | InputError> => {
-  // An editor may have added a byte-order mark.
+  // `trim` also removes a byte-order mark, which an editor may have added.
   const content = parseJson(text.trim());
   if (!isObject(content)) return Either.left(damaged("it is not a JSON object."));
   if (Number(content.format) > format) return Either.left(newerFormat(file, Number(content.format)));

@@ -1,7 +1,7 @@
-// Small pieces of English that messages share.
+// Formats numbers, lists and suggestions for messages.
 import { distance } from "fastest-levenshtein";
 
-/** With commas between thousands. `toLocaleString` would cost every command 15 ms, to load the locale. */
+/** Puts commas between thousands. `toLocaleString` would add 15 ms to every command, to load the locale data. */
 export const grouped = (number: number | string): string =>
   String(number).replace(/\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ","));
 
@@ -13,7 +13,7 @@ export const clipped = (text: string, length: number): string =>
 
 export const quoted = (text: string): string => JSON.stringify(clipped(text, 60));
 
-/** The candidate that `name` is most likely a slip for. */
+/** The candidate of which `name` is most likely a misspelling. */
 export const nearest = (name: string, candidates: readonly string[]): string | undefined => {
   const tolerance = name.length < 4 ? 1 : Math.max(2, Math.floor(name.length / 4));
   return candidates
@@ -30,7 +30,7 @@ export const didYouMean = (name: string, candidates: readonly string[]): string 
 export const suggestion = (name: string, candidates: readonly string[]): string =>
   didYouMean(name, candidates) ?? `Use one of: ${candidates.join(", ")}.`;
 
-/** "a, b and c", or the first few of a long list. */
+/** Gives "a, b and c". A list of more than `most` items ends in a count, such as "and 3 more". */
 export const listed = (items: readonly string[], most = 6): string => {
   const shown = items.length > most ? [...items.slice(0, most - 1), `${items.length - most + 1} more`] : items;
   return shown.length < 2 ? shown.join("") : `${shown.slice(0, -1).join(", ")} and ${shown.at(-1)}`;
@@ -41,13 +41,13 @@ export const size = (bytes: number): string => {
   return power === 0 ? counted(bytes, "byte") : `${(bytes / 1000 ** power).toFixed(1)} ${"kMGT"[power - 1]}B`;
 };
 
-/** The counts that aren't zero: ["3 valid", "1 invalid"]. */
+/** Describes the counts that aren't zero, such as ["3 valid", "1 invalid"]. */
 export const nonZero = (counts: Readonly<Record<string, number>>): string[] =>
   Object.entries(counts).flatMap(([kind, count]) =>
     count > 0 ? [`${grouped(count)} ${kind.replaceAll("_", " ")}`] : [],
   );
 
-/** Cents, or two figures for a sum that would round to nothing. */
+/** Rounds to cents. A sum under ten cents gets two significant digits, so that it is not shown as zero. */
 export const dollars = (sum: number): string => {
   const isSmall = sum > 0 && sum < 0.1;
   const digits = sum.toFixed(isSmall ? Math.min(100, 1 - Math.floor(Math.log10(sum))) : 2);

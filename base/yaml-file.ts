@@ -1,7 +1,8 @@
-// Decodes a YAML file against a schema, and remembers where each key stands.
+// Decodes a YAML file with a schema, and remembers the line and column of each key for error messages.
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
 import { type Document, isAlias, isMap, isNode, isScalar, isSeq, parseDocument } from "yaml";
+import { attempt } from "./attempt.ts";
 import { type InputError, inputError, messageOf, type Place, placeAt } from "./input-error.ts";
 import { complaintAbout, type KeyPath } from "./schema-issue.ts";
 import type { TextFile } from "./text-file.ts";
@@ -43,12 +44,12 @@ export const decodeYaml = <A, I>(file: TextFile, schema: Schema.Schema<A, I>): E
         SYNTAX_FIXES[code] ?? 'Check the indentation, and put text that holds ": " or starts with a symbol in quotes.',
       );
     const document = parseDocument(file.text, { merge: true, prettyErrors: false, logLevel: "error" });
-    const [slip] = document.errors;
-    if (slip) return yield* notYaml(slip.pos[0], slip.message, slip.code);
-    const raw = yield* Effect.try({
-      try: (): unknown => document.toJS() ?? {},
-      catch: (cause) => notYaml(0, messageOf(cause)),
-    });
+    const [syntaxError] = document.errors;
+    if (syntaxError) return yield* notYaml(syntaxError.pos[0], syntaxError.message, syntaxError.code);
+    const raw = yield* attempt(
+      (): unknown => document.toJS() ?? {},
+      (cause) => notYaml(0, messageOf(cause)),
+    );
     const placeOf = (...path: KeyPath): Place => at(offsetOf(document, path));
     const value = yield* Schema.decodeUnknown(schema, { onExcessProperty: "error" })(raw).pipe(
       Effect.mapError(complaintAbout),

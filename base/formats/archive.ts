@@ -1,19 +1,38 @@
-// The files inside a zip, a tar or a gzip. Nothing is written to disk.
+// Streams the files inside a zip, tar or gzip archive. Nothing is written to disk.
+
+import { pipeline, Readable } from "node:stream";
+import { createGunzip } from "node:zlib";
+import { blocksInRange } from "../file-reading.ts";
 import { InputError, inputError } from "../input-error.ts";
 import { isLitter } from "../user-file.ts";
 import { quoted } from "../wording.ts";
-import { blocksIn } from "./blocks.ts";
-import { HEAD_BYTES, headOf, isDocument, isGzip, isTar, isZip } from "./signatures.ts";
+import { damaged, HEAD_BYTES, headOf, isDocument, isGzip, isTar, isZip } from "./file-type.ts";
+import { checkExpansion } from "./limits.ts";
 import type { TarEntry } from "./tar.ts";
+
+/** Streams the content of a gzip file, and stops if it expands past the limit. */
+async function* gunzipped(path: string): AsyncGenerator<Buffer> {
+  const gunzip = createGunzip({ chunkSize: 1 << 18 });
+  let expanded = 0;
+  try {
+    for await (const block of pipeline(Readable.from(blocksInRange(path), { objectMode: false }), gunzip, () => {})) {
+      expanded += block.length;
+      checkExpansion(gunzip.bytesWritten, expanded);
+      yield block;
+    }
+  } catch (cause) {
+    throw damaged("gzip", cause);
+  }
+}
 
 interface Member {
   /** A relative path with forward slashes, which never leads outside the archive. */
   readonly name: string;
-  /** Read it, or leave it, before asking for the next member. */
+  /** The caller must read this, or decide not to, before it asks for the next member. */
   readonly content: AsyncIterable<Buffer>;
 }
 
-/** A damaged zip counts, so that `membersOf` can say what is wrong with it. */
+/** A damaged zip counts as an archive, so that `membersOf` can say what is wrong with it. */
 export const isArchive = async (path: string): Promise<boolean> => {
   const head = headOf(path);
   if (!isZip(head)) return isGzip(head) || isTar(head);
@@ -35,7 +54,7 @@ const headOfStream = async (blocks: AsyncIterable<Buffer>): Promise<string> => {
   return head;
 };
 
-const plainName = (name: string): string => {
+const safeRelativePath = (name: string): string => {
   const steps = name.split("/").filter((step) => step !== "." && step !== "");
   if (steps.includes("..")) {
     throw inputError({}, `${quoted(name)} in it leads outside the archive.`, "Pack it from the folder above.");
@@ -46,7 +65,7 @@ const plainName = (name: string): string => {
 async function* regularFiles(entries: AsyncIterable<TarEntry> | Iterable<TarEntry>): AsyncGenerator<Member> {
   const seen = new Set<string>();
   for await (const entry of entries) {
-    const name = plainName(entry.name);
+    const name = safeRelativePath(entry.name);
     if (isLitter(name) || /(^|\/)\._[^/]*$/.test(name)) continue;
     if (!entry.isRegular) {
       throw inputError({}, `${quoted(name)} in it is a link or a device.`, "Pack the file itself in its place.");
@@ -57,14 +76,13 @@ async function* regularFiles(entries: AsyncIterable<TarEntry> | Iterable<TarEntr
   }
 }
 
-/** `name` is the archive's own, and names the one member of a lone gzip. */
+/** `name` is the archive's own name. A gzip that holds no tar has one member, which is named after it. */
 export async function* membersOf(path: string, name: string): AsyncGenerator<Member> {
   const head = headOf(path);
   if (isZip(head)) return yield* regularFiles(await (await import("./zip.ts")).zipEntries(path));
-  const { gunzipped } = await import("./gzip.ts");
   if (isGzip(head) && !isTar(await headOfStream(gunzipped(path)))) {
     return yield { name: name.replace(/\.gz(ip)?$/i, ""), content: gunzipped(path) };
   }
   const { tarEntries } = await import("./tar.ts");
-  yield* regularFiles(tarEntries(isGzip(head) ? gunzipped(path) : blocksIn(path)));
+  yield* regularFiles(tarEntries(isGzip(head) ? gunzipped(path) : blocksInRange(path)));
 }

@@ -1,4 +1,4 @@
-// Column names, which people type in more than one way.
+// Finds columns by name, allowing for the different ways in which people type a name.
 export const CORRECT_ANSWER = "correct_answer";
 export const INCORRECT_ANSWERS = "incorrect_answers";
 
@@ -16,12 +16,16 @@ export const findColumn = (name: string, columns: readonly string[]): string | u
   return alike.length === 1 ? alike[0] : undefined;
 };
 
+/** How many of the names are found among the columns. */
 export const countNamed = (names: readonly string[], columns: readonly string[]): number =>
   names.filter((name) => findColumn(name, columns) !== undefined).length;
 
 const ANSWER_COLUMNS = [CORRECT_ANSWER, INCORRECT_ANSWERS].map(looseName);
 
-/** What a row asks. It stays the same when the answers, or the columns' names and order, are mended. */
+/**
+ * The cells that make up a row's question. They stay the same if the user corrects the answers, or renames or reorders
+ * the columns.
+ */
 export const cellsAsked = (fields: Readonly<Record<string, string>>, answers: readonly string[] = []): string[] =>
   Object.entries(fields)
     .filter(([column, cell]) => cell !== "" && !answers.includes(column) && !ANSWER_COLUMNS.includes(looseName(column)))

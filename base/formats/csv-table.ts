@@ -1,15 +1,15 @@
-// Reads a CSV file as people save it. Cells stay as typed, and a row that doesn't fit is an error, never a guess.
+// Reads a CSV or TSV file as a table. Cells stay as typed, and a row that doesn't fit the header is an error.
 import { inputError } from "../input-error.ts";
 import { counted, quoted } from "../wording.ts";
 import { layoutOf } from "./csv-layout.ts";
 import { csvRows } from "./csv-rows.ts";
-import { fieldsOf, isBlank, namesIn, noHeader, type Row } from "./header.ts";
+import { fieldsOf, isBlank, namesIn, noHeader, type RawRow } from "./header.ts";
 import type { Reading, Table, TableRow } from "./table.ts";
 import { textSource } from "./text-source.ts";
 
 const DELIMITER_NAMES: Readonly<Record<string, string>> = { ";": "semicolons", "\t": "tabs", "|": "bars" };
 
-const checkWidth = ({ line, cells }: Row, names: readonly string[], delimiter: string): void => {
+const checkWidth = ({ line, cells }: RawRow, names: readonly string[], delimiter: string): void => {
   const needed = names.findLastIndex((name) => name !== "") + 1;
   if (cells.length >= needed && cells.slice(needed).every(isBlank)) return;
   const fix =
@@ -20,10 +20,10 @@ const checkWidth = ({ line, cells }: Row, names: readonly string[], delimiter: s
   throw inputError({ line }, `this row has ${counted(width, "cell")}, and the header has ${needed}.`, fix);
 };
 
-export const openCsv = async (path: string, reading: Reading): Promise<Table> => {
+export const openCsv = async (path: string, options: Reading): Promise<Table> => {
   const text = await textSource(path);
-  const layout = await layoutOf(text.pieces, reading);
-  if (layout === undefined) throw noHeader(reading.headerRow);
+  const layout = await layoutOf(text.pieces, options);
+  if (layout === undefined) throw noHeader(options.headerRow);
   const { delimiter, header } = layout;
   const padded = header.cells.length > 1 && header.cells.slice(1).every((cell) => cell.startsWith(" "));
   const names = namesIn(header);
@@ -31,7 +31,7 @@ export const openCsv = async (path: string, reading: Reading): Promise<Table> =>
 
   let emptyRows = 0;
   async function* rows(): AsyncGenerator<TableRow> {
-    for await (const row of csvRows(text.pieces(), { delimiter, padded })) {
+    for await (const row of csvRows(text.pieces, { delimiter, padded })) {
       const { line, cells } = row;
       if (line <= header.line) continue;
       if (cells.every(isBlank)) {
@@ -46,9 +46,9 @@ export const openCsv = async (path: string, reading: Reading): Promise<Table> =>
   const inferred = (): string[] =>
     [
       ...text.inferred,
-      delimiter !== "," && reading.format !== "tsv" && `cells separated by ${DELIMITER_NAMES[delimiter]}`,
+      delimiter !== "," && options.format !== "tsv" && `cells separated by ${DELIMITER_NAMES[delimiter]}`,
       padded && "spaces after separators dropped",
-      header.line > 1 && reading.headerRow === undefined && `header on line ${header.line}`,
+      header.line > 1 && options.headerRow === undefined && `header on line ${header.line}`,
       emptyRows > 0 && `${counted(emptyRows, "row")} of empty cells skipped`,
     ].filter((finding) => finding !== false);
 

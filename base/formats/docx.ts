@@ -1,13 +1,16 @@
-// The paragraphs of a Word document's body, as python-docx reads them: without tables, text boxes or tracked changes.
+// Reads the paragraphs of a Word document's body. HELM's data comes from python-docx, so this follows its rules, and
+// leaves out tables, text boxes and tracked changes.
 import { text } from "node:stream/consumers";
 import { inputError } from "../input-error.ts";
-import { headOf, isZip } from "./signatures.ts";
+import { headOf, isZip } from "./file-type.ts";
 import { childrenOf, parseXml, type XmlElement } from "./xml-tree.ts";
 import { zipEntries } from "./zip.ts";
 
 export interface Paragraph {
   readonly text: string;
-  /** Those set on its own runs, like "FF0000". A link's and a style's are not among them. */
+  /**
+   * The colours set directly on the paragraph's runs of text, such as "FF0000". Those of links and styles are left out.
+   */
   readonly colours: readonly string[];
 }
 

@@ -1,22 +1,22 @@
-// Turns Arrow's values into the cells that Parquet's would give.
+// Turns Arrow's values into cells. A value gives the same cell as it does in a Parquet file.
 import { type DataType, Precision, TimeUnit, Type } from "@uwdata/flechette";
 import { inputError } from "../input-error.ts";
 import { quoted } from "../wording.ts";
-import { decimal, isoMoment, shortestFloat, textOfBytes } from "./parquet-cells.ts";
+import { decimal, isoTimestamp, shortestFloat, textOfBytes } from "./parquet-cells.ts";
 
 /** `isString` says whether JSON would put the text in quotes. */
 type Writer = { readonly text: (value: never) => string; readonly isString: boolean };
 
-const bare = (text: Writer["text"]): Writer => ({ text, isString: false });
-const string = (text: Writer["text"]): Writer => ({ text, isString: true });
+const asLiteral = (text: Writer["text"]): Writer => ({ text, isString: false });
+const asString = (text: Writer["text"]): Writer => ({ text, isString: true });
 
 const jsonOf = (value: unknown, { text, isString }: Writer): string => {
   if (value === null || value === undefined) return "null";
   return isString ? JSON.stringify(text(value as never)) : text(value as never);
 };
 
-const momentOf = (count: bigint | number, unit: number): string =>
-  isoMoment(BigInt(count) * 1000n ** BigInt(TimeUnit.NANOSECOND - unit), "NANOS");
+const timestampText = (count: bigint | number, unit: number): string =>
+  isoTimestamp(BigInt(count) * 1000n ** BigInt(TimeUnit.NANOSECOND - unit), "NANOS");
 
 const writerOf = (type: DataType | undefined, column: string): Writer => {
   switch (type?.typeId) {
@@ -24,39 +24,39 @@ const writerOf = (type: DataType | undefined, column: string): Writer => {
     case Type.Bool:
     case Type.Int:
     case Type.Duration:
-      return bare(String);
+      return asLiteral(String);
     case Type.Float:
-      return bare(type.precision === Precision.DOUBLE ? String : shortestFloat);
+      return asLiteral(type.precision === Precision.DOUBLE ? String : shortestFloat);
     case Type.Decimal:
-      return bare((units: bigint | number) =>
+      return asLiteral((units: bigint | number) =>
         decimal(BigInt(units) * 10n ** BigInt(Math.max(0, -type.scale)), Math.max(0, type.scale)),
       );
     case Type.Utf8:
     case Type.LargeUtf8:
     case Type.Utf8View:
-      return string(String);
+      return asString(String);
     case Type.Binary:
     case Type.LargeBinary:
     case Type.BinaryView:
     case Type.FixedSizeBinary:
-      return string(textOfBytes);
+      return asString(textOfBytes);
     case Type.Date:
-      return string((milliseconds: number) => new Date(milliseconds).toISOString().replace(/T.*/, ""));
+      return asString((milliseconds: number) => new Date(milliseconds).toISOString().replace(/T.*/, ""));
     case Type.Time:
-      return string((count: bigint | number) => momentOf(count, type.unit).replace(/.*T/, ""));
+      return asString((count: bigint | number) => timestampText(count, type.unit).replace(/.*T/, ""));
     case Type.Timestamp:
-      return string((count: bigint) => `${momentOf(count, type.unit)}${type.timezone ? "Z" : ""}`);
+      return asString((count: bigint) => `${timestampText(count, type.unit)}${type.timezone ? "Z" : ""}`);
     case Type.Dictionary:
       return writerOf(type.dictionary, column);
     case Type.List:
     case Type.LargeList:
     case Type.FixedSizeList: {
       const item = writerOf(type.children[0].type, column);
-      return bare((items: ArrayLike<unknown>) => `[${Array.from(items, (each) => jsonOf(each, item)).join(",")}]`);
+      return asLiteral((items: ArrayLike<unknown>) => `[${Array.from(items, (each) => jsonOf(each, item)).join(",")}]`);
     }
     case Type.Struct: {
       const members = type.children.map(({ name, type: own }) => ({ name, writer: writerOf(own, column) }));
-      return bare(
+      return asLiteral(
         (struct: Readonly<Record<string, unknown>>) =>
           `{${members.map(({ name, writer }) => `${JSON.stringify(name)}:${jsonOf(struct[name], writer)}`).join(",")}}`,
       );
@@ -65,7 +65,7 @@ const writerOf = (type: DataType | undefined, column: string): Writer => {
       const pair = type.children[0].type;
       const [key, item] = pair.typeId === Type.Struct ? pair.children : [];
       const [keys, items] = [writerOf(key?.type, column), writerOf(item?.type, column)];
-      return bare(
+      return asLiteral(
         (pairs: readonly [never, unknown][]) =>
           `{${pairs.map(([name, value]) => `${JSON.stringify(keys.text(name))}:${jsonOf(value, items)}`).join(",")}}`,
       );
@@ -75,7 +75,7 @@ const writerOf = (type: DataType | undefined, column: string): Writer => {
   }
 };
 
-/** Throws an `InputError` for a type that has no cell. */
+/** Throws an `InputError` for a type that can't be written as a cell. */
 export const cellWriter = (type: DataType, column: string): ((value: unknown) => string) => {
   const { text } = writerOf(type, column);
   return (value: unknown): string => (value === null || value === undefined ? "" : text(value as never));

@@ -5,16 +5,16 @@ import { decompress } from "fzstd";
 import { readRange } from "../file-reading.ts";
 import { inputError } from "../input-error.ts";
 import { counted, quoted, size } from "../wording.ts";
-import { damaged } from "./damage.ts";
 import { cellWriter } from "./feather-cells.ts";
+import { damaged } from "./file-type.ts";
 import { LIMITS } from "./limits.ts";
-import { expandLz4 } from "./lz4.ts";
+import { decompressLz4 } from "./lz4.ts";
 import type { Table, TableRow } from "./table.ts";
 
 const MAGIC = "ARROW1";
 const MESSAGE_MARK = Buffer.from([0xff, 0xff, 0xff, 0xff]);
 const RECORD_BATCH = 3;
-const EXACT = { useBigInt: true, useBigIntTimestamp: true, useDecimalInt: true };
+const EXACT_VALUES = { useBigInt: true, useBigIntTimestamp: true, useDecimalInt: true };
 
 const checkBatch = (bytes: number, rows = 0): void => {
   if (bytes <= LIMITS.rowGroupBytes && rows <= LIMITS.rowGroupRows) return;
@@ -22,9 +22,9 @@ const checkBatch = (bytes: number, rows = 0): void => {
   throw inputError({}, problem, "Save it with a smaller chunksize.");
 };
 
-const decoded = (messages: Uint8Array[]): ReturnType<typeof tableFromIPC> => {
+const decodeMessages = (messages: Uint8Array[]): ReturnType<typeof tableFromIPC> => {
   let expanded = 0;
-  const codecOf = (expand: typeof expandLz4): Parameters<typeof setCompressionCodec>[1] => ({
+  const codecOf = (expand: typeof decompressLz4): Parameters<typeof setCompressionCodec>[1] => ({
     encode: (bytes: Uint8Array): Uint8Array => bytes,
     decode: (bytes: Uint8Array, length: number): Uint8Array => {
       expanded += length;
@@ -32,17 +32,17 @@ const decoded = (messages: Uint8Array[]): ReturnType<typeof tableFromIPC> => {
       return expand(bytes, length);
     },
   });
-  setCompressionCodec(CompressionType.LZ4_FRAME, codecOf(expandLz4));
+  setCompressionCodec(CompressionType.LZ4_FRAME, codecOf(decompressLz4));
   setCompressionCodec(
     CompressionType.ZSTD,
     codecOf((bytes, length) => decompress(bytes, new Uint8Array(length))),
   );
-  const table = tableFromIPC(messages, EXACT);
+  const table = tableFromIPC(messages, EXACT_VALUES);
   checkBatch(expanded, table.numRows);
   return table;
 };
 
-/** Where a field of a FlatBuffer's root table is. One that has its default value is left out. */
+/** The position of a field in a FlatBuffer's root table. A field with its default value is not stored, and has none. */
 const fieldAt = (buffer: Buffer, index: number): number | undefined => {
   const table = buffer.readUInt32LE(0);
   const offsets = table - buffer.readInt32LE(table);
@@ -51,7 +51,10 @@ const fieldAt = (buffer: Buffer, index: number): number | undefined => {
   return offset === 0 ? undefined : table + offset;
 };
 
-/** The schema, then dictionaries and record batches. flechette would expand them all at once. */
+/**
+ * Splits the file into its messages: the schema, then dictionaries and record batches. Given the whole file, flechette
+ * would decompress every batch at once, so it is given one batch at a time.
+ */
 function* messagesOf(path: string): Generator<{ bytes: Uint8Array; isBatch: boolean }> {
   const tailAt = statSync(path).size - MAGIC.length - 4;
   const tail = readRange(path, Math.max(0, tailAt), MAGIC.length + 4);
@@ -81,21 +84,22 @@ function* messagesOf(path: string): Generator<{ bytes: Uint8Array; isBatch: bool
 const tableOf = (path: string): Table => {
   const [schema] = messagesOf(path);
   if (schema === undefined) throw new Error("no schema");
-  const { fields } = decoded([schema.bytes]).schema;
+  const { fields } = decodeMessages([schema.bytes]).schema;
   const columns = fields.map(({ name }) => name);
-  const again = columns.find((name, index) => columns.indexOf(name) !== index);
-  if (again !== undefined) throw inputError({}, `two columns are named ${quoted(again)}.`, "Rename one of them.");
+  const duplicate = columns.find((name, index) => columns.indexOf(name) !== index);
+  if (duplicate !== undefined)
+    throw inputError({}, `two columns are named ${quoted(duplicate)}.`, "Rename one of them.");
   const writers = fields.map(({ name, type }) => ({ name, cellOf: cellWriter(type, name) }));
 
   async function* rows(): AsyncGenerator<TableRow> {
-    const context: Uint8Array[] = [];
+    const schemaAndDictionaries: Uint8Array[] = [];
     try {
       for (const { bytes, isBatch } of messagesOf(path)) {
         if (!isBatch) {
-          context.push(bytes);
+          schemaAndDictionaries.push(bytes);
           continue;
         }
-        const batch = decoded([...context, bytes]);
+        const batch = decodeMessages([...schemaAndDictionaries, bytes]);
         for (let row = 0; row < batch.numRows; row++) {
           const cells = writers.map(({ name, cellOf }, index) => [name, cellOf(batch.getChildAt(index).at(row))]);
           yield { line: undefined, fields: Object.fromEntries(cells) };

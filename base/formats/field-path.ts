@@ -1,5 +1,5 @@
-// A path into a row: a column, then keys, positions or `*` within its cell, like `answers.*.text`.
-// `answers[rank=1]` is the first item whose `rank` is 1.
+// Paths into a row. A path names a column, and then keys, positions or `*` within its cell, as in `answers.*.text`. A
+// filter such as `answers[rank=1]` picks the first item whose `rank` is 1.
 import { findColumn } from "./columns.ts";
 import { childrenOf } from "./nested.ts";
 
@@ -8,7 +8,7 @@ export interface FieldPath {
   readonly steps: readonly string[];
 }
 
-const PICK = /^\[([^[\]=]+)=([^[\]]*)\]$/;
+const FILTER = /^\[([^[\]=]+)=([^[\]]*)\]$/;
 
 const stepsIn = (path: string): string[] =>
   path.split(/(\[[^[\]=]+=[^[\]]*\])/).flatMap((part, index) => {
@@ -18,9 +18,9 @@ const stepsIn = (path: string): string[] =>
   });
 
 const nameOf = (steps: readonly string[]): string =>
-  steps.map((step, index) => (index === 0 || PICK.test(step) ? step : `.${step}`)).join("");
+  steps.map((step, index) => (index === 0 || FILTER.test(step) ? step : `.${step}`)).join("");
 
-/** The names that a path's column could have, longest first: a column's own name may hold dots. */
+/** The column names that a path could start with, longest first. There can be several, since a name may hold dots. */
 export const columnsIn = (path: string): string[] => {
   const steps = stepsIn(path);
   return [...new Set([path, ...steps.map((_, index) => nameOf(steps.slice(0, steps.length - index)))])];
@@ -34,18 +34,21 @@ export const findPath = (path: string, columns: readonly string[]): FieldPath | 
   return undefined;
 };
 
-/** False only if `path` picks from a list, and `other`, in the same column, leads elsewhere than to that list. */
+/**
+ * Whether two paths in one column may reach the same value. It is false only if `path` filters a list, and `other` does
+ * not lead to that list.
+ */
 export const mayOverlap = (path: FieldPath, other: FieldPath): boolean => {
-  const pick = path.steps.findIndex((step) => PICK.test(step));
-  return path.steps.slice(0, Math.max(pick, 0)).every((step, index) => {
-    const its = other.steps[index] ?? "*";
-    return step === "*" || its === "*" || its === step;
+  const filterAt = path.steps.findIndex((step) => FILTER.test(step));
+  return path.steps.slice(0, Math.max(filterAt, 0)).every((step, index) => {
+    const otherStep = other.steps[index] ?? "*";
+    return step === "*" || otherStep === "*" || otherStep === step;
   });
 };
 
 const reachedBy = (step: string, cell: string): string[] => {
   const children = childrenOf(cell) ?? [];
-  const [, path, wanted] = PICK.exec(step) ?? [];
+  const [, path, wanted] = FILTER.exec(step) ?? [];
   if (path === undefined) return children.filter(([key]) => step === "*" || key === step).map(([, child]) => child);
   const picked = children.find(([, child]) => descend(child, stepsIn(path)).includes(wanted));
   return picked ? [picked[1]] : [];
@@ -57,7 +60,10 @@ const descend = (cell: string, [step, ...rest]: readonly string[]): (string | un
   return children.length === 0 ? [undefined] : children.flatMap((child) => descend(child, rest));
 };
 
-/** `undefined` if the path leads nowhere. An item that lacks the key is empty, so the others keep their positions. */
+/**
+ * Returns `undefined` if the path matches nothing. An item that lacks the key gives "", so that the other items keep
+ * their positions.
+ */
 export const valuesAt = (
   { column, steps }: FieldPath,
   fields: Readonly<Record<string, string>>,

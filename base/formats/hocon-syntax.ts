@@ -1,4 +1,7 @@
-// HOCON's syntax, as pyhocon reads it. The text may hold secrets, so no error quotes any of it.
+// Parses HOCON into a tree, following pyhocon, which HELM uses. The text may hold secrets, so no error quotes any of
+// it.
+//
+// The HOCON parser on npm is not used because it runs JavaScript that it finds in its input.
 import { inputError, type Place, placeAt } from "../input-error.ts";
 
 export interface HoconText {
@@ -12,7 +15,7 @@ export type Path = readonly string[];
 export interface Field {
   readonly path: Path;
   readonly value: Node;
-  /** Written with `+=`. */
+  /** Whether it is written with `+=`. */
   readonly appends: boolean;
 }
 
@@ -28,7 +31,7 @@ const GAP = /(?:\s+|(?:#|\/\/).*)*/y;
 const SEPARATORS = /(?:[\s,]+|(?:#|\/\/).*)*/y;
 const KEY = /(?:"[^"\n]*"|[\p{L}\p{N}_./ -])+/uy;
 const INCLUDE = /include\s+(?:required\(\s*)?(?:(\w+)\(\s*)?"([^"\n]*)"[ \t)]*/iy;
-/** Unlike the standard's, it may hold ":" and "//", so a URL needs no quotes. */
+/** An unquoted string. Unlike in the HOCON standard, it may hold ":" and "//", so a URL needs no quotes. */
 const BARE = /(?!\/\/)(?:[^\s"[\]{},#$]|\$(?!\{))+/y;
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", r: "\r", t: "\t" };
 
@@ -38,7 +41,7 @@ const unescaped = (text: string): string =>
 const pathIn = (key: string): Path =>
   [...key.trim().matchAll(/"([^"]*)"|[^".]+/g)].map(([bare, inQuotes]) => inQuotes ?? bare.trim());
 
-/** Throws an `InputError`. */
+/** Throws an `InputError` if the text is not valid. */
 export const parseHocon = ({ shown, text, include }: HoconText): Node => {
   let offset = 0;
   const here = (): (() => Place) => {
@@ -64,7 +67,7 @@ export const parseHocon = ({ shown, text, include }: HoconText): Node => {
     return parseHocon(include(name, place()));
   };
 
-  /** `closer` is undefined for the fields of a file with no braces around them. */
+  /** Reads items up to the closing bracket. `closer` is undefined for a file with no braces around its fields. */
   const until = <A>(closer: string | undefined, place: () => Place, read: () => readonly A[]): A[] => {
     const all: A[] = [];
     for (take(SEPARATORS); text[offset] !== closer; take(SEPARATORS)) {

@@ -1,4 +1,5 @@
-// Reads HOCON, the format of HELM's run entries and credentials. Nothing in it is executed or fetched.
+// Reads HOCON, the format of HELM's run entries and credentials, by merging the parsed fields and resolving their
+// substitutions. Nothing in the file is executed or fetched.
 import * as Either from "effect/Either";
 import { InputError, inputError, type Place } from "../input-error.ts";
 import { isObject } from "../json.ts";
@@ -13,7 +14,7 @@ export interface Hocon {
 type Variables = Readonly<Record<string, string | undefined>>;
 type LookUp = (path: Path) => unknown;
 
-/** One that would lose digits, as a key may, stays text. */
+/** A number with more digits than a double can hold stays text, because it may be an API key. */
 const NUMBER = /^-?(0|[1-9]\d{0,14})(\.\d+)?(e[+-]?\d{1,2})?$/i;
 
 const scalar = (text: string): unknown =>
@@ -35,18 +36,21 @@ const merged = (earlier: unknown, later: unknown): unknown =>
 const withField = (tree: unknown, { path, appends }: Field, value: unknown): unknown => {
   if (value === undefined) return tree;
   const earlier = appends ? valueAt(tree, path) : undefined;
-  const grown = Array.isArray(earlier)
+  const combined = Array.isArray(earlier)
     ? earlier.concat(value)
     : typeof earlier === "string"
       ? `${earlier} ${value}`
       : value;
   return merged(
     tree,
-    path.reduceRight((inner, key) => ({ [key]: inner }), grown),
+    path.reduceRight((inner, key) => ({ [key]: inner }), combined),
   );
 };
 
-/** So that a value may refer to its sibling without needing all of their parent. */
+/**
+ * Turns nested objects into fields with full paths, so that a value can refer to its sibling without a cycle through
+ * their parent.
+ */
 const flattened = (fields: readonly Field[], parent: Path = []): Field[] =>
   fields.flatMap(({ path, value, appends }) =>
     value.kind === "object" && value.fields.length > 0 && !appends
@@ -55,11 +59,11 @@ const flattened = (fields: readonly Field[], parent: Path = []): Field[] =>
   );
 
 const joined = (parts: readonly Node[], values: readonly unknown[], place: () => Place): unknown => {
-  const solid = values.filter((value, index) => value !== undefined && parts[index]?.kind !== "space");
-  if (solid.length <= 1) return solid[0];
-  if (solid.every(Array.isArray)) return solid.flat();
-  if (solid.every(isObject)) return solid.reduce(merged, {});
-  if (solid.some((value) => isObject(value) || Array.isArray(value)))
+  const present = values.filter((value, index) => value !== undefined && parts[index]?.kind !== "space");
+  if (present.length <= 1) return present[0];
+  if (present.every(Array.isArray)) return present.flat();
+  if (present.every(isObject)) return present.reduce(merged, {});
+  if (present.some((value) => isObject(value) || Array.isArray(value)))
     throw inputError(place(), "values of different kinds are joined.", "Put a comma between them.");
   return parts.map((part, index) => ("text" in part ? part.text : (values[index] ?? ""))).join("");
 };
@@ -92,20 +96,20 @@ const resolved = (root: Node, env: Variables, file: string): Hocon => {
 
   const fields = root.kind === "object" ? flattened(root.fields) : [];
   const known = new Map<Field, unknown>();
-  const underWay = new Set<Field>();
+  const inProgress = new Set<Field>();
 
   const valueOfField = (field: Field, index: number): unknown => {
     if (known.has(field)) return known.get(field);
-    if (underWay.has(field))
+    if (inProgress.has(field))
       throw inputError(field.value.place(), "substitutions refer to each other.", "Give one a plain value.");
-    underWay.add(field);
+    inProgress.add(field);
     // A field that refers to itself means its earlier value.
     const lookUp: LookUp = (path) =>
-      among(startsWith(path, field.path) || startsWith(field.path, path) ? fields.slice(0, index) : fields, path);
+      resolvePath(startsWith(path, field.path) || startsWith(field.path, path) ? fields.slice(0, index) : fields, path);
     return known.set(field, evaluate(field.value, lookUp)).get(field);
   };
 
-  const among = (visible: readonly Field[], path: Path): unknown =>
+  const resolvePath = (visible: readonly Field[], path: Path): unknown =>
     valueAt(
       visible.reduce<unknown>(
         (tree, field, index) =>
@@ -118,7 +122,7 @@ const resolved = (root: Node, env: Variables, file: string): Hocon => {
     );
 
   return {
-    value: root.kind === "object" ? among(fields, []) : evaluate(root, () => undefined),
+    value: root.kind === "object" ? resolvePath(fields, []) : evaluate(root, () => undefined),
     placeOf: (item: unknown): Place => places.get(item)?.() ?? { file },
   };
 };

@@ -1,20 +1,23 @@
 // Follows a path such as `exams.*.data` through a JSON file, and gives the records at its end.
 import { InputError, inputError } from "../input-error.ts";
+import { TOP_LEVEL } from "./json-layout.ts";
 import type { JsonScanner } from "./json-scanner.ts";
-import { TOP_LEVEL } from "./json-survey.ts";
-import { MOST_ROW_LENGTH, rowTooLong } from "./limits.ts";
+import { MAX_ROW_LENGTH, rowTooLong } from "./limits.ts";
 
 type Cells = Map<string, string>;
 
 export interface JsonRecord {
   readonly line: number;
   readonly cells: Cells;
-  /** The record's key, and the scalars of the objects that a wildcard matched, nearest first. */
+  /** Cells from outside the record, nearest first: its key, and the scalars of each object that a `*` matched. */
   readonly inherited: readonly Cells[];
 }
 
-/** What a walk learns. Only a second walk with the same findings hands on fields that stand after the rows. */
-export class Findings {
+/**
+ * What a pass over the file learns. An object's fields may come after its list of rows, so the first pass saves them in
+ * `lateFields`, and the second pass adds them to those rows.
+ */
+export class ScanState {
   readonly inheritedNames = new Set<string>();
   readonly lateFields = new Map<number, Cells>();
   readonly entriesWithoutRows = new Set<number>();
@@ -41,13 +44,16 @@ const recordAt = (json: JsonScanner, inherited: readonly Cells[]): JsonRecord =>
     const cell = json.cell();
     cells.set(key, cell);
     length += key.length + cell.length;
-    if (length > MOST_ROW_LENGTH) throw rowTooLong(line);
+    if (length > MAX_ROW_LENGTH) throw rowTooLong(line);
   }
   return { line, cells, inherited };
 };
 
-/** A line that was cut short is only noticed on the next one. */
-export const blamingItsLine = <A>(json: JsonScanner, read: () => A): A => {
+/**
+ * Reports any error at the line where `read` starts. In JSON Lines, a line that was cut short is only noticed on the
+ * next one.
+ */
+export const withErrorsAtStartLine = <A>(json: JsonScanner, read: () => A): A => {
   const { line } = json;
   try {
     return read();
@@ -56,20 +62,20 @@ export const blamingItsLine = <A>(json: JsonScanner, read: () => A): A => {
   }
 };
 
-/** What is left of a path below a key that it matches. The key may itself have dots. */
-const below = (path: string, key: string): string | undefined =>
+/** The rest of a path after `key`, or `undefined` if the path doesn't start with it. The key itself may hold dots. */
+const pathAfter = (path: string, key: string): string | undefined =>
   `${path}.`.startsWith(`${key}.`) ? path.slice(key.length + 1) : undefined;
 
 /** With no path, each top-level value is a record, as in JSON Lines. */
-export function* recordsOf(json: JsonScanner, path: string | undefined, findings: Findings): Generator<JsonRecord> {
+export function* recordsOf(json: JsonScanner, path: string | undefined, state: ScanState): Generator<JsonRecord> {
   let entries = 0;
   let listsFound = 0;
 
   function* rowsHere(inherited: readonly Cells[]): Generator<JsonRecord> {
     const keyed = json.peek() === "{";
     listsFound++;
-    findings.pathFound = true;
-    if (keyed) findings.inheritedNames.add(KEY_COLUMN);
+    state.pathFound = true;
+    if (keyed) state.inheritedNames.add(KEY_COLUMN);
     for (const key of json.keys())
       yield recordAt(json, keyed ? [new Map([[KEY_COLUMN, key]]), ...inherited] : inherited);
   }
@@ -80,25 +86,24 @@ export function* recordsOf(json: JsonScanner, path: string | undefined, findings
     if (!json.atContainer()) json.skip();
     else if (rest === "") yield* rowsHere(inherited);
     else {
-      const own: Cells = new Map(isEntry ? findings.lateFields.get(entry) : []);
+      const own: Cells = new Map(isEntry ? state.lateFields.get(entry) : []);
       const late: Cells = new Map();
-      const handedOn = isEntry ? [own, ...inherited] : inherited;
-      const belowAny = below(rest, "*");
+      const passedDown = isEntry ? [own, ...inherited] : inherited;
+      const afterWildcard = pathAfter(rest, "*");
       for (const key of json.keys()) {
-        const next = belowAny ?? below(rest, key);
+        const next = afterWildcard ?? pathAfter(rest, key);
         if (isEntry && !json.atContainer()) (listsFound > listsBefore ? late : own).set(key, json.cell());
         else if (next === undefined) json.skip();
-        else yield* follow(next, handedOn, belowAny === undefined ? undefined : entries++);
+        else yield* follow(next, passedDown, afterWildcard === undefined ? undefined : entries++);
       }
-      if (isEntry && late.size > 0) findings.lateFields.set(entry, late);
-      if (listsFound > listsBefore)
-        for (const name of [...own.keys(), ...late.keys()]) findings.inheritedNames.add(name);
+      if (isEntry && late.size > 0) state.lateFields.set(entry, late);
+      if (listsFound > listsBefore) for (const name of [...own.keys(), ...late.keys()]) state.inheritedNames.add(name);
     }
-    if (entry !== undefined && listsFound === listsBefore) findings.entriesWithoutRows.add(entry);
+    if (entry !== undefined && listsFound === listsBefore) state.entriesWithoutRows.add(entry);
   }
 
-  for (findings.topLevelValues = 0; json.peek() !== ""; findings.topLevelValues++) {
-    if (path === undefined) yield blamingItsLine(json, () => recordAt(json, []));
+  for (state.topLevelValues = 0; json.peek() !== ""; state.topLevelValues++) {
+    if (path === undefined) yield withErrorsAtStartLine(json, () => recordAt(json, []));
     else if (!json.atContainer()) throw json.unexpected("an object, a list or the end of the file");
     else yield* follow(path === TOP_LEVEL ? "" : path, []);
   }

@@ -1,14 +1,17 @@
-// Walks JSON text piece by piece. Unlike `JSON.parse` it keeps key order and each number's digits, knows its line,
-// and takes the NaN and Infinity that Python writes.
+// A streaming JSON scanner. Unlike `JSON.parse`, it keeps the order of keys and the digits of numbers, and knows its
+// line.
+//
+// No library serves. stream-json 3.9 and @streamparser/json 0.0.26 both reject the NaN and Infinity that Python writes,
+// and the byte-order marks inside files that were joined end to end. Neither gives the line of an error.
 import { type InputError, inputError } from "../input-error.ts";
 import { parseJson } from "../json.ts";
-import { LIMITS, MOST_ROW_LENGTH, rowTooLong } from "./limits.ts";
+import { LIMITS, MAX_ROW_LENGTH, rowTooLong } from "./limits.ts";
 
 const BARE_RUN = /[\w.+-]*/y;
 const BARE_VALUE = /^(?:-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null|NaN|-?Infinity)$/;
 const BACKSLASH = 0x5c;
 
-const STRAY_MARKS: Readonly<Record<string, readonly [problem: string, fix: string]>> = {
+const COMMON_MISTAKES: Readonly<Record<string, readonly [problem: string, fix: string]>> = {
   "": ["the JSON ends before it is complete.", "Check that the file was saved or downloaded whole."],
   "'": ["this is not JSON, as it has single quotes.", "Write it with json.dump, not with str or print."],
   "`": ["this is a Markdown fence, not JSON.", "Delete the lines with ```."],
@@ -31,27 +34,29 @@ export class JsonScanner {
   /** The next character that isn't white space, or "" at the end. */
   peek(): string {
     while (this.at < this.text.length || this.readMore()) {
-      const mark = this.text.charAt(this.at);
-      if (mark === "\r" || (mark === "\n" && this.lastSpace !== "\r")) this.line++;
+      const char = this.text.charAt(this.at);
+      if (char === "\r" || (char === "\n" && this.lastSpace !== "\r")) this.line++;
       // Files that were joined end to end keep their byte-order marks.
-      else if (mark !== " " && mark !== "\n" && mark !== "\t" && mark !== "\ufeff") {
+      else if (char !== " " && char !== "\n" && char !== "\t" && char !== "\ufeff") {
         this.lastSpace = "";
-        return mark;
+        return char;
       }
-      this.lastSpace = mark;
+      this.lastSpace = char;
       this.at++;
     }
     return "";
   }
 
-  /** Steps through the object or list that comes next. The caller takes each value before asking for the next key. */
+  /**
+   * Yields the keys of the object or list that comes next. The caller must read or skip each value before the next key.
+   */
   *keys(): Generator<string> {
     const seen = this.peek() === "{" ? new Set<string>() : undefined;
     const close = seen ? "}" : "]";
     if (++this.depth > LIMITS.nesting) throw this.error(`this is nested over ${LIMITS.nesting} deep.`, "Flatten it.");
     this.at++;
     for (let index = 0; this.peek() !== close; index++) {
-      if (index > 0) this.pass(",", `a comma or ${close}`);
+      if (index > 0) this.expect(",", `a comma or ${close}`);
       if (this.peek() === close) throw this.error(`there is a comma before this ${close}.`, "Delete the comma.");
       yield seen ? this.key(seen) : String(index);
     }
@@ -72,8 +77,8 @@ export class JsonScanner {
   }
 
   atContainer(): boolean {
-    const mark = this.peek();
-    return mark === "{" || mark === "[";
+    const char = this.peek();
+    return char === "{" || char === "[";
   }
 
   error(problem: string, fix: string): InputError {
@@ -85,21 +90,21 @@ export class JsonScanner {
       `this is not valid JSON: ${wanted} should come next.`,
       "Check the quotes, commas and brackets.",
     ] as const;
-    const [problem, fix] = STRAY_MARKS[this.peek()] ?? usual;
+    const [problem, fix] = COMMON_MISTAKES[this.peek()] ?? usual;
     return this.error(problem, fix);
   }
 
   private compact(): string {
-    const mark = this.peek();
-    if (mark === '"') return JSON.stringify(this.string());
-    if (mark !== "{" && mark !== "[") return this.bare();
+    const char = this.peek();
+    if (char === '"') return JSON.stringify(this.string());
+    if (char !== "{" && char !== "[") return this.bare();
     const { line } = this;
     let inside = "";
     for (const key of this.keys()) {
-      inside += `${inside === "" ? "" : ","}${mark === "{" ? `${JSON.stringify(key)}:` : ""}${this.compact()}`;
-      if (inside.length > MOST_ROW_LENGTH) throw rowTooLong(line);
+      inside += `${inside === "" ? "" : ","}${char === "{" ? `${JSON.stringify(key)}:` : ""}${this.compact()}`;
+      if (inside.length > MAX_ROW_LENGTH) throw rowTooLong(line);
     }
-    return mark === "{" ? `{${inside}}` : `[${inside}]`;
+    return char === "{" ? `{${inside}}` : `[${inside}]`;
   }
 
   private key(seen: Set<string>): string {
@@ -110,12 +115,12 @@ export class JsonScanner {
       throw this.error(problem, "Rename or delete one of them.");
     }
     seen.add(key);
-    this.pass(":", "a colon");
+    this.expect(":", "a colon");
     return key;
   }
 
-  private pass(mark: string, wanted: string): void {
-    if (this.peek() !== mark) throw this.unexpected(wanted);
+  private expect(char: string, wanted: string): void {
+    if (this.peek() !== char) throw this.unexpected(wanted);
     this.at++;
   }
 
@@ -153,12 +158,12 @@ export class JsonScanner {
     return run;
   }
 
-  /** At least doubles what is unread, so that a long token costs linear time. */
+  /** Reads more text. It at least doubles what is unread, so that a long token is scanned in linear time. */
   private readMore(): boolean {
     const unread = this.text.slice(this.at);
-    if (unread.length > MOST_ROW_LENGTH) throw rowTooLong(this.line);
+    if (unread.length > MAX_ROW_LENGTH) throw rowTooLong(this.line);
     let more = "";
-    while (more.length <= unread.length && unread.length + more.length <= MOST_ROW_LENGTH) {
+    while (more.length <= unread.length && unread.length + more.length <= MAX_ROW_LENGTH) {
       const piece = this.pieces.next();
       if (piece.done) break;
       more += piece.value;

@@ -1,22 +1,23 @@
-// Reads JSON and JSON Lines in two passes: one for the columns, which any record may add to, and one for the rows.
+// Reads JSON and JSON Lines as a table. It takes one pass to find the columns, since any record may add one, and
+// another to read the rows.
 import { inputError } from "../input-error.ts";
 import { counted, listed, quoted } from "../wording.ts";
 import { hintsFrom } from "./header.ts";
-import { blamingItsLine, Findings, type JsonRecord, recordsOf } from "./json-records.ts";
+import { recordsIn, type Shape, shapeOf, TOP_LEVEL } from "./json-layout.ts";
+import { type JsonRecord, recordsOf, ScanState, withErrorsAtStartLine } from "./json-records.ts";
 import { JsonScanner } from "./json-scanner.ts";
-import { recordsIn, type Shape, shapeOf, TOP_LEVEL } from "./json-survey.ts";
 import { LIMITS } from "./limits.ts";
 import type { Reading, Table, TableRow } from "./table.ts";
 import { textSource } from "./text-source.ts";
 
-/** `undefined` if each top-level value is a row. */
+/** Infers the path to the rows. Returns `undefined` if each top-level value is a row. */
 const inferPath = (json: JsonScanner, namedAsLines: boolean, { format, expected }: Reading): string | undefined => {
   if (json.peek() === "[") return TOP_LEVEL;
   if (json.peek() === "") throw inputError({ line: 1 }, "the file is empty.", "Add at least one record.");
   if (json.peek() !== "{" || format === "jsonl") return undefined;
   const { line } = json;
-  const survey = (): Shape => shapeOf(json);
-  const top = namedAsLines ? blamingItsLine(json, survey) : survey();
+  const readShape = (): Shape => shapeOf(json);
+  const top = namedAsLines ? withErrorsAtStartLine(json, readShape) : readShape();
   const isOneLine = json.line === line;
   if (json.peek() !== "") return undefined;
   const hasCells = [...top.members.values()].some(({ kind }) => kind === "scalar");
@@ -24,7 +25,7 @@ const inferPath = (json: JsonScanner, namedAsLines: boolean, { format, expected 
   return recordsIn(top, hintsFrom(expected));
 };
 
-const columnsOf = (records: Iterable<JsonRecord>, findings: Findings): string[] => {
+const columnsOf = (records: Iterable<JsonRecord>, state: ScanState): string[] => {
   const names = new Set<string>();
   for (const { line, cells } of records) {
     for (const name of cells.keys()) names.add(name);
@@ -33,28 +34,28 @@ const columnsOf = (records: Iterable<JsonRecord>, findings: Findings): string[] 
       throw inputError({ line }, problem, "Set records to the path of the rows.");
     }
   }
-  return [...new Set([...names, ...findings.inheritedNames])];
+  return [...new Set([...names, ...state.inheritedNames])];
 };
 
-export const openJson = async (path: string, reading: Reading, namedAsLines: boolean): Promise<Table> => {
+export const openJson = async (path: string, options: Reading, namedAsLines: boolean): Promise<Table> => {
   const text = await textSource(path);
   const scanner = (): JsonScanner => new JsonScanner(text.pieces());
-  const records = reading.records ?? inferPath(scanner(), namedAsLines, reading);
-  const findings = new Findings();
-  const columns = columnsOf(recordsOf(scanner(), records, findings), findings);
-  if (records !== undefined && !findings.pathFound) {
+  const records = options.records ?? inferPath(scanner(), namedAsLines, options);
+  const state = new ScanState();
+  const columns = columnsOf(recordsOf(scanner(), records, state), state);
+  if (records !== undefined && !state.pathFound) {
     const fix = "Check the path in records, or leave it out to have it inferred.";
     throw inputError({}, `it has no list or object at ${quoted(records)}.`, fix);
   }
 
-  const lacking = new Map<string, number>();
+  const missingKeys = new Map<string, number>();
   const cellOf = ({ cells, inherited }: JsonRecord, column: string): string => {
     const cell = cells.get(column) ?? inherited.find((outer) => outer.has(column))?.get(column);
-    if (cell === undefined) lacking.set(column, (lacking.get(column) ?? 0) + 1);
+    if (cell === undefined) missingKeys.set(column, (missingKeys.get(column) ?? 0) + 1);
     return cell ?? "";
   };
   async function* rows(): AsyncGenerator<TableRow> {
-    for (const record of recordsOf(scanner(), records, findings)) {
+    for (const record of recordsOf(scanner(), records, state)) {
       yield {
         line: record.line,
         fields: Object.fromEntries(columns.map((column) => [column, cellOf(record, column)])),
@@ -62,19 +63,19 @@ export const openJson = async (path: string, reading: Reading, namedAsLines: boo
     }
   }
 
-  const isLines = findings.topLevelValues > 1 || (records === undefined && namedAsLines);
+  const isLines = state.topLevelValues > 1 || (records === undefined && namedAsLines);
   const isNested = records !== undefined && records !== TOP_LEVEL;
-  const isGuess = reading.records === undefined;
-  const { size: withoutRows } = findings.entriesWithoutRows;
+  const isGuess = options.records === undefined;
+  const { size: withoutRows } = state.entriesWithoutRows;
   const inferred = (): string[] =>
     [
       ...text.inferred,
       isGuess && isNested && `rows taken from ${quoted(records)}`,
-      isGuess && !isNested && findings.inheritedNames.size > 0 && "rows taken from the values of the top-level object",
+      isGuess && !isNested && state.inheritedNames.size > 0 && "rows taken from the values of the top-level object",
       records === undefined && !isLines && "the top-level object read as one row",
       withoutRows > 0 && `${counted(withoutRows, "entry", "entries")} with no rows at that path skipped`,
-      lacking.size > 0 &&
-        `missing keys read as empty: ${listed([...lacking].map(([key, count]) => `${quoted(key)} in ${counted(count, "row")}`))}`,
+      missingKeys.size > 0 &&
+        `missing keys read as empty: ${listed([...missingKeys].map(([key, count]) => `${quoted(key)} in ${counted(count, "row")}`))}`,
     ].filter((finding) => finding !== false);
 
   return {

@@ -1,4 +1,4 @@
-// Every limit on a data file. Each is well above real use, and is there to stop a broken file before memory runs out.
+// Every limit on a data file. Each is well above real use, and stops a broken file before memory runs out.
 import { type InputError, inputError } from "../input-error.ts";
 import { grouped, size } from "../wording.ts";
 
@@ -8,7 +8,7 @@ export const LIMITS = {
   columns: 16_384,
   nesting: 200,
   archiveEntries: 1_000_000,
-  /** Deflate reaches about 1,030 to 1, and text about 10 to 1. */
+  /** How many times an archive may expand. Text expands about 10 times, and Deflate can reach about 1,030. */
   expansion: 200,
   alwaysAllowedBytes: 1_000_000_000,
   /** A workbook's shared strings are held in memory, as is one row group of a Parquet file. */
@@ -17,7 +17,7 @@ export const LIMITS = {
   rowGroupRows: 10_000_000,
 } as const;
 
-export const MOST_ROW_LENGTH = LIMITS.rowMegabytes * 2 ** 20;
+export const MAX_ROW_LENGTH = LIMITS.rowMegabytes * 2 ** 20;
 
 export const rowTooLong = (line: number): InputError =>
   inputError({ line }, `this row is over ${LIMITS.rowMegabytes} MB.`, "Check that it is one row, or split it.");

@@ -1,11 +1,12 @@
-// Expands one LZ4 frame whose size is known. Checksums, which Arrow's writers leave out, are passed over.
+// Decompresses one LZ4 frame of known size, for Feather files. flechette and Node have no LZ4 decoder. Checksums are
+// skipped, since Arrow's writers leave them out.
 const MAGIC = 0x184d2204;
 const FLAGS = { dictionary: 0x01, contentSize: 0x08, blockChecksums: 0x10 };
 const STORED = 0x80000000;
 const SHORTEST_MATCH = 4;
 
-/** Gives the end of what it wrote. A match may reach back into earlier blocks. */
-const expandBlock = (block: Buffer, output: Uint8Array, start: number): number => {
+/** Returns the position after the last byte that it wrote. A match may refer back into earlier blocks. */
+const decompressBlock = (block: Buffer, output: Uint8Array, start: number): number => {
   let [read, written] = [0, start];
   const lengthFrom = (nibble: number): number => {
     let length = nibble;
@@ -26,7 +27,7 @@ const expandBlock = (block: Buffer, output: Uint8Array, start: number): number =
   }
 };
 
-export const expandLz4 = ({ buffer, byteOffset, byteLength }: Uint8Array, length: number): Uint8Array => {
+export const decompressLz4 = ({ buffer, byteOffset, byteLength }: Uint8Array, length: number): Uint8Array => {
   const frame = Buffer.from(buffer, byteOffset, byteLength);
   const flags = frame.readUInt8(4);
   if (frame.readUInt32LE(0) !== MAGIC || flags & FLAGS.dictionary) throw new Error("not an LZ4 frame");
@@ -35,7 +36,7 @@ export const expandLz4 = ({ buffer, byteOffset, byteLength }: Uint8Array, length
   for (let header = frame.readUInt32LE(read); header !== 0; header = frame.readUInt32LE(read)) {
     const block = frame.subarray(read + 4, read + 4 + (header % STORED));
     if (header >= STORED) output.set(block, written);
-    written = header >= STORED ? written + block.length : expandBlock(block, output, written);
+    written = header >= STORED ? written + block.length : decompressBlock(block, output, written);
     read += 4 + block.length + (flags & FLAGS.blockChecksums ? 4 : 0);
   }
   if (written !== length) throw new Error("bytes are missing");

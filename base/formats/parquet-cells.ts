@@ -10,10 +10,13 @@ type Unit = keyof typeof UNIT_DIGITS;
 
 const READ_AS_STORED = /^(DECIMAL|DATE|TIME|JSON|BSON|INTERVAL|MAP|GEO)/;
 
-/** hyparquet assigns a struct's fields to a plain object, where this name would be lost. */
+/** hyparquet assigns a struct's fields to a plain object, where a field named `__proto__` would be lost. */
 export const safeName = (name: string): string => (name === "__proto__" ? "\0__proto__" : name);
 
-/** Hides the types that hyparquet would round (decimals, times) or reorder (maps, JSON), so they come as stored. */
+/**
+ * Removes the type annotations for which hyparquet would round values (decimals, times) or reorder keys (maps, JSON),
+ * so that it returns those values as they are stored.
+ */
 export const asStored = (element: SchemaElement): SchemaElement => {
   const { converted_type, logical_type, ...bare } = element;
   const hidden = READ_AS_STORED.test(logical_type?.type ?? "") || READ_AS_STORED.test(converted_type ?? "");
@@ -25,7 +28,7 @@ export const textOfBytes = ({ buffer, byteOffset, byteLength }: Uint8Array): str
   return isUtf8(bytes) ? bytes.toString() : `data:application/octet-stream;base64,${bytes.toString("base64")}`;
 };
 
-export const isoMoment = (count: bigint, unit: Unit): string => {
+export const isoTimestamp = (count: bigint, unit: Unit): string => {
   const perSecond = 10n ** BigInt(UNIT_DIGITS[unit]);
   const part = ((count % perSecond) + perSecond) % perSecond;
   const fraction = `.${String(part).padStart(UNIT_DIGITS[unit], "0")}`.replace(/\.?0*$/, "");
@@ -42,6 +45,7 @@ export const decimal = (units: bigint, scale: number): string => {
   return `${units < 0n ? "-" : ""}${scale > 0 ? `${digits.slice(0, -scale)}.${digits.slice(-scale)}` : digits}`;
 };
 
+/** The shortest decimal form that reads back as the same 32-bit float. */
 export const shortestFloat = (value: number): string => {
   for (let digits = 1; digits <= FLOAT_DIGITS; digits++) {
     const short = Number(value.toPrecision(digits));
@@ -62,11 +66,11 @@ const scalarOf = (value: unknown, element: SchemaElement): { text: string; isStr
   if (kind === "DATE")
     return { text: new Date(Number(value) * DAY_MS).toISOString().replace(/T.*/, ""), isString: true };
   if (kind === "TIME" || kind === "TIMESTAMP") {
-    const older = { unit: converted.endsWith("MILLIS") ? "MILLIS" : "MICROS", isAdjustedToUTC: true } as const;
-    const { unit, isAdjustedToUTC } = logical && "unit" in logical ? logical : older;
-    const moment = isoMoment(integerOf(value), unit);
+    const legacyType = { unit: converted.endsWith("MILLIS") ? "MILLIS" : "MICROS", isAdjustedToUTC: true } as const;
+    const { unit, isAdjustedToUTC } = logical && "unit" in logical ? logical : legacyType;
+    const timestamp = isoTimestamp(integerOf(value), unit);
     return {
-      text: kind === "TIME" ? moment.replace(/.*T/, "") : `${moment}${isAdjustedToUTC ? "Z" : ""}`,
+      text: kind === "TIME" ? timestamp.replace(/.*T/, "") : `${timestamp}${isAdjustedToUTC ? "Z" : ""}`,
       isString: true,
     };
   }

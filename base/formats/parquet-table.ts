@@ -1,7 +1,8 @@
 // Reads a Parquet file one row group at a time.
 import { statSync } from "node:fs";
-import { brotliDecompressSync, gunzipSync } from "node:zlib";
+import { brotliDecompressSync, crc32, gunzipSync } from "node:zlib";
 import { decompress } from "fzstd";
+import type { ColumnMetaData } from "hyparquet";
 import {
   type AsyncBuffer,
   type Compressors,
@@ -11,14 +12,46 @@ import {
   parquetSchema,
   type RowGroup,
 } from "hyparquet";
+import { deserializeTCompactProtocol } from "hyparquet/src/thrift.js";
 import { readRange } from "../file-reading.ts";
 import { inputError } from "../input-error.ts";
 import { counted, quoted, size } from "../wording.ts";
-import { damaged } from "./damage.ts";
+import { damaged } from "./file-type.ts";
 import { LIMITS } from "./limits.ts";
-import { asStored, cellOf, isoMoment, safeName, textOfBytes } from "./parquet-cells.ts";
-import { checkPages } from "./parquet-pages.ts";
+import { asStored, cellOf, isoTimestamp, safeName, textOfBytes } from "./parquet-cells.ts";
 import type { Table, TableRow } from "./table.ts";
+
+const isWithin = (size: unknown, most: number): boolean => typeof size === "number" && size >= 0 && size <= most;
+
+/** Checks a column's pages before hyparquet reads them. It trusts their sizes, so a damaged page could make it loop. */
+const checkPages = async (file: AsyncBuffer, column: ColumnMetaData): Promise<void> => {
+  const start = Number(column.dictionary_page_offset || column.data_page_offset);
+  const bytes = await file.slice(start, start + Number(column.total_compressed_size));
+  const reader = { view: new DataView(bytes), offset: 0 };
+  let values = 0;
+  while (reader.offset < bytes.byteLength - 1) {
+    // The fields of PageHeader, by their numbers in Parquet's Thrift definition.
+    const {
+      field_2: expanded,
+      field_3: stored,
+      field_4: checksum,
+      field_5: v1,
+      field_8: v2,
+    } = deserializeTCompactProtocol(reader);
+    if (!isWithin(stored, bytes.byteLength - reader.offset) || !isWithin(expanded, LIMITS.rowGroupBytes)) {
+      throw new Error("wrong page size");
+    }
+    if (v2 && ![v2.field_5, v2.field_6].every((levelBytes) => isWithin(levelBytes, stored))) {
+      throw new Error("wrong size of levels");
+    }
+    if (checksum !== undefined && crc32(new Uint8Array(bytes, reader.offset, stored)) !== checksum >>> 0) {
+      throw new Error("wrong checksum");
+    }
+    values += (v1 ?? v2)?.field_1 ?? 0;
+    reader.offset += stored;
+  }
+  if (values !== Number(column.num_values)) throw new Error("values are missing");
+};
 
 const COMPRESSORS: Compressors = {
   GZIP: (input, length) => gunzipSync(input, { maxOutputLength: Math.max(1, length) }),
@@ -29,7 +62,7 @@ const CODECS = ["UNCOMPRESSED", "SNAPPY", ...Object.keys(COMPRESSORS)];
 
 const PARSERS = {
   stringFromBytes: textOfBytes,
-  timestampFromNanoseconds: (count: bigint): string => isoMoment(count, "NANOS"),
+  timestampFromNanoseconds: (count: bigint): string => isoTimestamp(count, "NANOS"),
 };
 
 const fileAt = (path: string): AsyncBuffer => {
@@ -53,8 +86,9 @@ const checkGroup = ({ num_rows, columns }: RowGroup): void => {
 const checkFile = ({ schema, row_groups }: FileMetaData, columns: readonly string[]): void => {
   const variant = schema.find(({ logical_type }) => logical_type?.type === "VARIANT");
   if (variant) throw inputError({}, `${quoted(variant.name)} has the type VARIANT.`, "Save it as JSON text.");
-  const again = columns.find((name, index) => columns.indexOf(name) !== index);
-  if (again !== undefined) throw inputError({}, `two columns are named ${quoted(again)}.`, "Rename one of them.");
+  const duplicate = columns.find((name, index) => columns.indexOf(name) !== index);
+  if (duplicate !== undefined)
+    throw inputError({}, `two columns are named ${quoted(duplicate)}.`, "Rename one of them.");
   for (const group of row_groups) checkGroup(group);
 };
 

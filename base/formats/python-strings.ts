@@ -1,8 +1,9 @@
-// Finds the string literals in Python source. Nothing is evaluated: an f-string's slots are only marked.
+// Finds the string literals in Python source, so that prompts can be cited from HELM's files. Nothing is evaluated, and
+// only the positions of an f-string's placeholders are kept.
 
 export interface PythonString {
   readonly line: number;
-  /** The text before, between and after its slots. Adjacent literals are one string, as in Python. */
+  /** The text before, between and after its placeholders. Adjacent literals are one string, as in Python. */
   readonly pieces: readonly string[];
 }
 
@@ -26,7 +27,7 @@ const unescaped = (text: string): string =>
     return code.length > 1 ? String.fromCodePoint(Number.parseInt(code.slice(1), 16)) : (ESCAPES[code] ?? code);
   });
 
-const aroundSlots = (text: string): string[] => {
+const splitAtPlaceholders = (text: string): string[] => {
   const pieces = [""];
   let depth = 0;
   for (let at = 0; at < text.length; at++) {
@@ -43,7 +44,7 @@ const aroundSlots = (text: string): string[] => {
 const piecesOf = (prefix: string, body: string): string[] => {
   const quotes = /^("""|''')/.test(body) ? 3 : 1;
   const inside = body.slice(quotes, -quotes);
-  return (/f/i.test(prefix) ? aroundSlots(inside) : [inside]).map((piece) =>
+  return (/f/i.test(prefix) ? splitAtPlaceholders(inside) : [inside]).map((piece) =>
     /r/i.test(prefix) ? piece : unescaped(piece),
   );
 };

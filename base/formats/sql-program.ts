@@ -1,6 +1,7 @@
-// The program of the process that runs queries. It is text, so that it is in the bundle and under its fingerprint.
+// The source of the child process that runs SQL queries. It is a string so that it is part of the bundle, and so is
+// covered by the code fingerprint.
 
-/** A query blocks its thread, so another watches it. That also ends a query whose parent is gone. */
+/** A query blocks its thread, so a second thread enforces the limits. That also ends a query whose parent has died. */
 const WATCHDOG = String.raw`
 const { running, limits } = require("node:worker_threads").workerData;
 const seconds = () => (process.cpuUsage().user + process.cpuUsage().system) / 1e6;
@@ -16,7 +17,7 @@ for (;;) {
   }
 }`;
 
-/** It answers each line of its input with one line, after a first that says whether it is ready. */
+/** It first writes one line to say whether it is ready. After that, it answers each line of input with one line. */
 export const SQL_PROGRAM = String.raw`
 const { createHash } = require("node:crypto");
 const { readFileSync, writeSync } = require("node:fs");

@@ -4,21 +4,40 @@ import { createRequire } from "node:module";
 import { createInterface } from "node:readline";
 import { inputError } from "../input-error.ts";
 import { SQL_PROGRAM } from "./sql-program.ts";
-import { asLiteral, kindOf } from "./sql-text.ts";
 
-/** For one query. The time is the processor's, so that a busy machine gives the same result. */
+const TOKEN = /--[^\n]*|\/\*.*?(?:\*\/|$)|'(?:[^']|'')*'|"(?:[^"]|"")*"|`[^`]*`|\[[^\]]*\]|\w+|[^ \t\n\f\r]/gs;
+
+/**
+ * Classifies SQL by its tokens, before SQLite sees it. A PRAGMA takes effect as soon as it is prepared, so only a
+ * single query may be passed on.
+ */
+const kindOf = (sql: string): "blank" | "query" | "other" => {
+  const tokens = (sql.match(TOKEN) ?? []).filter((token) => !/^(?:--|\/\*)/.test(token));
+  const start = tokens.findIndex((token) => token !== ";");
+  if (start === -1) return "blank";
+  const isOne = !tokens.slice(start, -1).includes(";") && !sql.includes("\0");
+  return isOne && /^(?:select|with|values)$/i.test(tokens[start] ?? "") ? "query" : "other";
+};
+
+/** Puts `name` in single quotes wherever it is in double ones. */
+const asLiteral = (sql: string, name: string): string =>
+  sql.replace(TOKEN, (token) =>
+    token === `"${name.replaceAll('"', '""')}"` ? `'${name.replaceAll("'", "''")}'` : token,
+  );
+
+/** The limits for one query. The time is CPU time, so that a busy machine gives the same result. */
 const QUERY_LIMITS = { seconds: 10, megabytes: 512 };
 
 export type Outcome =
   /** Equal digests mean equal sets of rows. */
   | { readonly state: "ran"; readonly rows: number; readonly digest: string }
-  /** `quoted` is a name in double quotes that is no column's. */
+  /** `quoted` is a name in double quotes that matches no column. */
   | { readonly state: "failed"; readonly quoted?: string }
-  /** It held no statement, or was over a limit. */
+  /** "blank" means that there was no statement, and "stopped" that the query went over a limit. */
   | { readonly state: "blank" | "stopped" };
 
 export interface Sandbox {
-  /** One at a time. `now` is the clock's time, like "2025-01-01 12:00:00". */
+  /** Runs one query at a time. `now` is the time that SQL's date functions see, such as "2025-01-01 12:00:00". */
   readonly run: (sql: string, now: string) => Promise<Outcome>;
   readonly close: () => Promise<void>;
 }
@@ -32,7 +51,7 @@ const startProcess = async (path: string, limits: typeof QUERY_LIMITS): Promise<
     windowsHide: true,
   });
   const ended = new Promise((resolve) => child.on("close", resolve).on("error", resolve));
-  // A process that is gone shows as a missing answer.
+  // If the process has died, `answer` reports it, so a failed write needs no handling.
   child.stdin.on("error", () => {});
   const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
   const answer = async (): Promise<Outcome> => {
@@ -54,7 +73,7 @@ const startProcess = async (path: string, limits: typeof QUERY_LIMITS): Promise<
   };
 };
 
-/** Newer releases of Node end a line at U+2028 and U+2029. */
+/** Newer releases of Node end a line at U+2028 and U+2029, so those are sent as JSON escapes. */
 const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16)}`;
 
 export const openSandbox = async (path: string, limits = QUERY_LIMITS): Promise<Sandbox> => {
@@ -62,14 +81,15 @@ export const openSandbox = async (path: string, limits = QUERY_LIMITS): Promise<
   const run = async (sql: string, now: string): Promise<Outcome> => {
     const kind = kindOf(sql);
     if (kind !== "query") return { state: kind === "blank" ? "blank" : "failed" };
-    const outcome = await current.run(sql, now);
-    if (outcome.state === "stopped") {
+    const result = await current.run(sql, now);
+    if (result.state === "stopped") {
       await current.close();
       current = await startProcess(path, limits);
     }
-    // Python's SQLite takes "text" for a string where it names no column. This one is built not to.
-    const mended = outcome.state === "failed" && outcome.quoted !== undefined ? asLiteral(sql, outcome.quoted) : sql;
-    return mended === sql ? outcome : run(mended, now);
+    // Python's SQLite reads "text" as a string if no column has that name. better-sqlite3 is built not to, so the query
+    // is run again with single quotes.
+    const rewritten = result.state === "failed" && result.quoted !== undefined ? asLiteral(sql, result.quoted) : sql;
+    return rewritten === sql ? result : run(rewritten, now);
   };
   return { run, close: () => current.close() };
 };

@@ -1,4 +1,4 @@
-// What every reader gives: named columns, and rows whose cells are text, as typed.
+// What every reader returns: named columns, and rows whose cells are text, as typed.
 export const FORMATS = ["csv", "tsv", "json", "jsonl", "xlsx", "parquet", "feather", "text"] as const;
 
 export type Format = (typeof FORMATS)[number];
@@ -6,7 +6,7 @@ export type Format = (typeof FORMATS)[number];
 export interface TableRow {
   /** The line on which the record starts, or the sheet's row. Parquet and Feather have neither. */
   readonly line: number | undefined;
-  /** Has every column as an own key. A JavaScript object moves keys like "2" first, so go by `columns` for order. */
+  /** Every column is an own key. JavaScript moves keys like "2" to the front, so take the order from `columns`. */
   readonly fields: Readonly<Record<string, string>>;
 }
 
@@ -18,13 +18,13 @@ export interface Table {
   readonly sheet?: string;
   /** The path to the rows, in a JSON file that holds them below its top level. */
   readonly records?: string;
-  /** Can be read once. The file is open only while it is being read. */
+  /** The rows can be read only once. The file is open only while they are being read. */
   readonly rows: AsyncIterable<TableRow>;
-  /** What was inferred about the file. Complete once the rows have been read. */
+  /** Notes on what was inferred about the file. They are complete once the rows have been read. */
   readonly inferred: () => string[];
 }
 
-/** What the user says about a file. Whatever is left out is inferred. */
+/** The user's settings for reading a file. Whatever is left out is inferred. */
 export interface Reading {
   readonly format?: Format | undefined;
   readonly sheet?: string | undefined;

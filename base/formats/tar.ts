@@ -1,9 +1,8 @@
-// Streams the entries of a tar.
+// Streams the entries of a tar archive, and detects one that was cut short.
 import { Readable } from "node:stream";
 import { extract } from "tar-stream";
-import { damaged } from "./damage.ts";
+import { damaged, TAR_BLOCK } from "./file-type.ts";
 import { checkEntries } from "./limits.ts";
-import { TAR_BLOCK } from "./signatures.ts";
 
 export interface TarEntry {
   readonly name: string;
@@ -11,7 +10,7 @@ export interface TarEntry {
   readonly content: () => AsyncIterable<Buffer>;
 }
 
-/** Leaves out folders. */
+/** Folders are left out. */
 export async function* tarEntries(blocks: AsyncIterable<Buffer> | Iterable<Buffer>): AsyncGenerator<TarEntry> {
   const tar = extract();
   const source = Readable.from(blocks, { objectMode: false });
@@ -27,7 +26,7 @@ export async function* tarEntries(blocks: AsyncIterable<Buffer> | Iterable<Buffe
       const { name, type, size = 0 } = entry.header;
       checkEntries(++count);
       dataEnd = entry.offset + TAR_BLOCK + size;
-      // Ending this iterator would end the whole tar, so a reader that stops early is never handed it.
+      // Closing this iterator would end the whole tar, so it is wrapped in case the caller stops early.
       const unread = entry[Symbol.asyncIterator]();
       async function* content(): AsyncGenerator<Buffer> {
         try {

@@ -1,35 +1,40 @@
-// A text file of any size and encoding, as pieces that can be read again from the start.
-import { StringDecoder } from "node:string_decoder";
+// Reads a text file of any size and encoding: as pieces of text for a parser, or whole as a table of one row.
+
+import { statSync } from "node:fs";
 import * as Either from "effect/Either";
-import { type Encoding, encodingOf } from "../encoding.ts";
-import { linesOf, NEWLINE, readRange } from "../file-reading.ts";
+import { decoderFor, type Encoding, encodingOf } from "../encoding.ts";
+import { blocksInRange, linesOf, NEWLINE } from "../file-reading.ts";
 import { inputError } from "../input-error.ts";
-import { blocksIn } from "./blocks.ts";
+import { LIMITS, MAX_ROW_LENGTH } from "./limits.ts";
+import type { Table, TableRow } from "./table.ts";
 
 interface TextSource {
+  /** Each call reads the file again from its start. */
   readonly pieces: () => Iterable<string>;
   readonly inferred: readonly string[];
 }
 
-const BYTE_ORDER_MARK = Buffer.from("\ufeff");
-const MOST_BLOCKS_IN_A_LINE = 32;
+const MAX_BLOCKS_PER_LINE = 32;
 
 const startsCharacter = (byte: number): boolean => (byte & 0xc0) !== 0x80;
 
-/** Minified JSON is one line, so a long line is checked in parts rather than held whole. */
+/**
+ * Minified JSON is a single line, so a very long line is cut into parts and never held whole. Those cuts are subtracted
+ * from the line number in an error.
+ */
 const encodingOfFile = (path: string): Encoding => {
   const cutLines: number[] = [];
   let linesSeen = 0;
   function* blocks(): Generator<Buffer> {
-    let unbroken = 0;
-    for (const block of blocksIn(path)) {
-      unbroken = block.includes(NEWLINE) ? 0 : unbroken + 1;
-      if (unbroken < MOST_BLOCKS_IN_A_LINE) {
+    let blocksInLine = 0;
+    for (const block of blocksInRange(path)) {
+      blocksInLine = block.includes(NEWLINE) ? 0 : blocksInLine + 1;
+      if (blocksInLine < MAX_BLOCKS_PER_LINE) {
         yield block;
         continue;
       }
       const cut = Math.max(0, block.findIndex(startsCharacter));
-      unbroken = 0;
+      blocksInLine = 0;
       cutLines.push(linesSeen + 1);
       yield* [block.subarray(0, cut), Buffer.of(NEWLINE), block.subarray(cut)];
     }
@@ -47,20 +52,24 @@ const encodingOfFile = (path: string): Encoding => {
 
 export const textSource = async (path: string): Promise<TextSource> => {
   const encoding = encodingOfFile(path);
-  if (encoding === "UTF-8") {
-    function* pieces(): Generator<string> {
-      // Several times as fast as TextDecoder, which Node 20 sends through ICU when it streams.
-      const decoder = new StringDecoder();
-      const marked = readRange(path, 0, BYTE_ORDER_MARK.length).equals(BYTE_ORDER_MARK);
-      for (const block of blocksIn(path, marked ? BYTE_ORDER_MARK.length : 0)) yield decoder.write(block);
-    }
-    return { pieces, inferred: [] };
+  const decode = await decoderFor(encoding);
+  return { pieces: () => decode(blocksInRange(path)), inferred: encoding === "UTF-8" ? [] : [`read as ${encoding}`] };
+};
+
+/** Reads the whole file as one row, for data that is a folder of notes. */
+export const openText = async (path: string, name: string): Promise<Table> => {
+  if (statSync(path).size > MAX_ROW_LENGTH) {
+    throw inputError({}, `it is over ${LIMITS.rowMegabytes} MB, too large for one row.`, "Check its format.");
   }
-  const iconv = (await import("iconv-lite")).default;
-  function* pieces(): Generator<string> {
-    const decoder = iconv.getDecoder(encoding);
-    for (const block of blocksIn(path)) yield decoder.write(block);
-    yield decoder.end() ?? "";
+  const { pieces, inferred } = await textSource(path);
+  async function* rows(): AsyncGenerator<TableRow> {
+    yield { line: 1, fields: { file: name, text: [...pieces()].join("").replace(/\r\n?/g, "\n") } };
   }
-  return { pieces, inferred: [`read as ${encoding}`] };
+  return {
+    format: "text",
+    columns: ["file", "text"],
+    headerLine: undefined,
+    rows: rows(),
+    inferred: () => [...inferred],
+  };
 };

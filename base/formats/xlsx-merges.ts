@@ -1,5 +1,6 @@
-// A cell that is merged down several rows is stored in the first alone. This gives its text to each of them.
-import { filled, isBlank } from "./header.ts";
+// Fills in merged cells. A cell that is merged down several rows is stored only in the first, and is copied to the
+// rest.
+import { countFilled, isBlank } from "./header.ts";
 import { columnOf, type SheetRow } from "./xlsx-rows.ts";
 import type { Sheet } from "./xlsx-workbook.ts";
 import { textOfPart } from "./xlsx-xml.ts";
@@ -18,7 +19,10 @@ export interface FilledRow extends SheetRow {
 const MERGE_TAG = /<(?:\w+:)?mergeCell\s[^>]*?ref=["']([A-Z]+)(\d+):[A-Z]+(\d+)["']/g;
 const LONGEST_TAG = 500;
 
-/** They are listed after the rows, so this takes a pass of its own, which a pattern makes far quicker than a parser. */
+/**
+ * A sheet lists its merges after its rows, so finding them takes an extra pass. A regular expression makes that pass
+ * much faster than an XML parser would.
+ */
 export const mergesIn = async ({ part }: Sheet): Promise<Merge[]> => {
   const merges: Merge[] = [];
   let unmatched = "";
@@ -40,7 +44,7 @@ export async function* filledDown(rows: AsyncIterable<SheetRow>, merges: readonl
   let active: (Merge & { text: string })[] = [];
   for await (const row of rows) {
     active = active.filter(({ bottom }) => bottom >= row.line);
-    const taken = filled(row) === 0 ? [] : active.filter(({ column }) => isBlank(row.cells[column] ?? ""));
+    const taken = countFilled(row) === 0 ? [] : active.filter(({ column }) => isBlank(row.cells[column] ?? ""));
     const cells = [...row.cells];
     for (const { column, text } of taken) cells[column] = text;
     for (let next = waiting.at(-1); next && next.top <= row.line; next = waiting.at(-1)) {

@@ -1,22 +1,25 @@
 // Streams a sheet's rows as text.
 import { type InputError, inputError } from "../input-error.ts";
-import { damaged } from "./damage.ts";
-import type { Row } from "./header.ts";
-import { LIMITS, MOST_ROW_LENGTH, rowTooLong } from "./limits.ts";
+import { damaged } from "./file-type.ts";
+import type { RawRow } from "./header.ts";
+import { LIMITS, MAX_ROW_LENGTH, rowTooLong } from "./limits.ts";
 import { shownNumber } from "./xlsx-numbers.ts";
 import type { Sheet, Workbook } from "./xlsx-workbook.ts";
-import { type Attributes, RichText, visiting } from "./xlsx-xml.ts";
+import { type Attributes, RichText, visitInBlocks } from "./xlsx-xml.ts";
 
-export interface SheetRow extends Row {
-  /** Thrown only if the row is used: a title above the table may hold anything. */
-  readonly fault: InputError | undefined;
-  readonly unrounded: number;
+export interface SheetRow extends RawRow {
+  /**
+   * The row's first bad cell. It is thrown only if the row is used, since a title above the table may hold anything.
+   */
+  readonly error: InputError | undefined;
+  /** The number of cells whose format hides digits. */
+  readonly hiddenDigits: number;
 }
 
 const LETTERS = 26;
 const CODE_OF_A = 65;
 
-/** Counted from 0: "AB12" is in column 27. */
+/** The column of a cell reference, counted from 0. "AB12" is in column 27. */
 export const columnOf = (reference: string): number =>
   [...reference.replace(/[^A-Z]/g, "")].reduce(
     (sum, letter) => sum * LETTERS + letter.charCodeAt(0) - CODE_OF_A + 1,
@@ -28,12 +31,12 @@ export const lettersOf = (column: number): string =>
 
 export async function* sheetRows(book: Workbook, { part }: Sheet): AsyncGenerator<SheetRow> {
   const finished: SheetRow[] = [];
-  const rich = new RichText();
-  let row = { line: 0, cells: [] as string[], fault: undefined as InputError | undefined, unrounded: 0 };
+  const richText = new RichText();
+  let row = { line: 0, cells: [] as string[], error: undefined as InputError | undefined, hiddenDigits: 0 };
   let cell = { column: -1, type: "n", style: 0, isFormula: false };
 
-  const faulty = (problem: string, fix: string): string => {
-    row.fault ??= inputError({ line: row.line }, `cell ${lettersOf(cell.column)}${row.line} ${problem}`, fix);
+  const recordError = (problem: string, fix: string): string => {
+    row.error ??= inputError({ line: row.line }, `cell ${lettersOf(cell.column)}${row.line} ${problem}`, fix);
     return "#";
   };
 
@@ -41,9 +44,12 @@ export async function* sheetRows(book: Workbook, { part }: Sheet): AsyncGenerato
     const { type, style, isFormula } = cell;
     // XlsxWriter stores 0 for every formula.
     if (isFormula && type !== "str" && (stored === "" || (book.uncalculated && type === "n" && stored === "0"))) {
-      return faulty("has a formula with no saved result.", "Open the file in a spreadsheet, recalculate and save it.");
+      return recordError(
+        "has a formula with no saved result.",
+        "Open the file in a spreadsheet, recalculate and save it.",
+      );
     }
-    if (type === "e") return faulty("shows a formula error.", "Mend it, or type it as text.");
+    if (type === "e") return recordError("shows a formula error.", "Fix it, or type it as text.");
     if (stored === "") return "";
     if (type === "b") return stored === "0" || stored === "false" ? "FALSE" : "TRUE";
     if (type === "s") {
@@ -53,16 +59,16 @@ export async function* sheetRows(book: Workbook, { part }: Sheet): AsyncGenerato
     }
     if (type !== "n") return stored;
     const pattern = book.formats[style] ?? "General";
-    const { text, unrounded } = shownNumber({ stored, pattern, isFormula, countsFrom1904: book.countsFrom1904 });
-    if (unrounded) row.unrounded++;
+    const { text, hiddenDigits } = shownNumber({ stored, pattern, isFormula, countsFrom1904: book.countsFrom1904 });
+    if (hiddenDigits) row.hiddenDigits++;
     return text;
   };
 
   const open = (tag: string, { r, t = "n", s }: Attributes): void => {
-    rich.open(tag);
+    richText.open(tag);
     if (tag === "f") cell.isFormula = true;
     if (tag === "row") {
-      row = { line: r === undefined ? row.line + 1 : Number(r), cells: [], fault: undefined, unrounded: 0 };
+      row = { line: r === undefined ? row.line + 1 : Number(r), cells: [], error: undefined, hiddenDigits: 0 };
       cell.column = -1;
     }
     if (tag !== "c") return;
@@ -76,14 +82,14 @@ export async function* sheetRows(book: Workbook, { part }: Sheet): AsyncGenerato
   };
 
   const close = (tag: string): void => {
-    rich.close(tag);
+    richText.close(tag);
     if (tag === "row") finished.push({ ...row, cells: Array.from(row.cells, (text = "") => text) });
-    const text = tag === "c" ? textOf(rich.take()) : "";
+    const text = tag === "c" ? textOf(richText.take()) : "";
     if (text !== "") row.cells[cell.column] = text;
   };
 
-  for await (const _ of visiting(part, { open, text: (text) => rich.text(text), close })) {
-    if (rich.length > MOST_ROW_LENGTH) throw rowTooLong(row.line);
+  for await (const _ of visitInBlocks(part, { open, text: (text) => richText.text(text), close })) {
+    if (richText.length > MAX_ROW_LENGTH) throw rowTooLong(row.line);
     yield* finished.splice(0);
   }
 }

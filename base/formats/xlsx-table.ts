@@ -1,15 +1,20 @@
-// Reads one sheet of an Excel workbook, as the person who made it sees it.
+// Reads one sheet of an Excel workbook as a table, with each cell as the user sees it.
+//
+// No library serves, so the xlsx files here read the XML themselves, with yauzl, sax and numfmt. exceljs 4.4 rounds
+// long integers, and fails on a workbook whose tags have a namespace prefix. Its streaming reader also garbles a
+// character that is split between two blocks. read-excel-file 9.3 ignores number formats, so that 007 becomes 7. It
+// also reads a formula error, or a formula with no saved result, as an empty cell.
 import { inputError } from "../input-error.ts";
 import { counted, listed } from "../wording.ts";
-import { fieldsOf, filled, isBlank, namesIn, noHeader } from "./header.ts";
+import { countFilled, fieldsOf, isBlank, namesIn, noHeader } from "./header.ts";
 import type { Reading, Table, TableRow } from "./table.ts";
 import { chooseSheet, firstRows, headerAmong } from "./xlsx-layout.ts";
 import { type FilledRow, filledDown, mergesIn } from "./xlsx-merges.ts";
 import { lettersOf, sheetRows } from "./xlsx-rows.ts";
 import { workbookAt } from "./xlsx-workbook.ts";
 
-const checkRow = ({ line, cells, fault, merges }: FilledRow, width: number, headerLine: number): void => {
-  if (fault) throw fault;
+const checkRow = ({ line, cells, error, merges }: FilledRow, width: number, headerLine: number): void => {
+  if (error) throw error;
   if (merges.some(({ top }) => top <= headerLine)) {
     throw inputError({ line }, "this row is merged with the header.", "Put the columns' names in one row.");
   }
@@ -23,29 +28,29 @@ const checkRow = ({ line, cells, fault, merges }: FilledRow, width: number, head
   }
 };
 
-export const openXlsx = async (path: string, reading: Reading): Promise<Table> => {
+export const openXlsx = async (path: string, options: Reading): Promise<Table> => {
   const book = await workbookAt(path);
-  const { sheet, inferred: choice } = await chooseSheet(book, reading);
+  const { sheet, inferred: choice } = await chooseSheet(book, options);
   const merges = await mergesIn(sheet);
   const allRows = (): AsyncIterable<FilledRow> => filledDown(sheetRows(book, sheet), merges);
-  const header = headerAmong(await firstRows(allRows(), reading.headerRow), reading);
-  if (header === undefined) throw noHeader(reading.headerRow);
-  if (header.fault) throw header.fault;
+  const header = headerAmong(await firstRows(allRows(), options.headerRow), options);
+  if (header === undefined) throw noHeader(options.headerRow);
+  if (header.error) throw header.error;
   const headerLine = header.line;
   const names = namesIn(header);
   const width = names.findLastIndex((name) => name !== "") + 1;
 
-  const counts = { emptyRows: 0, filledDown: 0, unrounded: 0 };
+  const counts = { emptyRows: 0, filledDown: 0, hiddenDigits: 0 };
   const unnamed = new Set<string>();
   async function* rows(): AsyncGenerator<TableRow> {
     let lastLine = headerLine;
     for await (const row of allRows()) {
-      if (row.line <= headerLine || filled(row) === 0) continue;
+      if (row.line <= headerLine || countFilled(row) === 0) continue;
       checkRow(row, width, headerLine);
       // Empty rows below the table are only formatting, so they aren't counted.
       counts.emptyRows += row.line - lastLine - 1;
       counts.filledDown += row.merges.length;
-      counts.unrounded += row.unrounded;
+      counts.hiddenDigits += row.hiddenDigits;
       lastLine = row.line;
       for (const [column, cell] of row.cells.entries())
         if (!names[column] && !isBlank(cell)) unnamed.add(lettersOf(column));
@@ -56,10 +61,10 @@ export const openXlsx = async (path: string, reading: Reading): Promise<Table> =
   const inferred = (): string[] =>
     [
       ...choice,
-      headerLine > 1 && reading.headerRow === undefined && `header on row ${headerLine}`,
+      headerLine > 1 && options.headerRow === undefined && `header on row ${headerLine}`,
       counts.emptyRows > 0 && `${counted(counts.emptyRows, "row")} of empty cells skipped`,
       counts.filledDown > 0 && `${counted(counts.filledDown, "merged cell")} filled from above`,
-      counts.unrounded > 0 && `${counted(counts.unrounded, "number")} read with digits that the sheet hides`,
+      counts.hiddenDigits > 0 && `${counted(counts.hiddenDigits, "number")} read with digits that the sheet hides`,
       unnamed.size > 0 && `unnamed ${unnamed.size > 1 ? "columns" : "column"} ${listed([...unnamed])} left out`,
     ].filter((finding) => finding !== false);
 

@@ -2,9 +2,8 @@
 import { posix } from "node:path";
 import { inputError } from "../input-error.ts";
 import { size } from "../wording.ts";
-import { damaged } from "./damage.ts";
+import { damaged, notAWorkbook, WORKBOOK_PART } from "./file-type.ts";
 import { LIMITS } from "./limits.ts";
-import { notAWorkbook, WORKBOOK_PART } from "./signatures.ts";
 import { builtInFormat } from "./xlsx-numbers.ts";
 import { RichText, visit } from "./xlsx-xml.ts";
 import { type ZipEntry, zipEntries } from "./zip.ts";
@@ -21,7 +20,7 @@ export interface Workbook {
   /** The number format of each cell style. */
   readonly formats: readonly string[];
   readonly countsFrom1904: boolean;
-  /** A program wrote it, and left its formulas for a spreadsheet to work out. */
+  /** Whether a program wrote the workbook and left its formulas for a spreadsheet to calculate. */
   readonly uncalculated: boolean;
 }
 

@@ -1,6 +1,6 @@
-// Streams one XML part of a workbook.
+// Streams one XML file (a "part") from inside a workbook's zip.
 import sax from "sax";
-import { damaged } from "./damage.ts";
+import { damaged } from "./file-type.ts";
 import type { ZipEntry } from "./zip.ts";
 
 export type Attributes = Readonly<Record<string, string | undefined>>;
@@ -29,8 +29,8 @@ export async function* textOfPart(part: ZipEntry): AsyncGenerator<string> {
   }
 }
 
-/** Pauses after each block, so that the caller can hand on what its visitor has gathered. */
-export async function* visiting(
+/** Yields after each block, so that the caller can pass on what its visitor has collected. */
+export async function* visitInBlocks(
   part: ZipEntry,
   { open, text = (): void => {}, close }: XmlVisitor,
 ): AsyncGenerator<void> {
@@ -51,7 +51,7 @@ export async function* visiting(
 }
 
 export const visit = async (part: ZipEntry | undefined, visitor: XmlVisitor): Promise<void> => {
-  if (part) for await (const _ of visiting(part, visitor));
+  if (part) for await (const _ of visitInBlocks(part, visitor));
 };
 
 /** Gathers a cell's text from its runs, without the phonetic guides that Japanese text carries. */

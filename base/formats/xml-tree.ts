@@ -1,4 +1,4 @@
-// Reads a small XML document whole. Names come without their namespace prefix.
+// Reads a small XML document into a tree. Names come without their namespace prefix.
 import sax from "sax";
 import { inputError } from "../input-error.ts";
 
@@ -6,7 +6,7 @@ export interface XmlElement {
   readonly tag: string;
   readonly attributes: ReadonlyMap<string, string>;
   readonly children: XmlElement[];
-  /** What comes before its first child. */
+  /** The text before its first child. */
   text: string;
 }
 
@@ -15,7 +15,7 @@ const localName = (name: string): string => name.slice(name.indexOf(":") + 1);
 export const childrenOf = (element: XmlElement | undefined, tag: string): XmlElement[] =>
   element?.children.filter((child) => child.tag === tag) ?? [];
 
-/** Gives the root. */
+/** Returns the root element. */
 export const parseXml = (text: string): XmlElement => {
   const document: XmlElement = { tag: "", attributes: new Map(), children: [], text: "" };
   const open = [document];

@@ -1,4 +1,4 @@
-// Lists a zip's files and streams each one, checking its size and checksum. No file handle is held.
+// Lists the files in a zip and streams each one, checking its size and checksum. No file handle is held between reads.
 import { isUtf8 } from "node:buffer";
 import { statSync } from "node:fs";
 import { Readable } from "node:stream";
@@ -10,11 +10,10 @@ import {
   RandomAccessReader,
   type ZipFile,
 } from "yauzl";
-import { readRange } from "../file-reading.ts";
+import { blocksInRange, readRange } from "../file-reading.ts";
 import { inputError } from "../input-error.ts";
 import { quoted } from "../wording.ts";
-import { blocksIn } from "./blocks.ts";
-import { damaged } from "./damage.ts";
+import { damaged } from "./file-type.ts";
 import { checkEntries, checkExpansion } from "./limits.ts";
 
 export interface ZipEntry {
@@ -37,7 +36,7 @@ class RangeReader extends RandomAccessReader {
   }
 
   override _readStreamForRange(start: number, end: number): Readable {
-    return Readable.from(blocksIn(this.path, start, end), { objectMode: false });
+    return Readable.from(blocksInRange(this.path, start, end), { objectMode: false });
   }
 
   override read(
@@ -52,7 +51,7 @@ class RangeReader extends RandomAccessReader {
   }
 }
 
-/** macOS writes names in UTF-8 without saying so. */
+/** macOS writes names in UTF-8 without setting the flag that says so. */
 const nameOf = ({ generalPurposeBitFlag, fileNameRaw, extraFields }: Entry): string =>
   getFileNameLowLevel(generalPurposeBitFlag | (isUtf8(fileNameRaw) ? UTF8_NAMES : 0), fileNameRaw, extraFields, false);
 
@@ -77,7 +76,7 @@ async function* contentOf(zip: ZipFile, entry: Entry, name: string): AsyncGenera
   }
 }
 
-/** Leaves out folders. yauzl itself stops an entry that outgrows its stated size. */
+/** Folders are left out. The stated sizes can be trusted, because yauzl stops an entry that grows past its own. */
 export const zipEntries = async (path: string): Promise<ZipEntry[]> => {
   const { size } = statSync(path);
   const entries: ZipEntry[] = [];

@@ -1,7 +1,17 @@
-// The beta distribution, and the binomial and F distributions that are read off it.
-import { bisect } from "./bisect.ts";
+// The probability distributions behind Titer's tests and intervals: beta, binomial, F, Student's t, and Wilson's
+// interval from the normal.
+//
+// The statistics are written here, and not taken from a library, because manifests hold their last digits. Those must
+// not change when a dependency does.
 
-/** Stirling's series, after a shift to where it is exact to the last digit. */
+/** Finds by bisection where a condition starts to hold. It must hold at `high` and not at `low`. */
+export const bisect = (low: number, high: number, holds: (x: number) => boolean, steps = 60): number => {
+  if (steps === 0) return high;
+  const middle = (low + high) / 2;
+  return holds(middle) ? bisect(low, middle, holds, steps - 1) : bisect(middle, high, holds, steps - 1);
+};
+
+/** Uses Stirling's series. A small `x` is first shifted up to where the series is exact to the last digit. */
 const logGamma = (x: number): number => {
   if (x < 15) return logGamma(x + 1) - Math.log(x);
   const inverse = 1 / (x * x);
@@ -9,13 +19,13 @@ const logGamma = (x: number): number => {
   return (x - 0.5) * Math.log(x) - x + 0.5 * Math.log(2 * Math.PI) + series / x;
 };
 
-const MOST_TERMS = 10_000;
+const MAX_TERMS = 10_000;
 const TINY = 1e-300;
 
-/** 1 + d₁/(1 + d₂/(1 + …)) of DLMF 8.17.22, by Lentz's method. */
+/** The continued fraction 1 + d₁/(1 + d₂/(1 + …)) of DLMF 8.17.22, evaluated by Lentz's method. */
 const continuedFraction = (x: number, a: number, b: number): number => {
   let [value, upper, lower] = [1, 1, 0];
-  for (let term = 1; term <= MOST_TERMS; term++) {
+  for (let term = 1; term <= MAX_TERMS; term++) {
     const m = Math.floor(term / 2);
     const d = (x * (term % 2 === 0 ? m * (b - m) : -(a + m) * (a + b + m))) / ((a + term - 1) * (a + term));
     lower = 1 / (1 + d * lower || TINY);
@@ -39,7 +49,7 @@ export const betaCdf = (x: number, a: number, b: number): number => {
 export const betaQuantile = (mass: number, a: number, b: number): number =>
   bisect(0, 1, (x) => betaCdf(x, a, b) >= mass);
 
-/** The chance of `count` or more successes. */
+/** The probability of `count` or more successes. */
 export const binomialTail = (count: number, trials: number, chance: number): number => {
   if (count <= 0) return 1;
   return count > trials ? 0 : betaCdf(chance, count, trials - count + 1);

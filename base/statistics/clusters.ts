@@ -1,4 +1,5 @@
-// The uncertainty of a mean whose values come in clusters, which are independent of one another.
+// The uncertainty of a mean when values come in clusters, such as several questions about one patient. Clusters are
+// independent of one another, but the values within one need not be.
 import { getOrMake } from "../memo.ts";
 import { sumOf } from "./moments.ts";
 import { tCritical95 } from "./student-t.ts";
@@ -9,7 +10,7 @@ export interface Total {
   readonly size: number;
 }
 
-/** In the order in which the clusters first appear. */
+/** The totals are in the order in which their clusters first appear. */
 export const totalsByCluster = (values: readonly number[], clusters: readonly number[]): Total[] => {
   const totals = new Map<number | undefined, { sum: number; size: number }>();
   for (const [index, value] of values.entries()) {
@@ -25,16 +26,17 @@ const pooled = (totals: readonly Total[]): { mean: number; n: number } => {
   return { mean: sumOf(totals.map(({ sum }) => sum)) / n, n };
 };
 
-/** The sandwich estimate with its usual small-sample factor, known as CR1. It needs two clusters. */
+/** The sandwich estimate with the usual small-sample factor, known as CR1. It needs at least two clusters. */
 export const varianceOfMean = (totals: readonly Total[]): number => {
   const { mean, n } = pooled(totals);
-  const scatter = sumOf(totals.map(({ sum, size }) => (sum - size * mean) ** 2));
-  return (scatter * totals.length) / (totals.length - 1) / (n * n);
+  const squaredResiduals = sumOf(totals.map(({ sum, size }) => (sum - size * mean) ** 2));
+  return (squaredResiduals * totals.length) / (totals.length - 1) / (n * n);
 };
 
 /**
- * How many independent values would pin a share down as well, after Korn and Graubard. It is never more than there are.
- * A share of 0 or 1 doesn't show how alike a cluster's values are, so each cluster then counts once.
+ * The effective sample size of a proportion, after Korn and Graubard: how many independent values would estimate it as
+ * precisely. It is never more than the number of values. A proportion of 0 or 1 doesn't show how alike the values in a
+ * cluster are, so each cluster then counts as one value.
  */
 export const effectiveSize = (totals: readonly Total[]): number => {
   const { mean, n } = pooled(totals);
@@ -43,7 +45,10 @@ export const effectiveSize = (totals: readonly Total[]): number => {
   return size * (Z_95 / tCritical95(totals.length - 1)) ** 2;
 };
 
-/** Numbers clusters anew, so that two items share one if they do in either list, or are linked through others. */
+/**
+ * Merges two clusterings of the same items, by union-find. Each pair holds one item's cluster in each. Two items end up
+ * together if they share a cluster in either clustering, or are linked through other items.
+ */
 export const mergedClusters = (pairs: readonly (readonly [number, number])[]): number[] => {
   const parents = pairs.map((_, item) => item);
   const rootOf = (item: number): number => {

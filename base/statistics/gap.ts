@@ -1,20 +1,24 @@
-// The gap between two means, in a form that can be averaged over benchmarks and tested. Nothing here is resampled.
+// The difference (gap) between two means, in a form that can be averaged over benchmarks and then tested. It uses
+// formulas only, with no resampling.
 import { betaCdf, binomialTail } from "./beta.ts";
 import { totalsByCluster, varianceOfMean } from "./clusters.ts";
 import { meanOf, sumOf } from "./moments.ts";
 
 export interface Gap {
   readonly mean: number;
-  /** Of the mean. */
+  /** The variance of the mean. */
   readonly variance: number;
+  /** Degrees of freedom. */
   readonly df: number;
-  /** The independent units on which the two sides differ. */
+  /** The number of clusters in which the two sides differ. */
   readonly differing: number;
-  /** Where an exact test applies. */
+  /** The p-value of an exact test, if one applies. */
   readonly exactP?: number;
 }
 
-/** `clusters` numbers each difference's cluster. Where each cluster's sum is −1, 0 or 1, McNemar's exact test applies. */
+/**
+ * `clusters` gives the cluster of each difference. If every cluster sums to −1, 0 or 1, McNemar's exact test applies.
+ */
 export const pairedGap = (
   differences: readonly number[],
   clusters: readonly number[] = differences.map((_, index) => index),
@@ -52,11 +56,14 @@ export const summedGap = (gaps: readonly Gap[]): Gap => {
   };
 };
 
-/** Two-sided. */
+/** The two-sided p-value of a t test. */
 export const tTest = ({ mean, variance, df }: Gap): number => {
   if (mean === 0) return 1;
   return variance > 0 ? betaCdf(df / (df + (mean * mean) / variance), df / 2, 0.5) : 0;
 };
 
-/** A t test on a few like differences claims too much, so this never goes below what flipping their signs could give. */
+/**
+ * A t test on a few similar differences gives too small a p-value. So the result is never below the smallest p-value
+ * that a permutation test, which flips their signs, could give.
+ */
 export const pValueOf = (gap: Gap): number => gap.exactP ?? Math.min(1, Math.max(tTest(gap), 2 ** (1 - gap.differing)));

@@ -1,9 +1,9 @@
-// McNemar's exact test of paired 0/1 values, with Fay and Lumbard's interval, which never disagrees with it.
+// McNemar's exact test of paired 0/1 values, with Fay and Lumbard's confidence interval, which always agrees with the
+// test.
 import { getOrMake } from "../memo.ts";
-import { betaCdf, betaQuantile, binomialTail } from "./beta.ts";
-import { bisect } from "./bisect.ts";
+import { betaCdf, betaQuantile, binomialTail, bisect } from "./beta.ts";
 import { sumOf } from "./moments.ts";
-import { FEWEST_DIFFERING, LEVEL, type PairedTest, POWER } from "./paired-test.ts";
+import { LEVEL, MIN_DIFFERING, type PairedTest, POWER } from "./paired-test.ts";
 import { Z_95 } from "./wilson.ts";
 
 const TAIL = LEVEL / 2;
@@ -11,7 +11,7 @@ const SLICES = 400;
 const NEGLIGIBLE = 1e-9;
 const STEPS = 40;
 
-/** A beta distribution in thin slices. With `b` at 0, all of it is at 1. */
+/** Cuts a beta distribution into thin slices, to integrate over it. If `b` is 0, all of its mass is at 1. */
 const slicesOf = (a: number, b: number): { at: number; mass: number }[] => {
   if (b === 0) return [{ at: 1, mass: 1 }];
   const start = betaQuantile(NEGLIGIBLE, a, b);
@@ -23,8 +23,8 @@ const slicesOf = (a: number, b: number): { at: number; mass: number }[] => {
 };
 
 /**
- * The difference is T(2B − 1), where T is the share of pairs that differ and B the share of those that are wins.
- * Each gets its exact confidence distribution, on the side that makes the limit lower.
+ * The interval's lower limit. The difference is T(2B − 1), where T is the proportion of pairs that differ and B is the
+ * proportion of those that are wins. Each gets its exact confidence distribution, on the side that lowers the limit.
  */
 const lowerLimit = (wins: number, losses: number, n: number): number => {
   const differing = wins + losses;
@@ -36,19 +36,23 @@ const lowerLimit = (wins: number, losses: number, n: number): number => {
   return isAbove ? bisect(0, 1, isPassed, STEPS) : bisect(-1, 0, isPassed, STEPS);
 };
 
+/** The fewest wins, among this many pairs that differ, that make the test significant. */
 const winsNeeded = (differing: number): number => {
-  // The normal approximation is never above the answer.
+  // The normal approximation is never above the answer, so the search can start there.
   let wins = Math.floor((differing + Z_95 * Math.sqrt(differing)) / 2);
   while (binomialTail(wins, differing, 0.5) >= TAIL) wins++;
   return wins;
 };
 
-/** By the test's exact power. Pairs differ as often as they did, or as often as the difference itself requires. */
-const detectableAmong = (n: number, differing: number): number => {
+/**
+ * The minimum detectable difference, from the test's exact power. It assumes that pairs differ as often as they did in
+ * the sample, or more often if the difference itself requires that.
+ */
+const minDetectable = (n: number, differing: number): number => {
   const needed = new Map<number, number>();
   const powerAt = (difference: number): number => {
     const share = Math.max(differing / n, difference);
-    const reach = 6 * Math.sqrt(n * share * (1 - share)) + FEWEST_DIFFERING;
+    const reach = 6 * Math.sqrt(n * share * (1 - share)) + MIN_DIFFERING;
     let power = 0;
     for (let count = Math.max(0, Math.floor(n * share - reach)); count <= Math.min(n, n * share + reach); count++) {
       const chance = binomialTail(count, n, share) - binomialTail(count + 1, n, share);
@@ -60,9 +64,9 @@ const detectableAmong = (n: number, differing: number): number => {
   return bisect(0, 1, (difference) => powerAt(difference) >= POWER, 24);
 };
 
-/** Of `n` pairs, only the first has a 1 in `wins`, and only the second in `losses`. */
+/** Of the `n` pairs, `wins` have a 1 only on the first side, and `losses` have a 1 only on the second. */
 export const mcNemar = (wins: number, losses: number, n: number): PairedTest => ({
   ci95: [lowerLimit(wins, losses, n), 0 - lowerLimit(losses, wins, n)],
   p: Math.min(1, 2 * binomialTail(Math.max(wins, losses), wins + losses, 0.5)),
-  detectable: n < FEWEST_DIFFERING ? null : detectableAmong(n, wins + losses),
+  detectable: n < MIN_DIFFERING ? null : minDetectable(n, wins + losses),
 });

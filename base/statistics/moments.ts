@@ -1,4 +1,4 @@
-// Sums and means, in the order given.
+// Sums and means. They add in the order given, so that the same values always give the same last digit.
 
 export type Interval = readonly [number, number];
 

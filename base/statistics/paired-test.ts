@@ -1,16 +1,16 @@
-// What a test of a paired difference gives.
+// The result and the thresholds that the paired tests share.
 import type { Interval } from "./moments.ts";
 
 export const LEVEL = 0.05;
 export const POWER = 0.8;
-/** With fewer pairs that differ, even a clean sweep has a p-value above the level. */
-export const FEWEST_DIFFERING = 6;
+/** If fewer pairs than this differ, the result is not significant even when one side wins them all. */
+export const MIN_DIFFERING = 6;
 
 export interface PairedTest {
-  /** It leaves out 0 exactly when `p` is below the level. Null where there are too few pairs to bound it. */
+  /** It excludes 0 exactly when `p` is significant. It is null if there are too few pairs to bound it. */
   readonly ci95: Interval | null;
-  /** Two-sided. */
+  /** The two-sided p-value. */
   readonly p: number;
-  /** The smallest true difference that such a sample would show with that power. Null where that can't be told. */
+  /** The smallest true difference that a sample like this would detect with `POWER`, or null if that is unknown. */
   readonly detectable: number | null;
 }

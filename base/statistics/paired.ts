@@ -1,4 +1,5 @@
-// Tests the difference between two means over the same items, by the test that fits their values.
+// Tests the difference between two means over the same items. Independent 0/1 values get McNemar's test, and all others
+// a permutation test.
 import { totalsByCluster } from "./clusters.ts";
 import { mcNemar } from "./mcnemar.ts";
 import { meanOf } from "./moments.ts";
@@ -13,10 +14,10 @@ interface Pair {
 
 export interface Difference extends PairedTest {
   readonly test: "mcnemar" | "permutation";
-  /** The first mean less the second. */
+  /** The first mean minus the second. */
   readonly difference: number;
   readonly clusters: number;
-  /** The pairs in which the first is higher, and those in which it is lower. */
+  /** The number of pairs in which the first value is higher. `losses` counts those in which it is lower. */
   readonly wins: number;
   readonly losses: number;
 }

@@ -1,24 +1,26 @@
-// The paired permutation test, which swaps the two sides of whole clusters, and the interval that inverts it.
+// The paired permutation test, which swaps the two sides of whole clusters, and the confidence interval that matches
+// it.
 //
-// Swapping a subset gives a mean of at least the observed one just when that subset's own mean is at most 0, and the
-// same holds with any other difference in place of 0. So the subsets' means give the p-value and the limits alike.
+// Swapping a subset of the clusters gives a mean at least as high as the observed one exactly when that subset's own
+// mean is at most 0. The same holds for any other hypothesised difference in place of 0. So the means of the subsets
+// give both the p-value and the limits of the interval.
 import { type Total, varianceOfMean } from "./clusters.ts";
-import { FEWEST_DIFFERING, LEVEL, type PairedTest, POWER } from "./paired-test.ts";
+import { LEVEL, MIN_DIFFERING, type PairedTest, POWER } from "./paired-test.ts";
 import { seededRandom } from "./random.ts";
 import { tCritical, tCritical95 } from "./student-t.ts";
 
 const SUBSETS = 10_000;
 const SEED = 1;
-/** This many clusters have fewer subsets than would be drawn, so all are listed. */
+/** Up to this many clusters have fewer subsets than would be drawn at random, so every subset is used. */
 const BLOCK = 13;
-/** A share of the differences' size, below which a mean is rounding error. */
-const NOISE = 1e-12;
+/** A mean below this fraction of the values' magnitude is only rounding error. */
+const TOLERANCE = 1e-12;
 
 type Sums = { readonly [Part in keyof Total]: Float64Array };
 
 const emptySums = (count: number): Sums => ({ sum: new Float64Array(count), size: new Float64Array(count) });
 
-/** Indexed by the subset's bits. */
+/** The totals of every subset. Bit i of an index says whether cluster i is in that subset. */
 const everySubsetOf = (totals: readonly Total[]): Sums => {
   const subsets = emptySums(2 ** totals.length);
   for (const [bit, { sum, size }] of totals.entries()) {
@@ -30,7 +32,10 @@ const everySubsetOf = (totals: readonly Total[]): Sums => {
   return subsets;
 };
 
-/** A block at a time, so that one draw settles many clusters. The first subset stays empty: it is what was observed. */
+/**
+ * The totals of random subsets. Each random number picks a subset of a whole block of clusters, which is much faster
+ * than one number for each cluster. The first subset stays empty, and stands for the observed data.
+ */
 const randomSubsetsOf = (totals: readonly Total[]): Sums => {
   const [subsets, random] = [emptySums(SUBSETS), seededRandom(SEED)];
   for (let start = 0; start < totals.length; start += BLOCK) {
@@ -44,20 +49,23 @@ const randomSubsetsOf = (totals: readonly Total[]): Sums => {
   return subsets;
 };
 
-const detectableAmong = (totals: readonly Total[], noise: number): number | null => {
-  if (totals.filter(({ sum }) => Math.abs(sum) > noise).length < FEWEST_DIFFERING) return null;
+const minDetectable = (totals: readonly Total[], tolerance: number): number | null => {
+  if (totals.filter(({ sum }) => Math.abs(sum) > tolerance).length < MIN_DIFFERING) return null;
   const [error, df] = [Math.sqrt(varianceOfMean(totals)), totals.length - 1];
-  return error > noise ? (tCritical95(df) + tCritical(2 * POWER - 1, df)) * error : null;
+  return error > tolerance ? (tCritical95(df) + tCritical(2 * POWER - 1, df)) * error : null;
 };
 
-/** Each total is of one cluster's differences. `magnitude` is that of the values, whose rounding is no difference. */
+/**
+ * Each total is of one cluster's differences. `magnitude` is the typical size of the values themselves, and is used to
+ * tell rounding error from a real difference.
+ */
 export const permutationTest = (totals: readonly Total[], magnitude: number): PairedTest => {
-  const noise = NOISE * magnitude;
+  const tolerance = TOLERANCE * magnitude;
   const { sum, size } = totals.length <= BLOCK ? everySubsetOf(totals) : randomSubsetsOf(totals);
   const means = sum
     .map((total, subset) => total / (size[subset] as number))
     .filter((mean) => !Number.isNaN(mean))
-    .map((mean) => (Math.abs(mean) > noise ? mean : 0))
+    .map((mean) => (Math.abs(mean) > tolerance ? mean : 0))
     .sort();
   // An empty subset ties with what was observed, on either side.
   const ties = sum.length - means.length;
@@ -67,6 +75,6 @@ export const permutationTest = (totals: readonly Total[], magnitude: number): Pa
   return {
     ci95: low === undefined || high === undefined ? null : [low, high],
     p: Math.min(1, (2 * (ties + rarer)) / sum.length),
-    detectable: detectableAmong(totals, noise),
+    detectable: minDetectable(totals, tolerance),
   };
 };

@@ -1,4 +1,5 @@
-// Seeded random numbers. They come from 32-bit arithmetic alone, so they are the same on any machine.
+// Seeded random numbers. They use only 32-bit integer arithmetic, so they are the same on every machine. They are
+// written here because results depend on the exact sequence, which a library could change.
 
 /** Each call gives a number from 0 up to, but not including, 1. */
 type Random = () => number;

@@ -1,6 +1,6 @@
 // Student's t for whole degrees of freedom, where its distribution is a finite series in one angle.
 
-/** P(|T| ≤ t), where t = √df · tan(angle). */
+/** P(|T| ≤ t), where t = √df · tan(angle). For a whole number of degrees of freedom, this is a finite series. */
 const centralMass = (angle: number, df: number): number => {
   const cosine = Math.cos(angle);
   const odd = df % 2;
@@ -12,7 +12,7 @@ const centralMass = (angle: number, df: number): number => {
   return odd ? (2 / Math.PI) * (angle + Math.sin(angle) * sum) : Math.sin(angle) * sum;
 };
 
-/** The t for which P(|T| ≤ t) is `mass`. Manifests hold its last digit, so this search stays as it is. */
+/** The t for which P(|T| ≤ t) is `mass`. It does not use `bisect`, which would change the last digit in manifests. */
 export const tCritical = (mass: number, df: number): number => {
   let [low, high] = [0, Math.PI / 2];
   for (let step = 0; step < 60; step++) {

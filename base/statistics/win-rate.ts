@@ -1,9 +1,9 @@
 // Win rates, as HELM defines them.
 
-/** Means that are equal but for the order of their sums must tie. */
+/** Rounds to 12 digits, so that two means tie if they differ only by the order in which their values were added. */
 export const settled = (value: number): number => Number(value.toPrecision(12));
 
-/** For each value, the share of the others that it exceeds, a tie counting half. Alone, a value has no rate. */
+/** For each value, the fraction of the others that it exceeds. A tie counts as half. A lone value has no rate. */
 export const winRates = (values: readonly (number | null)[]): (number | null)[] => {
   const present = values.filter((value) => value !== null).map(settled);
   return values.map((value) => {

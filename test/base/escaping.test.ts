@@ -14,7 +14,7 @@ test("a CSV cell comes back as it was, and never as a formula", () =>
     }),
   ));
 
-test("LaTeX and Markdown are left with no live character", () =>
+test("LaTeX and Markdown are left with no unescaped special character", () =>
   fc.assert(
     fc.property(awkward, (text) => {
       expect(latexText(text).replace(/\\text[a-z]+\{\}|\\[&%$#_]|^\{\}/g, "")).not.toMatch(/[\\{}&%$#_^~\n]/);

@@ -1,7 +1,8 @@
 import * as Either from "effect/Either";
 import fc from "fast-check";
+import iconv from "iconv-lite";
 import { expect, test } from "vitest";
-import { decoded, encodingOf } from "../../base/encoding.ts";
+import { decoderFor, encodingOf } from "../../base/encoding.ts";
 import { linesOf } from "../../base/file-reading.ts";
 import { strip, words } from "../../base/python-text.ts";
 
@@ -22,13 +23,15 @@ test.each([
   ["Windows-1252", Buffer.from("5 \xb5g \x96 \x93ok\x94", "latin1")],
 ])("%s is recognised, and decoded even a byte at a time", async (name, bytes) => {
   const encoding = Either.getOrThrow(encodingOf(linesOf([bytes])));
-  let text = "";
-  for await (const piece of decoded(
-    [...bytes].map((byte) => Buffer.of(byte)),
-    encoding,
-  ))
-    text += piece;
+  const decode = await decoderFor(encoding);
+  const text = [...decode([...bytes].map((byte) => Buffer.of(byte)))].join("");
   expect([encoding, text]).toEqual([name, "5 µg – “ok”"]);
+});
+
+test.each(["UTF-8", "UTF-16LE", "UTF-16BE"] as const)("no piece of %s ends inside a character", async (encoding) => {
+  const decode = await decoderFor(encoding);
+  const pieces = [...decode([...iconv.encode("a😀b", encoding)].map((byte) => Buffer.of(byte)))];
+  expect(pieces.filter((piece) => piece !== "")).toEqual(["a", "😀", "b"]);
 });
 
 test("a file in two encodings is refused, not garbled", () => {

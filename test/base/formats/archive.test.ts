@@ -35,7 +35,7 @@ describe.each([
   ["tar", tar],
   ["tar.gz", async (files: Files) => gzipSync(await tar(files))],
 ])("a %s", (_, packed) => {
-  test("gives its files without litter, though some are left unread", async () => {
+  test("gives its files without system files, though some are left unread", async () => {
     const large = randomBytes(600_000);
     const archive = await packed([
       ["./a.csv", "one"],

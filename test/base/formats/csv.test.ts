@@ -1,7 +1,6 @@
 import fc from "fast-check";
 import iconv from "iconv-lite";
 import { describe, expect, test } from "vitest";
-import { irregularRows } from "../../../base/formats/csv-irregular.ts";
 import { csvRows } from "../../../base/formats/csv-rows.ts";
 import { openTable } from "../../../base/formats/open.ts";
 import { folder } from "../../support/folder.ts";
@@ -67,6 +66,43 @@ test("a quote inside an unquoted cell is text", async () => {
   ]);
 });
 
+test("a cell may start with a quoted word, and a file may mix its line ends", async () => {
+  expect((await read('note,correct_answer\r\n"Big" heart,yes\nplain,no\r"quoted",yes\r\n')).rows).toEqual([
+    ['"Big" heart', "yes"],
+    ["plain", "no"],
+    ["quoted", "yes"],
+  ]);
+});
+
+test.each([
+  ["", "2: a quote in this row is never closed."],
+  ['"', "2: this row is over 64 MB."],
+])("an open quote in a large file that ends in %j is refused without parsing the rest", async (end, message) => {
+  const pieces = ['q,a\n"open,yes\n', ...Array(300).fill("some text,no\n".repeat(20_000)), end];
+  const taken: number[] = [];
+  function* text() {
+    const pass = taken.push(0) - 1;
+    for (const piece of pieces) {
+      taken[pass]++;
+      yield piece;
+    }
+  }
+  const readAll = async () => {
+    for await (const _ of csvRows(text, { delimiter: "," }));
+  };
+  await expect(readAll()).rejects.toThrow(message);
+  // The first pass feeds the parser, and the second only searches for a quote.
+  expect(taken).toEqual([2, pieces.length]);
+});
+
+test("a quoted cell may be longer than a block of the file", async () => {
+  const long = "a line with no quote\n".repeat(40_000);
+  expect((await read(`note,correct_answer\n"${long}",yes\nnext,no`)).rows).toEqual([
+    [long, "yes"],
+    ["next", "no"],
+  ]);
+});
+
 test("any cells survive being written and read", async () => {
   const dir = folder();
   const cell = fc.string({ unit: fc.constantFrom("a", "é", "😀", " ", ",", ";", '"', "\n", "\r\n", "\t") });
@@ -110,7 +146,7 @@ test.each([
   expect(s.server.calls).toEqual([]);
 });
 
-test("cells reach the wire and the reference as typed, and what was inferred is said once and cited", async () => {
+test("cells reach the request and the reference as typed, and what was inferred is said once and cited", async () => {
   const s = await study({
     files: {
       "data.csv": "Question;Correct Answer;__proto__\n007;007;a\n1.10;1.10;b\nNA;NA;c\n",
@@ -125,7 +161,7 @@ test("cells reach the wire and the reference as typed, and what was inferred is 
   expect(s.manifest(runs[0]).data[0].inferred).toEqual(["cells separated by semicolons"]);
 });
 
-test("the quick splitter gives the library's rows, lines and errors, however the text is cut into pieces", async () => {
+test("rows, lines and errors are the same however the text is cut into pieces", async () => {
   const outcome = async (rows: AsyncIterable<unknown>) => {
     const found = [];
     try {
@@ -135,12 +171,13 @@ test("the quick splitter gives the library's rows, lines and errors, however the
       return String(error);
     }
   };
-  const piece = fc.string({ unit: fc.constantFrom(...'aé ,;"\r\n', '""', '","', '"\n', "\r\n"), maxLength: 8 });
+  const unit = fc.constantFrom(...'aé ,;"\r\n', '""', '","', '"\n', "\r\n", "\nno quote here");
+  const piece = fc.string({ unit, maxLength: 8 });
   await fc.assert(
     fc.asyncProperty(fc.array(piece), fc.constantFrom(",", ";"), fc.boolean(), async (pieces, delimiter, lenient) => {
       const dialect = { delimiter, lenient };
-      expect(await outcome(csvRows(pieces, dialect))).toEqual(
-        await outcome(irregularRows([pieces.join("")], dialect, 1)),
+      expect(await outcome(csvRows(() => pieces, dialect))).toEqual(
+        await outcome(csvRows(() => [pieces.join("")], dialect)),
       );
     }),
     { numRuns: 1500 },

@@ -1,6 +1,6 @@
 import { int64, list, tableFromArrays, tableToIPC, utf8 } from "@uwdata/flechette";
 import { expect, test } from "vitest";
-import { expandLz4 } from "../../../base/formats/lz4.ts";
+import { decompressLz4 } from "../../../base/formats/lz4.ts";
 import { folder } from "../../support/folder.ts";
 import { read, refusal } from "./files.ts";
 
@@ -30,8 +30,9 @@ test("LZ4 matches may overlap and reach into an earlier block, but not past eith
   // "ab" as it is, then a block with a match of 6 from 2 back and a last literal.
   const frame = (distance: string) =>
     Buffer.from(`04224d184040c0 02000080 6162 05000000 02${distance}00 1021 00000000`.replaceAll(" ", ""), "hex");
-  expect(Buffer.from(expandLz4(frame("02"), 9)).toString()).toBe("abababab!");
-  expect(() => expandLz4(frame("03"), 9)).toThrow();
-  for (const length of [7, 8, 10]) expect(() => expandLz4(frame("02"), length)).toThrow();
-  for (let end = 0; end < frame("02").length; end++) expect(() => expandLz4(frame("02").subarray(0, end), 9)).toThrow();
+  expect(Buffer.from(decompressLz4(frame("02"), 9)).toString()).toBe("abababab!");
+  expect(() => decompressLz4(frame("03"), 9)).toThrow();
+  for (const length of [7, 8, 10]) expect(() => decompressLz4(frame("02"), length)).toThrow();
+  for (let end = 0; end < frame("02").length; end++)
+    expect(() => decompressLz4(frame("02").subarray(0, end), 9)).toThrow();
 });

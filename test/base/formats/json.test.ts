@@ -135,7 +135,7 @@ test("a path that leads nowhere is refused", async () => {
   expect(await refusal(read(EXAMS, "", { records: "exam.*.data" }))).toContain('no list or object at "exam.*.data"');
 });
 
-test("a line of many megabytes is read, and a fault below it has the right line", async () => {
+test("a line of many megabytes is read, and an error below it has the right line", async () => {
   const long = `[{"q": "${"€".repeat(3_500_000)}"},\n`;
   expect((await read(`${long}{"q": "x"}]`)).rows.map(([cell]) => cell.length)).toEqual([3_500_000, 1]);
   const mixed = Buffer.concat([Buffer.from(long), Buffer.from('{"q": "é"}]', "latin1")]);

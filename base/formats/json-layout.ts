@@ -1,4 +1,4 @@
-// Finds where the rows are in a JSON file whose top level is an object.
+// Infers where the rows are in a JSON file whose top level is an object, from a sample of the file's structure.
 import { inputError } from "../input-error.ts";
 import { listed, quoted } from "../wording.ts";
 import { countNamed } from "./columns.ts";
@@ -10,17 +10,19 @@ interface Candidate {
   readonly keys: readonly string[];
 }
 
+/** An outline of a JSON value. */
 export interface Shape {
   readonly kind: "scalar" | "list" | "object";
   readonly size: number;
-  /** An object's first members. */
+  /** The shapes of an object's first members. */
   readonly members: ReadonlyMap<string, Shape>;
   readonly candidates: readonly Candidate[];
 }
 
+/** The path that means the top level of the file. */
 export const TOP_LEVEL = ".";
 
-const LEVELS_SURVEYED = 5;
+const LEVELS_SAMPLED = 5;
 const MEMBERS_SAMPLED = 200;
 const USUAL_NAME = /^(data|rows|records|items|examples|instances|questions|samples)$/i;
 const SPLIT_NAME = /^(train(ing)?|dev|val(id(ation)?)?|test)$/i;
@@ -30,7 +32,7 @@ const keysOf = ({ members }: Shape): string[] => [...members.keys()];
 
 const under = (key: string, { path, keys }: Candidate): Candidate => ({ path: [key, ...path], keys });
 
-/** The first of an object's values, if most of them are objects with a key in common. */
+/** The first object among the values, if most of the values are objects that share a key with it. */
 const firstOfAlike = (values: readonly Shape[]): Shape | undefined => {
   const first = values.find(({ members }) => members.size > 0);
   const alike = values.filter((value) => keysOf(value).some((key) => first?.members.has(key)));
@@ -56,8 +58,8 @@ const candidatesAmong = (members: ReadonlyMap<string, Shape>, mayHoldOneRow: boo
   return deeper.some(({ path }) => USUAL_NAME.test(path.at(-1) ?? "")) ? deeper : [keyed, ...deeper];
 };
 
-/** Takes the next value, and keeps only a sample of it. */
-export const shapeOf = (json: JsonScanner, name?: string, levels = LEVELS_SURVEYED): Shape => {
+/** Reads the next value, and keeps only a sample of its structure. */
+export const shapeOf = (json: JsonScanner, name?: string, levels = LEVELS_SAMPLED): Shape => {
   const mark = json.peek();
   if (levels === 0 || !json.atContainer()) {
     json.skip();
@@ -78,7 +80,7 @@ export const shapeOf = (json: JsonScanner, name?: string, levels = LEVELS_SURVEY
   return { kind: "list", size, members, candidates };
 };
 
-/** What pandas' `to_json()` and its like write: one entry for each column, not for each row. */
+/** Whether there is one entry for each column, and not for each row, as pandas' `to_json()` writes by default. */
 const isByColumn = (top: Shape, hints: readonly string[]): boolean => {
   const [first, ...others] = top.members.values();
   if (first === undefined) return false;
@@ -91,8 +93,8 @@ const isByColumn = (top: Shape, hints: readonly string[]): boolean => {
   const [outer, inner] = [keysOf(top), keysOf(first)];
   if (inner.length === 0 || others.some((other) => keysOf(other).join() !== inner.join())) return false;
   if (others.length === 0 && first.candidates.length > 0) return false;
-  const lead = countNamed(hints, outer) - countNamed(hints, inner);
-  if (lead !== 0) return lead > 0;
+  const outerAdvantage = countNamed(hints, outer) - countNamed(hints, inner);
+  if (outerAdvantage !== 0) return outerAdvantage > 0;
   return (
     inner.every((key) => /^\d+$/.test(key)) ||
     (inner.every((key) => /\d/.test(key)) && !outer.every((key) => /\d/.test(key)))

@@ -1,11 +1,12 @@
-// Tells what a file is from its first bytes.
+// Tells a file's type from its first bytes, and words the errors for files that are unsupported or damaged. The list is
+// kept here because each type has its own advice, and some, such as a sign-in page, are text with no magic number.
 import { readRange } from "../file-reading.ts";
-import { type InputError, inputError } from "../input-error.ts";
+import { InputError, inputError } from "../input-error.ts";
 
 export const TAR_BLOCK = 512;
 export const HEAD_BYTES = 4096;
 
-/** One character for each byte. */
+/** The file's first bytes, as a string with one character for each byte. */
 export const headOf = (path: string): string => readRange(path, 0, HEAD_BYTES).toString("latin1");
 
 export const isZip = (head: string): boolean => head.startsWith("PK\x03\x04") || head.startsWith("PK\x05\x06");
@@ -16,7 +17,9 @@ export const isGzip = (head: string): boolean => head.startsWith("\x1f\x8b\x08")
 export const isTar = (head: string): boolean =>
   head.startsWith("ustar\0", 257) || head.startsWith("ustar  \0", 257) || head.startsWith("\0".repeat(2 * TAR_BLOCK));
 
-/** A column of a CSV file may be named PAR1, but there the next byte is text: here it opens a page header or the footer. */
+/**
+ * A CSV file could start with a column named PAR1, but text would follow. In Parquet, a binary header or footer does.
+ */
 export const isParquet = (head: string): boolean =>
   head.startsWith("PAR1\x15") || (head.startsWith("PAR1") && head.includes("\0"));
 
@@ -36,9 +39,9 @@ const SAVE_AS = "Save it as .xlsx or CSV.";
 const EXPORT = "Put the data in a CSV, JSON, xlsx or Parquet file.";
 const UNPACK = "Unpack it, and use the file that is in it.";
 
-type Foreign = readonly [what: string, fix: string];
+type Unsupported = readonly [what: string, fix: string];
 
-const BY_MAGIC: readonly (readonly [magic: string, ...Foreign])[] = [
+const BY_MAGIC: readonly (readonly [magic: string, ...Unsupported])[] = [
   [
     "\xd0\xcf\x11\xe0",
     "an old Excel or Word file, or one with a password",
@@ -55,7 +58,7 @@ const BY_MAGIC: readonly (readonly [magic: string, ...Foreign])[] = [
   ["Rar!\x1a", "a RAR archive", UNPACK],
 ];
 
-const BY_OPENING: readonly (readonly [opening: RegExp, ...Foreign])[] = [
+const BY_OPENING: readonly (readonly [opening: RegExp, ...Unsupported])[] = [
   [
     /^(<\?xml[^>]*>\s*)?(<!--[^>]*>\s*)*<(!doctype html|html(\s[^>]*)?>(?![,;\t|]))/i,
     "a web page, perhaps one that asks you to sign in",
@@ -65,7 +68,7 @@ const BY_OPENING: readonly (readonly [opening: RegExp, ...Foreign])[] = [
   [/^version https:\/\/git-lfs\./, "a Git LFS pointer", "Run git lfs pull to get the file itself."],
 ];
 
-const BY_ZIP_ENTRY: readonly (readonly [entry: string, ...Foreign])[] = [
+const BY_ZIP_ENTRY: readonly (readonly [entry: string, ...Unsupported])[] = [
   ["word/document.xml", "a Word document", EXPORT],
   ["ppt/presentation.xml", "a PowerPoint file", EXPORT],
   ["xl/workbook.bin", "a binary Excel workbook", SAVE_AS],
@@ -73,23 +76,23 @@ const BY_ZIP_ENTRY: readonly (readonly [entry: string, ...Foreign])[] = [
   ["Index/Document.iwa", "a Numbers or Pages file", SAVE_AS],
 ];
 
-const refusal = (what: string, fix: string): InputError => inputError({}, `this is ${what}, not a table.`, fix);
+const notATable = (what: string, fix: string): InputError => inputError({}, `this is ${what}, not a table.`, fix);
 
-export const foreignBinary = (head: string): InputError | undefined => {
-  if (isTar(head)) return refusal("a tar archive", UNPACK);
+export const unsupportedBinary = (head: string): InputError | undefined => {
+  if (isTar(head)) return notATable("a tar archive", UNPACK);
   const found = BY_MAGIC.find(([magic]) => head.startsWith(magic));
-  return found && refusal(found[1], found[2]);
+  return found && notATable(found[1], found[2]);
 };
 
-export const foreignText = (head: string): InputError | undefined => {
+export const unsupportedText = (head: string): InputError | undefined => {
   const opening = openingOf(head);
   const found = BY_OPENING.find(([pattern]) => pattern.test(opening));
-  return found && refusal(found[1], found[2]);
+  return found && notATable(found[1], found[2]);
 };
 
 export const notAWorkbook = (entries: readonly string[]): InputError => {
   const found = BY_ZIP_ENTRY.find(([entry]) => entries.includes(entry));
-  return found ? refusal(found[1], found[2]) : refusal("a zip archive", UNPACK);
+  return found ? notATable(found[1], found[2]) : notATable("a zip archive", UNPACK);
 };
 
 export const WORKBOOK_PART = "xl/workbook.xml";
@@ -97,3 +100,12 @@ export const WORKBOOK_PART = "xl/workbook.xml";
 /** Whether a zip is one document, rather than an archive of files. */
 export const isDocument = (entries: readonly string[]): boolean =>
   entries.includes(WORKBOOK_PART) || BY_ZIP_ENTRY.some(([entry]) => entries.includes(entry));
+
+/**
+ * The error for a binary file that a library could not read. The library's own message may quote the data, so it is
+ * left out. An `InputError` or a disk error is returned unchanged.
+ */
+export const damaged = (kind: string, cause: unknown): unknown =>
+  cause instanceof InputError || (cause instanceof Error && "syscall" in cause)
+    ? cause
+    : inputError({}, `this ${kind} file is damaged or cut short.`, "Download or save it again.");
