@@ -1,5 +1,5 @@
-// Decompresses one LZ4 frame of known size, for Feather files. flechette and Node have no LZ4 decoder. Checksums are
-// skipped, since Arrow's writers leave them out.
+// Decompresses one LZ4 frame of known size, for Feather files. Checksums are skipped, since Arrow's writers leave them
+// out. flechette and Node have no LZ4 decoder, and lz4js fills a damaged block with zeros and reports no error.
 const MAGIC = 0x184d2204;
 const FLAGS = { dictionary: 0x01, contentSize: 0x08, blockChecksums: 0x10 };
 const STORED = 0x80000000;
