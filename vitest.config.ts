@@ -1,41 +1,38 @@
+// The test suites. `npm test` runs "core", and each of the others is the folder of its name under test/.
 import { availableParallelism } from "node:os";
 import { defineConfig, type TestProjectInlineConfiguration } from "vitest/config";
 
 const MINUTE = 60_000;
 
+/** The suites besides "core", each with the minutes that one of its tests may take. */
+const OTHER_SUITES = { slow: 5, release: 10, package: 10, parity: 10, browser: 5, servers: 10, soak: 20 };
+
 const suite = (
   name: string,
-  include: string,
   minutes: number,
-  exclude: string[] = [],
+  options: TestProjectInlineConfiguration["test"],
 ): TestProjectInlineConfiguration => ({
   extends: true,
-  test: { name, include: [include], exclude, testTimeout: minutes * MINUTE, hookTimeout: minutes * MINUTE },
+  test: { name, testTimeout: minutes * MINUTE, hookTimeout: minutes * MINUTE, ...options },
 });
 
 export default defineConfig({
   test: {
     globalSetup: "test/support/build.ts",
     setupFiles: "test/support/setup.ts",
-    // Most tests wait for a command or a server, so two run well even on two cores.
+    // Importing the source takes longer than most test files do, so each worker imports it once for all its files.
+    poolOptions: { forks: { isolate: false } },
+    // Many tests wait for a server or a timer, so two workers run well even on two cores.
     maxWorkers: Math.max(2, availableParallelism() - 1),
     projects: [
-      suite("core", "test/**/*.test.ts", 2, [
-        "test/package/**",
-        "test/parity/**",
-        "test/soak/**",
-        "test/browser/**",
-        "test/servers/**",
-        "test/release/**",
-        "test/slow/**",
-      ]),
-      suite("slow", "test/slow/**/*.test.ts", 5),
-      suite("release", "test/release/*.test.ts", 10),
-      suite("package", "test/package/*.test.ts", 10),
-      suite("parity", "test/parity/**/*.test.ts", 10),
-      suite("browser", "test/browser/*.test.ts", 5),
-      suite("servers", "test/servers/*.test.ts", 10),
-      suite("soak", "test/soak/*.test.ts", 20),
+      suite("core", 2, {
+        include: ["test/**/*.test.ts"],
+        exclude: Object.keys(OTHER_SUITES).map((name) => `test/${name}/**`),
+        env: { TITER_TEST_IN_PROCESS: "1" },
+      }),
+      ...Object.entries(OTHER_SUITES).map(([name, minutes]) =>
+        suite(name, minutes, { include: [`test/${name}/**/*.test.ts`], env: { TITER_TEST_IN_PROCESS: "" } }),
+      ),
     ],
   },
 });

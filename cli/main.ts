@@ -1,37 +1,26 @@
-// The `titer` command, and how errors become exit codes.
-import { CommanderError } from "commander";
-import { CheckFailed } from "../base/check-failed.ts";
-import { InputError, messageOf } from "../base/input-error.ts";
-import { DamagedBlob, StoreError } from "../cache/errors.ts";
-import { spelledOut } from "./helm/flags.ts";
-import { printJson, tell } from "./output.ts";
-import { Stopped } from "./perform.ts";
-import { program } from "./program.ts";
+// The `titer` command as a function: it takes what a process would give it, and returns the exit code.
+import type { CommandContext } from "./context.ts";
+import { reportError } from "./exit.ts";
+import { expandAbbreviations } from "./helm-flags.ts";
+import { type ActionLoader, createProgram } from "./program.ts";
 
-const exitCodeAfter = (error: unknown): number => {
-  if (error instanceof CommanderError && error.exitCode === 0) return 0;
-  const expected = [InputError, StoreError, DamagedBlob, CheckFailed, Stopped].some((kind) => error instanceof kind);
-  if (expected) tell(`error: ${messageOf(error)}`);
-  else if (!(error instanceof CommanderError))
-    tell(`Titer has a bug. Recorded replies are kept.\n${error instanceof Error ? error.stack : error}`);
-  if (process.argv.includes("--json"))
-    printJson({ error: { message: messageOf(error), ...(error instanceof InputError && error.place) } });
-  if (error instanceof Stopped) return error.exitCode;
-  return error instanceof InputError || error instanceof CommanderError ? 2 : 1;
-};
+/** If a job waits for something that can never happen, Node has nothing left to do and would exit with 0. */
+const stalled = ({ events }: CommandContext): Promise<never> =>
+  new Promise((_, reject) => events.once("beforeExit", () => reject(new Error("The command stalled."))));
 
-/** Left alone, Node would exit with 0 if a job were waiting for something that can't come. */
-const stalled = (): void => {
-  process.exitCode = exitCodeAfter(new Error("The command stalled."));
-};
-
-export const main = async (): Promise<void> => {
-  process.once("beforeExit", stalled);
+export const main = async (context: CommandContext): Promise<number> => {
+  let exitCode = 0;
+  const lazily: ActionLoader =
+    (load) =>
+    async (...args): Promise<void> => {
+      const succeeded = await (await load())(context, ...args);
+      exitCode = succeeded ? 0 : 1;
+    };
   try {
-    await program.parseAsync(spelledOut(process.argv.slice(2)), { from: "user" });
+    const program = createProgram(context, lazily);
+    await Promise.race([program.parseAsync(expandAbbreviations(context.args), { from: "user" }), stalled(context)]);
+    return exitCode;
   } catch (error) {
-    process.exitCode = exitCodeAfter(error);
-  } finally {
-    process.off("beforeExit", stalled);
+    return reportError(context, error);
   }
 };

@@ -1,36 +1,41 @@
-// Progress on standard error: a line per stage, redrawn on a terminal, or plain lines in a pipe.
+// Shows a run's progress on standard error. A terminal gets one line per stage, which is redrawn in place.
+// A pipe or a file gets plain lines.
 
 import { printable } from "../base/text-table.ts";
 import type { Observer } from "../jobs/run/session.ts";
 import type { NodeEvent } from "../pipeline/engine.ts";
 import { STAGES, stageOf } from "../stages/graph.ts";
-import { tell, warn } from "./output.ts";
+import { type CommandContext, printMessage, warningPrinter } from "./context.ts";
 
 interface Progress extends Observer {
   readonly close: () => void;
 }
 
-type Event = NodeEvent & { readonly benchmark: string };
+type ProgressEvent = NodeEvent & { readonly benchmark: string };
 
 const REDRAW_MILLIS = 80;
 const PLAIN_LINE_MILLIS = 10_000;
 const BAR_WIDTH = 24;
 
-const column = (stage: string): string => stageOf(stage).padEnd(11);
+const stageColumn = (stage: string): string => stageOf(stage).padEnd(11);
 
-const plainProgress = (): Progress => {
+const plainProgress = (context: CommandContext): Progress => {
   const lastLineAt = new Map<string, number>();
-  const onNode = ({ key, stage, benchmark, label, state, done, items }: Event): void => {
+  const onNode = ({ key, stage, benchmark, label, state, done, items }: ProgressEvent): void => {
     const now = Date.now();
     const since = now - (lastLineAt.get(key) ?? now);
     const due = state === "running" ? since > PLAIN_LINE_MILLIS : state !== "cached";
-    if (due) tell(`${column(stage)}${benchmark}, ${label}: ${state === "running" ? `${done} of ${items}` : state}`);
+    if (due)
+      printMessage(
+        context,
+        `${stageColumn(stage)}${benchmark}, ${label}: ${state === "running" ? `${done} of ${items}` : state}`,
+      );
     if (due || !lastLineAt.has(key)) lastLineAt.set(key, now);
   };
-  return { onNode, onWarning: warn, close: (): void => undefined };
+  return { onNode, onWarning: warningPrinter(context), close: (): void => undefined };
 };
 
-const stageLine = (stage: string, nodes: readonly Event[]): string => {
+const stageLine = (stage: string, nodes: readonly ProgressEvent[]): string => {
   const sum = (field: "done" | "items"): number =>
     nodes.reduce((total, node) => total + (node.state === "cached" ? 0 : node[field]), 0);
   const states = (["running", "computed", "cached", "incomplete"] as const).flatMap((state) => {
@@ -39,16 +44,18 @@ const stageLine = (stage: string, nodes: readonly Event[]): string => {
   });
   const filled = Math.floor((BAR_WIDTH * sum("done")) / sum("items"));
   const bar = sum("items") === 0 ? "" : `${"█".repeat(filled).padEnd(BAR_WIDTH, "░")} ${sum("done")}/${sum("items")}  `;
-  return `${column(stage)}${bar}${states.join(", ") || "-"}`;
+  return `${stageColumn(stage)}${bar}${states.join(", ") || "-"}`;
 };
 
 // The cursor stays visible, so that a killed run can't leave it hidden.
-const openScreen = async (): Promise<ReturnType<typeof import("log-update").createLogUpdate>> =>
-  (await import("log-update")).createLogUpdate(process.stderr, { showCursor: true });
+const openScreen = async ({
+  stderr,
+}: CommandContext): Promise<ReturnType<typeof import("log-update").createLogUpdate>> =>
+  (await import("log-update")).createLogUpdate(stderr, { showCursor: true });
 
-const liveProgress = async (): Promise<Progress> => {
-  const screen = await openScreen();
-  const nodes = new Map<string, Event>();
+const liveProgress = async (context: CommandContext): Promise<Progress> => {
+  const screen = await openScreen(context);
+  const nodes = new Map<string, ProgressEvent>();
   let pending: NodeJS.Timeout | undefined;
   const draw = (): void => {
     clearTimeout(pending);
@@ -65,37 +72,40 @@ const liveProgress = async (): Promise<Progress> => {
       );
   };
   return {
-    onNode: (event: Event): void => {
+    onNode: (event: ProgressEvent): void => {
       nodes.set(event.key, event);
       pending ??= setTimeout(draw, REDRAW_MILLIS);
     },
     onWarning: (text: string): void => {
       screen.clear();
-      warn(text);
+      warningPrinter(context)(text);
       draw();
     },
     close: (): void => {
       draw();
       screen.done();
-      if (nodes.size > 0) process.stderr.write("\n");
+      if (nodes.size > 0) context.stderr.write("\n");
     },
   };
 };
 
-const isLive = (): boolean => process.stderr.isTTY && process.stderr.columns > 0 && process.env.TERM !== "dumb";
+const canRedraw = ({ stderr: { isTTY = false, columns = 0 }, env }: CommandContext): boolean =>
+  isTTY && columns > 0 && env.TERM !== "dumb";
 
-export const openProgress = async (): Promise<Progress> => (isLive() ? liveProgress() : plainProgress());
+export const openProgress = async (context: CommandContext): Promise<Progress> =>
+  canRedraw(context) ? liveProgress(context) : plainProgress(context);
 
-interface ProgressLine extends Progress {
+interface StatusLine extends Progress {
   readonly onNews: (text: string) => void;
   readonly onProgress: (line: string) => void;
 }
 
-/** For work that goes on elsewhere. In a pipe, a line comes only when it has changed. */
-export const openLine = async (): Promise<ProgressLine> => {
-  const screen = isLive() ? await openScreen() : undefined;
+/** One line of progress, for work that runs on a cluster. In a pipe, the line is printed only when it changes. */
+export const openStatusLine = async (context: CommandContext): Promise<StatusLine> => {
+  const screen = canRedraw(context) ? await openScreen(context) : undefined;
+  const printLine = (text: string): void => printMessage(context, text);
   let last = "";
-  const above =
+  const aboveLine =
     (say: (text: string) => void) =>
     (text: string): void => {
       screen?.clear();
@@ -103,8 +113,13 @@ export const openLine = async (): Promise<ProgressLine> => {
     };
   const onProgress = (line: string): void => {
     if (screen) screen(printable(line));
-    else if (line !== last) tell(line);
+    else if (line !== last) printLine(line);
     last = line;
   };
-  return { onProgress, onNews: above(tell), onWarning: above(warn), close: (): void => screen?.clear() };
+  return {
+    onProgress,
+    onNews: aboveLine(printLine),
+    onWarning: aboveLine(warningPrinter(context)),
+    close: (): void => screen?.clear(),
+  };
 };

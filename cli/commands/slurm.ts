@@ -1,4 +1,4 @@
-// `titer run --executor slurm`, and the command that its jobs run.
+// `titer run --executor slurm`, and the hidden command `titer slurm-job` that each submitted job runs.
 import * as Effect from "effect/Effect";
 import { inputError } from "../../base/input-error.ts";
 import { finishJob } from "../../jobs/slurm/finish-job.ts";
@@ -7,39 +7,42 @@ import type { Role } from "../../jobs/slurm/sbatch.ts";
 import { shardJob } from "../../jobs/slurm/shard-job.ts";
 import { submissionIn } from "../../jobs/slurm/state.ts";
 import type { Options, Report, RunResult } from "../../report/types.ts";
-import { print } from "../output.ts";
-import { failUnless, stoppably } from "../perform.ts";
-import { openLine, openProgress } from "../progress.ts";
+import { runJob } from "../command.ts";
+import type { CommandContext } from "../context.ts";
+import { print } from "../context.ts";
+import { openProgress, openStatusLine } from "../progress.ts";
 import { callsLine, isShareDone } from "../text/run.ts";
 
-export const throughSlurm = async (options: Options): Promise<Report<RunResult>> => {
-  const { close, ...display } = await openLine();
+/**
+ * This needs a process of its own, because the submitted jobs start the same program with the same environment.
+ * No `cwd` is added to the options: their digest names the submission, and a later command must find it by that name.
+ */
+export const runThroughSlurm = async (context: CommandContext, options: Options): Promise<Report<RunResult>> => {
+  const { close, ...display } = await openStatusLine(context);
   let wasInterrupted = false;
-  // Ctrl-C stops the spending, as in a plain run. A closed terminal doesn't.
-  process.once("SIGINT", () => {
+  // Ctrl-C cancels the jobs, so that it stops the spending as in a local run. Closing the terminal leaves them running.
+  context.events.once("SIGINT", () => {
     wasInterrupted = true;
     close();
   });
-  return stoppably(runOnSlurm(options, { ...display, cancels: () => wasInterrupted })).finally(close);
+  return runJob(context, runOnSlurm(options, { ...display, cancels: () => wasInterrupted })).finally(close);
 };
 
-export const slurmJobCommand = async (role: Role, folder: string): Promise<void> => {
-  const progress = await openProgress();
+export const slurmJobCommand = async (context: CommandContext, role: Role, folder: string): Promise<boolean> => {
+  const progress = await openProgress(context);
   const job = Effect.gen(function* () {
     const submission = yield* submissionIn(folder).read;
-    const index = Number(process.env.SLURM_ARRAY_TASK_ID);
-    // A job that Slurm requeued may outlive its submission, and find a later one's files.
-    if (submission === undefined || submission.name !== process.env.SLURM_JOB_NAME)
+    // A job that Slurm requeued may outlive its submission, and find the files of a later one in the folder.
+    if (submission === undefined || submission.name !== context.env.SLURM_JOB_NAME)
       return yield* inputError({ file: folder }, "this job's submission is over.", 'Use "titer run --executor slurm".');
     if (role === "finish") {
       const report = yield* finishJob(folder, submission, progress);
-      if (report) failUnless(report.runs.every(({ status }) => status === "complete"));
-      return report?.runs;
+      return { runs: report?.runs, ok: !report || report.runs.every(({ status }) => status === "complete") };
     }
-    const { runs } = yield* shardJob(folder, submission, index, progress);
-    failUnless(isShareDone(runs));
-    return runs;
+    const { runs } = yield* shardJob(folder, submission, Number(context.env.SLURM_ARRAY_TASK_ID), progress);
+    return { runs, ok: isShareDone(runs) };
   });
-  const runs = await stoppably(job).finally(progress.close);
-  if (runs) print(callsLine(runs));
+  const { runs, ok } = await runJob(context, job).finally(progress.close);
+  if (runs) print(context, callsLine(runs));
+  return ok;
 };

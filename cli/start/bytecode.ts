@@ -1,36 +1,56 @@
-// Loads the bundles from V8's bytecode for them, which halves the start-up. Node 20 has no such cache of its own.
-import { mkdirSync, readFileSync } from "node:fs";
+// Loads the bundles from V8 bytecode that an earlier command cached, which halves the start-up time.
+// It is written by hand because Node 20 has no compile cache of its own.
+import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Script } from "node:vm";
-import { orNothing, writeWhole } from "./files.ts";
-import { withUsualFlags } from "./heap.ts";
+import { withDefaultFlags } from "./heap.ts";
 
-export type Require = (id: string) => unknown;
+type Require = (id: string) => unknown;
 
-/** In a longer command V8 has dropped the bytecode that only the start needs. */
-const MOST_SECONDS = 5;
+/** Only a short command saves its bytecode. During a longer one, V8 discards the bytecode that only start-up needs. */
+const MAX_SECONDS = 5;
 
-const save = (script: Script, path: string): void => {
-  mkdirSync(dirname(path), { recursive: true });
-  writeWhole(
-    path,
-    withUsualFlags(() => script.createCachedData()),
-  );
+/** The cache may be unusable, as on a full or read-only disk. The command then only starts more slowly. */
+const ignoringErrors = <A>(action: () => A): A | undefined => {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
 };
 
-/** Bytecode holds only the functions that ran, and V8 checks only its source's length. So `tag` names the command and the code. */
+/** The file gets its name only when it is complete, so that no other command reads a part of it. */
+const save = (script: Script, path: string): void => {
+  mkdirSync(dirname(path), { recursive: true });
+  const temporary = `${path}.${process.pid}-${Math.random()}`;
+  try {
+    writeFileSync(
+      temporary,
+      withDefaultFlags(() => script.createCachedData()),
+      { flush: true },
+    );
+    renameSync(temporary, path);
+  } finally {
+    rmSync(temporary, { force: true });
+  }
+};
+
+/**
+ * `tag` goes into the name of each cache file. It must name the command, because bytecode holds only the functions
+ * that ran. It must also name the release, because V8 checks only the length of the source that the bytecode is for.
+ */
 export const bundleLoader = (tag: string): Require => {
   const loaded = new Map<string, unknown>();
 
-  const compiled = (id: string): unknown => {
+  const compileAndRun = (id: string): unknown => {
     const [filename, path] = [join(__dirname, id), join(__dirname, "bytecode", `${id}-${tag}`)];
-    const cachedData = orNothing(() => readFileSync(path));
+    const cachedData = ignoringErrors(() => readFileSync(path));
     const source = `(function (module, exports, require, __filename) {${readFileSync(filename, "latin1")}\n})`;
-    const script = withUsualFlags(() => new Script(source, { filename, ...(cachedData && { cachedData }) }));
+    const script = withDefaultFlags(() => new Script(source, { filename, ...(cachedData && { cachedData }) }));
     if (cachedData === undefined || script.cachedDataRejected)
       process.once(
         "exit",
-        (code) => code === 0 && process.uptime() < MOST_SECONDS && orNothing(() => save(script, path)),
+        (code) => code === 0 && process.uptime() < MAX_SECONDS && ignoringErrors(() => save(script, path)),
       );
     const module = { exports: {} };
     script.runInThisContext()(module, module.exports, load, filename);
@@ -38,7 +58,7 @@ export const bundleLoader = (tag: string): Require => {
   };
 
   const load: Require = (id) => {
-    if (!loaded.has(id)) loaded.set(id, id.endsWith(".bundle.js") ? compiled(id) : require(id));
+    if (!loaded.has(id)) loaded.set(id, id.endsWith(".bundle.js") ? compileAndRun(id) : require(id));
     return loaded.get(id);
   };
   return load;

@@ -1,23 +1,24 @@
-// On a large machine V8 lets the heap grow to four times what is in use. A long command holds it to less.
+// Limits the memory that a long command uses. On a large machine, V8 would let the heap grow to four times the size
+// of the live data before it collects garbage.
 const GROWTH_PERCENT = 70;
-const LONG_MILLIS = 1000;
+const DELAY_MILLIS = 1000;
 
-let isHeld = false;
+let isLimited = false;
 
 const setGrowth = (percent: number): void =>
   (require("node:v8") as typeof import("node:v8")).setFlagsFromString(`--heap-growing-percent=${percent}`);
 
-/** Not at once, since a changed flag also makes Node's own modules slower to load. */
-export const holdHeapSoon = (): void => {
+/** The limit is set after a delay, because Node's own modules load more slowly once a V8 flag has changed. */
+export const limitHeapGrowthSoon = (): void => {
   setTimeout(() => {
-    isHeld = true;
+    isLimited = true;
     setGrowth(GROWTH_PERCENT);
-  }, LONG_MILLIS).unref();
+  }, DELAY_MILLIS).unref();
 };
 
-/** Bytecode is accepted only under the flags that it was made under. */
-export const withUsualFlags = <A>(action: () => A): A => {
-  if (!isHeld) return action();
+/** V8 accepts cached bytecode only under the flags that it was made with, so it is always made and read with the defaults. */
+export const withDefaultFlags = <A>(action: () => A): A => {
+  if (!isLimited) return action();
   setGrowth(0);
   try {
     return action();

@@ -1,16 +1,37 @@
 #!/usr/bin/env node
-// The first code to run. It loads the bundle, from bytecode where it can, and starts the command.
+// The first code to run. It loads the bundle, from cached bytecode where it can, and runs the command in this process.
+import type { CommandContext } from "../context.ts";
 import { bundleLoader } from "./bytecode.ts";
-import { holdHeapSoon } from "./heap.ts";
-import { outliveReaders } from "./readers.ts";
+import { limitHeapGrowthSoon } from "./heap.ts";
 
-/** The build puts the value in. */
+/** The build replaces this name with its value. */
 declare const TITER_RELEASE: { readonly code: string };
 
 type Bundle = { readonly command: () => typeof import("../main.ts") };
 
-outliveReaders();
-holdHeapSoon();
-const command = /^[a-z]{1,12}$/.exec(process.argv[2] ?? "")?.[0] ?? "help";
+// Output can close early, as with `titer run | head` or a lost terminal. That must not stop a run that is being paid for.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on("error", (cause: NodeJS.ErrnoException) => {
+    if (cause.code !== "EPIPE" && cause.code !== "EIO") throw cause;
+  });
+}
+limitHeapGrowthSoon();
+
+const context: CommandContext = {
+  args: process.argv.slice(2),
+  cwd: ".",
+  env: process.env,
+  // Node opens standard input when it is first read, and most commands never need it.
+  get stdin(): NodeJS.ReadStream {
+    return process.stdin;
+  },
+  stdout: process.stdout,
+  stderr: process.stderr,
+  events: process,
+};
+const command = /^[a-z]{1,12}$/.exec(context.args[0] ?? "")?.[0] ?? "help";
 const load = bundleLoader(`${command}-${TITER_RELEASE.code.slice(-16)}`);
-void (load("./titer.bundle.js") as Bundle).command().main();
+const { main } = (load("./titer.bundle.js") as Bundle).command();
+void main(context).then((exitCode) => {
+  process.exitCode = exitCode;
+});

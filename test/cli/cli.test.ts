@@ -167,22 +167,22 @@ test.each([
   ["SIGHUP", 129],
 ] as const)("%s records the calls in flight, sends no more, and says how to go on", async (signal, code) => {
   const project = await study({ rows: 20 });
-  const running = project.titer(["run", "-n", "3"]);
+  const spawned = project.spawnTiter(["run", "-n", "3"]);
   const stopping = new Promise<string>((resolve) =>
-    running.child.stderr.on("data", (text) => text.includes("Stopping") && resolve("yes")),
+    spawned.child.stderr.on("data", (text) => text.includes("Stopping") && resolve("yes")),
   );
   project.server.behaviour = () => stopping;
   await vi.waitUntil(() => project.server.calls.length === 3, 60_000);
-  running.child.kill(signal);
-  expect(await running).toMatchObject({ code, stderr: expect.stringContaining("the same command goes on") });
+  spawned.child.kill(signal);
+  expect(await spawned).toMatchObject({ code, stderr: expect.stringContaining("the same command goes on") });
   expect((await project.run()).calls).toEqual({ made: 17, reused: 3, failed: 0 });
   expect(project.server.calls).toHaveLength(20);
 });
 
 test("a run goes on when its reader leaves", async () => {
   const s = await study();
-  const running = s.titer(["run"]);
-  running.child.stdout.destroy();
-  running.child.stderr.destroy();
-  expect([(await running).code, s.logLines().length]).toEqual([0, 1]);
+  const spawned = s.spawnTiter(["run"]);
+  spawned.child.stdout.destroy();
+  spawned.child.stderr.destroy();
+  expect([(await spawned).code, s.logLines().length]).toEqual([0, 1]);
 });

@@ -1,17 +1,41 @@
-// A temporary folder that is removed when its test ends, and the built command run inside it.
+// A temporary folder that is removed when its test ends, and the command run inside it.
 import { spawn } from "node:child_process";
 import { createHash } from "node:crypto";
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { onTestFinished } from "vitest";
+import { expect, onTestFinished } from "vitest";
+import { runInProcess } from "./in-process.ts";
 
 export const REPOSITORY = fileURLToPath(new URL("../..", import.meta.url));
 
-export const start = (program: string, args: string[], cwd: string, env: Record<string, string> = {}) => {
+/** The developer's own store must not be used by a test. */
+const inheritedEnv = () => {
   const { TITER_STORE: _, TITER_INDEX_DIR: __, ...inherited } = process.env;
-  const child = spawn(program, args, { cwd, env: { ...inherited, ...env }, stdio: ["ignore", "pipe", "pipe"] });
+  return inherited;
+};
+
+/**
+ * `init` and Slurm use the process's own working folder. Node reads variables such as TZ only when it starts, and it
+ * loads a project's installed packages only once.
+ */
+const needsProcess = (root: string, args: string[], env?: Record<string, string>) =>
+  args[0] === "init" || args.includes("--executor") || env !== undefined || existsSync(join(root, "node_modules"));
+
+const usesChild = () => /\brunning\.child\b/.test(readFileSync(expect.getState().testPath, "utf8"));
+
+export const start = (program: string, args: string[], cwd: string, env: Record<string, string> = {}) => {
+  const child = spawn(program, args, { cwd, env: { ...inheritedEnv(), ...env }, stdio: ["ignore", "pipe", "pipe"] });
   const output = { stdout: "", stderr: "" };
   for (const name of ["stdout", "stderr"] as const) {
     child[name].setEncoding("utf8").on("data", (text) => {
@@ -36,8 +60,12 @@ export const folder = (files: Record<string, string | Buffer> = {}) => {
     writeFileSync(path(name), content);
   };
   for (const [name, content] of Object.entries(files)) write(name, content);
-  const titer = (args: string[], env?: Record<string, string>) =>
+  const spawnTiter = (args: string[], env?: Record<string, string>) =>
     start(process.execPath, [join(REPOSITORY, "dist/cli.js"), ...args], root, env);
+  const titer = (args: string[], env?: Record<string, string>) =>
+    process.env.TITER_TEST_IN_PROCESS && !needsProcess(root, args, env) && !usesChild()
+      ? runInProcess(args, root, inheritedEnv())
+      : spawnTiter(args, env);
   return {
     root,
     path,
@@ -58,7 +86,10 @@ export const folder = (files: Record<string, string | Buffer> = {}) => {
         .map((entry) => join(entry.parentPath, entry.name).slice(root.length + 1))
         .sort(),
     bytes: (name: string) => readFileSync(path(name)),
+    /** Runs the command. The core suite runs it in this process where it can, and the other suites run the built one. */
     titer,
+    /** Starts the built command in a process of its own, which is `.child` on the result. */
+    spawnTiter,
     /** The command's JSON document, with its exit code. */
     json: async (...args: string[]) => {
       const { code, stdout, stderr } = await titer([...args, "--json"]);

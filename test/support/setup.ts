@@ -1,5 +1,7 @@
+// Runs before each test file.
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
+import { afterAll, expect, vi } from "vitest";
 import { PAGE_ASSETS } from "../../scripts/page.ts";
 
 fc.configureGlobal({ seed: Number(process.env.TITER_TEST_SEED ?? 1) });
@@ -9,8 +11,17 @@ Object.assign(globalThis, {
   TITER_RELEASE: JSON.parse(readFileSync(new URL("../../dist/release.json", import.meta.url), "utf8")),
 });
 
-// The source has no page until it is built, and few tests want one.
+// The build writes the page into the bundle. The source gets it from here, on first use, since few tests need it.
 for (const [name, make] of Object.entries(PAGE_ASSETS)) {
+  if (name in globalThis) continue;
   let made: string | undefined;
   Object.defineProperty(globalThis, name, { configurable: true, get: () => (made ??= make()) });
 }
+
+// Test files share one copy of each module. A file that mocks a module needs copies that no other file sees.
+if (readFileSync(expect.getState().testPath, "utf8").includes("vi.mock(")) {
+  vi.resetModules();
+  afterAll(() => void vi.resetModules());
+}
+
+afterAll(() => void vi.unstubAllEnvs());

@@ -1,0 +1,50 @@
+// `titer onboard`: drafts a benchmark file from a data source, and asks questions if there is a terminal.
+import { createInterface } from "node:readline";
+import * as Effect from "effect/Effect";
+import { type InputError, inputError } from "../../base/input-error.ts";
+import { printable } from "../../base/text-table.ts";
+import { type OnboardFlags, onboard } from "../../jobs/benchmarks/onboard.ts";
+import type { Terminal } from "../../jobs/onboard/interview.ts";
+import type { CommonFlags } from "../command.ts";
+import { printResult, runInProject } from "../command.ts";
+import type { CommandContext } from "../context.ts";
+import { printMessage } from "../context.ts";
+import { onboardText } from "../text/onboard.ts";
+
+/** All the questions share one reader, so that lines that the user types ahead are not lost. */
+const openTerminal = (context: CommandContext): Terminal & { readonly close: () => void } => {
+  const reader = createInterface({ input: context.stdin, output: context.stderr });
+  const lines = reader[Symbol.asyncIterator]();
+  reader.on("SIGINT", () => reader.close());
+  const ask = (question: string, defaultAnswer: string): Effect.Effect<string, InputError> =>
+    Effect.promise(() => {
+      reader.setPrompt(printable(`${question}${defaultAnswer === "" ? "" : ` [${defaultAnswer}]`}: `));
+      reader.prompt();
+      return lines.next();
+    }).pipe(
+      Effect.flatMap(({ done, value }) =>
+        done
+          ? inputError(
+              {},
+              "the questions were left unanswered, so nothing was written.",
+              "Pass --yes to take the proposals.",
+            )
+          : Effect.succeed(value.trim() || defaultAnswer),
+      ),
+    );
+  return { tell: (text: string): void => printMessage(context, text), ask, close: (): void => reader.close() };
+};
+
+export const onboardCommand = async (
+  context: CommandContext,
+  source: string,
+  flags: CommonFlags & OnboardFlags & { readonly yes?: boolean },
+): Promise<boolean> => {
+  const isInteractive = context.stdin.isTTY && context.stderr.isTTY && !flags.yes && !flags.json;
+  const terminal = isInteractive ? openTerminal(context) : undefined;
+  const result = await runInProject(context, flags, (project) => onboard(project, source, flags, terminal)).finally(
+    terminal?.close,
+  );
+  printResult(context, flags, result, onboardText);
+  return result.ok;
+};

@@ -1,0 +1,34 @@
+// `titer report` and `titer serve`: a suite's leaderboard as a site, on disk or on localhost.
+import * as Effect from "effect/Effect";
+import { execute } from "../../jobs/execute.ts";
+import { inProject } from "../../jobs/in-project.ts";
+import { report, serve } from "../../jobs/results/report.ts";
+import type { CommonFlags } from "../command.ts";
+import { printResult, projectOptions, runInProject, SIGNAL_EXIT_CODES } from "../command.ts";
+import type { CommandContext } from "../context.ts";
+import { warningPrinter } from "../context.ts";
+import { reportText, servingText } from "../text/site.ts";
+
+export const reportCommand = async (
+  context: CommandContext,
+  flags: CommonFlags & Parameters<typeof report>[1],
+): Promise<boolean> => {
+  const result = await runInProject(context, flags, (project) => report(project, flags));
+  printResult(context, flags, result, reportText);
+  return true;
+};
+
+/** Ctrl-C is the normal way to stop the server, so a signal gives exit code 0 here. */
+export const serveCommand = async (
+  context: CommandContext,
+  flags: CommonFlags & Parameters<typeof serve>[1],
+): Promise<boolean> => {
+  const signalled = Effect.async<void>((resume) => {
+    for (const signal of Object.keys(SIGNAL_EXIT_CODES)) context.events.once(signal, () => resume(Effect.void));
+  });
+  const server = inProject(projectOptions(context, flags), warningPrinter(context), (project) =>
+    serve(project, flags, (serving) => printResult(context, flags, serving, servingText)),
+  );
+  await execute(Effect.raceFirst(signalled, server));
+  return true;
+};
