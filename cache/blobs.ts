@@ -6,11 +6,12 @@ import * as Context from "effect/Context";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 import * as Stream from "effect/Stream";
+import { attempt } from "../base/attempt.ts";
 import { blocksOf } from "../base/file-reading.ts";
 import { Notes } from "../base/notes.ts";
 import { type BlobDigest, digestOf, finish, hasher, hexOf, shortId } from "./digest.ts";
 import { nameOnce } from "./durable-file.ts";
-import { DamagedBlob, type StoreError, storeTry, storeTryAsync } from "./errors.ts";
+import { DamagedBlob, type StoreError, storeReadError, storeWriteError } from "./errors.ts";
 import { StoreFolder } from "./folder.ts";
 import { Writer } from "./writer.ts";
 
@@ -42,9 +43,6 @@ export const digestOfFile = (path: string): string => {
   return finish(hash);
 };
 
-const WRITING = "write to the store";
-const READING = "read from the store";
-
 export const blobPath = (root: string, digest: string): string => join(root, hexOf(digest).slice(0, 2), hexOf(digest));
 
 /** On NFS, replacing a file fails each other host that is reading it. */
@@ -64,7 +62,7 @@ export const blobsIn = (
     const pathOf = ({ digest }: Blob): string => blobPath(root, digest);
 
     const discard = (blob: Blob): Effect.Effect<void, StoreError> =>
-      storeTry(WRITING, () => rmSync(pathOf(blob), { force: true })).pipe(
+      attempt(() => rmSync(pathOf(blob), { force: true }), storeWriteError).pipe(
         Effect.andThen(notes.warn(`The stored output ${shortId(blob.digest)} was damaged, so it is made again.`)),
       );
 
@@ -74,27 +72,27 @@ export const blobsIn = (
         const hash = hasher();
         let bytes = 0;
         yield* Effect.acquireUseRelease(
-          storeTryAsync(WRITING, () => open(scratch, "wx")),
+          attempt(() => open(scratch, "wx"), storeWriteError),
           (file) =>
             Stream.runForEach(content, (piece) => {
               hash.update(piece);
               bytes += piece.length;
-              return storeTryAsync(WRITING, () => file.appendFile(piece));
-            }).pipe(Effect.andThen(storeTryAsync(WRITING, () => file.sync()))),
-          (file) => Effect.ignore(Effect.tryPromise(() => file.close())),
+              return attempt(() => file.appendFile(piece), storeWriteError);
+            }).pipe(Effect.andThen(attempt(() => file.sync(), storeWriteError))),
+          (file) => Effect.ignore(attempt(() => file.close(), storeWriteError)),
         );
         const blob = { digest: finish(hash) as BlobDigest, bytes };
-        yield* storeTry(WRITING, () => {
+        yield* attempt(() => {
           mkdirSync(dirname(pathOf(blob)), { recursive: true });
           place(scratch, pathOf(blob));
-        });
+        }, storeWriteError);
         verified.add(blob.digest);
         return blob;
       });
 
     const has = (blob: Blob): Effect.Effect<boolean, StoreError> =>
       Effect.gen(function* () {
-        const size = yield* storeTry(READING, () => statSync(pathOf(blob), { throwIfNoEntry: false })?.size);
+        const size = yield* attempt(() => statSync(pathOf(blob), { throwIfNoEntry: false })?.size, storeReadError);
         if (size !== undefined && size !== blob.bytes) yield* discard(blob);
         return size === blob.bytes;
       });
@@ -105,14 +103,14 @@ export const blobsIn = (
     };
 
     const inspect = (blob: Blob): Effect.Effect<BlobState, StoreError> =>
-      storeTry(READING, () => {
+      attempt(() => {
         const size = statSync(pathOf(blob), { throwIfNoEntry: false })?.size;
         if (size === undefined) return "absent";
         if (size !== blob.bytes) return "damaged";
         if (!verified.has(blob.digest) && digestOfFile(pathOf(blob)) !== blob.digest) return "damaged";
         verified.add(blob.digest);
         return "sound";
-      });
+      }, storeReadError);
 
     const verifiedPath = (blob: Blob): Effect.Effect<string, DamagedBlob | StoreError> =>
       Effect.flatMap(inspect(blob), (state) =>
@@ -136,7 +134,7 @@ export const pathOfBlob = (blob: Blob): Effect.Effect<string, DamagedBlob | Stor
 
 /** For a blob that is known to be small. */
 export const readBlob = (blob: Blob): Effect.Effect<Buffer, DamagedBlob | StoreError, Blobs> =>
-  Effect.flatMap(pathOfBlob(blob), (path) => storeTry(READING, () => readFileSync(path)));
+  Effect.flatMap(pathOfBlob(blob), (path) => attempt(() => readFileSync(path), storeReadError));
 
 export const allSound = (wanted: readonly Blob[]): Effect.Effect<boolean, StoreError, Blobs> =>
   Effect.flatMap(Blobs, ({ inspect }) =>

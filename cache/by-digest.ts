@@ -1,10 +1,11 @@
 // Finds a blob of which only the digest is known, however it came into the store.
 import { statSync } from "node:fs";
 import * as Effect from "effect/Effect";
+import { attempt } from "../base/attempt.ts";
 import { Actions } from "./actions.ts";
 import { type Blob, type Blobs, blobPath, pathOfBlob } from "./blobs.ts";
 import { type ActionKey, type BlobDigest, digestOfJson } from "./digest.ts";
-import { type StoreError, storeTry } from "./errors.ts";
+import { type StoreError, storeReadError } from "./errors.ts";
 import { StoreFolder } from "./folder.ts";
 
 const keyFor = (digest: string): ActionKey => digestOfJson({ blob: digest }) as ActionKey;
@@ -19,9 +20,7 @@ export const findBlob = (digest: string): Effect.Effect<Blob | undefined, StoreE
     const [actions, { blobs }] = yield* Effect.all([Actions, StoreFolder]);
     const known = yield* actions.find(keyFor(digest));
     if (known !== undefined) return known.output;
-    const stats = yield* storeTry("read from the store", () =>
-      statSync(blobPath(blobs, digest), { throwIfNoEntry: false }),
-    );
+    const stats = yield* attempt(() => statSync(blobPath(blobs, digest), { throwIfNoEntry: false }), storeReadError);
     if (stats === undefined) return undefined;
     const blob = { digest: digest as BlobDigest, bytes: stats.size };
     yield* pathOfBlob(blob);

@@ -2,11 +2,13 @@
 import * as Context from "effect/Context";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
+import { attempt } from "../base/attempt.ts";
 import type { RequestKey } from "./digest.ts";
+import { indexError } from "./errors.ts";
 import { StoreFolder } from "./folder.ts";
 import { Ledger, type LedgerError } from "./ledger.ts";
 import { sharedClaims } from "./shared-claims.ts";
-import { Index, useIndex } from "./sqlite-index.ts";
+import { Index } from "./sqlite-index.ts";
 import { Writer } from "./writer.ts";
 
 export type Hold = <A, E, R>(key: RequestKey, effect: Effect.Effect<A, E, R>) => Effect.Effect<A, E | LedgerError, R>;
@@ -37,7 +39,7 @@ export const ClaimsLive: Layer.Layer<Claims, never, StoreFolder | Index | Writer
             yield* Effect.sleep("25 millis");
           } else {
             yield* ledger.refresh;
-            yield* useIndex(() => index.run("DELETE FROM claims WHERE writer = ?", holder));
+            yield* attempt(() => index.run("DELETE FROM claims WHERE writer = ?", holder), indexError);
           }
         }
       });

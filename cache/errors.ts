@@ -31,6 +31,7 @@ export const storeError =
 export const storeReadError: (cause: unknown) => StoreError = storeError("read from the store");
 export const storeWriteError: (cause: unknown) => StoreError = storeError("write to the store");
 export const indexError: (cause: unknown) => StoreError = storeError("use the store's index");
+export const inspectionError: (cause: unknown) => StoreError = storeError("read the store");
 export const ledgerReadError: (cause: unknown) => StoreError = storeError("read the reply ledger");
 
 export const storeTry = <A>(doing: string, action: () => A): Effect.Effect<A, StoreError> =>

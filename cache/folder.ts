@@ -7,10 +7,11 @@ import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 import * as Option from "effect/Option";
 import * as Schema from "effect/Schema";
+import { attempt } from "../base/attempt.ts";
 import { type InputError, inputError } from "../base/input-error.ts";
 import { newerFormat } from "../base/versioned.ts";
 import { nameOnce, writeDurably } from "./durable-file.ts";
-import { type StoreError, storeTry } from "./errors.ts";
+import { type StoreError, storeError } from "./errors.ts";
 import { indexFolderFor } from "./index-place.ts";
 
 const STORE_FORMAT = 1;
@@ -24,11 +25,10 @@ const PARTS = [
   "added",
   "partials",
   "purges",
-  "shortcuts",
   "writers",
 ] as const;
 const OWN_NAME = new RegExp(
-  `^(${[...PARTS, "claims", "lock", "receipts", "store\\.json.*", "index\\.sqlite.*", "lost\\+found", "\\.gitignore.*"].join("|")})$`,
+  `^(${[...PARTS, "claims", "lock", "receipts", "shortcuts", "store\\.json.*", "index\\.sqlite.*", "lost\\+found", "\\.gitignore.*"].join("|")})$`,
 );
 
 const readMarker = Schema.decodeUnknownOption(
@@ -58,8 +58,8 @@ export const storeFolderAt = (root: string): Layer.Layer<StoreFolder, InputError
   Layer.effect(
     StoreFolder,
     Effect.gen(function* () {
-      const doing = `open the store at ${root}`;
-      const names = yield* storeTry(doing, () => (existsSync(root) ? readdirSync(root) : []));
+      const toError = storeError(`open the store at ${root}`);
+      const names = yield* attempt(() => (existsSync(root) ? readdirSync(root) : []), toError);
       if (!names.includes(MARKER) && !names.every((name) => OWN_NAME.test(name))) {
         const fix = "Point TITER_STORE at a store, or at a new or empty folder.";
         return yield* inputError({ file: root }, "this folder holds other files, and is not a store.", fix);
@@ -74,15 +74,15 @@ export const storeFolderAt = (root: string): Layer.Layer<StoreFolder, InputError
         writeDurably(path, `${JSON.stringify(marker)}\n`, names.includes(MARKER) ? renameSync : nameOnce);
         return Option.getOrElse(read(), () => marker);
       };
-      const { format, id } = yield* storeTry(doing, () => Option.getOrElse(read(), mark));
+      const { format, id } = yield* attempt(() => Option.getOrElse(read(), mark), toError);
       if (format > STORE_FORMAT) return yield* newerFormat(path, format);
       const indexFolder = yield* indexFolderFor(root, id);
       const isShared = indexFolder !== root || names.includes("claims");
-      yield* storeTry(doing, () => {
+      yield* attempt(() => {
         if (!names.includes(".gitignore")) writeDurably(join(root, ".gitignore"), "*\n");
         for (const part of isShared ? [...PARTS, "claims"] : PARTS)
           if (!names.includes(part)) mkdirSync(join(root, part), { recursive: true });
-      });
+      }, toError);
       const parts = Object.fromEntries(PARTS.map((part) => [part, join(root, part)])) as Parts;
       return { ...parts, id, root, indexFolder, isShared, claims: join(root, "claims") };
     }),

@@ -1,7 +1,7 @@
 // Puts the index's writes from one turn of the event loop into one transaction, which costs far more than a write.
 import * as Effect from "effect/Effect";
 import * as Exit from "effect/Exit";
-import { StoreError } from "./errors.ts";
+import { indexError, type StoreError } from "./errors.ts";
 
 export interface GroupCommit {
   /** Waits for the commit. Writes are made in the order in which they were asked for, even if that wait is interrupted. */
@@ -23,7 +23,7 @@ export const groupCommit = (transaction: <A>(action: () => A) => A): GroupCommit
     try {
       return transaction(() => writes.map(({ action }) => Exit.succeed(action())));
     } catch (cause) {
-      return writes.map(() => Exit.fail(new StoreError({ doing: "use the store's index", cause })));
+      return writes.map(() => Exit.fail(indexError(cause)));
     }
   };
 

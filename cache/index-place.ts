@@ -4,9 +4,10 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import * as Context from "effect/Context";
 import * as Effect from "effect/Effect";
+import { attempt } from "../base/attempt.ts";
 import { type InputError, inputError } from "../base/input-error.ts";
 import { digestOfJson, hexOf } from "./digest.ts";
-import { type StoreError, storeTry } from "./errors.ts";
+import { type StoreError, storeError } from "./errors.ts";
 
 /** The folder that TITER_INDEX_DIR names. */
 export class IndexHome extends Context.Reference<IndexHome>()("IndexHome", {
@@ -52,21 +53,21 @@ const FIX = "Set TITER_INDEX_DIR to a folder on a local disk.";
 /** The store's own folder, or one for this user and this store alone. A copy of a store has its id, so the path counts too. */
 export const indexFolderFor = (root: string, id: string): Effect.Effect<string, InputError | StoreError> =>
   Effect.gen(function* () {
-    const doing = "make a folder for the store's index";
+    const toError = storeError("make a folder for the store's index");
     const asked = yield* IndexHome;
-    if (asked === undefined && !(yield* storeTry(doing, () => isOnNetwork(root)))) return root;
+    if (asked === undefined && !(yield* attempt(() => isOnNetwork(root), toError))) return root;
     const homes = asked === undefined ? [tmpdir(), "/tmp", "/dev/shm"].filter(existsSync) : [asked];
-    const home = yield* storeTry(doing, () => homes.find((each) => !isOnNetwork(each)));
+    const home = yield* attempt(() => homes.find((each) => !isOnNetwork(each)), toError);
     if (home === undefined)
       return yield* inputError({ file: asked ?? root }, "the index can't be kept on a network file system.", FIX);
-    const folder = yield* storeTry(doing, () => {
+    const folder = yield* attempt(() => {
       const name = hexOf(digestOfJson([id, realpathSync(root), process.getuid?.() ?? 0])).slice(0, 24);
       const path = join(home, `titer-index-${name}`);
       mkdirSync(home, { recursive: true });
       mkdirSync(path, { recursive: true, mode: 0o700 });
       return path;
-    });
-    if (yield* storeTry(doing, () => isPrivate(folder))) return folder;
+    }, toError);
+    if (yield* attempt(() => isPrivate(folder), toError)) return folder;
     return yield* inputError(
       { file: folder },
       "others can open this folder, which is for the index.",

@@ -3,15 +3,16 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
+import { attempt } from "../base/attempt.ts";
 import type { InputError } from "../base/input-error.ts";
 import { Notes } from "../base/notes.ts";
 import { newerFormat } from "../base/versioned.ts";
 import { counted } from "../base/wording.ts";
 import { freshStats, nameOnce, writeDurably } from "./durable-file.ts";
-import { type StoreError, storeTry } from "./errors.ts";
+import { indexError, ledgerReadError, type StoreError } from "./errors.ts";
 import { StoreFolder } from "./folder.ts";
 import { originOf, type Scan, SEGMENT_FORMAT, SEGMENT_SUFFIX, scan, writerOf } from "./segment.ts";
-import { Index, type Sql, useIndex } from "./sqlite-index.ts";
+import { Index, type Sql } from "./sqlite-index.ts";
 import { Writer } from "./writer.ts";
 
 export interface Location {
@@ -19,8 +20,6 @@ export interface Location {
   readonly start: number;
   readonly length: number;
 }
-
-export const READING = "read the reply ledger";
 
 const LOCATIONS = "SELECT segment, start, length FROM replies WHERE key = ?";
 
@@ -74,20 +73,23 @@ export const catchingUp: Effect.Effect<
   const takeIn = (name: string, arrival: (() => number) | "wait"): Effect.Effect<boolean, InputError | StoreError> =>
     Effect.gen(function* () {
       const path = join(folder.ledger, name);
-      const size = yield* storeTry(READING, () => Number(freshStats(path).size));
-      const row = yield* useIndex(() => index.one<{ indexed: number }>("SELECT * FROM segments WHERE name = ?", name));
+      const size = yield* attempt(() => Number(freshStats(path).size), ledgerReadError);
+      const row = yield* attempt(
+        () => index.one<{ indexed: number }>("SELECT * FROM segments WHERE name = ?", name),
+        indexError,
+      );
       const done = row?.indexed ?? 0;
       if (size === done) return true;
-      const origin = yield* storeTry(READING, () => originOf(path));
+      const origin = yield* attempt(() => originOf(path), ledgerReadError);
       if (origin && origin.format > SEGMENT_FORMAT) return yield* newerFormat(path, origin.format);
       let arrived: number | undefined;
       if (origin !== undefined && origin.store !== folder.id) {
         if (arrival === "wait") return false;
-        arrived = yield* storeTry(READING, () => arrivalIn(join(folder.arrivals, name), arrival));
+        arrived = yield* attempt(() => arrivalIn(join(folder.arrivals, name), arrival), ledgerReadError);
       }
       const isGrowing = (): boolean => writer.isAlive(writerOf(name));
-      const found = yield* storeTry(READING, () => scan(path, size < done ? 0 : done, isGrowing));
-      yield* useIndex(() => addToIndex(index, name, found, arrived));
+      const found = yield* attempt(() => scan(path, size < done ? 0 : done, isGrowing), ledgerReadError);
+      yield* attempt(() => addToIndex(index, name, found, arrived), indexError);
       if (found.damaged > 0)
         yield* notes.warn(`Ledger segment ${name} has ${counted(found.damaged, "damaged line")}; the rest is used.`);
       return true;
@@ -95,9 +97,9 @@ export const catchingUp: Effect.Effect<
 
   return Effect.gen(function* () {
     // In this order: a segment is made while its writer is listed.
-    const [listed, writers] = yield* storeTry(
-      READING,
+    const [listed, writers] = yield* attempt(
       () => [readdirSync(folder.ledger), readdirSync(folder.writers)] as const,
+      ledgerReadError,
     );
     const names = listed.filter((name) => name.endsWith(SEGMENT_SUFFIX) && !closed.has(name));
     const copiedIn = yield* Effect.filter(names, (name) => takeIn(name, "wait"), { negate: true });

@@ -7,43 +7,68 @@ import * as Exit from "effect/Exit";
 import * as FiberId from "effect/FiberId";
 import * as Layer from "effect/Layer";
 import type { Access } from "../base/access.ts";
+import { attempt } from "../base/attempt.ts";
 import type { InputError } from "../base/input-error.ts";
 import { Notes } from "../base/notes.ts";
 import { ballastAt } from "./ballast.ts";
 import type { RequestKey } from "./digest.ts";
-import { StoreError, storeTry, storeTryAsync } from "./errors.ts";
+import { ledgerReadError, type StoreError, storeError } from "./errors.ts";
 import { StoreFolder } from "./folder.ts";
-import { addToIndex, catchingUp, type Location, locationsOf, READING } from "./ledger-index.ts";
-import { type Entry, SEGMENT_FORMAT, SEGMENT_SUFFIX } from "./segment.ts";
+import type { Entry, EntryKind, EntryOf, LedgerEntry } from "./ledger-entry.ts";
+import { addToIndex, catchingUp, type Location, locationsOf } from "./ledger-index.ts";
+import { SEGMENT_FORMAT, SEGMENT_SUFFIX } from "./segment.ts";
 import { SegmentReader } from "./segment-reader.ts";
 import { SegmentWriter } from "./segment-writer.ts";
 import { Index } from "./sqlite-index.ts";
 import { Writer } from "./writer.ts";
 
-/** The benchmark whose text a reply may quote. */
+/** The benchmark whose text an entry may quote. It decides who may see the entry, and which purge deletes it. */
 export type Owner = { readonly benchmark: string; readonly access: Access | null };
 
-/** A reply that is only "written" survives a kill, and a look-up waits for the index. So the next call can go at once. */
+/**
+ * How long recording waits. An entry that is "written" already survives a kill, and a look-up of it waits for the
+ * index, so the caller can send its next call at once.
+ */
 type Until = "written" | "indexed";
 
 export type LedgerError = InputError | StoreError;
 
-export class Ledger extends Context.Tag("Ledger")<
-  Ledger,
-  {
-    /** Of several replies to one request, the one that reached this store first. */
-    readonly find: (key: RequestKey) => Effect.Effect<Entry | undefined, LedgerError>;
-    /** Every reply to the request, in the order in which they reached this store. */
-    readonly findAll: (key: RequestKey) => Effect.Effect<Entry[], LedgerError>;
-    readonly record: (owner: Owner, entry: Entry, until?: Until) => Effect.Effect<void, StoreError>;
-    /** Sets disk space aside for the replies in flight. Fails, so that nothing more is sent, once a write has failed. */
-    readonly makeRoom: Effect.Effect<void, StoreError>;
-    /** Waits until every recorded reply would survive a power cut. */
-    readonly flush: Effect.Effect<void, StoreError>;
-    /** Takes in replies that this index lacks: another host's, or those of a process that didn't live to index them. */
-    readonly refresh: Effect.Effect<void, LedgerError>;
-  }
->() {}
+interface LedgerCore {
+  /** Of several entries under one key, gives the one that reached this store first. */
+  readonly findEntry: <Kind extends EntryKind>(
+    kind: Kind,
+    key: RequestKey,
+  ) => Effect.Effect<EntryOf<Kind> | undefined, LedgerError>;
+  /** Gives every entry of that kind under the key, in the order in which they reached this store. */
+  readonly findEntries: <Kind extends EntryKind>(
+    kind: Kind,
+    key: RequestKey,
+  ) => Effect.Effect<EntryOf<Kind>[], LedgerError>;
+  readonly recordEntry: (owner: Owner, entry: LedgerEntry, until?: Until) => Effect.Effect<void, StoreError>;
+  /** Reserves disk space for the replies in flight. Once a write has failed it fails too, so no more calls are sent. */
+  readonly makeRoom: Effect.Effect<void, StoreError>;
+  /** Waits until every recorded entry would survive a power cut. */
+  readonly flush: Effect.Effect<void, StoreError>;
+  /** Indexes the entries that this index lacks: another host's, or those of a process that died before indexing them. */
+  readonly refresh: Effect.Effect<void, LedgerError>;
+}
+
+/** `findEntry`, `findEntries` and `recordEntry` for replies. They never give an entry of another kind. */
+interface ReplyMethods {
+  readonly find: (key: RequestKey) => Effect.Effect<Entry | undefined, LedgerError>;
+  readonly findAll: (key: RequestKey) => Effect.Effect<Entry[], LedgerError>;
+  readonly record: (owner: Owner, reply: Entry, until?: Until) => Effect.Effect<void, StoreError>;
+}
+
+export class Ledger extends Context.Tag("Ledger")<Ledger, LedgerCore & ReplyMethods>() {}
+
+/** Code that wraps a ledger replaces its core methods and calls this, so that the wrapping applies to every kind. */
+export const withReplyMethods = (core: LedgerCore): Ledger["Type"] => ({
+  ...core,
+  find: (key) => core.findEntry("reply", key),
+  findAll: (key) => core.findEntries("reply", key),
+  record: (owner, reply, until) => core.recordEntry(owner, { ...reply, kind: "reply" }, until),
+});
 
 export const LedgerLive: Layer.Layer<Ledger, LedgerError, StoreFolder | Index | Writer | Notes> = Layer.scoped(
   Ledger,
@@ -73,39 +98,42 @@ export const LedgerLive: Layer.Layer<Ledger, LedgerError, StoreFolder | Index | 
 
     const reader = yield* Effect.acquireRelease(
       Effect.sync(() => new SegmentReader(folder.ledger)),
-      (open) => Effect.ignore(Effect.try(() => open.close())),
+      (open) => Effect.ignore(attempt(() => open.close(), ledgerReadError)),
     );
 
     /** One that the index refused stays here, so that it is never taken for missing. */
     const unindexed = new Map<string, Deferred.Deferred<unknown, StoreError>>();
 
     /** Written without generators, as it runs for every request, and several times for each call. */
-    const lookUp = <A>(key: RequestKey, pick: (entries: Entry[]) => A): Effect.Effect<A, LedgerError> =>
+    const lookUp = <Kind extends EntryKind, A>(
+      kind: Kind,
+      key: RequestKey,
+      pick: (entries: EntryOf<Kind>[]) => A,
+    ): Effect.Effect<A, LedgerError> =>
       Effect.suspend(() => {
-        if (!isCaughtUp) return Effect.flatMap(caughtUp, () => lookUp(key, pick));
+        if (!isCaughtUp) return Effect.flatMap(caughtUp, () => lookUp(kind, key, pick));
         const indexed = unindexed.get(key);
-        if (indexed) return Effect.flatMap(Deferred.await(indexed), () => lookUp(key, pick));
-        const [entries, lost]: [Entry[], string[]] = [[], []];
+        if (indexed) return Effect.flatMap(Deferred.await(indexed), () => lookUp(kind, key, pick));
+        const [entries, lost]: [EntryOf<Kind>[], string[]] = [[], []];
         try {
           for (const location of locationsOf(index, key)) {
             const entry = reader.entryAt(location);
-            if (entry?.key === key) entries.push(entry);
-            else lost.push(`Ledger segment ${location.segment} has lost replies that it once held.`);
+            if (entry?.key !== key) lost.push(`Ledger segment ${location.segment} has lost replies that it once held.`);
+            else if (entry.kind === kind) entries.push(entry as EntryOf<Kind>);
           }
         } catch (cause) {
-          return new StoreError({ doing: READING, cause });
+          return ledgerReadError(cause);
         }
         return lost.length === 0
           ? Effect.succeed(pick(entries))
           : Effect.as(Effect.forEach(lost, notes.warn), pick(entries));
       });
 
-    const findAll = (key: RequestKey): Effect.Effect<Entry[], LedgerError> => lookUp(key, (entries) => entries);
+    const findEntries: LedgerCore["findEntries"] = (kind, key) => lookUp(kind, key, (entries) => entries);
 
-    const find = (key: RequestKey): Effect.Effect<Entry | undefined, LedgerError> =>
-      lookUp(key, (entries) => entries[0]);
+    const findEntry: LedgerCore["findEntry"] = (kind, key) => lookUp(kind, key, (entries) => entries[0]);
 
-    const append = (owner: Owner, entry: Entry): Location => {
+    const append = (owner: Owner, entry: LedgerEntry): Location => {
       const id = JSON.stringify([owner.benchmark, owner.access]);
       let segment = segments.get(id);
       if (segment === undefined) {
@@ -119,7 +147,7 @@ export const LedgerLive: Layer.Layer<Ledger, LedgerError, StoreFolder | Index | 
     };
 
     /** On a full disk the reply goes to a new segment, in the space that was set aside. */
-    const appendSomehow = (owner: Owner, entry: Entry): Location => {
+    const appendSomehow = (owner: Owner, entry: LedgerEntry): Location => {
       try {
         return append(owner, entry);
       } catch (cause) {
@@ -130,20 +158,20 @@ export const LedgerLive: Layer.Layer<Ledger, LedgerError, StoreFolder | Index | 
       }
     };
 
-    const makeRoom = storeTry("record replies", () => {
+    const makeRoom = attempt(() => {
       if (failure !== undefined) throw failure;
       ballast.lay();
-    });
+    }, storeError("record replies"));
 
     const flush = Effect.asVoid(
-      storeTryAsync("record replies", () => Promise.all([...segments.values()].map(({ file }) => file.flush()))),
+      attempt(() => Promise.all([...segments.values()].map(({ file }) => file.flush())), storeError("record replies")),
     );
 
     /** Once a reply has missed the index, later ones must not mark its segment as read: the next command scans it. */
     let hasGap = false;
 
     const indexSoon = (
-      { key, at }: Entry,
+      { key, at }: LedgerEntry,
       { segment, start, length }: Location,
     ): Effect.Effect<unknown, StoreError> => {
       const indexed = Deferred.unsafeMake<unknown, StoreError>(FiberId.none);
@@ -159,12 +187,12 @@ export const LedgerLive: Layer.Layer<Ledger, LedgerError, StoreFolder | Index | 
       return Deferred.await(indexed);
     };
 
-    const record = (owner: Owner, entry: Entry, until: Until = "indexed"): Effect.Effect<void, StoreError> =>
+    const recordEntry = (owner: Owner, entry: LedgerEntry, until: Until = "indexed"): Effect.Effect<void, StoreError> =>
       Effect.flatMap(
-        storeTry("record a reply", () => indexSoon(entry, appendSomehow(owner, entry))),
+        attempt(() => indexSoon(entry, appendSomehow(owner, entry)), storeError("record a reply")),
         (indexed) => (until === "indexed" ? Effect.asVoid(indexed) : Effect.void),
       );
 
-    return { find, findAll, record, makeRoom, flush, refresh };
+    return withReplyMethods({ findEntry, findEntries, recordEntry, makeRoom, flush, refresh });
   }),
 );

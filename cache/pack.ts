@@ -3,11 +3,12 @@
 import { statSync } from "node:fs";
 import * as Effect from "effect/Effect";
 import * as Stream from "effect/Stream";
+import { attempt } from "../base/attempt.ts";
 import { blocksOf } from "../base/file-reading.ts";
 import { Actions } from "./actions.ts";
 import { type Blob, Blobs } from "./blobs.ts";
 import { type ActionKey, digestOfJson, finish, hasher } from "./digest.ts";
-import { storeTry } from "./errors.ts";
+import { storeReadError } from "./errors.ts";
 import type { ReadError } from "./records.ts";
 
 export interface Member {
@@ -85,7 +86,7 @@ export const pack = (files: readonly Member[]): Effect.Effect<Blob, ReadError, B
       Effect.map(blobs.verifiedPath(file.blob), (path) => ({ ...file, path })),
     );
     const pieces = piecesOf(members);
-    const writes = Stream.repeatEffect(storeTry("read from the store", () => nextWrite(pieces)));
+    const writes = Stream.repeatEffect(attempt(() => nextWrite(pieces), storeReadError));
     return yield* Effect.ensuring(
       blobs.put(Stream.takeWhile(writes, ({ length }) => length > 0)),
       Effect.sync(() => pieces.return(undefined)),

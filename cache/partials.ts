@@ -3,8 +3,9 @@ import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, wri
 import { join } from "node:path";
 import * as Effect from "effect/Effect";
 import type * as Scope from "effect/Scope";
+import { attempt } from "../base/attempt.ts";
 import { digestOf, hexOf } from "./digest.ts";
-import { type StoreError, storeTry } from "./errors.ts";
+import { type StoreError, storeWriteError } from "./errors.ts";
 import { StoreFolder } from "./folder.ts";
 import { Writer } from "./writer.ts";
 
@@ -42,14 +43,14 @@ export const partialFor = (key: string): Effect.Effect<PartialFile, StoreError, 
       if (version !== undefined) writeFileSync(versionPath, version);
     };
     yield* Effect.acquireRelease(
-      storeTry("write to the store", () => {
+      attempt(() => {
         const left = readdirSync(partials).find(
           (name) => name.startsWith(prefix) && !writer.isAlive(name.slice(prefix.length)),
         );
         // Another command may get there first.
         if (left !== undefined) ifPossible(() => renameSync(join(partials, left), own));
         mkdirSync(own, { recursive: true });
-      }),
+      }, storeWriteError),
       () => Effect.sync(() => held() ?? ifPossible(() => rmSync(own, { recursive: true }))),
     );
     return { path, held, restart };

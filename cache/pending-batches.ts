@@ -5,10 +5,11 @@ import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import * as Schema from "effect/Schema";
 import { ACCESS_LEVELS } from "../base/access.ts";
-import { codeOf, InputError, inputError } from "../base/input-error.ts";
+import { attempt, inputErrorOr } from "../base/attempt.ts";
+import { codeOf, type InputError, inputError } from "../base/input-error.ts";
 import { decodeVersioned } from "../base/versioned.ts";
 import { syncFolder, writeDurably } from "./durable-file.ts";
-import { StoreError, storeTry } from "./errors.ts";
+import { type StoreError, storeError, storeWriteError } from "./errors.ts";
 import { StoreFolder } from "./folder.ts";
 
 export const BATCH_FORMAT = 1;
@@ -63,19 +64,14 @@ export const pendingBatches: Effect.Effect<PendingBatches, never, StoreFolder> =
   ({ batches: folder }) => {
     const names = (): string[] => readdirSync(folder).filter((name) => name.endsWith(".json"));
     const readAll = (): PendingBatch[] => names().flatMap((name) => readBatch(join(folder, name)));
-    const reading = <A>(read: () => A): Effect.Effect<A, InputError | StoreError> =>
-      Effect.try({
-        try: read,
-        catch: (cause) =>
-          cause instanceof InputError ? cause : new StoreError({ doing: "read the store's batches", cause }),
-      });
+    const toError = inputErrorOr(storeError("read the store's batches"));
     let known = { listing: "", byKey: new Map<string, PendingBatch>() };
 
     /** In this turn of the event loop, in which many requests may ask. */
     let wasJustEmpty = false;
 
     const holding: PendingBatches["holding"] = (key) =>
-      reading(() => {
+      attempt(() => {
         if (wasJustEmpty) return undefined;
         const listing = names().join();
         wasJustEmpty = listing === "";
@@ -86,17 +82,17 @@ export const pendingBatches: Effect.Effect<PendingBatches, never, StoreFolder> =
         if (listing !== known.listing)
           known = { listing, byKey: new Map(readAll().flatMap((batch) => batch.keys.map((each) => [each, batch]))) };
         return known.byKey.get(key);
-      });
+      }, toError);
 
     const save: PendingBatches["save"] = (batch) =>
-      storeTry("record a batch", () => {
+      attempt(() => {
         writeDurably(join(folder, `${batch.name}.json`), `${JSON.stringify(batch)}\n`);
         syncFolder(folder);
-      });
+      }, storeError("record a batch"));
 
     const remove: PendingBatches["remove"] = ({ name }) =>
-      storeTry("write to the store", () => rmSync(join(folder, `${name}.json`), { force: true }));
+      attempt(() => rmSync(join(folder, `${name}.json`), { force: true }), storeWriteError);
 
-    return { all: reading(readAll), holding, save, remove };
+    return { all: attempt(readAll, toError), holding, save, remove };
   },
 );

@@ -5,12 +5,13 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
+import { attempt } from "../base/attempt.ts";
 import { type InputError, inputError } from "../base/input-error.ts";
 import { decodeVersioned } from "../base/versioned.ts";
 import { writeDurably } from "./durable-file.ts";
-import { type StoreError, storeTry } from "./errors.ts";
+import { indexError, type StoreError, storeError } from "./errors.ts";
 import { type Folder, StoreFolder } from "./folder.ts";
-import { Index, type Sql, useIndex } from "./sqlite-index.ts";
+import { Index, type Sql } from "./sqlite-index.ts";
 
 const PURGE_FORMAT = 1;
 
@@ -30,16 +31,16 @@ export const notePurge = ({ purges }: Folder, index: Sql, purge: Omit<Purge, "fo
   index.run("DELETE FROM pushes");
 };
 
-const READING = "read the store's purges";
+const purgeReadError = storeError("read the store's purges");
 
 const namesIn = ({ purges }: Folder): Effect.Effect<string[], StoreError> =>
-  storeTry(READING, () => readdirSync(purges).filter((name) => name.endsWith(".json")));
+  attempt(() => readdirSync(purges).filter((name) => name.endsWith(".json")), purgeReadError);
 
 const readPurge = ({ purges }: Folder, name: string): Effect.Effect<Purge, InputError | StoreError> => {
   const file = join(purges, name);
   const damaged = (problem: string): InputError => inputError({ file }, problem, "Delete it, and purge again.");
   return Effect.flatMap(
-    storeTry(READING, () => readFileSync(file, "utf8")),
+    attempt(() => readFileSync(file, "utf8"), purgeReadError),
     (text) => decodeVersioned(text, { file, format: PURGE_FORMAT, schema: Purge, damaged }),
   );
 };
@@ -59,9 +60,9 @@ export const heedPurges: Effect.Effect<void, InputError | StoreError, StoreFolde
   const [folder, index] = yield* Effect.all([StoreFolder, Index]);
   if (!folder.isShared) return;
   for (const name of yield* namesIn(folder)) {
-    if (yield* useIndex(() => index.one("SELECT 1 FROM purges WHERE name = ?", name))) continue;
+    if (yield* attempt(() => index.one("SELECT 1 FROM purges WHERE name = ?", name), indexError)) continue;
     const segments = JSON.stringify((yield* readPurge(folder, name)).segments);
-    yield* useIndex(() => {
+    yield* attempt(() => {
       index.transaction(() => {
         index.run("DELETE FROM replies WHERE segment IN (SELECT value FROM json_each(?))", segments);
         index.run("DELETE FROM segments WHERE name IN (SELECT value FROM json_each(?))", segments);
@@ -69,6 +70,6 @@ export const heedPurges: Effect.Effect<void, InputError | StoreError, StoreFolde
       });
       index.scrub();
       index.run("INSERT OR IGNORE INTO purges VALUES (?)", name);
-    });
+    }, indexError);
   }
 });

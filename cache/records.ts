@@ -3,10 +3,11 @@ import * as Effect from "effect/Effect";
 import * as Option from "effect/Option";
 import * as Stream from "effect/Stream";
 import { forEachAtOnce } from "../base/at-once.ts";
+import { attempt } from "../base/attempt.ts";
 import { blocksOf, linesOf } from "../base/file-reading.ts";
 import { sortedEntries } from "../base/json.ts";
 import { type Blob, Blobs } from "./blobs.ts";
-import { type DamagedBlob, type StoreError, storeTry } from "./errors.ts";
+import { type DamagedBlob, type StoreError, storeReadError } from "./errors.ts";
 
 export const BATCH_SIZE = 256;
 /** Records with images or video fill a batch sooner. */
@@ -62,7 +63,7 @@ export const join = <Sources extends Readonly<Record<string, Records<unknown>>>>
           ({ lines }) => Effect.sync(() => lines.return(undefined)),
         ),
       );
-      const pull = storeTry("read from the store", () => nextBatch(readers) as Joined<Sources>[]);
+      const pull = attempt(() => nextBatch(readers) as Joined<Sources>[], storeReadError);
       return Stream.unfoldEffect(undefined, () =>
         Effect.map(pull, (batch) => (batch.length === 0 ? Option.none() : Option.some([batch, undefined] as const))),
       );

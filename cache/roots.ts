@@ -2,10 +2,11 @@
 import { existsSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as Effect from "effect/Effect";
+import { attempt } from "../base/attempt.ts";
 import type { Blob } from "./blobs.ts";
 import { digestOf, hexOf } from "./digest.ts";
 import { writeDurably } from "./durable-file.ts";
-import { type StoreError, storeTry } from "./errors.ts";
+import { type StoreError, storeWriteError } from "./errors.ts";
 import { type Folder, StoreFolder } from "./folder.ts";
 
 export const manifestName = (id: string): string => `${hexOf(id)}.json`;
@@ -20,7 +21,7 @@ export const manifestPathsIn = (folder: string): string[] =>
 const purgedMark = (manifests: string, id: string): string => join(manifests, `${hexOf(id)}.purged`);
 
 const inStore = (action: (folder: Folder) => void): Effect.Effect<void, StoreError, StoreFolder> =>
-  Effect.flatMap(StoreFolder, (folder) => storeTry("write to the store", () => action(folder)));
+  Effect.flatMap(StoreFolder, (folder) => attempt(() => action(folder), storeWriteError));
 
 export const keepManifest = (bytes: Uint8Array): Effect.Effect<void, StoreError, StoreFolder> =>
   inStore(({ manifests }) => {

@@ -4,10 +4,11 @@ import { mkdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import * as Effect from "effect/Effect";
+import { attempt } from "../base/attempt.ts";
 import type { InputError } from "../base/input-error.ts";
 import type { Notes } from "../base/notes.ts";
 import { type Blob, type BlobStore, Blobs, blobsIn } from "./blobs.ts";
-import { DamagedBlob, type StoreError, storeTry } from "./errors.ts";
+import { DamagedBlob, type StoreError, storeError } from "./errors.ts";
 import { isStore } from "./folder.ts";
 import { withStore } from "./store.ts";
 import { Writer } from "./writer.ts";
@@ -35,7 +36,7 @@ const inFolder = <A, E, R>(
   job: Effect.Effect<A, E, R>,
 ): Effect.Effect<A, E | StoreError, Exclude<R, Blobs> | Notes> =>
   Effect.acquireUseRelease(
-    storeTry("make a scratch folder", () => mkdirSync(folder, { mode: 0o700 })),
+    attempt(() => mkdirSync(folder, { mode: 0o700 }), storeError("make a scratch folder")),
     () =>
       Effect.flatMap(
         blobsIn(folder, () => join(folder, randomUUID())),

@@ -3,7 +3,8 @@ import { closeSync, fdatasync, openSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { promisify } from "node:util";
 import { syncFolder } from "./durable-file.ts";
-import { type Entry, encodeLine, type Header } from "./segment.ts";
+import { type LedgerEntry, toStored } from "./ledger-entry.ts";
+import { encodeLine, type Header } from "./segment.ts";
 
 const flush = promisify(fdatasync);
 
@@ -23,9 +24,9 @@ export class SegmentWriter {
     syncFolder(dirname(path));
   }
 
-  append(entry: Entry): { readonly start: number; readonly length: number } {
+  append(entry: LedgerEntry): { readonly start: number; readonly length: number } {
     const start = this.#size;
-    this.#write(encodeLine(entry));
+    this.#write(encodeLine(toStored(entry)));
     this.#due ??= setTimeout(() => this.#flushed.then(() => this.#flushNow()), FLUSH_MILLIS);
     return { start, length: this.#size - start };
   }

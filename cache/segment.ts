@@ -5,6 +5,7 @@ import * as Schema from "effect/Schema";
 import { blocksOf, linesOf, NEWLINE } from "../base/file-reading.ts";
 import { parseJson } from "../base/json.ts";
 import { digestOf, hexOf } from "./digest.ts";
+import { fromStored, type LedgerEntry, StoredEntry } from "./ledger-entry.ts";
 
 export const SEGMENT_FORMAT = 1;
 export const SEGMENT_SUFFIX = ".segment";
@@ -18,20 +19,7 @@ const Header = Schema.Struct({
 });
 export type Header = typeof Header.Type;
 
-const Entry = Schema.Struct({
-  key: Schema.String,
-  /** When the reply came, in milliseconds since 1970. */
-  at: Schema.Number,
-  /** How long the call took. */
-  millis: Schema.Number,
-  status: Schema.Int,
-  body: Schema.String,
-  /** The bundle that it was imported from. Then `body` is the reply's content, and `at` is the time of the import. */
-  bundle: Schema.optional(Schema.String),
-  /** Where it goes in a remote store. */
-  shelf: Schema.optional(Schema.String),
-});
-export type Entry = typeof Entry.Type;
+export type { Entry } from "./ledger-entry.ts";
 
 export const writerOf = (segment: string): string => segment.slice(0, segment.lastIndexOf("-"));
 
@@ -45,7 +33,7 @@ export const checksumIn = (line: Buffer | string): string =>
     CHECKSUM_LENGTH,
   );
 
-export const encodeLine = (content: Header | Entry): Buffer => {
+export const encodeLine = (content: Header | StoredEntry): Buffer => {
   const json = JSON.stringify(content);
   return Buffer.from(`${checksumOf(json)} ${json}\n`);
 };
@@ -60,7 +48,12 @@ const decoderOf = <A>(schema: Schema.Schema<A>): ((line: Buffer) => A | undefine
   return (line) => Option.getOrUndefined(decode(contentOf(line)));
 };
 
-export const decodeEntry: (line: Buffer) => Entry | undefined = decoderOf(Entry);
+const decodeStored = decoderOf(StoredEntry);
+
+export const decodeEntry = (line: Buffer): LedgerEntry | undefined => {
+  const stored = decodeStored(line);
+  return stored && fromStored(stored);
+};
 
 export const decodeHeader: (line: Buffer) => Header | undefined = decoderOf(Header);
 

@@ -5,9 +5,10 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import * as Effect from "effect/Effect";
 import type * as Scope from "effect/Scope";
+import { attempt } from "../base/attempt.ts";
 import type { Hold } from "./claims.ts";
 import { hexOf, type RequestKey } from "./digest.ts";
-import { storeTry } from "./errors.ts";
+import { storeError } from "./errors.ts";
 import { StoreFolder } from "./folder.ts";
 import { holderOf, tryLock, unlock } from "./folder-lock.ts";
 import { Ledger, type LedgerError } from "./ledger.ts";
@@ -18,7 +19,7 @@ const LINGER_MILLIS = 2 * FRESH_MILLIS;
 /** Short, since taking a live writer for dead costs only its calls in flight. */
 const SILENCE_MILLIS = 30_000;
 
-const CLAIMING = "claim a request";
+const claimError = storeError("claim a request");
 
 export const sharedClaims: Effect.Effect<Hold, never, StoreFolder | Writer | Ledger | Scope.Scope> = Effect.gen(
   function* () {
@@ -41,7 +42,7 @@ export const sharedClaims: Effect.Effect<Hold, never, StoreFolder | Writer | Led
       Effect.gen(function* () {
         spent.delete(key);
         for (let wait = 25; ; wait = Math.min(2 * wait, FRESH_MILLIS / 2)) {
-          const holder = yield* storeTry(CLAIMING, () => tryLock(lockOf(key), writer.id, writer.scratchFile()));
+          const holder = yield* attempt(() => tryLock(lockOf(key), writer.id, writer.scratchFile()), claimError);
           yield* freshen;
           if (holder === writer.id || (yield* ledger.find(key)) !== undefined) return;
           if (writer.isAlive(holder, SILENCE_MILLIS)) {
@@ -51,7 +52,7 @@ export const sharedClaims: Effect.Effect<Hold, never, StoreFolder | Writer | Led
           yield* refresh;
           // A third writer, with an older view, could take a freed claim.
           if ((yield* ledger.find(key)) !== undefined) return;
-          yield* storeTry(CLAIMING, () => unlock(lockOf(key), holder));
+          yield* attempt(() => unlock(lockOf(key), holder), claimError);
         }
       });
 
@@ -60,20 +61,20 @@ export const sharedClaims: Effect.Effect<Hold, never, StoreFolder | Writer | Led
       yield* ledger.flush;
       const now = performance.now();
       for (const each of unflushed) each.flushed = now;
-      yield* storeTry(CLAIMING, () => {
+      yield* attempt(() => {
         for (const [key, { flushed = now }] of spent)
           if (now - flushed >= LINGER_MILLIS && spent.delete(key)) unlock(lockOf(key), writer.id);
-      });
+      }, claimError);
     });
 
     /** The last writer to leave clears up. One that comes later reads the whole ledger first. */
-    const clearUp = storeTry(CLAIMING, () => {
+    const clearUp = attempt(() => {
       const claims = readdirSync(folder.claims).map((name) => join(folder.claims, name));
       if (claims.length === 0) return;
       const held = claims.map((lock) => ({ lock, holder: holderOf(lock) }));
       if (readdirSync(folder.writers).some((other) => other !== writer.id && writer.isAlive(other))) return;
       for (const { lock, holder } of held) unlock(lock, holder);
-    });
+    }, claimError);
 
     yield* Effect.addFinalizer(() => Effect.ignore(Effect.andThen(ledger.flush, clearUp)));
     yield* Effect.forkScoped(

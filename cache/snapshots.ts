@@ -5,6 +5,7 @@ import * as Context from "effect/Context";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 import * as Stream from "effect/Stream";
+import { attempt } from "../base/attempt.ts";
 import { onceRead } from "../base/file-reading.ts";
 import { hasSettled, signatureOf } from "../base/file-signature.ts";
 import type { InputError } from "../base/input-error.ts";
@@ -13,7 +14,8 @@ import { type UserFile, unreadable } from "../base/user-file.ts";
 import { type Blob, Blobs } from "./blobs.ts";
 import { freshStats } from "./durable-file.ts";
 import type { StoreError } from "./errors.ts";
-import { Index, useIndex } from "./sqlite-index.ts";
+import { indexError } from "./errors.ts";
+import { Index } from "./sqlite-index.ts";
 
 type Take = (file: UserFile) => Effect.Effect<Blob, InputError | StoreError>;
 
@@ -32,12 +34,14 @@ export const SnapshotsLive: Layer.Layer<Snapshots, never, Index | Blobs> = Layer
       Effect.gen(function* () {
         const failed = (cause: unknown): InputError => unreadable(file, cause);
         const now = yield* Clock.currentTimeMillis;
-        const stats = yield* Effect.try({ try: () => freshStats(file.path), catch: failed });
+        const stats = yield* attempt(() => freshStats(file.path), failed);
         const signature = signatureOf(stats);
         const known =
           taken.get(file.path) ??
-          (yield* useIndex(() =>
-            index.one<Blob>("SELECT digest, bytes FROM files WHERE path = ? AND signature = ?", file.path, signature),
+          (yield* attempt(
+            () =>
+              index.one<Blob>("SELECT digest, bytes FROM files WHERE path = ? AND signature = ?", file.path, signature),
+            indexError,
           ));
         if (known !== undefined && (yield* blobs.has(known))) return known;
 
@@ -49,8 +53,9 @@ export const SnapshotsLive: Layer.Layer<Snapshots, never, Index | Blobs> = Layer
         );
         const blob = yield* blobs.put(content);
         if (hasSettled(stats, now)) {
-          yield* useIndex(() =>
-            index.run("REPLACE INTO files VALUES (?, ?, ?, ?)", file.path, signature, blob.digest, blob.bytes),
+          yield* attempt(
+            () => index.run("REPLACE INTO files VALUES (?, ?, ?, ?)", file.path, signature, blob.digest, blob.bytes),
+            indexError,
           );
         }
         return blob;

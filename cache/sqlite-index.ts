@@ -6,7 +6,8 @@ import * as Context from "effect/Context";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 import * as Schedule from "effect/Schedule";
-import { isBusy, type StoreError, storeTry } from "./errors.ts";
+import { attempt } from "../base/attempt.ts";
+import { indexError, isBusy, type StoreError, storeError, storeTry } from "./errors.ts";
 import { type Folder, StoreFolder } from "./folder.ts";
 import { type GroupCommit, groupCommit } from "./group-commit.ts";
 import { Writer } from "./writer.ts";
@@ -86,16 +87,18 @@ export const IndexLive: Layer.Layer<Index, StoreError, StoreFolder | Writer> = L
   Effect.gen(function* () {
     const [folder, writer] = yield* Effect.all([StoreFolder, Writer]);
     const database = yield* Effect.acquireRelease(
-      useIndex(() => new Database(indexPath(folder), { timeout: 60_000 })),
+      attempt(() => new Database(indexPath(folder), { timeout: 60_000 }), indexError),
       (open) => Effect.sync(() => open.close()),
     );
-    yield* useIndex(() =>
-      database.exec(`PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; ${TABLES}`),
+    yield* attempt(
+      () =>
+        database.exec(`PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; ${TABLES}`),
+      indexError,
     ).pipe(
       // SQLite doesn't wait its turn when two processes switch a new file to WAL at once.
       Effect.retry({ while: ({ cause }) => isBusy(cause), schedule: Schedule.spaced("20 millis"), times: 250 }),
     );
-    if (folder.isShared) yield* useIndex(() => database.exec(NOTE_UPSETS));
+    if (folder.isShared) yield* attempt(() => database.exec(NOTE_UPSETS), indexError);
     const sql = sqlOver(database, writer.exclusively);
     yield* Effect.addFinalizer(() => Effect.sync(sql.grouped.commit));
     return sql;
@@ -103,7 +106,7 @@ export const IndexLive: Layer.Layer<Index, StoreError, StoreFolder | Writer> = L
 );
 
 export const discardIndex: Effect.Effect<void, StoreError, StoreFolder> = Effect.flatMap(StoreFolder, (folder) =>
-  storeTry("replace the store's index", () => {
+  attempt(() => {
     for (const suffix of ["-wal", "-shm", ""]) rmSync(indexPath(folder) + suffix, { force: true });
-  }),
+  }, storeError("replace the store's index")),
 );

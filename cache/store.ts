@@ -30,15 +30,15 @@ export const withStore = <A, E, R>(
   root: string,
   job: Effect.Effect<A, E, R>,
 ): Effect.Effect<A, E | InputError | StoreError, Exclude<R, Store> | Notes> => {
-  const attempt = Effect.provide(job, storeAt(root));
+  const jobInStore = Effect.provide(job, storeAt(root));
   return Effect.catchIf(
-    attempt,
+    jobInStore,
     (error) => error instanceof StoreError && error.indexIsDamaged,
     () =>
       Effect.gen(function* () {
         yield* warn("The store's index was damaged, so it is rebuilt from the ledger. No reply is lost.");
         yield* Effect.provide(discardIndex, storeFolderAt(root));
-        return yield* attempt;
+        return yield* jobInStore;
       }),
   );
 };

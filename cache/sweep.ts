@@ -12,9 +12,10 @@ export const digestsIn = (path: string): string[] => readFileSync(path, "utf8").
 export const sweepBlobs = (folder: Folder, index: Sql, keep: ReadonlySet<string>): StoredBlob[] => {
   const unwanted = blobsOf(folder).filter(({ digest }) => !keep.has(digest));
   for (const { path } of unwanted) rmSync(path);
-  // A shortcut holds a command's output, and so the values of grouping columns.
-  for (const part of [folder.partials, folder.shortcuts])
-    for (const name of readdirSync(part)) rmSync(join(part, name), { recursive: true, force: true });
+  for (const name of readdirSync(folder.partials))
+    rmSync(join(folder.partials, name), { recursive: true, force: true });
+  // The first release saves commands' output in this folder, and that output may hold the values of grouping columns.
+  rmSync(join(folder.root, "shortcuts"), { recursive: true, force: true });
   // So may the logs and outcome of Slurm's jobs. Their other files carry the spending cap, and stay.
   const submissions = join(folder.root, "slurm");
   for (const name of existsSync(submissions) ? readdirSync(submissions, { recursive: true, encoding: "utf8" }) : [])

@@ -6,7 +6,8 @@ import * as Context from "effect/Context";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 import * as Option from "effect/Option";
-import { type StoreError, storeTry } from "./errors.ts";
+import { attempt } from "../base/attempt.ts";
+import { type StoreError, storeWriteError } from "./errors.ts";
 import { StoreFolder } from "./folder.ts";
 import { holderOf, tryLock, unlock } from "./folder-lock.ts";
 import { CARD, enter, LOCK } from "./presence.ts";
@@ -48,8 +49,8 @@ export const WriterLive: Layer.Layer<Writer, StoreError, StoreFolder> = Layer.sc
     const { writers } = folder;
     const id = `${Date.now()}-${randomBytes(6).toString("hex")}`;
     const presence = yield* Effect.acquireRelease(
-      storeTry("write to the store", () => enter(folder, id)),
-      ({ leave }) => Effect.ignore(Effect.try(leave)),
+      attempt(() => enter(folder, id), storeWriteError),
+      ({ leave }) => Effect.ignore(attempt(leave, storeWriteError)),
     );
     const isAlive = (writer: string, silence = SILENCE_MILLIS): boolean => presence.isAlive(writer, silence);
     const scratchFile = (): string => join(writers, id, randomUUID());
@@ -79,16 +80,16 @@ export const WriterLive: Layer.Layer<Writer, StoreError, StoreFolder> = Layer.sc
         return Option.some(action());
       });
 
-    yield* storeTry("write to the store", () => {
+    yield* attempt(() => {
       // Waits out a sweep that began before this writer could be seen.
       if (holderOf(lock) !== undefined) exclusively(() => undefined);
-    });
+    }, storeWriteError);
     // Another command may be removing the same folders.
     yield* Effect.ignore(
-      Effect.try(() => {
+      attempt(() => {
         for (const other of others())
           if (Date.now() - Number.parseInt(other, 10) > GRACE_MILLIS && !isAlive(other)) remove(join(writers, other));
-      }),
+      }, storeWriteError),
     );
 
     return { id, isAlive, exclusively, whenAlone, scratchFile };

@@ -1,7 +1,7 @@
 // A remote store in a plain folder, such as a mounted share.
 import { mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import * as Effect from "effect/Effect";
+import { attempt } from "../../base/attempt.ts";
 import { codeOf, type InputError, inputError } from "../../base/input-error.ts";
 import { pathFrom, type UserFile } from "../../base/user-file.ts";
 import { syncFolder, writeDurably } from "../../cache/durable-file.ts";
@@ -17,22 +17,23 @@ const unlessAbsent = <A>(read: () => A): A | undefined => {
 };
 
 export const folderObjects = ({ path: root, shown }: UserFile): Objects => {
-  const attempt = <A>(doing: string, action: () => A): Effect.Effect<A, InputError> =>
-    Effect.try({
-      try: (): A => {
-        // The folder is never made: a share that isn't mounted must not pass for an empty store.
-        statSync(join(root, "/"));
-        return action();
-      },
-      catch: (cause) =>
-        codeOf(cause) === "ENOENT"
-          ? inputError({ file: shown }, "the remote store's folder is not there.", "Mount it, or make it if it is new.")
-          : inputError(
-              { file: shown },
-              `the remote store could not be ${doing} (${codeOf(cause) ?? "unknown error"}).`,
-              "Check the folder's permissions and space.",
-            ),
-    });
+  const folderError =
+    (verb: "read" | "written") =>
+    (cause: unknown): InputError =>
+      codeOf(cause) === "ENOENT"
+        ? inputError({ file: shown }, "the remote store's folder is not there.", "Mount it, or make it if it is new.")
+        : inputError(
+            { file: shown },
+            `the remote store could not be ${verb} (${codeOf(cause) ?? "unknown error"}).`,
+            "Check the folder's permissions and space.",
+          );
+  const [readError, writeError] = [folderError("read"), folderError("written")];
+
+  /** Throws if the root folder is missing. Titer never creates it, or an unmounted share would look like an empty store. */
+  const pathOf = (name: string): string => {
+    statSync(join(root, "/"));
+    return join(root, name);
+  };
 
   const list = (folder: string): Listed[] =>
     (unlessAbsent(() => readdirSync(folder, { withFileTypes: true })) ?? []).flatMap((entry) => {
@@ -48,10 +49,12 @@ export const folderObjects = ({ path: root, shown }: UserFile): Objects => {
     syncFolder(dirname(path));
   };
 
+  const get = (path: string): string | undefined => unlessAbsent(() => readFileSync(path, "utf8"));
+
   return {
-    list: (folder) => attempt("read", () => list(join(root, folder))),
-    get: (name) => attempt("read", () => unlessAbsent(() => readFileSync(join(root, name), "utf8"))),
-    put: (name, content) => attempt("written", () => put(join(root, name), content)),
-    remove: (name) => attempt("written", () => rmSync(join(root, name), { force: true })),
+    list: (folder) => attempt(() => list(pathOf(folder)), readError),
+    get: (name) => attempt(() => get(pathOf(name)), readError),
+    put: (name, content) => attempt(() => put(pathOf(name), content), writeError),
+    remove: (name) => attempt(() => rmSync(pathOf(name), { force: true }), writeError),
   };
 };

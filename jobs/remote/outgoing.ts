@@ -2,15 +2,17 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as Effect from "effect/Effect";
+import { attempt } from "../../base/attempt.ts";
 import { blocksOf, linesOf, NEWLINE, readRange } from "../../base/file-reading.ts";
 import type { InputError } from "../../base/input-error.ts";
 import { isObject, parseJson } from "../../base/json.ts";
 import { allSound } from "../../cache/blobs.ts";
+import { indexError } from "../../cache/errors.ts";
 import type { Folder } from "../../cache/folder.ts";
 import type { StoredSegment } from "../../cache/inventory.ts";
 import { type Location, locationsOf } from "../../cache/ledger-index.ts";
 import { manifestPathsIn } from "../../cache/roots.ts";
-import { Index, useIndex } from "../../cache/sqlite-index.ts";
+import { Index } from "../../cache/sqlite-index.ts";
 import type { Store } from "../../cache/store.ts";
 import type { AuditError } from "../../manifests/audit/outputs.ts";
 import { pinnedBy } from "../../manifests/audit/pinned.ts";
@@ -59,7 +61,10 @@ export const pinsOf = ({ path }: Result): Effect.Effect<Pin[], AuditError | Inpu
       if (isFromHelm(model.endpoint) || !(yield* allSound([node.output]))) continue;
       const [{ requests }, shelf] = [yield* pinnedBy(manifest, node), shelfOf(model.endpoint)];
       pins.push(
-        yield* useIndex(() => [...requests].flatMap((key) => locationsOf(index, key).map((at) => ({ ...at, shelf })))),
+        yield* attempt(
+          () => [...requests].flatMap((key) => locationsOf(index, key).map((at) => ({ ...at, shelf }))),
+          indexError,
+        ),
       );
     }
     return pins.flat();

@@ -3,6 +3,7 @@ import { randomBytes } from "node:crypto";
 import { renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as Effect from "effect/Effect";
+import { attempt } from "../../base/attempt.ts";
 import { linesOf } from "../../base/file-reading.ts";
 import { type InputError, inputError } from "../../base/input-error.ts";
 import { getOrMake } from "../../base/memo.ts";
@@ -10,15 +11,15 @@ import { type Notes, warn } from "../../base/notes.ts";
 import { newerFormat } from "../../base/versioned.ts";
 import { digestOf, hexOf, type RequestKey } from "../../cache/digest.ts";
 import { syncFolder } from "../../cache/durable-file.ts";
-import { storeTry } from "../../cache/errors.ts";
+import { storeError, storeWriteError } from "../../cache/errors.ts";
 import { StoreFolder } from "../../cache/folder.ts";
 import { Ledger, type LedgerError } from "../../cache/ledger.ts";
+import type { LedgerEntry } from "../../cache/ledger-entry.ts";
 import { lastPurgeOf } from "../../cache/purges.ts";
 import {
   checksumIn,
   decodeEntry,
   decodeHeader,
-  type Entry,
   encodeLine,
   type Header,
   SEGMENT_FORMAT,
@@ -52,7 +53,7 @@ interface Fetched {
 
 interface Contents {
   readonly header: Header;
-  readonly lines: readonly { readonly line: Buffer; readonly entry: Entry }[];
+  readonly lines: readonly { readonly line: Buffer; readonly entry: LedgerEntry }[];
 }
 
 const contentsOf = (text: string, { hex }: Held, benchmark: string): Contents | undefined => {
@@ -90,13 +91,13 @@ const arrive = (
   Effect.gen(function* () {
     const [folder, writer, ledger] = yield* Effect.all([StoreFolder, Writer, Ledger]);
     for (const [access, lines] of byAccess) {
-      yield* storeTry("record pulled replies", () => {
+      yield* attempt(() => {
         const [scratch, name] = [writer.scratchFile(), `${writer.id}-r${randomBytes(6).toString("hex")}`];
         const header = encodeLine({ format: SEGMENT_FORMAT, store: FROM_REMOTE, benchmark, access });
         writeFileSync(scratch, Buffer.concat([header, ...lines]), { flush: true });
         renameSync(scratch, join(folder.ledger, name + SEGMENT_SUFFIX));
         syncFolder(folder.ledger);
-      });
+      }, storeError("record pulled replies"));
     }
     if (byAccess.size > 0) yield* ledger.refresh;
   });
@@ -131,7 +132,7 @@ export const pullObjects = (
         if (header.format > SEGMENT_FORMAT) return yield* newerFormat(`${remote.shown}/${object.name}`, header.format);
         for (const { line, entry } of lines) {
           if (entry.at <= purgedAt || taken.has(checksumIn(line))) continue;
-          const known = yield* ledger.findAll(entry.key as RequestKey);
+          const known = yield* ledger.findEntries(entry.kind, entry.key as RequestKey);
           if (known.some(({ at, body }) => at === entry.at && body === entry.body)) continue;
           if (entry.at <= purgedHere) {
             yield* warn(
@@ -150,9 +151,9 @@ export const pullObjects = (
         fetched.bytes += object.bytes;
       }
       yield* Effect.uninterruptible(Effect.andThen(arrive(benchmark, firsts), arrive(benchmark, seconds)));
-      yield* storeTry("write to the store", () => {
+      yield* attempt(() => {
         for (const [hex, checksums] of done) receipts.keep(hex, checksums);
-      });
+      }, storeWriteError);
       fetched.replies += taken.size;
     }
     return fetched;

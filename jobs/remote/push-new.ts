@@ -1,17 +1,17 @@
 // A run's push, which must cost little when there is little to send.
 import { basename } from "node:path";
 import * as Effect from "effect/Effect";
+import { attempt } from "../../base/attempt.ts";
 import type { InputError } from "../../base/input-error.ts";
 import { type Notes, warn } from "../../base/notes.ts";
 import { digestOf } from "../../cache/digest.ts";
-import { storeTry } from "../../cache/errors.ts";
+import { indexError, ledgerReadError } from "../../cache/errors.ts";
 import { StoreFolder } from "../../cache/folder.ts";
 import { segmentsOf } from "../../cache/inventory.ts";
 import { Ledger } from "../../cache/ledger.ts";
-import { READING } from "../../cache/ledger-index.ts";
 import { manifestPathsIn } from "../../cache/roots.ts";
 import { writerOf } from "../../cache/segment.ts";
-import { Index, useIndex } from "../../cache/sqlite-index.ts";
+import { Index } from "../../cache/sqlite-index.ts";
 import type { Store } from "../../cache/store.ts";
 import { Writer } from "../../cache/writer.ts";
 import { FROM_REMOTE } from "./layout.ts";
@@ -32,19 +32,21 @@ export const pushNew = (
     const noteOn = (subject: string): string => digestOf(`${scope} ${subject}`);
     const isNoted = (subject: string): boolean =>
       index.one("SELECT 1 FROM pushes WHERE note = ?", noteOn(subject)) !== undefined;
-    const state = yield* useIndex(() =>
-      JSON.stringify([
-        wanted.map(({ name, access }) => [name, access]),
-        index.one("SELECT MAX(rowid) FROM replies"),
-        manifestPathsIn(folder.manifests).length,
-      ]),
+    const state = yield* attempt(
+      () =>
+        JSON.stringify([
+          wanted.map(({ name, access }) => [name, access]),
+          index.one("SELECT MAX(rowid) FROM replies"),
+          manifestPathsIn(folder.manifests).length,
+        ]),
+      indexError,
     );
-    if (yield* useIndex(() => isNoted(state))) return;
+    if (yield* attempt(() => isNoted(state), indexError)) return;
 
     // A reply that could not be flushed here is all the more worth pushing.
     yield* Effect.ignore(ledger.flush);
     const remote = yield* reach;
-    const [segments, results] = yield* storeTry(READING, () => [segmentsOf(folder), resultsIn(folder)] as const);
+    const [segments, results] = yield* attempt(() => [segmentsOf(folder), resultsIn(folder)] as const, ledgerReadError);
     // A live command pushes its own.
     const isOthers = (segment: string): boolean => writerOf(segment) !== writer.id && writer.isAlive(writerOf(segment));
     const isDue: Stock["isDue"] = (source) =>
@@ -64,10 +66,12 @@ export const pushNew = (
       { concurrency: BENCHMARKS_AT_ONCE },
     );
     const pushed = results.filter(({ benchmark }) => wanted.some(({ name }) => name === benchmark));
-    yield* useIndex(() =>
-      index.transaction(() => {
-        for (const subject of [state, ...pushed.map(({ path }) => basename(path))])
-          index.run("INSERT OR IGNORE INTO pushes VALUES (?)", noteOn(subject));
-      }),
+    yield* attempt(
+      () =>
+        index.transaction(() => {
+          for (const subject of [state, ...pushed.map(({ path }) => basename(path))])
+            index.run("INSERT OR IGNORE INTO pushes VALUES (?)", noteOn(subject));
+        }),
+      indexError,
     );
   });

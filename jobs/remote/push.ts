@@ -1,13 +1,14 @@
 // Sends the replies for one benchmark that a remote store lacks and may have.
 import * as Effect from "effect/Effect";
 import type { Access } from "../../base/access.ts";
+import { attempt } from "../../base/attempt.ts";
 import type { InputError } from "../../base/input-error.ts";
 import { type Notes, warn } from "../../base/notes.ts";
 import { digestOf, hexOf } from "../../cache/digest.ts";
-import { storeTry } from "../../cache/errors.ts";
+import { ledgerReadError, storeWriteError } from "../../cache/errors.ts";
 import { StoreFolder } from "../../cache/folder.ts";
 import type { StoredSegment } from "../../cache/inventory.ts";
-import { READING } from "../../cache/ledger-index.ts";
+import { toStored } from "../../cache/ledger-entry.ts";
 import { checksumIn, decodeEntry, encodeLine, SEGMENT_FORMAT } from "../../cache/segment.ts";
 import type { Store } from "../../cache/store.ts";
 import type { AuditError } from "../../manifests/audit/outputs.ts";
@@ -55,9 +56,9 @@ export const pushBenchmark = (
     yield* Effect.forEach(exposure(remote, shared, holding), warn);
 
     const receipts = receiptsFor(folder, benchmark);
-    const there = yield* storeTry(
-      READING,
+    const there = yield* attempt(
       () => new Set(holding.objects.flatMap(({ hex }) => receipts.linesOf(hex) ?? [])),
+      ledgerReadError,
     );
     const [parcels, withheld, sent] = [new Parcels(), new Map<string, Reason>(), { replies: 0, bytes: 0 }];
 
@@ -65,7 +66,7 @@ export const pushBenchmark = (
       const checksum = checksumIn(line);
       const entry = there.has(checksum) ? undefined : decodeEntry(line);
       if (entry === undefined) return;
-      const [shelf = "", access] = [entry.shelf ?? given.shelf, guarded ?? given.access];
+      const [shelf = "", access] = [toStored(entry).shelf ?? given.shelf, guarded ?? given.access];
       if (isGuarded(access) && !remote.allowPrivate) withheld.set(checksum, "private");
       else if (entry.at <= holding.purgedAt) withheld.set(checksum, "purged");
       else if (shelf === LOOPBACK) withheld.set(checksum, "loopback");
@@ -84,21 +85,21 @@ export const pushBenchmark = (
       const content = encodeLine({ format: SEGMENT_FORMAT, store: FROM_REMOTE, benchmark, access }) + lines.join("");
       const hex = hexOf(digestOf(content));
       yield* remote.put(objectName(benchmark, shelf, hex), content);
-      yield* storeTry("write to the store", () => receipts.keep(hex, lines.map(checksumIn)));
+      yield* attempt(() => receipts.keep(hex, lines.map(checksumIn)), storeWriteError);
       sent.replies += lines.length;
       sent.bytes += bytes;
       return true;
     });
 
     const take = (lines: Generator<Outgoing>): Step<void> => {
-      const fill = storeTry(READING, () => {
+      const fill = attempt(() => {
         while (!parcels.isFull) {
           const next = lines.next();
           if (next.done) break;
           consider(next.value);
         }
         return parcels.isFull;
-      });
+      }, ledgerReadError);
       const all = Effect.gen(function* () {
         while (yield* fill) yield* sendLargest;
       });

@@ -5,8 +5,7 @@ import * as Exit from "effect/Exit";
 import type * as Scope from "effect/Scope";
 import { InputError, inputError } from "../../base/input-error.ts";
 import { type Notes, warn } from "../../base/notes.ts";
-import type { RequestKey } from "../../cache/digest.ts";
-import { Ledger } from "../../cache/ledger.ts";
+import { Ledger, withReplyMethods } from "../../cache/ledger.ts";
 import type { Store } from "../../cache/store.ts";
 import { openRemote } from "../remote/open.ts";
 import { pushNew } from "../remote/push-new.ts";
@@ -47,20 +46,20 @@ export const sharing = <A, E, R>(
     );
     const pulled = yield* Effect.cached(pull);
     let [hasPulled, hasRecorded, unpushed] = [false, false, false];
-    const find = (key: RequestKey): ReturnType<typeof ledger.find> =>
+    const findEntry: typeof ledger.findEntry = (kind, key) =>
       Effect.gen(function* () {
-        const [wasPulled, entry] = [hasPulled, yield* ledger.find(key)];
+        const [wasPulled, entry] = [hasPulled, yield* ledger.findEntry(kind, key)];
         if (entry !== undefined || wasPulled) return entry;
         yield* pulled;
         hasPulled = true;
-        return yield* ledger.find(key);
+        return yield* ledger.findEntry(kind, key);
       });
-    const record: typeof ledger.record = (...given) => {
+    const recordEntry: typeof ledger.recordEntry = (...given) => {
       hasRecorded = true;
-      return ledger.record(...given);
+      return ledger.recordEntry(...given);
     };
     const work = job.pipe(
-      Effect.provideService(Ledger, { ...ledger, find, record }),
+      Effect.provideService(Ledger, withReplyMethods({ ...ledger, findEntry, recordEntry })),
       Effect.provideService(SharesValues, writes),
     );
     if (!writes) return { value: yield* work, unpushed };

@@ -2,12 +2,12 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import * as Effect from "effect/Effect";
+import { attempt } from "../../base/attempt.ts";
 import { CheckFailed } from "../../base/check-failed.ts";
 import { sortedEntries } from "../../base/json.ts";
 import { type Notes, warn } from "../../base/notes.ts";
 import { counted } from "../../base/wording.ts";
 import { digestOf, shortId } from "../../cache/digest.ts";
-import { storeTry } from "../../cache/errors.ts";
 import { Ledger } from "../../cache/ledger.ts";
 import type { Release } from "../../pipeline/release.ts";
 import type { Project } from "../../project/project.ts";
@@ -15,7 +15,7 @@ import type { Options, Report, RunResult } from "../../report/types.ts";
 import type { GraphError } from "../../stages/prepare.ts";
 import { inProject } from "../in-project.ts";
 import { inSession, type Observer } from "../run/session.ts";
-import { KEEPING, type Outcome, outcomeIn, type Submission, submissionIn } from "./state.ts";
+import { type Outcome, outcomeIn, type Submission, stateError, submissionIn } from "./state.ts";
 import { earlierSubmission, submit } from "./submit.ts";
 import { finish, plannedRuns } from "./submitted.ts";
 import { alone, cancel, watch } from "./watch.ts";
@@ -49,7 +49,7 @@ const take = (
     if (error !== null) return yield* new CheckFailed({ message: error });
     yield* Effect.all([submissionIn(folder).remove, outcomeIn(folder).remove]);
     if (runs.every(({ status }) => status === "complete"))
-      yield* storeTry(KEEPING, () => rmSync(folder, { recursive: true, force: true }));
+      yield* attempt(() => rmSync(folder, { recursive: true, force: true }), stateError);
     return runs;
   });
 

@@ -3,6 +3,7 @@ import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import * as Data from "effect/Data";
 import * as Effect from "effect/Effect";
+import { attempt } from "../../base/attempt.ts";
 import { codeOf, messageOf } from "../../base/input-error.ts";
 
 export class SlurmFailed extends Data.TaggedError("SlurmFailed")<{
@@ -22,19 +23,20 @@ export interface SlurmJob {
 /** A user's defaults that would hide a job, or change what is submitted. */
 const MEDDLING = /^(SQUEUE_.*|SCANCEL_.*|SBATCH_(WAIT|ARRAY_INX))$/;
 
+const slurmError =
+  (program: string) =>
+  (cause: unknown): SlurmFailed => {
+    const output = String((cause as { stderr?: string }).stderr ?? "").trim() || messageOf(cause);
+    const isAbsent = codeOf(cause) === "ENOENT";
+    const why = output.replaceAll(`${program}: error: `, "").replaceAll("\n", "; ");
+    return new SlurmFailed({ isAbsent, problem: `${program} ${isAbsent ? "was not found" : `failed (${why})`}.` });
+  };
+
 const call = (program: string, args: readonly string[]): Effect.Effect<string, SlurmFailed> =>
-  Effect.tryPromise({
-    try: async () => {
-      const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !MEDDLING.test(name)));
-      return (await promisify(execFile)(program, args, { env })).stdout;
-    },
-    catch: (cause) => {
-      const said = String((cause as { stderr?: string }).stderr ?? "").trim() || messageOf(cause);
-      const isAbsent = codeOf(cause) === "ENOENT";
-      const why = said.replaceAll(`${program}: error: `, "").replaceAll("\n", "; ");
-      return new SlurmFailed({ isAbsent, problem: `${program} ${isAbsent ? "was not found" : `failed (${why})`}.` });
-    },
-  });
+  attempt(async () => {
+    const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !MEDDLING.test(name)));
+    return (await promisify(execFile)(program, args, { env })).stdout;
+  }, slurmError(program));
 
 /** Gives the job's id. A site's wrapper may print more than that. */
 export const sbatch = (args: readonly string[]): Effect.Effect<string, SlurmFailed> =>

@@ -3,11 +3,12 @@ import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
+import { attempt } from "../../base/attempt.ts";
 import { codeOf, type InputError, inputError } from "../../base/input-error.ts";
 import { decodeVersioned, prettyJson } from "../../base/versioned.ts";
 import { mapOf } from "../../benchmarks/schema/fields.ts";
 import { writeDurably } from "../../cache/durable-file.ts";
-import { type StoreError, storeTry } from "../../cache/errors.ts";
+import { type StoreError, storeError } from "../../cache/errors.ts";
 import { SlurmEntry } from "../../project/slurm-entry.ts";
 import type { Options, RunResult } from "../../report/types.ts";
 
@@ -75,7 +76,7 @@ interface StateFile<A> {
   readonly remove: Effect.Effect<void, StoreError>;
 }
 
-export const KEEPING = "keep the state of Slurm's jobs";
+export const stateError: (cause: unknown) => StoreError = storeError("keep the state of Slurm's jobs");
 
 /** The listing makes NFS look again, where it remembers that the file was not there. */
 const textOf = (folder: string, name: string): string | undefined => {
@@ -95,15 +96,15 @@ const stateFile = <A, I>(folder: string, name: string, schema: Schema.Schema<A, 
     writeDurably(file, prettyJson({ format: STATE_FORMAT, ...content }));
   return {
     read: Effect.flatMap(
-      storeTry(KEEPING, () => textOf(folder, name)),
+      attempt(() => textOf(folder, name), stateError),
       (text): StateFile<A>["read"] =>
         text === undefined
           ? Effect.succeed(undefined)
           : decodeVersioned(text, { file, format: STATE_FORMAT, schema, damaged }),
     ),
     writeNow,
-    write: (content) => storeTry(KEEPING, () => writeNow(content)),
-    remove: storeTry(KEEPING, () => rmSync(file, { force: true })),
+    write: (content) => attempt(() => writeNow(content), stateError),
+    remove: attempt(() => rmSync(file, { force: true }), stateError),
   };
 };
 

@@ -3,10 +3,10 @@ import { randomBytes } from "node:crypto";
 import { mkdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
+import { attempt } from "../../base/attempt.ts";
 import { type InputError, inputError } from "../../base/input-error.ts";
 import { warn } from "../../base/notes.ts";
 import { listed } from "../../base/wording.ts";
-import { storeTry } from "../../cache/errors.ts";
 import { readLog } from "../../manifests/results.ts";
 import type { Options } from "../../report/types.ts";
 import type { GraphError } from "../../stages/prepare.ts";
@@ -16,7 +16,7 @@ import { missingWork } from "./missing.ts";
 import { submitRound } from "./rounds.ts";
 import { SCRIPT, scriptIn } from "./sbatch.ts";
 import { isAlive, jobsNamed, type SlurmFailed } from "./slurm.ts";
-import { KEEPING, outcomeIn, STATE_FORMAT, type Submission, submissionIn } from "./state.ts";
+import { outcomeIn, STATE_FORMAT, type Submission, stateError, submissionIn } from "./state.ts";
 import { changedSince, digestsOf } from "./submitted.ts";
 
 const DEFAULT_SHARDS = 4;
@@ -69,11 +69,11 @@ export const submit = (
     const { shards, calls } = yield* missingWork(session, runs, count);
     if (shards.length === 0) return yield* Effect.as(submissionIn(folder).remove, undefined);
 
-    yield* storeTry(KEEPING, () => {
+    yield* attempt(() => {
       rmSync(folder, { recursive: true, force: true });
       mkdirSync(folder, { recursive: true });
       writeFileSync(scriptIn(folder), SCRIPT);
-    });
+    }, stateError);
     const submission: Submission = {
       format: STATE_FORMAT,
       name: `titer-${randomBytes(6).toString("hex")}`,

@@ -2,11 +2,11 @@
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import * as Effect from "effect/Effect";
+import { attempt } from "../../base/attempt.ts";
 import { isFile, isOutside, pathFrom, unreadable, userFile } from "../../base/user-file.ts";
 import { keepAdded } from "../../cache/roots.ts";
 import { Snapshots } from "../../cache/snapshots.ts";
 import { withStore } from "../../cache/store.ts";
-
 import type { Project } from "../../project/project.ts";
 import type { Job } from "../in-project.ts";
 
@@ -28,7 +28,10 @@ export const add = (project: Project, paths: readonly string[]): Job<Added> =>
   Effect.gen(function* () {
     const found = yield* Effect.forEach(paths, (typed) => {
       const file = userFile(resolve(project.cwd, typed), project.cwd);
-      return Effect.try({ try: () => filesAt(file.path, project.store), catch: (cause) => unreadable(file, cause) });
+      return attempt(
+        () => filesAt(file.path, project.store),
+        (cause) => unreadable(file, cause),
+      );
     });
     const adding = Effect.forEach(found.flat(), (path) => {
       const file = userFile(path, project.cwd);

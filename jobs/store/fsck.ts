@@ -2,18 +2,18 @@
 import { rmSync } from "node:fs";
 import { basename } from "node:path";
 import * as Effect from "effect/Effect";
+import { attempt } from "../../base/attempt.ts";
 import { counted } from "../../base/wording.ts";
 import { digestOfFile } from "../../cache/blobs.ts";
 import { shortId } from "../../cache/digest.ts";
-import { storeTry } from "../../cache/errors.ts";
+import { indexError, inspectionError } from "../../cache/errors.ts";
 import { type Folder, StoreFolder } from "../../cache/folder.ts";
 import { blobsOf, segmentsOf } from "../../cache/inventory.ts";
 import { repliesBySegment } from "../../cache/ledger-index.ts";
 import { manifestName, manifestPathsIn } from "../../cache/roots.ts";
 import { scan, writerOf } from "../../cache/segment.ts";
-import { Index, type Sql, useIndex } from "../../cache/sqlite-index.ts";
+import { Index, type Sql } from "../../cache/sqlite-index.ts";
 import { Writer } from "../../cache/writer.ts";
-
 import type { Project } from "../../project/project.ts";
 import type { Job } from "../in-project.ts";
 import { inExistingStore } from "./existing.ts";
@@ -62,8 +62,8 @@ export const fsck = (project: Project): Job<Checkup> =>
     project,
     Effect.gen(function* () {
       const [folder, index, writer] = yield* Effect.all([StoreFolder, Index, Writer]);
-      yield* useIndex(() => index.checkIntegrity());
-      return yield* storeTry("read the store", () => {
+      yield* attempt(() => index.checkIntegrity(), indexError);
+      return yield* attempt(() => {
         const blobs = blobsOf(folder);
         const damaged = blobs.filter(({ path, digest }) => digestOfFile(path) !== digest);
         for (const { path } of damaged) rmSync(path, { force: true });
@@ -81,6 +81,6 @@ export const fsck = (project: Project): Job<Checkup> =>
           ...ledger.damage,
         ];
         return { ok: damage.length === 0, blobs: blobs.length, replies: ledger.replies, damage };
-      });
+      }, inspectionError);
     }),
   );

@@ -3,7 +3,8 @@ import { rmSync } from "node:fs";
 import { basename } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Option from "effect/Option";
-import { storeTry } from "../../cache/errors.ts";
+import { attempt } from "../../base/attempt.ts";
+import { inspectionError, storeError } from "../../cache/errors.ts";
 import { StoreFolder } from "../../cache/folder.ts";
 import { totalOf } from "../../cache/inventory.ts";
 import { addedDigests, manifestPathsIn } from "../../cache/roots.ts";
@@ -28,16 +29,18 @@ export const gc = (project: Project, forgetDeleted: boolean): Job<Collected> =>
     project,
     Effect.gen(function* () {
       const [folder, index, writer] = yield* Effect.all([StoreFolder, Index, Writer]);
-      const before = yield* storeTry("read the store", () => manifestPathsIn(folder.manifests));
+      const before = yield* attempt(() => manifestPathsIn(folder.manifests), inspectionError);
       const own = yield* manifestsUnder(project.results);
       const pinned = Object.values(yield* readSourcePins(project.lock)).map(({ digest }) => digest);
       const names = new Set(own.map((path) => basename(path)));
-      const removed = yield* storeTry("clear the store", () =>
-        writer.whenAlone(() => {
-          for (const path of forgetDeleted ? before : []) if (!names.has(basename(path))) rmSync(path);
-          const cited = [...own, ...manifestPathsIn(folder.manifests)].flatMap(digestsIn);
-          return sweepBlobs(folder, index, new Set([...cited, ...pinned, ...addedDigests(folder)]));
-        }),
+      const removed = yield* attempt(
+        () =>
+          writer.whenAlone(() => {
+            for (const path of forgetDeleted ? before : []) if (!names.has(basename(path))) rmSync(path);
+            const cited = [...own, ...manifestPathsIn(folder.manifests)].flatMap(digestsIn);
+            return sweepBlobs(folder, index, new Set([...cited, ...pinned, ...addedDigests(folder)]));
+          }),
+        storeError("clear the store"),
       );
       return { busy: Option.isNone(removed), removed: totalOf(Option.getOrElse(removed, () => [])) };
     }),

@@ -1,10 +1,11 @@
 // What the store holds for one benchmark, and for the others.
 import * as Effect from "effect/Effect";
+import { attempt } from "../../base/attempt.ts";
 import { type InputError, inputError } from "../../base/input-error.ts";
 import type { Notes } from "../../base/notes.ts";
 import { userFile } from "../../base/user-file.ts";
 import { quoted, suggestion } from "../../base/wording.ts";
-import { storeTry } from "../../cache/errors.ts";
+import { inspectionError } from "../../cache/errors.ts";
 import { StoreFolder } from "../../cache/folder.ts";
 import { type StoredSegment, segmentsOf } from "../../cache/inventory.ts";
 import { Ledger } from "../../cache/ledger.ts";
@@ -43,9 +44,9 @@ export const holdingsOf = (project: Project, benchmark: string, isKnown = false)
   Effect.gen(function* () {
     const [folder, index, ledger] = yield* Effect.all([StoreFolder, Index, Ledger]);
     yield* ledger.refresh;
-    const [kept, all, counts] = yield* storeTry(
-      "read the store",
+    const [kept, all, counts] = yield* attempt(
       () => [manifestPathsIn(folder.manifests), segmentsOf(folder), repliesBySegment(index)] as const,
+      inspectionError,
     );
     const paths = [...kept, ...(yield* manifestsUnder(project.results))];
     const files = yield* Effect.forEach(paths, (path) => readManifest(userFile(path, project.cwd)));

@@ -1,13 +1,13 @@
 // Fetches every reply that the remote store has for this project, and this store lacks or has lost.
 import * as Effect from "effect/Effect";
 import { isPrivate } from "../../base/access.ts";
+import { attempt } from "../../base/attempt.ts";
 import { inputError } from "../../base/input-error.ts";
 import { warn } from "../../base/notes.ts";
 import { quoted, suggestion } from "../../base/wording.ts";
-import { storeTry } from "../../cache/errors.ts";
+import { ledgerReadError } from "../../cache/errors.ts";
 import { type Folder, StoreFolder } from "../../cache/folder.ts";
 import { type StoredSegment, segmentsOf } from "../../cache/inventory.ts";
-import { READING } from "../../cache/ledger-index.ts";
 import { checksumIn, decodeEntry } from "../../cache/segment.ts";
 import { withStore } from "../../cache/store.ts";
 import { LOOPBACK } from "../../models/shelf.ts";
@@ -61,7 +61,7 @@ export const pull = (project: Project, named: readonly string[]): Job<Pulled> =>
 
     const pulling = Effect.gen(function* () {
       const folder = yield* StoreFolder;
-      const segments = yield* storeTry(READING, () => segmentsOf(folder));
+      const segments = yield* attempt(() => segmentsOf(folder), ledgerReadError);
       return yield* Effect.forEach(names, (benchmark) =>
         Effect.gen(function* () {
           const holding = holdingIn(listing, benchmark);
@@ -69,7 +69,7 @@ export const pull = (project: Project, named: readonly string[]): Job<Pulled> =>
             exposure(remote, { name: benchmark, access: declared.get(benchmark)?.access }, holding),
             warn,
           );
-          const objects = yield* storeTry(READING, () => lacking(folder, segments, benchmark, holding.objects));
+          const objects = yield* attempt(() => lacking(folder, segments, benchmark, holding.objects), ledgerReadError);
           return yield* pullObjects(remote, { ...holding, benchmark, objects, restore: named.length > 0 });
         }),
       );

@@ -2,19 +2,20 @@
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import * as Option from "effect/Option";
+import { attempt } from "../../base/attempt.ts";
 import { type InputError, inputError } from "../../base/input-error.ts";
 import { warn } from "../../base/notes.ts";
 import { counted, listed } from "../../base/wording.ts";
 import { allSound } from "../../cache/blobs.ts";
 import type { RequestKey } from "../../cache/digest.ts";
-import { storeTry } from "../../cache/errors.ts";
+import { indexError, storeError } from "../../cache/errors.ts";
 import { StoreFolder } from "../../cache/folder.ts";
 import { segmentsOf, totalOf } from "../../cache/inventory.ts";
 import { Ledger } from "../../cache/ledger.ts";
 import { locationsOf } from "../../cache/ledger-index.ts";
 import { notePurge } from "../../cache/purges.ts";
 import { addedDigests, forgetAdded, manifestPathsIn, markPurged } from "../../cache/roots.ts";
-import { Index, useIndex } from "../../cache/sqlite-index.ts";
+import { Index } from "../../cache/sqlite-index.ts";
 import { dropSegment, sweepBlobs } from "../../cache/sweep.ts";
 import { Writer } from "../../cache/writer.ts";
 import { forEachReply } from "../../manifests/audit/pinned.ts";
@@ -56,7 +57,7 @@ const handOver = ({ own, others, segments, owners }: Holdings): Step<string[]> =
         Effect.whenEffect(
           forEachReply(manifest, node, (key) =>
             Effect.flatMap(
-              useIndex(() => locationsOf(index, key)),
+              attempt(() => locationsOf(index, key), indexError),
               (places) =>
                 visit(
                   key,
@@ -93,29 +94,31 @@ const erase = (project: Project, benchmark: string, heirs: readonly string[]): S
     const [folder, index, writer] = yield* Effect.all([StoreFolder, Index, Writer]);
     const { own, others, all, segments, nameless, owners, kept } = yield* holdingsOf(project, benchmark, true);
     const cited = own.flatMap(({ manifest }) => citedBy(manifest));
-    const erased = yield* storeTry("purge the store", () =>
-      writer.whenAlone(() => {
-        // A run that ended a moment ago may cite what is about to go.
-        if (manifestPathsIn(folder.manifests).length !== kept) return undefined;
-        if (segmentsOf(folder).length !== owners.size) return undefined;
-        // Cited wording is published text, which other benchmarks share.
-        const wording = new Set(own.flatMap(({ manifest }) => manifest.wording ?? []).map(({ digest }) => digest));
-        for (const { digest } of cited) if (!wording.has(digest)) forgetAdded(folder, digest);
-        for (const { id } of own) markPurged(folder, id);
-        forgetTrails(
-          index,
-          own.map(({ manifest }) => manifest.name),
-        );
-        notePurge(folder, index, { benchmark, segments: segments.map(({ name }) => name) });
-        receiptsFor(folder, benchmark).forgetAll();
-        const keep = [...others.flatMap(citedBy), ...all.flatMap(citedBy).filter(({ holdsText }) => !holdsText)].map(
-          ({ digest }) => digest,
-        );
-        return {
-          blobs: totalOf(sweepBlobs(folder, index, new Set([...keep, ...addedDigests(folder)]))),
-          replies: segments.reduce((sum, segment) => sum + dropSegment(folder, index, segment), 0),
-        };
-      }),
+    const erased = yield* attempt(
+      () =>
+        writer.whenAlone(() => {
+          // A run that ended a moment ago may cite what is about to go.
+          if (manifestPathsIn(folder.manifests).length !== kept) return undefined;
+          if (segmentsOf(folder).length !== owners.size) return undefined;
+          // Cited wording is published text, which other benchmarks share.
+          const wording = new Set(own.flatMap(({ manifest }) => manifest.wording ?? []).map(({ digest }) => digest));
+          for (const { digest } of cited) if (!wording.has(digest)) forgetAdded(folder, digest);
+          for (const { id } of own) markPurged(folder, id);
+          forgetTrails(
+            index,
+            own.map(({ manifest }) => manifest.name),
+          );
+          notePurge(folder, index, { benchmark, segments: segments.map(({ name }) => name) });
+          receiptsFor(folder, benchmark).forgetAll();
+          const keep = [...others.flatMap(citedBy), ...all.flatMap(citedBy).filter(({ holdsText }) => !holdsText)].map(
+            ({ digest }) => digest,
+          );
+          return {
+            blobs: totalOf(sweepBlobs(folder, index, new Set([...keep, ...addedDigests(folder)]))),
+            replies: segments.reduce((sum, segment) => sum + dropSegment(folder, index, segment), 0),
+          };
+        }),
+      storeError("purge the store"),
     );
     if (Option.isNone(erased) || erased.value === undefined)
       return yield* inputError(
@@ -123,7 +126,7 @@ const erase = (project: Project, benchmark: string, heirs: readonly string[]): S
         "another command is using the store, so nothing was purged.",
         "Let it end, and try again.",
       );
-    yield* useIndex(() => index.scrub());
+    yield* attempt(() => index.scrub(), indexError);
 
     // Templates and lists of options such as "yes" and "no" are often shared, and tell nothing of a patient.
     const ofRows = new Set(

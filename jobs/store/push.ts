@@ -1,12 +1,13 @@
 // Sends the remote store every reply that it lacks and may have.
 import * as Effect from "effect/Effect";
+import { attempt } from "../../base/attempt.ts";
 import { inputError } from "../../base/input-error.ts";
 import { quoted, suggestion } from "../../base/wording.ts";
-import { storeTry } from "../../cache/errors.ts";
+import { ledgerReadError } from "../../cache/errors.ts";
 import { StoreFolder } from "../../cache/folder.ts";
 import { segmentsOf } from "../../cache/inventory.ts";
 import { Ledger } from "../../cache/ledger.ts";
-import { READING, repliesBySegment } from "../../cache/ledger-index.ts";
+import { repliesBySegment } from "../../cache/ledger-index.ts";
 import { Index } from "../../cache/sqlite-index.ts";
 import type { Project } from "../../project/project.ts";
 import type { Job } from "../in-project.ts";
@@ -36,11 +37,14 @@ export const push = (project: Project, named: readonly string[]): Job<Pushed> =>
       Effect.gen(function* () {
         const [folder, index, ledger] = yield* Effect.all([StoreFolder, Index, Ledger]);
         yield* ledger.refresh;
-        const { counts, ...stock } = yield* storeTry(READING, () => ({
-          counts: repliesBySegment(index),
-          segments: segmentsOf(folder),
-          results: resultsIn(folder),
-        }));
+        const { counts, ...stock } = yield* attempt(
+          () => ({
+            counts: repliesBySegment(index),
+            segments: segmentsOf(folder),
+            results: resultsIn(folder),
+          }),
+          ledgerReadError,
+        );
         const owners = [...stock.segments.map(({ header }) => header), ...stock.results].map((each) => each?.benchmark);
         const names = [...new Set(owners.filter((name) => typeof name === "string"))].sort();
         const stray = named.find((name) => !names.includes(name));

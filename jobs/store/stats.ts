@@ -1,7 +1,8 @@
 // Says what the store holds.
 import * as Effect from "effect/Effect";
+import { attempt } from "../../base/attempt.ts";
 import { userFile } from "../../base/user-file.ts";
-import { storeTry } from "../../cache/errors.ts";
+import { inspectionError } from "../../cache/errors.ts";
 import { StoreFolder } from "../../cache/folder.ts";
 import { blobsOf, segmentsOf, totalOf } from "../../cache/inventory.ts";
 import { Ledger } from "../../cache/ledger.ts";
@@ -32,7 +33,7 @@ export const stats = (project: Project): Job<Stats> =>
     Effect.gen(function* () {
       const [folder, index, ledger] = yield* Effect.all([StoreFolder, Index, Ledger]);
       yield* ledger.refresh;
-      return yield* storeTry("read the store", () => {
+      return yield* attempt(() => {
         const counts = repliesBySegment(index);
         const owners = new Map<string, Stats["ledger"][number]>();
         for (const { name, bytes, header } of segmentsOf(folder)) {
@@ -50,6 +51,6 @@ export const stats = (project: Project): Job<Stats> =>
           blobs: totalOf(blobsOf(folder)),
           manifests: manifestPathsIn(folder.manifests).length,
         };
-      });
+      }, inspectionError);
     }),
   );
