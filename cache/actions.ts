@@ -1,4 +1,4 @@
-// The action cache: which output a stage gave for a key.
+// The action cache. It maps a stage's key to the output that the stage gave for that key.
 import * as Context from "effect/Context";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
@@ -20,26 +20,31 @@ interface Action {
 export class Actions extends Context.Tag("Actions")<
   Actions,
   {
-    /** An entry whose output is gone is a miss. */
+    /** Gives undefined if there is no entry, or if the entry's output blob is gone. */
     readonly find: (key: ActionKey) => Effect.Effect<Action | undefined, StoreError>;
     readonly put: (key: ActionKey, action: Action) => Effect.Effect<void, StoreError>;
   }
 >() {}
 
-/** It is made after the ledger, which has by then taken in what other hosts recorded. */
+/** It depends on the ledger only for order: by then the ledger has indexed what other hosts recorded. */
 export const ActionsLive: Layer.Layer<Actions, StoreError, Index | Blobs | Ledger> = Layer.effect(
   Actions,
   Effect.gen(function* () {
     const index = yield* Index;
     const blobs = yield* Blobs;
-    // An entry made before an upset may rest on the reply that lost, so each upset starts the cache afresh.
-    const era = yield* attempt(() => index.one<{ era: number }>("SELECT COUNT(*) AS era FROM upsets")?.era, indexError);
-    const rowOf = (key: ActionKey): string => (era ? `${key} ${era}` : key);
+    // If two replies were recorded for one request, an older cache entry may have used the one that is no longer
+    // chosen. The `upsets` table has a row for each such conflict. Their count is part of each row's key, so a new
+    // conflict makes every older entry a miss.
+    const generation = yield* attempt(
+      () => index.one<{ count: number }>("SELECT COUNT(*) AS count FROM upsets")?.count,
+      indexError,
+    );
+    const rowKeyOf = (key: ActionKey): string => (generation ? `${key} ${generation}` : key);
 
     const find = (key: ActionKey): Effect.Effect<Action | undefined, StoreError> =>
       Effect.gen(function* () {
         const row = yield* attempt(
-          () => index.one<Blob & { facts: string }>("SELECT * FROM actions WHERE key = ?", rowOf(key)),
+          () => index.one<Blob & { facts: string }>("SELECT * FROM actions WHERE key = ?", rowKeyOf(key)),
           indexError,
         );
         if (row === undefined || !(yield* blobs.has(row))) return undefined;
@@ -50,7 +55,7 @@ export const ActionsLive: Layer.Layer<Actions, StoreError, Index | Blobs | Ledge
       attempt(() => {
         index.run(
           "REPLACE INTO actions VALUES (?, ?, ?, ?)",
-          rowOf(key),
+          rowKeyOf(key),
           output.digest,
           output.bytes,
           JSON.stringify(facts),

@@ -1,4 +1,5 @@
-// Files named by their digest. A blob is whole once it has its name, and is verified before anything reads it.
+// Blobs: files that are named by the digest of their content. A blob gets its name only once it is fully written, and
+// it is verified before anything reads it.
 import { mkdirSync, readFileSync, renameSync, rmSync, statSync } from "node:fs";
 import { open } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
@@ -10,7 +11,7 @@ import { attempt } from "../base/attempt.ts";
 import { blocksOf } from "../base/file-reading.ts";
 import { Notes } from "../base/notes.ts";
 import { type BlobDigest, digestOf, finish, hasher, hexOf, shortId } from "./digest.ts";
-import { nameOnce } from "./durable-file.ts";
+import { linkIfAbsent } from "./durable-file.ts";
 import { DamagedBlob, type StoreError, storeReadError, storeWriteError } from "./errors.ts";
 import { StoreFolder } from "./folder.ts";
 import { Writer } from "./writer.ts";
@@ -22,11 +23,14 @@ export type BlobState = "sound" | "damaged" | "absent";
 export interface BlobStore {
   readonly put: <E, R>(content: Stream.Stream<Uint8Array, E, R>) => Effect.Effect<Blob, E | StoreError, R>;
   readonly putBytes: (content: Uint8Array) => Effect.Effect<Blob, StoreError>;
-  /** Checks that it is there at its full size, without opening it. */
+  /** Checks that the blob exists and has the right size, without opening it. Removes it if the size is wrong. */
   readonly has: (blob: Blob) => Effect.Effect<boolean, StoreError>;
-  /** Checks every byte, and leaves the blob as it finds it. */
+  /** Checks every byte, and never removes the blob. */
   readonly inspect: (blob: Blob) => Effect.Effect<BlobState, StoreError>;
-  /** Checks every byte first: a reader that learnt of damage at the end would already have paid for calls. */
+  /**
+   * Checks every byte before it gives the path. A reader that found the damage only at the end of the file would
+   * already have paid for calls.
+   */
   readonly verifiedPath: (blob: Blob) => Effect.Effect<string, DamagedBlob | StoreError>;
 }
 
@@ -45,16 +49,19 @@ export const digestOfFile = (path: string): string => {
 
 export const blobPath = (root: string, digest: string): string => join(root, hexOf(digest).slice(0, 2), hexOf(digest));
 
-/** On NFS, replacing a file fails each other host that is reading it. */
-const unlessSound = (scratch: string, path: string): void => {
-  if (!nameOnce(scratch, path) && hexOf(digestOfFile(path)) !== basename(path)) renameSync(scratch, path);
+/**
+ * Keeps an existing blob unless it is damaged, because replacing a file on NFS fails other hosts that are reading it.
+ */
+const placeUnlessPresent = (scratch: string, path: string): void => {
+  if (!linkIfAbsent(scratch, path) && hexOf(digestOfFile(path)) !== basename(path)) renameSync(scratch, path);
   rmSync(scratch, { force: true });
 };
 
+/** A blob store in the folder `root`. `place` moves a finished scratch file to its final path. */
 export const blobsIn = (
   root: string,
   scratchFile: () => string,
-  place: typeof unlessSound = renameSync,
+  place: typeof placeUnlessPresent = renameSync,
 ): Effect.Effect<BlobStore, never, Notes> =>
   Effect.gen(function* () {
     const notes = yield* Notes;
@@ -125,17 +132,18 @@ export const blobsIn = (
 export const BlobsLive: Layer.Layer<Blobs, never, StoreFolder | Writer | Notes> = Layer.effect(
   Blobs,
   Effect.flatMap(Effect.all([StoreFolder, Writer]), ([folder, writer]) =>
-    blobsIn(folder.blobs, writer.scratchFile, folder.isShared ? unlessSound : renameSync),
+    blobsIn(folder.blobs, writer.scratchFile, folder.isShared ? placeUnlessPresent : renameSync),
   ),
 );
 
 export const pathOfBlob = (blob: Blob): Effect.Effect<string, DamagedBlob | StoreError, Blobs> =>
   Effect.flatMap(Blobs, (blobs) => blobs.verifiedPath(blob));
 
-/** For a blob that is known to be small. */
+/** Reads a whole blob into memory, so use it only for one that is known to be small. */
 export const readBlob = (blob: Blob): Effect.Effect<Buffer, DamagedBlob | StoreError, Blobs> =>
   Effect.flatMap(pathOfBlob(blob), (path) => attempt(() => readFileSync(path), storeReadError));
 
+/** Whether every one of the blobs is present and matches its digest. */
 export const allSound = (wanted: readonly Blob[]): Effect.Effect<boolean, StoreError, Blobs> =>
   Effect.flatMap(Blobs, ({ inspect }) =>
     Effect.every(wanted, (blob) => Effect.map(inspect(blob), (state) => state === "sound")),

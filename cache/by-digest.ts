@@ -1,4 +1,4 @@
-// Finds a blob of which only the digest is known, however it came into the store.
+// Finds a blob when only its digest is known, and not its size. It doesn't matter how the blob came into the store.
 import { statSync } from "node:fs";
 import * as Effect from "effect/Effect";
 import { attempt } from "../base/attempt.ts";
@@ -10,7 +10,7 @@ import { StoreFolder } from "./folder.ts";
 
 const keyFor = (digest: string): ActionKey => digestOfJson({ blob: digest }) as ActionKey;
 
-/** Notes a sound blob's size, so that `findBlob` need not open it. */
+/** Records a verified blob's size in the action cache, so that `findBlob` need not open it. */
 export const rememberBlob = (output: Blob): Effect.Effect<void, StoreError, Actions> =>
   Effect.flatMap(Actions, ({ put }) => put(keyFor(output.digest), { output, facts: null }));
 

@@ -1,4 +1,4 @@
-// Keeps two processes that share a store from paying for the same request at once.
+// Claims on requests. They keep two processes that share a store from paying for the same request at the same time.
 import * as Context from "effect/Context";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
@@ -13,7 +13,10 @@ import { Writer } from "./writer.ts";
 
 export type Hold = <A, E, R>(key: RequestKey, effect: Effect.Effect<A, E, R>) => Effect.Effect<A, E | LedgerError, R>;
 
-/** `hold` waits for any live holder. The effect should look in the ledger first: that holder may have been answered. */
+/**
+ * `hold` runs an effect while it holds the claim on a key, and first waits for any live process that has it. The effect
+ * should begin by looking in the ledger, since that process may have recorded the reply.
+ */
 export class Claims extends Context.Tag("Claims")<Claims, { readonly hold: Hold }>() {}
 
 export const ClaimsLive: Layer.Layer<Claims, never, StoreFolder | Index | Writer | Ledger> = Layer.scoped(

@@ -1,4 +1,4 @@
-// SHA-256 digests. Each use has its own brand, so that one can't be passed for another.
+// SHA-256 digests. Each use of a digest has its own branded type, so that one can't be passed for another.
 import { createHash, type Hash, hash } from "node:crypto";
 import canonicalize from "canonicalize";
 import type * as Brand from "effect/Brand";
@@ -11,6 +11,7 @@ export type RequestKey = Digest & Brand.Brand<"RequestKey">;
 
 export const hasher = (): Hash => createHash("sha256");
 
+/** Gives the digest of all that was fed to a `hasher()`. */
 export const finish = (fed: Hash): Digest => `sha256:${fed.digest("hex")}`;
 
 export const digestOf = (bytes: string | Uint8Array): Digest => `sha256:${hash("sha256", bytes)}`;
@@ -22,7 +23,7 @@ export const shortId = (digest: string): string => hexOf(digest).slice(0, 12);
 /** Cuts each digest in a sentence to a length that people can compare by eye. */
 export const withShortDigests = (text: string): string => text.replace(/(sha256:[0-9a-f]{12})[0-9a-f]{52}/g, "$1");
 
-/** RFC 8785, so the order of keys doesn't matter. */
+/** Serialises by RFC 8785, so that the order of an object's keys doesn't change the text. */
 export const canonicalJson = (value: Json): string => {
   const text = isJson(value) ? canonicalize(value) : undefined;
   if (text === undefined) throw new TypeError("Only plain JSON can be hashed: two other values could share a digest.");

@@ -1,4 +1,5 @@
-// Whole files or none: write to a temporary name, sync, rename.
+// Writes a file so that a crash leaves either all of it or none: write to a temporary name, sync, then rename. It is
+// written by hand because a shared store also needs a write that never replaces a file. These functions throw.
 import { randomUUID } from "node:crypto";
 import {
   type BigIntStats,
@@ -14,8 +15,11 @@ import {
 } from "node:fs";
 import { codeOf } from "../base/input-error.ts";
 
-/** Gives a file its name, unless another has it. Then the first stays, and is not pulled from under a reader. */
-export const nameOnce = (temporary: string, path: string): boolean => {
+/**
+ * Puts `temporary` at `path` unless a file is already there, and says whether it did. An existing file is left alone,
+ * since another process may be reading it. The caller removes `temporary`.
+ */
+export const linkIfAbsent = (temporary: string, path: string): boolean => {
   try {
     linkSync(temporary, path);
     return true;
@@ -41,7 +45,7 @@ export const writeDurably = (
   }
 };
 
-/** Makes a new file's name survive a power cut. Windows can't, and needn't. */
+/** Makes a new file's name survive a power cut. Windows can't sync a folder, and doesn't need to. */
 export const syncFolder = (path: string): void => {
   if (process.platform === "win32") return;
   const folder = openSync(path, "r");

@@ -1,4 +1,4 @@
-// The store's folder: private to its owner, ignored by git, and marked with its format.
+// Creates or opens the store's folder. Only its owner can read it, git ignores it, and store.json records its format.
 import { randomUUID } from "node:crypto";
 import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
@@ -10,13 +10,13 @@ import * as Schema from "effect/Schema";
 import { attempt } from "../base/attempt.ts";
 import { type InputError, inputError } from "../base/input-error.ts";
 import { newerFormat } from "../base/versioned.ts";
-import { nameOnce, writeDurably } from "./durable-file.ts";
+import { linkIfAbsent, writeDurably } from "./durable-file.ts";
 import { type StoreError, storeError } from "./errors.ts";
 import { indexFolderFor } from "./index-place.ts";
 
 const STORE_FORMAT = 1;
 const MARKER = "store.json";
-const PARTS = [
+const SUBFOLDERS = [
   "blobs",
   "ledger",
   "arrivals",
@@ -27,8 +27,9 @@ const PARTS = [
   "purges",
   "writers",
 ] as const;
+/** The names that a store's folder may hold. Only the first release creates `shortcuts`. */
 const OWN_NAME = new RegExp(
-  `^(${[...PARTS, "claims", "lock", "receipts", "shortcuts", "store\\.json.*", "index\\.sqlite.*", "lost\\+found", "\\.gitignore.*"].join("|")})$`,
+  `^(${[...SUBFOLDERS, "claims", "lock", "receipts", "shortcuts", "store\\.json.*", "index\\.sqlite.*", "lost\\+found", "\\.gitignore.*"].join("|")})$`,
 );
 
 const readMarker = Schema.decodeUnknownOption(
@@ -37,15 +38,17 @@ const readMarker = Schema.decodeUnknownOption(
   ),
 );
 
-type Parts = Readonly<Record<(typeof PARTS)[number], string>>;
+type Subfolders = Readonly<Record<(typeof SUBFOLDERS)[number], string>>;
 
-export interface Folder extends Parts {
-  /** Tells the segments written here from those copied in. */
+export interface Folder extends Subfolders {
+  /** The store's random id. It tells segments that were written here from those that were copied in. */
   readonly id: string;
   readonly root: string;
-  /** The root, unless the index is kept elsewhere. */
+  /** Where the SQLite index is: the root, unless the index is kept outside the store. */
   readonly indexFolder: string;
-  /** Whether it has ever been used with an index elsewhere. Then no index sees all that happens to it. */
+  /**
+   * Whether the store has ever been used with an index outside it. If so, no one index sees every change to the store.
+   */
   readonly isShared: boolean;
   readonly claims: string;
 }
@@ -70,8 +73,8 @@ export const storeFolderAt = (root: string): Layer.Layer<StoreFolder, InputError
         const marker = { format: STORE_FORMAT, id: randomUUID() };
         mkdirSync(root, { recursive: true });
         chmodSync(root, 0o700);
-        // Of several commands that make a store at once, all take the first one's id.
-        writeDurably(path, `${JSON.stringify(marker)}\n`, names.includes(MARKER) ? renameSync : nameOnce);
+        // If several commands create the store at once, they all use the id that the first one wrote.
+        writeDurably(path, `${JSON.stringify(marker)}\n`, names.includes(MARKER) ? renameSync : linkIfAbsent);
         return Option.getOrElse(read(), () => marker);
       };
       const { format, id } = yield* attempt(() => Option.getOrElse(read(), mark), toError);
@@ -80,10 +83,12 @@ export const storeFolderAt = (root: string): Layer.Layer<StoreFolder, InputError
       const isShared = indexFolder !== root || names.includes("claims");
       yield* attempt(() => {
         if (!names.includes(".gitignore")) writeDurably(join(root, ".gitignore"), "*\n");
-        for (const part of isShared ? [...PARTS, "claims"] : PARTS)
-          if (!names.includes(part)) mkdirSync(join(root, part), { recursive: true });
+        for (const subfolder of isShared ? [...SUBFOLDERS, "claims"] : SUBFOLDERS)
+          if (!names.includes(subfolder)) mkdirSync(join(root, subfolder), { recursive: true });
       }, toError);
-      const parts = Object.fromEntries(PARTS.map((part) => [part, join(root, part)])) as Parts;
-      return { ...parts, id, root, indexFolder, isShared, claims: join(root, "claims") };
+      const subfolders = Object.fromEntries(
+        SUBFOLDERS.map((subfolder) => [subfolder, join(root, subfolder)]),
+      ) as Subfolders;
+      return { ...subfolders, id, root, indexFolder, isShared, claims: join(root, "claims") };
     }),
   );

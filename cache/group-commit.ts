@@ -1,13 +1,18 @@
-// Puts the index's writes from one turn of the event loop into one transaction, which costs far more than a write.
+// Puts the index writes from one turn of the event loop into one transaction, since a commit costs far more than a
+// write.
 import * as Effect from "effect/Effect";
 import * as Exit from "effect/Exit";
 import { indexError, type StoreError } from "./errors.ts";
 
 export interface GroupCommit {
-  /** Waits for the commit. Writes are made in the order in which they were asked for, even if that wait is interrupted. */
+  /**
+   * Queues a write and waits for its commit. Writes happen in the order in which they were queued, even if the wait is
+   * interrupted.
+   */
   readonly write: <A>(action: () => A) => Effect.Effect<A, StoreError>;
-  /** Doesn't wait. */
+  /** Queues a write without waiting. `resume` is called with its result after the commit. */
   readonly writeLater: (action: () => unknown, resume?: Write["resume"]) => void;
+  /** Commits the queued writes now. */
   readonly commit: () => void;
 }
 

@@ -1,4 +1,5 @@
-// Where a store's index goes. SQLite's log needs memory that hosts can't share, so it is never on a network file system.
+// Chooses the folder for a store's SQLite index. The index is never put on a network file system, because SQLite's
+// write-ahead log needs shared memory, which separate hosts don't have.
 import { existsSync, lstatSync, mkdirSync, realpathSync, statfsSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
@@ -9,12 +10,12 @@ import { type InputError, inputError } from "../base/input-error.ts";
 import { digestOfJson, hexOf } from "./digest.ts";
 import { type StoreError, storeError } from "./errors.ts";
 
-/** The folder that TITER_INDEX_DIR names. */
+/** The folder that TITER_INDEX_DIR names, if it is set. */
 export class IndexHome extends Context.Reference<IndexHome>()("IndexHome", {
   defaultValue: (): string | undefined => undefined,
 }) {}
 
-/** Linux's numbers for them. */
+/** The numbers by which Linux's statfs identifies network file systems. */
 const NETWORK_TYPES = {
   afs: 0x5346414f,
   beegfs: 0x19830326,
@@ -38,7 +39,7 @@ const isOnNetwork = (path: string): boolean => {
   if (!existsSync(path) && dirname(path) !== path) return isOnNetwork(dirname(path));
   if (process.platform === "win32") return realpathSync.native(path).startsWith("\\\\");
   const type = statfsSync(path).type >>> 0;
-  // A rootless container's own disk is FUSE too.
+  // FUSE usually means a network mount, but a rootless container's own disk is FUSE too.
   if (type === NETWORK_TYPES.fuse && statSync(path).dev === statSync("/").dev) return false;
   return Object.values(NETWORK_TYPES).includes(type);
 };
@@ -50,7 +51,10 @@ const isPrivate = (folder: string): boolean => {
 
 const FIX = "Set TITER_INDEX_DIR to a folder on a local disk.";
 
-/** The store's own folder, or one for this user and this store alone. A copy of a store has its id, so the path counts too. */
+/**
+ * Gives the store's own folder if that is on a local disk and TITER_INDEX_DIR is not set. Otherwise it makes a private
+ * folder for this user and this store. Its name covers the store's path too, because a copy of a store has the same id.
+ */
 export const indexFolderFor = (root: string, id: string): Effect.Effect<string, InputError | StoreError> =>
   Effect.gen(function* () {
     const toError = storeError("make a folder for the store's index");

@@ -1,4 +1,4 @@
-// Lists what a store holds. These throw: call them inside `storeTry`.
+// Lists the blobs and ledger segments in a store. These functions throw, so call them inside `attempt`.
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Blob } from "./blobs.ts";
@@ -22,7 +22,7 @@ export interface StoredSegment {
   readonly name: string;
   readonly path: string;
   readonly bytes: number;
-  /** Absent if it is damaged. */
+  /** Undefined if the header line is damaged. */
   readonly header: Header | undefined;
 }
 

@@ -1,4 +1,5 @@
-// Every reply that was paid for. Nothing here expires or is overwritten.
+// The ledger: every reply that was paid for, and other results that are costly to make again. Nothing in it expires or
+// is overwritten.
 import { join } from "node:path";
 import * as Context from "effect/Context";
 import * as Deferred from "effect/Deferred";
@@ -10,12 +11,12 @@ import type { Access } from "../base/access.ts";
 import { attempt } from "../base/attempt.ts";
 import type { InputError } from "../base/input-error.ts";
 import { Notes } from "../base/notes.ts";
-import { ballastAt } from "./ballast.ts";
 import type { RequestKey } from "./digest.ts";
 import { ledgerReadError, type StoreError, storeError } from "./errors.ts";
 import { StoreFolder } from "./folder.ts";
 import type { Entry, EntryKind, EntryOf, LedgerEntry } from "./ledger-entry.ts";
-import { addToIndex, catchingUp, type Location, locationsOf } from "./ledger-index.ts";
+import { addToIndex, type Location, locationsOf, makeRefresh } from "./ledger-index.ts";
+import { reservedSpaceAt } from "./reserved-space.ts";
 import { SEGMENT_FORMAT, SEGMENT_SUFFIX } from "./segment.ts";
 import { SegmentReader } from "./segment-reader.ts";
 import { SegmentWriter } from "./segment-writer.ts";
@@ -77,9 +78,9 @@ export const LedgerLive: Layer.Layer<Ledger, LedgerError, StoreFolder | Index | 
     const index = yield* Index;
     const writer = yield* Writer;
     const notes = yield* Notes;
-    const refresh = yield* catchingUp;
+    const refresh = yield* makeRefresh;
     let isCaughtUp = false;
-    // Put off until the first look-up, so that a rerun with no change reads no segment.
+    // This waits for the first look-up, so that a rerun with no change reads no segment.
     const caughtUp = yield* Effect.cached(
       Effect.uninterruptible(
         Effect.map(refresh, () => {
@@ -87,12 +88,12 @@ export const LedgerLive: Layer.Layer<Ledger, LedgerError, StoreFolder | Index | 
         }),
       ),
     );
-    // Another host's reply may have displaced one that this index's cached outputs rest on.
+    // A shared store can't wait: another host's reply may have won over one that this index's cached outputs used.
     if (folder.isShared) yield* caughtUp;
 
     const segments = new Map<string, { readonly name: string; readonly file: SegmentWriter }>();
     const opened: SegmentWriter[] = [];
-    const ballast = ballastAt(writer.scratchFile());
+    const reservedSpace = reservedSpaceAt(writer.scratchFile());
     let [segmentCount, failure]: [number, unknown] = [0, undefined];
     yield* Effect.addFinalizer(() => Effect.promise(() => Promise.allSettled(opened.map((file) => file.close()))));
 
@@ -101,10 +102,13 @@ export const LedgerLive: Layer.Layer<Ledger, LedgerError, StoreFolder | Index | 
       (open) => Effect.ignore(attempt(() => open.close(), ledgerReadError)),
     );
 
-    /** One that the index refused stays here, so that it is never taken for missing. */
+    /**
+     * Entries that are written and not yet indexed. If indexing fails the key stays here, so that a look-up fails
+     * instead of reporting the entry as missing.
+     */
     const unindexed = new Map<string, Deferred.Deferred<unknown, StoreError>>();
 
-    /** Written without generators, as it runs for every request, and several times for each call. */
+    /** This avoids `Effect.gen` for speed. It runs for every request, and several times for each call. */
     const lookUp = <Kind extends EntryKind, A>(
       kind: Kind,
       key: RequestKey,
@@ -146,13 +150,13 @@ export const LedgerLive: Layer.Layer<Ledger, LedgerError, StoreFolder | Index | 
       return { segment: segment.name, ...segment.file.append(entry) };
     };
 
-    /** On a full disk the reply goes to a new segment, in the space that was set aside. */
-    const appendSomehow = (owner: Owner, entry: LedgerEntry): Location => {
+    /** If the disk is full, it frees the reserved space and writes the entry to a new segment. */
+    const appendOrUseReserve = (owner: Owner, entry: LedgerEntry): Location => {
       try {
         return append(owner, entry);
       } catch (cause) {
         failure = cause;
-        ballast.drop();
+        reservedSpace.release();
         segments.clear();
         return append(owner, entry);
       }
@@ -160,14 +164,17 @@ export const LedgerLive: Layer.Layer<Ledger, LedgerError, StoreFolder | Index | 
 
     const makeRoom = attempt(() => {
       if (failure !== undefined) throw failure;
-      ballast.lay();
+      reservedSpace.reserve();
     }, storeError("record replies"));
 
     const flush = Effect.asVoid(
       attempt(() => Promise.all([...segments.values()].map(({ file }) => file.flush())), storeError("record replies")),
     );
 
-    /** Once a reply has missed the index, later ones must not mark its segment as read: the next command scans it. */
+    /**
+     * Set once an entry has failed to be indexed. From then on segments are marked as unread, so that the next command
+     * scans them and finds that entry.
+     */
     let hasGap = false;
 
     const indexSoon = (
@@ -189,7 +196,7 @@ export const LedgerLive: Layer.Layer<Ledger, LedgerError, StoreFolder | Index | 
 
     const recordEntry = (owner: Owner, entry: LedgerEntry, until: Until = "indexed"): Effect.Effect<void, StoreError> =>
       Effect.flatMap(
-        attempt(() => indexSoon(entry, appendSomehow(owner, entry)), storeError("record a reply")),
+        attempt(() => indexSoon(entry, appendOrUseReserve(owner, entry)), storeError("record a reply")),
         (indexed) => (until === "indexed" ? Effect.asVoid(indexed) : Effect.void),
       );
 

@@ -1,5 +1,5 @@
-// Several blobs as one plain tar, whose bytes depend on names and contents alone.
-// Its digest goes into lock files, so the headers are written here, where no library's upgrade can change them.
+// Packs several blobs into one plain tar file, whose bytes depend only on the names and contents. Its digest goes into
+// lock files, so the headers are written by hand, where no library's upgrade can change them.
 import { statSync } from "node:fs";
 import * as Effect from "effect/Effect";
 import * as Stream from "effect/Stream";
@@ -17,7 +17,7 @@ export interface Member {
 }
 
 const BLOCK = 512;
-const MOST_OCTAL_BYTES = 8 ** 11 - 1;
+const MAX_OCTAL_BYTES = 8 ** 11 - 1;
 const WRITE_BYTES = 1 << 20;
 
 const octal = (value: number, digits: number): string => `${value.toString(8).padStart(digits, "0")}\0`;
@@ -35,28 +35,28 @@ const header = (name: string, bytes: number, type: "0" | "x"): Buffer => {
   return block;
 };
 
-/** It starts with its own length, those digits included. */
+/** A record of a pax extended header. It starts with its own length in bytes, which counts those digits too. */
 const paxRecord = (key: string, value: string | number): string => {
   const rest = ` ${key}=${value}\n`;
   const bytes = Buffer.byteLength(rest);
   return `${bytes + String(bytes + String(bytes).length).length}${rest}`;
 };
 
-interface Placed {
+interface MemberFile {
   readonly name: string;
   readonly path: string;
   readonly blob: Pick<Blob, "bytes">;
 }
 
-const headersOf = ({ name, blob: { bytes } }: Placed): Buffer[] => {
+const headersOf = ({ name, blob: { bytes } }: MemberFile): Buffer[] => {
   const plain = name.replace(/[^ -~]/g, "_").slice(0, 100);
-  const isHuge = bytes > MOST_OCTAL_BYTES;
+  const isHuge = bytes > MAX_OCTAL_BYTES;
   const pax = Buffer.from((plain === name ? "" : paxRecord("path", name)) + (isHuge ? paxRecord("size", bytes) : ""));
   const own = header(plain, isHuge ? 0 : bytes, "0");
   return pax.length === 0 ? [own] : [header("PaxHeader", pax.length, "x"), pax, padding(pax.length), own];
 };
 
-function* piecesOf(members: readonly Placed[]): Generator<Buffer> {
+function* piecesOf(members: readonly MemberFile[]): Generator<Buffer> {
   for (const member of members) {
     yield* headersOf(member);
     yield* blocksOf(member.path);
@@ -93,7 +93,7 @@ export const pack = (files: readonly Member[]): Effect.Effect<Blob, ReadError, B
     );
   });
 
-/** What `pack` would give for files that are not in the store. */
+/** Gives the digest that `pack` would give, for files that are not in the store. */
 export const digestOfPack = (files: readonly { readonly name: string; readonly path: string }[]): string => {
   const members = files.map((file) => ({ ...file, blob: { bytes: statSync(file.path).size } }));
   const hash = hasher();
@@ -101,7 +101,7 @@ export const digestOfPack = (files: readonly { readonly name: string; readonly p
   return finish(hash);
 };
 
-/** Opens no blob if these very files have been packed before. */
+/** Like `pack`, but it opens no blob if the same files have been packed before. */
 export const packOnce = (files: readonly Member[]): Effect.Effect<Blob, ReadError, Actions | Blobs> =>
   Effect.gen(function* () {
     const actions = yield* Actions;

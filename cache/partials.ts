@@ -1,4 +1,5 @@
-// Unfinished downloads. Each is a folder named for its owner, and changes hands by a rename, so two never write to one.
+// Unfinished downloads. Each is a folder whose name ends in the id of the command that owns it. Another command takes
+// it over by renaming it, so two commands never write to the same one.
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as Effect from "effect/Effect";
@@ -12,8 +13,11 @@ import { Writer } from "./writer.ts";
 /** The methods throw. */
 export interface PartialFile {
   readonly path: string;
-  /** How much is there, and of which version. Undefined if it can't be continued. */
+  /**
+   * How many bytes have been downloaded, and of which version of the file. Undefined if the download can't be resumed.
+   */
   readonly held: () => { readonly bytes: number; readonly version: string } | undefined;
+  /** Empties the file. Without a version, the new download can't be resumed later. */
   readonly restart: (version?: string) => void;
 }
 
@@ -25,7 +29,10 @@ const ifPossible = <A>(action: () => A): A | undefined => {
   }
 };
 
-/** Takes over what an ended command left under this key. It outlives the scope only if it can be continued. */
+/**
+ * Opens the download for this key, taking over one that an ended command left. When the scope closes, the download is
+ * deleted unless it can be resumed.
+ */
 export const partialFor = (key: string): Effect.Effect<PartialFile, StoreError, StoreFolder | Writer | Scope.Scope> =>
   Effect.gen(function* () {
     const [{ partials }, writer] = yield* Effect.all([StoreFolder, Writer]);
@@ -37,7 +44,8 @@ export const partialFor = (key: string): Effect.Effect<PartialFile, StoreError, 
       return found?.bytes && found.version ? found : undefined;
     };
     const restart = (version?: string): void => {
-      // In this order, so that a kill never leaves one version's bytes under another's name.
+      // The version is removed first and written last, so that a kill never leaves one version's bytes labelled as
+      // another's.
       rmSync(versionPath, { force: true });
       writeFileSync(path, "");
       if (version !== undefined) writeFileSync(versionPath, version);
@@ -47,7 +55,7 @@ export const partialFor = (key: string): Effect.Effect<PartialFile, StoreError, 
         const left = readdirSync(partials).find(
           (name) => name.startsWith(prefix) && !writer.isAlive(name.slice(prefix.length)),
         );
-        // Another command may get there first.
+        // The rename fails if another command takes the download over first.
         if (left !== undefined) ifPossible(() => renameSync(join(partials, left), own));
         mkdirSync(own, { recursive: true });
       }, storeWriteError),

@@ -1,4 +1,5 @@
-// The batches that a provider has been given and whose replies are not yet in the ledger. A file each, with no text.
+// The batches that were sent to a provider, and whose replies are not yet in the ledger. Each is one file, which holds
+// no prompt text.
 import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import * as Effect from "effect/Effect";
@@ -16,7 +17,7 @@ export const BATCH_FORMAT = 1;
 
 const PendingBatch = Schema.Struct({
   format: Schema.Literal(BATCH_FORMAT),
-  /** Titer's own name for it, which it has before the provider gives it an id. */
+  /** Titer's own name for the batch. It exists before the provider gives the batch an id. */
   name: Schema.String,
   model: Schema.String,
   owner: Schema.Struct({ benchmark: Schema.String, access: Schema.NullOr(Schema.Literal(...ACCESS_LEVELS)) }),
@@ -24,9 +25,9 @@ const PendingBatch = Schema.Struct({
   at: Schema.Number,
   /** The uploaded file of requests, where the provider takes one. */
   file: Schema.NullOr(Schema.String),
-  /** Null if the command ended while it was being sent. */
+  /** The provider's id for the batch. Null if the command ended while the batch was being sent. */
   id: Schema.NullOr(Schema.String),
-  /** Ids that were taken for it, and proved to be other batches. */
+  /** Ids that seemed to be this batch's, and turned out to belong to other batches. */
   ruled_out: Schema.Array(Schema.String),
   /** The most that it can cost, in dollars. */
   most: Schema.Number,
@@ -36,7 +37,10 @@ export type PendingBatch = typeof PendingBatch.Type;
 
 interface PendingBatches {
   readonly all: Effect.Effect<PendingBatch[], InputError | StoreError>;
-  /** Sees batches that other commands have saved meanwhile. */
+  /**
+   * Gives the batch that holds this request, if any. It also sees batches that other commands have saved since this one
+   * began.
+   */
   readonly holding: (key: string) => Effect.Effect<PendingBatch | undefined, InputError | StoreError>;
   readonly save: (batch: PendingBatch) => Effect.Effect<void, StoreError>;
   readonly remove: (batch: PendingBatch) => Effect.Effect<void, StoreError>;
@@ -67,7 +71,10 @@ export const pendingBatches: Effect.Effect<PendingBatches, never, StoreFolder> =
     const toError = inputErrorOr(storeError("read the store's batches"));
     let known = { listing: "", byKey: new Map<string, PendingBatch>() };
 
-    /** In this turn of the event loop, in which many requests may ask. */
+    /**
+     * Whether the folder was empty earlier in this turn of the event loop. Many requests may ask in one turn, and this
+     * saves listing it for each.
+     */
     let wasJustEmpty = false;
 
     const holding: PendingBatches["holding"] = (key) =>

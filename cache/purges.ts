@@ -1,5 +1,5 @@
-// A record of each purge, with no text. From it other hosts' indexes learn that segments were purged, and not lost.
-// And a pull learns what not to bring back.
+// A record of each purge, which holds no benchmark text. It tells other hosts' indexes that segments were purged rather
+// than lost, and it tells a pull which replies not to bring back.
 import { randomUUID } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -22,9 +22,9 @@ const Purge = Schema.Struct({
 });
 type Purge = typeof Purge.Type;
 
-/** Throws. The caller clears this index itself. */
-export const notePurge = ({ purges }: Folder, index: Sql, purge: Omit<Purge, "format">): void => {
-  // Its name starts with its time.
+/** Throws. The caller must remove the purged rows from its own index. */
+export const recordPurge = ({ purges }: Folder, index: Sql, purge: Omit<Purge, "format">): void => {
+  // The name starts with the time, which `lastPurgeOf` reads.
   const name = `${Date.now()}-${randomUUID()}.json`;
   writeDurably(join(purges, name), `${JSON.stringify({ format: PURGE_FORMAT, ...purge })}\n`);
   index.run("INSERT INTO purges VALUES (?)", name);
@@ -45,7 +45,7 @@ const readPurge = ({ purges }: Folder, name: string): Effect.Effect<Purge, Input
   );
 };
 
-/** When the benchmark was last purged from this store, or 0. */
+/** When the benchmark was last purged from this store, or 0 if it never was. */
 export const lastPurgeOf = (benchmark: string): Effect.Effect<number, InputError | StoreError, StoreFolder> =>
   Effect.gen(function* () {
     const folder = yield* StoreFolder;
@@ -55,21 +55,26 @@ export const lastPurgeOf = (benchmark: string): Effect.Effect<number, InputError
     return Math.max(0, ...own.map((name) => Number.parseInt(name, 10) || 0));
   });
 
-/** Clears this index of what was purged through another. It can't tell whose cached outputs are whose, so all go. */
-export const heedPurges: Effect.Effect<void, InputError | StoreError, StoreFolder | Index> = Effect.gen(function* () {
-  const [folder, index] = yield* Effect.all([StoreFolder, Index]);
-  if (!folder.isShared) return;
-  for (const name of yield* namesIn(folder)) {
-    if (yield* attempt(() => index.one("SELECT 1 FROM purges WHERE name = ?", name), indexError)) continue;
-    const segments = JSON.stringify((yield* readPurge(folder, name)).segments);
-    yield* attempt(() => {
-      index.transaction(() => {
-        index.run("DELETE FROM replies WHERE segment IN (SELECT value FROM json_each(?))", segments);
-        index.run("DELETE FROM segments WHERE name IN (SELECT value FROM json_each(?))", segments);
-        for (const table of ["actions", "trails", "files", "pushes"]) index.run(`DELETE FROM ${table}`);
-      });
-      index.scrub();
-      index.run("INSERT OR IGNORE INTO purges VALUES (?)", name);
-    }, indexError);
-  }
-});
+/**
+ * Applies to this index the purges that were made through another index. It can't tell which cached outputs belong to
+ * the purged benchmark, so it forgets them all.
+ */
+export const applyOtherPurges: Effect.Effect<void, InputError | StoreError, StoreFolder | Index> = Effect.gen(
+  function* () {
+    const [folder, index] = yield* Effect.all([StoreFolder, Index]);
+    if (!folder.isShared) return;
+    for (const name of yield* namesIn(folder)) {
+      if (yield* attempt(() => index.one("SELECT 1 FROM purges WHERE name = ?", name), indexError)) continue;
+      const segments = JSON.stringify((yield* readPurge(folder, name)).segments);
+      yield* attempt(() => {
+        index.transaction(() => {
+          index.run("DELETE FROM replies WHERE segment IN (SELECT value FROM json_each(?))", segments);
+          index.run("DELETE FROM segments WHERE name IN (SELECT value FROM json_each(?))", segments);
+          for (const table of ["actions", "trails", "files", "pushes"]) index.run(`DELETE FROM ${table}`);
+        });
+        index.scrub();
+        index.run("INSERT OR IGNORE INTO purges VALUES (?)", name);
+      }, indexError);
+    }
+  },
+);

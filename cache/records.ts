@@ -1,4 +1,4 @@
-// Blobs of JSON lines, written and read a batch at a time so that none is ever held whole.
+// Blobs of JSON lines. They are written and read one batch at a time, so that no blob is ever held in memory whole.
 import * as Effect from "effect/Effect";
 import * as Option from "effect/Option";
 import * as Stream from "effect/Stream";
@@ -10,13 +10,17 @@ import { type Blob, Blobs } from "./blobs.ts";
 import { type DamagedBlob, type StoreError, storeReadError } from "./errors.ts";
 
 export const BATCH_SIZE = 256;
-/** Records with images or video fill a batch sooner. */
+/** A batch also ends at this size, which records with images or video can reach. */
 const BATCH_BYTES = 1 << 25;
 
-/** Leaves room for items that only wait for an equal one. */
-const LEAST_AT_ONCE = 64;
+/**
+ * The lowest concurrency within a batch. Some items only wait for an equal item's call, and they must not use up the
+ * slots.
+ */
+const MIN_CONCURRENCY = 64;
 
 declare const recordType: unique symbol;
+/** A blob with one `A` on each line. The extra field exists only for the type checker. */
 export type Records<A> = Blob & { readonly [recordType]?: A };
 
 export type Batches<A, E = never, R = never> = Stream.Stream<readonly A[], E, R>;
@@ -73,7 +77,7 @@ export const join = <Sources extends Readonly<Record<string, Records<unknown>>>>
 export const read = <A>(source: Records<A>): Batches<A, ReadError, Blobs> =>
   Stream.map(join({ source }), (batch) => batch.map((item) => item.source as A));
 
-/** For an output that is known to be small. */
+/** Reads every record into memory, so use it only for an output that is known to be small. */
 export const readAll = <A>(source: Records<A>): Effect.Effect<A[], ReadError, Blobs> =>
   Stream.runFold(read(source), [] as A[], (all, batch) => [...all, ...batch]);
 
@@ -93,6 +97,6 @@ export const mapConcurrently = <A, B, E, R, E2, R2>(
   convert: (record: A) => Effect.Effect<B, E2, R2>,
   atLeast: number,
 ): Batches<B, E | E2, R | R2> =>
-  Stream.mapEffect(batches, (batch) => forEachAtOnce(batch, convert, Math.max(atLeast, LEAST_AT_ONCE)), {
+  Stream.mapEffect(batches, (batch) => forEachAtOnce(batch, convert, Math.max(atLeast, MIN_CONCURRENCY)), {
     concurrency: Math.ceil(atLeast / BATCH_SIZE) + 1,
   });

@@ -1,4 +1,5 @@
-// What gc must keep. Several projects may share a store, so it has its own copy of every manifest made with it.
+// The roots of garbage collection: the manifests and added files whose blobs gc must keep. Several projects may share a
+// store, so the store has its own copy of every manifest that was made with it.
 import { existsSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as Effect from "effect/Effect";
@@ -30,11 +31,15 @@ export const keepManifest = (bytes: Uint8Array): Effect.Effect<void, StoreError,
     rmSync(purgedMark(manifests, digestOf(bytes)), { force: true });
   });
 
-/** A purged result no longer holds on to text that it shared with another, until it is run or imported again. */
+/**
+ * Marks a result as purged. If it shares text with another benchmark, purging that one can then delete the text.
+ * Running or importing the result again removes the mark.
+ */
 export const markPurged = ({ manifests }: Folder, id: string): void => writeFileSync(purgedMark(manifests, id), "");
 
 export const isPurged = ({ manifests }: Folder, id: string): boolean => existsSync(purgedMark(manifests, id));
 
+/** Marks a blob that `titer store add` copied in, so that gc keeps it. */
 export const keepAdded = ({ digest }: Blob): Effect.Effect<void, StoreError, StoreFolder> =>
   inStore(({ added }) => writeFileSync(join(added, hexOf(digest)), ""));
 

@@ -1,4 +1,5 @@
-// Blobs for one audit. It can read the store's, if there is a store, and whatever it writes vanishes when it ends.
+// A temporary blob store for one job, such as an audit. The job can read the real store's blobs, if there is a store,
+// and whatever it writes is deleted when it ends.
 import { randomUUID } from "node:crypto";
 import { mkdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -13,7 +14,10 @@ import { isStore } from "./folder.ts";
 import { withStore } from "./store.ts";
 import { Writer } from "./writer.ts";
 
-/** Only `inspect` touches a blob that isn't sound, so an audit never removes the evidence of damage. */
+/**
+ * Reads from `own` and then from `below`, and writes only to `own`. It never removes a damaged blob, so an audit leaves
+ * the evidence in place.
+ */
 const layered = (own: BlobStore, below: BlobStore | undefined): BlobStore => {
   const inspect: BlobStore["inspect"] = (blob) =>
     Effect.flatMap(own.inspect(blob), (state) =>
@@ -45,7 +49,7 @@ const inFolder = <A, E, R>(
     () => Effect.sync(() => rmSync(folder, { recursive: true, force: true })),
   );
 
-/** It makes no store. Where there is one, the job also finds its ledger with `Effect.serviceOption`. */
+/** It never creates a store. If there is one, the job can also reach its ledger with `Effect.serviceOption`. */
 export const withScratch = <A, E, R>(
   store: string,
   job: Effect.Effect<A, E, R | Blobs>,

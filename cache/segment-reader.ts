@@ -1,11 +1,11 @@
-// Reads replies from where the index says they are, keeping a few segments open. These throw.
+// Reads ledger entries at the places that the index gives, and keeps a few segments open. The methods throw.
 import { closeSync, existsSync, openSync, readSync } from "node:fs";
 import { join } from "node:path";
 import type { LedgerEntry } from "./ledger-entry.ts";
 import type { Location } from "./ledger-index.ts";
 import { decodeEntry } from "./segment.ts";
 
-const MOST_OPEN = 32;
+const MAX_OPEN_FILES = 32;
 
 export class SegmentReader {
   readonly #folder: string;
@@ -15,7 +15,7 @@ export class SegmentReader {
     this.#folder = folder;
   }
 
-  /** A network file system may show what another host appended only once the file is opened again. */
+  /** If a read fails, it opens the file again: a network file system may show what another host appended only then. */
   entryAt(location: Location): LedgerEntry | undefined {
     return (this.#files.has(location.segment) ? this.#read(location) : undefined) ?? this.#reopenAndRead(location);
   }
@@ -27,7 +27,7 @@ export class SegmentReader {
 
   #reopenAndRead(location: Location): LedgerEntry | undefined {
     const path = join(this.#folder, location.segment);
-    if (this.#files.has(location.segment) || this.#files.size === MOST_OPEN) this.close();
+    if (this.#files.has(location.segment) || this.#files.size === MAX_OPEN_FILES) this.close();
     if (!existsSync(path)) return undefined;
     this.#files.set(location.segment, openSync(path, "r"));
     return this.#read(location);

@@ -1,4 +1,5 @@
-// Appends to one segment. A reply reaches the system at once, which survives a kill, and the disk just after.
+// Appends entries to one segment. Each is handed to the operating system at once, so it survives a kill. It is flushed
+// to the disk a moment later, and then it also survives a power cut. The methods throw.
 import { closeSync, fdatasync, openSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { promisify } from "node:util";
@@ -8,7 +9,7 @@ import { encodeLine, type Header } from "./segment.ts";
 
 const flush = promisify(fdatasync);
 
-/** Replies that come this close together share a flush. */
+/** Entries that are appended within this time of each other share one flush. */
 const FLUSH_MILLIS = 20;
 
 export class SegmentWriter {

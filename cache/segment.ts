@@ -1,5 +1,5 @@
-// The ledger's file format. A segment is a header line, then a line per reply.
-// Each line is a checksum, a space and JSON, so damage costs only the lines that it touches.
+// The ledger's file format. A segment is a header line followed by one line for each entry. Each line is a checksum, a
+// space and JSON, so damage loses only the lines that it touches.
 import * as Option from "effect/Option";
 import * as Schema from "effect/Schema";
 import { blocksOf, linesOf, NEWLINE } from "../base/file-reading.ts";
@@ -21,11 +21,12 @@ export type Header = typeof Header.Type;
 
 export type { Entry } from "./ledger-entry.ts";
 
+/** A segment's name is its writer's id, a dash and a suffix. */
 export const writerOf = (segment: string): string => segment.slice(0, segment.lastIndexOf("-"));
 
 const checksumOf = (json: string | Uint8Array): string => hexOf(digestOf(json)).slice(0, CHECKSUM_LENGTH);
 
-/** It tells one recorded reply from another, wherever the line is copied. */
+/** Gives a line's checksum, which identifies the entry wherever the line is copied. */
 export const checksumIn = (line: Buffer | string): string =>
   (typeof line === "string" ? Buffer.from(line.slice(0, CHECKSUM_LENGTH)) : line).toString(
     "latin1",
@@ -57,7 +58,7 @@ export const decodeEntry = (line: Buffer): LedgerEntry | undefined => {
 
 export const decodeHeader: (line: Buffer) => Header | undefined = decoderOf(Header);
 
-/** Asks for no more than the format, which is all that a later release's header is sure to have. */
+/** Requires only `format`, the one field that a later release's header is sure to have. */
 const decodeOrigin = decoderOf(Schema.Struct({ format: Schema.Int, store: Schema.optional(Schema.String) }));
 
 const firstLineOf = (path: string): Buffer => {
@@ -71,12 +72,16 @@ export const headerOf = (path: string): Header | undefined => decodeHeader(first
 
 export interface Scan {
   readonly entries: readonly { readonly key: string; readonly at: number; start: number; length: number }[];
+  /** The number of damaged lines. */
   readonly damaged: number;
-  /** Where the next scan starts: before an unfinished line, which its writer may yet finish. */
+  /** Where the next scan should start. That is before any unfinished line, since its writer may still finish it. */
   readonly end: number;
 }
 
-/** NFS may show a gap in a file that another host is writing. So while `isGrowing`, it stops at what looks damaged. */
+/**
+ * Lists the entries from the byte offset `from` on. NFS may show a gap in a file that another host is writing, so while
+ * `isGrowing` holds, the scan stops at a line that looks damaged and doesn't count it.
+ */
 export const scan = (path: string, from: number, isGrowing = (): boolean => false): Scan => {
   const entries: Scan["entries"][number][] = [];
   let damaged = 0;

@@ -1,4 +1,5 @@
-// Copies a user's file into the store, hashing as it goes, unless the file is known to be unchanged.
+// Copies a user's file into the store, and hashes it while copying. A file that is known to be unchanged is not read
+// again.
 import { createReadStream } from "node:fs";
 import * as Clock from "effect/Clock";
 import * as Context from "effect/Context";

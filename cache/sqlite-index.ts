@@ -1,4 +1,4 @@
-// The store's SQLite file. It holds nothing that can't be rebuilt, so damage to it costs time and no call.
+// The store's SQLite index. Everything in it can be rebuilt, so damage to it costs time but no model call.
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import Database from "better-sqlite3";
@@ -24,8 +24,11 @@ const TABLES = `
   CREATE TABLE IF NOT EXISTS pushes (note TEXT PRIMARY KEY);
   CREATE TABLE IF NOT EXISTS upsets (key TEXT, segment TEXT, UNIQUE (key, segment));`;
 
-/** Notes each reply that takes first place from another: one that a second host recorded first, and this one saw late. */
-const NOTE_UPSETS = `
+/**
+ * Adds a row to `upsets` whenever a newly indexed reply wins over one that was already indexed. That happens when
+ * another host recorded its reply first, and this host saw it late.
+ */
+const RECORD_CONFLICTS = `
   CREATE TEMP TRIGGER upset AFTER INSERT ON replies
   WHEN (SELECT COUNT(*) > 1 AND NOT MAX((arrived, at, segment, start) < (NEW.arrived, NEW.at, NEW.segment, NEW.start))
         FROM replies WHERE key = NEW.key)
@@ -35,20 +38,20 @@ const indexPath = ({ indexFolder }: Folder): string => join(indexFolder, "index.
 
 type Values = readonly (string | number)[];
 
-/** The methods throw: call them inside `useIndex`. */
+/** The methods throw, so call them as `attempt(action, indexError)`. */
 export interface Sql {
   readonly one: <Row>(sql: string, ...values: Values) => Row | undefined;
   readonly all: <Row>(sql: string, ...values: Values) => Row[];
   /** Gives the number of rows changed. */
   readonly run: (sql: string, ...values: Values) => number;
   readonly transaction: <A>(action: () => A) => A;
-  /** For the writes that every call makes. */
+  /** Batches the writes that every model call makes. */
   readonly grouped: GroupCommit;
-  /** Under the store's lock, which keeps out every other command on any host. */
+  /** Runs the action under the store's lock, which no other command on any host can hold at the same time. */
   readonly exclusively: <A>(action: () => A) => A;
-  /** Throws as SQLite does on meeting damage. */
+  /** Throws SQLITE_CORRUPT if the index is damaged. */
   readonly checkIntegrity: () => void;
-  /** Rewrites the file and empties its log, so that nothing deleted stays in either. */
+  /** Rewrites the file and empties its write-ahead log, so that no deleted text stays in either. */
   readonly scrub: () => void;
 }
 
@@ -95,10 +98,10 @@ export const IndexLive: Layer.Layer<Index, StoreError, StoreFolder | Writer> = L
         database.exec(`PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; ${TABLES}`),
       indexError,
     ).pipe(
-      // SQLite doesn't wait its turn when two processes switch a new file to WAL at once.
+      // SQLite ignores its busy timeout when two processes switch a new file to WAL at once.
       Effect.retry({ while: ({ cause }) => isBusy(cause), schedule: Schedule.spaced("20 millis"), times: 250 }),
     );
-    if (folder.isShared) yield* attempt(() => database.exec(NOTE_UPSETS), indexError);
+    if (folder.isShared) yield* attempt(() => database.exec(RECORD_CONFLICTS), indexError);
     const sql = sqlOver(database, writer.exclusively);
     yield* Effect.addFinalizer(() => Effect.sync(sql.grouped.commit));
     return sql;

@@ -9,7 +9,7 @@ import { type Claims, ClaimsLive } from "./claims.ts";
 import { StoreError } from "./errors.ts";
 import { type StoreFolder, storeFolderAt } from "./folder.ts";
 import { type Ledger, LedgerLive } from "./ledger.ts";
-import { heedPurges } from "./purges.ts";
+import { applyOtherPurges } from "./purges.ts";
 import { type Snapshots, SnapshotsLive } from "./snapshots.ts";
 import { discardIndex, type Index, IndexLive } from "./sqlite-index.ts";
 import { type Writer, WriterLive } from "./writer.ts";
@@ -19,7 +19,7 @@ export type Store = Actions | Blobs | Claims | Index | Ledger | Snapshots | Stor
 const storeAt = (root: string): Layer.Layer<Store, InputError | StoreError, Notes> =>
   Layer.mergeAll(ActionsLive, SnapshotsLive, ClaimsLive).pipe(
     Layer.provideMerge(Layer.merge(BlobsLive, LedgerLive)),
-    Layer.provideMerge(Layer.effectDiscard(heedPurges)),
+    Layer.provideMerge(Layer.effectDiscard(applyOtherPurges)),
     Layer.provideMerge(IndexLive),
     Layer.provideMerge(WriterLive),
     Layer.provideMerge(storeFolderAt(root)),

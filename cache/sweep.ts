@@ -1,14 +1,20 @@
-// The only code that deletes from a store. It throws, and must run inside `Writer.whenAlone`.
+// Deletes blobs and segments for `gc` and `purge`. These functions throw, and must run inside `Writer.whenAlone`.
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Folder } from "./folder.ts";
 import { blobsOf, type StoredBlob, type StoredSegment } from "./inventory.ts";
 import type { Sql } from "./sqlite-index.ts";
 
-/** Found by pattern, so that a manifest of a newer format, or a damaged one, still keeps what it cites. */
+/**
+ * Finds digests by pattern rather than by parsing, so that a damaged manifest, or one of a newer format, still keeps
+ * the blobs that it cites.
+ */
 export const digestsIn = (path: string): string[] => readFileSync(path, "utf8").match(/sha256:[0-9a-f]{64}/g) ?? [];
 
-/** Removes every other blob, what the index says of it, unfinished downloads, and commands' kept output. Gives the blobs removed. */
+/**
+ * Removes every blob that is not in `keep`, and its rows in the index. It also removes unfinished downloads and saved
+ * command output. Gives the blobs that it removed.
+ */
 export const sweepBlobs = (folder: Folder, index: Sql, keep: ReadonlySet<string>): StoredBlob[] => {
   const unwanted = blobsOf(folder).filter(({ digest }) => !keep.has(digest));
   for (const { path } of unwanted) rmSync(path);
@@ -16,7 +22,8 @@ export const sweepBlobs = (folder: Folder, index: Sql, keep: ReadonlySet<string>
     rmSync(join(folder.partials, name), { recursive: true, force: true });
   // The first release saves commands' output in this folder, and that output may hold the values of grouping columns.
   rmSync(join(folder.root, "shortcuts"), { recursive: true, force: true });
-  // So may the logs and outcome of Slurm's jobs. Their other files carry the spending cap, and stay.
+  // The logs and outcomes of Slurm jobs may hold such values too. Their other files track the spending limit, so those
+  // stay.
   const submissions = join(folder.root, "slurm");
   for (const name of existsSync(submissions) ? readdirSync(submissions, { recursive: true, encoding: "utf8" }) : [])
     if (/(\.log|outcome\.json)$/.test(name)) rmSync(join(submissions, name));
@@ -25,7 +32,7 @@ export const sweepBlobs = (folder: Folder, index: Sql, keep: ReadonlySet<string>
   return unwanted;
 };
 
-/** Gives the number of replies that it held. */
+/** Deletes a segment, and gives the number of entries that it held. */
 export const dropSegment = (folder: Folder, index: Sql, { name, path }: StoredSegment): number => {
   rmSync(path);
   rmSync(join(folder.arrivals, name), { force: true });

@@ -1,8 +1,12 @@
-// Where a model's replies go in a remote store, so that a run fetches only those of its own models.
+// Chooses the subfolder of a remote store that a model's replies go in, so that a run fetches only its own models'
+// replies. A ledger line stores it as `shelf`.
 import { digestOfJson, hexOf } from "../cache/digest.ts";
 import type { Endpoint } from "./model.ts";
 
-/** No shelf: such a URL names another server on each machine. */
+/**
+ * Marks replies from a loopback URL. They are never shared, because such a URL names a different server on each
+ * machine.
+ */
 export const LOOPBACK = "loopback";
 /** Heavy metrics' values, which are kept as replies are. */
 export const VALUES = "values";
@@ -11,7 +15,10 @@ const THIS_MACHINE = /^((.+\.)?localhost\.?|127(\.\d+){3}|0\.0\.0\.0|\[::1?\]|\[
 
 const isLoopback = (url: string): boolean => !URL.canParse(url) || THIS_MACHINE.test(new URL(url).hostname);
 
-/** One URL serves many models. Without `wireName` it gives the shelf for any of them. */
+/**
+ * One URL can serve many models, so the model's name counts too. Without `wireName`, it gives the subfolder for replies
+ * that are known only by their endpoint.
+ */
 export const shelfOf = (endpoint: Endpoint, wireName?: string): string => {
   if ("base_url" in endpoint && isLoopback(endpoint.base_url)) return LOOPBACK;
   const model = "base_url" in endpoint ? (wireName ?? null) : null;

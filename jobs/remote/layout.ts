@@ -1,46 +1,53 @@
-// The names in a remote store. Each object is a ledger segment that is named by its digest, and never changes.
+// The layout of a remote store. Each object is a ledger segment that is named by its digest, and never changes.
 //   titer-remote.json
-//   replies/<benchmark>/<shelf>/<digest>.segment
+//   replies/<benchmark>/<subfolder>/<digest>.segment
 //   replies/<benchmark>/purged-<time>
 import { digestOf, hexOf } from "../../cache/digest.ts";
-import type { Listed } from "./objects.ts";
+import type { ListedObject } from "./storage.ts";
 
 export const REMOTE_FORMAT = 1;
 export const MARKER = "titer-remote.json";
 export const REPLIES = "replies";
 
-/** Stands for the store in an object's header, and in that of each segment that a pull writes. */
+/**
+ * The `store` in the header of an object, and of each segment that a pull writes. It takes the place of a store's id.
+ */
 export const FROM_REMOTE = "remote";
 
-/** The digest keeps apart the names that a file system would confuse. */
+/**
+ * A benchmark's folder name. The digest separates names that a file system would confuse, such as those that differ
+ * only in case.
+ */
 export const labelOf = (benchmark: string): string =>
   `${benchmark.replace(/[^\w-]+/g, "_").slice(0, 60)}-${hexOf(digestOf(benchmark)).slice(0, 12)}`;
 
 export const folderOf = (benchmark: string): string => `${REPLIES}/${labelOf(benchmark)}`;
 
-export const isShelf = (name: string): boolean => /^[a-z0-9]{1,32}$/.test(name);
+export const isSubfolder = (name: string): boolean => /^[a-z0-9]{1,32}$/.test(name);
 
 export const objectName = (benchmark: string, shelf: string, hex: string): string =>
   `${folderOf(benchmark)}/${shelf}/${hex}.segment`;
 
 export const purgeName = (benchmark: string, at: number): string => `${folderOf(benchmark)}/purged-${at}`;
 
-export interface Held extends Listed {
+/** A ledger segment in a remote store. `hex` is its digest. */
+export interface RemoteSegment extends ListedObject {
   readonly shelf: string;
   readonly hex: string;
 }
 
-export interface Holding {
+/** What a remote store holds for one benchmark. */
+export interface RemoteContents {
   /** In the order in which they reached the remote store. */
-  readonly objects: readonly Held[];
-  /** Replies up to this time were purged from it. */
+  readonly objects: readonly RemoteSegment[];
+  /** When the benchmark was last purged from the remote store, or 0. Replies up to that time must not come back. */
   readonly purgedAt: number;
 }
 
-/** Passes over any other name, such as a file that is still being written. */
-export const holdingIn = (listing: readonly Listed[], benchmark: string): Holding => {
+/** It ignores any other name, such as that of a file that is still being written. */
+export const holdingIn = (listing: readonly ListedObject[], benchmark: string): RemoteContents => {
   const folder = `${folderOf(benchmark)}/`;
-  const objects: Held[] = [];
+  const objects: RemoteSegment[] = [];
   let purgedAt = 0;
   for (const listed of listing.filter(({ name }) => name.startsWith(folder))) {
     const rest = listed.name.slice(folder.length);
@@ -51,9 +58,10 @@ export const holdingIn = (listing: readonly Listed[], benchmark: string): Holdin
   return { objects: objects.sort((a, b) => a.at - b.at || (a.name < b.name ? -1 : 1)), purgedAt };
 };
 
-/** The benchmarks in a listing, as far as their labels tell. */
-export const labelsIn = (listing: readonly Listed[]): string[] => [
+/** The labels of the benchmarks that have segments in a listing. */
+export const labelsIn = (listing: readonly ListedObject[]): string[] => [
   ...new Set(listing.flatMap(({ name }) => /^replies\/([\w-]+)\/.+\.segment$/.exec(name)?.[1] ?? [])),
 ];
 
+/** The readable part of a label. It may differ from the benchmark's name, so it is only for messages. */
 export const nameIn = (label: string): string => label.slice(0, label.lastIndexOf("-"));

@@ -1,4 +1,4 @@
-// Reaches a remote store, and checks that this release can use it.
+// Connects to a remote store, and checks that this release can read its format.
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
 import type * as Scope from "effect/Scope";
@@ -6,16 +6,19 @@ import type { Environment } from "../../base/http/client.ts";
 import { type InputError, inputError } from "../../base/input-error.ts";
 import { type Notes, warn } from "../../base/notes.ts";
 import { decodeVersioned } from "../../base/versioned.ts";
-import { folderObjects } from "./folder-objects.ts";
+import { folderStorage } from "./folder-storage.ts";
 import { MARKER, REMOTE_FORMAT } from "./layout.ts";
-import type { Objects } from "./objects.ts";
 import type { RemoteSettings } from "./settings.ts";
+import type { ObjectStorage } from "./storage.ts";
 
-export type Remote = RemoteSettings & Objects;
+export type Remote = RemoteSettings & ObjectStorage;
 
 const Marker = Schema.Struct({ format: Schema.Literal(REMOTE_FORMAT) });
 
-/** To write, it writes the marker at once, so that a missing right shows before there are replies to push. */
+/**
+ * When opened for writing, it writes the marker file at once, so that a missing permission shows before any call is
+ * paid for.
+ */
 export const openRemote = (
   settings: RemoteSettings,
   env: Environment,
@@ -25,16 +28,16 @@ export const openRemote = (
     const { place, shown, readOnly } = settings;
     if (purpose === "write" && readOnly)
       return yield* inputError({ file: shown }, "the remote store is read-only.", 'To change it, remove "read_only".');
-    const objects =
+    const storage =
       "path" in place
-        ? folderObjects(place)
-        : yield* (yield* Effect.promise(() => import("./s3-objects.ts"))).s3Objects(place, shown, env);
-    const [file, marker] = [`${shown}/${MARKER}`, yield* objects.get(MARKER)];
+        ? folderStorage(place)
+        : yield* (yield* Effect.promise(() => import("./s3-storage.ts"))).s3Storage(place, shown, env);
+    const [file, marker] = [`${shown}/${MARKER}`, yield* storage.get(MARKER)];
     const damaged = (): InputError =>
       inputError({ file }, "this does not mark a remote store.", 'Check "remote". If it is right, delete this file.');
     if (marker !== undefined) yield* decodeVersioned(marker, { file, format: REMOTE_FORMAT, schema: Marker, damaged });
     else if (purpose === "read") yield* warn(`Nothing has been pushed to ${shown} yet.`);
     else yield* warn(`${shown} had no remote store, so one is started there.`);
-    if (purpose === "write") yield* objects.put(MARKER, `${JSON.stringify({ format: REMOTE_FORMAT })}\n`);
-    return { ...settings, ...objects };
+    if (purpose === "write") yield* storage.put(MARKER, `${JSON.stringify({ format: REMOTE_FORMAT })}\n`);
+    return { ...settings, ...storage };
   });

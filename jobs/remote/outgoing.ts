@@ -1,4 +1,5 @@
-// The ledger's lines that a push considers for one benchmark.
+// Finds the ledger lines that a push considers for one benchmark: those in its segments, and those that its results
+// used.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as Effect from "effect/Effect";
@@ -21,63 +22,69 @@ import { readManifest } from "../../manifests/manifest-file.ts";
 import { isFromHelm } from "../../models/recorded-reply.ts";
 import { shelfOf } from "../../models/shelf.ts";
 
-export interface Outgoing {
+export interface OutgoingLine {
   readonly line: Buffer;
-  /** As its segment has it. */
+  /** The access in its segment's header. */
   readonly access: string | null;
-  /** For a line that doesn't name its own. */
+  /** The subfolder to use if the line doesn't name one. */
   readonly shelf?: string;
 }
 
-export interface Result {
+export interface StoredResult {
   readonly path: string;
   readonly benchmark: unknown;
   readonly access: unknown;
 }
 
-/** Read loosely, since a store may have thousands. It throws. */
-export const resultsIn = ({ manifests }: Folder): Result[] =>
+/** The store's manifests. They are not validated, since a store may have thousands. It throws. */
+export const resultsIn = ({ manifests }: Folder): StoredResult[] =>
   manifestPathsIn(manifests).flatMap((path) => {
     const manifest = parseJson(readFileSync(path, "utf8"));
     const benchmark = isObject(manifest) ? manifest.benchmark : undefined;
     return isObject(benchmark) ? [{ path, benchmark: benchmark.name, access: benchmark.access }] : [];
   });
 
-/** It throws. */
-export function* linesIn(segments: readonly StoredSegment[]): Generator<Outgoing> {
+/** Every complete line of these segments. It throws. */
+export function* linesIn(segments: readonly StoredSegment[]): Generator<OutgoingLine> {
   for (const { path, header } of segments)
     for (const line of linesOf(blocksOf(path)))
       if (line.at(-1) === NEWLINE) yield { line, access: header?.access ?? null };
 }
 
-type Pin = Location & { readonly shelf: string };
+type UsedReply = Location & { readonly shelf: string };
 
-/** The replies that a result rests on. Some may be imported, older than shelves, or recorded for another benchmark. */
-export const pinsOf = ({ path }: Result): Effect.Effect<Pin[], AuditError | InputError, Store> =>
+/**
+ * Locates the replies that a result used. This finds replies that its benchmark's segments can't place: imported ones,
+ * ones that name no subfolder, and ones that were recorded for another benchmark.
+ */
+export const repliesUsedBy = ({ path }: StoredResult): Effect.Effect<UsedReply[], AuditError | InputError, Store> =>
   Effect.gen(function* () {
     const [index, { manifest }] = yield* Effect.all([Index, readManifest({ path, shown: path })]);
-    const pins: Pin[][] = [];
+    const used: UsedReply[][] = [];
     for (const { model, node } of respondentsOf(manifest)) {
       if (isFromHelm(model.endpoint) || !(yield* allSound([node.output]))) continue;
       const [{ requests }, shelf] = [yield* pinnedBy(manifest, node), shelfOf(model.endpoint)];
-      pins.push(
+      used.push(
         yield* attempt(
           () => [...requests].flatMap((key) => locationsOf(index, key).map((at) => ({ ...at, shelf }))),
           indexError,
         ),
       );
     }
-    return pins.flat();
+    return used.flat();
   });
 
-/** A segment whose header is damaged could be private. It throws. */
+/**
+ * Reads the lines at these places. A segment whose header is damaged could be private, so it is treated as private. It
+ * throws.
+ */
 export function* linesAt(
   { ledger }: Folder,
   segments: readonly StoredSegment[],
-  pins: readonly Pin[],
-): Generator<Outgoing> {
+  used: readonly UsedReply[],
+): Generator<OutgoingLine> {
   const headers = new Map(segments.map(({ name, header }) => [name, header]));
-  for (const { segment, start, length, shelf } of pins) {
+  for (const { segment, start, length, shelf } of used) {
     if (!headers.has(segment)) continue;
     const [header, line] = [headers.get(segment), readRange(join(ledger, segment), start, length)];
     const whole = line.at(-1) === NEWLINE ? line : Buffer.concat([line, Buffer.of(NEWLINE)]);

@@ -1,4 +1,5 @@
-// Brings one benchmark's replies from a remote store. They arrive after all that is here, so they displace none.
+// Fetches one benchmark's replies from a remote store. They count as arriving after everything that is already here, so
+// they never win over a local reply.
 import { randomBytes } from "node:crypto";
 import { renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -27,27 +28,27 @@ import {
 } from "../../cache/segment.ts";
 import type { Store } from "../../cache/store.ts";
 import { Writer } from "../../cache/writer.ts";
-import { FROM_REMOTE, type Held } from "./layout.ts";
+import { FROM_REMOTE, type RemoteSegment } from "./layout.ts";
 import type { Remote } from "./open.ts";
 import { receiptsFor } from "./receipts.ts";
 
-const ROUND_BYTES = 32 << 20;
-const AT_ONCE = 8;
+const GROUP_BYTES = 32 << 20;
+const CONCURRENCY = 8;
 
-interface Pulling {
+interface PullOptions {
   readonly benchmark: string;
   /** In the order in which their replies should win. */
-  readonly objects: readonly Held[];
-  /** When the remote store's copy was last purged. */
+  readonly objects: readonly RemoteSegment[];
+  /** When the benchmark was last purged from the remote store. */
   readonly purgedAt: number;
-  /** Takes replies from before this store's own purge too. */
+  /** Whether to also take replies from before the benchmark was purged from this store. */
   readonly restore?: boolean;
 }
 
 interface Fetched {
   readonly replies: number;
   readonly bytes: number;
-  /** The objects that were refused. */
+  /** The names of the objects that were rejected as damaged. */
   readonly damaged: readonly string[];
 }
 
@@ -56,7 +57,8 @@ interface Contents {
   readonly lines: readonly { readonly line: Buffer; readonly entry: LedgerEntry }[];
 }
 
-const contentsOf = (text: string, { hex }: Held, benchmark: string): Contents | undefined => {
+/** Gives undefined if the object is damaged, or belongs to another benchmark. */
+const contentsOf = (text: string, { hex }: RemoteSegment, benchmark: string): Contents | undefined => {
   const bytes = Buffer.from(text);
   if (hexOf(digestOf(bytes)) !== hex || !text.endsWith("\n")) return undefined;
   const [first, ...rest] = linesOf([bytes]);
@@ -69,22 +71,23 @@ const contentsOf = (text: string, { hex }: Held, benchmark: string): Contents | 
   return header?.benchmark === benchmark && lines.length === rest.length ? { header, lines } : undefined;
 };
 
-/** As much as is held in memory at once. */
-const roundsOf = (objects: readonly Held[]): Held[][] => {
-  const rounds: Held[][] = [];
+/** Splits the objects into groups that are small enough to hold in memory. */
+const groupsOf = (objects: readonly RemoteSegment[]): RemoteSegment[][] => {
+  const groups: RemoteSegment[][] = [];
   let bytes = Number.POSITIVE_INFINITY;
   for (const object of objects) {
-    if (bytes + object.bytes > ROUND_BYTES) {
-      rounds.push([]);
+    if (bytes + object.bytes > GROUP_BYTES) {
+      groups.push([]);
       bytes = 0;
     }
-    rounds.at(-1)?.push(object);
+    groups.at(-1)?.push(object);
     bytes += object.bytes;
   }
-  return rounds;
+  return groups;
 };
 
-const arrive = (
+/** Adds the lines to the ledger, as one new segment for each access. */
+const addToLedger = (
   benchmark: string,
   byAccess: ReadonlyMap<string | null, Buffer[]>,
 ): Effect.Effect<void, LedgerError, Store> =>
@@ -104,7 +107,7 @@ const arrive = (
 
 export const pullObjects = (
   remote: Remote,
-  { benchmark, objects, purgedAt, restore }: Pulling,
+  { benchmark, objects, purgedAt, restore }: PullOptions,
 ): Effect.Effect<Fetched, LedgerError, Store | Notes> =>
   Effect.gen(function* () {
     const [folder, ledger] = yield* Effect.all([StoreFolder, Ledger]);
@@ -112,16 +115,17 @@ export const pullObjects = (
     const receipts = receiptsFor(folder, benchmark);
     const fetched = { replies: 0, bytes: 0, damaged: [] as string[] };
 
-    for (const round of roundsOf(objects)) {
-      const texts = yield* Effect.forEach(round, ({ name, bytes }) => remote.get(name, bytes), {
-        concurrency: AT_ONCE,
+    for (const group of groupsOf(objects)) {
+      const texts = yield* Effect.forEach(group, ({ name, bytes }) => remote.get(name, bytes), {
+        concurrency: CONCURRENCY,
       });
-      // A second reply to a request arrives after the first, so that every store which pulls both uses the same one.
+      // If the remote store has two replies to one request, the second is written after the first. Every store that
+      // pulls both then uses the same one.
       const [firsts, seconds] = [new Map<string | null, Buffer[]>(), new Map<string | null, Buffer[]>()];
       const [answered, taken, done] = [new Set<string>(), new Set<string>(), new Map<string, string[]>()];
-      for (const [at, object] of round.entries()) {
+      for (const [at, object] of group.entries()) {
         const text = texts[at];
-        // It was purged since the listing.
+        // The object was purged after it was listed.
         if (text === undefined) continue;
         const contents = contentsOf(text, object, benchmark);
         if (contents === undefined) {
@@ -150,7 +154,7 @@ export const pullObjects = (
         );
         fetched.bytes += object.bytes;
       }
-      yield* Effect.uninterruptible(Effect.andThen(arrive(benchmark, firsts), arrive(benchmark, seconds)));
+      yield* Effect.uninterruptible(Effect.andThen(addToLedger(benchmark, firsts), addToLedger(benchmark, seconds)));
       yield* attempt(() => {
         for (const [hex, checksums] of done) receipts.keep(hex, checksums);
       }, storeWriteError);

@@ -1,4 +1,4 @@
-// What a purge does about the remote store's copy.
+// The remote store's part of a purge: deleting a benchmark's objects, and reporting any that remain.
 import * as Effect from "effect/Effect";
 import type { InputError } from "../../base/input-error.ts";
 import type { Notes } from "../../base/notes.ts";
@@ -7,18 +7,21 @@ import { folderOf, holdingIn, purgeName, REMOTE_FORMAT } from "./layout.ts";
 import { openRemote, type Remote } from "./open.ts";
 import { remoteOf } from "./settings.ts";
 
-/** The mark goes first: it keeps colleagues' stores, which still have the replies, from pushing them back. */
+/**
+ * Writes the purge mark before it deletes anything. The mark keeps colleagues, whose stores still have the replies,
+ * from pushing them back.
+ */
 export const purgeRemote = (remote: Remote, benchmark: string, now: number): Effect.Effect<void, InputError> =>
   Effect.gen(function* () {
     yield* remote.put(purgeName(benchmark, now), `${JSON.stringify({ format: REMOTE_FORMAT })}\n`);
     const listing = yield* remote.list(folderOf(benchmark));
-    // Half-written files too.
-    const doomed = listing.filter(({ name }) => /^[\w/-]+\/[0-9a-f]{64}\.segment[\w.-]*$/.test(name));
-    yield* Effect.forEach(doomed, ({ name }) => remote.remove(name), { concurrency: 8, discard: true });
+    // The pattern matches half-written files too.
+    const toDelete = listing.filter(({ name }) => /^[\w/-]+\/[0-9a-f]{64}\.segment[\w.-]*$/.test(name));
+    yield* Effect.forEach(toDelete, ({ name }) => remote.remove(name), { concurrency: 8, discard: true });
   });
 
-/** Why the benchmark can't be called gone. */
-export const leftAtRemote = (project: Project, benchmark: string): Effect.Effect<string[], never, Notes> =>
+/** Gives a message if the remote store still has the benchmark's replies, or can't be checked. */
+export const remainingAtRemote = (project: Project, benchmark: string): Effect.Effect<string[], never, Notes> =>
   Effect.gen(function* () {
     const remote = yield* openRemote(yield* remoteOf(project), project.env, "read");
     return holdingIn(yield* remote.list(folderOf(benchmark)), benchmark).objects.length > 0

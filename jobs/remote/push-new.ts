@@ -1,4 +1,4 @@
-// A run's push, which must cost little when there is little to send.
+// The push that a run makes. It sends only what is new, and needs no network when nothing is.
 import { basename } from "node:path";
 import * as Effect from "effect/Effect";
 import { attempt } from "../../base/attempt.ts";
@@ -17,21 +17,24 @@ import { Writer } from "../../cache/writer.ts";
 import { FROM_REMOTE } from "./layout.ts";
 import type { Remote } from "./open.ts";
 import { resultsIn } from "./outgoing.ts";
-import { pushBenchmark, type Stock } from "./push.ts";
+import { type PushSources, pushBenchmark } from "./push.ts";
 import { BENCHMARKS_AT_ONCE, type Wanted } from "./wanted.ts";
 import { whyWithheld } from "./withheld.ts";
 
-/** The index notes how things stood at each push, so that the next reads only what is new, or does nothing. */
+/**
+ * The index records the store's state at each push, and the results that were pushed. The next push skips those
+ * results, and does nothing if the state is the same. `scope` identifies the remote store and its settings.
+ */
 export const pushNew = (
-  reach: Effect.Effect<Remote, InputError, Notes>,
+  connect: Effect.Effect<Remote, InputError, Notes>,
   wanted: readonly Wanted[],
   scope: string,
 ): Effect.Effect<void, Error, Store | Notes> =>
   Effect.gen(function* () {
     const [folder, index, ledger, writer] = yield* Effect.all([StoreFolder, Index, Ledger, Writer]);
-    const noteOn = (subject: string): string => digestOf(`${scope} ${subject}`);
-    const isNoted = (subject: string): boolean =>
-      index.one("SELECT 1 FROM pushes WHERE note = ?", noteOn(subject)) !== undefined;
+    const markFor = (subject: string): string => digestOf(`${scope} ${subject}`);
+    const wasPushed = (subject: string): boolean =>
+      index.one("SELECT 1 FROM pushes WHERE note = ?", markFor(subject)) !== undefined;
     const state = yield* attempt(
       () =>
         JSON.stringify([
@@ -41,24 +44,25 @@ export const pushNew = (
         ]),
       indexError,
     );
-    if (yield* attempt(() => isNoted(state), indexError)) return;
+    if (yield* attempt(() => wasPushed(state), indexError)) return;
 
-    // A reply that could not be flushed here is all the more worth pushing.
+    // A failed flush is ignored: a reply that may not have reached this disk needs the push most.
     yield* Effect.ignore(ledger.flush);
-    const remote = yield* reach;
+    const remote = yield* connect;
     const [segments, results] = yield* attempt(() => [segmentsOf(folder), resultsIn(folder)] as const, ledgerReadError);
-    // A live command pushes its own.
+    // Another command that is still running pushes its own segments.
     const isOthers = (segment: string): boolean => writerOf(segment) !== writer.id && writer.isAlive(writerOf(segment));
-    const isDue: Stock["isDue"] = (source) =>
+    const isDue: PushSources["isDue"] = (source) =>
       "header" in source
         ? source.header?.store !== FROM_REMOTE && !isOthers(source.name)
-        : !isNoted(basename(source.path));
+        : !wasPushed(basename(source.path));
     yield* Effect.forEach(
       wanted,
       (each) =>
         Effect.tap(pushBenchmark(remote, each, { segments, results, isDue }), ({ withheld }) =>
           Effect.forEach(
-            // Earlier replies from loopback, or with no result, are of no use to this run's colleagues.
+            // The other reasons are not reported, since colleagues can't use replies from a loopback URL or with no
+            // result.
             (["private", "purged"] as const).filter((reason) => withheld.has(reason)),
             (reason) => warn(whyWithheld(reason, each.name, remote.shown)),
           ),
@@ -70,7 +74,7 @@ export const pushNew = (
       () =>
         index.transaction(() => {
           for (const subject of [state, ...pushed.map(({ path }) => basename(path))])
-            index.run("INSERT OR IGNORE INTO pushes VALUES (?)", noteOn(subject));
+            index.run("INSERT OR IGNORE INTO pushes VALUES (?)", markFor(subject));
         }),
       indexError,
     );

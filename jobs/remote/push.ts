@@ -1,4 +1,4 @@
-// Sends the replies for one benchmark that a remote store lacks and may have.
+// Sends one benchmark's replies that a remote store lacks and is allowed to hold.
 import * as Effect from "effect/Effect";
 import type { Access } from "../../base/access.ts";
 import { attempt } from "../../base/attempt.ts";
@@ -13,30 +13,31 @@ import { checksumIn, decodeEntry, encodeLine, SEGMENT_FORMAT } from "../../cache
 import type { Store } from "../../cache/store.ts";
 import type { AuditError } from "../../manifests/audit/outputs.ts";
 import { LOOPBACK } from "../../models/shelf.ts";
-import { FROM_REMOTE, folderOf, holdingIn, isShelf, objectName } from "./layout.ts";
+import { FROM_REMOTE, folderOf, holdingIn, isSubfolder, objectName } from "./layout.ts";
 import type { Remote } from "./open.ts";
-import { linesAt, linesIn, type Outgoing, pinsOf, type Result } from "./outgoing.ts";
-import { Parcels } from "./parcels.ts";
+import { linesAt, linesIn, type OutgoingLine, repliesUsedBy, type StoredResult } from "./outgoing.ts";
 import { receiptsFor } from "./receipts.ts";
-import { exposure, isGuarded, type Reason } from "./withheld.ts";
+import { UploadBuffer } from "./upload-buffer.ts";
+import { exposure, isGuarded, type WithheldReason } from "./withheld.ts";
 
 export interface Shared {
   readonly name: string;
-  /** As it is declared today. */
+  /** The access that the benchmark is declared to have today. */
   readonly access: Access | null;
 }
 
-export interface Stock {
+/** Where a push looks for replies. */
+export interface PushSources {
   readonly segments: readonly StoredSegment[];
-  readonly results: readonly Result[];
-  /** Left out, everything is read. */
-  readonly isDue?: (source: StoredSegment | Result) => boolean;
+  readonly results: readonly StoredResult[];
+  /** Whether a segment or result needs to be read. By default all are. */
+  readonly isDue?: (source: StoredSegment | StoredResult) => boolean;
 }
 
 interface Sent {
   readonly replies: number;
   readonly bytes: number;
-  readonly withheld: ReadonlyMap<Reason, number>;
+  readonly withheld: ReadonlyMap<WithheldReason, number>;
 }
 
 type Step<A> = Effect.Effect<A, AuditError | InputError, Store | Notes>;
@@ -44,44 +45,44 @@ type Step<A> = Effect.Effect<A, AuditError | InputError, Store | Notes>;
 export const pushBenchmark = (
   remote: Remote,
   shared: Shared,
-  { segments, results, isDue = (): boolean => true }: Stock,
+  { segments, results, isDue = (): boolean => true }: PushSources,
 ): Step<Sent> =>
   Effect.gen(function* () {
     const { name: benchmark } = shared;
     const folder = yield* StoreFolder;
     const own = results.filter((result) => result.benchmark === benchmark);
-    // Another project on this store may have made it private.
+    // The results' access counts too, since another project that uses this store may have made the benchmark private.
     const guarded = [shared, ...own].map(({ access }) => access).find(isGuarded);
     const holding = holdingIn(yield* remote.list(folderOf(benchmark)), benchmark);
     yield* Effect.forEach(exposure(remote, shared, holding), warn);
 
     const receipts = receiptsFor(folder, benchmark);
-    const there = yield* attempt(
+    const alreadySent = yield* attempt(
       () => new Set(holding.objects.flatMap(({ hex }) => receipts.linesOf(hex) ?? [])),
       ledgerReadError,
     );
-    const [parcels, withheld, sent] = [new Parcels(), new Map<string, Reason>(), { replies: 0, bytes: 0 }];
+    const [uploads, withheld, sent] = [new UploadBuffer(), new Map<string, WithheldReason>(), { replies: 0, bytes: 0 }];
 
-    const consider = ({ line, ...given }: Outgoing): void => {
+    const consider = ({ line, ...given }: OutgoingLine): void => {
       const checksum = checksumIn(line);
-      const entry = there.has(checksum) ? undefined : decodeEntry(line);
+      const entry = alreadySent.has(checksum) ? undefined : decodeEntry(line);
       if (entry === undefined) return;
       const [shelf = "", access] = [toStored(entry).shelf ?? given.shelf, guarded ?? given.access];
       if (isGuarded(access) && !remote.allowPrivate) withheld.set(checksum, "private");
       else if (entry.at <= holding.purgedAt) withheld.set(checksum, "purged");
       else if (shelf === LOOPBACK) withheld.set(checksum, "loopback");
-      else if (!isShelf(shelf)) withheld.set(checksum, "untraced");
+      else if (!isSubfolder(shelf)) withheld.set(checksum, "untraced");
       else {
-        parcels.add(shelf, access, line);
-        there.add(checksum);
+        uploads.add(shelf, access, line);
+        alreadySent.add(checksum);
         withheld.delete(checksum);
       }
     };
 
     const sendLargest: Step<boolean> = Effect.gen(function* () {
-      const parcel = parcels.takeLargest();
-      if (parcel === undefined) return false;
-      const { shelf, access, lines, bytes } = parcel;
+      const upload = uploads.takeLargest();
+      if (upload === undefined) return false;
+      const { shelf, access, lines, bytes } = upload;
       const content = encodeLine({ format: SEGMENT_FORMAT, store: FROM_REMOTE, benchmark, access }) + lines.join("");
       const hex = hexOf(digestOf(content));
       yield* remote.put(objectName(benchmark, shelf, hex), content);
@@ -91,14 +92,14 @@ export const pushBenchmark = (
       return true;
     });
 
-    const take = (lines: Generator<Outgoing>): Step<void> => {
+    const sendLines = (lines: Generator<OutgoingLine>): Step<void> => {
       const fill = attempt(() => {
-        while (!parcels.isFull) {
+        while (!uploads.isFull) {
           const next = lines.next();
           if (next.done) break;
           consider(next.value);
         }
-        return parcels.isFull;
+        return uploads.isFull;
       }, ledgerReadError);
       const all = Effect.gen(function* () {
         while (yield* fill) yield* sendLargest;
@@ -109,14 +110,16 @@ export const pushBenchmark = (
       );
     };
 
-    yield* take(linesIn(segments.filter((segment) => segment.header?.benchmark === benchmark && isDue(segment))));
+    yield* sendLines(linesIn(segments.filter((segment) => segment.header?.benchmark === benchmark && isDue(segment))));
     for (const result of own.filter(isDue)) {
-      const pins = yield* Effect.catchTag(pinsOf(result), "CheckFailed", ({ message }) => Effect.as(warn(message), []));
-      yield* take(linesAt(folder, segments, pins));
+      const used = yield* Effect.catchTag(repliesUsedBy(result), "CheckFailed", ({ message }) =>
+        Effect.as(warn(message), []),
+      );
+      yield* sendLines(linesAt(folder, segments, used));
     }
     yield* Effect.repeat(sendLargest, { while: (more) => more });
 
-    const counts = new Map<Reason, number>();
+    const counts = new Map<WithheldReason, number>();
     for (const reason of withheld.values()) counts.set(reason, (counts.get(reason) ?? 0) + 1);
     return { ...sent, withheld: counts };
   });

@@ -1,5 +1,6 @@
-// For each object that this store has pushed or pulled, the checksums of its lines. So neither is done twice.
-// Without one, an object is fetched or its replies are sent again, and nothing is lost. These throw.
+// Receipts for the objects that this store has pushed or pulled, so that neither is done twice. A receipt lists the
+// checksums of an object's lines. If one is lost, the object is only fetched again or its replies are sent again. The
+// methods throw.
 import { existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import * as Option from "effect/Option";

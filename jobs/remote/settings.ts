@@ -1,4 +1,4 @@
-// Where the project's remote store is, and what it may be sent.
+// Reads "remote" in titer.yaml: where the project's remote store is, and what may be sent to it.
 import { resolve } from "node:path";
 import * as Either from "effect/Either";
 import { type InputError, inputError } from "../../base/input-error.ts";
@@ -32,7 +32,7 @@ const atAws = (bucket: string, region: string): string => {
   return /^[a-z0-9-]+$/.test(bucket) ? `https://${bucket}.${host}/` : `https://${host}/${bucket}/`;
 };
 
-/** No message quotes a URL that was refused: it may hold a password. */
+/** No message quotes a URL that was refused, since it may hold a password. */
 export const remoteOf = ({ file, root, cwd, env }: Project): Either.Either<RemoteSettings, InputError> => {
   const entry = file?.value.remote;
   const refused = (field: string | undefined, problem: string, fix: string): Either.Either<never, InputError> =>
@@ -43,14 +43,14 @@ export const remoteOf = ({ file, root, cwd, env }: Project): Either.Either<Remot
   const { url = "", path } = entry;
   if ((url === "") === (path === undefined))
     return refused(undefined, '"remote" must name one place.', `Give it either ${choices}.`);
-  const rights = { allowPrivate: entry.allow_private ?? false, readOnly: entry.read_only ?? false };
+  const permissions = { allowPrivate: entry.allow_private ?? false, readOnly: entry.read_only ?? false };
 
   if (path !== undefined) {
     if (path.includes("://")) return refused("path", '"path" is for a folder.', 'Name a bucket with "url".');
-    const stray = (["endpoint", "region"] as const).find((field) => entry[field] !== undefined);
-    if (stray) return refused(stray, `a folder has no "${stray}".`, "Remove it.");
+    const unexpected = (["endpoint", "region"] as const).find((field) => entry[field] !== undefined);
+    if (unexpected) return refused(unexpected, `a folder has no "${unexpected}".`, "Remove it.");
     const place = userFile(resolve(root, path), cwd);
-    return Either.right({ place, shown: place.shown, ...rights });
+    return Either.right({ place, shown: place.shown, ...permissions });
   }
 
   const [, bucket, folder = ""] = S3_URL.exec(url) ?? [];
@@ -68,5 +68,5 @@ export const remoteOf = ({ file, root, cwd, env }: Project): Either.Either<Remot
   if (!/^[\w-]+$/.test(region)) return refused(undefined, "AWS_REGION is not a region's name.", 'Set "region" here.');
   const base = endpoint ? `${new URL(endpoint).href.replace(/\/$/, "")}/${bucket}/` : atAws(bucket, region);
   const place = { base, prefix: folder && `${folder.slice(1)}/`, region };
-  return Either.right({ place, shown: `s3://${bucket}${folder}`, ...rights });
+  return Either.right({ place, shown: `s3://${bucket}${folder}`, ...permissions });
 };

@@ -1,13 +1,14 @@
-// Why replies stay out of a remote store, and how that is said.
+// The reasons for keeping replies out of a remote store, and the message for each.
 import { type Access, isPrivate } from "../../base/access.ts";
-import type { Holding } from "./layout.ts";
+import type { RemoteContents } from "./layout.ts";
 import type { RemoteSettings } from "./settings.ts";
 
-export type Reason = "private" | "loopback" | "purged" | "untraced" | "undeclared";
+export type WithheldReason = "private" | "loopback" | "purged" | "untraced" | "undeclared";
 
+/** `isPrivate` for an access that was read from a file and not validated. */
 export const isGuarded = (access: unknown): access is Access => isPrivate(access as Access);
 
-export const whyWithheld = (reason: Reason, benchmark: string, shown: string): string =>
+export const whyWithheld = (reason: WithheldReason, benchmark: string, shown: string): string =>
   ({
     private: `Replies for ${benchmark} stay in this store: it is private or gated, or was when it ran here. If ${shown} may hold such text, set "allow_private: true" under "remote".`,
     loopback: `Replies for ${benchmark} from a loopback URL are not shared, since it names another server on each machine. Give the model a "revision" to share those to come.`,
@@ -16,11 +17,11 @@ export const whyWithheld = (reason: Reason, benchmark: string, shown: string): s
     undeclared: `Replies for ${benchmark} are not pushed: this project no longer declares it, so it may have become private. To push them, name it.`,
   })[reason];
 
-/** For a benchmark that became private after it was pushed. */
+/** Gives a warning if a benchmark became private after its replies were pushed. */
 export const exposure = (
   { allowPrivate, shown }: RemoteSettings,
   { name, access }: { readonly name: string; readonly access: unknown },
-  { objects }: Holding,
+  { objects }: RemoteContents,
 ): string[] =>
   isGuarded(access) && !allowPrivate && objects.length > 0
     ? [

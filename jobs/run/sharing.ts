@@ -1,5 +1,5 @@
-// A command's use of the remote store: it pulls at the first reply that the ledger lacks, and pushes as it ends.
-// So a rerun with no change needs no network, and no call is made before the remote store has been asked.
+// Connects a command to the remote store. It pulls at the first entry that the ledger lacks, and pushes as the command
+// ends. So a rerun with no change needs no network, and no call is made before the remote store has been checked.
 import * as Effect from "effect/Effect";
 import * as Exit from "effect/Exit";
 import type * as Scope from "effect/Scope";
@@ -14,11 +14,12 @@ import { pullWanted, wantedBy } from "../remote/wanted.ts";
 import { SharesValues } from "./kept-values.ts";
 import type { Session } from "./session.ts";
 
-/** A machine that is lost with its store, as a pod can be, loses no more than this. */
+/** If a machine is lost together with its store, as a Kubernetes pod can be, only this much work is lost. */
 const PUSH_EVERY = "5 minutes";
 
-export interface Outcome<A> {
+interface SharedResult<A> {
   readonly value: A;
+  /** Whether the last push failed. */
   readonly unpushed: boolean;
 }
 
@@ -26,15 +27,15 @@ export const sharing = <A, E, R>(
   { project, runs, settings }: Session,
   purpose: "look" | "run",
   job: Effect.Effect<A, E, R>,
-): Effect.Effect<Outcome<A>, E | InputError, Exclude<Exclude<R, Ledger>, Scope.Scope> | Store | Notes> =>
+): Effect.Effect<SharedResult<A>, E | InputError, Exclude<Exclude<R, Ledger>, Scope.Scope> | Store | Notes> =>
   Effect.gen(function* () {
     const configured = yield* remoteOf(project);
     const context = yield* Effect.context<Store | Notes | Scope.Scope>();
     const ledger = yield* Ledger;
     const [wanted, writes] = [wantedBy(runs), purpose === "run" && !configured.readOnly];
-    const reach = Effect.provide(openRemote(configured, settings.env, writes ? "write" : "read"), context);
+    const connect = Effect.provide(openRemote(configured, settings.env, writes ? "write" : "read"), context);
 
-    const pull = Effect.flatMap(reach, (remote) => pullWanted(remote, wanted)).pipe(
+    const pull = Effect.flatMap(connect, (remote) => pullWanted(remote, wanted)).pipe(
       Effect.catchIf(
         (error) => error instanceof InputError,
         (error) =>
@@ -64,15 +65,15 @@ export const sharing = <A, E, R>(
     );
     if (!writes) return { value: yield* work, unpushed };
 
-    const push = pushNew(reach, wanted, JSON.stringify([configured.place, configured.allowPrivate]));
+    const push = pushNew(connect, wanted, JSON.stringify([configured.place, configured.allowPrivate]));
     const finalPush = Effect.catchAll(push, ({ message }) => {
       unpushed = true;
       return warn(
         `Replies were not pushed: ${message} This store keeps them, and the next run or "titer store push" sends them.`,
       );
     });
-    const meanwhile = Effect.forever(Effect.delay(Effect.ignore(push), PUSH_EVERY));
-    const value = yield* Effect.scoped(Effect.andThen(Effect.forkScoped(meanwhile), work)).pipe(
+    const periodicPush = Effect.forever(Effect.delay(Effect.ignore(push), PUSH_EVERY));
+    const value = yield* Effect.scoped(Effect.andThen(Effect.forkScoped(periodicPush), work)).pipe(
       Effect.onExit((exit) => (Exit.isSuccess(exit) || hasRecorded ? finalPush : Effect.void)),
     );
     return { value, unpushed };

@@ -1,4 +1,5 @@
-// Brings results up to date through Slurm: submits or attaches, watches, and gives what `run` would.
+// `titer run --executor slurm`. It submits the jobs, or attaches to those already submitted, then watches them and
+// gives the same report as a plain run.
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import * as Effect from "effect/Effect";
@@ -15,23 +16,26 @@ import type { Options, Report, RunResult } from "../../report/types.ts";
 import type { GraphError } from "../../stages/prepare.ts";
 import { inProject } from "../in-project.ts";
 import { inSession, type Observer } from "../run/session.ts";
-import { type Outcome, outcomeIn, type Submission, stateError, submissionIn } from "./state.ts";
+import { outcomeIn, type Submission, type SubmissionOutcome, stateError, submissionIn } from "./state.ts";
 import { earlierSubmission, submit } from "./submit.ts";
-import { finish, plannedRuns } from "./submitted.ts";
-import { alone, cancel, watch } from "./watch.ts";
+import { plannedRuns, writeResults } from "./submitted.ts";
+import { cancel, watch, withSubmissionLock } from "./watch.ts";
 
 interface Watcher extends Observer {
   readonly onNews: (text: string) => void;
   readonly onProgress: (line: string) => void;
-  /** Whether the user who stopped the command meant the jobs too. */
+  /** Whether the user who stopped the command wants the jobs cancelled too. */
   readonly cancels: () => boolean;
 }
 
-/** The same command has the same folder. Another pace or cap is still the same work. */
+/**
+ * Repeating a command gives the same folder. Concurrency and the spending limit are left out, since they don't change
+ * the work.
+ */
 const folderOf = ({ store, cwd }: Project, { env, numThreads, maxCost, ...options }: Options): string =>
   join(store, "slurm", shortId(digestOf(JSON.stringify([cwd, sortedEntries({ ...options })]))));
 
-const leave = ({ name }: Submission, { cancels, onNews }: Watcher): Effect.Effect<void, never, Notes> =>
+const cancelOrDetach = ({ name }: Submission, { cancels, onNews }: Watcher): Effect.Effect<void, never, Notes> =>
   cancels()
     ? cancel(name).pipe(
         Effect.map(() => onNews("The jobs are cancelled.")),
@@ -39,10 +43,13 @@ const leave = ({ name }: Submission, { cancels, onNews }: Watcher): Effect.Effec
       )
     : Effect.sync(() => onNews("The jobs go on, and the same command attaches to them again."));
 
-/** Once it has been shown, the same command starts anew. The logs stay if something went wrong. */
-const take = (
+/**
+ * Gives the outcome's results and removes the submission, so that the same command next starts afresh. The logs stay if
+ * something went wrong.
+ */
+const collectOutcome = (
   folder: string,
-  { runs, warnings, error }: Outcome,
+  { runs, warnings, error }: SubmissionOutcome,
 ): Effect.Effect<readonly RunResult[], GraphError | CheckFailed, Notes> =>
   Effect.gen(function* () {
     yield* Effect.forEach(warnings, warn);
@@ -60,7 +67,8 @@ export const runOnSlurm = (
   Effect.gen(function* () {
     const { folder, salt } = yield* inProject(given, undefined, (project, settings) => {
       const folder = folderOf(project, given);
-      // --disable-cache makes its salt once: every job, and the command that attaches, must have the same.
+      // --disable-cache picks a random salt. Every job, and any command that attaches later, must use the one that was
+      // picked first.
       return Effect.map(submissionIn(folder).read, (earlier) => ({
         folder,
         salt: earlier?.options.salt ?? settings.salt,
@@ -76,12 +84,12 @@ export const runOnSlurm = (
           const earlier = yield* earlierSubmission(session, runs, folder);
           return { earlier, submission: earlier ?? (yield* submit(session, runs, folder, options)) };
         });
-        // A Ctrl-C may come just as the jobs are submitted, so they are looked for in the folder.
+        // Ctrl-C may come just as the jobs are being submitted, so the submission is read from the folder.
         const stopped = Effect.flatMap(submissionIn(folder).read, (found) =>
-          found ? leave(found, watcher) : Effect.void,
+          found ? cancelOrDetach(found, watcher) : Effect.void,
         );
         const results = yield* Effect.gen(function* () {
-          const { earlier, submission } = yield* alone(folder, find);
+          const { earlier, submission } = yield* withSubmissionLock(folder, find);
           if (submission === undefined) return undefined;
           const { name, shards } = submission;
           watcher.onNews(
@@ -89,12 +97,13 @@ export const runOnSlurm = (
               `The jobs go on if this terminal closes. To cancel them, press Ctrl-C or run "scancel --name=${name}".`,
           );
           const outcome = yield* watch(folder, submission, watcher.onProgress);
-          return outcome && (yield* take(folder, outcome));
+          return outcome && (yield* collectOutcome(folder, outcome));
         }).pipe(Effect.onInterrupt(() => Effect.ignore(stopped)));
         if (results) return results;
-        // There was nothing to submit, or another command took the outcome of jobs that wrote on other hosts.
+        // Either there was nothing to submit, or another command collected the outcome. The jobs may have recorded
+        // replies on other hosts.
         yield* (yield* Ledger).refresh;
-        return yield* finish(session, runs, [], watcher);
+        return yield* writeResults(session, runs, [], watcher);
       }),
     );
   });

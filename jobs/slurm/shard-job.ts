@@ -1,4 +1,5 @@
-// One task of the array. It keeps its state on disk as it goes, so that the try after a kill goes on from there.
+// The Slurm job for one shard. It saves its state as it goes, so that if it is killed, the next try continues from
+// there.
 import * as Cause from "effect/Cause";
 import * as Effect from "effect/Effect";
 import * as Exit from "effect/Exit";
@@ -13,7 +14,10 @@ import { workShare } from "../run/shard.ts";
 import { type Submission, shardIn, shardState } from "./state.ts";
 import { submittedRuns, tallyAfter } from "./submitted.ts";
 
-/** Written down ahead of need, so that not every call waits for the disk. A kill forfeits it. */
+/**
+ * The saved spending runs ahead of the true figure by this fraction of the limit, so that not every call waits for the
+ * disk. A killed shard loses that much of its limit.
+ */
 const HEADROOM = 0.01;
 
 export const shardJob = (
@@ -26,7 +30,7 @@ export const shardJob = (
     const { options, cwd, count, shards, at } = submission;
     const file = shardIn(folder, index);
     const before = yield* shardState(folder, index);
-    const cap = (options.maxCost ?? 0) / shards.length;
+    const limit = (options.maxCost ?? 0) / shards.length;
     const warnings = new Set(before.warnings);
     const tallies = new Map<string, Tally>();
     const sums = { committed: before.committed, written: before.committed };
@@ -43,7 +47,7 @@ export const shardJob = (
     const onCommit = (dollars: number): void => {
       sums.committed = before.committed + dollars;
       if (sums.committed <= sums.written) return;
-      sums.written = sums.committed + HEADROOM * cap;
+      sums.written = sums.committed + HEADROOM * limit;
       file.writeNow(stateOf(sums.written, false));
     };
     const tallyOf = (run: CheckedRun): Tally => {
@@ -52,13 +56,14 @@ export const shardJob = (
       return tally;
     };
     const onWarning = (text: string): void => {
-      // What is said of one run, the finishing job says again for the whole of it.
+      // Warnings about one run are not saved, because the finishing job gives them again for the whole run.
       if (![...tallies.keys()].some((run) => text.startsWith(`${run}: `))) warnings.add(text);
       observer.onWarning?.(text);
     };
 
-    // The gateway divides by all the shards, and only those with work have a part.
-    const left = options.maxCost === undefined ? {} : { maxCost: count * Math.max(0, cap - before.committed) };
+    // The gateway divides the limit by the number of all shards, but only the submitted ones have a part of it.
+    // Multiplying by `count` undoes that division.
+    const left = options.maxCost === undefined ? {} : { maxCost: count * Math.max(0, limit - before.committed) };
     const own = { ...options, ...left, cwd, shard: `${index}/${count}` };
     const work = inSession(own, { ...observer, onWarning }, "run", (session) =>
       Effect.flatMap(submittedRuns(session, submission, observer), (runs) => {
@@ -66,8 +71,8 @@ export const shardJob = (
         return workShare({ ...session, settings }, runs, { index, count }, observer, tallyOf);
       }),
     );
-    const keepUp = Effect.suspend(() => Effect.ignore(file.write(stateOf(sums.written, false))));
-    return yield* Effect.raceFirst(work, Effect.forever(Effect.delay(keepUp, "1 second"))).pipe(
+    const saveProgress = Effect.suspend(() => Effect.ignore(file.write(stateOf(sums.written, false))));
+    return yield* Effect.raceFirst(work, Effect.forever(Effect.delay(saveProgress, "1 second"))).pipe(
       Effect.onExit((exit) => {
         const wasStopped = Exit.isFailure(exit) && Cause.isInterruptedOnly(exit.cause);
         if (Exit.isFailure(exit) && !wasStopped)

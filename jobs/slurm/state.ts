@@ -1,4 +1,5 @@
-// A submission's files, in a folder of the store. The command and its jobs tell each other all they know through these.
+// The state files of a Slurm submission, kept in a folder of the store. The command and its jobs communicate only
+// through them.
 import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import * as Effect from "effect/Effect";
@@ -17,22 +18,22 @@ const format = Schema.Literal(STATE_FORMAT);
 
 const Submission = Schema.Struct({
   format,
-  /** The name of all its jobs, and of no others. */
+  /** The Slurm job name that all its jobs share. No other job has it. */
   name: Schema.String,
   /** In milliseconds since 1970. */
   at: Schema.Number,
-  /** Node and Titer's script. */
+  /** The paths of Node and of Titer's script. */
   command: Schema.Array(Schema.String),
   cwd: Schema.String,
-  /** The command's flags, which each job checks again. Never its environment. */
+  /** The command's flags, which each job checks again. The environment is never saved, since it holds keys. */
   options: Schema.declare((value): value is Omit<Options, "env"> => Schema.is(mapOf(Schema.Unknown))(value)),
   /** The digest of each run's inputs, as they were checked. */
   runs: mapOf(Schema.String),
   slurm: SlurmEntry,
   count: Schema.Int,
-  /** Those of the `count` that had work to do. */
+  /** The shards that had work to do, out of `count`. */
   shards: Schema.Array(Schema.Int),
-  /** About how many there were to make. */
+  /** An estimate of the calls to make. */
   calls: Schema.Int,
   /** How many times jobs were submitted, and the last array's id. */
   rounds: Schema.Int,
@@ -40,37 +41,42 @@ const Submission = Schema.Struct({
 });
 export type Submission = typeof Submission.Type;
 
-const Made = Schema.Struct({ calls: Schema.Int, input: Schema.Number, output: Schema.Number, dollars: Schema.Number });
+const CallTotals = Schema.Struct({
+  calls: Schema.Int,
+  input: Schema.Number,
+  output: Schema.Number,
+  dollars: Schema.Number,
+});
 
-/** It adds up over all of a shard's tries. */
+/** A shard's totals over all of its tries. */
 const ShardState = Schema.Struct({
   format,
-  /** By run, and then by model. */
-  made: mapOf(mapOf(Made)),
-  /** Under a cap, the most dollars that it may have spent. */
+  /** The calls that were made, by run and then by model. */
+  made: mapOf(mapOf(CallTotals)),
+  /** With a spending limit, the most dollars that the shard may have spent. */
   committed: Schema.Number,
   warnings: Schema.Array(Schema.String),
-  /** It came to an end by itself, well or not, so another try would do no better. */
+  /** Whether the shard ended by itself, in success or failure. If so, another try would do no better. */
   ended: Schema.Boolean,
 });
 export type ShardState = typeof ShardState.Type;
 
 const isResult = Schema.is(Schema.Struct({ name: Schema.String, status: Schema.String, manifest: Schema.String }));
 
-const Outcome = Schema.Struct({
+const SubmissionOutcome = Schema.Struct({
   format,
   runs: Schema.Array(Schema.declare((value): value is RunResult => isResult(value))),
   warnings: Schema.Array(Schema.String),
   /** Why there are no runs. */
   error: Schema.NullOr(Schema.String),
 });
-export type Outcome = typeof Outcome.Type;
+export type SubmissionOutcome = typeof SubmissionOutcome.Type;
 
 export type StateError = InputError | StoreError;
 
 interface StateFile<A> {
   readonly read: Effect.Effect<A | undefined, StateError>;
-  /** It throws. */
+  /** Writes synchronously, and throws. */
   readonly writeNow: (content: Omit<A, "format">) => void;
   readonly write: (content: Omit<A, "format">) => Effect.Effect<void, StoreError>;
   readonly remove: Effect.Effect<void, StoreError>;
@@ -78,7 +84,7 @@ interface StateFile<A> {
 
 export const stateError: (cause: unknown) => StoreError = storeError("keep the state of Slurm's jobs");
 
-/** The listing makes NFS look again, where it remembers that the file was not there. */
+/** NFS may remember that a file was missing. Listing the folder first makes it ask the server again. */
 const textOf = (folder: string, name: string): string | undefined => {
   try {
     return readdirSync(folder).includes(name) ? readFileSync(join(folder, name), "utf8") : undefined;
@@ -110,15 +116,16 @@ const stateFile = <A, I>(folder: string, name: string, schema: Schema.Schema<A, 
 
 export const submissionIn = (folder: string): StateFile<Submission> => stateFile(folder, "submission.json", Submission);
 
-export const outcomeIn = (folder: string): StateFile<Outcome> => stateFile(folder, "outcome.json", Outcome);
+export const outcomeIn = (folder: string): StateFile<SubmissionOutcome> =>
+  stateFile(folder, "outcome.json", SubmissionOutcome);
 
 export const shardIn = (folder: string, index: number): StateFile<ShardState> =>
   stateFile(folder, `shard-${index}.json`, ShardState);
 
-const UNBEGUN: ShardState = { format: STATE_FORMAT, made: {}, committed: 0, warnings: [], ended: false };
+const NOT_STARTED: ShardState = { format: STATE_FORMAT, made: {}, committed: 0, warnings: [], ended: false };
 
 export const shardState = (folder: string, index: number): Effect.Effect<ShardState, StateError> =>
-  Effect.map(shardIn(folder, index).read, (state) => state ?? UNBEGUN);
+  Effect.map(shardIn(folder, index).read, (state) => state ?? NOT_STARTED);
 
 export const shardStates = (folder: string, { shards }: Submission): Effect.Effect<ShardState[], StateError> =>
   Effect.forEach(shards, (index) => shardState(folder, index));

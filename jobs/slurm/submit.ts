@@ -1,4 +1,4 @@
-// Checks a run as `run` does, and submits what it lacks, unless the same command has done so already.
+// Makes the same checks as `run`, then submits the shards that have work, unless the same command has already done so.
 import { randomBytes } from "node:crypto";
 import { mkdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import * as Clock from "effect/Clock";
@@ -7,28 +7,65 @@ import { attempt } from "../../base/attempt.ts";
 import { type InputError, inputError } from "../../base/input-error.ts";
 import { warn } from "../../base/notes.ts";
 import { listed } from "../../base/wording.ts";
+import * as Records from "../../cache/records.ts";
 import { readLog } from "../../manifests/results.ts";
+import { Tally } from "../../models/money/tally.ts";
+import type { PlannedRun } from "../../project/plan.ts";
 import type { Options } from "../../report/types.ts";
-import type { GraphError } from "../../stages/prepare.ts";
+import { bertScore } from "../../stages/metric/bert-score.ts";
+import { stageNameOf } from "../../stages/metric/scored.ts";
+import type { GraphError, GraphServices } from "../../stages/prepare.ts";
+import type { Values } from "../../stages/records.ts";
+import { dealtAmong } from "../../stages/shard-graph.ts";
 import { checkAll } from "../run/readiness.ts";
 import type { CheckedRun, Session, SessionServices } from "../run/session.ts";
-import { missingWork } from "./missing.ts";
+import { walking } from "../run/session.ts";
+import { wholeGraph } from "../run/walks.ts";
 import { submitRound } from "./rounds.ts";
-import { SCRIPT, scriptIn } from "./sbatch.ts";
-import { isAlive, jobsNamed, type SlurmFailed } from "./slurm.ts";
+import { isAlive, jobsNamed, SCRIPT, type SlurmFailed, scriptIn } from "./sbatch.ts";
 import { outcomeIn, STATE_FORMAT, type Submission, stateError, submissionIn } from "./state.ts";
 import { changedSince, digestsOf } from "./submitted.ts";
+
+/** Finds the shards that have work to do, and estimates their calls, from a dry run of each run. */
+export const missingWork = (
+  session: Session,
+  runs: readonly PlannedRun[],
+  count: number,
+): Effect.Effect<{ readonly shards: number[]; readonly calls: number }, GraphError, SessionServices> =>
+  Effect.gen(function* () {
+    const [shards, tally] = [new Set<number>(), new Tally()];
+    for (const planned of runs) {
+      const evaluated = yield* wholeGraph(planned, tally);
+      if (evaluated.summary.complete) continue;
+      const dealt = (yield* dealtAmong(count, evaluated)).output;
+      const note = <Trial>(
+        output: Records.Records<{ readonly trials: readonly Trial[] }>,
+        isMissing: (trial: Trial) => boolean,
+      ): Effect.Effect<void, GraphError, GraphServices> =>
+        Records.forEach(Records.join({ dealt, output }), (each) => {
+          if (each.output.trials.some(isMissing)) shards.add(each.dealt.shard);
+        });
+      yield* note(evaluated.replies.node.output, ({ reply }) => reply === null);
+      for (const { node } of evaluated.verdicts) yield* note(node.output, ({ state }) => state === "unanswered");
+      const heavy = evaluated.metrics.find(({ ingredients }) => ingredients.stage === stageNameOf(bertScore));
+      if (heavy) yield* note(heavy.output as Records.Records<Values>, (values) => values === null);
+    }
+    return { shards: [...shards].sort((a, b) => a - b), calls: tally.callsIn("needed") };
+  }).pipe(Effect.provide(walking(session, true)));
 
 const DEFAULT_SHARDS = 4;
 
 type Step = Effect.Effect<Submission | undefined, GraphError, SessionServices>;
 
-const refusal = ({ project }: Session, { problem, isAbsent }: SlurmFailed): InputError =>
+const asInputError = ({ project }: Session, { problem, isAbsent }: SlurmFailed): InputError =>
   isAbsent
     ? inputError({ file: "--executor" }, problem, "Run this on a host that can submit to Slurm, such as a login node.")
     : inputError(project.file?.placeOf("slurm") ?? {}, problem, 'Check "slurm" in titer.yaml, and that Slurm is up.');
 
-/** One that is under way, or whose results came while no one was watching and still stand. */
+/**
+ * Gives this command's earlier submission if its jobs are still running, or if they ended with nobody watching and
+ * their results are still current.
+ */
 export const earlierSubmission = (session: Session, runs: readonly CheckedRun[], folder: string): Step =>
   Effect.gen(function* () {
     const earlier = yield* submissionIn(folder).read;
@@ -49,11 +86,11 @@ export const earlierSubmission = (session: Session, runs: readonly CheckedRun[],
     }
     const outcome = yield* outcomeIn(folder).read;
     const log = yield* readLog(session.suite.folder);
-    const stands =
+    const isCurrent =
       outcome?.error === null &&
       outcome.runs.every(({ name, manifest }) => log.findLast((line) => line.name === name)?.manifest === manifest);
-    return stands && differing.length === 0 ? earlier : undefined;
-  }).pipe(Effect.catchTag("SlurmFailed", (failure) => refusal(session, failure)));
+    return isCurrent && differing.length === 0 ? earlier : undefined;
+  }).pipe(Effect.catchTag("SlurmFailed", (failure) => asInputError(session, failure)));
 
 /** Gives `undefined`, and submits nothing, if no shard has work to do. */
 export const submit = (
@@ -89,6 +126,6 @@ export const submit = (
       rounds: 0,
       array: null,
     };
-    yield* Effect.catchTag(submitRound(folder, submission), "SlurmFailed", (failure) => refusal(session, failure));
+    yield* Effect.catchTag(submitRound(folder, submission), "SlurmFailed", (failure) => asInputError(session, failure));
     return submission;
   });

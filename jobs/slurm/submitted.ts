@@ -1,4 +1,5 @@
-// What the command and Slurm's jobs must agree on: which runs were submitted, and how they are brought to a result.
+// What the command and its Slurm jobs have in common: checking that the runs are the ones that were submitted, and
+// writing their results.
 import * as Effect from "effect/Effect";
 import { type InputError, inputError } from "../../base/input-error.ts";
 import { listed } from "../../base/wording.ts";
@@ -35,7 +36,10 @@ export const plannedRuns = (
 const changed = (names: readonly string[]): InputError =>
   inputError({}, `the inputs of ${listed(names)} changed after the jobs were submitted.`, "Submit them again.");
 
-/** A job may start hours later. It pays for nothing that was added or edited meanwhile, as no one has checked that. */
+/**
+ * Gives the runs that were submitted, and fails if any has changed. A job may start hours later, and must not pay for
+ * anything that was added or edited meanwhile, since nobody has checked that.
+ */
 export const submittedRuns = (
   session: Session,
   submission: Submission,
@@ -48,6 +52,7 @@ export const submittedRuns = (
       : Effect.succeed(runs.filter(({ inputs }) => Object.hasOwn(submission.runs, runName(inputs))));
   });
 
+/** A tally that starts with the calls that these shards have already made for the run. */
 export const tallyAfter = (states: readonly ShardState[], { inputs }: CheckedRun): Tally => {
   const tally = new Tally();
   for (const { made } of states)
@@ -55,8 +60,11 @@ export const tallyAfter = (states: readonly ShardState[], { inputs }: CheckedRun
   return tally;
 };
 
-/** It makes no call: one here would pass the cap, or ask again where a shard was refused. */
-export const finish = (
+/**
+ * Writes the results from recorded replies alone. A call here could exceed the spending limit, or repeat a request that
+ * was refused to a shard.
+ */
+export const writeResults = (
   session: Session,
   runs: readonly CheckedRun[],
   states: readonly ShardState[],

@@ -1,4 +1,4 @@
-// Copies files into the store, to be found by their digests.
+// `titer store add`: copies files into the store, where they can then be found by their digests.
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import * as Effect from "effect/Effect";

@@ -1,3 +1,4 @@
+// Opens the project's store for a command that must not create one.
 import type * as Effect from "effect/Effect";
 import { type InputError, inputError } from "../../base/input-error.ts";
 import type { Notes } from "../../base/notes.ts";
@@ -7,7 +8,7 @@ import { isStore } from "../../cache/folder.ts";
 import { type Store, withStore } from "../../cache/store.ts";
 import type { Project } from "../../project/project.ts";
 
-/** A mistyped TITER_STORE must not pass for an empty store. */
+/** Fails if there is no store, so that a mistyped TITER_STORE doesn't look like an empty store. */
 export const inExistingStore = <A, E, R>(
   { store, cwd }: Project,
   job: Effect.Effect<A, E, R>,

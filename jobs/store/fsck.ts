@@ -1,4 +1,4 @@
-// Checks every blob and reply for damage.
+// `titer store fsck`: checks every blob, ledger entry and stored manifest for damage, and removes damaged blobs.
 import { rmSync } from "node:fs";
 import { basename } from "node:path";
 import * as Effect from "effect/Effect";
@@ -9,7 +9,7 @@ import { shortId } from "../../cache/digest.ts";
 import { indexError, inspectionError } from "../../cache/errors.ts";
 import { type Folder, StoreFolder } from "../../cache/folder.ts";
 import { blobsOf, segmentsOf } from "../../cache/inventory.ts";
-import { repliesBySegment } from "../../cache/ledger-index.ts";
+import { entriesBySegment } from "../../cache/ledger-index.ts";
 import { manifestName, manifestPathsIn } from "../../cache/roots.ts";
 import { scan, writerOf } from "../../cache/segment.ts";
 import { Index, type Sql } from "../../cache/sqlite-index.ts";
@@ -30,8 +30,8 @@ const ledgerDamage = (
   index: Sql,
   isAlive: (writer: string) => boolean,
 ): { replies: number; damage: string[] } => {
-  // Counted first, since other commands may be adding replies.
-  const indexed = repliesBySegment(index);
+  // The index is counted before the segments are scanned, since other commands may be adding entries.
+  const indexed = entriesBySegment(index);
   const found = new Map(
     segmentsOf(folder).map((segment) => [
       segment.name,
@@ -42,18 +42,18 @@ const ledgerDamage = (
     const gone = count - (found.get(segment)?.entries.length ?? 0);
     return gone > 0 ? [`Ledger segment ${segment} has lost ${counted(gone, "reply", "replies")}.`] : [];
   });
-  const spoilt = [...found.values()].flatMap(({ name, header, damaged, end }) => {
-    // A segment with no whole line is one whose writer was killed as it began.
+  const damagedLines = [...found.values()].flatMap(({ name, header, damaged, end }) => {
+    // A segment with no whole line is not damaged: its writer was killed just as it began.
     const lines = damaged + (header === undefined && end > 0 ? 1 : 0);
     return lines > 0 ? [`Ledger segment ${name} has ${counted(lines, "damaged line")}.`] : [];
   });
   const advice =
-    lost.length + spoilt.length > 0
+    lost.length + damagedLines.length > 0
       ? ["Restore those segments from a backup, or their calls are paid for again when needed."]
       : [];
   return {
     replies: [...found.values()].reduce((sum, { entries }) => sum + entries.length, 0),
-    damage: [...spoilt, ...lost, ...advice],
+    damage: [...damagedLines, ...lost, ...advice],
   };
 };
 

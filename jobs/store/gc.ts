@@ -1,4 +1,4 @@
-// Removes the blobs that nothing cites.
+// `titer store gc`: removes the blobs that no manifest, lock file or `store add` refers to.
 import { rmSync } from "node:fs";
 import { basename } from "node:path";
 import * as Effect from "effect/Effect";
@@ -19,7 +19,7 @@ import { inExistingStore } from "./existing.ts";
 import type { Total } from "./totals.ts";
 
 export interface Collected {
-  /** Another command was using the store. */
+  /** Whether nothing was removed because another command was using the store. */
   readonly busy: boolean;
   readonly removed: Total;
 }

@@ -1,4 +1,5 @@
-// Fetches every reply that the remote store has for this project, and this store lacks or has lost.
+// `titer store pull`: fetches every reply that the remote store has for this project, and that this store lacks or has
+// lost.
 import * as Effect from "effect/Effect";
 import { isPrivate } from "../../base/access.ts";
 import { attempt } from "../../base/attempt.ts";
@@ -13,29 +14,32 @@ import { withStore } from "../../cache/store.ts";
 import { LOOPBACK } from "../../models/shelf.ts";
 import type { Project } from "../../project/project.ts";
 import type { Job } from "../in-project.ts";
-import { type Held, holdingIn, labelOf, labelsIn, nameIn, REPLIES } from "../remote/layout.ts";
+import { holdingIn, labelOf, labelsIn, nameIn, REPLIES, type RemoteSegment } from "../remote/layout.ts";
 import { openRemote } from "../remote/open.ts";
 import { linesIn } from "../remote/outgoing.ts";
 import { damagedObject, pullObjects } from "../remote/pull.ts";
 import { receiptsFor } from "../remote/receipts.ts";
 import { remoteOf } from "../remote/settings.ts";
 import { exposure } from "../remote/withheld.ts";
-import { declaredIn } from "./declared.ts";
-import type { Moved } from "./totals.ts";
+import { declaredBenchmarks } from "./declared-benchmarks.ts";
+import type { Transferred } from "./push.ts";
 
-export interface Pulled extends Moved {
+export interface Pulled extends Transferred {
   readonly damage: readonly string[];
   /** Benchmarks that the remote store has, and that were not asked for. */
   readonly others: readonly string[];
 }
 
-/** A receipt counts only while its lines are sound here, so a pull also mends the ledger. It throws. */
-const lacking = (
+/**
+ * Gives the objects to fetch. A receipt counts only while all its lines are undamaged here, so a pull also repairs the
+ * ledger. It throws.
+ */
+const objectsToFetch = (
   folder: Folder,
   segments: readonly StoredSegment[],
   benchmark: string,
-  objects: readonly Held[],
-): Held[] => {
+  objects: readonly RemoteSegment[],
+): RemoteSegment[] => {
   const sound = new Set<string>();
   for (const { line } of linesIn(segments.filter(({ header }) => header?.benchmark === benchmark)))
     if (decodeEntry(line)) sound.add(checksumIn(line));
@@ -43,21 +47,26 @@ const lacking = (
   return objects.filter(({ shelf, hex }) => shelf !== LOOPBACK && !linesOf(hex)?.every((line) => sound.has(line)));
 };
 
-/** With no names, the project's benchmarks and the catalog's open ones: no other patient text lands here unasked. */
+/**
+ * With no names, it pulls the project's benchmarks and the catalog's public ones. No other patient text is fetched
+ * unless it is asked for.
+ */
 export const pull = (project: Project, named: readonly string[]): Job<Pulled> =>
   Effect.gen(function* () {
     const remote = yield* openRemote(yield* remoteOf(project), project.env, "read");
     const listing = yield* remote.list(REPLIES);
     const labels = labelsIn(listing).sort();
     const isThere = (name: string): boolean => labels.includes(labelOf(name));
-    const stray = named.find((name) => !isThere(name));
-    if (stray !== undefined) {
-      const fix = labels.length > 0 ? suggestion(stray, labels.map(nameIn)) : "Push it first.";
-      return yield* inputError({ file: remote.shown }, `the remote store has no benchmark ${quoted(stray)}.`, fix);
+    const unknown = named.find((name) => !isThere(name));
+    if (unknown !== undefined) {
+      const fix = labels.length > 0 ? suggestion(unknown, labels.map(nameIn)) : "Push it first.";
+      return yield* inputError({ file: remote.shown }, `the remote store has no benchmark ${quoted(unknown)}.`, fix);
     }
-    const declared = yield* declaredIn(project, isThere);
-    const usual = [...declared].filter(([name, { access, inUse }]) => isThere(name) && (inUse || !isPrivate(access)));
-    const names = named.length > 0 ? [...new Set(named)] : usual.map(([name]) => name).sort();
+    const declared = yield* declaredBenchmarks(project, isThere);
+    const byDefault = [...declared].filter(
+      ([name, { access, inUse }]) => isThere(name) && (inUse || !isPrivate(access)),
+    );
+    const names = named.length > 0 ? [...new Set(named)] : byDefault.map(([name]) => name).sort();
 
     const pulling = Effect.gen(function* () {
       const folder = yield* StoreFolder;
@@ -69,7 +78,10 @@ export const pull = (project: Project, named: readonly string[]): Job<Pulled> =>
             exposure(remote, { name: benchmark, access: declared.get(benchmark)?.access }, holding),
             warn,
           );
-          const objects = yield* attempt(() => lacking(folder, segments, benchmark, holding.objects), ledgerReadError);
+          const objects = yield* attempt(
+            () => objectsToFetch(folder, segments, benchmark, holding.objects),
+            ledgerReadError,
+          );
           return yield* pullObjects(remote, { ...holding, benchmark, objects, restore: named.length > 0 });
         }),
       );

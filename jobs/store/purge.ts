@@ -1,4 +1,5 @@
-// Removes one benchmark's text from the store for good. Its manifests, per-instance values and scores stay.
+// `titer store purge`: deletes one benchmark's text from the store permanently. Its manifests, per-instance values and
+// scores stay.
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import * as Option from "effect/Option";
@@ -13,7 +14,7 @@ import { StoreFolder } from "../../cache/folder.ts";
 import { segmentsOf, totalOf } from "../../cache/inventory.ts";
 import { Ledger } from "../../cache/ledger.ts";
 import { locationsOf } from "../../cache/ledger-index.ts";
-import { notePurge } from "../../cache/purges.ts";
+import { recordPurge } from "../../cache/purges.ts";
 import { addedDigests, forgetAdded, manifestPathsIn, markPurged } from "../../cache/roots.ts";
 import { Index } from "../../cache/sqlite-index.ts";
 import { dropSegment, sweepBlobs } from "../../cache/sweep.ts";
@@ -26,33 +27,36 @@ import type { Project } from "../../project/project.ts";
 import type { Job } from "../in-project.ts";
 import { folderOf } from "../remote/layout.ts";
 import { openRemote } from "../remote/open.ts";
-import { leftAtRemote, purgeRemote } from "../remote/purge.ts";
+import { purgeRemote, remainingAtRemote } from "../remote/purge.ts";
 import { receiptsFor } from "../remote/receipts.ts";
 import { remoteOf } from "../remote/settings.ts";
 import { inExistingStore } from "./existing.ts";
-import { type Holdings, holdingsOf, type Step } from "./holdings.ts";
+import { type PurgeStep, type Survey, surveyStore } from "./survey.ts";
 import type { Total } from "./totals.ts";
 
 export interface Purged {
   readonly benchmark: string;
   readonly blobs: Total;
   readonly replies: number;
-  /** Why some of its text may still be there. */
+  /** Messages that say why some of the benchmark's text may still exist. */
   readonly left: readonly string[];
   /** The remote store, if it was purged too. */
   readonly remote?: string;
 }
 
-/** Gives the other benchmarks that share a request with it. One whose reply is about to go has paid for it too, and gets a copy. */
-const handOver = ({ own, others, segments, owners }: Holdings): Step<string[]> =>
+/**
+ * Gives the other benchmarks that sent some of the same requests. If one of them uses a reply that is about to be
+ * deleted, the reply is first copied to a segment of its own, so that it need not be paid for again.
+ */
+const copySharedReplies = ({ own, others, segments, owners }: Survey): PurgeStep<string[]> =>
   Effect.gen(function* () {
     const [index, ledger] = yield* Effect.all([Index, Ledger]);
-    const doomed = new Set(segments.map(({ name }) => name));
+    const toDelete = new Set(segments.map(({ name }) => name));
     const sharers = new Set<string>();
     const visitRequests = (
       manifest: Manifest,
-      visit: (key: RequestKey, segments: string[]) => Step<void>,
-    ): Step<unknown> =>
+      visit: (key: RequestKey, segments: string[]) => PurgeStep<void>,
+    ): PurgeStep<unknown> =>
       Effect.forEach(respondentsOf(manifest), ({ node }) =>
         Effect.whenEffect(
           forEachReply(manifest, node, (key) =>
@@ -72,7 +76,7 @@ const handOver = ({ own, others, segments, owners }: Holdings): Step<string[]> =
     for (const { manifest } of own) {
       yield* visitRequests(manifest, (_, holders) =>
         Effect.sync(() => {
-          for (const holder of holders) if (!doomed.has(holder)) sharers.add(owners.get(holder) ?? holder);
+          for (const holder of holders) if (!toDelete.has(holder)) sharers.add(owners.get(holder) ?? holder);
         }),
       );
     }
@@ -80,27 +84,32 @@ const handOver = ({ own, others, segments, owners }: Holdings): Step<string[]> =
       const { name: benchmark, access } = manifest.benchmark;
       yield* visitRequests(manifest, (key, holders) =>
         Effect.gen(function* () {
-          const first = holders.some((holder) => doomed.has(holder)) ? yield* ledger.find(key) : undefined;
+          const first = holders.some((holder) => toDelete.has(holder)) ? yield* ledger.find(key) : undefined;
           if (first) sharers.add(benchmark);
-          if (first && doomed.has(holders[0] ?? "")) yield* ledger.record({ benchmark, access }, first);
+          if (first && toDelete.has(holders[0] ?? "")) yield* ledger.record({ benchmark, access }, first);
         }),
       );
     }
     return [...sharers];
   });
 
-const erase = (project: Project, benchmark: string, heirs: readonly string[]): Step<Purged> =>
+const erase = (project: Project, benchmark: string, requestSharers: readonly string[]): PurgeStep<Purged> =>
   Effect.gen(function* () {
     const [folder, index, writer] = yield* Effect.all([StoreFolder, Index, Writer]);
-    const { own, others, all, segments, nameless, owners, kept } = yield* holdingsOf(project, benchmark, true);
+    const { own, others, all, segments, headerless, owners, manifestCount } = yield* surveyStore(
+      project,
+      benchmark,
+      true,
+    );
     const cited = own.flatMap(({ manifest }) => citedBy(manifest));
     const erased = yield* attempt(
       () =>
         writer.whenAlone(() => {
-          // A run that ended a moment ago may cite what is about to go.
-          if (manifestPathsIn(folder.manifests).length !== kept) return undefined;
+          // Give up if the store changed since the survey: a run that has just ended may cite what is about to be
+          // deleted.
+          if (manifestPathsIn(folder.manifests).length !== manifestCount) return undefined;
           if (segmentsOf(folder).length !== owners.size) return undefined;
-          // Cited wording is published text, which other benchmarks share.
+          // Cited prompt wording is published text that other benchmarks share, so an added copy of it stays.
           const wording = new Set(own.flatMap(({ manifest }) => manifest.wording ?? []).map(({ digest }) => digest));
           for (const { digest } of cited) if (!wording.has(digest)) forgetAdded(folder, digest);
           for (const { id } of own) markPurged(folder, id);
@@ -108,7 +117,7 @@ const erase = (project: Project, benchmark: string, heirs: readonly string[]): S
             index,
             own.map(({ manifest }) => manifest.name),
           );
-          notePurge(folder, index, { benchmark, segments: segments.map(({ name }) => name) });
+          recordPurge(folder, index, { benchmark, segments: segments.map(({ name }) => name) });
           receiptsFor(folder, benchmark).forgetAll();
           const keep = [...others.flatMap(citedBy), ...all.flatMap(citedBy).filter(({ holdsText }) => !holdsText)].map(
             ({ digest }) => digest,
@@ -128,8 +137,9 @@ const erase = (project: Project, benchmark: string, heirs: readonly string[]): S
       );
     yield* attempt(() => index.scrub(), indexError);
 
-    // Templates and lists of options such as "yes" and "no" are often shared, and tell nothing of a patient.
-    const ofRows = new Set(
+    // Only blobs that come from the rows count as shared text. Templates, and options such as "yes" and "no", are often
+    // shared and say nothing about a patient.
+    const fromRows = new Set(
       cited
         .filter(({ kind }) =>
           ["data", "instances", "examples", "media", "prompts", "replies", "verdicts"].includes(kind),
@@ -137,15 +147,15 @@ const erase = (project: Project, benchmark: string, heirs: readonly string[]): S
         .map(({ digest }) => digest),
     );
     const sharers = others
-      .filter((other) => citedBy(other).some(({ digest }) => ofRows.has(digest)))
+      .filter((other) => citedBy(other).some(({ digest }) => fromRows.has(digest)))
       .map((other) => other.benchmark.name);
-    const keepers = [...new Set([...heirs, ...sharers])].sort();
+    const keepers = [...new Set([...requestSharers, ...sharers])].sort();
     const left = [
       ...(keepers.length > 0
         ? [`Some of the same text stays for ${listed(keepers)}. Purge that too to be rid of it.`]
         : []),
-      ...(nameless.length > 0
-        ? [`These ledger segments have a damaged header, and may be its: ${listed(nameless)}.`]
+      ...(headerless.length > 0
+        ? [`These ledger segments have a damaged header, and may be its: ${listed(headerless)}.`]
         : []),
     ];
     return { benchmark, ...erased.value, left };
@@ -161,7 +171,7 @@ export const purge = (
   Effect.gen(function* () {
     const remote = remoteToo ? yield* openRemote(yield* remoteOf(project), project.env, "write") : undefined;
     const isKnown = remote !== undefined && (yield* remote.list(folderOf(benchmark))).length > 0;
-    const { replies, elsewhere } = yield* inExistingStore(project, holdingsOf(project, benchmark, isKnown));
+    const { replies, elsewhere } = yield* inExistingStore(project, surveyStore(project, benchmark, isKnown));
     if (elsewhere > 0)
       yield* warn(
         `${benchmark} has ${counted(elsewhere, "result")} in this store that this project lacks. If another project shares the store, its ${benchmark} is purged too.`,
@@ -170,10 +180,13 @@ export const purge = (
       `This deletes the stored data, prompts and verdicts of ${benchmark}, and ${counted(replies, "paid reply", "paid replies")}, for good.${remote ? ` It also deletes everyone's replies for it from ${remote.shown}.` : ""}`,
     );
     // The store is closed in between, so that the copies reach the disk before the originals go.
-    const heirs = yield* inExistingStore(project, Effect.flatMap(holdingsOf(project, benchmark, true), handOver));
-    const purged = yield* inExistingStore(project, erase(project, benchmark, heirs));
+    const requestSharers = yield* inExistingStore(
+      project,
+      Effect.flatMap(surveyStore(project, benchmark, true), copySharedReplies),
+    );
+    const purged = yield* inExistingStore(project, erase(project, benchmark, requestSharers));
     if (project.file?.value.remote === undefined) return purged;
     if (remote) yield* purgeRemote(remote, benchmark, yield* Clock.currentTimeMillis);
-    const left = [...purged.left, ...(yield* leftAtRemote(project, benchmark))];
+    const left = [...purged.left, ...(yield* remainingAtRemote(project, benchmark))];
     return { ...purged, left, ...(remote && { remote: remote.shown }) };
   }).pipe(Effect.scoped);

@@ -1,4 +1,4 @@
-// Sends the remote store every reply that it lacks and may have.
+// `titer store push`: sends the remote store every reply that it lacks and is allowed to hold.
 import * as Effect from "effect/Effect";
 import { attempt } from "../../base/attempt.ts";
 import { inputError } from "../../base/input-error.ts";
@@ -7,7 +7,7 @@ import { ledgerReadError } from "../../cache/errors.ts";
 import { StoreFolder } from "../../cache/folder.ts";
 import { segmentsOf } from "../../cache/inventory.ts";
 import { Ledger } from "../../cache/ledger.ts";
-import { repliesBySegment } from "../../cache/ledger-index.ts";
+import { entriesBySegment } from "../../cache/ledger-index.ts";
 import { Index } from "../../cache/sqlite-index.ts";
 import type { Project } from "../../project/project.ts";
 import type { Job } from "../in-project.ts";
@@ -15,12 +15,17 @@ import { openRemote } from "../remote/open.ts";
 import { resultsIn } from "../remote/outgoing.ts";
 import { pushBenchmark } from "../remote/push.ts";
 import { remoteOf } from "../remote/settings.ts";
-import { type Reason, whyWithheld } from "../remote/withheld.ts";
-import { declaredIn } from "./declared.ts";
+import { type WithheldReason, whyWithheld } from "../remote/withheld.ts";
+import { declaredBenchmarks } from "./declared-benchmarks.ts";
 import { inExistingStore } from "./existing.ts";
-import type { Moved } from "./totals.ts";
 
-export interface Pushed extends Moved {
+export interface Transferred {
+  readonly remote: string;
+  readonly replies: number;
+  readonly bytes: number;
+}
+
+export interface Pushed extends Transferred {
   readonly withheld: readonly {
     readonly benchmark: string;
     readonly replies: number;
@@ -29,7 +34,7 @@ export interface Pushed extends Moved {
   }[];
 }
 
-/** With no names, every benchmark that the project declares. */
+/** With no names, it pushes every benchmark that the project declares. */
 export const push = (project: Project, named: readonly string[]): Job<Pushed> =>
   Effect.flatMap(remoteOf(project), (settings) =>
     inExistingStore(
@@ -37,34 +42,36 @@ export const push = (project: Project, named: readonly string[]): Job<Pushed> =>
       Effect.gen(function* () {
         const [folder, index, ledger] = yield* Effect.all([StoreFolder, Index, Ledger]);
         yield* ledger.refresh;
-        const { counts, ...stock } = yield* attempt(
+        const { counts, ...sources } = yield* attempt(
           () => ({
-            counts: repliesBySegment(index),
+            counts: entriesBySegment(index),
             segments: segmentsOf(folder),
             results: resultsIn(folder),
           }),
           ledgerReadError,
         );
-        const owners = [...stock.segments.map(({ header }) => header), ...stock.results].map((each) => each?.benchmark);
+        const owners = [...sources.segments.map(({ header }) => header), ...sources.results].map(
+          (each) => each?.benchmark,
+        );
         const names = [...new Set(owners.filter((name) => typeof name === "string"))].sort();
-        const stray = named.find((name) => !names.includes(name));
-        if (stray !== undefined)
+        const unknown = named.find((name) => !names.includes(name));
+        if (unknown !== undefined)
           return yield* inputError(
             {},
-            `the store has no benchmark ${quoted(stray)}.`,
-            names.length > 0 ? suggestion(stray, names) : "Run it first.",
+            `the store has no benchmark ${quoted(unknown)}.`,
+            names.length > 0 ? suggestion(unknown, names) : "Run it first.",
           );
-        const declared = yield* declaredIn(project, (name) => names.includes(name));
+        const declared = yield* declaredBenchmarks(project, (name) => names.includes(name));
         const remote = yield* openRemote(settings, project.env, "write");
 
         const total = { replies: 0, bytes: 0, withheld: [] as Pushed["withheld"][number][] };
         for (const benchmark of named.length > 0 ? new Set(named) : names) {
-          const withhold = (reason: Reason, replies: number): void => {
+          const withhold = (reason: WithheldReason, replies: number): void => {
             if (replies > 0)
               total.withheld.push({ benchmark, replies, reason, why: whyWithheld(reason, benchmark, remote.shown) });
           };
           if (named.length === 0 && !declared.has(benchmark)) {
-            const own = stock.segments.filter(({ header }) => header?.benchmark === benchmark);
+            const own = sources.segments.filter(({ header }) => header?.benchmark === benchmark);
             withhold(
               "undeclared",
               own.reduce((sum, { name }) => sum + (counts.get(name) ?? 0), 0),
@@ -74,7 +81,7 @@ export const push = (project: Project, named: readonly string[]): Job<Pushed> =>
           const sent = yield* pushBenchmark(
             remote,
             { name: benchmark, access: declared.get(benchmark)?.access ?? null },
-            stock,
+            sources,
           );
           total.replies += sent.replies;
           total.bytes += sent.bytes;

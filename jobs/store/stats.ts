@@ -1,4 +1,4 @@
-// Says what the store holds.
+// `titer store stats`: counts what the store holds.
 import * as Effect from "effect/Effect";
 import { attempt } from "../../base/attempt.ts";
 import { userFile } from "../../base/user-file.ts";
@@ -6,7 +6,7 @@ import { inspectionError } from "../../cache/errors.ts";
 import { StoreFolder } from "../../cache/folder.ts";
 import { blobsOf, segmentsOf, totalOf } from "../../cache/inventory.ts";
 import { Ledger } from "../../cache/ledger.ts";
-import { repliesBySegment } from "../../cache/ledger-index.ts";
+import { entriesBySegment } from "../../cache/ledger-index.ts";
 import { manifestPathsIn } from "../../cache/roots.ts";
 import { Index } from "../../cache/sqlite-index.ts";
 import type { Project } from "../../project/project.ts";
@@ -16,7 +16,10 @@ import type { Total } from "./totals.ts";
 
 export interface Stats {
   readonly store: string;
-  /** `benchmark` is null for segments whose header is damaged. */
+  /**
+   * `benchmark` is null for segments whose header is damaged. `replies` counts entries of every kind, as the manual
+   * says.
+   */
   readonly ledger: readonly {
     readonly benchmark: string | null;
     readonly access: string | null;
@@ -34,7 +37,7 @@ export const stats = (project: Project): Job<Stats> =>
       const [folder, index, ledger] = yield* Effect.all([StoreFolder, Index, Ledger]);
       yield* ledger.refresh;
       return yield* attempt(() => {
-        const counts = repliesBySegment(index);
+        const counts = entriesBySegment(index);
         const owners = new Map<string, Stats["ledger"][number]>();
         for (const { name, bytes, header } of segmentsOf(folder)) {
           const owner = { benchmark: header?.benchmark ?? null, access: header?.access ?? null };

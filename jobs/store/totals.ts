@@ -4,9 +4,3 @@ export interface Total {
   readonly count: number;
   readonly bytes: number;
 }
-
-export interface Moved {
-  readonly remote: string;
-  readonly replies: number;
-  readonly bytes: number;
-}

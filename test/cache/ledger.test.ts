@@ -36,6 +36,40 @@ test("a segment's header names its benchmark and access, and each benchmark has 
   ]);
 });
 
+const values = { kind: "values", key: "v", at: 1000, body: '[{"bertscore_f":0.5}]' } as const;
+const byKind = (key) =>
+  Effect.flatMap(Ledger, (ledger) =>
+    Effect.all({ values: ledger.findEntry("values", key), reply: ledger.find(key), replies: ledger.findAll(key) }),
+  );
+
+test("metric values are found as values and never as a reply, nor a reply as values", async () => {
+  const dir = await recorded(entry("a"));
+  await inStore(
+    dir.store,
+    Effect.flatMap(Ledger, (ledger) => ledger.recordEntry(owner, values)),
+  );
+  expect(await inStore(dir.store, byKind("v"))).toEqual({ values, reply: undefined, replies: [] });
+  expect(await inStore(dir.store, byKind("a"))).toMatchObject({ values: undefined, reply: entry("a") });
+});
+
+test("values in the first release's form are read as values, and new lines keep the fields that it requires", async () => {
+  const released = { key: "v", at: 1000, millis: 0, status: 200, body: values.body, shelf: "values" };
+  const dir = await recorded(entry("a"));
+  dir.write(dir.segment, Buffer.concat([dir.bytes, encodeLine(released)]));
+  expect(await inStore(dir.store, byKind("v"))).toEqual({ values, reply: undefined, replies: [] });
+
+  const fresh = folder();
+  const both = Effect.flatMap(Ledger, (ledger) =>
+    Effect.andThen(ledger.record(owner, entry("a")), ledger.recordEntry(owner, values)),
+  );
+  await inStore(fresh.path("store"), both);
+  const [header, ...lines] = fresh.read(fresh.filesUnder("store/ledger")[0]).trim().split("\n");
+  expect(JSON.parse(header.slice(17)).format).toBe(1);
+  expect(lines.map((line) => line.slice(17))).toEqual(
+    [entry("a"), { ...released, kind: "values" }].map((each) => JSON.stringify(each)),
+  );
+});
+
 test("a reply that the index refused is found by the next command, though later ones were indexed", async () => {
   const store = folder().path("store");
   const refuse =

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { expect, test, vi } from "vitest";
 import { folder, sha256 } from "../support/folder.ts";
 import { blobPath } from "../support/forgery.ts";
@@ -31,6 +32,18 @@ test("gc in one project keeps what another that shares the store needs", async (
   );
   expect((await project.json("verify", manifest)).status).toBe("verified");
 });
+
+test.each([[["gc"]], [["purge", "cases", "--yes"]]])(
+  "store %j removes the command output that the first release saved, and nothing creates its folder",
+  async (command) => {
+    const project = await study();
+    await project.run();
+    expect(existsSync(project.path(".titer/shortcuts"))).toBe(false);
+    project.write(".titer/shortcuts/saved.json", "ward 7");
+    expect((await project.json("store", ...command)).code).toBe(0);
+    expect(existsSync(project.path(".titer/shortcuts"))).toBe(false);
+  },
+);
 
 test("gc and purge leave a live run alone", async () => {
   const project = await study();

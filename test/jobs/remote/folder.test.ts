@@ -101,7 +101,7 @@ test("replies from loopback are shared only under a revision", async () => {
   expect(shelfOf({ base_url: "https://localhost.example/v1" })).not.toBe(LOOPBACK);
 });
 
-test("replies from before shelves go with the results that rest on them, and a pull mends a damaged ledger", async () => {
+test("replies that name no subfolder are pushed with the results that used them, and a pull repairs a damaged ledger", async () => {
   const { ann, bob, setRemote, filesUnder, read, write, remove, edit } = await team(backend());
   setRemote();
   const { manifest } = await ann.run();

@@ -66,7 +66,7 @@ test("the command exits 1 while its share has a failed call, and 0 once it is do
   expect((await project.status()).calls.needed).toBe(6 - failed.runs[0].instances);
 });
 
-test("shards divide the cost cap and the declared limits", async () => {
+test("shards divide the spending limit and the declared limits", async () => {
   const project = await study({ rows: 40, benchmark: { max_tokens: 1 }, model: { price: { input: 0, output: 1e6 } } });
   const reports = await Promise.all(shardsOf(2).map((shard) => share(project, shard, { maxCost: 7 })));
   expect(reports.map(({ runs }) => runs[0].usage[0].spent)).toEqual([3, 3]);
@@ -111,7 +111,7 @@ test("a shard downloads a source, and leaves it to the whole run to pin", async 
   expect(await project.run()).toMatchObject({ status: "complete", calls: { made: 0 } });
 });
 
-test("a shard that is none, or that no run could follow, is refused", async () => {
+test("a shard that is not valid, or that no run could follow, is refused", async () => {
   const project = await study();
   for (const shard of ["0/2", "3/2", "1/0", "1", "", "1.5/2", "-1/2", "1/2/3", "1/99999"])
     await expect(share(project, shard)).rejects.toThrow(/^--shard: .* is not a shard\. Give I\/N/);

@@ -6,11 +6,11 @@ import { expect, test } from "vitest";
 import { execute } from "../../../jobs/execute.ts";
 import { inSession } from "../../../jobs/run/session.ts";
 import { finishJob } from "../../../jobs/slurm/finish-job.ts";
-import { missingWork } from "../../../jobs/slurm/missing.ts";
 import { wereCancelled } from "../../../jobs/slurm/rounds.ts";
 import { arrayArguments, finishArguments } from "../../../jobs/slurm/sbatch.ts";
 import { shardJob } from "../../../jobs/slurm/shard-job.ts";
 import { submissionIn } from "../../../jobs/slurm/state.ts";
+import { missingWork } from "../../../jobs/slurm/submit.ts";
 import { digestsOf, plannedRuns } from "../../../jobs/slurm/submitted.ts";
 import { progressOf } from "../../../jobs/slurm/watch.ts";
 import { agreeable } from "../../support/stand-in.ts";
@@ -46,7 +46,7 @@ test("only the array gets GPUs, and the finishing job follows it however it ends
 
 const task = (state: string, id = "7", reason = "None") => ({ id, isTask: true, state, reason });
 
-test("one task cancelled among others is a kill, and more is a wish to stop", () => {
+test("one task cancelled among others is a kill, and more stops the run", () => {
   const [cancelled, finisher] = [task("CANCELLED"), { ...task("CANCELLED", "9"), isTask: false }];
   const stops = [[cancelled], [cancelled, cancelled, task("COMPLETED")], [task("FAILED"), finisher]];
   const kills = [[], [cancelled, task("COMPLETED")], [task("PREEMPTED"), task("TIMEOUT")], [task("CANCELLED", "5")]];
@@ -79,7 +79,7 @@ const submitted = async (studied: StudyOptions, options = {}) => {
   return { ...project, folder, submission, missing };
 };
 
-test("a try that follows another has only what is left of the cap, and what a call may cost is on disk before it goes", async () => {
+test("a try that follows another has only what is left of the spending limit, and what a call may cost is on disk before it goes", async () => {
   const project = await submitted(
     { benchmark: { max_tokens: 1 }, model: { price: { input: 0, output: 1e6 } } },
     { maxCost: 2.5 },
@@ -130,7 +130,7 @@ test("a job pays for nothing that was edited or added after it was submitted", a
   expect(project.server.calls).toHaveLength(6);
 });
 
-test("state from a later release, and a slip in titer.yaml, are named", async () => {
+test("state from a later release, and a mistake in titer.yaml, are named", async () => {
   const project = await study({ files: { "submission.json": '{"format": 2}' } });
   await expect(execute(submissionIn(project.root).read)).rejects.toThrow("from a newer release");
   for (const [entry, said] of [

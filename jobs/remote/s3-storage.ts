@@ -1,38 +1,71 @@
-// A remote store in S3, or in storage that speaks its protocol.
+// Keeps a remote store's objects in S3, or in storage that uses S3's protocol. It needs only four operations, so it
+// signs them with aws4fetch and sends them with Titer's HTTP client, which applies the same proxy settings as for
+// models.
 import { AwsV4Signer } from "aws4fetch";
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import * as Schedule from "effect/Schedule";
 import type * as Scope from "effect/Scope";
+import { attempt } from "../../base/attempt.ts";
 import { childrenOf, parseXml, type XmlElement } from "../../base/formats/xml-tree.ts";
 import { type Environment, type HttpRequest, type HttpResponse, openHttp } from "../../base/http/client.ts";
 import { CallFailed } from "../../base/http/failure.ts";
 import { type InputError, inputError } from "../../base/input-error.ts";
 import { digestOf, hexOf } from "../../cache/digest.ts";
-import { awsKeys } from "./aws-keys.ts";
-import type { Listed, Objects } from "./objects.ts";
+import { type AwsKeys, awsKeysFrom } from "../../models/aws-signature.ts";
 import type { Bucket } from "./settings.ts";
+import type { ListedObject, ObjectStorage } from "./storage.ts";
 
-const PATIENCE_SECONDS = 20;
+const chainFor = async (env: Environment): Promise<() => Promise<AwsKeys>> => {
+  const { defaultProvider } = await import("@aws-sdk/credential-provider-node");
+  return defaultProvider({
+    ...(env.AWS_PROFILE && { profile: env.AWS_PROFILE }),
+    ...(env.AWS_SHARED_CREDENTIALS_FILE && { filepath: env.AWS_SHARED_CREDENTIALS_FILE }),
+    ...(env.AWS_CONFIG_FILE && { configFilepath: env.AWS_CONFIG_FILE }),
+  });
+};
+
+/** Run the effect for each request, because the chain renews keys that expire. */
+const awsKeys = (env: Environment, shown: string): Effect.Effect<AwsKeys, InputError> => {
+  const given = awsKeysFrom("", env);
+  if (given) return Effect.succeed(given);
+  let chain: ReturnType<typeof chainFor> | undefined;
+  return attempt(
+    async (): Promise<AwsKeys> => {
+      chain ??= chainFor(env);
+      const { accessKeyId, secretAccessKey, sessionToken } = await (await chain)();
+      return { accessKeyId, secretAccessKey, ...(sessionToken && { sessionToken }) };
+    },
+    // The SDK's own message is dropped, since it may quote what a credential_process printed.
+    () =>
+      inputError(
+        { file: shown },
+        `there are no usable AWS credentials for the remote store${env.AWS_PROFILE ? ` in profile ${env.AWS_PROFILE}` : ""}.`,
+        'Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or AWS_PROFILE. "aws sts get-caller-identity" shows what is wrong.',
+      ),
+  );
+};
+
+const BASE_TIMEOUT_SECONDS = 20;
 const SLOWEST_BYTES_A_SECOND = 50_000;
-const MOST_MEGABYTES = 500;
+const MAX_MEGABYTES = 500;
 
 const textIn = (element: XmlElement | undefined, tag: string): string => childrenOf(element, tag)[0]?.text ?? "";
 
 const xmlOf = ({ body }: HttpResponse): XmlElement | undefined =>
   Either.getOrUndefined(Either.try(() => parseXml(body)));
 
-/** The code alone: the rest of an error may repeat a key or a token. */
+/** Gives only the error's code, since the rest of the body may repeat a key or a token. */
 const codeIn = ({ body }: HttpResponse): string | undefined =>
   /<Code>([A-Z][a-z][A-Za-z]{1,40})<\/Code>/.exec(body)?.[1];
 
 const refusalOf = (response: HttpResponse, { method }: HttpRequest): CallFailed => {
   const { status, headers } = response;
   const [code, region] = [codeIn(response), /^[\w-]+$/.exec(String(headers?.["x-amz-bucket-region"] ?? ""))?.[0]];
-  const rights = method === "GET" ? "may list and read it" : 'may write to it, or set "read_only: true"';
+  const permissions = method === "GET" ? "may list and read it" : 'may write to it, or set "read_only: true"';
   const advice =
     status === 401 || status === 403
-      ? `Check that your AWS credentials are current and ${rights}`
+      ? `Check that your AWS credentials are current and ${permissions}`
       : region && status !== 404 && status < 500
         ? `Set "region: ${region}" under "remote"`
         : 'Check "url", "endpoint" and "region" under "remote"';
@@ -40,17 +73,17 @@ const refusalOf = (response: HttpResponse, { method }: HttpRequest): CallFailed 
   return new CallFailed({ kind, summary: `it answered ${status}${code ? ` ${code}` : ""}`, advice });
 };
 
-export const s3Objects = (
+export const s3Storage = (
   { base, prefix, region }: Bucket,
   shown: string,
   env: Environment,
-): Effect.Effect<Objects, never, Scope.Scope> =>
+): Effect.Effect<ObjectStorage, never, Scope.Scope> =>
   Effect.map(openHttp(env), (http) => {
     const keys = awsKeys(env, shown);
     const failed = (summary: string, advice: string): InputError =>
       inputError({ file: shown }, `the remote store can't be used: ${summary}.`, `${advice}.`);
 
-    /** Undefined for an object that isn't there. */
+    /** Gives undefined if the object doesn't exist. */
     const send = (
       method: HttpRequest["method"],
       route: string,
@@ -58,7 +91,7 @@ export const s3Objects = (
     ): Effect.Effect<HttpResponse | undefined, InputError> =>
       Effect.gen(function* () {
         const url = new URL(base + route);
-        // Signed, so that the server refuses a body that was changed on the way.
+        // The body's digest is signed, so that the server refuses a body that was changed on the way.
         const headers = { "x-amz-content-sha256": hexOf(digestOf(body ?? "")) };
         const signing = { method, url: url.href, headers, service: "s3", region, ...(yield* keys) };
         const signed = yield* Effect.promise(() => new AwsV4Signer(signing).sign());
@@ -67,8 +100,8 @@ export const s3Objects = (
           url,
           body,
           headers: Object.fromEntries(signed.headers),
-          timeoutSeconds: PATIENCE_SECONDS + Math.floor(bytes / SLOWEST_BYTES_A_SECOND),
-          mostMegabytes: MOST_MEGABYTES,
+          timeoutSeconds: BASE_TIMEOUT_SECONDS + Math.floor(bytes / SLOWEST_BYTES_A_SECOND),
+          mostMegabytes: MAX_MEGABYTES,
         };
         const response = yield* Effect.mapError(
           http(request),
@@ -91,9 +124,9 @@ export const s3Objects = (
         Effect.catchTag("CallFailed", ({ summary, advice }) => failed(summary, advice ?? "Try again")),
       );
 
-    const list = (folder: string): Effect.Effect<Listed[], InputError> =>
+    const list = (folder: string): Effect.Effect<ListedObject[], InputError> =>
       Effect.gen(function* () {
-        const listed: Listed[] = [];
+        const listed: ListedObject[] = [];
         for (let token = ""; ; ) {
           const from = token && `continuation-token=${encodeURIComponent(token)}&`;
           const response = yield* send(
@@ -101,15 +134,15 @@ export const s3Objects = (
             `?${from}list-type=2&prefix=${encodeURIComponent(`${prefix}${folder}/`)}`,
           );
           const page = response && xmlOf(response);
-          const [isCut, next] = [textIn(page, "IsTruncated") === "true", textIn(page, "NextContinuationToken")];
-          // A short list would have calls paid for again.
-          if (page?.tag !== "ListBucketResult" || (isCut && (next === "" || next === token)))
+          const [isTruncated, next] = [textIn(page, "IsTruncated") === "true", textIn(page, "NextContinuationToken")];
+          // An incomplete listing must fail, or the calls that it leaves out would be paid for again.
+          if (page?.tag !== "ListBucketResult" || (isTruncated && (next === "" || next === token)))
             return yield* failed("its answer is not an S3 listing", 'Check "endpoint" under "remote"');
           for (const each of childrenOf(page, "Contents")) {
             const [bytes, at] = [Number(textIn(each, "Size")), Date.parse(textIn(each, "LastModified"))];
             listed.push({ name: textIn(each, "Key").slice(prefix.length), bytes, at });
           }
-          if (!isCut) return listed;
+          if (!isTruncated) return listed;
           token = next;
         }
       });

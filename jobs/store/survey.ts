@@ -1,4 +1,4 @@
-// What the store holds for one benchmark, and for the others.
+// Surveys what the store holds for one benchmark and for the others, so that a purge knows what to delete and to keep.
 import * as Effect from "effect/Effect";
 import { attempt } from "../../base/attempt.ts";
 import { type InputError, inputError } from "../../base/input-error.ts";
@@ -9,7 +9,7 @@ import { inspectionError } from "../../cache/errors.ts";
 import { StoreFolder } from "../../cache/folder.ts";
 import { type StoredSegment, segmentsOf } from "../../cache/inventory.ts";
 import { Ledger } from "../../cache/ledger.ts";
-import { repliesBySegment } from "../../cache/ledger-index.ts";
+import { entriesBySegment } from "../../cache/ledger-index.ts";
 import { isPurged, manifestPathsIn } from "../../cache/roots.ts";
 import { Index } from "../../cache/sqlite-index.ts";
 import type { Store } from "../../cache/store.ts";
@@ -20,32 +20,37 @@ import { type ManifestFile, readManifest } from "../../manifests/manifest-file.t
 import { ownBenchmarks } from "../../project/own-benchmarks.ts";
 import type { Project } from "../../project/project.ts";
 
-export interface Holdings {
+export interface Survey {
+  /** The benchmark's results. */
   readonly own: readonly ManifestFile[];
   /** Other benchmarks' results that still have their text. */
   readonly others: readonly Manifest[];
   readonly all: readonly Manifest[];
+  /** The benchmark's ledger segments. */
   readonly segments: readonly StoredSegment[];
-  /** Segments whose header is damaged, so that they could be any benchmark's. */
-  readonly nameless: readonly string[];
+  /** The names of segments whose header is damaged. They could belong to any benchmark. */
+  readonly headerless: readonly string[];
   readonly replies: number;
-  /** Each segment's benchmark. */
+  /** The benchmark of every segment in the store, by the segment's name. */
   readonly owners: ReadonlyMap<string, string | undefined>;
-  /** How many of its results are not in this project's results/. */
+  /** How many of the benchmark's results are in the store and not in this project's results/. */
   readonly elsewhere: number;
-  /** How many manifests the store had. */
-  readonly kept: number;
+  /** How many manifests the store had when it was surveyed. */
+  readonly manifestCount: number;
 }
 
-export type Step<A> = Effect.Effect<A, AuditError | InputError, Store | Notes>;
+export type PurgeStep<A> = Effect.Effect<A, AuditError | InputError, Store | Notes>;
 
-/** A name that nothing here has is refused, unless it `isKnown` from elsewhere. */
-export const holdingsOf = (project: Project, benchmark: string, isKnown = false): Step<Holdings> =>
+/**
+ * Fails if neither the store nor the project has such a benchmark, unless the caller says that it `isKnown` from
+ * elsewhere.
+ */
+export const surveyStore = (project: Project, benchmark: string, isKnown = false): PurgeStep<Survey> =>
   Effect.gen(function* () {
     const [folder, index, ledger] = yield* Effect.all([StoreFolder, Index, Ledger]);
     yield* ledger.refresh;
     const [kept, all, counts] = yield* attempt(
-      () => [manifestPathsIn(folder.manifests), segmentsOf(folder), repliesBySegment(index)] as const,
+      () => [manifestPathsIn(folder.manifests), segmentsOf(folder), entriesBySegment(index)] as const,
       inspectionError,
     );
     const paths = [...kept, ...(yield* manifestsUnder(project.results))];
@@ -80,8 +85,8 @@ export const holdingsOf = (project: Project, benchmark: string, isKnown = false)
       elsewhere: files
         .slice(0, kept.length)
         .filter(({ id, manifest }) => manifest.benchmark.name === benchmark && !here.has(id)).length,
-      nameless: all.flatMap(({ header, name }) => (header === undefined && counts.has(name) ? [name] : [])),
+      headerless: all.flatMap(({ header, name }) => (header === undefined && counts.has(name) ? [name] : [])),
       replies: segments.reduce((sum, { name }) => sum + (counts.get(name) ?? 0), 0),
-      kept: kept.length,
+      manifestCount: kept.length,
     };
   });

@@ -1,11 +1,11 @@
-// A remote store in a plain folder, such as a mounted share.
+// Keeps a remote store's objects in a plain folder, such as a mounted share.
 import { mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { attempt } from "../../base/attempt.ts";
 import { codeOf, type InputError, inputError } from "../../base/input-error.ts";
 import { pathFrom, type UserFile } from "../../base/user-file.ts";
 import { syncFolder, writeDurably } from "../../cache/durable-file.ts";
-import type { Listed, Objects } from "./objects.ts";
+import type { ListedObject, ObjectStorage } from "./storage.ts";
 
 const unlessAbsent = <A>(read: () => A): A | undefined => {
   try {
@@ -16,7 +16,7 @@ const unlessAbsent = <A>(read: () => A): A | undefined => {
   }
 };
 
-export const folderObjects = ({ path: root, shown }: UserFile): Objects => {
+export const folderStorage = ({ path: root, shown }: UserFile): ObjectStorage => {
   const folderError =
     (verb: "read" | "written") =>
     (cause: unknown): InputError =>
@@ -35,7 +35,7 @@ export const folderObjects = ({ path: root, shown }: UserFile): Objects => {
     return join(root, name);
   };
 
-  const list = (folder: string): Listed[] =>
+  const list = (folder: string): ListedObject[] =>
     (unlessAbsent(() => readdirSync(folder, { withFileTypes: true })) ?? []).flatMap((entry) => {
       const path = join(folder, entry.name);
       if (entry.isDirectory()) return list(path);

@@ -1,4 +1,4 @@
-// The benchmarks that a project can run, with the access that each has today.
+// Finds the benchmarks that a project can run, with the access that each is declared to have today.
 import * as Effect from "effect/Effect";
 import { type Access, isPrivate } from "../../base/access.ts";
 import type { InputError } from "../../base/input-error.ts";
@@ -13,26 +13,31 @@ import type { Project } from "../../project/project.ts";
 
 interface Declared {
   readonly access: Access | null;
-  /** False for one of the catalog that this project has neither listed nor run. */
+  /** False for a catalog benchmark that this project has neither listed nor run. */
   readonly inUse: boolean;
 }
 
-/** Of two that share a name, the more guarded counts. Only `isWanted` ones of the catalog are read. */
-export const declaredIn = (
+/**
+ * If two benchmarks share a name and either is private or gated, that one counts. Catalog entries are read only if
+ * `isWanted`.
+ */
+export const declaredBenchmarks = (
   project: Project,
   isWanted: (name: string) => boolean,
 ): Effect.Effect<Map<string, Declared>, InputError, Notes> =>
   Effect.gen(function* () {
     const log = (yield* logsUnder(project.results)).flat();
-    const ways = new Set(log.flatMap(({ file }) => file || []));
-    const moved = (yield* Effect.forEach(ways, (way) => relocate(project, way))).filter((file) => file !== undefined);
+    const loggedPaths = new Set(log.flatMap(({ file }) => file || []));
+    const moved = (yield* Effect.forEach(loggedPaths, (path) => relocate(project, path))).filter(
+      (file) => file !== undefined,
+    );
     const own = [...(yield* ownBenchmarks(project)), ...(yield* Effect.forEach(moved, peekBenchmark))];
     const declared = new Map<string, Declared>();
     for (const { name, access = null } of own.filter((each) => each !== undefined))
       if (!isPrivate(declared.get(name)?.access ?? null)) declared.set(name, { access, inUse: true });
     for (const entry of CATALOG.filter(({ name }) => isWanted(name) && !declared.has(name))) {
       const logged = log.filter(({ benchmark }) => benchmark === entry.name);
-      // It ran from a file that is gone, which the catalog can't speak for.
+      // A benchmark of this name ran from a file that is gone. Its access may have differed from the catalog entry's.
       if (logged.some(({ file }) => file !== "")) continue;
       const found = yield* peekBenchmark(catalogLocation(entry));
       if (found) declared.set(entry.name, { access: found.access ?? null, inUse: logged.length > 0 });
