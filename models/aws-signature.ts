@@ -1,5 +1,4 @@
-// Signs a request to Bedrock with AWS Signature Version 4.
-
+// Finds AWS credentials, and signs a request to Bedrock with Signature Version 4.
 import type { Environment, HttpRequest } from "../base/http/client.ts";
 import { isObject, parseJson } from "../base/json.ts";
 
@@ -9,7 +8,9 @@ export type AwsKeys = {
   readonly sessionToken?: string;
 };
 
-/** From what `aws configure export-credentials` prints or, with no key at all, from the environment. */
+/**
+ * `key` is the JSON that `aws configure export-credentials` prints. If it is empty, the keys come from the environment.
+ */
 export const awsKeysFrom = (key: string, env: Environment): AwsKeys | undefined => {
   const printed = parseJson(key);
   const found =

@@ -1,4 +1,5 @@
-// Models that run offline. Their replies are recorded like any others, so a new behaviour needs a new name.
+// The baselines that are part of Titer, with their protocol and transport. Their replies are recorded like any others,
+// so a baseline that answers differently needs a new name.
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import type { RawResponse } from "../base/http/exchange.ts";
@@ -16,7 +17,7 @@ interface BuiltIn {
 
 const LEADING_SENTENCES = 3;
 
-/** The longest paragraph is taken for the document: the first is usually an instruction. */
+/** The longest paragraph is taken to be the document, because the first one is usually an instruction. */
 const lead = ({ prompt }: Question): string =>
   prompt
     .split(/\n[ \t\r]*\n/)
@@ -73,7 +74,7 @@ export const builtInProtocol: Protocol = {
   route: () => "",
   parameters: () => ({}),
   body: (_, { prompt, options }) => JSON.stringify({ prompt, options }),
-  // Every completion would be the same, so the one stands for them all.
+  // Every completion would be the same, so one is given in place of them all.
   severalCompletions: true,
   read: ({ body }) => Either.right(replyOf([{ outcome: "answered", text: body }])),
 };

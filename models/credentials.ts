@@ -1,4 +1,4 @@
-// A model's secrets: read when a call needs them, and kept out of all that is shown or stored.
+// A model's secrets. They are read when a call needs them, and removed from everything that is shown or stored.
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import * as Effect from "effect/Effect";
@@ -14,19 +14,26 @@ import type { Connection, Model } from "./model.ts";
 import { PROTOCOLS } from "./protocols.ts";
 import { isSecretHeader } from "./request.ts";
 
-/** Well inside the hour that Google's, Azure's and Amazon's tokens last. Their commands may hand back a cached one. */
+/**
+ * How long a token is reused. Google's, Azure's and Amazon's tokens last an hour, but their commands may print a cached
+ * one that has much less time left.
+ */
 const TOKEN_MILLIS = 120_000;
 const COMMAND_MILLIS = 60_000;
-/** Local servers take a word such as "EMPTY" for a key, and an answer that holds the word must stay as it is. */
-const SHORTEST = { answer: 12, error: 4 };
-const FIT_FOR_A_HEADER = /^[\x20-\x7e]+$/;
+/**
+ * The length of the shortest secret that is redacted. Local servers accept a word such as "EMPTY" as a key, and an
+ * answer that happens to contain that word must stay as it is.
+ */
+const SHORTEST_REDACTED = { answer: 12, error: 4 };
+const VALID_IN_HEADER = /^[\x20-\x7e]+$/;
 
 const keyIn = (env: Environment, { keyVariable, storedKey }: Connection): string =>
   storedKey ? Redacted.value(storedKey.secret) : (env[keyVariable ?? ""]?.trim() ?? "");
 
+/** Checks that the model has an address and credentials, without sending anything. */
 export const checkKey = (model: Model, env: Environment): Either.Either<void, InputError> => {
   const { connection } = model;
-  const lacking = (state: string, fix: string): Either.Either<never, InputError> =>
+  const notReady = (state: string, fix: string): Either.Either<never, InputError> =>
     Either.left(
       inputError(
         {},
@@ -36,21 +43,21 @@ export const checkKey = (model: Model, env: Environment): Either.Either<void, In
     );
   if (connection === undefined) {
     const needed = model.headersDigest ? 'its "base_url" and its real "headers"' : 'a "base_url"';
-    return lacking("is known only by its recorded replies", `Give it ${needed} in titer.yaml`);
+    return notReady("is known only by its recorded replies", `Give it ${needed} in titer.yaml`);
   }
   const { storedKey, keyCommand, baseUrl } = connection;
   const keyVariable = storedKey?.source ?? connection.keyVariable;
   if (keyVariable !== undefined) {
     const key = keyIn(env, connection);
     const state = key === "" ? "is not set" : "holds a character that no key has";
-    return FIT_FOR_A_HEADER.test(key)
+    return VALID_IN_HEADER.test(key)
       ? Either.void
-      : lacking(`${keyVariable} ${state}`, `Set ${keyVariable} to its API key`);
+      : notReady(`${keyVariable} ${state}`, `Set ${keyVariable} to its API key`);
   }
   if (!PROTOCOLS[model.api].signsWithAws) return Either.void;
   if (!keyCommand && !awsKeysFrom("", env))
-    return lacking("AWS_ACCESS_KEY_ID or AWS_SECRET_ACCESS_KEY is not set", "Set them");
-  return regionOf(new URL(baseUrl), env) ? Either.void : lacking("its URL names no region", "Set AWS_REGION");
+    return notReady("AWS_ACCESS_KEY_ID or AWS_SECRET_ACCESS_KEY is not set", "Set them");
+  return regionOf(new URL(baseUrl), env) ? Either.void : notReady("its URL names no region", "Set AWS_REGION");
 };
 
 interface Credentials {
@@ -58,7 +65,7 @@ interface Credentials {
   readonly redact: (text: string, within: "answer" | "error") => string;
 }
 
-/** What the command says on standard error is not shown, in case it holds the token. */
+/** The command's standard error is never shown, because it may hold the token. */
 const runCommand = (
   [program, ...args]: readonly [string, ...string[]],
   env: Environment,
@@ -99,21 +106,20 @@ export const credentialsFor = ({ api }: Model, connection: Connection, env: Envi
       const aws = PROTOCOLS[api].signsWithAws ? awsKeysFrom(key, env) : undefined;
       for (const secret of aws ? Object.values(aws) : [key]) secrets.add(secret);
       if (aws) return yield* Effect.promise(() => signed(request, aws, env));
-      if (keyCommand && !FIT_FOR_A_HEADER.test(key))
-        return yield* commandFailure("did not print one line with a token");
-      // A command's token is a sign-in, which every provider takes as a bearer token.
+      if (keyCommand && !VALID_IN_HEADER.test(key)) return yield* commandFailure("did not print one line with a token");
+      // A command prints an OAuth token, which every provider accepts as a bearer token.
       const header = keyHeader ?? (keyCommand ? undefined : PROTOCOLS[api].keyHeader);
-      const proof = header === undefined ? { authorization: `Bearer ${key}` } : { [header]: key };
-      return key === "" ? request : { ...request, headers: { ...request.headers, ...proof } };
+      const keyHeaders = header === undefined ? { authorization: `Bearer ${key}` } : { [header]: key };
+      return key === "" ? request : { ...request, headers: { ...request.headers, ...keyHeaders } };
     });
 
   const redact: Credentials["redact"] = (text, within) =>
-    // Any long header may be a key by another name, and an error loses nothing by hiding it.
+    // Any long header may be a key under a name that isn't recognised, and hiding it from an error does no harm.
     [
       ...secrets,
-      ...(within === "error" ? Object.values(headers).filter(({ length }) => length >= SHORTEST.answer) : []),
+      ...(within === "error" ? Object.values(headers).filter(({ length }) => length >= SHORTEST_REDACTED.answer) : []),
     ]
-      .filter((secret) => secret.length >= SHORTEST[within])
+      .filter((secret) => secret.length >= SHORTEST_REDACTED[within])
       // Some servers' JSON escapes a slash.
       .flatMap((secret) => [secret, secret.replaceAll("/", "\\/")])
       .reduce((rest, secret) => rest.replaceAll(secret, "[secret]"), text);

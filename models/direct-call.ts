@@ -1,4 +1,4 @@
-// Pays for one request now.
+// Sends one request now, and not in a batch: within the spending limit, with retries, and at most once across commands.
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import * as Option from "effect/Option";
@@ -18,6 +18,7 @@ import type { Recorder } from "./recorder.ts";
 import type { Request } from "./request.ts";
 import { transportOf } from "./transport.ts";
 
+/** A request, with all that is needed to send it and record its reply. */
 export interface Call {
   readonly model: Model;
   readonly client: Client;
@@ -31,12 +32,15 @@ type CallDirectly = (call: Call) => Effect.Effect<void, LedgerError>;
 export const directCalls = (recorder: Recorder): Effect.Effect<CallDirectly, never, Ledger | Claims> =>
   Effect.map(Effect.all([Ledger, Claims]), ([ledger, claims]) => {
     const { budget } = recorder;
-    /** A server may charge for tokens that the request doesn't show, such as a system prompt of its own. */
+    /**
+     * By model, the most that a call has cost beyond its estimate. A server may charge for tokens that the request
+     * doesn't show, such as a system prompt of its own.
+     */
     const surcharges = new Map<string, number>();
     const firstCalls = keyedLock();
 
-    /** Under a cap, a model's calls go one at a time until one has shown its surcharge. */
-    const probing = <A, E>({ name }: Model, call: Effect.Effect<A, E>): Effect.Effect<A, E> => {
+    /** Under a spending limit, a model's calls go one at a time until one of them has shown its surcharge. */
+    const aloneUntilSurchargeKnown = <A, E>({ name }: Model, call: Effect.Effect<A, E>): Effect.Effect<A, E> => {
       const isKnown = (): boolean => !budget.isCapped || surcharges.has(name);
       const alone = firstCalls(
         name,
@@ -49,9 +53,9 @@ export const directCalls = (recorder: Recorder): Effect.Effect<CallDirectly, nev
 
     return ({ model, client: { channel, queue }, owner, price, request }: Call): Effect.Effect<void, LedgerError> => {
       const [limits, estimatedInput] = [mostTokens(request), likelyInput(request)];
-      const most = (): number => costOf(limits, price) + (surcharges.get(model.name) ?? 0);
+      const maxCost = (): number => costOf(limits, price) + (surcharges.get(model.name) ?? 0);
 
-      // Not to be interrupted: once a request is out, it is billed.
+      // This can't be interrupted, because a request is billed once it has been sent.
       const sendAndRecord: Effect.Effect<number, CallFailed | StoreError> = Effect.gen(function* () {
         // A reply that is paid for must not be lost to a full disk.
         if (!transportOf(model).isLocal) yield* ledger.makeRoom;
@@ -68,11 +72,11 @@ export const directCalls = (recorder: Recorder): Effect.Effect<CallDirectly, nev
           sentAt,
           estimatedInput,
         });
-        surcharges.set(model.name, Math.max(most(), dollars) - costOf(limits, price));
+        surcharges.set(model.name, Math.max(maxCost(), dollars) - costOf(limits, price));
         return input + output;
       }).pipe(
         Effect.tapErrorTag("CallFailed", ({ maybeBilled }) =>
-          Effect.sync(() => budget.charge(maybeBilled ? most() : 0)),
+          Effect.sync(() => budget.charge(maybeBilled ? maxCost() : 0)),
         ),
         Effect.uninterruptible,
       );
@@ -80,11 +84,16 @@ export const directCalls = (recorder: Recorder): Effect.Effect<CallDirectly, nev
       const unlessRecorded = Effect.flatMap(ledger.find(request.key), (entry) =>
         entry
           ? Effect.void
-          : queue.persist(estimatedInput + limits.output, probing(model, budget.within(most, sendAndRecord))),
+          : queue.sendWithRetries(
+              estimatedInput + limits.output,
+              aloneUntilSurchargeKnown(model, budget.within(maxCost, sendAndRecord)),
+            ),
       );
       return queue
         .admit(
-          Effect.suspend(() => (budget.affords(most()) ? claims.hold(request.key, unlessRecorded) : new OverBudget())),
+          Effect.suspend(() =>
+            budget.affords(maxCost()) ? claims.hold(request.key, unlessRecorded) : new OverBudget(),
+          ),
         )
         .pipe(
           Effect.catchTags({

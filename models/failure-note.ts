@@ -1,5 +1,4 @@
-// What to tell the user about a failed call.
-
+// Words a failed call for the user: what went wrong, what Titer does next, and how to fix it.
 import type { CallFailed } from "../base/http/failure.ts";
 import { clipped } from "../base/wording.ts";
 import type { Model } from "./model.ts";

@@ -1,4 +1,5 @@
-// The one way to a model. A request is sent only if no one has its reply or is getting it, and is recorded before use.
+// The one way to reach a model. A request is sent only if the ledger has no reply to it and nobody else is sending it.
+// The reply is recorded before it is used.
 import * as Context from "effect/Context";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
@@ -32,11 +33,14 @@ export interface GatewayOptions {
   readonly retryFailed: boolean;
   readonly batch: boolean;
   readonly maxCost?: number | undefined;
-  /** Shards divide the cap, and each model's declared limits. */
+  /** Shards divide the spending limit and each model's declared limits among them. */
   readonly shard?: { readonly count: number } | undefined;
-  /** Others have made the calls, so a reply that is missing stays so, even from a model in this process. */
+  /** Reads recorded replies and makes no call, even to a model in this process. Other processes have made the calls. */
   readonly onlyRecalls?: boolean | undefined;
-  /** When a command began that outlives its processes. Replies since then are its own, so it doesn't retry them again. */
+  /**
+   * When the command began, if it runs as several processes. Replies recorded since then count as its own, so
+   * `retryFailed` doesn't ask for them again.
+   */
   readonly since?: number | undefined;
   readonly onCommit?: OnCommit | undefined;
   readonly env: Environment;
@@ -46,7 +50,7 @@ type CallerFor = (model: Model, owner: Owner, tally: Tally) => ModelCaller;
 
 export class Gateway extends Context.Tag("Gateway")<Gateway, { readonly callerFor: CallerFor }>() {}
 
-/** What a command watches over, and a stage never sees. */
+/** The budget and the batches. Commands use them, and stages never see them. */
 export class Spending extends Context.Tag("Spending")<
   Spending,
   { readonly budget: Budget; readonly batches: Batches }
@@ -69,7 +73,8 @@ export const newGateway = (options: GatewayOptions): Layer.Layer<Gateway | Spend
 
       const callerFor: CallerFor = (model, owner, tally) => {
         const maySend = (transportOf(model).isLocal || !offline) && !rehearsal && !onlyRecalls;
-        // Equal requests in one node end alike, failures too, so that its output can be replayed from its replies.
+        // Within one node, a request that failed is not tried again for an equal request. Equal requests then have
+        // equal results, which replaying the node from its replies depends on.
         const unanswered = new Set<RequestKey>();
 
         const recall = (key: RequestKey): Effect.Effect<Reply | undefined, LedgerError> =>
@@ -96,7 +101,7 @@ export const newGateway = (options: GatewayOptions): Layer.Layer<Gateway | Spend
               const call = { model, client, owner, price, request };
               if (!(yield* batches.take(call))) yield* callDirectly(call);
             } else yield* holdBack(request, false);
-            // Read back, so that if another reply got there first, that one is used.
+            // The reply is read back from the ledger, so that if another reply was recorded first, that one is used.
             const reply = yield* recall(request.key);
             if (reply === undefined) unanswered.add(request.key);
             return reply;

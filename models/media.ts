@@ -1,6 +1,8 @@
-// Tells an image's, a recording's or a video's format from its content, since a file's name may be wrong.
-
-/** A format's one name here. It is sent, so changing one bills users again. */
+// Finds the format of an image, a recording or a video from its content, because a file's name may be wrong.
+/**
+ * The name that Titer uses for a format with several names. It is sent in requests, so changing one would make users
+ * pay for their replies again.
+ */
 const CANONICAL: Readonly<Record<string, string>> = {
   "image/apng": "image/png",
   "audio/x-m4a": "audio/mp4",
@@ -11,7 +13,7 @@ const CANONICAL: Readonly<Record<string, string>> = {
   "video/mp2p": "video/mpeg",
 };
 
-/** `undefined` for anything else. */
+/** Gives the MIME type, or `undefined` if the bytes are not an image, a recording or a video. */
 export const mediaTypeOf = async (bytes: Uint8Array): Promise<string | undefined> => {
   const { fileTypeFromBuffer } = await import("file-type/core");
   // It throws on some files that end within their header.

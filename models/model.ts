@@ -1,4 +1,5 @@
-// A model as a project declares it, split into what shapes its replies and what only reaches it.
+// A model as a project declares it. What can change its replies is kept apart from its `Connection`, which only says
+// how to reach it.
 import type { Redacted } from "effect/Redacted";
 import type { JsonObject } from "../base/json.ts";
 import type { Digest } from "../cache/digest.ts";
@@ -12,7 +13,10 @@ export const API_NAMES = Object.keys(PROTOCOLS) as readonly Api[];
 export const WIRE_APIS = Object.keys(WIRE_PROTOCOLS) as readonly (keyof typeof WIRE_PROTOCOLS)[];
 export const MODERATIONS = "openai-moderations" satisfies Api;
 
-/** A declared revision stands for the same weights wherever they are served. Without one, the URL is the identity. */
+/**
+ * A model's identity in the ledger. A declared revision means the same weights wherever they are served. Without one,
+ * the base URL is the identity.
+ */
 export type Endpoint =
   | { readonly revision: string }
   | { readonly base_url: string }
@@ -20,9 +24,9 @@ export type Endpoint =
   | { readonly built_in: string };
 
 export type Reasoning = {
-  /** Added to a benchmark's limit, which was meant for the answer alone. */
+  /** Tokens for reasoning. They are added to a benchmark's limit, which was meant for the answer alone. */
   readonly tokens: number;
-  /** It rejects a temperature and, at OpenAI, `max_tokens`. */
+  /** The model rejects a temperature and, at OpenAI, `max_tokens`. */
   readonly strict: boolean;
 };
 
@@ -53,18 +57,18 @@ export interface StoredKey {
 export interface Connection {
   readonly baseUrl: string;
   readonly keyVariable?: string | undefined;
-  /** Wins over `keyVariable`. */
+  /** It is used in preference to `keyVariable`. */
   readonly storedKey?: StoredKey | undefined;
-  /** Prints a short-lived token. */
+  /** A program, with its arguments, that prints a short-lived token. */
   readonly keyCommand?: readonly [string, ...string[]] | undefined;
-  /** Carries the key, in place of the protocol's own header. */
+  /** The header that carries the key, in place of the protocol's own. */
   readonly keyHeader?: string | undefined;
-  /** May hold secrets. */
+  /** They may hold secrets. */
   readonly headers: Readonly<Record<string, string>>;
   /** More certificate authorities to trust, as PEM. */
   readonly authorities?: string | undefined;
   readonly limits?: Limits | undefined;
-  /** Whether to use the batch API. Left out, `--batch` decides. */
+  /** Whether to use the batch API. If it is left out, `--batch` decides. */
   readonly batch?: boolean | undefined;
 }
 
@@ -72,9 +76,10 @@ export interface Connection {
 export type WeightsSource = { readonly folder: string } | { readonly repository: string; readonly revision: string };
 
 export interface Model {
-  /** The user's name for it, which is in no key. */
+  /** The user's name for the model. It is in no key, so renaming a model costs nothing. */
   readonly name: string;
   readonly api: Api;
+  /** The name that requests use for the model. */
   readonly wireName: string;
   readonly endpoint: Endpoint;
   readonly extraBody: JsonObject;
@@ -82,11 +87,11 @@ export interface Model {
   readonly allowPrivate: boolean;
   readonly price?: Price | undefined;
   readonly training?: Training;
-  /** Whose list prices apply, if it has no `price`. */
+  /** The provider whose list prices apply, if the model has no `price`. */
   readonly provider?: string | undefined;
-  /** Sets its replies apart from all that were recorded without it. */
+  /** It goes into each request's key, so that replies recorded without it are not reused. */
   readonly salt?: string | undefined;
-  /** Stands for headers that are known only from a manifest. */
+  /** The digest of the model's headers, if only a manifest's digest of them is known. */
   readonly headersDigest?: Digest;
   /** Absent for a model that runs in this process, and for one that is known only by its recorded replies. */
   readonly connection?: Connection;

@@ -1,12 +1,13 @@
-// How fast to call one endpoint. A 429 halves the pace, and each reply wins a little of it back.
+// How fast to call one model. After a 429, Titer halves its concurrency and its rates. It speeds up again as calls
+// succeed.
 import type { Limits } from "./model.ts";
 
 const MINUTE = 60_000;
 const FIRST_PAUSE_MILLIS = 250;
 const LONGEST_PAUSE_MILLIS = 30_000;
-const SLOWEST = 1 / 16;
-/** Replies needed to win back the full declared rate. */
-const RECOVERY = 50;
+const SMALLEST_SHARE = 1 / 16;
+/** How many replies it takes to return to the full declared rate. */
+const REPLIES_TO_RECOVER = 50;
 
 /** One shard's part of a model's limits. It keeps at least one call in flight. */
 export const dividedAmong = (shards: number, limits: Limits): Limits => ({
@@ -15,11 +16,11 @@ export const dividedAmong = (shards: number, limits: Limits): Limits => ({
   tokens_per_minute: limits.tokens_per_minute && limits.tokens_per_minute / shards,
 });
 
-/** Times are in milliseconds, and come from the caller. */
+/** Times are in milliseconds. The caller passes them in, so this class needs no clock. */
 export class Pace {
   readonly #limits: Limits;
-  readonly #widest: number;
-  #window: number;
+  readonly #maxConcurrency: number;
+  #concurrency: number;
   /** The share of the declared rates that is in use. */
   #share = 1;
   #pausedUntil = 0;
@@ -31,12 +32,12 @@ export class Pace {
 
   constructor(limits: Limits, concurrency: number) {
     this.#limits = limits;
-    this.#widest = Math.min(concurrency, limits.concurrency ?? concurrency);
-    this.#window = this.#widest;
+    this.#maxConcurrency = Math.min(concurrency, limits.concurrency ?? concurrency);
+    this.#concurrency = this.#maxConcurrency;
   }
 
   get concurrency(): number {
-    return Math.floor(this.#window);
+    return Math.floor(this.#concurrency);
   }
 
   get readyAt(): number {
@@ -47,33 +48,36 @@ export class Pace {
     return this.#roundsWithoutReply;
   }
 
-  /** Gives the round, for `throttled`. */
+  /** Notes that a call was sent. It gives the current round, to pass to `throttled` if the call gets a 429. */
   sent(now: number, tokens: number): number {
     this.#nextRequestAt = now + this.#millisFor(1, this.#limits.requests_per_minute);
     this.#nextTokenAt = now + this.#millisFor(tokens, this.#limits.tokens_per_minute);
     return this.#round;
   }
 
-  /** `unusedTokens` were allowed for when it was sent. */
+  /** Notes a reply. `unusedTokens` were reserved when the call was sent, and are available again. */
   answered(unusedTokens: number): void {
     this.#nextTokenAt -= this.#millisFor(unusedTokens, this.#limits.tokens_per_minute);
     this.#roundsWithoutReply = 0;
-    this.#window = Math.min(this.#widest, this.#window + 1 / this.#window);
-    this.#share = Math.min(1, this.#share + 1 / RECOVERY);
+    this.#concurrency = Math.min(this.#maxConcurrency, this.#concurrency + 1 / this.#concurrency);
+    this.#share = Math.min(1, this.#share + 1 / REPLIES_TO_RECOVER);
   }
 
   pause(until: number): void {
     this.#pausedUntil = Math.max(this.#pausedUntil, until);
   }
 
-  /** `jitter` is near 1. The first pause is left to the server if it named one. */
-  throttled(round: number, now: number, jitter: number, wasTold: boolean): void {
+  /**
+   * Notes a 429. `jitter` is a random factor near 1. If the server named a wait, the first slow-down adds no pause of
+   * its own.
+   */
+  throttled(round: number, now: number, jitter: number, serverNamedWait: boolean): void {
     if (round !== this.#round) return;
     this.#round++;
-    this.#window = Math.max(1, this.#window / 2);
-    this.#share = Math.max(SLOWEST, this.#share / 2);
+    this.#concurrency = Math.max(1, this.#concurrency / 2);
+    this.#share = Math.max(SMALLEST_SHARE, this.#share / 2);
     const pause = Math.min(LONGEST_PAUSE_MILLIS, FIRST_PAUSE_MILLIS * 2 ** this.#roundsWithoutReply++);
-    if (!wasTold || this.#roundsWithoutReply > 1) this.pause(now + pause * jitter);
+    if (!serverNamedWait || this.#roundsWithoutReply > 1) this.pause(now + pause * jitter);
   }
 
   #millisFor(amount: number, perMinute: number | undefined): number {

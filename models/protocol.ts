@@ -1,3 +1,5 @@
+// What a protocol is: how a question and its sampling settings become a request's bytes, and how a response becomes a
+// reply. Each file in wire/ defines one, and protocols.ts lists them.
 import type * as Either from "effect/Either";
 import type { RawResponse } from "../base/http/exchange.ts";
 import type { CallFailed } from "../base/http/failure.ts";
@@ -6,7 +8,7 @@ import type { BatchApi } from "./batch/batch-api.ts";
 import type { Reply } from "./reply.ts";
 import type { TransportName } from "./transport.ts";
 
-/** As a benchmark asks for it. */
+/** Sampling as a benchmark asks for it. */
 export interface Sampling {
   readonly maxTokens: number;
   readonly temperature: number;
@@ -14,7 +16,7 @@ export interface Sampling {
   readonly completions: number;
 }
 
-/** Sampling as one model can take it. What is `undefined` is not sent. */
+/** Sampling as it is adapted for one model. A field that is `undefined` is not sent. */
 export interface Settings {
   readonly model: string;
   readonly maxTokens: number;
@@ -33,22 +35,31 @@ export interface Question {
   /** The system prompt, if there is one, and then any earlier turns. */
   readonly before?: readonly Message[] | undefined;
   readonly prompt: string;
+  /** The possible answers. Only the baselines that choose among them are told these. */
   readonly options?: readonly string[] | undefined;
-  /** Part of the final user turn, ahead of the prompt. */
+  /** They go in the final user turn, ahead of the prompt. */
   readonly media?: readonly Attachment[] | undefined;
 }
 
-/** All that is sent besides the question, each as JSON text: hashing sorts keys, and their order inside a value matters. */
+/**
+ * Everything that is sent besides the question. Each value is JSON text, because the order of the keys inside a value
+ * can change a reply, and hashing an object would sort them.
+ */
 export type Parameters = Readonly<Record<string, string>>;
 
-/** Changing the route, the parameters, the body or the fixed headers bills every user again. Golden tests pin them. */
+/**
+ * A change to the route, the parameters, the body or the fixed headers changes every ledger key, so every user would
+ * pay for their replies again. Golden tests pin them.
+ */
 export interface Protocol {
   /** What it is, in the words of the table in docs/models.md. */
   readonly description: string;
   /** How its requests reach a model. The default is HTTP. */
   readonly transport?: TransportName;
   readonly route: (parameters: Parameters) => string;
-  /** An end of a base URL that the route repeats, and that people include as often as not. */
+  /**
+   * Matches an ending of a base URL that the route repeats, such as "/v1". Users often include it, so it is removed.
+   */
   readonly overlap?: RegExp;
   readonly parameters: (settings: Settings) => Readonly<Record<string, Json | undefined>>;
   /** The object in the body that holds the sampling. Its fields are parameters of their own, named "group.field". */

@@ -1,4 +1,4 @@
-// Reasoning models: which they are, and where their answer starts.
+// Recognises reasoning models by their names, since they need other parameters than the rest.
 import type { Api, Reasoning } from "./model.ts";
 import { PROTOCOLS } from "./protocols.ts";
 

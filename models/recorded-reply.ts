@@ -1,4 +1,5 @@
-// A reply's content, from the ledger's entry for it.
+// Converts between a reply and its entry in the ledger, including replies that were imported from a bundle or from
+// HELM.
 import * as Either from "effect/Either";
 import * as Schema from "effect/Schema";
 import { StoreError } from "../cache/errors.ts";
@@ -27,7 +28,7 @@ export const importedEntry = (key: string, reply: Reply, bundle: string, at: num
 
 const FROM_HELM = "imported from HELM ";
 
-/** The identity of replies that HELM recorded. It is no server's, so they never answer a live model's requests. */
+/** The identity of replies that HELM recorded. No server has it, so they never answer a live model's requests. */
 export const helmEndpoint = (files: string): Endpoint => ({ revision: FROM_HELM + files });
 
 export const isFromHelm = (endpoint: Endpoint): boolean =>

@@ -1,4 +1,5 @@
-// Where a response becomes a recorded reply, and is charged for. Direct calls and batches both end here.
+// Turns a response into a reply in the ledger, and charges its cost to the budget. Direct calls and batches both end
+// here.
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import { isPrivate } from "../base/access.ts";
@@ -24,21 +25,21 @@ export interface Received {
   readonly key: RequestKey;
   readonly response: HttpResponse;
   readonly price: Price;
-  /** When it was sent, if it was sent alone. */
+  /** When the request was sent. It is absent for a request in a batch. */
   readonly sentAt?: number;
-  /** For a server that reports no usage. */
+  /** The number of input tokens to charge for if the server reports no usage. */
   readonly estimatedInput: number;
 }
 
 export interface Recorder {
   readonly budget: Budget;
-  /** Fails, and records nothing, if the response is no reply. */
+  /** If the response is an error and not a reply, it fails and records nothing. */
   readonly record: (received: Received) => Effect.Effect<Charge, CallFailed | StoreError>;
-  /** Whether this command paid for it. */
+  /** Whether this command paid for the reply. */
   readonly isNew: (key: RequestKey) => boolean;
-  /** Gives a new reply's charge to the first run that asks. */
+  /** Gives a new reply's charge once, to the first run that asks, so that runs which share it don't both count it. */
   readonly takeCharge: (key: RequestKey) => Charge | undefined;
-  /** Warns once for each kind of failure. */
+  /** Warns the user, once for each model and kind of failure. */
   readonly report: (model: Model, owner: Owner, failure: CallFailed) => Effect.Effect<void>;
 }
 

@@ -1,10 +1,15 @@
-// A reply's content, without the provider's id or timestamp. Outputs hold it with its fields in this order.
+// A reply's content, without the provider's id or timestamp. Stages' outputs hold its fields in this order, so the
+// order is part of their digests.
 import * as Schema from "effect/Schema";
 
-/** All are recorded and scored. `too_long` is a prompt that didn't fit the model's window, and has no text. */
+/**
+ * Every outcome is recorded and scored. `too_long` means that the prompt didn't fit the model's context window, so the
+ * reply has no text.
+ */
 export const OUTCOMES = ["answered", "refused", "filtered", "truncated", "too_long"] as const;
 export type Outcome = (typeof OUTCOMES)[number];
 
+/** A field that may be absent, and is never `undefined`. */
 export const ifAny = <A>(schema: Schema.Schema<A>): Schema.optionalWith<Schema.Schema<A>, { exact: true }> =>
   Schema.optionalWith(schema, { exact: true });
 
@@ -14,7 +19,7 @@ const Completion = Schema.Struct({
   text: Schema.String,
   finish_reason: Schema.NullOr(Schema.String),
   reasoning: ifAny(Schema.String),
-  /** Each generated token, with its natural logarithm of probability. */
+  /** Each generated token, with the natural logarithm of its probability. */
   logprobs: ifAny(Schema.Array(Schema.Tuple(Schema.String, Schema.Number))),
 });
 type Completion = typeof Completion.Type;
@@ -34,7 +39,7 @@ export type Reply = typeof Reply.Type;
 
 type Maybe<A> = A | null | undefined;
 
-/** A completion as a protocol finds it. */
+/** A completion as a protocol reads it from a response, before any `<think>` block is split from its text. */
 export interface Draft {
   readonly outcome: Outcome;
   readonly text?: Maybe<string>;
@@ -46,7 +51,10 @@ export interface Draft {
 const OPENING = "<think>";
 const CLOSING = "</think>";
 
-/** A block that never closes leaves no answer. One that never opens was opened by the model's chat template. */
+/**
+ * Splits a `<think>` block from the answer. If the block never closes, there is no answer. If it closes without
+ * opening, the model's chat template opened it.
+ */
 const splitReasoning = (text: string): { answer: string; thought: string; unfinished: boolean } => {
   const [start, end] = [text.indexOf(OPENING), text.indexOf(CLOSING)];
   const leads = start !== -1 && text.slice(0, start).trim() === "";

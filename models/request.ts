@@ -7,12 +7,14 @@ import { PROTOCOLS } from "./protocols.ts";
 
 const REQUEST_FORMAT = 1;
 
-/** All of a model that can change its replies. It holds no secret, so keys and manifests are made from it. */
+/**
+ * Everything about a model that can change its replies. It holds no secret, so keys and manifests can be made from it.
+ */
 export type Target = {
   readonly api: Api;
   readonly endpoint: Endpoint;
   readonly parameters: Parameters;
-  /** A digest, in case a secret goes by a name that `isSecretHeader` doesn't know. */
+  /** Only the headers' digest is kept, in case one holds a secret under a name that `isSecretHeader` doesn't know. */
   readonly headers: Digest | null;
   readonly salt?: string;
 };
@@ -47,7 +49,10 @@ export const ownParameters = (
   return Object.fromEntries(Object.entries(parameters).filter(([, value]) => value !== undefined)) as JsonObject;
 };
 
-/** So that setting one field of the protocol's group keeps the others. */
+/**
+ * Spreads the protocol's group in `extra_body` into separate parameters, so that setting one of its fields keeps the
+ * others.
+ */
 const flattened = ({ api, extraBody }: Model): JsonObject =>
   Object.fromEntries(
     Object.entries(extraBody).flatMap(([name, value]) =>
@@ -80,7 +85,8 @@ export const requestFor = (
   turn: { trial: number; attempt: number },
 ): Request => {
   const { route: routeFor, body: write, fixedHeaders, takes = [] } = PROTOCOLS[api];
-  // Callers check `takes` first. This is so that a question is never asked, and scored, without its image.
+  // Callers check `takes` first. This second check makes sure that a question is never asked and scored without its
+  // image.
   const refused = question.media?.find(({ type }) => !takes.includes(type));
   if (refused) throw new Error(`The ${api} protocol can't send ${refused.type}.`);
   const [route, body] = [routeFor(parameters), write(parameters, question)];

@@ -1,4 +1,5 @@
-// One HTTP request, with no retry and no redirect of its own.
+// An HTTP client on undici that makes one request at a time. It never retries or follows a redirect by itself, because
+// the caller must know about every request that goes out.
 import * as Effect from "effect/Effect";
 import type * as Scope from "effect/Scope";
 import type { Dispatcher } from "undici";
@@ -13,6 +14,7 @@ export type { HttpRequest, HttpResponse, Sink };
 
 export type Http = (request: HttpRequest) => Effect.Effect<HttpResponse, CallFailed>;
 
+/** How long the server asks the client to wait, in milliseconds. */
 export const retryAfterOf = ({ headers = {} }: HttpResponse): number | undefined => {
   const [exact, header] = [Number(headers["retry-after-ms"]), String(headers["retry-after"])];
   const millis = /^[\d.]+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now();
@@ -41,9 +43,10 @@ const openDispatcher = async (
   });
 };
 
+/** With these errors no connection was made, so the server can't have acted on the request. */
 const NEVER_SENT = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|UND_ERR_CONNECT_TIMEOUT)$/;
 
-/** It gives the error's code and never its message, which may quote a proxy's password. */
+/** The failure quotes the error's code and never its message, because the message may hold a proxy's password. */
 const failureOf = (cause: unknown, { origin }: URL): CallFailed => {
   if (cause instanceof CallFailed) return cause;
   const code = codeOf(cause) ?? "network error";
@@ -71,7 +74,10 @@ const failureOf = (cause: unknown, { origin }: URL): CallFailed => {
   });
 };
 
-/** Proxies come from the usual variables. Loopback never goes through one, so text for this machine stays on it. */
+/**
+ * Proxies come from the usual environment variables. A request to loopback never goes through one, so that text meant
+ * for this machine stays on it.
+ */
 export const openHttp = (env: Environment): Effect.Effect<Http, never, Scope.Scope> =>
   Effect.gen(function* () {
     const dispatchers = new Map<string, Promise<Dispatcher>>();
@@ -79,7 +85,8 @@ export const openHttp = (env: Environment): Effect.Effect<Http, never, Scope.Sco
       Effect.promise(() => Promise.allSettled([...dispatchers.values()].map(async (each) => (await each).destroy()))),
     );
 
-    // Not Effect's time-out, which would let Ctrl-C cut off a call that is being paid for.
+    // The time limit is a timer inside `call`. Effect's own time-out would make the request interruptible, and then
+    // Ctrl-C could cut off a call that is being paid for.
     return (request: HttpRequest): ReturnType<Http> =>
       Effect.async((resume) => {
         const { url, into, authorities } = request;

@@ -1,4 +1,4 @@
-// Sends one request and takes its response: a call's into memory, and a download's into a file or a sink.
+// Sends one request and receives its response, either into memory (`call`) or into a file or a sink (`download`).
 import { createWriteStream } from "node:fs";
 import type { Dispatcher } from "undici";
 import { size } from "../wording.ts";
@@ -14,10 +14,15 @@ export interface HttpRequest {
   readonly url: URL;
   readonly headers: Readonly<Record<string, string>>;
   readonly body?: string | undefined;
-  /** A file for a 200's body, or a sink for a 200's or a 206's. It then has no limit on its size or its total time. */
+  /**
+   * Where the body goes instead of memory: a file's path (for status 200) or a sink (for 200 or 206). The body then has
+   * no limit on its size or its total time.
+   */
   readonly into?: string | Sink | undefined;
+  /** More certificate authorities to trust, as PEM. */
   readonly authorities?: string | undefined;
   readonly timeoutSeconds?: number | undefined;
+  /** The largest body that is read into memory. */
   readonly mostMegabytes?: number | undefined;
 }
 
@@ -32,10 +37,10 @@ interface Exchange {
   readonly cancel: () => void;
 }
 
-/** A reasoning model can be silent for many minutes, and a call that is given up on is still billed. */
-const PATIENCE_SECONDS = 1800;
+/** It is long because a server may work for many minutes in silence, and may charge for a request that is given up. */
+const DEFAULT_TIMEOUT_SECONDS = 1800;
 const DOWNLOAD_IDLE_MILLIS = 300_000;
-const MOST_MEGABYTES = 64;
+const DEFAULT_MAX_MEGABYTES = 64;
 
 const optionsOf = ({ method, url, headers, body }: HttpRequest, idleMillis: number): Dispatcher.DispatchOptions => ({
   origin: url.origin,
@@ -47,7 +52,7 @@ const optionsOf = ({ method, url, headers, body }: HttpRequest, idleMillis: numb
   bodyTimeout: idleMillis,
 });
 
-const late = ({ origin }: URL, seconds: number): CallFailed =>
+const timedOut = ({ origin }: URL, seconds: number): CallFailed =>
   new CallFailed({
     kind: "transient",
     summary: `no answer from ${origin} in ${seconds} s`,
@@ -55,13 +60,13 @@ const late = ({ origin }: URL, seconds: number): CallFailed =>
     maybeBilled: true,
   });
 
-interface Gatherer {
+interface BodyBuffer {
   readonly add: (piece: Buffer) => void;
   readonly text: () => string;
 }
 
-/** `add` throws past the limit. */
-const gatherer = ({ mostMegabytes = MOST_MEGABYTES }: HttpRequest): Gatherer => {
+/** Collects a body in memory. `add` throws if the body grows past the request's limit. */
+const bodyBuffer = ({ mostMegabytes = DEFAULT_MAX_MEGABYTES }: HttpRequest): BodyBuffer => {
   const pieces: Buffer[] = [];
   let bytes = 0;
   return {
@@ -83,15 +88,17 @@ const gatherer = ({ mostMegabytes = MOST_MEGABYTES }: HttpRequest): Gatherer => 
   };
 };
 
-/** With undici's callbacks, since a stream and an abort signal for each call cost as much as the call itself. */
+/**
+ * It uses undici's low-level callbacks, because a stream and an abort signal for each request would double its cost.
+ */
 export const call = (dispatcher: Promise<Dispatcher>, request: HttpRequest): Exchange => {
-  const { url, timeoutSeconds = PATIENCE_SECONDS } = request;
-  const body = gatherer(request);
+  const { url, timeoutSeconds = DEFAULT_TIMEOUT_SECONDS } = request;
+  const body = bodyBuffer(request);
   let head: Omit<HttpResponse, "body"> = { status: 0 };
   let [controller, failure]: [Dispatcher.DispatchController?, Error?] = [];
   let fail: (cause: Error) => void;
   const response = new Promise<HttpResponse>((resolve, reject) => {
-    const timer = setTimeout(() => fail(late(url, timeoutSeconds)), Math.min(timeoutSeconds * 1000, 2 ** 31 - 1));
+    const timer = setTimeout(() => fail(timedOut(url, timeoutSeconds)), Math.min(timeoutSeconds * 1000, 2 ** 31 - 1));
     fail = (cause: Error): void => {
       if (failure) return;
       failure = cause;
@@ -127,12 +134,12 @@ export const download = (dispatcher: Promise<Dispatcher>, request: HttpRequest, 
     const { statusCode: status, headers, body } = await (await dispatcher).request(options);
     const head = { status, headers, body: "" };
     if (status !== 200 && (status !== 206 || typeof into === "string")) {
-      const complaint = gatherer(request);
-      for await (const piece of body) complaint.add(piece);
-      return { ...head, body: complaint.text() };
+      const errorBody = bodyBuffer(request);
+      for await (const piece of body) errorBody.add(piece);
+      return { ...head, body: errorBody.text() };
     }
     const saving = typeof into === "string" ? pipeline(body, createWriteStream(into)) : into(body, head);
-    // Destroying a body that was left unread is an error event.
+    // Destroying a body that was not read to its end emits an error event, which must have a listener.
     await saving.finally(() => body.on("error", () => undefined).destroy());
     return head;
   };

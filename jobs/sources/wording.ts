@@ -1,4 +1,5 @@
-// Gets the files that hold a benchmark's cited wording. A plan needs them, so this opens the store for itself.
+// Fetches the files that hold the prompts which a benchmark cites. They are needed while the plan is made, before the
+// store is open, so this opens the store itself.
 import * as Effect from "effect/Effect";
 import { InputError, inputError } from "../../base/input-error.ts";
 import type { Notes } from "../../base/notes.ts";
@@ -7,7 +8,7 @@ import { withStore } from "../../cache/store.ts";
 import { mendingDamage } from "../../pipeline/engine.ts";
 import type { Project } from "../../project/project.ts";
 import { type Source, Sources } from "../../stages/download/source.ts";
-import type { SourceFlags } from "./remote.ts";
+import type { SourceFlags } from "../../stages/download/sources-layer.ts";
 import { sourcesFor } from "./sources.ts";
 
 const WITHOUT_A_NETWORK =
@@ -20,7 +21,7 @@ export const withFetching = (found: Omit<Project, "fetch">, { offline }: SourceF
       const reading = Effect.flatMap(Sources, ({ obtain }) =>
         Effect.flatMap(obtain(source), ({ blob }) => readBlob(blob)),
       );
-      // Its digest is declared, so the lock file has nothing to pin.
+      // The source's digest is declared, so the lock file has nothing to pin.
       const sources = sourcesFor(project, { offline, locked: true });
       const bytes =
         fetched.get(source.digest) ?? (yield* withStore(found.store, Effect.provide(mendingDamage(reading), sources)));

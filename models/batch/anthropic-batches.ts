@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect";
 import * as Option from "effect/Option";
 import * as Schema from "effect/Schema";
 import { hexOf } from "../../cache/digest.ts";
-import { askFor, type BatchApi, listSince, WithId } from "./batch-api.ts";
+import { type BatchApi, listSince, requestJson, WithId } from "./batch-api.ts";
 
 const ROUTE = "/v1/messages/batches";
 
@@ -22,7 +22,10 @@ const Result = Schema.Struct({
 
 const decodeLine = Schema.decodeUnknownOption(Schema.Struct({ custom_id: Schema.String, result: Result }));
 
-/** A result has no status. What the error says decides whether it is an outcome, as it does for a 400. */
+/**
+ * A result has no HTTP status, so it is given the one that a direct call would have had. An invalid request becomes a
+ * 400, whose text then decides whether it is recorded (as a prompt that is too long, for example).
+ */
 const responseOf = ({ type, message, error }: typeof Result.Type): { status: number; body: string } | undefined => {
   if (type === "succeeded") return { status: 200, body: JSON.stringify(message ?? null) };
   const body = JSON.stringify(error ?? null);
@@ -32,10 +35,11 @@ const responseOf = ({ type, message, error }: typeof Result.Type): { status: num
 export const anthropicBatches: BatchApi = {
   create: (server, requests) => {
     const body = `{"requests":[${requests.map((request) => `{"custom_id":"${hexOf(request.key)}","params":${request.body}}`).join(",")}]}`;
-    return Effect.map(askFor(WithId, server, { method: "POST", route: ROUTE, body }), ({ id }) => id);
+    return Effect.map(requestJson(WithId, server, { method: "POST", route: ROUTE, body }), ({ id }) => id);
   },
 
-  // A batch takes no label, so it is known by its size and time. A wrong guess records nothing, as no key matches.
+  // A batch can't be given a label, so it is recognised by its size and its time. A wrong guess is harmless: none of
+  // that batch's keys match, so nothing is recorded.
   find: (server, { at, keys }, taken) =>
     listSince(at, {
       item: Batch,
@@ -55,12 +59,12 @@ export const anthropicBatches: BatchApi = {
       }),
     ),
 
-  // The route of the results is made here and not taken from `results_url`, so the key goes to no other host.
+  // The route of the results is built here and not taken from `results_url`, so that the API key goes to no other host.
   poll: (server, id) => {
     const route = `${ROUTE}/${encodeURIComponent(id)}`;
-    return Effect.map(askFor(Batch, server, { method: "GET", route }), ({ processing_status, request_counts }) =>
+    return Effect.map(requestJson(Batch, server, { method: "GET", route }), ({ processing_status, request_counts }) =>
       processing_status === "ended"
-        ? { results: [`${route}/results`], answered: request_counts.succeeded ?? 0, leftovers: [route] }
+        ? { results: [`${route}/results`], answered: request_counts.succeeded ?? 0, routesToDelete: [route] }
         : undefined,
     );
   },

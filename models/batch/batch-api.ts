@@ -1,4 +1,5 @@
-// What a provider's batch API must offer. A request's id in a batch is its ledger key, so its reply is the same reply.
+// What a provider's batch API must offer, and the helpers that such APIs share. A request's id in a batch is its ledger
+// key, so a batch's reply is recorded exactly as a direct call's would be.
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import * as Schema from "effect/Schema";
@@ -10,41 +11,47 @@ import type { Request } from "../request.ts";
 import type { Server, ServerRequest } from "../transports/http.ts";
 import { readFailure, succeeded } from "../wire/reading.ts";
 
-export type Asking<A> = Effect.Effect<A, CallFailed>;
+export type ProviderCall<A> = Effect.Effect<A, CallFailed>;
 
 export interface BatchRequest extends Pick<Request, "key" | "route" | "body"> {
-  /** The most that it can cost. */
-  readonly most: number;
+  /** The most that the request can cost, in dollars. */
+  readonly maxCost: number;
 }
 
-export interface Finished {
+export interface FinishedBatch {
   /** The routes of its files of results. */
   readonly results: readonly string[];
   /** How many replies the provider says that they hold. */
   readonly answered: number;
   /** The routes to delete once the replies are recorded, so that no prompt stays with the provider. */
-  readonly leftovers: readonly string[];
-  /** Why it was turned down as a whole. */
+  readonly routesToDelete: readonly string[];
+  /** Why the provider rejected the whole batch, if it did. */
   readonly problem?: string | undefined;
 }
 
 export interface BatchApi {
-  /** Costs nothing, so it may be repeated. Gives the file's id. */
-  readonly upload?: (server: Server, requests: readonly BatchRequest[]) => Asking<string>;
+  /** Uploads the requests as a file, and gives its id. It costs nothing, so it may be repeated. */
+  readonly upload?: (server: Server, requests: readonly BatchRequest[]) => ProviderCall<string>;
   readonly fileRoute?: (file: string) => string;
-  /** Gives the batch's id. This is what is billed. */
-  readonly create: (server: Server, requests: readonly BatchRequest[], file: string | null) => Asking<string>;
-  /** Looks for a batch whose `create` was never seen to end. `taken` are ids that are known to be other batches. */
-  readonly find: (server: Server, batch: PendingBatch, taken: readonly (string | null)[]) => Asking<string | undefined>;
-  /** `undefined` while it is under way. */
-  readonly poll: (server: Server, id: string) => Asking<Finished | undefined>;
-  /** A line of results. It has no response if the request expired or was cancelled. */
+  /** Creates the batch, and gives its id. This is the step that is billed. */
+  readonly create: (server: Server, requests: readonly BatchRequest[], file: string | null) => ProviderCall<string>;
+  /** Looks for a batch whose `create` gave no answer. `taken` holds ids that are known to belong to other batches. */
+  readonly find: (
+    server: Server,
+    batch: PendingBatch,
+    taken: readonly (string | null)[],
+  ) => ProviderCall<string | undefined>;
+  /** Gives `undefined` while the batch is still running. */
+  readonly poll: (server: Server, id: string) => ProviderCall<FinishedBatch | undefined>;
+  /**
+   * Reads a line of results. `hex` is the request's key. There is no response if the request expired or was cancelled.
+   */
   readonly readLine: (
     line: unknown,
   ) => { readonly hex: string; readonly response: RawResponse | undefined } | undefined;
 }
 
-export const checked = (response: HttpResponse): Asking<HttpResponse> => {
+export const requireSuccess = (response: HttpResponse): ProviderCall<HttpResponse> => {
   if (succeeded(response)) return Effect.succeed(response);
   const { status } = response;
   return Either.getOrElse(
@@ -53,8 +60,12 @@ export const checked = (response: HttpResponse): Asking<HttpResponse> => {
   );
 };
 
-export const askFor = <A, I>(schema: Schema.Schema<A, I>, server: Server, request: ServerRequest): Asking<A> =>
-  Effect.flatMap(Effect.flatMap(server.send(request), checked), ({ body }) =>
+export const requestJson = <A, I>(
+  schema: Schema.Schema<A, I>,
+  server: Server,
+  request: ServerRequest,
+): ProviderCall<A> =>
+  Effect.flatMap(Effect.flatMap(server.send(request), requireSuccess), ({ body }) =>
     Effect.mapError(
       Schema.decodeUnknown(Schema.parseJson(schema))(body),
       () => new CallFailed({ kind: "transient", summary: "an answer that is not the batch API's", detail: body }),
@@ -63,7 +74,7 @@ export const askFor = <A, I>(schema: Schema.Schema<A, I>, server: Server, reques
 
 export const WithId = Schema.Struct({ id: Schema.String });
 
-/** Allows for a clock that is not the provider's. */
+/** This machine's clock may differ from the provider's. */
 const CLOCK_SLACK_MILLIS = 15 * 60_000;
 
 /** The batches made since about `at`, from a list that is paged and newest first. */
@@ -80,12 +91,12 @@ export const listSince = <Item extends { readonly id: string }, I>(
     server: Server;
     route: (after: string | undefined) => string;
   },
-): Asking<Item[]> =>
+): ProviderCall<Item[]> =>
   Effect.gen(function* () {
     const Page = Schema.Struct({ data: Schema.Array(item), has_more: Schema.optional(Schema.Boolean) });
     const found: Item[] = [];
     for (;;) {
-      const { data, has_more } = yield* askFor(Page, server, { method: "GET", route: route(found.at(-1)?.id) });
+      const { data, has_more } = yield* requestJson(Page, server, { method: "GET", route: route(found.at(-1)?.id) });
       const recent = data.filter((each) => madeAt(each) >= at - CLOCK_SLACK_MILLIS);
       found.push(...recent);
       if (!has_more || recent.length === 0 || recent.length < data.length) return found;

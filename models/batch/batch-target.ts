@@ -1,4 +1,4 @@
-// What sending a batch and collecting it share.
+// Where a batch goes, and the steps that sending it and collecting it share.
 import * as Effect from "effect/Effect";
 import * as Schedule from "effect/Schedule";
 import type { CallFailed } from "../../base/http/failure.ts";
@@ -12,44 +12,44 @@ import { type PendingBatch, pendingBatches } from "../../cache/pending-batches.t
 import type { Writer } from "../../cache/writer.ts";
 import type { Call } from "../direct-call.ts";
 import type { Server } from "../transports/http.ts";
-import { type Asking, type BatchApi, checked } from "./batch-api.ts";
+import { type BatchApi, type ProviderCall, requireSuccess } from "./batch-api.ts";
 
-/** Who a batch is sent to, and for which benchmark. */
+/** The model and server that a batch is sent to, and the benchmark that it is for. */
 export interface BatchTarget extends Pick<Call, "model" | "owner" | "price"> {
   readonly api: BatchApi;
   readonly server: Server;
 }
 
 export type BatchServices = Ledger | Claims | StoreFolder | Writer | Notes;
-export type Step<A> = Effect.Effect<A, CallFailed | LedgerError, BatchServices>;
+export type BatchStep<A> = Effect.Effect<A, CallFailed | LedgerError, BatchServices>;
 
-export const patiently = <A>(asking: Asking<A>): Asking<A> =>
-  Effect.retry(asking, {
+export const withRetries = <A>(call: ProviderCall<A>): ProviderCall<A> =>
+  Effect.retry(call, {
     while: ({ kind }) => kind === "transient",
     times: 5,
     schedule: Schedule.jittered(Schedule.exponential("200 millis")),
   });
 
-/** A claim keeps out other commands, and not this one. */
+/** A claim keeps out other processes only, so the runs within this process need a lock as well. */
 const oneAtATime = permits(1);
 
-/** Keeps anyone else from sending or collecting meanwhile. */
-export const inTurn = <A>(step: Step<A>): Step<A> =>
+/** Runs the step while no other run or command can send or collect a batch. */
+export const withBatchLock = <A>(step: BatchStep<A>): BatchStep<A> =>
   Effect.flatMap(Claims, ({ hold }) => oneAtATime(hold(digestOf("batches") as RequestKey, step)));
 
-/** Prompts don't stay with the provider longer than they must. */
-export const deleteAtProvider = ({ server, model }: BatchTarget, routes: readonly string[]): Step<void> =>
+/** Deletes files at the provider, so that prompts stay there no longer than they must. */
+export const deleteAtProvider = ({ server, model }: BatchTarget, routes: readonly string[]): BatchStep<void> =>
   Effect.forEach(
     routes,
     (route) =>
-      patiently(Effect.flatMap(server.send({ method: "DELETE", route }), checked)).pipe(
+      withRetries(Effect.flatMap(server.send({ method: "DELETE", route }), requireSuccess)).pipe(
         Effect.catchAll(() => warn(`${model.name}: ${route} could not be deleted, and is still with the provider.`)),
       ),
     { discard: true },
   );
 
-/** For a batch that the provider never made. */
-export const abandon = (target: BatchTarget, batch: PendingBatch): Step<void> =>
+/** Forgets a batch that the provider never created, and deletes its uploaded file. */
+export const abandon = (target: BatchTarget, batch: PendingBatch): BatchStep<void> =>
   Effect.andThen(
     Effect.flatMap(pendingBatches, ({ remove }) => remove(batch)),
     deleteAtProvider(target, batch.file !== null && target.api.fileRoute ? [target.api.fileRoute(batch.file)] : []),

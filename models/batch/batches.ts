@@ -1,4 +1,5 @@
-// Gathers a walk's requests into batches. The walk goes on without their replies, and is made again once they come.
+// Gathers requests into batches. A walk of the graph continues without their replies, and is repeated once they have
+// arrived.
 import * as Effect from "effect/Effect";
 import type { CallFailed } from "../../base/http/failure.ts";
 import { keyedLock } from "../../base/keyed-lock.ts";
@@ -17,22 +18,29 @@ import type { BatchServices, BatchTarget } from "./batch-target.ts";
 import { collect } from "./collect.ts";
 import { submit } from "./submit.ts";
 
-/** Under both providers' limits, and small enough to hold in memory. */
-const MOST_REQUESTS = 10_000;
-const MOST_BYTES = 50_000_000;
+/** These are below both providers' limits, and small enough to hold in memory. */
+const MAX_REQUESTS = 10_000;
+const MAX_BYTES = 50_000_000;
 
 export interface Batches {
-  /** False if the request should be sent directly. One that is in a pending batch never is, with or without --batch. */
+  /**
+   * Takes the request for a batch, or gives false if it should be sent directly. A request that is in a pending batch
+   * is never sent directly, with or without --batch.
+   */
   readonly take: (call: Call) => Effect.Effect<boolean, LedgerError>;
   /** Sends what was gathered for these models, and waits for their batches. */
   readonly settle: (models: readonly string[]) => Effect.Effect<void, LedgerError>;
-  /** Rises as requests are sent and batches waited for. A walk made before this rose may have more to find. */
+  /**
+   * A count that rises as batches are sent and collected. If it has risen since a walk began, another walk may find
+   * more replies.
+   */
   readonly settled: () => number;
-  /** Whether the cap still holds a request back. */
+  /** Whether the spending limit still holds a request back. */
   readonly areShort: () => boolean;
 }
 
-interface Pile {
+/** The requests that have been gathered for one model and benchmark, and not sent yet. */
+interface Unsent {
   readonly target: BatchTarget;
   readonly requests: BatchRequest[];
   bytes: number;
@@ -43,16 +51,22 @@ export const openBatches = (recorder: Recorder, flag: boolean): Effect.Effect<Ba
     const services = yield* Effect.context<BatchServices>();
     const [pending, ledger] = yield* Effect.all([pendingBatches, Ledger]);
     const { budget } = recorder;
-    const piles = new Map<string, Pile>();
-    const awaited = new Map<string, { readonly target: BatchTarget; readonly most: number }>();
-    // A command tries each request and each batch once, so its walks come to an end.
+    const unsent = new Map<string, Unsent>();
+    const awaited = new Map<string, { readonly target: BatchTarget; readonly maxCost: number }>();
+    // A command tries each request and waits for each batch only once, so that it can't repeat its walk forever.
     const [tried, waitedFor] = [new Set<string>(), new Set<string>()];
     const [sending, oneWaiter] = [permits(1), keyedLock()];
-    /** Held back by the cap. Any batch under way may hand back enough for them. */
-    const short = new Set<string>();
+    /**
+     * The requests that the spending limit holds back. Any running batch may cost less than was set aside for it, and
+     * so make room for them.
+     */
+    const overBudget = new Set<string>();
 
-    /** A pile may need no batch, because another command has got its replies since the walk. */
-    let pilesSent = 0;
+    /**
+     * It counts groups and not batches. A group may need no batch, if another command has got its replies since the
+     * walk.
+     */
+    let groupsSent = 0;
 
     const reporting = (
       target: BatchTarget,
@@ -63,30 +77,30 @@ export const openBatches = (recorder: Recorder, flag: boolean): Effect.Effect<Ba
         Effect.provide(services),
       );
 
-    const expect = ({ name, most }: PendingBatch, target: BatchTarget): void => {
+    const awaitLater = ({ name, most: maxCost }: PendingBatch, target: BatchTarget): void => {
       if (awaited.has(name) || waitedFor.has(name)) return;
-      awaited.set(name, { target, most });
-      budget.setAsideForBatch(most);
+      awaited.set(name, { target, maxCost });
+      budget.setAsideForBatch(maxCost);
     };
 
     const send = (name: string): Effect.Effect<void, LedgerError> =>
       Effect.suspend(() => {
-        const pile = piles.get(name);
-        // Taken at once, so that it can't outgrow its limits while it waits its turn.
-        piles.delete(name);
-        return pile ? sending(sendPile(pile)) : Effect.void;
+        const group = unsent.get(name);
+        // It is removed at once, so that it can't grow past its limits while it waits to be sent.
+        unsent.delete(name);
+        return group ? sending(sendGroup(group)) : Effect.void;
       });
 
-    const sendPile = ({ target, requests }: Pile): Effect.Effect<void, LedgerError> =>
+    const sendGroup = ({ target, requests }: Unsent): Effect.Effect<void, LedgerError> =>
       Effect.gen(function* () {
         yield* reporting(
           target,
-          Effect.map(submit(target, requests), (holders) => {
-            for (const holder of holders) expect(holder, target);
-            pilesSent++;
+          Effect.map(submit(target, requests), (sent) => {
+            for (const pendingBatch of sent) awaitLater(pendingBatch, target);
+            groupsSent++;
           }),
         );
-        budget.setAsideForBatch(-requests.reduce((sum, { most }) => sum + most, 0));
+        budget.setAsideForBatch(-requests.reduce((sum, { maxCost }) => sum + maxCost, 0));
       });
 
     const take: Batches["take"] = ({ model, client, owner, price, request }) =>
@@ -95,26 +109,26 @@ export const openBatches = (recorder: Recorder, flag: boolean): Effect.Effect<Ba
         const api = PROTOCOLS[model.api].batchApi;
         if (api === undefined || server === undefined) return false;
         const target = { api, server, model, owner, price };
-        const holder = yield* pending.holding(request.key);
-        if (holder) expect(holder, target);
-        if (holder || tried.has(request.key)) return true;
+        const pendingBatch = yield* pending.holding(request.key);
+        if (pendingBatch) awaitLater(pendingBatch, target);
+        if (pendingBatch || tried.has(request.key)) return true;
         if (!usesBatches(model, flag)) return false;
-        // Media this large could make the provider turn away the whole batch.
-        if (request.question.media?.length && request.body.length > MOST_BYTES) return false;
+        // Media this large could make the provider reject the whole batch.
+        if (request.question.media?.length && request.body.length > MAX_BYTES) return false;
 
-        const most = costOf(mostTokens(request), inBatch(price));
-        if (!budget.affords(most)) {
-          short.add(request.key);
+        const maxCost = costOf(mostTokens(request), inBatch(price));
+        if (!budget.affords(maxCost)) {
+          overBudget.add(request.key);
           return true;
         }
-        budget.setAsideForBatch(most);
-        short.delete(request.key);
+        budget.setAsideForBatch(maxCost);
+        overBudget.delete(request.key);
         tried.add(request.key);
         const { key, route, body } = request;
         const name = JSON.stringify([model.name, owner]);
-        const pile = getOrMake(piles, name, (): Pile => ({ target, requests: [], bytes: 0 }));
-        pile.bytes += Buffer.byteLength(body);
-        if (pile.requests.push({ key, route, body, most }) >= MOST_REQUESTS || pile.bytes >= MOST_BYTES)
+        const group = getOrMake(unsent, name, (): Unsent => ({ target, requests: [], bytes: 0 }));
+        group.bytes += Buffer.byteLength(body);
+        if (group.requests.push({ key, route, body, maxCost }) >= MAX_REQUESTS || group.bytes >= MAX_BYTES)
           yield* send(name);
         return true;
       });
@@ -124,10 +138,10 @@ export const openBatches = (recorder: Recorder, flag: boolean): Effect.Effect<Ba
         const batch = awaited.get(name);
         if (batch === undefined) return;
         yield* reporting(batch.target, collect(recorder, batch.target, name));
-        // A shard on another machine may have collected it, and told only its own index.
+        // A shard on another machine may have collected the batch, and updated only its own index.
         yield* ledger.refresh;
-        // One that could not be collected may still be billed, so its sum stays set aside.
-        if (!(yield* pending.all).some((each) => each.name === name)) budget.setAsideForBatch(-batch.most);
+        // A batch that could not be collected may still be billed, so its cost stays set aside.
+        if (!(yield* pending.all).some((each) => each.name === name)) budget.setAsideForBatch(-batch.maxCost);
         awaited.delete(name);
         waitedFor.add(name);
       });
@@ -136,13 +150,18 @@ export const openBatches = (recorder: Recorder, flag: boolean): Effect.Effect<Ba
       Effect.gen(function* () {
         const wanted = (all: ReadonlyMap<string, { readonly target: BatchTarget }>): string[] =>
           [...all].flatMap(([name, { target }]) =>
-            short.size > 0 || models.includes(target.model.name) ? [name] : [],
+            overBudget.size > 0 || models.includes(target.model.name) ? [name] : [],
           );
-        yield* Effect.forEach(wanted(piles), send);
+        yield* Effect.forEach(wanted(unsent), send);
         // Another run may be part way through sending what this one gathered.
         const names = yield* sending(Effect.sync(() => wanted(awaited)));
         yield* Effect.forEach(names, (name) => oneWaiter(name, waitFor(name)), { concurrency: "unbounded" });
       });
 
-    return { take, settle, areShort: (): boolean => short.size > 0, settled: (): number => pilesSent + waitedFor.size };
+    return {
+      take,
+      settle,
+      areShort: (): boolean => overBudget.size > 0,
+      settled: (): number => groupsSent + waitedFor.size,
+    };
   });

@@ -1,4 +1,4 @@
-// Waits for a batch and records its replies. It stays on disk until they are.
+// Waits for a batch and records its replies. The batch stays in the store until they are recorded.
 import { rmSync } from "node:fs";
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
@@ -13,8 +13,15 @@ import { type PendingBatch, pendingBatches } from "../../cache/pending-batches.t
 import { Writer } from "../../cache/writer.ts";
 import { inBatch } from "../money/prices.ts";
 import type { Recorder } from "../recorder.ts";
-import { type Asking, checked, type Finished } from "./batch-api.ts";
-import { abandon, type BatchTarget, deleteAtProvider, inTurn, patiently, type Step } from "./batch-target.ts";
+import { type FinishedBatch, type ProviderCall, requireSuccess } from "./batch-api.ts";
+import {
+  abandon,
+  type BatchStep,
+  type BatchTarget,
+  deleteAtProvider,
+  withBatchLock,
+  withRetries,
+} from "./batch-target.ts";
 
 const FIRST_POLL_MILLIS = 250;
 const LONGEST_POLL_MILLIS = 60_000;
@@ -22,17 +29,20 @@ const LONGEST_POLL_MILLIS = 60_000;
 /** A provider may list a batch some time after it was sent. */
 const GRACE_MINUTES = 5;
 
-type Identified = PendingBatch & { readonly id: string };
+type BatchWithId = PendingBatch & { readonly id: string };
 
-/** The batch as the store now has it, with its id. `undefined` if it was collected, or never reached the provider. */
-const identified = (target: BatchTarget, name: string): Step<Identified | undefined> =>
+/**
+ * Reads the batch from the store, and asks the provider for its id if that is not known. It gives `undefined` if the
+ * batch has been collected, or never reached the provider.
+ */
+const findWithId = (target: BatchTarget, name: string): BatchStep<BatchWithId | undefined> =>
   Effect.gen(function* () {
     const pending = yield* pendingBatches;
     const all = yield* pending.all;
     const batch = all.find((each) => each.name === name);
     if (batch === undefined) return undefined;
     if (batch.id !== null) return { ...batch, id: batch.id };
-    const look = patiently(target.api.find(target.server, batch, [...batch.ruled_out, ...all.map(({ id }) => id)]));
+    const look = withRetries(target.api.find(target.server, batch, [...batch.ruled_out, ...all.map(({ id }) => id)]));
     const id = (yield* look) ?? (yield* Effect.delay(look, "2 seconds"));
     if (id !== undefined) return yield* Effect.as(pending.save({ ...batch, id }), { ...batch, id });
     const what = `a batch of ${counted(batch.keys.length, "request")}`;
@@ -46,39 +56,41 @@ const identified = (target: BatchTarget, name: string): Step<Identified | undefi
     }
     yield* warn(`${batch.model}: ${what} never reached the provider, so it was not billed.`);
     return yield* Effect.as(abandon(target, batch), undefined);
-  }).pipe(inTurn);
+  }).pipe(withBatchLock);
 
-const finished = ({ api, server }: BatchTarget, id: string): Asking<Finished> =>
+const pollUntilFinished = ({ api, server }: BatchTarget, id: string): ProviderCall<FinishedBatch> =>
   Effect.gen(function* () {
     for (let wait = FIRST_POLL_MILLIS; ; wait = Math.min(LONGEST_POLL_MILLIS, wait * 1.5)) {
-      const state = yield* patiently(api.poll(server, id));
+      const state = yield* withRetries(api.poll(server, id));
       if (state) return state;
       yield* Effect.sleep(wait);
     }
   });
 
-interface Reading {
-  /** Lines for this batch's requests, and those of them that have a response. */
+interface LineCounts {
+  /** The lines for this batch's requests. */
   own: number;
+  /** Those of them that have a response. */
   responses: number;
-  strangers: number;
+  /** The lines for requests that are not this batch's. */
+  foreign: number;
 }
 
 const recordReplies = (
   recorder: Recorder,
   { api, server, model, price }: BatchTarget,
   { keys, owner }: PendingBatch,
-  { results }: Finished,
-): Step<Reading> =>
+  { results }: FinishedBatch,
+): BatchStep<LineCounts> =>
   Effect.gen(function* () {
     const [ledger, writer] = yield* Effect.all([Ledger, Writer]);
     const report = (failure: CallFailed): Effect.Effect<void> =>
       recorder.report(model, owner, new CallFailed({ ...failure, kind: "rejected" }));
     const unseen = new Set(keys);
-    const reading = { own: 0, responses: 0, strangers: 0 };
+    const counts = { own: 0, responses: 0, foreign: 0 };
     for (const route of results) {
       const into = writer.scratchFile();
-      yield* patiently(Effect.flatMap(server.send({ method: "GET", route, into }), checked));
+      yield* withRetries(Effect.flatMap(server.send({ method: "GET", route, into }), requireSuccess));
       for (const line of linesOf(blocksOf(into))) {
         if (line.toString().trim() === "") continue;
         const result = api.readLine(parseJson(line.toString()));
@@ -87,9 +99,9 @@ const recordReplies = (
           return yield* new CallFailed({ kind: "transient", summary: "a batch's results that can't be read" });
         const key = `sha256:${result.hex}` as RequestKey;
         const isOwn = unseen.delete(key);
-        reading[isOwn ? "own" : "strangers"]++;
+        counts[isOwn ? "own" : "foreign"]++;
         if (!isOwn || result.response === undefined) continue;
-        reading.responses++;
+        counts.responses++;
         if (yield* ledger.find(key)) continue;
         const received = {
           model,
@@ -104,17 +116,17 @@ const recordReplies = (
       rmSync(into);
     }
     yield* ledger.flush;
-    return reading;
+    return counts;
   });
 
-/** Gives false if the id proved to be another batch's. */
-const close = (recorder: Recorder, target: BatchTarget, batch: Identified, state: Finished): Step<boolean> =>
+/** Records a finished batch's replies, and deletes it. It gives false if the id turned out to be another batch's. */
+const close = (recorder: Recorder, target: BatchTarget, batch: BatchWithId, state: FinishedBatch): BatchStep<boolean> =>
   Effect.gen(function* () {
     const pending = yield* pendingBatches;
-    const { own, responses, strangers } = yield* recordReplies(recorder, target, batch, state);
-    if (own === 0 && strangers > 0)
+    const { own, responses, foreign } = yield* recordReplies(recorder, target, batch, state);
+    if (own === 0 && foreign > 0)
       return yield* Effect.as(pending.save({ ...batch, id: null, ruled_out: [...batch.ruled_out, batch.id] }), false);
-    if (responses + strangers < state.answered)
+    if (responses + foreign < state.answered)
       return yield* new CallFailed({
         kind: "transient",
         summary: `only ${responses} of a batch's ${state.answered} replies came in its results`,
@@ -129,24 +141,30 @@ const close = (recorder: Recorder, target: BatchTarget, batch: Identified, state
       );
     }
     yield* pending.remove(batch);
-    if (strangers === 0) yield* deleteAtProvider(target, state.leftovers);
+    if (foreign === 0) yield* deleteAtProvider(target, state.routesToDelete);
     return true;
   });
 
-export const collect = (recorder: Recorder, target: BatchTarget, name: string): Step<void> =>
+export const collect = (recorder: Recorder, target: BatchTarget, name: string): BatchStep<void> =>
   Effect.gen(function* () {
-    const batch = yield* identified(target, name);
+    const batch = yield* findWithId(target, name);
     if (batch === undefined) return;
     yield* warn(
       `${target.model.name}: waiting for batch ${batch.id} of ${counted(batch.keys.length, "request")}, which may take a day. You can stop, and a later run collects it.`,
     );
-    const state = yield* Effect.either(finished(target, batch.id));
+    const state = yield* Effect.either(pollUntilFinished(target, batch.id));
     const closing = Effect.gen(function* () {
       // Another command may have collected and deleted it meanwhile.
       const isPending = (yield* (yield* pendingBatches).all).some((each) => each.name === name);
       return isPending ? yield* close(recorder, target, batch, yield* state) : true;
     });
     const advice = `The batch is kept; to give it up and pay again, delete batches/${name}.json in the store. Check the account and the network`;
-    if (!(yield* Effect.catchTag(inTurn(closing), "CallFailed", (failure) => new CallFailed({ ...failure, advice }))))
+    if (
+      !(yield* Effect.catchTag(
+        withBatchLock(closing),
+        "CallFailed",
+        (failure) => new CallFailed({ ...failure, advice }),
+      ))
+    )
       yield* collect(recorder, target, name);
   });

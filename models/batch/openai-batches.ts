@@ -5,7 +5,7 @@ import * as Option from "effect/Option";
 import * as Schema from "effect/Schema";
 import { hexOf } from "../../cache/digest.ts";
 import { MaybeText, maybe } from "../wire/reading.ts";
-import { askFor, type BatchApi, listSince, WithId } from "./batch-api.ts";
+import { type BatchApi, listSince, requestJson, WithId } from "./batch-api.ts";
 
 const Batch = Schema.Struct({
   id: Schema.String,
@@ -40,14 +40,17 @@ export const openaiBatches: BatchApi = {
     const file = part('name="file"; filename="requests.jsonl"\r\nContent-Type: application/jsonl', lines.join(""));
     const body = `${part('name="purpose"', "batch")}${file}--${boundary}--\r\n`;
     const contentType = `multipart/form-data; boundary=${boundary}`;
-    return Effect.map(askFor(WithId, server, { method: "POST", route: "/files", body, contentType }), ({ id }) => id);
+    return Effect.map(
+      requestJson(WithId, server, { method: "POST", route: "/files", body, contentType }),
+      ({ id }) => id,
+    );
   },
 
   fileRoute,
 
   create: (server, [first], file) => {
     const body = JSON.stringify({ input_file_id: file, endpoint: `/v1${first?.route}`, completion_window: "24h" });
-    return Effect.map(askFor(WithId, server, { method: "POST", route: "/batches", body }), ({ id }) => id);
+    return Effect.map(requestJson(WithId, server, { method: "POST", route: "/batches", body }), ({ id }) => id);
   },
 
   find: (server, { at, file }) =>
@@ -59,13 +62,13 @@ export const openaiBatches: BatchApi = {
     }).pipe(Effect.map((batches) => batches.find(({ input_file_id }) => input_file_id === file)?.id)),
 
   poll: (server, id) =>
-    Effect.map(askFor(Batch, server, { method: "GET", route: `/batches/${encodeURIComponent(id)}` }), (batch) => {
+    Effect.map(requestJson(Batch, server, { method: "GET", route: `/batches/${encodeURIComponent(id)}` }), (batch) => {
       if (!ENDED.includes(batch.status)) return undefined;
       const files = [batch.output_file_id, batch.error_file_id].flatMap((file) => (file ? [fileRoute(file)] : []));
       return {
         results: files.map((route) => `${route}/content`),
         answered: batch.request_counts?.completed ?? 0,
-        leftovers: [fileRoute(batch.input_file_id), ...files],
+        routesToDelete: [fileRoute(batch.input_file_id), ...files],
         problem: batch.status === "failed" ? (batch.errors?.data?.[0]?.message ?? "") : undefined,
       };
     }),

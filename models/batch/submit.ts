@@ -1,14 +1,17 @@
-// Sends a batch. It is on disk before it can be billed.
+// Sends a batch. It is saved in the store first, so that a batch which can be billed is never forgotten.
 import { randomUUID } from "node:crypto";
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import { Ledger } from "../../cache/ledger.ts";
 import { BATCH_FORMAT, type PendingBatch, pendingBatches } from "../../cache/pending-batches.ts";
 import type { BatchRequest } from "./batch-api.ts";
-import { abandon, type BatchTarget, inTurn, patiently, type Step } from "./batch-target.ts";
+import { abandon, type BatchStep, type BatchTarget, withBatchLock, withRetries } from "./batch-target.ts";
 
-/** Leaves out what another command has got or sent since. Gives the batches that now hold the requests. */
-export const submit = (target: BatchTarget, offered: readonly BatchRequest[]): Step<PendingBatch[]> =>
+/**
+ * Leaves out the requests that another command has answered or sent in the meantime. It gives the pending batches that
+ * hold the rest.
+ */
+export const submit = (target: BatchTarget, offered: readonly BatchRequest[]): BatchStep<PendingBatch[]> =>
   Effect.gen(function* () {
     const { api, server, model, owner } = target;
     const [pending, ledger] = yield* Effect.all([pendingBatches, Ledger]);
@@ -21,7 +24,7 @@ export const submit = (target: BatchTarget, offered: readonly BatchRequest[]): S
     }
     if (requests.length === 0) return [...holders];
 
-    const file = api.upload ? yield* patiently(api.upload(server, requests)) : null;
+    const file = api.upload ? yield* withRetries(api.upload(server, requests)) : null;
     const at = yield* Clock.currentTimeMillis;
     const intent = {
       format: BATCH_FORMAT,
@@ -32,12 +35,13 @@ export const submit = (target: BatchTarget, offered: readonly BatchRequest[]): S
       file,
       id: null,
       ruled_out: [],
-      most: requests.reduce((sum, { most }) => sum + most, 0),
+      most: requests.reduce((sum, { maxCost }) => sum + maxCost, 0),
       keys: requests.map(({ key }) => key),
     } as const;
     yield* Effect.gen(function* () {
       yield* pending.save(intent);
-      // Never tried twice. If it isn't known to have failed, collecting looks for it in the provider's list.
+      // This is never retried, because a second batch would be billed too. If it is not clear whether the batch was
+      // made, `collect` looks for it in the provider's list.
       const id = yield* Effect.catchAll(api.create(server, requests, file), (failure) =>
         failure.status !== undefined && failure.status < 500
           ? Effect.andThen(abandon(target, intent), failure)
@@ -46,4 +50,4 @@ export const submit = (target: BatchTarget, offered: readonly BatchRequest[]): S
       yield* pending.save({ ...intent, id });
     }).pipe(Effect.uninterruptible);
     return [...holders, intent];
-  }).pipe(inTurn);
+  }).pipe(withBatchLock);

@@ -1,4 +1,4 @@
-// DistilBERT, which finds for each token of one text the most similar token of another.
+// Runs DistilBERT for BERTScore. For each token of one text, it finds the most similar token of another.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Tokenizer } from "@huggingface/tokenizers";
@@ -7,12 +7,15 @@ import { loadRuntime, type Tensor } from "./runtime.ts";
 import { tensorsIn } from "./safetensors.ts";
 
 interface Encoder {
-  /** For each text, the highest cosine of each of its tokens. Only a text's first 510 tokens are read. */
+  /**
+   * Gives each text's tokens their highest cosine similarity with a token of the other. Only a text's first 510 tokens
+   * are read.
+   */
   readonly match: (first: string, second: string) => Promise<[number[], number[]]>;
   readonly release: () => Promise<void>;
 }
 
-/** Of its six. The bert-score library reads this model's fifth. */
+/** The model has six layers, and the bert-score library reads the output of the fifth. */
 const LAYERS = 5;
 const [HEADS, HEAD_SIZE, WINDOW] = [12, 64, 512];
 const [START_TOKEN, END_TOKEN] = [101, 102];
@@ -40,8 +43,10 @@ const graphOf = (folder: string): Graph => {
         },
       );
     const queries = graph.op("Mul", [heads("q_lin", [1, 0, 2]), graph.number(HEAD_SIZE ** -0.5)]);
-    const shares = graph.op("Softmax", [graph.op("MatMul", [queries, heads("k_lin", [1, 2, 0])])], { axis: 2 });
-    const mixed = graph.op("Transpose", [graph.op("MatMul", [shares, heads("v_lin", [1, 0, 2])])], { perm: [1, 0, 2] });
+    const probabilities = graph.op("Softmax", [graph.op("MatMul", [queries, heads("k_lin", [1, 2, 0])])], { axis: 2 });
+    const mixed = graph.op("Transpose", [graph.op("MatMul", [probabilities, heads("v_lin", [1, 0, 2])])], {
+      perm: [1, 0, 2],
+    });
     return linear(graph.op("Reshape", [mixed, graph.integers(-1, HEADS * HEAD_SIZE)]), `${name}.out_lin`);
   };
 
@@ -67,8 +72,8 @@ const graphOf = (folder: string): Graph => {
   return graph;
 };
 
-/** The tokens that mark a text's ends can be another's best match, but have none of their own. */
-const withoutMarks = (best: Tensor | undefined, ids: readonly number[]): number[] =>
+/** The start and end tokens can be another token's best match, but their own matches are not counted. */
+const withoutSpecialTokens = (best: Tensor | undefined, ids: readonly number[]): number[] =>
   Array.from(best?.data as Float32Array).filter((_, index) => ids[index] !== START_TOKEN && ids[index] !== END_TOKEN);
 
 export const loadEncoder = async (folder: string): Promise<Encoder> => {
@@ -89,7 +94,7 @@ export const loadEncoder = async (folder: string): Promise<Encoder> => {
     match: async (firstText, secondText): Promise<[number[], number[]]> => {
       const [first, second] = [idsOf(firstText), idsOf(secondText)];
       const { rows, columns } = await session.run({ ...constants, first: tensorOf(first), second: tensorOf(second) });
-      return [withoutMarks(rows, first), withoutMarks(columns, second)];
+      return [withoutSpecialTokens(rows, first), withoutSpecialTokens(columns, second)];
     },
     release: (): Promise<void> => session.release(),
   };

@@ -1,4 +1,4 @@
-// Answers a request with a model in this process, in the form of OpenAI's text completions.
+// Generates a reply with a model in this process. The response has the form of OpenAI's text completions.
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Template } from "@huggingface/jinja";
@@ -28,26 +28,26 @@ const readSettings = Schema.decodeUnknownSync(
   ),
 );
 
-/** Each token's share is exp((logit − largest) / temperature). */
-const sharesOf = (
+/** Each token's term is exp((logit − largest) / temperature). Its probability is its term divided by the total. */
+const softmaxTerms = (
   logits: Float32Array,
   temperature: number,
-): { shares: Float64Array; total: number; largest: number } => {
+): { terms: Float64Array; total: number; largest: number } => {
   const largest = logits.reduce((most, logit) => Math.max(most, logit));
-  const shares = new Float64Array(logits).map((logit) => Math.exp((logit - largest) / temperature));
-  return { shares, total: shares.reduce((sum, share) => sum + share), largest };
+  const terms = new Float64Array(logits).map((logit) => Math.exp((logit - largest) / temperature));
+  return { terms, total: terms.reduce((sum, term) => sum + term), largest };
 };
 
-/** `seed` fixes the draw. The log-probability is the model's own, whatever the temperature. */
-const choose = (logits: Float32Array, temperature: number, seed: string): { id: number; logprob: number } => {
-  const { total, largest } = sharesOf(logits, 1);
+/** `seed` makes the draw repeatable. The log-probability is always the one at temperature 1. */
+const sampleToken = (logits: Float32Array, temperature: number, seed: string): { id: number; logprob: number } => {
+  const { total, largest } = softmaxTerms(logits, 1);
   if (Number.isNaN(total)) throw new Error("it gave logits that are not numbers");
   let id = logits.indexOf(largest);
   if (temperature > 0) {
-    const warm = sharesOf(logits, temperature);
-    let left = (Number.parseInt(hexOf(digestOf(seed)).slice(0, 12), 16) / 2 ** 48) * warm.total;
-    const drawn = warm.shares.findIndex((share) => {
-      left -= share;
+    const tempered = softmaxTerms(logits, temperature);
+    let left = (Number.parseInt(hexOf(digestOf(seed)).slice(0, 12), 16) / 2 ** 48) * tempered.total;
+    const drawn = tempered.terms.findIndex((term) => {
+      left -= term;
       return left < 0;
     });
     if (drawn !== -1) id = drawn;
@@ -67,7 +67,7 @@ export const loadGenerator = async (folder: string): Promise<Generator> => {
   const specialTokens = Object.entries(settings).flatMap(([name, token]) =>
     name.endsWith("_token") ? [[name, isObject(token) ? token.content : token]] : [],
   );
-  const ends = [jsonOf("generation_config.json").eos_token_id ?? jsonOf("config.json").eos_token_id].flat();
+  const endTokens = [jsonOf("generation_config.json").eos_token_id ?? jsonOf("config.json").eos_token_id].flat();
   const network = await loadNetwork(folder);
 
   const encode = (question: Question): number[] =>
@@ -93,12 +93,12 @@ export const loadGenerator = async (folder: string): Promise<Generator> => {
     const [ids, logprobs]: [number[], number[]] = [[], []];
     let ended = false;
     while (!ended && ids.length < Math.min(max_tokens, network.window - prompt.length + 1)) {
-      const { id, logprob } = choose(
+      const { id, logprob } = sampleToken(
         await read(ids.length === 0 ? prompt : ids.slice(-1)),
         temperature,
         `${key} ${ids.length}`,
       );
-      ended = ends.includes(id);
+      ended = endTokens.includes(id);
       if (ended) break;
       ids.push(id);
       logprobs.push(logprob);

@@ -1,4 +1,4 @@
-// GPT-2.
+// The GPT-2 architecture: the settings that it needs from config.json, and its ONNX graph.
 import * as Schema from "effect/Schema";
 import { maybe } from "../wire/reading.ts";
 import { type Architecture, logitsOf, Size } from "./transformer.ts";

@@ -1,4 +1,5 @@
-// Llama, and Qwen2, which differs only in having biases.
+// The Llama architecture: the settings that it needs from config.json, and its ONNX graph. It also serves Qwen2, which
+// differs only in having biases.
 import * as Schema from "effect/Schema";
 import { maybe } from "../wire/reading.ts";
 import type { Graph } from "./onnx-graph.ts";
@@ -32,7 +33,10 @@ export const Llama = Schema.Struct({
   quantization_config: Schema.optional(Schema.Null.annotations({ description: "absent" })),
 });
 
-/** How far each pair of a head's dimensions turns from one position to the next. Llama 3 slows the slowest further. */
+/**
+ * The frequencies of the rotary position embedding (RoPE), one for each pair of a head's dimensions. Llama 3 scales the
+ * lowest ones down.
+ */
 const frequenciesOf = (config: typeof Llama.Type, headSize: number): number[] => {
   const rope = config.rope_parameters ?? config.rope_scaling;
   return Array.from({ length: headSize / 2 }, (_, pair) => {
@@ -84,7 +88,7 @@ export const llama = (config: typeof Llama.Type): Architecture => {
       graph.op("Gemm", [x, weights.get(`${name}.weight`), ...[`${name}.bias`].filter(weights.has).map(weights.get)], {
         transB: 1,
       });
-    const turn = rotation(graph, positions, frequenciesOf(config, headSize));
+    const rotate = rotation(graph, positions, frequenciesOf(config, headSize));
     let x = graph.op("Gather", [weights.get("embed_tokens.weight"), ids]);
     for (let layer = 0; layer < layers; layer++) {
       const at = `layers.${layer}`;
@@ -92,7 +96,7 @@ export const llama = (config: typeof Llama.Type): Architecture => {
       const project = (role: string): string => linear(normed, `${at}.self_attn.${role}_proj`);
       x = graph.op("Add", [
         x,
-        linear(attend(layer, project("q"), project("k"), project("v"), turn), `${at}.self_attn.o_proj`),
+        linear(attend(layer, project("q"), project("k"), project("v"), rotate), `${at}.self_attn.o_proj`),
       ]);
       const inner = norm(x, `${at}.post_attention_layernorm`);
       const gate = linear(inner, `${at}.mlp.gate_proj`);

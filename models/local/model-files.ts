@@ -7,11 +7,12 @@ import type { Environment } from "../../base/http/client.ts";
 import { digestOfFile } from "../../cache/blobs.ts";
 import { digestOf, digestOfJson, hexOf } from "../../cache/digest.ts";
 import { writeDurably } from "../../cache/durable-file.ts";
+import { pathInMirror } from "../hugging-face.ts";
 import type { WeightsSource } from "../model.ts";
 
 const NEEDED_FILES = ["config.json", "tokenizer.json"];
 export const OPTIONAL_FILES = ["tokenizer_config.json", "generation_config.json", "chat_template.jinja"];
-/** Titer writes it after a download. It is not in the digest. */
+/** Names the repository and the commit of a download. Titer writes it, so it is not in the folder's digest. */
 export const ORIGIN_FILE = "origin.txt";
 
 export const isWeightsFile = (name: string): boolean => /^model(-\d+-of-\d+)?\.safetensors$/.test(name);
@@ -24,11 +25,14 @@ export const folderOf = (source: WeightsSource, env: Environment): string => {
   if ("folder" in source) return source.folder;
   const { repository, revision } = source;
   return env.TITER_MIRROR
-    ? join(env.TITER_MIRROR, "huggingface.co", repository, "resolve", revision)
+    ? join(env.TITER_MIRROR, pathInMirror("model", repository, revision))
     : join(modelsHome(env), repository, encodeURIComponent(revision));
 };
 
-/** Hashing gigabytes at each run would be slow, so a file that has not changed is trusted, as in the store. */
+/**
+ * Hashing gigabytes at each run would be slow, so the digest is remembered for as long as the file's size, times and
+ * inode stay the same.
+ */
 export const rememberedDigest = (path: string, env: Environment): string => {
   const stats = statSync(path, { bigint: true });
   const folder = join(modelsHome(env), ".digests");
@@ -40,7 +44,7 @@ export const rememberedDigest = (path: string, env: Environment): string => {
     mkdirSync(folder, { recursive: true });
     if (settled) writeDurably(note, digest);
   } catch {
-    // A home that can't be written to only costs time.
+    // If the digest can't be saved, the file is only hashed again next time.
   }
   return digest;
 };

@@ -1,4 +1,4 @@
-// A loaded transformer, which reads tokens and remembers their keys and values.
+// A loaded transformer. It reads tokens a step at a time, and keeps their keys and values (the KV cache) between steps.
 import { architectureOf } from "./architectures.ts";
 import { Graph } from "./onnx-graph.ts";
 import { loadRuntime, type Tensor } from "./runtime.ts";
@@ -8,31 +8,41 @@ import type { Architecture, Attend } from "./transformer.ts";
 interface Network {
   /** The most tokens that it can read. */
   readonly window: number;
-  /** Starts a text. The function reads more of it, and gives the logits of the token that comes next. */
+  /**
+   * Starts a new text. The function that it returns reads more tokens of that text, and gives the logits of the next
+   * token.
+   */
   readonly begin: () => (ids: readonly number[]) => Promise<Float32Array>;
   readonly release: () => Promise<void>;
 }
 
-/** Bounds the memory of attention, which is tokens × tokens for each head. */
+/**
+ * This bounds the memory that attention needs, which for each head is the step's tokens times all the tokens so far.
+ */
 const TOKENS_PER_STEP = 256;
 const MASKED = -1e30;
 
-/** Heads are laid out as [key heads, queries to each, tokens, size], so that shared keys broadcast. */
+/**
+ * Heads are laid out as [key heads, query heads for each, tokens, size], so that a shared key is broadcast to its
+ * queries.
+ */
 const attention = (graph: Graph, { heads, keyHeads, headSize }: Architecture, mask: string): Attend => {
   const split = (x: string, group: number): string =>
     graph.op("Transpose", [graph.op("Reshape", [x, graph.integers(-1, keyHeads, group, headSize)])], {
       perm: [1, 2, 0, 3],
     });
-  const remembered = (name: string, fresh: string): string => {
+  const withCache = (name: string, fresh: string): string => {
     const all = graph.op("Concat", [graph.input(`past ${name}`, "float"), fresh], { axis: 2 });
     graph.output(name, all);
     return all;
   };
-  return (layer, query, key, value, turn = (x: string): string => x): string => {
-    const keys = graph.op("Transpose", [remembered(`keys ${layer}`, turn(split(key, 1)))], { perm: [0, 1, 3, 2] });
-    const queries = graph.op("Mul", [turn(split(query, heads / keyHeads)), graph.number(headSize ** -0.5)]);
-    const shares = graph.op("Softmax", [graph.op("Add", [graph.op("MatMul", [queries, keys]), mask])], { axis: 3 });
-    const mixed = graph.op("MatMul", [shares, remembered(`values ${layer}`, split(value, 1))]);
+  return (layer, query, key, value, rotate = (x: string): string => x): string => {
+    const keys = graph.op("Transpose", [withCache(`keys ${layer}`, rotate(split(key, 1)))], { perm: [0, 1, 3, 2] });
+    const queries = graph.op("Mul", [rotate(split(query, heads / keyHeads)), graph.number(headSize ** -0.5)]);
+    const probabilities = graph.op("Softmax", [graph.op("Add", [graph.op("MatMul", [queries, keys]), mask])], {
+      axis: 3,
+    });
+    const mixed = graph.op("MatMul", [probabilities, withCache(`values ${layer}`, split(value, 1))]);
     return graph.op("Reshape", [
       graph.op("Transpose", [mixed], { perm: [2, 0, 1, 3] }),
       graph.integers(-1, heads * headSize),
@@ -66,7 +76,7 @@ export const loadNetwork = async (folder: string): Promise<Network> => {
   const constants = Object.fromEntries(
     [...graph.constants].map(([name, { data, dims }]) => [name, new Tensor(data, dims)]),
   );
-  const memories = Array.from({ length: layers }, (_, layer) => [`keys ${layer}`, `values ${layer}`]).flat();
+  const cacheNames = Array.from({ length: layers }, (_, layer) => [`keys ${layer}`, `values ${layer}`]).flat();
 
   const begin: Network["begin"] = () => {
     let last: Record<string, Tensor> = {};
@@ -79,7 +89,7 @@ export const loadNetwork = async (folder: string): Promise<Network> => {
       last = await session.run({
         ...constants,
         ...Object.fromEntries(
-          memories.map((name) => [
+          cacheNames.map((name) => [
             `past ${name}`,
             last[name] ?? new Tensor(new Float32Array(), [keyHeads, 1, 0, headSize]),
           ]),

@@ -1,4 +1,5 @@
-// Builds an ONNX model in memory. Weights and constants are its inputs, so the graph itself is a few kilobytes.
+// Builds an ONNX model in memory. Weights and constants are inputs to it, so the graph itself is only a few kilobytes.
+// ONNX Runtime can run a graph but has no JavaScript API to build one, so this writes the protocol buffer itself.
 import { PbfWriter } from "pbf";
 import type { Tensor } from "./runtime.ts";
 
@@ -6,7 +7,7 @@ const IR_VERSION = 8;
 const OPERATOR_SET = 20;
 const ELEMENT_TYPES = { float: 1, int64: 7 } as const;
 
-/** `{ float }` tells a float from a whole number. */
+/** A plain number is an integer attribute, so a float is written as `{ float }`. */
 type Attribute = number | string | readonly number[] | { readonly float: number };
 
 /** A protocol buffer's fields by number, as onnx.proto gives them. */
@@ -33,7 +34,7 @@ const valueFields = (name: string, type: keyof typeof ELEMENT_TYPES): Fields => 
   [2, [[1, [[1, ELEMENT_TYPES[type]]]]]],
 ];
 
-/** A value in the graph is its name. */
+/** Each method takes and gives the names of values in the graph. */
 export class Graph {
   /** The inputs that are the same at every step. */
   readonly constants = new Map<string, Tensor>();

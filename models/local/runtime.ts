@@ -1,4 +1,5 @@
-// ONNX Runtime, which is hundreds of megabytes and so an optional peer. These are the parts of it that Titer uses.
+// Loads ONNX Runtime, and declares the parts of it that Titer uses. It is hundreds of megabytes, so it is an optional
+// peer dependency.
 import { createRequire } from "node:module";
 import { join } from "node:path";
 
@@ -19,7 +20,7 @@ interface Runtime {
   readonly InferenceSession: { readonly create: (model: Uint8Array, options: object) => Promise<Session> };
 }
 
-/** From beside Titer, or else from the working folder. Throws if it is in neither. */
+/** Loads the package from beside Titer, or else from the working folder. Throws if it is in neither. */
 export const loadRuntime = (): Runtime => {
   const from = (place: string): Runtime => createRequire(place)("onnxruntime-node") as Runtime;
   try {

@@ -1,4 +1,5 @@
-// Reads weights from safetensors files, which hold numbers and no code, as 32-bit floats.
+// Reads weights from safetensors files as 32-bit floats. Such files hold numbers and no code. The format is only a JSON
+// header and raw bytes, so it needs no library.
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import * as Schema from "effect/Schema";
@@ -6,7 +7,7 @@ import { readRange } from "../../base/file-reading.ts";
 import { isWeightsFile } from "./model-files.ts";
 import type { Tensor } from "./runtime.ts";
 
-const Entry = Schema.Struct({
+const TensorInfo = Schema.Struct({
   dtype: Schema.String,
   shape: Schema.Array(Schema.Int),
   data_offsets: Schema.Tuple(Schema.Int, Schema.Int),
@@ -45,7 +46,7 @@ export const tensorsIn = (folder: string): Map<string, () => Tensor> =>
             dtype,
             shape,
             data_offsets: [start, end],
-          } = Schema.decodeUnknownSync(Entry)(entry);
+          } = Schema.decodeUnknownSync(TensorInfo)(entry);
           const read = (): Tensor => ({
             data: floatsOf(readRange(path, 8 + headerBytes + start, end - start), dtype),
             dims: shape,

@@ -1,5 +1,5 @@
-// What a transformer's architecture provides.
-// A step takes some tokens with the keys and values of those before, and gives the logits of the next.
+// What a transformer's architecture must provide. A step takes some tokens, with the keys and values of the tokens
+// before them, and gives the logits of the next token.
 import * as Schema from "effect/Schema";
 import type { Graph } from "./onnx-graph.ts";
 
@@ -15,21 +15,21 @@ export interface Architecture {
   readonly keyHeads: number;
   readonly headSize: number;
   readonly window: number;
-  /** From the tokens' ids and positions to the logits that follow the last. */
+  /** Builds the graph that leads from the tokens' ids and positions to the logits of the next token. */
   readonly build: (graph: Graph, weights: Weights, ids: string, positions: string, attend: Attend) => string;
 }
 
-/** Takes queries, keys and values of the shape [tokens, heads × size]. `turn` is applied to each head's queries and keys. */
+/** Takes queries, keys and values of the shape [tokens, heads × size]. `rotate` is applied to each head's queries and keys. */
 export type Attend = (
   layer: number,
   query: string,
   key: string,
   value: string,
-  turn?: (heads: string) => string,
+  rotate?: (heads: string) => string,
 ) => string;
 
 export const Size = Schema.Int.pipe(Schema.positive());
-/** As the end of a slice. */
+/** As the end of a slice, it means the end of the axis. */
 export const END = Number.MAX_SAFE_INTEGER;
 
 export const logitsOf = (graph: Graph, weights: Weights, states: string, embedding: string): string =>

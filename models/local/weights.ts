@@ -1,6 +1,7 @@
 // Finds an in-process model's files, and pins it by their digest.
 import { existsSync } from "node:fs";
 import * as Effect from "effect/Effect";
+import { attempt } from "../../base/attempt.ts";
 import type { Environment } from "../../base/http/client.ts";
 import { type InputError, inputError, messageOf } from "../../base/input-error.ts";
 import { type Notes, warn } from "../../base/notes.ts";
@@ -8,30 +9,26 @@ import type { Model, WeightsSource } from "../model.ts";
 import { digestOfFolder, folderOf } from "./model-files.ts";
 import { loadRuntime } from "./runtime.ts";
 
-/** The digest of a model that is not here yet. No reply is ever recorded under it. */
+/** Stands in for the digest of a model whose files haven't been read yet. No reply is ever recorded under it. */
 export const UNPINNED = `sha256:${"0".repeat(64)}`;
 
-const examine = <A>(folder: string, look: () => A | Promise<A>): Effect.Effect<A, InputError> =>
-  Effect.tryPromise({
-    try: async () => look(),
-    catch: (cause) =>
-      inputError(
-        { file: folder },
-        `Titer can't run the model in this folder (${messageOf(cause)}).`,
-        "Check the folder, or serve the model with llama.cpp or vLLM.",
-      ),
-  });
+const unusableFolder =
+  (folder: string) =>
+  (cause: unknown): InputError =>
+    inputError(
+      { file: folder },
+      `Titer can't run the model in this folder (${messageOf(cause)}).`,
+      "Check the folder, or serve the model with llama.cpp or vLLM.",
+    );
 
 export const needRuntime = (name: string): Effect.Effect<unknown, InputError> =>
-  Effect.try({
-    try: loadRuntime,
-    catch: () =>
-      inputError(
-        {},
-        `${name} runs in this process, which needs the package onnxruntime-node (about 300 MB).`,
-        'Install it beside Titer: "ONNXRUNTIME_NODE_INSTALL=skip npm install --global onnxruntime-node", or without --global in the project.',
-      ),
-  });
+  attempt(loadRuntime, () =>
+    inputError(
+      {},
+      `${name} runs in this process, which needs the package onnxruntime-node (about 300 MB).`,
+      'Install it beside Titer: "ONNXRUNTIME_NODE_INSTALL=skip npm install --global onnxruntime-node", or without --global in the project.',
+    ),
+  );
 
 const fetchIfAbsent = (model: Model, source: WeightsSource, env: Environment): Effect.Effect<void, InputError, Notes> =>
   Effect.gen(function* () {
@@ -43,7 +40,10 @@ const fetchIfAbsent = (model: Model, source: WeightsSource, env: Environment): E
     yield* download(source.repository, source.revision, folder, env);
   });
 
-/** A model that is already pinned is left alone, so its recorded replies need no files. */
+/**
+ * Gives the model the digest of its files. A model that already has one is left alone, so that its recorded replies can
+ * be used without the files.
+ */
 export const pinWeights = (
   model: Model,
   env: Environment,
@@ -55,10 +55,13 @@ export const pinWeights = (
     const folder = folderOf(source, env);
     if (mayDownload) yield* fetchIfAbsent(model, source, env);
     else if ("repository" in source && !existsSync(folder)) return model;
-    return { ...model, endpoint: { weights: yield* examine(folder, () => digestOfFolder(folder, env)) } };
+    return {
+      ...model,
+      endpoint: { weights: yield* attempt(() => digestOfFolder(folder, env), unusableFolder(folder)) },
+    };
   });
 
-/** Checks all that the model needs in order to answer. */
+/** Checks everything that the model needs in order to answer, and downloads its files if that is allowed. */
 export const readyWeights = (
   model: Model,
   env: Environment,
@@ -77,7 +80,7 @@ export const readyWeights = (
     else if (!existsSync(folder))
       return yield* inputError({}, `${name} is not downloaded yet.`, "Run once without --offline.");
     yield* needRuntime(model.name);
-    const found = yield* examine(folder, () => digestOfFolder(folder, env));
+    const found = yield* attempt(() => digestOfFolder(folder, env), unusableFolder(folder));
     if (found !== endpoint.weights) {
       const fix =
         'Delete a damaged download, or set "revision" to the pinned commit. To accept these files, put their digest in "weights".';
@@ -87,5 +90,5 @@ export const readyWeights = (
         fix,
       );
     }
-    yield* examine(folder, async () => (await import("./architectures.ts")).architectureOf(folder));
+    yield* attempt(async () => (await import("./architectures.ts")).architectureOf(folder), unusableFolder(folder));
   });

@@ -1,10 +1,13 @@
-// Keeps a command's spending under --max-cost. Each call sets aside the most that it could cost before it goes.
+// Keeps a command's spending under --max-cost. Before a call is sent, the most that it could cost is set aside.
 import * as Data from "effect/Data";
 import * as Effect from "effect/Effect";
 
 export class OverBudget extends Data.TaggedError("OverBudget") {}
 
-/** Hears the most that may have been spent, before it can be. So a killed process can't take the sum with it. */
+/**
+ * Is told the most that the command may have spent, before the money can be spent. Another process then knows the sum
+ * even if this one is killed.
+ */
 export type OnCommit = (dollars: number) => void;
 
 export class Budget {
@@ -12,7 +15,7 @@ export class Budget {
   readonly #onCommit: OnCommit | undefined;
   #spent = 0;
   #inBatches = 0;
-  readonly #inFlight = new Set<{ readonly most: number }>();
+  readonly #inFlight = new Set<{ readonly maxCost: number }>();
   #wasReached = false;
 
   constructor(cap = Number.POSITIVE_INFINITY, onCommit?: OnCommit) {
@@ -20,24 +23,24 @@ export class Budget {
     this.#onCommit = onCommit;
   }
 
-  get #mostInFlight(): number {
-    return [...this.#inFlight].reduce((sum, { most }) => sum + most, 0);
+  get #reservedInFlight(): number {
+    return [...this.#inFlight].reduce((sum, { maxCost }) => sum + maxCost, 0);
   }
 
   #commit(): void {
-    if (this.isCapped) this.#onCommit?.(this.#spent + this.#inBatches + this.#mostInFlight);
+    if (this.isCapped) this.#onCommit?.(this.#spent + this.#inBatches + this.#reservedInFlight);
   }
 
-  /** Whether it would fit if the calls in flight cost nothing. */
-  affords(most: number): boolean {
-    return most === 0 || this.#spent + this.#inBatches + most <= this.#cap;
+  /** Whether this cost would fit under the limit if the calls in flight cost nothing. */
+  affords(maxCost: number): boolean {
+    return maxCost === 0 || this.#spent + this.#inBatches + maxCost <= this.#cap;
   }
 
   get isCapped(): boolean {
     return Number.isFinite(this.#cap);
   }
 
-  /** Whether a call was turned down. */
+  /** Whether the limit has stopped a call. */
   get wasReached(): boolean {
     return this.#wasReached;
   }
@@ -50,34 +53,37 @@ export class Budget {
     this.#spent += cost;
   }
 
-  /** A negative sum hands back what a batch had set aside. */
-  setAsideForBatch(most: number): void {
-    this.#inBatches += most;
+  /** A negative amount releases what was set aside for a batch. */
+  setAsideForBatch(maxCost: number): void {
+    this.#inBatches += maxCost;
     this.#commit();
   }
 
-  /** Waits for calls in flight, which mostly cost far less than they set aside. The call must `charge` what it cost. */
-  within<A, E>(mostOf: () => number, call: Effect.Effect<A, E>): Effect.Effect<A, E | OverBudget> {
+  /**
+   * Runs the call with its highest cost set aside. If that doesn't fit yet, it waits for the calls in flight, which
+   * usually cost far less than was set aside for them. The call itself must `charge` what it cost.
+   */
+  within<A, E>(maxCostOf: () => number, call: Effect.Effect<A, E>): Effect.Effect<A, E | OverBudget> {
     if (!this.isCapped) return call;
-    const claim = (): { readonly most: number } | undefined => {
-      const claimed = { most: mostOf() };
-      if (claimed.most > 0 && !this.affords(this.#mostInFlight + claimed.most)) return undefined;
-      this.#inFlight.add(claimed);
+    const reserve = (): { readonly maxCost: number } | undefined => {
+      const reserved = { maxCost: maxCostOf() };
+      if (reserved.maxCost > 0 && !this.affords(this.#reservedInFlight + reserved.maxCost)) return undefined;
+      this.#inFlight.add(reserved);
       this.#commit();
-      return claimed;
+      return reserved;
     };
     return Effect.acquireUseRelease(
-      Effect.sync(claim),
-      (claimed): Effect.Effect<A, E | OverBudget> => {
-        if (claimed) return call;
-        return this.affords(mostOf())
+      Effect.sync(reserve),
+      (reserved): Effect.Effect<A, E | OverBudget> => {
+        if (reserved) return call;
+        return this.affords(maxCostOf())
           ? Effect.delay(
-              Effect.suspend(() => this.within(mostOf, call)),
+              Effect.suspend(() => this.within(maxCostOf, call)),
               "10 millis",
             )
           : new OverBudget();
       },
-      (claimed) => Effect.sync(() => claimed && this.#inFlight.delete(claimed) && this.#commit()),
+      (reserved) => Effect.sync(() => reserved && this.#inFlight.delete(reserved) && this.#commit()),
     );
   }
 }

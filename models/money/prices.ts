@@ -12,7 +12,10 @@ export const inBatch = ({ input, output }: Price): Price => ({ input: input / 2,
 export const costOf = (tokens: Tokens, price: Price): number =>
   (tokens.input * price.input + tokens.output * price.output) / 1e6;
 
-/** Few enough to stay in the lowest tier of a price that rises with the prompt's length. */
+/**
+ * A list price is found by pricing this many tokens. They are few enough to stay in the lowest tier of a price that
+ * rises with the prompt's length.
+ */
 const SAMPLE_TOKENS = 1000;
 
 const listPrice = async (wireName: string, providerId: string): Promise<Price | undefined> => {
@@ -24,7 +27,7 @@ const listPrice = async (wireName: string, providerId: string): Promise<Price | 
     : undefined;
 };
 
-/** `undefined` if it is not known, which is never taken for free. */
+/** Gives `undefined` if the price is not known. An unknown price is never treated as free. */
 export const priceOf = (model: Model): Effect.Effect<Price | undefined> => {
   const { price, provider, wireName } = model;
   if (price || transportOf(model).isLocal) return Effect.succeed(price ?? FREE);

@@ -1,4 +1,5 @@
-// One run's calls, by the model's name. A request that several runs share is counted for the first.
+// Counts one run's calls, tokens and dollars for each model. A request that several runs share is counted for the first
+// of them.
 import { getOrMake } from "../../base/memo.ts";
 import type { Request } from "../request.ts";
 import { likelyInput, mostTokens, type Tokens } from "./tokens.ts";
@@ -9,7 +10,10 @@ export interface Charge extends Tokens {
 
 export class Tally {
   readonly made = new Map<string, { calls: number; input: number; output: number; dollars: number }>();
-  /** The calls that were held back. `quoting` counts those that will quote a reply which is still to come. */
+  /**
+   * The calls that are needed and were not sent. `quoting` counts those whose prompt will quote a reply that doesn't
+   * exist yet, as a judge's does.
+   */
   readonly needed = new Map<string, { calls: number; input: number; mostOutput: number; quoting: number }>();
 
   addMade(model: string, { input, output, dollars }: Charge, calls = 1): void {

@@ -4,7 +4,7 @@ import { anthropicBatches } from "../batch/anthropic-batches.ts";
 import type { Protocol } from "../protocol.ts";
 import { type Outcome, replyOf } from "../reply.ts";
 import { MaybeCount, MaybeText, maybe, reader, sumOf } from "./reading.ts";
-import { bodyOf, COMMON_IMAGES, conversationOf, type Parts, visibleStops, withMedia } from "./writing.ts";
+import { bodyOf, COMMON_IMAGES, conversationOf, nonBlankStops, type Parts, withMedia } from "./writing.ts";
 
 const Message = Schema.Struct({
   model: MaybeText,
@@ -20,7 +20,7 @@ const Message = Schema.Struct({
   ),
 });
 
-const ENDINGS = new Map<string, Outcome>([
+const OUTCOME_BY_STOP_REASON = new Map<string, Outcome>([
   ["max_tokens", "truncated"],
   ["model_context_window_exceeded", "truncated"],
   ["pause_turn", "truncated"],
@@ -42,7 +42,7 @@ export const anthropicMessages: Protocol = {
     model,
     max_tokens: maxTokens,
     temperature,
-    stop_sequences: visibleStops(stop),
+    stop_sequences: nonBlankStops(stop),
   }),
   body: (parameters, question) => {
     const { system, turns } = conversationOf(question);
@@ -56,7 +56,7 @@ export const anthropicMessages: Protocol = {
     replyOf(
       [
         {
-          outcome: ENDINGS.get(stop_reason) ?? "answered",
+          outcome: OUTCOME_BY_STOP_REASON.get(stop_reason) ?? "answered",
           text: content.map(({ text }) => text ?? "").join(""),
           finish: stop_reason,
           reasoning: content.map(({ thinking }) => thinking ?? "").join(""),

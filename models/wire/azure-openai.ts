@@ -1,7 +1,7 @@
 // Azure OpenAI: chat completions on a deployment. With no API version it uses Azure's v1 route, which needs none.
 import type { Protocol } from "../protocol.ts";
 import { chatMessagesOf, OPENAI_MEDIA, openaiChat } from "./openai-chat.ts";
-import { bodyOf, segment } from "./writing.ts";
+import { bodyOf, urlSegment } from "./writing.ts";
 
 export const API_VERSION = "api-version";
 
@@ -13,7 +13,7 @@ export const azureOpenai: Protocol = {
   route: ({ model, [API_VERSION]: version }) =>
     version === undefined
       ? "/openai/v1/chat/completions"
-      : `/openai/deployments/${segment(model)}/chat/completions?${API_VERSION}=${segment(version)}`,
+      : `/openai/deployments/${urlSegment(model)}/chat/completions?${API_VERSION}=${urlSegment(version)}`,
   overlap: /\/openai(\/v1)?$/,
   body: (parameters, question) =>
     bodyOf(parameters, { messages: chatMessagesOf(question) }, { inRoute: [API_VERSION] }),

@@ -3,7 +3,7 @@ import * as Schema from "effect/Schema";
 import type { Protocol } from "../protocol.ts";
 import { type Outcome, replyOf } from "../reply.ts";
 import { MaybeCount, MaybeText, maybe, reader, sumOf } from "./reading.ts";
-import { bodyOf, conversationOf, type Parts, segment, visibleStops, withMedia } from "./writing.ts";
+import { bodyOf, conversationOf, nonBlankStops, type Parts, urlSegment, withMedia } from "./writing.ts";
 
 const GROUP = "inferenceConfig";
 
@@ -40,7 +40,7 @@ const Block = Schema.Struct({
   reasoningContent: maybe(Schema.Struct({ reasoningText: maybe(Schema.Struct({ text: MaybeText })) })),
 });
 
-const Conversed = Schema.Struct({
+const ConverseResponse = Schema.Struct({
   output: Schema.Struct({ message: maybe(Schema.Struct({ content: Schema.Array(Block) })) }),
   stopReason: Schema.String,
   usage: maybe(
@@ -53,7 +53,7 @@ const Conversed = Schema.Struct({
   ),
 });
 
-const ENDINGS = new Map<string, Outcome>([
+const OUTCOME_BY_STOP_REASON = new Map<string, Outcome>([
   ["max_tokens", "truncated"],
   ["model_context_window_exceeded", "truncated"],
   ["content_filtered", "filtered"],
@@ -63,12 +63,12 @@ const ENDINGS = new Map<string, Outcome>([
 export const bedrockConverse: Protocol = {
   description: "Amazon Bedrock's Converse API",
   signsWithAws: true,
-  route: ({ model }) => `/model/${segment(model)}/converse`,
+  route: ({ model }) => `/model/${urlSegment(model)}/converse`,
   parameters: ({ model, maxTokens, temperature, stop }) => ({
     model,
     [`${GROUP}.maxTokens`]: maxTokens,
     [`${GROUP}.temperature`]: temperature,
-    [`${GROUP}.stopSequences`]: visibleStops(stop),
+    [`${GROUP}.stopSequences`]: nonBlankStops(stop),
   }),
   group: GROUP,
   body: (parameters, question) => {
@@ -81,10 +81,10 @@ export const bedrockConverse: Protocol = {
     );
   },
   takes: Object.keys(FORMATS),
-  read: reader(Conversed, ({ output, stopReason, usage }) => {
+  read: reader(ConverseResponse, ({ output, stopReason, usage }) => {
     const blocks = output.message?.content ?? [];
     const draft = {
-      outcome: ENDINGS.get(stopReason) ?? "answered",
+      outcome: OUTCOME_BY_STOP_REASON.get(stopReason) ?? "answered",
       // A guardrail's text is its own notice, not the model's answer.
       text: stopReason === "guardrail_intervened" ? "" : blocks.map(({ text }) => text ?? "").join(""),
       finish: stopReason,

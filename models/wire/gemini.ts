@@ -1,10 +1,10 @@
-// Google's generateContent, with an API key or on Vertex AI.
+// Google's generateContent API, either with an API key or on Vertex AI.
 import * as Arr from "effect/Array";
 import * as Schema from "effect/Schema";
 import type { Protocol } from "../protocol.ts";
 import { type Draft, type Outcome, replyOf } from "../reply.ts";
 import { MaybeCount, MaybeText, maybe, reader, sumOf } from "./reading.ts";
-import { bodyOf, conversationOf, type Parts, segment, withMedia } from "./writing.ts";
+import { bodyOf, conversationOf, type Parts, urlSegment, withMedia } from "./writing.ts";
 
 const GROUP = "generationConfig";
 
@@ -31,7 +31,7 @@ const Candidate = Schema.Struct({
   ),
 });
 
-const Generated = Schema.Struct({
+const GenerateResponse = Schema.Struct({
   modelVersion: MaybeText,
   candidates: maybe(Schema.Array(Candidate)),
   promptFeedback: maybe(Schema.Struct({ blockReason: MaybeText })),
@@ -78,7 +78,7 @@ const generateContent: Omit<Protocol, "description" | "route"> = {
   },
   takes: MEDIA,
   severalCompletions: true,
-  read: reader(Generated, ({ modelVersion, candidates, promptFeedback, usageMetadata: usage }) => {
+  read: reader(GenerateResponse, ({ modelVersion, candidates, promptFeedback, usageMetadata: usage }) => {
     const blocked = promptFeedback?.blockReason;
     const drafts: Draft[] = blocked ? [{ outcome: "filtered", finish: blocked }] : (candidates ?? []).map(draftOf);
     const output = sumOf(usage?.candidatesTokenCount, usage?.thoughtsTokenCount, usage && 0);
@@ -91,7 +91,7 @@ const generateContent: Omit<Protocol, "description" | "route"> = {
 export const gemini: Protocol = {
   ...generateContent,
   description: "Google's Gemini API, with an API key",
-  route: ({ model }) => `/v1beta/models/${segment(model)}:generateContent`,
+  route: ({ model }) => `/v1beta/models/${urlSegment(model)}:generateContent`,
   overlap: /\/v1beta$/,
   keyHeader: "x-goog-api-key",
 };
@@ -100,5 +100,5 @@ export const gemini: Protocol = {
 export const vertex: Protocol = {
   ...generateContent,
   description: "Gemini on Vertex AI",
-  route: ({ model }) => `/publishers/google/models/${segment(model)}:generateContent`,
+  route: ({ model }) => `/publishers/google/models/${urlSegment(model)}:generateContent`,
 };

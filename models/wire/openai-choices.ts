@@ -58,7 +58,7 @@ const draftOf = (choice: Choice): Draft => {
   };
 };
 
-/** `answer` is the field that a whole choice has. */
+/** `answer` names the field that holds a choice's answer. A response in which it is missing is not a reply. */
 export const readChoices = (answer: "message" | "text"): Protocol["read"] =>
   reader(Choices, ({ model, choices, usage }) => {
     if (choices.some((choice) => (choice[answer] ?? null) === null && outcomeOf(choice) !== "filtered"))

@@ -7,7 +7,7 @@ import { MaybeCount, MaybeText, maybe, reader } from "./reading.ts";
 import { bodyOf, COMMON_IMAGES, dataUrlOf, messagesOf, withMedia } from "./writing.ts";
 
 /** OpenAI rejects a lower limit. */
-const FEWEST_TOKENS = 16;
+const MIN_TOKENS = 16;
 
 const Parts = maybe(
   Schema.Array(
@@ -34,7 +34,7 @@ export const openaiResponses: Protocol = {
   route: () => "/responses",
   parameters: ({ model, maxTokens, temperature }) => ({
     model,
-    max_output_tokens: Math.max(FEWEST_TOKENS, maxTokens),
+    max_output_tokens: Math.max(MIN_TOKENS, maxTokens),
     temperature,
     store: false,
   }),

@@ -1,4 +1,5 @@
-// Reads a response. Providers' successes differ, and their errors are alike enough to be read in one place.
+// Helpers that read a response. Each protocol reads its own successful responses, but providers' errors are alike
+// enough to be read here for all of them.
 import * as Either from "effect/Either";
 import * as Option from "effect/Option";
 import * as Schema from "effect/Schema";
@@ -14,12 +15,12 @@ export const maybe = <A>(schema: Schema.Schema<A>): Schema.optional<Schema.NullO
 export const MaybeText = maybe(Schema.String);
 export const MaybeCount = maybe(Schema.Number);
 
-/** `undefined` if none is known. */
+/** The sum of the counts that are known, or `undefined` if none is. */
 export const sumOf = (...counts: readonly (number | null | undefined)[]): number | undefined =>
   counts.reduce<number | undefined>((sum, count) => (typeof count === "number" ? (sum ?? 0) + count : sum), undefined);
 
 const FILTER_CODES = ["content_filter", "content_policy_violation"];
-/** These would fail for every prompt alike. */
+/** These errors would happen for every prompt, so no more are sent. */
 const FATAL_CODES = [
   "insufficient_quota",
   "billing_error",
@@ -30,9 +31,10 @@ const FATAL_CODES = [
 ];
 const TOO_LONG_CODES = ["context_length_exceeded", "exceed_context_size_error"];
 
-// Most providers have no code for these, only their wording.
+// Most providers have no code for the errors below, so they are recognised by the provider's wording.
 const TOO_LONG =
   /maximum (context|model) length|(prompt|input) is too long|exceeds the (available )?context|input token count.{0,40}exceeds|exceed context limit/i;
+/** Each has a pattern, a label that is safe to show, and perhaps advice. */
 const FATAL_WORDS: readonly (readonly [RegExp, string, string?])[] = [
   [/credit balance is too low|"quotaId":\s*"\w*PerDay/, "spent quota"],
   [/Unrecognized request argument|Extra inputs are not permitted|Unknown name \\"/, "unknown parameter"],
@@ -52,13 +54,16 @@ const REASONS: Readonly<Record<string, FailureReason>> = {
   "invalid key": "invalid-key",
 };
 
-/** Then no prompt could fit, and the fault is in the settings. */
+/**
+ * Whether the limit on the reply fills the whole context window. Then no prompt could fit, so the settings are at
+ * fault.
+ */
 const limitFillsWindow = (detail: string): boolean => {
   const limit = /too large: (\d+)|(\d+) (?:(?:in|for) the (?:completion|output)|output tokens)/.exec(detail);
   return Number(limit?.[1] ?? limit?.[2]) >= Number(/context length is (\d+)/.exec(detail)?.[1]);
 };
 
-/** A gateway gave up waiting, and the model behind it may have gone on. */
+/** With these statuses a proxy gave up waiting, and the model behind it may have finished and charged for the call. */
 const GATEWAY_TIMEOUTS = [504, 524];
 
 const kindOf = (status: number): CallFailed["kind"] => {
@@ -66,11 +71,12 @@ const kindOf = (status: number): CallFailed["kind"] => {
   return [400, 413, 422].includes(status) ? "rejected" : "fatal";
 };
 
+/** Reads an error response. A prompt that was filtered or too long is an outcome to record, and so gives a reply. */
 export const readFailure = ({ status, body }: RawResponse): Either.Either<Reply, CallFailed> => {
   const content = parseJson(body);
   const problem = isObject(content) ? (isObject(content.error) ? content.error : content) : {};
   const detail = typeof problem.message === "string" ? problem.message : body;
-  const among = (codes: readonly string[]): string | undefined =>
+  const codeAmong = (codes: readonly string[]): string | undefined =>
     codes.find((code) => code === problem.code || code === problem.type);
   const kind = kindOf(status);
   if (limitFillsWindow(detail)) {
@@ -86,13 +92,16 @@ export const readFailure = ({ status, body }: RawResponse): Either.Either<Reply,
     );
   }
   // OpenRouter answers 403 for a prompt that its moderation flags.
-  if ((kind === "rejected" && among(FILTER_CODES)) || (status === 403 && /flagged_input|input was flagged/.test(body)))
+  if (
+    (kind === "rejected" && codeAmong(FILTER_CODES)) ||
+    (status === 403 && /flagged_input|input was flagged/.test(body))
+  )
     return Either.right(replyOf([{ outcome: "filtered", finish: "content_filter" }]));
-  if (kind === "rejected" && (among(TOO_LONG_CODES) || TOO_LONG.test(detail)))
+  if (kind === "rejected" && (codeAmong(TOO_LONG_CODES) || TOO_LONG.test(detail)))
     return Either.right(replyOf([{ outcome: "too_long" }]));
 
-  const [, meaning, advice] = (status < 500 && FATAL_WORDS.find(([words]) => words.test(body))) || [];
-  const fatal = among(FATAL_CODES) ?? meaning;
+  const [, label, advice] = (status < 500 && FATAL_WORDS.find(([words]) => words.test(body))) || [];
+  const fatal = codeAmong(FATAL_CODES) ?? label;
   // Google says how long to wait in the body.
   const delay = /"retryDelay":\s*"([\d.]+)s"/.exec(body)?.[1];
   return Either.left(
@@ -111,25 +120,28 @@ export const readFailure = ({ status, body }: RawResponse): Either.Either<Reply,
 
 export const succeeded = ({ status }: RawResponse): boolean => status >= 200 && status < 300;
 
-/** Servers send a generation that broke off as a 200, with one of these as its finish reason. */
-const BROKE_OFF = /^(error|abort|insufficient_system_resource|other)$|^malformed_|_failed$|_unspecified$/i;
+/** Servers report a generation that stopped on an error with status 200, and one of these finish reasons. */
+const ABORTED = /^(error|abort|insufficient_system_resource|other)$|^malformed_|_failed$|_unspecified$/i;
 
-const isWhole = (reply: Reply): boolean =>
+const isComplete = (reply: Reply): boolean =>
   [reply, ...(reply.others ?? [])].every(
-    ({ outcome, finish_reason }) => outcome === "filtered" || !BROKE_OFF.test(finish_reason ?? ""),
+    ({ outcome, finish_reason }) => outcome === "filtered" || !ABORTED.test(finish_reason ?? ""),
   );
 
-/** `meaning` gives `undefined` for a response that has no answer in it. */
+/**
+ * Makes a protocol's `read` from the schema of its response. `interpret` gives `undefined` if the response holds no
+ * answer.
+ */
 export const reader = <A, I>(
   schema: Schema.Schema<A, I>,
-  meaning: (content: A) => Reply | undefined,
+  interpret: (content: A) => Reply | undefined,
 ): Protocol["read"] => {
   const decode = Schema.decodeUnknownOption(schema);
   return (response: RawResponse): Either.Either<Reply, CallFailed> => {
     if (!succeeded(response)) return readFailure(response);
     const { status, body } = response;
     return Either.fromNullable(
-      decode(parseJson(body)).pipe(Option.flatMapNullable(meaning), Option.filter(isWhole), Option.getOrUndefined),
+      decode(parseJson(body)).pipe(Option.flatMapNullable(interpret), Option.filter(isComplete), Option.getOrUndefined),
       () =>
         new CallFailed({
           kind: "transient",

@@ -1,4 +1,5 @@
-// Writes a request's body.
+// Helpers that write a request's body. They join JSON text and don't serialise an object, so that the bytes, and with
+// them the ledger keys, are fixed.
 import { type Json, sortedEntries } from "../../base/json.ts";
 import type { Attachment, Message, Parameters, Question } from "../protocol.ts";
 
@@ -7,7 +8,10 @@ type Field = readonly [name: string, json: string];
 const objectOf = (fields: readonly Field[]): string =>
   `{${fields.map(([name, json]) => `${JSON.stringify(name)}:${json}`).join(",")}}`;
 
-/** The parameters by name, then the question's fields. `inRoute` names those that go in the URL instead. */
+/**
+ * Writes the parameters, sorted by name, and then the question's fields. `inRoute` names parameters that are left out
+ * of the body, usually because they go in the URL.
+ */
 export const bodyOf = (
   parameters: Parameters,
   question: Readonly<Record<string, Json | undefined>>,
@@ -26,14 +30,14 @@ export const bodyOf = (
 };
 
 /** A parameter's value as one segment of a URL. */
-export const segment = (json: string | undefined): string => encodeURIComponent(String(JSON.parse(json ?? '""')));
+export const urlSegment = (json: string | undefined): string => encodeURIComponent(String(JSON.parse(json ?? '""')));
 
 export const messagesOf = ({ before = [], prompt }: Question): Message[] => [
   ...before.map(({ role, content }) => ({ role, content })),
   { role: "user", content: prompt },
 ];
 
-/** For the protocols that keep the system prompt apart from the turns. */
+/** Separates the system prompt from the turns, for the protocols that send them in different fields. */
 export const conversationOf = (question: Question): { system: string | undefined; turns: Message[] } => {
   const messages = messagesOf(question);
   return {
@@ -59,7 +63,7 @@ const finalParts = ({ prompt, media = [] }: Question, { text, attachment }: Part
   ...(prompt.trim() === "" ? [] : [text(prompt)]),
 ];
 
-/** Only a final turn that has media is written as parts. The others are left to `plain`. */
+/** The final turn is written as parts if it has media. Every other turn is written by `plain`. */
 export const withMedia = (
   turns: readonly Message[],
   question: Question,
@@ -71,14 +75,14 @@ export const withMedia = (
     content: index === turns.length - 1 && question.media?.length ? finalParts(question, parts) : plain(content),
   }));
 
-/** For a model that only continues text. */
+/** The whole conversation as one text, for a model that only continues text. */
 export const plainTextOf = (question: Question): string =>
   messagesOf(question)
     .map(({ content }) => content)
     .join("\n\n");
 
 /** Anthropic and Bedrock reject a stop sequence of white space alone. The request stage cuts at those instead. */
-export const visibleStops = (stop: readonly string[] = []): string[] | undefined => {
+export const nonBlankStops = (stop: readonly string[] = []): string[] | undefined => {
   const visible = stop.filter((sequence) => sequence.trim() !== "");
   return visible.length > 0 ? visible : undefined;
 };

@@ -1,4 +1,4 @@
-// Makes a source of an address as people paste it.
+// Turns an address that a user has pasted, such as a link to GitHub or to the Hub, into a remote source.
 import { unescape as percentDecoded } from "node:querystring";
 import type { Remote } from "./source.ts";
 
@@ -18,17 +18,17 @@ const dataset = (repository: string, revision?: string, config?: string, split =
   split,
 });
 
-type Reader = (parts: readonly string[], url: URL) => Remote | undefined;
+type AddressParser = (parts: readonly string[], url: URL) => Remote | undefined;
 
-/** A link doesn't show where a branch's name ends, so it is taken to have no slash. */
-const onGithub: Reader = ([owner, name, view, ...rest]) => {
+/** A link doesn't show where a branch's name ends, so the name is assumed to have no slash. */
+const onGithub: AddressParser = ([owner, name, view, ...rest]) => {
   if (name === undefined) return undefined;
   if (view === undefined) return github(`${owner}/${name}`, undefined, "");
   const [revision, ...path] = rest[0] === "refs" ? rest.slice(2) : rest;
   return ["tree", "blob", "raw"].includes(view) ? github(`${owner}/${name}`, revision, path.join("/")) : undefined;
 };
 
-const onHub: Reader = ([section, ...parts], url) => {
+const onHub: AddressParser = ([section, ...parts], url) => {
   if (section !== "datasets" || parts.length === 0) return undefined;
   // The oldest datasets have no owner.
   const length = /^(viewer|tree|blob|resolve)$/.test(parts[1] ?? "") ? 1 : 2;
@@ -39,18 +39,18 @@ const onHub: Reader = ([section, ...parts], url) => {
   return dataset(repository, view === "tree" ? first : undefined);
 };
 
-const onDrive: Reader = (parts, { searchParams }) => {
+const onDrive: AddressParser = (parts, { searchParams }) => {
   const id = parts[0] === "file" && parts.includes("d") ? parts[parts.indexOf("d") + 1] : searchParams.get("id");
   return id ? { kind: "google_drive", id } : undefined;
 };
 
-const onCodalab: Reader = (parts) => {
+const onCodalab: AddressParser = (parts) => {
   const [, bundle, path = ""] =
     /^(?:rest\/)?bundles\/(0x[0-9a-f]{32})(?:\/contents\/blob\/?(.*))?$/.exec(parts.join("/")) ?? [];
   return bundle === undefined ? undefined : { kind: "codalab", bundle, path };
 };
 
-const READERS = new Map([
+const PARSERS = new Map([
   ["github.com", onGithub],
   ["huggingface.co", onHub],
   ["hf.co", onHub],
@@ -59,7 +59,7 @@ const READERS = new Map([
   ["worksheets.codalab.org", onCodalab],
 ]);
 
-/** Undefined for a local path. */
+/** Gives `undefined` for a local path. */
 export const remoteFrom = (typed: string): Remote | undefined => {
   const text = typed.trim();
   const [, repository, revision, path = ""] = /^github:([^/@]+\/[^/@]+)(?:@([^/]+))?(?:\/(.*?))?\/*$/.exec(text) ?? [];
@@ -70,12 +70,12 @@ export const remoteFrom = (typed: string): Remote | undefined => {
     ) ?? [];
   if (name !== undefined) return dataset(name, at, config, split);
 
-  const address = READERS.has(text.split("/")[0] ?? "") ? `https://${text}` : text;
+  const address = PARSERS.has(text.split("/")[0] ?? "") ? `https://${text}` : text;
   if (!/^https?:\/\//i.test(address) || !URL.canParse(address)) return undefined;
   const url = new URL(address);
   const parts = url.pathname
     .split("/")
     .filter(Boolean)
     .map((part) => percentDecoded(part));
-  return READERS.get(url.host.replace(/^www\./, ""))?.(parts, url) ?? { kind: "url", urls: [address] };
+  return PARSERS.get(url.host.replace(/^www\./, ""))?.(parts, url) ?? { kind: "url", urls: [address] };
 };

@@ -1,68 +1,72 @@
-// A public bundle on CodaLab Worksheets, or a file or folder in one.
+// Fetches a public bundle from CodaLab Worksheets, or a file or folder in one.
 import { join, posix } from "node:path";
 import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
 import * as Effect from "effect/Effect";
 import * as Stream from "effect/Stream";
 import type { HttpResponse } from "../../base/http/client.ts";
-import type { CallFailed } from "../../base/http/failure.ts";
-import { baseUrl } from "../../base/http/get.ts";
+import { type CallFailed, fatalFailure } from "../../base/http/failure.ts";
+import { baseUrl, encodedPath } from "../../base/http/get.ts";
 import { type Blob, Blobs } from "../../cache/blobs.ts";
 import { type Member, packOnce } from "../../cache/pack.ts";
-import { decoded, limited, mostBytesIn } from "./downloader.ts";
-import type { Fetching, Kind, RemoteOf } from "./kind.ts";
+import { byteLimit, decoded, maxDownloadBytes } from "./downloader.ts";
+import type { Fetcher, Fetching, RemoteOf } from "./fetcher.ts";
 import { isClutter } from "./local-files.ts";
 import { copyIn, findInMirror } from "./mirror.ts";
 import { packOf } from "./repository.ts";
-import { asData } from "./url.ts";
-import { encodedPath, refusal } from "./web.ts";
+import { requireData } from "./url.ts";
 
 const HOST = "worksheets.codalab.org";
 
 const routeOf = ({ bundle, path }: RemoteOf<"codalab">): string => `rest/bundles/${bundle}/contents/blob/${path}`;
 
 const explain = ({ status }: HttpResponse): CallFailed | undefined => {
-  if (status === 404) return refusal("CodaLab has no such bundle or path", 'Check its whole id, and "path"');
-  return status === 401 || status === 403 ? refusal("it is not public", 'Download it, and give its "path"') : undefined;
+  if (status === 404) return fatalFailure("CodaLab has no such bundle or path", 'Check its whole id, and "path"');
+  return status === 401 || status === 403
+    ? fatalFailure("it is not public", 'Download it, and give its "path"')
+    : undefined;
 };
 
-/** CodaLab archives a folder at each request, with its disk's order, times and owners, so only the files can be pinned. */
-const repacked = (archive: Blob, mostBytes: number): Fetching<Blob> =>
+/**
+ * CodaLab makes a new archive of a folder for each request, with its disk's order, times and owners. Those bytes
+ * change, so the files are packed again in a form that can be pinned.
+ */
+const repacked = (archive: Blob, maxBytes: number): Fetching<Blob> =>
   Effect.gen(function* () {
     const blobs = yield* Blobs;
     const { extract } = (yield* Effect.promise(() => import("tar-stream"))).default;
-    const damaged = (): CallFailed => refusal("the folder's archive arrived damaged");
+    const damaged = (): CallFailed => fatalFailure("the folder's archive arrived damaged");
     const entries = extract();
     pipeline(decoded(yield* blobs.verifiedPath(archive), createGunzip()), entries, () => undefined);
-    const [members, limit] = [new Map<string, Member>(), limited(mostBytes)];
+    const [members, limit] = [new Map<string, Member>(), byteLimit(maxBytes)];
     yield* Stream.runForEach(Stream.fromAsyncIterable(entries, damaged), (entry) =>
       Effect.gen(function* () {
         const name = posix.normalize(entry.header.name);
         const content = limit(Stream.fromAsyncIterable(entry as AsyncIterable<Buffer>, damaged));
         const isWanted = entry.header.type === "file" && !isClutter(name);
         // Tar stores a file once, and its other names as hard links.
-        const twin =
+        const linked =
           entry.header.type === "link" ? members.get(posix.normalize(entry.header.linkname ?? "")) : undefined;
         if (isWanted) members.set(name, { name, blob: yield* blobs.put(content) });
         else yield* Stream.runDrain(content);
-        if (twin !== undefined && !isClutter(name)) members.set(name, { name, blob: twin.blob });
+        if (linked !== undefined && !isClutter(name)) members.set(name, { name, blob: linked.blob });
       }),
     );
-    return members.size === 0 ? yield* refusal("it is empty") : yield* packOnce([...members.values()]);
+    return members.size === 0 ? yield* fatalFailure("it is empty") : yield* packOnce([...members.values()]);
   });
 
-export const codalab: Kind<"codalab"> = {
-  fromNetwork: (remote, { env, download }, wanted) =>
+export const codalab: Fetcher<"codalab"> = {
+  fromNetwork: (remote, { env, download }, expected) =>
     Effect.gen(function* () {
       const url = `${baseUrl(env.CODALAB_URL, `https://${HOST}`)}/${encodedPath(routeOf(remote))}`;
       const { blob, response } = yield* download({ url, explain });
       const isFolder = response.hops.some(({ headers }) => headers?.["target-type"] === "directory");
-      return isFolder ? { blob: yield* repacked(blob, mostBytesIn(env)) } : yield* asData(blob, wanted);
+      return isFolder ? { blob: yield* repacked(blob, maxDownloadBytes(env)) } : yield* requireData(blob, expected);
     }),
-  fromMirror: (remote, mirror, wanted) =>
+  fromMirror: (remote, mirror, expected) =>
     Effect.gen(function* () {
       const { path, names } = yield* findInMirror(mirror, [`${HOST}/${routeOf(remote)}`]);
-      if (names === undefined) return yield* asData(yield* copyIn(path), wanted);
+      if (names === undefined) return yield* requireData(yield* copyIn(path), expected);
       return { blob: yield* packOf(yield* names, (name) => copyIn(join(path, name))) };
     }),
 };

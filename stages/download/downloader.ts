@@ -1,25 +1,25 @@
-// Downloads a file into the store. Nothing becomes a blob until all of it has come.
+// Downloads a file into the store. It becomes a blob only when all of it has arrived.
 import { createReadStream } from "node:fs";
 import { pipeline, type Readable, type Transform } from "node:stream";
 import { createBrotliDecompress, createUnzip } from "node:zlib";
 import * as Effect from "effect/Effect";
 import * as Stream from "effect/Stream";
+import { attempt } from "../../base/attempt.ts";
 import { onceRead, readRange } from "../../base/file-reading.ts";
 import type { Environment } from "../../base/http/client.ts";
-import type { CallFailed } from "../../base/http/failure.ts";
-import type { Followed } from "../../base/http/get.ts";
+import { type CallFailed, fatalFailure, transientFailure } from "../../base/http/failure.ts";
+import { type FinalResponse, type Getter, retrying } from "../../base/http/get.ts";
 import { keyedLock } from "../../base/keyed-lock.ts";
 import { permits } from "../../base/permits.ts";
 import { type Blob, Blobs, pathOfBlob } from "../../cache/blobs.ts";
-import { storeTry } from "../../cache/errors.ts";
+import { storeReadError, storeWriteError } from "../../cache/errors.ts";
 import { partialFor } from "../../cache/partials.ts";
 import type { ReadError } from "../../cache/records.ts";
-import type { Download, Downloader } from "./kind.ts";
+import type { Download, Downloader } from "./fetcher.ts";
 import { tooLarge, transfer } from "./transfer.ts";
-import { mishap, refusal, retrying, type Web } from "./web.ts";
 
-const AT_ONCE = 8;
-const MOST_GIGABYTES = 20;
+const MAX_DOWNLOADS_AT_ONCE = 8;
+const DEFAULT_MAX_GIGABYTES = 20;
 
 const DECODERS: Readonly<Record<string, () => Transform>> = {
   gzip: createUnzip,
@@ -28,54 +28,57 @@ const DECODERS: Readonly<Record<string, () => Transform>> = {
   br: createBrotliDecompress,
 };
 
-export const mostBytesIn = (env: Environment): number => (Number(env.TITER_MAX_DOWNLOAD_GB) || MOST_GIGABYTES) * 1e9;
+export const maxDownloadBytes = (env: Environment): number =>
+  (Number(env.TITER_MAX_DOWNLOAD_GB) || DEFAULT_MAX_GIGABYTES) * 1e9;
 
 export const decoded = (path: string, decoder: Transform): Readable =>
   pipeline(createReadStream(path), decoder, () => undefined);
 
-/** Fails once more than `mostBytes` have passed. */
-export const limited = (
-  mostBytes: number,
+/**
+ * Makes a filter that fails once more than `maxBytes` have passed through it, over all the streams that it is used on.
+ */
+export const byteLimit = (
+  maxBytes: number,
 ): (<E>(bytes: Stream.Stream<Buffer, E>) => Stream.Stream<Buffer, E | CallFailed>) => {
   let passed = 0;
   return Stream.tap(({ length }: Buffer) => {
     passed += length;
-    return passed > mostBytes ? tooLarge(mostBytes) : Effect.void;
+    return passed > maxBytes ? tooLarge(maxBytes) : Effect.void;
   });
 };
 
-const contentOf = (path: string, { headers, hops }: Followed): Stream.Stream<Buffer, CallFailed> => {
+const contentOf = (path: string, { headers, hops }: FinalResponse): Stream.Stream<Buffer, CallFailed> => {
   const encoding = String(headers?.["content-encoding"] ?? "identity").toLowerCase();
-  // Servers often give a .gz file's own compression as its encoding.
-  const isOwn = encoding.endsWith("gzip") && /\.t?gz$/i.test(hops[0]?.url.pathname ?? "");
-  const decoder = isOwn ? undefined : DECODERS[encoding];
-  if (decoder === undefined && !isOwn && encoding !== "identity")
-    return Stream.fail(refusal("the server sent it in an unknown content encoding"));
+  // Servers often report a .gz file's own compression as its content encoding. Such a file must be kept as it is.
+  const isGzipFile = encoding.endsWith("gzip") && /\.t?gz$/i.test(hops[0]?.url.pathname ?? "");
+  const decoder = isGzipFile ? undefined : DECODERS[encoding];
+  if (decoder === undefined && !isGzipFile && encoding !== "identity")
+    return Stream.fail(fatalFailure("the server sent it in an unknown content encoding"));
   const open = (): Readable =>
     decoder ? decoded(path, decoder()) : createReadStream(path, { highWaterMark: 1 << 20 });
-  return Stream.suspend(() => Stream.fromAsyncIterable(onceRead(open), () => mishap("it arrived damaged")));
+  return Stream.suspend(() => Stream.fromAsyncIterable(onceRead(open), () => transientFailure("it arrived damaged")));
 };
 
-export const startOf = (blob: Blob, bytes: number): Effect.Effect<string, ReadError, Blobs> =>
+export const firstBytesOf = (blob: Blob, bytes: number): Effect.Effect<string, ReadError, Blobs> =>
   Effect.flatMap(pathOfBlob(blob), (path) =>
-    storeTry("read from the store", () => readRange(path, 0, Math.min(bytes, blob.bytes)).toString()),
+    attempt(() => readRange(path, 0, Math.min(bytes, blob.bytes)).toString(), storeReadError),
   );
 
-export const downloader = (web: Web, env: Environment): Downloader => {
-  const [oneAtATime, aFewAtOnce, mostBytes] = [keyedLock(), permits(AT_ONCE), mostBytesIn(env)];
+export const downloader = (getter: Getter, env: Environment): Downloader => {
+  const [oneAtATime, aFewAtOnce, maxBytes] = [keyedLock(), permits(MAX_DOWNLOADS_AT_ONCE), maxDownloadBytes(env)];
   return (download: Download): ReturnType<Downloader> => {
-    const { url, resumeAs = url, isSound = (): boolean => true } = download;
+    const { url, resumeAs = url, matchesHash = (): boolean => true } = download;
     const whole = Effect.gen(function* () {
       const [blobs, partial] = yield* Effect.all([Blobs, partialFor(resumeAs)]);
-      const attempt = Effect.gen(function* () {
-        const response = yield* transfer(web, download, partial, mostBytes);
-        const blob = yield* blobs.put(limited(mostBytes)(contentOf(partial.path, response)));
-        yield* storeTry("write to the store", () => partial.restart());
+      const once = Effect.gen(function* () {
+        const response = yield* transfer(getter, download, partial, maxBytes);
+        const blob = yield* blobs.put(byteLimit(maxBytes)(contentOf(partial.path, response)));
+        yield* attempt(() => partial.restart(), storeWriteError);
         const path = yield* blobs.verifiedPath(blob);
-        if (yield* storeTry("read from the store", () => isSound(blob, path))) return { blob, response };
-        return yield* mishap("its bytes don't match the hash that the service gives");
+        if (yield* attempt(() => matchesHash(blob, path), storeReadError)) return { blob, response };
+        return yield* transientFailure("its bytes don't match the hash that the service gives");
       });
-      return yield* retrying(attempt, () => partial.held()?.bytes ?? 0);
+      return yield* retrying(once, () => partial.held()?.bytes ?? 0);
     });
     return oneAtATime(resumeAs, aFewAtOnce(Effect.scoped(whole)));
   };

@@ -1,28 +1,30 @@
-// A file or a folder of a GitHub repository, all at one commit.
+// Fetches a file or a folder of a GitHub repository, all at one commit.
 import { join } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
 import picomatch from "picomatch";
 import { type Environment, type HttpResponse, retryAfterOf } from "../../base/http/client.ts";
-import { CallFailed } from "../../base/http/failure.ts";
-import { baseUrl, bearer } from "../../base/http/get.ts";
+import { CallFailed, fatalFailure } from "../../base/http/failure.ts";
+import { baseUrl, bearer, encodedPath, type GetRequest, jsonIn } from "../../base/http/get.ts";
 import { warn } from "../../base/notes.ts";
 import { listed, quoted } from "../../base/wording.ts";
 import type { Blob } from "../../cache/blobs.ts";
-import type { Fetching, Kind, Network, RemoteOf } from "./kind.ts";
+import type { Fetcher, Fetching, Network, RemoteOf } from "./fetcher.ts";
 import { isClutter } from "./local-files.ts";
 import { findInMirror } from "./mirror.ts";
-import { atCommit, commitIn, gitFile, lfsFile, mirroredFile, packOf, pointedAt } from "./repository.ts";
-import { encodedPath, type Get, jsonIn, refusal } from "./web.ts";
+import { atCommit, commitIn, gitFile, lfsFile, lfsTargetOf, mirroredFile, packOf } from "./repository.ts";
 
 const API = "https://api.github.com";
 
-const Entry = Schema.Struct({ path: Schema.String, mode: Schema.String, type: Schema.String, sha: Schema.String });
-type Entry = typeof Entry.Type;
-const Tree = Schema.Struct({ tree: Schema.Array(Entry), truncated: Schema.Boolean });
+const TreeEntry = Schema.Struct({ path: Schema.String, mode: Schema.String, type: Schema.String, sha: Schema.String });
+type TreeEntry = typeof TreeEntry.Type;
+const Tree = Schema.Struct({ tree: Schema.Array(TreeEntry), truncated: Schema.Boolean });
 
-/** Another server's token must not go to github.com, so its files are looked for on that server. */
-const filesAt = (env: Environment, part: "raw" | "media"): string => {
+/**
+ * The token for another server, such as GitHub Enterprise, must not go to github.com. So its files are requested from
+ * that server too.
+ */
+const filesBaseUrl = (env: Environment, part: "raw" | "media"): string => {
   const api = baseUrl(env.GITHUB_API_URL, API);
   const usual = part === "raw" ? "https://raw.githubusercontent.com" : "https://media.githubusercontent.com/media";
   const setting = part === "raw" ? env.GITHUB_RAW_URL : env.GITHUB_MEDIA_URL;
@@ -31,31 +33,38 @@ const filesAt = (env: Environment, part: "raw" | "media"): string => {
 
 const explain = (response: HttpResponse): CallFailed | undefined => {
   const { status, headers = {} } = response;
-  if (status === 401) return refusal("GitHub did not accept GITHUB_TOKEN", "Set a valid token, or unset it");
+  if (status === 401) return fatalFailure("GitHub did not accept GITHUB_TOKEN", "Set a valid token, or unset it");
   if (status === 404 || status === 422)
-    return refusal("GitHub has no such repository or revision", "Check both, and set GITHUB_TOKEN if it is private");
+    return fatalFailure(
+      "GitHub has no such repository or revision",
+      "Check both, and set GITHUB_TOKEN if it is private",
+    );
   if (status !== 403 && status !== 429) return undefined;
   const [summary, retryAfterMillis] = ["GitHub's rate limit is reached", retryAfterOf(response)];
   if (retryAfterMillis !== undefined) return new CallFailed({ kind: "transient", summary, retryAfterMillis });
   if (headers["x-ratelimit-remaining"] !== "0") return undefined;
   const minutes = Math.max(1, Math.ceil((Number(headers["x-ratelimit-reset"]) - Date.now() / 1000) / 60)) || 60;
-  return refusal(summary, `Set GITHUB_TOKEN for a higher limit, or run again in ${minutes} min`);
+  return fatalFailure(summary, `Set GITHUB_TOKEN for a higher limit, or run again in ${minutes} min`);
 };
 
-const getting = (env: Environment, url: string): Get => ({ url, authorization: bearer(env.GITHUB_TOKEN), explain });
+const requestFor = (env: Environment, url: string): GetRequest => ({
+  url,
+  authorization: bearer(env.GITHUB_TOKEN),
+  explain,
+});
 
 const isWithin = (folder: string, path: string): boolean => folder === "" || `${path}/`.startsWith(`${folder}/`);
 
 /** Everything at or under `path`. A tree that is too large for one answer is listed a level at a time. */
-const entriesAt = ({ env, web }: Network, api: string, commit: string, path: string): Fetching<Entry[]> => {
+const entriesAt = ({ env, getter }: Network, api: string, commit: string, path: string): Fetching<TreeEntry[]> => {
   const treeOf = (id: string): Fetching<typeof Tree.Type> =>
-    Effect.flatMap(web.text(getting(env, `${api}/git/trees/${id}`)), (answer) => jsonIn(answer, Tree));
-  const under = (sha: string, prefix: string): Fetching<Entry[]> =>
+    Effect.flatMap(getter.text(requestFor(env, `${api}/git/trees/${id}`)), (answer) => jsonIn(answer, Tree));
+  const under = (sha: string, prefix: string): Fetching<TreeEntry[]> =>
     Effect.gen(function* () {
       const deep = yield* treeOf(`${sha}?recursive=1`);
       const { tree, truncated } = deep.truncated ? yield* treeOf(sha) : deep;
       if (truncated)
-        return yield* refusal("a folder has more files than GitHub lists", 'Clone it, and give its "path"');
+        return yield* fatalFailure("a folder has more files than GitHub lists", 'Clone it, and give its "path"');
       const entries = tree.map((entry) => ({ ...entry, path: prefix + entry.path }));
       const folders = entries.filter(
         (entry) =>
@@ -67,72 +76,76 @@ const entriesAt = ({ env, web }: Network, api: string, commit: string, path: str
   return under(commit, "");
 };
 
-const chosen = (names: readonly string[], { files }: RemoteOf<"github">): string[] => {
+const matchingFiles = (names: readonly string[], { files }: RemoteOf<"github">): string[] => {
   const matches = picomatch(files || "**");
   return names.filter((name) => !isClutter(name) && matches(name));
 };
 
-const nothingIn = ({ path, files }: RemoteOf<"github">): CallFailed =>
-  refusal(
+const noFilesFailure = ({ path, files }: RemoteOf<"github">): CallFailed =>
+  fatalFailure(
     `it has no file at ${quoted(path || "/")}${files === undefined ? "" : ` that matches ${quoted(files)}`}`,
     'Check "path", "files" and "revision"',
   );
 
-const tidy = (path: string): string =>
+const normalized = (path: string): string =>
   path
     .split("/")
     .filter((part) => part !== "" && part !== ".")
     .join("/");
 
-export const github: Kind<"github"> = {
-  fromNetwork: (remote, network, wanted) =>
+export const github: Fetcher<"github"> = {
+  fromNetwork: (remote, network, expected) =>
     Effect.gen(function* () {
-      const { env, web, download } = network;
-      const [repository, path] = [encodedPath(remote.repository), tidy(remote.path)];
+      const { env, getter, download } = network;
+      const [repository, path] = [encodedPath(remote.repository), normalized(remote.path)];
       const api = `${baseUrl(env.GITHUB_API_URL, API)}/repos/${repository}`;
-      const head = getting(env, `${api}/commits/${encodedPath(remote.revision ?? "HEAD")}`);
+      const head = requestFor(env, `${api}/commits/${encodedPath(remote.revision ?? "HEAD")}`);
       const commit =
-        wanted.commit ??
+        expected.commit ??
         commitIn(remote.revision) ??
-        commitIn((yield* web.text({ ...head, headers: { accept: "application/vnd.github.sha" } })).body.trim());
-      if (commit === undefined) return yield* refusal("GitHub named no commit", "Check GITHUB_API_URL, and any proxy");
+        commitIn((yield* getter.text({ ...head, headers: { accept: "application/vnd.github.sha" } })).body.trim());
+      if (commit === undefined)
+        return yield* fatalFailure("GitHub named no commit", "Check GITHUB_API_URL, and any proxy");
 
-      const fetch = (entry: Entry): Fetching<Blob> =>
+      const fetch = (entry: TreeEntry): Fetching<Blob> =>
         Effect.gen(function* () {
-          const from = (part: "raw" | "media"): Get =>
-            getting(env, `${filesAt(env, part)}/${repository}/${commit}/${encodedPath(entry.path)}`);
+          const from = (part: "raw" | "media"): GetRequest =>
+            requestFor(env, `${filesBaseUrl(env, part)}/${repository}/${commit}/${encodedPath(entry.path)}`);
           const blob = yield* gitFile(download, from("raw"), entry.sha);
-          const large = yield* pointedAt(blob);
+          const large = yield* lfsTargetOf(blob);
           return large === undefined ? blob : yield* lfsFile(download, from("media"), large);
         });
 
       const entries = yield* entriesAt(network, api, commit, path);
       const byName = new Map(entries.map((entry) => [entry.path.slice(path === "" ? 0 : path.length + 1), entry]));
       const isRegular = (name: string): boolean => byName.get(name)?.mode.startsWith("100") === true;
-      const fetchNamed = (name: string): Fetching<Blob> => fetch(byName.get(name) as Entry);
+      const fetchNamed = (name: string): Fetching<Blob> => fetch(byName.get(name) as TreeEntry);
       if (isRegular("")) return { blob: yield* fetchNamed(""), commit };
-      const names = chosen([...byName.keys()].filter(Boolean), remote);
+      const names = matchingFiles([...byName.keys()].filter(Boolean), remote);
       const [files, others] = [names.filter(isRegular), names.filter((name) => !isRegular(name))];
       if (others.length > 0)
         yield* warn(`Links and submodules of ${remote.repository} are left out: ${listed(others)}.`);
-      return files.length === 0 ? yield* nothingIn(remote) : { blob: yield* packOf(files, fetchNamed), commit };
+      return files.length === 0 ? yield* noFilesFailure(remote) : { blob: yield* packOf(files, fetchNamed), commit };
     }),
 
-  fromMirror: (remote, mirror, wanted) =>
+  fromMirror: (remote, mirror, expected) =>
     Effect.gen(function* () {
       const { repository, revision } = remote;
       const named = revision === undefined ? ["HEAD", "main", "master"] : [revision];
       const revisions = [
-        ...(wanted.commit === undefined ? [] : [wanted.commit]),
+        ...(expected.commit === undefined ? [] : [expected.commit]),
         ...named.flatMap((name) => [name, `refs/heads/${name}`, `refs/tags/${name}`]),
       ];
-      const rawAt = (at: string): string => tidy(`raw.githubusercontent.com/${repository}/${at}/${remote.path}`);
-      const ways = revisions.flatMap((at) => [rawAt(at), tidy(`github.com/${repository}/raw/${at}/${remote.path}`)]);
-      const found = yield* findInMirror(mirror, [...ways, rawAt(revision ?? "HEAD")]);
+      const rawAt = (at: string): string => normalized(`raw.githubusercontent.com/${repository}/${at}/${remote.path}`);
+      const candidates = revisions.flatMap((at) => [
+        rawAt(at),
+        normalized(`github.com/${repository}/raw/${at}/${remote.path}`),
+      ]);
+      const found = yield* findInMirror(mirror, [...candidates, rawAt(revision ?? "HEAD")]);
       const commit = atCommit(commitIn(revision));
       if (found.names === undefined) return { blob: yield* mirroredFile(found.path), ...commit };
-      const names = chosen(yield* found.names, remote);
-      if (names.length === 0) return yield* nothingIn(remote);
+      const names = matchingFiles(yield* found.names, remote);
+      if (names.length === 0) return yield* noFilesFailure(remote);
       return { blob: yield* packOf(names, (name) => mirroredFile(join(found.path, name))), ...commit };
     }),
 };

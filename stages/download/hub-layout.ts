@@ -4,8 +4,7 @@ import * as Either from "effect/Either";
 import * as Schema from "effect/Schema";
 import picomatch from "picomatch";
 import { parse } from "yaml";
-import type { CallFailed } from "../../base/http/failure.ts";
-import { refusal } from "./web.ts";
+import { type CallFailed, fatalFailure } from "../../base/http/failure.ts";
 
 export type Splits = ReadonlyMap<string, readonly string[]>;
 
@@ -16,7 +15,7 @@ export interface Config {
 }
 
 const Patterns = Schema.Union(Schema.String, Schema.Array(Schema.String));
-const Declared = Schema.Struct({
+const DeclaredConfig = Schema.Struct({
   config_name: Schema.String,
   default: Schema.optional(Schema.String),
   data_dir: Schema.optional(Schema.String),
@@ -24,9 +23,9 @@ const Declared = Schema.Struct({
     Schema.Union(Patterns, Schema.Array(Schema.Struct({ split: Schema.String, path: Patterns }))),
   ),
 });
-type Declared = typeof Declared.Type;
+type DeclaredConfig = typeof DeclaredConfig.Type;
 const Header = Schema.NullOr(
-  Schema.Struct({ configs: Schema.optional(Schema.Array(Schema.Union(Declared, Schema.String))) }),
+  Schema.Struct({ configs: Schema.optional(Schema.Array(Schema.Union(DeclaredConfig, Schema.String))) }),
 );
 
 const KEYWORDS: readonly (readonly [string, ...string[]])[] = [
@@ -35,23 +34,24 @@ const KEYWORDS: readonly (readonly [string, ...string[]])[] = [
   ["test", "testing", "eval", "evaluation"],
 ];
 const METADATA = /^(README\.md|config\.json|dataset_(infos?|dict)\.json|dummy_data\.zip)$/;
-/** Where two are equally common, the earlier wins. */
+/** If two formats have equally many files, the earlier one is chosen. */
 const FORMATS = ["parquet", "arrow", "jsonl?|ndjson", "csv", "tsv", "txt", "xml", "xlsx"].map(
   (suffix) => new RegExp(`\\.(${suffix})(\\.[^/]+)?$`, "i"),
 );
 const ARCHIVE = /\.(zip|tar|tgz|tar\.gz)$/i;
 const CONVERTED = /^([^/]+)\/(?:partial-)?([^/]+?)(?:-part\d+)?\/\d{4,}\.parquet$/;
 
-export const declaredIn = (readme: string): Either.Either<readonly Declared[], CallFailed> =>
+/** The configs that a data set's README declares in its YAML header. */
+export const declaredIn = (readme: string): Either.Either<readonly DeclaredConfig[], CallFailed> =>
   Either.try({
     try: () => {
       const header = /^\s*---[ \t]*\r?\n(.*?)\r?\n---/s.exec(readme)?.[1] ?? "";
       // Every value is read as text, since a config may be called 1.10.
       const content: unknown = parse(header, { schema: "failsafe", uniqueKeys: false, logLevel: "error" });
-      // Older cards list names alone, which say nothing of files.
+      // Older READMEs list only the configs' names, which say nothing about files.
       return (Schema.decodeUnknownSync(Header)(content)?.configs ?? []).filter((each) => typeof each !== "string");
     },
-    catch: () => refusal('the "configs" in its README can\'t be read', 'Give a data file\'s address as "url"'),
+    catch: () => fatalFailure('the "configs" in its README can\'t be read', 'Give a data file\'s address as "url"'),
   });
 
 const byKey = (pairs: readonly (readonly [string, string])[]): Map<string, string[]> => {
@@ -94,7 +94,7 @@ const inferred = (all: readonly string[], folder: string): Splits => {
   return new Map([...byKey(pairs ?? [])].map(([split, own]) => [split, inOneFormat(own).map((path) => folder + path)]));
 };
 
-/** Empty if any pattern finds nothing, so that part of a split never passes for the whole. */
+/** Gives no files if any pattern matches nothing, so that part of a split is never mistaken for the whole. */
 const matching = (paths: readonly string[], folder: string, patterns: typeof Patterns.Type): string[] => {
   const found = [patterns].flat().map((pattern) => {
     const glob = posix.join(folder, pattern);
@@ -105,21 +105,24 @@ const matching = (paths: readonly string[], folder: string, patterns: typeof Pat
   return found.some(({ length }) => length === 0) ? [] : [...new Set(found.flat())];
 };
 
-const splitsOf = (paths: readonly string[], { data_dir, data_files }: Declared): Splits => {
+const splitsOf = (paths: readonly string[], { data_dir, data_files }: DeclaredConfig): Splits => {
   const folder = posix.join("/", data_dir ?? "", "/").slice(1);
   if (data_files === undefined) return inferred(paths, folder);
   if (Schema.is(Patterns)(data_files)) return new Map([["train", matching(paths, folder, data_files)]]);
   return new Map(data_files.map(({ split, path }) => [split, matching(paths, folder, path)]));
 };
 
-export const configsOf = (paths: readonly string[], declared: readonly Declared[]): Config[] =>
-  (declared.length > 0 ? declared : [{ config_name: "default" }]).map((config: Declared, _, { length }) => ({
+export const configsOf = (paths: readonly string[], declared: readonly DeclaredConfig[]): Config[] =>
+  (declared.length > 0 ? declared : [{ config_name: "default" }]).map((config: DeclaredConfig, _, { length }) => ({
     name: config.config_name,
     isDefault: length === 1 || config.config_name === "default" || /^(true|yes)$/i.test(config.default ?? ""),
     splits: splitsOf(paths, config),
   }));
 
-/** The Hub's own conversion is laid out as config/split/0000.parquet, with no README. Undefined for any other tree. */
+/**
+ * The Hub's conversion to Parquet is laid out as config/split/0000.parquet, with no README. This gives `undefined` for
+ * any other layout.
+ */
 export const convertedConfigs = (paths: readonly string[]): Config[] | undefined => {
   const data = paths.filter(isData);
   if (paths.includes("README.md") || data.length === 0 || !data.every((path) => CONVERTED.test(path))) return undefined;
@@ -132,10 +135,10 @@ export const convertedConfigs = (paths: readonly string[]): Config[] | undefined
   }));
 };
 
-/** The conversion stops after a few gigabytes, and marks the split's folder. */
-export const isCutShort = (path: string): boolean => CONVERTED.test(path) && /^[^/]+\/partial-/.test(path);
+/** The Hub stops converting after a few gigabytes, and then starts the name of the split's folder with "partial-". */
+export const isPartialConversion = (path: string): boolean => CONVERTED.test(path) && /^[^/]+\/partial-/.test(path);
 
-/** A split's own name wins over another word for it. */
+/** Finds a split by its exact name, or else by a synonym such as "dev" for "validation". */
 export const splitCalled = (splits: Splits, name: string): readonly string[] | undefined => {
   const aliases = KEYWORDS.find((words) => words.includes(name)) ?? [];
   return [name, ...aliases].map((each) => splits.get(each)).find((files) => files !== undefined);

@@ -1,7 +1,8 @@
-// The files of a folder that match a glob, as one pack.
+// Finds the files of a local folder that match a glob, and stores them as one pack (a tar file).
 import { existsSync, realpathSync, statSync } from "node:fs";
 import * as Effect from "effect/Effect";
 import fastGlob from "fast-glob";
+import { attempt } from "../../base/attempt.ts";
 import { type InputError, inputError, type Place } from "../../base/input-error.ts";
 import { isLitter, isOutside, pathFrom, type UserFile, unreadable, within } from "../../base/user-file.ts";
 import { quoted } from "../../base/wording.ts";
@@ -11,7 +12,9 @@ import { packOnce } from "../../cache/pack.ts";
 import type { ReadError } from "../../cache/records.ts";
 import { Snapshots } from "../../cache/snapshots.ts";
 
-/** Dot-files, what a system leaves behind, and the lock files of open Office documents. */
+/**
+ * Whether it is a dot-file, a file that an operating system leaves behind, or the lock file of an open Office document.
+ */
 export const isClutter = (name: string): boolean => isLitter(name) || /(^|\/)(\.(?!\.?\/)|~\$)/.test(name);
 
 /** A link to a folder is not entered. A broken link is listed, so that it is an error and not a missing row. */
@@ -38,10 +41,10 @@ export const packFolder = (
 ): Effect.Effect<Blob, InputError | ReadError, Actions | Blobs | Snapshots> =>
   Effect.gen(function* () {
     const { take } = yield* Snapshots;
-    const names = yield* Effect.try({
-      try: () => namesToPack(folder.path, glob, store),
-      catch: (cause) => unreadable(folder, cause),
-    });
+    const names = yield* attempt(
+      () => namesToPack(folder.path, glob, store),
+      (cause) => unreadable(folder, cause),
+    );
     if (names.length === 0) {
       const fix = "Check the path and the pattern. Files whose names start with a dot are left out.";
       return yield* inputError(place, `no file in ${folder.shown} matches ${quoted(glob)}.`, fix);

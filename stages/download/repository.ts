@@ -1,18 +1,19 @@
-// What sources in git repositories share: commits, hashes, and fetching many files as one pack.
+// What the sources in git repositories share: commit ids, checks against git's hashes, and packing many files as one
+// blob.
 import { createHash } from "node:crypto";
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
 import { blocksOf } from "../../base/file-reading.ts";
-import { CallFailed } from "../../base/http/failure.ts";
+import { CallFailed, fatalFailure } from "../../base/http/failure.ts";
+import type { GetRequest } from "../../base/http/get.ts";
 import type { Blob } from "../../cache/blobs.ts";
 import { findBlob } from "../../cache/by-digest.ts";
 import { packOnce } from "../../cache/pack.ts";
-import { startOf } from "./downloader.ts";
-import type { Downloader, Fetching } from "./kind.ts";
+import { firstBytesOf } from "./downloader.ts";
+import type { Downloader, Fetching } from "./fetcher.ts";
 import { copyIn } from "./mirror.ts";
-import { type Get, refusal } from "./web.ts";
 
-export const Commit = Schema.String.pipe(Schema.pattern(/^[0-9a-f]{40}$/));
+const Commit = Schema.String.pipe(Schema.pattern(/^[0-9a-f]{40}$/));
 
 /** The revision, if it is a whole commit id. */
 export const commitIn = (revision: string | undefined): string | undefined =>
@@ -27,31 +28,33 @@ const gitHashOf = ({ bytes }: Blob, path: string): string => {
   return hash.digest("hex");
 };
 
-export const gitFile = (download: Downloader, get: Get, hash: string): Fetching<Blob> =>
-  Effect.map(download({ ...get, isSound: (blob, path) => gitHashOf(blob, path) === hash }), ({ blob }) => blob);
+export const gitFile = (download: Downloader, get: GetRequest, hash: string): Fetching<Blob> =>
+  Effect.map(download({ ...get, matchesHash: (blob, path) => gitHashOf(blob, path) === hash }), ({ blob }) => blob);
 
-export const lfsFile = (download: Downloader, get: Get, sha256: string): Fetching<Blob> =>
+export const lfsFile = (download: Downloader, get: GetRequest, sha256: string): Fetching<Blob> =>
   Effect.gen(function* () {
     const digest = `sha256:${sha256}`;
-    return (yield* findBlob(digest)) ?? (yield* download({ ...get, isSound: (blob) => blob.digest === digest })).blob;
+    return (
+      (yield* findBlob(digest)) ?? (yield* download({ ...get, matchesHash: (blob) => blob.digest === digest })).blob
+    );
   });
 
-/** The SHA-256 of the file that a Git LFS pointer stands for. */
-export const pointedAt = (blob: Blob): Fetching<string | undefined> =>
+/** If the blob is a Git LFS pointer, this gives the SHA-256 of the file that it points to. */
+export const lfsTargetOf = (blob: Blob): Fetching<string | undefined> =>
   blob.bytes >= 1024
     ? Effect.succeed(undefined)
     : Effect.map(
-        startOf(blob, 1024),
+        firstBytesOf(blob, 1024),
         (text) =>
           /^version https:\/\/git-lfs\.github\.com\/spec\/v1\n(?:.*\n)*?oid sha256:([0-9a-f]{64})\n/.exec(text)?.[1],
       );
 
 export const mirroredFile = (path: string): Fetching<Blob> =>
   Effect.tap(copyIn(path), (blob) =>
-    Effect.flatMap(pointedAt(blob), (target) =>
+    Effect.flatMap(lfsTargetOf(blob), (target) =>
       target === undefined
         ? Effect.void
-        : refusal("the mirror has only its Git LFS pointer", "Put the file itself there"),
+        : fatalFailure("the mirror has only its Git LFS pointer", "Put the file itself there"),
     ),
   );
 
@@ -62,7 +65,7 @@ export const packOf = (names: readonly string[], fetch: (name: string) => Fetchi
       Effect.mapBoth(fetch(name), {
         onSuccess: (blob) => ({ name, blob }),
         onFailure: (error) =>
-          error instanceof CallFailed ? refusal(`${name}: ${error.summary}`, error.advice) : error,
+          error instanceof CallFailed ? fatalFailure(`${name}: ${error.summary}`, error.advice) : error,
       }),
     { concurrency: 8 },
   ).pipe(Effect.flatMap(packOnce));

@@ -1,4 +1,5 @@
-// Where a benchmark's data comes from. Whatever the kind, a source is one blob: a file, or a tar of several.
+// Where a benchmark's data comes from, and what a source is called. Whatever its kind, a source becomes one blob: a
+// file, or a tar of several.
 import * as Context from "effect/Context";
 import type * as Effect from "effect/Effect";
 import type { InputError, Place } from "../../base/input-error.ts";
@@ -10,11 +11,11 @@ export type Local =
   /** Written in the benchmark file itself. */
   | { readonly kind: "inline"; readonly text: string }
   | { readonly kind: "file"; readonly file: UserFile }
-  /** Each is named in the tar by its way from the folder. */
+  /** Each file is named in the tar by its path from the folder. */
   | { readonly kind: "files"; readonly folder: UserFile; readonly glob: string };
 
 export type Remote =
-  /** The later ones are fallbacks. */
+  /** The URLs after the first are fallbacks. */
   | { readonly kind: "url"; readonly urls: readonly [string, ...string[]] }
   /** `path` is a file or a folder, and is empty for the whole repository. `files` is a glob within a folder. */
   | {

@@ -1,68 +1,74 @@
-// One try at a file's bytes, which carries on from an earlier one if the server still has the same version.
+// Makes one attempt to download a file. It resumes an earlier attempt if the server still has the same version of the
+// file.
 import { appendFileSync, statSync } from "node:fs";
 import * as Effect from "effect/Effect";
+import { attempt } from "../../base/attempt.ts";
 import type { HttpResponse } from "../../base/http/client.ts";
-import type { CallFailed } from "../../base/http/failure.ts";
-import type { Followed } from "../../base/http/get.ts";
+import { type CallFailed, fatalFailure, transientFailure } from "../../base/http/failure.ts";
+import type { FinalResponse, GetRequest, Getter } from "../../base/http/get.ts";
 import { codeOf } from "../../base/input-error.ts";
 import { size } from "../../base/wording.ts";
 import type { PartialFile } from "../../cache/partials.ts";
-import { type Get, mishap, refusal, type Web } from "./web.ts";
 
-export const tooLarge = (mostBytes: number): CallFailed =>
-  refusal(`it is over ${size(mostBytes)}`, "Set TITER_MAX_DOWNLOAD_GB to allow more");
+export const tooLarge = (maxBytes: number): CallFailed =>
+  fatalFailure(`it is over ${size(maxBytes)}`, "Set TITER_MAX_DOWNLOAD_GB to allow more");
 
-/** If-Range takes no weak tag. An encoded body is not resumed, since it may be compressed anew each time. */
+/**
+ * The version to send as If-Range, if the download can be resumed. That header doesn't accept a weak ETag, and a
+ * compressed body may have other bytes each time.
+ */
 const versionOf = ({ headers = {} }: HttpResponse): string | undefined => {
   const version = headers.etag ?? headers["last-modified"];
   const isPlain = (headers["content-encoding"] ?? "identity") === "identity";
   return isPlain && typeof version === "string" && !version.startsWith("W/") ? version : undefined;
 };
 
+const diskFailure = (cause: unknown): CallFailed =>
+  fatalFailure(`the store can't be written (${codeOf(cause)})`, "Check the disk's space and permissions");
+
+/** For use inside the sink, where the HTTP client would report any other error as a failure of the network. */
 const onDisk = <A>(action: () => A): A => {
   try {
     return action();
   } catch (cause) {
-    throw refusal(`the store can't be written (${codeOf(cause)})`, "Check the disk's space and permissions");
+    throw diskFailure(cause);
   }
 };
 
 export const transfer = (
-  web: Web,
-  get: Get,
+  getter: Getter,
+  get: GetRequest,
   partial: PartialFile,
-  mostBytes: number,
-): Effect.Effect<Followed, CallFailed> =>
+  maxBytes: number,
+): Effect.Effect<FinalResponse, CallFailed> =>
   Effect.suspend(() => {
     const held = partial.held();
     const range = held && { range: `bytes=${held.bytes}-`, "if-range": held.version };
 
     const receive = async (body: AsyncIterable<Buffer>, head: HttpResponse): Promise<void> => {
       const [, start, whole] = /^bytes (\d+)-\d+\/(\d+)$/.exec(String(head.headers?.["content-range"])) ?? [];
-      const isRest = head.status === 206;
+      const isResumed = head.status === 206;
       // Some servers honour Range and ignore If-Range.
-      if (isRest && (held === undefined || Number(start) !== held.bytes || versionOf(head) !== held.version)) {
+      if (isResumed && (held === undefined || Number(start) !== held.bytes || versionOf(head) !== held.version)) {
         onDisk(() => partial.restart());
-        throw mishap("the server sent another part of the file than was asked for");
+        throw transientFailure("the server sent another part of the file than was asked for");
       }
-      const expected = Number(isRest ? whole : head.headers?.["content-length"]);
-      if (expected > mostBytes) throw tooLarge(mostBytes);
-      if (!isRest) onDisk(() => partial.restart(versionOf(head)));
+      const expected = Number(isResumed ? whole : head.headers?.["content-length"]);
+      if (expected > maxBytes) throw tooLarge(maxBytes);
+      if (!isResumed) onDisk(() => partial.restart(versionOf(head)));
       let bytes = onDisk(() => statSync(partial.path).size);
       for await (const piece of body) {
         bytes += piece.length;
-        if (bytes > mostBytes) throw tooLarge(mostBytes);
+        if (bytes > maxBytes) throw tooLarge(maxBytes);
         onDisk(() => appendFileSync(partial.path, piece));
       }
-      if (!Number.isNaN(expected) && bytes !== expected) throw mishap("it was cut short");
+      if (!Number.isNaN(expected) && bytes !== expected) throw transientFailure("it was cut short");
     };
 
     return Effect.catchIf(
-      web.send({ ...get, headers: { ...get.headers, ...range } }, receive),
+      getter.send({ ...get, headers: { ...get.headers, ...range } }, receive),
       ({ status }) => status === 416 && held !== undefined,
       () =>
-        Effect.try({ try: () => onDisk(() => partial.restart()), catch: (cause) => cause as CallFailed }).pipe(
-          Effect.andThen(transfer(web, get, partial, mostBytes)),
-        ),
+        attempt(() => partial.restart(), diskFailure).pipe(Effect.andThen(transfer(getter, get, partial, maxBytes))),
     );
   });

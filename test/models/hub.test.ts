@@ -88,3 +88,11 @@ test("status and --offline download nothing, and a folder without weights is nam
   project.remove("tiny/model.safetensors");
   await expect(project.status({ env })).rejects.toThrow("it has no model.safetensors");
 });
+
+test("a gated model is refused in the same words as a gated data set", async () => {
+  const hub = await loopback(() => ({ status: 403, headers: { "x-error-code": "GatedRepo" } }));
+  const done = await execute(
+    Effect.flip(download("org/tiny", "main", folder().path("main"), { HF_ENDPOINT: hub.url })),
+  );
+  expect([done.message, hub.seen.length]).toEqual([expect.stringContaining("config.json: it is gated"), 1]);
+});

@@ -1,0 +1,79 @@
+// Fetches a remote source from the mirror or the network, trying each of its fallback URLs in turn.
+import { resolve } from "node:path";
+import * as Effect from "effect/Effect";
+import type * as Scope from "effect/Scope";
+import { CallFailed, fatalFailure } from "../../base/http/failure.ts";
+import { openGetter } from "../../base/http/get.ts";
+import { type InputError, inputError } from "../../base/input-error.ts";
+import { warn } from "../../base/notes.ts";
+import { rememberBlob } from "../../cache/by-digest.ts";
+import { codalab } from "./codalab.ts";
+import { downloader } from "./downloader.ts";
+import { type Expected, type Fetcher, type Fetching, notFetched } from "./fetcher.ts";
+import { github } from "./github.ts";
+import { googleDrive } from "./google-drive.ts";
+import { huggingface } from "./hub-dataset.ts";
+import { nameOf } from "./names.ts";
+import type { Obtained, Remote, Source } from "./source.ts";
+import type { Obtaining, SourceSettings } from "./sources-layer.ts";
+import { url } from "./url.ts";
+
+/** Every kind of remote source. */
+const FETCHERS: { readonly [Kind in Remote["kind"]]: Fetcher<Kind> } = {
+  url,
+  github,
+  huggingface,
+  google_drive: googleDrive,
+  codalab,
+};
+
+const fetcherFor = <Kind extends Remote["kind"]>(kind: Kind): Fetcher<Kind> => FETCHERS[kind];
+
+/** The source itself, and then each of its fallbacks as a source of its own. */
+export const alternativesOf = (remote: Remote): Remote[] =>
+  remote.kind === "url" ? remote.urls.map((each) => ({ kind: "url", urls: [each] })) : [remote];
+
+export const sourceChanged = (
+  remote: Remote,
+  { place, digest }: Source,
+  expected: string,
+  { blob }: Obtained,
+): InputError =>
+  inputError(
+    place,
+    `${nameOf(remote)} has changed: it is ${blob.digest}, not the ${digest === undefined ? "pinned" : "declared"} ${expected}.`,
+    `To accept the change, ${digest === undefined ? "run with --update-sources" : 'edit "sha256" in the benchmark file'}.`,
+  );
+
+/** If a digest is expected, it fails rather than give other bytes. */
+type FetchRemote = (remote: Remote, source: Source, expected: Expected) => Obtaining<Obtained>;
+
+export const openRemotes = ({ cwd, env, flags }: SourceSettings): Effect.Effect<FetchRemote, never, Scope.Scope> =>
+  Effect.map(openGetter(env), (getter) => {
+    const network = { env, getter, download: downloader(getter, env) };
+
+    const fetchOne = (remote: Remote, expected: Expected): Fetching<Obtained> => {
+      const { fromMirror, fromNetwork } = fetcherFor(remote.kind);
+      if (env.TITER_MIRROR) return fromMirror(remote, resolve(cwd, env.TITER_MIRROR), expected);
+      return Effect.andThen(warn(`Downloading ${nameOf(remote)}.`), fromNetwork(remote, network, expected));
+    };
+
+    return (remote: Remote, source: Source, expected: Expected): Obtaining<Obtained> =>
+      Effect.gen(function* () {
+        if (flags.offline && !env.TITER_MIRROR) {
+          const problem = `${nameOf(remote)} must be downloaded, which --offline forbids.`;
+          return yield* inputError(source.place, problem, "Run once without --offline, or set TITER_MIRROR.");
+        }
+        const failures: CallFailed[] = [];
+        const changes: InputError[] = [];
+        for (const [index, alternative] of alternativesOf(remote).entries()) {
+          const got = yield* Effect.catchTag(fetchOne(alternative, expected), "CallFailed", Effect.succeed);
+          if (got instanceof CallFailed)
+            failures.push(index === 0 ? got : fatalFailure(`${nameOf(alternative)}: ${got.summary}`, got.advice));
+          else if (expected.digest === undefined || expected.digest === got.blob.digest)
+            return yield* Effect.as(rememberBlob(got.blob), got);
+          else changes.push(sourceChanged(alternative, source, expected.digest, got));
+        }
+        return yield* changes[0] ?? notFetched(source.place, nameOf(remote), failures);
+      });
+  });

@@ -1,0 +1,22 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { API_NAMES } from "../../models/model.ts";
+import { WIRE_PROTOCOLS } from "../../models/protocols.ts";
+import { TRANSPORTS, transportOf } from "../../models/transport.ts";
+
+test("only weights and baselines keep text in this process", () => {
+  const local = API_NAMES.filter((api) => transportOf({ api }).isLocal);
+  expect(local.map((api) => [api, transportOf({ api }).name])).toEqual([
+    ["huggingface", "weights"],
+    ["built-in", "built-in"],
+  ]);
+});
+
+test("each transport is listed under its own name", () => {
+  expect(Object.values(TRANSPORTS).map(({ name }) => name)).toEqual(Object.keys(TRANSPORTS));
+});
+
+test.each(Object.entries(WIRE_PROTOCOLS))("the manual describes %s as its file does", (api, { description }) => {
+  const manual = readFileSync(new URL("../../docs/models.md", import.meta.url), "utf8");
+  expect(manual).toContain(`| \`${api}\` | ${description} |`);
+});
