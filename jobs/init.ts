@@ -1,4 +1,4 @@
-// Writes an example project.
+// `titer init`: writes an example project.
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -10,7 +10,7 @@ import { writing } from "../project/writing.ts";
 export const EXAMPLES = ["starter", "tasks"] as const;
 export type Example = (typeof EXAMPLES)[number];
 
-/** What a run in the example's own folder leaves there. */
+/** Files that are not copied, because they are left over from running the example in its own folder. */
 const LEFT_BY_A_RUN = /^(\.titer|results|titer\.lock)(\/|$)/;
 
 const filesIn = (home: string): string[] =>
@@ -19,7 +19,7 @@ const filesIn = (home: string): string[] =>
     .filter((name) => !LEFT_BY_A_RUN.test(name) && isFile(join(home, name)))
     .sort((a, b) => Number(a.includes("/")) - Number(b.includes("/")) || (a < b ? -1 : 1));
 
-/** Gives the files written. It writes none if any is there already. */
+/** Gives the paths that were written. If any of the files already exists, none is written. */
 export const init = (folder: string, example: Example): Effect.Effect<string[], InputError> =>
   Effect.gen(function* () {
     const home = fileURLToPath(new URL(`../examples/${example}`, import.meta.url));

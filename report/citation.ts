@@ -1,4 +1,5 @@
-// What `titer cite` prints. A citation names every input by digest, since a benchmark's name alone fixes nothing.
+// Builds what `titer cite` prints: a methods paragraph and a BibTeX entry. A citation names every input by its digest,
+// because a benchmark's name alone does not say which data or prompt was used.
 import { latexText } from "../base/escaping.ts";
 import { sortedEntries } from "../base/json.ts";
 import { columnsFor } from "../base/text-table.ts";
@@ -53,6 +54,7 @@ const methodsOf = ({ id, manifest }: ManifestFile): string => {
   const revision = all(data.map(({ file, digest }) => `${file} (${shortId(digest)})`));
   return [
     `We evaluated ${modelPhrase(model)} on the ${benchmark.name} benchmark with Titer ${titer.version}.`,
+    // A prompt with no file of its own is stored under a phrase such as "the standard format", which needs no label.
     `The configuration was ${benchmark.file} (SHA-256 ${shortId(benchmark.digest)}), the data ${revision} and ${prompt.file.startsWith("the ") ? "" : "the prompt template "}${prompt.file} (${shortId(prompt.digest)}).`,
     `We scored ${showSample(sample)}${split === undefined ? "" : ` of the ${split} split`}, with ${counted(sample.trials, "trial")} each.`,
     ...(given.length > 0 ? [`The benchmark's arguments were ${all(given)}.`] : []),
@@ -71,7 +73,7 @@ const methodsOf = ({ id, manifest }: ManifestFile): string => {
   ].join(" ");
 };
 
-/** `date` is when the result was first logged, if it ever was. */
+/** `date` is when the result was first logged. It is undefined for a result that is in no log. */
 export const citationOf = (file: ManifestFile, date: string | undefined): CitedResult => {
   const { id, manifest } = file;
   const { name, metrics, titer } = manifest;

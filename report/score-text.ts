@@ -1,3 +1,4 @@
+// Formats one score for tables and sentences. The terminal, citations and bundles share this wording.
 import { counted } from "../base/wording.ts";
 import type { Score } from "./types.ts";
 
@@ -10,7 +11,7 @@ export const scoreCells = ({ mean, ci95, n, missing }: Score): string[] => [
   String(missing),
 ];
 
-/** "0.730 (95% interval 0.664 to 0.787, n = 200)" */
+/** For example, "0.730 (95% interval 0.664 to 0.787, n = 200)". */
 export const scorePhrase = (score: Score): string => {
   const [mean, interval] = scoreCells(score);
   const details = [

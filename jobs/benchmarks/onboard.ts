@@ -1,4 +1,4 @@
-// Drafts a benchmark file from real rows, and checks it.
+// `titer onboard`: drafts a benchmark file from the rows of a data source, and checks the draft.
 import { join, resolve } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
@@ -62,7 +62,7 @@ export interface OnboardFlags extends Omit<Choices, "input" | "options">, Omit<W
 
 const UNSET = "unset";
 
-/** The choices that no row can suggest. */
+/** Asks for the settings that cannot be guessed from the data, unless a flag already gives them. */
 const askTheRest = (
   terminal: Terminal,
   flags: OnboardFlags,
@@ -180,7 +180,7 @@ export const onboard = (
       ).pipe(
         Effect.flatMap((benchmark) => checkBenchmark(benchmark, 1)),
         Effect.map(Either.right),
-        // Its header will be longer, so a line of the draft is not cited.
+        // The draft's line numbers are left out, because they change when this error is added to its header.
         Effect.catchTag("InputError", (error) =>
           Effect.succeed(
             Either.left(error.place.file?.endsWith(BENCHMARK_FILE) ? `${error.problem} ${error.fix}` : error.message),

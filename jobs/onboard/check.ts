@@ -1,4 +1,4 @@
-// Takes a benchmark through the stages that call no model, and says what would make its scores mislead.
+// Runs a benchmark through the stages that call no model, and reports anything that would make its scores misleading.
 
 import * as Effect from "effect/Effect";
 import { isPrivate } from "../../base/access.ts";
@@ -64,7 +64,7 @@ export const checkBenchmark = (
     const prepared = yield* prepare({ benchmark, metrics: computed, maxInstances: undefined, sample: "helm" });
     const { instances, examples, media, prompts, rows, count } = prepared;
     const survey = new Survey(mapping.task, mapping.shuffle !== null);
-    // Spread over the data, whose first rows are often unlike the rest.
+    // The prompts to show are spread over the data, because its first rows are often unlike the rest.
     const positions = new Set(Array.from({ length: shown }, (_, index) => Math.floor((index * count) / shown)));
     const samples: ShownPrompt[] = [];
     const inputOf = ({ fields }: Instance): string =>

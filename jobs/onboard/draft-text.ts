@@ -1,4 +1,5 @@
-// A draft as a file, with a header that says what was used, what was skipped, and any trouble.
+// Writes a draft as YAML, under a comment that says which fields were used, which were skipped, and what problems were
+// found.
 import { Document, isScalar, isSeq, visit } from "yaml";
 import { listed } from "../../base/wording.ts";
 import { type Draft, juryEntry, type Wishes } from "./draft.ts";

@@ -1,4 +1,4 @@
-// The keys of a benchmark file, from a proposal.
+// Turns a proposal into the keys of a benchmark file, and lists the problems that the user should know about.
 import type { Access } from "../../base/access.ts";
 import { portableName } from "../../base/escaping.ts";
 import { INCORRECT_ANSWERS } from "../../base/formats/columns.ts";
@@ -11,7 +11,7 @@ import type { Look } from "./look.ts";
 import type { Proposal } from "./propose.ts";
 import type { Splits } from "./splits.ts";
 
-/** A bare "prompt.txt" would be ambiguous beside one in the working folder. */
+/** The benchmark's name is included, because a bare "prompt.txt" could be confused with one in the working folder. */
 export const templateFile = (name: string, role: "prompt" | "judge"): string => `${portableName(name)}-${role}.txt`;
 
 export interface Wishes {
@@ -86,7 +86,7 @@ export const draftOf = (found: Found, wishes: Wishes): Draft => {
       uses.set(column, [...new Set([uses.get(column), role].filter(Boolean))].join(" and "));
   };
 
-  // A slot can only be a plain name, so a path gets one.
+  // A template slot must be a plain name. So a path into nested data is given a name under "fields".
   const added = new Map<string, string>();
   const slotFor = (path: string): string => {
     const target = findPath(path, look.columns);

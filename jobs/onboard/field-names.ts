@@ -1,6 +1,6 @@
-// What a field's name suggests that it holds.
+// Guesses from a field's name what the field holds.
 
-/** "GPT4Response" and "gpt-4 response" are both "gpt_4_response". */
+/** Converts a name to snake case: "GPT4Response" and "gpt-4 response" both become "gpt_4_response". */
 export const wordsOf = (name: string): string =>
   name
     .replace(/(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z0-9])(?=[A-Z][a-z])|(?<=[A-Z])(?=\d)/g, "_")
@@ -11,7 +11,7 @@ export const wordsOf = (name: string): string =>
 const MODELS = "llm|lm|ai|model|chatgpt|chat_gpt|gpt|claude|llama|gemini|mistral|qwen|deepseek|palm|bard";
 const PRODUCTS = "outputs?|responses?|answers?|repl(?:y|ies)|completions?|choices?|summary|labels?|text|reasoning";
 
-/** "output" and "response" alone are as often the reference, so they don't count. */
+/** "output" and "response" alone don't match, because they just as often hold the reference answer. */
 const MODEL_OUTPUT = new RegExp(
   [
     "(^|_)(preds?|predictions?|predicted|generated|generations?)(_|$)",
@@ -23,7 +23,7 @@ const MODEL_OUTPUT = new RegExp(
 
 export const looksLikeModelOutput = (name: string): boolean => MODEL_OUTPUT.test(wordsOf(name));
 
-/** The names that match, the likeliest first. */
+/** The names that match any of the patterns. Matches of an earlier pattern come first, as they are more likely. */
 export const ranked = (names: readonly string[], patterns: readonly RegExp[]): string[] => [
   ...new Set(patterns.flatMap((pattern) => names.filter((name) => pattern.test(wordsOf(name))))),
 ];
@@ -56,7 +56,7 @@ export const SPLIT_NAMES = [/^(split|partition|data_split|set|fold)$/];
 
 export const GROUP_NAMES = [/(^|_)(category|subject|subject_name|specialty|topic|domain|system|task|type|difficulty)$/];
 
-/** Such a field tends to give the answer away. */
+/** Names of fields that tend to give the answer away. */
 export const REVEALING_NAMES = [/(^|_)(explanation|exp|rationale|reasoning|cot|solution|corrected|long_answer)(_|$)/];
 
 /** Which split a value or a file's name stands for. */

@@ -1,4 +1,4 @@
-// What the fields of some real rows look like.
+// Summarizes the fields of a data source's rows, both for guessing their roles and for showing them to the user.
 
 import { findPath, valuesAt } from "../../base/formats/field-path.ts";
 import { childrenOf } from "../../base/formats/nested.ts";
@@ -62,7 +62,10 @@ export const fieldOf = (name: string, cells: readonly string[]): Field => {
   };
 };
 
-/** Each column, and each key of one that holds an object, since data is often wrapped in one. */
+/**
+ * Gives a field for each column. A column that holds objects also gets a field for each key, since data is often
+ * nested.
+ */
 export const fieldsOf = (columns: readonly string[], rows: readonly Cells[]): Field[] =>
   columns.flatMap((column) => {
     const field = fieldOf(
@@ -103,6 +106,7 @@ export const cellsAt = (path: string, { columns, rows }: Data): string[][] => {
 
 const leafOf = (name: string): string => name.slice(name.lastIndexOf(".") + 1);
 
+/** The fields whose names match any of the patterns, the most likely first. Only the last part of a path is matched. */
 export const named = (fields: readonly Field[], patterns: readonly RegExp[]): Field[] =>
   ranked(
     fields.map(({ name }) => leafOf(name)),
@@ -115,7 +119,7 @@ export interface ShownField {
   readonly filled: number;
   readonly distinct: number;
   readonly example: string;
-  /** Null if it is skipped. */
+  /** What the draft uses the field for. Null if the field is skipped. */
   readonly use: string | null;
   readonly model_output: boolean;
 }

@@ -1,4 +1,4 @@
-// Finds the fields that hold a question's options, and how an answer picks among them.
+// Guesses which fields hold a question's options, and how the answer refers to one of them.
 import * as Either from "effect/Either";
 import { checkedOptions, rightOption } from "../../stages/instances/choices.ts";
 import { optionsIn } from "../../stages/instances/option-cells.ts";
@@ -6,7 +6,7 @@ import { ANSWER_FORMS, type AnswerForm, LETTERS } from "../../stages/task.ts";
 import { ANSWER_NAMES, DISTRACTOR_NAMES, OPTION_NAMES, wordsOf } from "./field-names.ts";
 import { cellsAt, type Data, type Field, named, textKeyOf } from "./fields.ts";
 
-/** A, B, C…, opa, opb…, or choice_1, choice_2…: the longest such run. */
+/** Finds the longest series of columns such as A, B, C or opa, opb or choice_1, choice_2. */
 const seriesIn = (columns: readonly string[]): string[] => {
   const byWords = new Map(columns.map((column) => [wordsOf(column).replaceAll("_", ""), column]));
   const counts = [
@@ -22,13 +22,17 @@ const seriesIn = (columns: readonly string[]): string[] => {
   return runs.filter((run) => run.length > 1).sort((a, b) => b.length - a.length)[0] ?? [];
 };
 
-/** `isSure` if their names say so. Text that merely looks lettered may be anything. */
+/**
+ * `isSure` is true if the fields' names say that they are options. Text that only looks like lettered options may be
+ * anything.
+ */
 export const optionsAmong = (fields: readonly Field[]): { paths: string[]; isSure: boolean } => {
   const answers = named(fields, ANSWER_NAMES);
   const distractors = named(fields, DISTRACTOR_NAMES);
   if (distractors.length > 0 && answers[0])
     return { paths: [answers[0], ...distractors].map(({ name }) => name), isSure: true };
-  // With no other field to pick among them, "answers" are the right ones.
+  // A field named "answers" holds the options only if another field says which is right. Otherwise it holds the right
+  // answers.
   const [field] = named(fields, OPTION_NAMES).filter(
     (each) => each.shape !== "empty" && (!answers.includes(each) || (answers.length > 1 && each.shape !== "text")),
   );
@@ -59,7 +63,10 @@ export const optionsByRow = (paths: readonly string[], data: Data): string[][] =
   });
 };
 
-/** The forms under which the most answers name an option, and the share of those that have one. */
+/**
+ * Finds the answer forms (letter, index and so on) under which the most answers name an option. `share` is the share of
+ * labelled rows that then do.
+ */
 export const formsFor = (
   answers: readonly string[],
   options: readonly string[][],

@@ -1,4 +1,5 @@
-// Settles each choice: by asking on a terminal, where the proposal is the default, and otherwise by the flags.
+// Asks the user to confirm or change each part of a proposal. The proposed value is the default answer, and nothing is
+// asked that a flag has already set.
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import { type InputError, inputError } from "../../base/input-error.ts";
@@ -9,7 +10,7 @@ import { type Choices, type Proposal, propose } from "./propose.ts";
 
 export interface Terminal {
   readonly tell: (text: string) => void;
-  /** Gives what was typed, or `usual` for an empty line. */
+  /** Gives what was typed, or `defaultAnswer` for an empty line. */
   readonly ask: (question: string, usual: string) => Effect.Effect<string, InputError>;
 }
 
@@ -31,7 +32,7 @@ export const askAmong = <Word extends string>(
 
 const NONE = "none";
 
-/** A field's own name may hold a comma. */
+/** Splits a list of field names at its commas, unless the whole text is one field's name. */
 export const namesIn = (typed: string, columns: readonly string[]): string[] =>
   columns.includes(typed)
     ? [typed]
@@ -84,7 +85,7 @@ const questionsOn = (terminal: Terminal, { columns }: Look): [keyof Choices, Que
   ];
 };
 
-/** Each answer is taken into the next proposal. */
+/** The proposal is made again after each answer, so that later defaults follow from earlier answers. */
 export const interview = (terminal: Terminal, look: Look, given: Choices): Effect.Effect<Choices, InputError> =>
   Effect.gen(function* () {
     let choices = given;
@@ -101,7 +102,7 @@ export const interview = (terminal: Terminal, look: Look, given: Choices): Effec
     return choices;
   });
 
-/** Why nothing can be drafted from it, if so. */
+/** The reason why no benchmark can be drafted from a proposal, or undefined if one can. */
 export const obstacleTo = (
   proposal: Proposal,
   file: string,

@@ -1,4 +1,5 @@
-// Reads real rows from a source, and finds its splits.
+// Reads a limited number of rows from a data source, and groups the source's files by the split that their names
+// suggest.
 import * as Effect from "effect/Effect";
 import { findColumn } from "../../base/formats/columns.ts";
 import type { Reading } from "../../base/formats/table.ts";
@@ -16,7 +17,7 @@ export interface Look {
   readonly rows: readonly Cells[];
   /** False if there are more rows than were read. */
   readonly isWhole: boolean;
-  /** What had to be inferred, and is better written down. */
+  /** The sheet, records path and header row that the reader inferred. The draft states them explicitly. */
   readonly sheet: string | undefined;
   readonly records: string | undefined;
   readonly headerRow: number | undefined;
@@ -25,7 +26,7 @@ export interface Look {
 const MOST_ROWS = 50_000;
 const MOST_CHARACTERS = 100_000_000;
 
-/** Each split has its own share of the limits, as the test rows often come last. */
+/** The limits apply to each split separately, because the test rows often come last. */
 export const lookAt = (
   tables: readonly OpenTable[],
   splitField: string | undefined,
@@ -75,9 +76,12 @@ export interface FileSplit {
 
 export interface Contents {
   readonly tables: readonly OpenTable[];
-  /** Empty unless the files are named for several splits, or only some are for training. */
+  /**
+   * Empty unless the files' names suggest several splits. If only training files are named, the others are the test
+   * split.
+   */
   readonly splits: readonly FileSplit[];
-  /** Data files whose names say nothing of their split, where others' do. */
+  /** Data files whose names suggest no split, when the names of other files do. */
   readonly unplaced: readonly string[];
   /** The names of the files that hold no rows, such as images. */
   readonly others: readonly string[];

@@ -1,4 +1,4 @@
-// What a user typed as a source, as a benchmark file would declare it.
+// Resolves the source that was given to `titer onboard`, and gives it in the form that a benchmark file declares.
 import { existsSync } from "node:fs";
 import { posix, resolve } from "node:path";
 import * as Effect from "effect/Effect";
@@ -15,13 +15,13 @@ import { nameOf } from "../../stages/download/names.ts";
 import type { Remote, Source } from "../../stages/download/source.ts";
 
 export interface Origin {
-  /** A name for the benchmark. */
+  /** The default name for the benchmark. */
   readonly name: string;
   readonly fileName: string;
-  /** A Hugging Face dataset's. Each is fetched on its own. */
+  /** The splits of a Hugging Face dataset, which are fetched separately. Empty for any other source. */
   readonly splits: readonly string[];
   readonly sourceOf: (split: string | undefined) => Source;
-  /** As a benchmark file in that folder writes it. */
+  /** The `source` entry for a benchmark file in `folder`. */
   readonly entryFrom: (folder: string) => SourceEntry;
 }
 
@@ -59,7 +59,10 @@ const nameFrom = (path: string): string => {
   );
 };
 
-/** Data in the project moves with it. Data elsewhere stays where it is. */
+/**
+ * The path to write in a benchmark file. It is relative for data inside the project or the benchmark's folder, so that
+ * they can be moved together. Otherwise it is absolute.
+ */
 export const wayTo = (path: string, folder: string, { root }: Project): string =>
   isOutside(pathFrom(root, path)) && isOutside(pathFrom(folder, path)) ? path : pathFrom(folder, path) || ".";
 

@@ -1,4 +1,5 @@
-// Proposes a task from real rows: the input, the options and the answer. What the user chose is taken as it is.
+// Proposes a task from a source's rows: which fields are the input, the options and the answer. Whatever the user has
+// chosen is kept as it is.
 import * as Either from "effect/Either";
 import { CORRECT_ANSWER, findColumn, INCORRECT_ANSWERS } from "../../base/formats/columns.ts";
 import { findPath } from "../../base/formats/field-path.ts";
@@ -34,10 +35,13 @@ export interface Proposal {
   readonly input: readonly string[];
   readonly options: readonly string[];
   readonly answer: string | undefined;
-  /** The ways to read the answer that fit the rows equally well, and disagree. One, unless it is in doubt. */
+  /**
+   * The ways to read the answer that fit the rows equally well but pick different options. Several mean that it is
+   * ambiguous.
+   */
   readonly forms: readonly AnswerForm[];
   readonly labels: readonly string[] | undefined;
-  /** The input lists the options already. */
+  /** Whether the input's text already lists the options. */
   readonly showsOptions: boolean;
   /** The number of rows with an answer. */
   readonly labelled: number;
@@ -52,7 +56,10 @@ const answersAt = (path: string, data: Data): string[] =>
     (childrenOf(cell)?.length === 1 ? (childrenOf(cell)?.[0]?.[1] ?? "") : cell).trim(),
   );
 
-/** A -1 hides a label where it stands alone, or can't be an option. Otherwise it is an answer like any other. */
+/**
+ * Data sets often hide a label as -1. So -1 counts as no answer if every answer is -1 or if there are options.
+ * Otherwise it is an ordinary answer.
+ */
 const labelledAmong = (answers: readonly string[], hasOptions: boolean): string[] => {
   const given = answers.filter((answer) => answer !== "");
   return hasOptions || given.every((answer) => answer === "-1") ? given.filter((answer) => answer !== "-1") : given;
@@ -126,14 +133,15 @@ export const propose = (data: Data, choices: Choices): Either.Either<Proposal, I
     .sort((a, b) => b.share - a.share);
   const [anyLabelled] = candidates.filter((path) => labelledAmong(answersAt(path, data), false).length > 0);
   const answer = fitting?.path ?? anyLabelled ?? candidates[0];
-  // What only looked like options is dropped if no answer picks among them.
+  // Fields that only looked like options are dropped if no answer refers to them.
   const options = fitting || isSure || choices.task || anyLabelled === undefined ? guessed : [];
   const answers = labelledAmong(answer === undefined ? [] : answersAt(answer, data), options.length > 0);
 
   const hasIncorrect =
     findColumn(INCORRECT_ANSWERS, data.columns) !== undefined && answer === findColumn(CORRECT_ANSWER, data.columns);
   const natural = anyLabelled === undefined ? undefined : taskFor(answers);
-  // Letters for options that the prompt lists, or a few labels that every row shares, are better left as labels.
+  // Without option fields, a few labels that all rows share are treated as classification. That includes letters for
+  // options that the input lists.
   const task =
     choices.task ??
     (options.length > 0 || (hasIncorrect && natural !== "classification") ? "multiple_choice" : natural);
@@ -175,7 +183,7 @@ export const propose = (data: Data, choices: Choices): Either.Either<Proposal, I
   });
 };
 
-/** With the user's own wording, its slots say what the model is shown. */
+/** If the user gives a prompt template, its slots decide which fields the model is shown. */
 export const withTemplate = (proposal: Proposal, template: string, columns: readonly string[]): Proposal => {
   const slots = [
     ...new Set(parseTemplate(template, columns).flatMap((part) => (part.kind === "slot" ? [part.column] : []))),

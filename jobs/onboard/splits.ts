@@ -1,4 +1,5 @@
-// Finds a source's splits, wherever they are marked, and picks the one to score: the test split, if it has labels.
+// Finds a source's splits, whether they are marked by file or by column, and picks the one to score. That is the test
+// split, if it has labels.
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import * as Option from "effect/Option";
@@ -17,11 +18,11 @@ import { type Choices, propose } from "./propose.ts";
 type Looking<A> = Effect.Effect<A, InputError | ReadError, Sources | Blobs>;
 
 export interface Splits {
-  /** Empty if the rows are all of a piece. */
+  /** Empty if the data marks no splits. */
   readonly names: readonly string[];
   /** The column that names each row's split. */
   readonly field: string | undefined;
-  /** The files of each split, where that is how they are marked. */
+  /** The files of each split. Empty unless the splits are marked by file names. */
   readonly files: ReadonlyMap<string, readonly string[]>;
   /** The names of the source's files that hold no rows. */
   readonly others: readonly string[];
@@ -105,7 +106,7 @@ export const splitsOf = (origin: Origin, wanted: Wanted): Looking<Splits> =>
     return { ...plain, others, field, names: field === undefined ? [] : valuesOf(field), look };
   });
 
-/** A reader's advice names a benchmark file's keys, and there is no file yet. */
+/** Rewrites a reader's advice to name flags. It names keys of a benchmark file, and there is no such file yet. */
 const asFlags = (fix: string): string =>
   fix.replace(
     /(?:"|(?<=[Ss]et ))(records|sheet|header_row|files|format)(?:: (\w+))?(?:"|(?= to))/g,

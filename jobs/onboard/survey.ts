@@ -1,4 +1,4 @@
-// Looks over a benchmark's instances and prompts for what would make its scores mislead.
+// Collects warnings about a benchmark's instances and prompts, such as duplicates and answers that leak into a prompt.
 import { words } from "../../base/python-text.ts";
 import { counted, listed, quoted } from "../../base/wording.ts";
 import { digestOfJson } from "../../cache/digest.ts";
@@ -6,7 +6,7 @@ import { expectedReply } from "../../stages/adapt/layout.ts";
 import type { Instance, Media, Prompt } from "../../stages/records.ts";
 import type { Task } from "../../stages/task.ts";
 
-/** A shorter answer, such as "no" or "12", turns up in a question by chance. */
+/** The shortest answer that is searched for in its question. A shorter one, such as "no" or "12", occurs by chance. */
 const SHORTEST_LEAK = 4;
 const FEWEST_TO_JUDGE = 10;
 /** How far above chance a constant answer must score to be worth a warning. */
@@ -19,7 +19,9 @@ const ANNOUNCED = /\b(?:answer|label|key)(?: is|:)[ \t*(]*([^\n]{1,200})/gi;
 const REFERS_TO_LETTERS =
   /\b([Bb]oth|[Oo]nly|[Nn]either|[Ee]ither)\s+\(?[A-E]\)?(\W|$)|^\(?[A-E]\)?(,| and| or| &) \(?[A-E]\)?(\W|$)/;
 
-/** Among options or labels the answer is in the prompt by design, so it leaks only if it is pointed out. */
+/**
+ * With options or labels, the answer is in the prompt by design. It then leaks only if the prompt says which one it is.
+ */
 const leaks = (instance: Instance, question: string, isChoice: boolean): boolean => {
   const answer = loose(instance.correct ?? "");
   if (answer.trim() === "") return false;
@@ -56,7 +58,7 @@ export class Survey {
     this.#isShuffled = isShuffled;
   }
 
-  /** `shown` are the cells in its prompt, apart from the options. */
+  /** `shown` are the cells that the instance's prompt shows, except for the options. */
   add(
     instance: Instance,
     { text, input, before = [] }: Prompt,
@@ -100,7 +102,7 @@ export class Survey {
     );
   }
 
-  /** `showsText` is whether they may quote an answer. */
+  /** `showsText` is whether a warning may quote an answer. */
   warnings(showsText: boolean): string[] {
     const { empty, repeated, conflicting, leaking, twinOptions, oneOption, lettered } = this.#found;
     return [

@@ -1,4 +1,5 @@
-// Every file of a bundle, as a pure function of its contents. `verify` assembles it again and compares.
+// Builds every file of a bundle. The same contents always give the same bytes, because `verify` assembles the bundle
+// again and compares the two.
 import * as Effect from "effect/Effect";
 import * as Stream from "effect/Stream";
 import { prettyJson } from "../../base/versioned.ts";
@@ -23,9 +24,10 @@ import {
 import { leaderboardFiles } from "./leaderboard.ts";
 import { readme } from "./readme.ts";
 
-/** The payload's files that hold no score, and that a later release may word differently. */
+/** The payload files that hold no score. A later release may word them differently without failing `verify`. */
 export const PROSE_PATHS = ["README.md", "CITATION.cff", CRATE_PATH];
 
+/** The blobs that a bundle holds for a result. Blobs with text are included only if the result's text may be shown. */
 export const includedFor = ({ manifest, text }: BundledResult): CitedBlob[] =>
   citedBy(manifest).filter(({ holdsText }) => text || !holdsText);
 

@@ -1,4 +1,5 @@
-// BagIt 1.0 (RFC 8493): the payload under data/, and the files beside it that list its checksums.
+// The BagIt 1.0 format (RFC 8493): a payload under data/, and files beside it that list its checksums. It is written by
+// hand because the files are blobs in the store, and `verify` needs their bytes to repeat exactly.
 import * as Effect from "effect/Effect";
 import { type CheckFailed, checkFailed } from "../../base/check-failed.ts";
 import { listed } from "../../base/wording.ts";
@@ -7,12 +8,12 @@ import { hexOf } from "../../cache/digest.ts";
 import type { StoreError } from "../../cache/errors.ts";
 import type { ReadError } from "../../cache/records.ts";
 
-/** By path, with forward slashes. */
+/** A bag's files by their paths, which use forward slashes. */
 export type Files = ReadonlyMap<string, Blob>;
 
 export const PAYLOAD = "data/";
 export const DECLARATION = "bagit.txt";
-/** Its digest is the bundle's id. */
+/** The digest of this file is the bundle's id. */
 export const CHECKSUMS = "manifest-sha256.txt";
 const TAG_CHECKSUMS = "tagmanifest-sha256.txt";
 const LONGEST_TEXT_BYTES = 32 * 2 ** 20;
@@ -27,7 +28,9 @@ const checksumsOf = (files: Files): string =>
 export const putText = (text: string): Effect.Effect<Blob, StoreError, Blobs> =>
   Effect.flatMap(Blobs, (blobs) => blobs.putBytes(Buffer.from(text)));
 
-/** The payload's paths start from data/, and the bag's from the folder above it. */
+/**
+ * Adds BagIt's tag files. The paths in `payload` are relative to data/, and those in the result to the folder above it.
+ */
 export const bagged = (payload: Files, date: string): Effect.Effect<Files, StoreError, Blobs> =>
   Effect.gen(function* () {
     const files = new Map([...payload].map(([path, blob]) => [PAYLOAD + path, blob]));
@@ -46,14 +49,16 @@ export const bagged = (payload: Files, date: string): Effect.Effect<Files, Store
     return new Map([...files, ...tags, [TAG_CHECKSUMS, yield* putText(checksumsOf(tags))]]);
   });
 
-/** A file that must be there, and that is small in any real bundle. */
+/** Reads a required file into memory. It fails if the file is far larger than it would be in any real bundle. */
 export const readSmall = (bag: Files, path: string): Effect.Effect<Buffer, CheckFailed | ReadError, Blobs> => {
   const blob = bag.get(path);
   if (blob === undefined) return checkFailed(`${path} is missing.`);
   return blob.bytes > LONGEST_TEXT_BYTES ? checkFailed(`${path} is too large to be what Titer wrote.`) : readBlob(blob);
 };
 
-/** BagIt's own check, which finds damage but not tampering. */
+/**
+ * Checks the files against the bag's checksums. This finds damage but not tampering, as anyone can rewrite checksums.
+ */
 export const damageIn = (bag: Files): Effect.Effect<string[], CheckFailed | ReadError, Blobs> =>
   Effect.gen(function* () {
     const expected = new Map<string, string>();

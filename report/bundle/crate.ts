@@ -1,4 +1,5 @@
-// RO-Crate 1.1 with the Process Run Crate profile: the payload's files, and an action for each step of each run.
+// Describes a bundle as an RO-Crate 1.1 with the Process Run Crate profile. It lists the payload's files, and one
+// action for each step of each run.
 import type { JsonObject } from "../../base/json.ts";
 import { counted } from "../../base/wording.ts";
 import { hexOf, shortId } from "../../cache/digest.ts";
@@ -40,7 +41,7 @@ const MEDIA_TYPES: Readonly<Record<string, string>> = {
 const mediaTypeOf = (path: string): string =>
   Object.entries(MEDIA_TYPES).find(([suffix]) => path.endsWith(`.${suffix}`))?.[1] ?? "text/plain";
 
-/** The source that a step reads besides the outputs of other steps. */
+/** For each stage, the source file that it reads in addition to the outputs of other steps. */
 const SOURCES: Readonly<Record<string, CitedBlob["kind"]>> = {
   download: "benchmark file",
   adapt: "prompt template",
@@ -92,7 +93,7 @@ export const crate = (contents: Contents, files: Files): JsonObject => {
   }));
   const runs = results.map((result) => runEntities(result, files));
   const actions = runs.flatMap((run) => run.actions);
-  // A name doesn't say whether it is a person's or an organization's.
+  // The type is "Thing" because a name doesn't say whether it is a person's or an organization's.
   const authors = citation.authors.map((name, index) => ({ "@id": `#author-${index + 1}`, "@type": "Thing", name }));
   const licence = {
     "@id": licenceUrl(citation.license ?? "") ?? "#licence",

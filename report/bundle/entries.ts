@@ -50,10 +50,11 @@ export const folderEntries = ({ path: root }: UserFile): Effect.Effect<ArchiveEn
     catch: unopenable,
   });
 
+/** A zip keeps a Unix mode for each entry. The allowed file types are none stated, a regular file and a folder. */
 const FILE_TYPE = 0o170000;
 const PLAIN_TYPES = [0, 0o100000, 0o040000];
 
-/** yauzl itself refuses a name that is absolute or has "..", and an entry that outgrows its stated size. */
+/** yauzl itself refuses a name that is absolute or contains "..", and an entry that is larger than its stated size. */
 const listZip = async (zip: ZipFile, zipBytes: number): Promise<ArchiveEntry[]> => {
   if (zip.entryCount > MOST_ENTRIES) throw tooMany();
   const limit = Math.max(ALWAYS_ALLOWED_BYTES, MOST_EXPANSION * zipBytes);

@@ -1,5 +1,5 @@
-// bundle.json, and where each thing stands in a bundle. All the rest of a bundle follows from it and the manifests,
-// the leaderboard's among them.
+// The format of bundle.json, and the paths of a bundle's files. Every other file in a bundle can be derived from
+// bundle.json and the manifests of the results and the leaderboard.
 import * as Schema from "effect/Schema";
 import { portableName } from "../../base/escaping.ts";
 import { Day, SuiteName, Text } from "../../benchmarks/schema/fields.ts";
@@ -40,7 +40,7 @@ export const indexOf = ({ format, suite, date, citation: { title, authors, licen
 
 export const titleOf = ({ citation, suite }: Contents): string => citation.title ?? `Evaluation results: ${suite}`;
 
-// Paths start from the payload's folder, data/.
+// These paths are relative to the payload's folder, data/.
 export const INDEX_PATH = "bundle.json";
 
 export const LEADERBOARD_PATH = "leaderboard.json";
@@ -49,7 +49,7 @@ export const manifestPath = (id: string): string => `manifests/${manifestName(id
 
 export const valuesPath = (id: string): string => `values/${shortId(id)}.csv`;
 
-/** Lower case, so that two names for one file can't collide on a system that ignores case. */
+/** Names are in lower case, so that a file system that ignores case cannot merge two paths. */
 export const citedPath = (blob: CitedBlob): string =>
   isSource(blob)
     ? `sources/${shortId(blob.digest)}/${portableName(blob.name.split("/").at(-1) ?? "").toLowerCase()}`

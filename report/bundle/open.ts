@@ -1,4 +1,4 @@
-// Opens a bundle and verifies all of it: the bag, each result, the tables and the leaderboard.
+// Opens a bundle and verifies all of it: the BagIt checksums, each result, the tables and the leaderboard.
 import * as Effect from "effect/Effect";
 import { checkFailed } from "../../base/check-failed.ts";
 import type { InputError } from "../../base/input-error.ts";
@@ -64,7 +64,7 @@ const contentsOf = (
     return { ...index, results };
   });
 
-/** `isExcused` picks the paths that another check answers for. */
+/** Compares a bundle with the one that its manifests give, skipping the paths that another check covers. */
 const compare = (bag: Files, expected: Files, findings: Findings, isExcused: (path: string) => boolean): void => {
   const paths = [...new Set([...bag.keys(), ...expected.keys()])];
   const differing = paths.filter((path) => bag.get(path)?.digest !== expected.get(path)?.digest && !isExcused(path));
@@ -81,13 +81,13 @@ const compare = (bag: Files, expected: Files, findings: Findings, isExcused: (pa
 
 interface Opened {
   readonly verification: Verification;
-  /** Absent if the bundle is too damaged to say. */
+  /** Undefined if the bundle is too damaged to read its contents. */
   readonly contents: Contents | undefined;
-  /** Those that its leaderboard assumes, by model. */
+  /** The prices that the bundle's leaderboard assumes, by model. */
   readonly prices: ReadonlyMap<string, Price>;
 }
 
-/** Leaves the bundle's files in the blobs. */
+/** As a side effect, this copies the bundle's files into the blob store. */
 export const openBundle = (source: UserFile): Effect.Effect<Opened, InputError | ReadError, Blobs | Release> =>
   Effect.gen(function* () {
     const findings = noFindings();
@@ -97,7 +97,7 @@ export const openBundle = (source: UserFile): Effect.Effect<Opened, InputError |
     const contents = yield* Effect.gen(function* () {
       const bag = yield* readBundle(source);
       id = bag.get(CHECKSUMS)?.digest ?? null;
-      // First, because a newer format may have other checksums.
+      // The index is read first, because a newer format may use other checksums and must not be reported as damaged.
       const index = yield* indexIn(bag, source);
       findings.failed.push(...(yield* damageIn(bag)));
       if (findings.failed.length > 0) return undefined;

@@ -14,7 +14,7 @@ import { DECLARATION, type Files, PAYLOAD } from "./bag.ts";
 import { folderEntries, unopenable, zipEntries } from "./entries.ts";
 import { INDEX_PATH } from "./index-file.ts";
 
-/** Either one marks a bundle, so that the loss of the other counts as damage. */
+/** A folder with either file is taken as a bundle, so that a missing one is reported as damage. */
 const MARKS = [DECLARATION, PAYLOAD + INDEX_PATH];
 
 const notABundle = ({ shown, path }: UserFile): InputError =>

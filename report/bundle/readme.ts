@@ -1,4 +1,4 @@
-// The bundle's README. It quotes no score: those stand only in files that `verify` derives again.
+// Writes a bundle's README. It quotes no score, because scores belong only in files that `verify` can derive again.
 import { markdownText } from "../../base/escaping.ts";
 import { shortId } from "../../cache/digest.ts";
 import { NOT_STATED } from "./citation-file.ts";

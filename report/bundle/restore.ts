@@ -16,7 +16,10 @@ const holds = (path: string, content: Content): boolean =>
   existsSync(path) &&
   digestOfFile(path) === ("bytes" in content ? digestOf(content.bytes) : digestOfFile(content.copyOf));
 
-/** Gives the benchmark file's path from the project's folder. A folder that holds anything else is left alone. */
+/**
+ * Gives the path of the restored benchmark file, relative to the project. If its folder already holds different files,
+ * they are left alone and a numbered folder is used.
+ */
 export const restoreBenchmark = (project: Project, benchmark: Benchmark): Effect.Effect<string, InputError> =>
   Effect.flatMap(layoutOf(benchmark), (layout) =>
     writing(userFile(join(project.root, "benchmarks"), project.cwd), (): string => {
@@ -25,7 +28,7 @@ export const restoreBenchmark = (project: Project, benchmark: Benchmark): Effect
         const folder = join(project.root, way);
         const entry = `${way}/${layout[0]?.[0]}`;
         const lacking = layout.filter(([path, content]) => !holds(join(folder, path), content));
-        // The same benchmark's folder takes in the data of another split or argument.
+        // A folder with the same benchmark file is reused, so that it can gain the data of another split or argument.
         if (existsSync(folder) && lacking.some((file) => file === layout[0] || existsSync(join(folder, file[0]))))
           continue;
         if (!existsSync(folder)) {

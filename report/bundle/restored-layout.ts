@@ -16,27 +16,28 @@ import type { Benchmark } from "../../stages/run-spec.ts";
 
 export type Content = { readonly copyOf: string } | { readonly bytes: Buffer };
 
-/** The benchmark file comes first. */
+/** The files to write into the benchmark's new folder. The benchmark file comes first. */
 type Layout = readonly (readonly [path: string, content: Content])[];
 
 const PLAIN_ENDING =
   /\.(csv|tsv|txt|md|ya?ml|json|jsonl|ndjson|xlsx|parquet|zip|tar|tgz|dat|log|xml|sqlite|feather|docx)(\.gz)?$/i;
 
-/** A stranger chose these paths, so only one that can be nothing but data or a template is kept. */
+/** These paths come from the bundle and are not trusted. One is kept only if it can only name data or a template. */
 const isPlain = (path: string): boolean =>
   PLAIN_ENDING.test(path) &&
   path.split("/").every((part) => part === portableName(part) && part.toLowerCase() !== PROJECT_FILE);
 
+/** A file that the benchmark file refers to, with the key that names it and the parts of a safe name for it. */
 interface Named {
   readonly key: KeyPath;
   readonly written: string;
   readonly stem: string;
   readonly ending: string;
-  /** Absent for a source that this run didn't read. */
+  /** Undefined for a source that this run didn't read. */
   readonly copyOf: string | undefined;
 }
 
-/** A folder or a glob was stored as a tar. Any other file's format is told by its content, whatever it is called. */
+/** A folder or a glob was stored as a tar file. Other files are recognised by their content, so any ending will do. */
 const endingOf = (written: string): string =>
   /[*?[\]]/.test(written) ? ".tar" : (PLAIN_ENDING.exec(written)?.[0] ?? ".dat");
 
@@ -84,7 +85,10 @@ const namedIn = (value: BenchmarkFile, { sources, template, jury, placeOf }: Ben
   ];
 };
 
-/** Where its paths are kept, the benchmark file keeps its digest, and results keep their ids. */
+/**
+ * Keeps the benchmark's own paths if they are all safe. The benchmark file then keeps its digest, and results keep
+ * their ids. Otherwise the files are renamed, and the benchmark file is edited to match.
+ */
 export const layoutOf = (benchmark: Benchmark): Effect.Effect<Layout, InputError> =>
   Effect.map(readDefinition(benchmark.file), ({ file, value }) => {
     const { cited } = benchmark.file;
@@ -101,7 +105,7 @@ export const layoutOf = (benchmark: Benchmark): Effect.Effect<Layout, InputError
       new Set(paths.map((path) => path.toLowerCase())).size < new Set(paths).size || own.map(pathOf).includes(cited);
     if (!clash && paths.every(isPlain) && !cited.includes("/")) return [[cited, { bytes: file.bytes }], ...copies(own)];
 
-    // A name keeps its arguments if it can, so that the runs of each value share one folder.
+    // A file's name keeps its arguments if that is safe, so that runs with different values can share one folder.
     const withArguments = named.map(
       ({ written, stem, ending }) => [stem, ...(written.match(/\$\{\w+\}/g) ?? [])].join("-") + ending,
     );

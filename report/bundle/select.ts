@@ -1,4 +1,4 @@
-// Decides what a suite's bundle holds, and whose text may go into it.
+// Selects a suite's latest results for a bundle, report or export, and decides whose text may be included.
 import * as Effect from "effect/Effect";
 import { type Access, isPrivate } from "../../base/access.ts";
 import type { CheckFailed } from "../../base/check-failed.ts";
@@ -39,7 +39,10 @@ const standingIn = (project: Project, suite: string): Effect.Effect<Standing[], 
 const shareText = (a: Manifest, b: Manifest): boolean =>
   a.benchmark.name === b.benchmark.name || a.data.some(({ digest }) => b.data.some((other) => other.digest === digest));
 
-/** The strictest of the result's own access, its file's access today, and that of any private result on the same data. */
+/**
+ * The strictest of three access levels: the one recorded in the result, the one in its benchmark file today, and that
+ * of any private result on the same data.
+ */
 const accessOf = (
   { file: { manifest }, location }: Standing,
   today: ReadonlyMap<string, Access | null>,
@@ -48,7 +51,7 @@ const accessOf = (
 ): Access | null => {
   const levels = [
     manifest.benchmark.access,
-    // A file that no longer decodes may be one whose "private" was mistyped.
+    // A file that cannot be decoded is not taken as public, since the mistake may be a mistyped "private".
     ...(location ? [today.get(location.path) ?? null] : []),
     ...own.filter(({ name }) => name === manifest.benchmark.name).map(({ access }) => access ?? null),
     ...others
@@ -95,7 +98,7 @@ export const selectResults = (
     });
   });
 
-/** What to tell the user of a result's text. `where` completes "its rows are in …". */
+/** The warning to give about a result's text, if any. `where` names the output, such as "the bundle". */
 export const textNote = ({ manifest, access, text }: Selected, where: string): string | undefined => {
   const { name } = manifest.benchmark;
   if (text)

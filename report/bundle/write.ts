@@ -1,4 +1,4 @@
-// Writes a bundle as a folder or a zip: whole or not at all, and never over anything else.
+// Writes a bundle as a folder or a zip. It appears either complete or not at all, and it never overwrites anything.
 import { randomUUID } from "node:crypto";
 import {
   copyFileSync,
@@ -34,7 +34,10 @@ const writeFolder = (copies: readonly Copy[], target: string): void => {
   }
 };
 
-/** Nothing is compressed, as zlib's output varies between versions. A zip's times are local, so this one is too. */
+/**
+ * The zip must have the same bytes everywhere. Nothing is compressed, because zlib's output varies between versions. A
+ * zip stores local times, so the fixed time is built in the local time zone.
+ */
 const writeZip = (copies: readonly Copy[], target: string, top: string): Promise<void> => {
   const zip = new ZipFile();
   const output = createWriteStream(target, { flags: "wx", flush: true });
@@ -67,7 +70,7 @@ export const checkTarget = (target: UserFile): Effect.Effect<void, InputError> =
         : Effect.void,
   );
 
-/** `top` names the one folder in a zip. */
+/** `top` is the name of the single top-level folder in a zip. */
 export const writeBundle = (
   bag: Files,
   target: UserFile,

@@ -1,4 +1,4 @@
-// Reliability diagrams: accuracy against confidence, in a panel for each result that has both.
+// Draws reliability diagrams, which plot accuracy against confidence. Each result that has both gets a panel.
 import type { Board, Cell, Table } from "../leaderboard/board.ts";
 import { marksKey, signsOf } from "../marks.ts";
 import { BOLD, CENTRED, FLUSH_RIGHT, fitted, footnote, label, SMALL } from "./lettering.ts";

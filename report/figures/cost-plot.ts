@@ -1,4 +1,4 @@
-// Score against cost, with a line through the models that no cheaper one beats.
+// Plots score against cost, with a line through the Pareto frontier: the models that no cheaper model beats.
 import { dollars, listed } from "../../base/wording.ts";
 import type { Board, Figure, Table } from "../leaderboard/board.ts";
 import { marksKey, signsOf } from "../marks.ts";
@@ -20,7 +20,7 @@ const overlap = (a: Box, b: Box): number =>
   Math.max(0, Math.min(a.x + a.width, b.x + b.width) - Math.max(a.x, b.x)) *
   Math.max(0, Math.min(a.y + a.height, b.y + b.height) - Math.max(a.y, b.y));
 
-/** The place beside a point where its name covers least of what is there, and the nearest of those. */
+/** Places a point's label where it overlaps least with what is already drawn. Ties go to the nearest place. */
 const placeFor = (x: number, y: number, width: number, taken: readonly Box[]): Box => {
   const frame = { x: 0, y: -8, width: WIDTH + 16, height: HEIGHT + 8 };
   const places = [0, -9, 9, -20, 20, -32, 32, -44, 44].flatMap((lift) =>
@@ -33,7 +33,9 @@ const placeFor = (x: number, y: number, width: number, taken: readonly Box[]): B
 
 type Point = readonly [number, number];
 
-/** Small ones, so that a name would rather cross the line than another name. */
+/**
+ * Boxes that reserve the space along a line. They are small, so that a label will cross the line before another label.
+ */
 const boxesAlong = (path: readonly Point[]): Box[] =>
   path.slice(1).flatMap(([x2, y2], index) => {
     const [x1, y1] = path[index] ?? [x2, y2];

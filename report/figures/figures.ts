@@ -1,4 +1,4 @@
-// A leaderboard's figures, as SVG files. They depend on nothing but the board, so they are the same on any machine.
+// The list of a leaderboard's figures. They depend only on the leaderboard, so their bytes are the same on any machine.
 import type { Board } from "../leaderboard/board.ts";
 import { calibrationPlot } from "./calibration-plot.ts";
 import { costPlot } from "./cost-plot.ts";
@@ -6,10 +6,10 @@ import { forestPlot } from "./forest.ts";
 import { heatMap } from "./heat-map.ts";
 import { svgFile } from "./svg.ts";
 
-/** Each draws one table, or nothing where the table has nothing for it to show. */
+/** Each function draws one table, or gives undefined if the table has nothing for it to show. */
 export const FIGURES = { forest: forestPlot, "heat-map": heatMap, cost: costPlot, calibration: calibrationPlot };
 
-/** Those of the overall table. A name has no extension. */
+/** Draws the figures of the overall table as SVG. The names have no file extension. */
 export const figuresOf = async (board: Board): Promise<{ name: string; svg: string }[]> =>
   Object.entries(FIGURES).flatMap(([name, draw]) => {
     const root = board.tables[0] && draw(board, board.tables[0]);

@@ -1,4 +1,4 @@
-// A forest plot: each model's score with its interval, in a panel for the average and for each benchmark.
+// Draws a forest plot of each model's score and interval. It has one panel for the average and one for each benchmark.
 import type { Board, Figure, Interval, Mark, Table } from "../leaderboard/board.ts";
 import { marksKey, signsOf } from "../marks.ts";
 import { BOLD, CENTRED, FLUSH_RIGHT, fitted, footnote, label, SMALL, widest } from "./lettering.ts";

@@ -1,4 +1,5 @@
-// A heat map of benchmarks by models. Benchmarks are the rows, since there are more of them and their names are longer.
+// Draws a heat map of benchmarks by models. Benchmarks are the rows, since there are more of them and their names are
+// longer.
 import type { Board, Figure, Mark, Table } from "../leaderboard/board.ts";
 import { marksKey, signsOf } from "../marks.ts";
 import { BOLD, CENTRED, FLUSH_RIGHT, fitted, footnote, label, SMALL, widest, widthOf } from "./lettering.ts";
@@ -26,7 +27,7 @@ interface Square {
   readonly result?: string | undefined;
 }
 
-/** One without squares is a heading. */
+/** A row without squares is a category's heading. */
 interface Row {
   readonly title: string;
   readonly isBold: boolean;
@@ -118,7 +119,7 @@ export const heatMap = (board: Board, table: Table): Shape | undefined => {
   const squares = rows.flatMap((row) => row.squares);
   const values = squares.flatMap(({ figure, isScaled }) => (figure && isScaled ? [figure.value] : []));
   if (values.length === 0) return undefined;
-  // A narrower ramp would make small gaps look large.
+  // The colours span at least 0.5, because a narrower range would make small differences look large.
   const scale = linearScale(
     [...values, Math.max(0, Math.max(...values) - 0.5), Math.min(1, Math.min(...values) + 0.5)],
     5,

@@ -1,4 +1,5 @@
-// Text in figures. Widths are estimates for Helvetica, as measuring a font would make the layout depend on the machine.
+// Measures, shortens and places text in figures. Widths are estimates for Helvetica, because measuring a real font
+// would make the layout depend on the machine.
 import { type Attributes, COLOURS, type Shape, shape } from "./svg.ts";
 
 const FONT_SIZE = 11;
@@ -7,6 +8,7 @@ export const BOLD = { "font-weight": "bold" } as const;
 export const CENTRED = { "text-anchor": "middle" } as const;
 export const FLUSH_RIGHT = { "text-anchor": "end" } as const;
 
+/** The approximate widths of characters, in ems. */
 const EMS: readonly (readonly [RegExp, number])[] = [
   [/[ijlftI .,:;'!|/()[\]]/, 0.29],
   [/[r-]/, 0.34],
@@ -31,7 +33,7 @@ const leading = (letters: readonly string[], width: number, size: number): strin
   });
 };
 
-/** It cuts from the middle, since long names tend to differ at their ends. */
+/** Shortens a text to fit a width. It cuts from the middle, since long names tend to differ at their ends. */
 export const fitted = (text: string, width: number, size = FONT_SIZE): string => {
   if (widthOf(text, size) <= width + 0.01) return text;
   const half = (width - size) / 2;
@@ -40,13 +42,13 @@ export const fitted = (text: string, width: number, size = FONT_SIZE): string =>
     .join("")}`;
 };
 
-/** `y` is the middle of the line. Not every program that reads SVG knows `dominant-baseline`. */
+/** `y` is the middle of the line. The offset is added here because some SVG readers ignore `dominant-baseline`. */
 export const label = (x: number, y: number, text: string, more: Attributes = {}): Shape =>
   shape("text", { x, y: y + 3.8, ...more }, text);
 
 const LINE_HEIGHT = 13;
 
-/** Small print, wrapped, from `y` down. */
+/** Wraps a text in small type into lines, starting at `y`. */
 export const footnote = (x: number, y: number, width: number, text: string): { lines: Shape[]; bottom: number } => {
   const lines: string[] = [];
   for (const word of text.split(" ").map((each) => fitted(each, width, 10))) {

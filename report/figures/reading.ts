@@ -21,7 +21,7 @@ export const rangeText = ({ range: [best, worst] }: Rank): string => (best === w
 export const isBaseline = ({ models }: Board, model: string): boolean =>
   models.some(({ name, is_baseline }) => name === model && is_baseline);
 
-/** A table's column, with its results by model. */
+/** A table's column, joined with its definition and with its cells by model. */
 export interface Entry {
   readonly title: string;
   readonly metric: string;
@@ -48,16 +48,19 @@ export const cellsOf = (entries: readonly Entry[]): Cell[] => [
   ...new Set(entries.flatMap(({ cells }) => [...cells.values()])),
 ];
 
-/** Those that an aggregate takes on from its results. An incomplete one counts in none. */
+/**
+ * The marks that a model's averages inherit from its results. Incomplete results count in no average, so that mark is
+ * not inherited.
+ */
 export const marksUnder = (cells: readonly Cell[], model: string): Mark[] =>
   (["stale", "imported"] as const).filter((mark) =>
     cells.some((cell) => cell.model === model && cell.marks.includes(mark)),
   );
 
-/** A table with more columns is summed up by category, so that it can be taken in. */
+/** An overall table with more columns than this is summarized by category, to keep it readable. */
 const MOST_COLUMNS = 11;
 
-/** The tables of the categories by which a table is summed up, if it is. */
+/** The category tables that summarize the overall table. Empty if it needs no summary, or for any other table. */
 export const summaryOf = (board: Board, table: Table): Table[] => {
   const categories = byCategory(entriesOf(board, table)).map(([category]) => category);
   const parts = categories.flatMap((category) => board.tables.slice(1).find(({ title }) => title === category) ?? []);
@@ -73,7 +76,7 @@ export const scoreOf = (cell: Cell | undefined, metric: string): Figure | null =
   return typeof score?.mean === "number" ? { value: score.mean, ci95: score.ci95 } : null;
 };
 
-/** In the order in which the categories first appear. */
+/** Groups columns by category, in the order in which the categories first appear. */
 export const byCategory = (entries: readonly Entry[]): [string, Entry[]][] =>
   [...new Set(entries.map(({ column }) => column.category))].map((category) => [
     category,
@@ -85,5 +88,5 @@ export const spanOf = ({ value, ci95 }: Figure): number[] => [value, ...(ci95 ??
 /** The same as `shortId`, whose module a browser can't load. */
 export const shortDigest = (digest: string): string => digest.replace("sha256:", "").slice(0, 12);
 
-/** Where a figure came from, for its small print. */
+/** The footnote that says which leaderboard a figure came from. */
 export const sourceNote = ({ manifest }: Board): string => `Manifest ${shortDigest(manifest)}.`;

@@ -1,20 +1,20 @@
-// Axes that end on round numbers.
+// Chooses the range and the ticks of an axis, so that it starts and ends on round numbers.
 import type { Interval } from "../leaderboard/board.ts";
 
 export interface Scale {
-  /** From 0 at the axis's start to 1 at its end. */
+  /** A value's position on the axis, from 0 at its start to 1 at its end. */
   readonly share: (value: number) => number;
   readonly ticks: readonly { readonly value: number; readonly text: string }[];
 }
 
-/** Parsed, because `**` is not exact for every power of ten. */
+/** The number is parsed from text, because `**` is not exact for every power of ten. */
 const scientific = (digits: number, power: number): number => Number(`${digits}e${power}`);
 
 const powerOf = (value: number): number => Number(value.toExponential().split("e")[1]);
 
 const NEARLY = 1e-9;
 
-/** `bounds` keep an axis with one value on it from running past what the metric can be. */
+/** If all values are equal, the axis is widened around them. `bounds` keep it within the metric's range. */
 export const linearScale = (values: readonly number[], mostSteps: number, bounds: Interval | null = null): Scale => {
   let [low, high] = values.length > 0 ? [Math.min(...values), Math.max(...values)] : [0, 1];
   if (high - low <= NEARLY * Math.max(1, Math.abs(high))) {
@@ -40,7 +40,7 @@ export const linearScale = (values: readonly number[], mostSteps: number, bounds
   }
 };
 
-/** For sums above zero. */
+/** A logarithmic axis for amounts of money, which must be above zero. */
 export const dollarScale = (sums: readonly number[]): Scale => {
   const [low, high] = [Math.min(...sums) / 1.15, Math.max(...sums) * 1.15];
   const powers = Array.from({ length: powerOf(high) - powerOf(low) + 2 }, (_, index) => powerOf(low) + index);

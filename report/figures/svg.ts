@@ -1,4 +1,5 @@
-// Drawings as plain trees. They are written as SVG files here, and the page makes elements of them.
+// Represents a drawing as a plain tree, which is written here as an SVG file and which the page turns into elements. No
+// charting library is used, because `verify` needs the same bytes on every machine.
 
 export type Attributes = Readonly<Record<string, string | number | undefined>>;
 
@@ -6,11 +7,11 @@ export interface Shape {
   readonly tag: string;
   readonly attributes: Attributes;
   readonly children: readonly (Shape | string)[];
-  /** The manifest that it shows, which the page links to. */
+  /** The id of the result that this shape shows. The page turns the shape into a link to it. */
   readonly result?: string;
 }
 
-/** The page swaps each for the CSS variable of its name, and so follows the reader's theme. */
+/** The page replaces each colour with the CSS variable of the same name, so that figures follow the reader's theme. */
 export const COLOURS = {
   paper: "#ffffff",
   ink: "#1b2430",
@@ -22,7 +23,9 @@ export const COLOURS = {
 
 export const SVG_NAMESPACE = "http://www.w3.org/2000/svg";
 
-/** Tenths of a pixel are enough, and keep the last digits of a logarithm out of the file. */
+/**
+ * A tenth of a pixel is precise enough. Rounding also hides the last digits of a logarithm, which can vary by machine.
+ */
 const rounded = (value: number): number => Math.round(value * 10) / 10;
 
 export const shape = (tag: string, attributes: Attributes, ...children: readonly (Shape | string)[]): Shape => ({

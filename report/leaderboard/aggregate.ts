@@ -1,4 +1,4 @@
-// The aggregation: a step like a run's own, from a suite's results to its leaderboard.
+// Computes a suite's leaderboard from its results. This is a pipeline stage, cached like the stages of a run.
 import * as Effect from "effect/Effect";
 import { type Blob, Blobs } from "../../cache/blobs.ts";
 import { type BlobDigest, digestOf } from "../../cache/digest.ts";
@@ -14,7 +14,7 @@ import { type Contest, contestOf } from "./contest.ts";
 import { FEWEST_AS_A_SAMPLE } from "./standings.ts";
 import { type Plan, type Slot, tableOf } from "./table.ts";
 
-/** A leaderboard, before its manifest is made from it. */
+/** A leaderboard without its manifest's id. The manifest holds the digest of this value, so it is made afterwards. */
 export type Aggregated = Omit<Board, "manifest">;
 
 const METHODS = [
@@ -29,7 +29,9 @@ const METHODS = [
 
 const slugOf = (title: string): string => title.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "_");
 
-/** A category's table is left out where it would repeat the overall one. */
+/**
+ * Plans one table for each category. A category that has every column gets none, as it would repeat the overall table.
+ */
 const byCategory = (slots: readonly Slot[], total: number): Plan[] => {
   const titles = [...new Set(slots.map(({ group }) => group.column.category))];
   return titles
@@ -43,7 +45,7 @@ const byCategory = (slots: readonly Slot[], total: number): Plan[] => {
     .filter((plan) => plan.slots.length < total);
 };
 
-/** `files` are the manifests that the request cites. */
+/** `files` are the manifests of the results that the inputs cite. */
 export const aggregate = (
   { suite, results: cited, prices, layout }: Request,
   files: readonly ManifestFile[],
@@ -98,7 +100,9 @@ export const aggregate = (
     };
   });
 
-/** A manifest's id covers its bytes and its outputs, so the request is key enough. */
+/**
+ * `files` need not be in the cache key. The inputs cite each of them by its id, which covers its bytes and its outputs.
+ */
 export const aggregateStage = (files: readonly ManifestFile[]): Stage<Request, NoConfig, Blob, null, AuditError> => ({
   name: "aggregate",
   run: (request) =>

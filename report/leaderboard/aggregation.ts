@@ -1,4 +1,5 @@
-// The aggregation's manifest: the results that a leaderboard cites, what was stated of them, and its standings.
+// The manifest of a leaderboard, which is called an aggregation to tell it from the manifest of a run. It records the
+// results that were used, the prices and layout that were assumed, and the standings.
 import * as Schema from "effect/Schema";
 import { prettyJson } from "../../base/versioned.ts";
 import { digestOf } from "../../cache/digest.ts";
@@ -9,12 +10,12 @@ export const AGGREGATION_FORMAT = 1;
 const Interval = Schema.Tuple(Schema.Finite, Schema.Finite);
 const Figure = Schema.NullOr(Schema.Struct({ value: Schema.Finite, ci95: Schema.NullOr(Interval) }));
 
-/** What the project knows of a result, and its manifest can't say. */
+/** A result on the leaderboard, with the facts that the project knows about it and its manifest does not hold. */
 const Cited = Schema.Struct({
   name: Schema.String,
   manifest: Digest,
   imported: Schema.Boolean,
-  /** The inputs that have changed since. Null where they could not be read. */
+  /** The inputs that have changed since the result was made. Null if they could not be read. */
   edits: Schema.NullOr(Schema.Array(Schema.String)),
   /** Whether its per-instance values, and its judges' verdicts, were used. */
   values: Schema.Boolean,
@@ -22,7 +23,7 @@ const Cited = Schema.Struct({
 });
 export type Cited = typeof Cited.Type;
 
-/** A table that a HELM schema lays out. */
+/** A table that a HELM schema file asks for. */
 const Laid = Schema.Struct({
   id: Schema.String,
   title: Schema.String,
@@ -39,7 +40,7 @@ const Request = Schema.Struct({
   prices: byName(Schema.Struct({ input: Schema.Finite, output: Schema.Finite })),
   layout: Schema.NullOr(Schema.Struct({ file: Schema.String, digest: Digest, tables: Schema.Array(Laid) })),
 });
-/** All that a leaderboard follows from. */
+/** Everything that a leaderboard is computed from. */
 export type Request = typeof Request.Type;
 
 const Standing = Schema.Struct({
@@ -57,7 +58,7 @@ export const Aggregation = Schema.Struct({
   titer: Manifest.fields.titer,
   ...Request.fields,
   tables: Schema.Array(Schema.Struct({ id: Schema.String, title: Schema.String, standings: Schema.Array(Standing) })),
-  /** Of the whole leaderboard, as JSON. */
+  /** The digest of the whole leaderboard as JSON. */
   output: Digest,
 });
 export type Aggregation = typeof Aggregation.Type;

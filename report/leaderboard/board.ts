@@ -1,14 +1,16 @@
-// A suite's leaderboard: all that its tables, figures and page show, apart from instances. It holds no instance's text.
+// The data of a suite's leaderboard: everything that its tables, figures and page show, except the instances. It never
+// holds an instance's text.
 import type { About } from "../../stages/about.ts";
 
 export type Interval = readonly [number, number];
 
+/** A number with its 95% confidence interval. */
 export interface Figure {
   readonly value: number;
   readonly ci95: Interval | null;
 }
 
-/** 1 is best. Equal values share a rank. */
+/** Rank 1 is the best. Equal values share a rank. */
 export interface Rank {
   readonly rank: number;
   /** The best and the worst rank that the data allow, corrected for multiple comparisons. */
@@ -26,14 +28,14 @@ export interface JudgeHealth {
   readonly name: string;
   readonly mean: number | null;
   readonly valid: number;
-  /** The share of the replies put to it that have no valid verdict. */
+  /** The share of the replies sent to this judge for which it gave no valid verdict. */
   readonly failure_rate: number | null;
   readonly judges_itself: boolean;
 }
 
 export interface JuryHealth {
   readonly judges: readonly JudgeHealth[];
-  /** The ICC of the judges' scores. Null with fewer than two judges. */
+  /** The intraclass correlation (ICC) of the judges' scores. Null if there are fewer than two judges. */
   readonly agreement: Figure | null;
 }
 
@@ -45,28 +47,30 @@ export interface CalibrationBin {
 
 export type Mark = "stale" | "incomplete" | "imported";
 
-/** One result: a model on a column. */
+/** The result of one model in one column. */
 export interface Cell {
   readonly model: string;
   readonly column: string;
   readonly manifest: string;
   readonly run: string;
-  /** Every metric, the column's main one too. */
+  /** The score of every metric, including the column's main metric. */
   readonly scores: Readonly<Record<string, Scored>>;
-  /** The main metric from 0 to 1, higher being better. Null where it has no such scale, or no value. */
+  /**
+   * The main metric rescaled to run from 0 to 1, where higher is better. Null if it has no bounded scale or no value.
+   */
   readonly scaled: Figure | null;
   /** Null for a baseline or an incomplete result. */
   readonly rank: Rank | null;
   readonly marks: readonly Mark[];
   readonly caveats: readonly string[];
   readonly tokens: { readonly input: number; readonly output: number };
-  /** In dollars, where the price is known. */
+  /** In dollars. Null if the price is not known. */
   readonly cost: { readonly model: number | null; readonly jury: number | null };
   readonly jury: JuryHealth | null;
   readonly calibration: readonly CalibrationBin[] | null;
 }
 
-/** Results that may be compared: the same data, prompt, sample and jury. */
+/** A set of results that can be compared, because they share their data, prompt, sample and jury. */
 export interface Column {
   readonly id: string;
   readonly title: string;
@@ -78,31 +82,32 @@ export interface Column {
   readonly metric: string;
   readonly range: Interval | null;
   readonly lower_is_better: boolean;
-  /** How `scaled` follows from the score, like "(s − 1) / 4". Null where it is the score. */
+  /** The formula that turns a score into `Cell.scaled`, such as "(s − 1) / 4". Null if no rescaling is done. */
   readonly rescaling: string | null;
   readonly instances: number;
-  /** What sets it apart from another column of its benchmark, like "prompt". */
+  /** How it differs from the other columns of the same benchmark, such as "prompt". */
   readonly differs_by: readonly string[];
 }
 
+/** One model's row in a table. */
 export interface Standing {
   readonly model: string;
   readonly macro_average: Figure | null;
   readonly mean_win_rate: Figure | null;
   readonly rank: Rank | null;
-  /** How many of the table's columns it has a complete result in. */
+  /** The number of the table's columns in which the model has a complete result. */
   readonly covered: number;
-  /** Here only if it lacks a column that the aggregates count. Its win rate then covers the rest alone. */
+  /** Set if the model lacks a column that counts in the aggregates. Its win rate then covers only the other columns. */
   readonly partial?: true;
   readonly cost: number | null;
 }
 
-/** The overall table, a category's, or one that a HELM schema lays out. */
+/** The overall table, the table of one category, or a table from a HELM schema file. */
 export interface Table {
   readonly id: string;
   readonly title: string;
   readonly columns: readonly { readonly column: string; readonly metric: string; readonly title: string }[];
-  /** Best first, and baselines last. */
+  /** Sorted with the best model first and the baselines last. */
   readonly standings: readonly Standing[];
   readonly notes: readonly string[];
 }
@@ -116,6 +121,6 @@ export interface Board {
   readonly cells: readonly Cell[];
   /** The overall table comes first. */
   readonly tables: readonly Table[];
-  /** How the aggregates, intervals and ranks were made, in sentences. */
+  /** Sentences that explain how the aggregates, intervals and ranks were computed. */
   readonly methods: readonly string[];
 }

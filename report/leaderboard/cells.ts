@@ -1,4 +1,4 @@
-// A result as the leaderboard shows it, with its marks, cost, jury and calibration.
+// Turns each result into a leaderboard cell, with its marks, caveats, cost, jury health and calibration.
 import * as Effect from "effect/Effect";
 import * as Rec from "effect/Record";
 import { meanOf, sumOf } from "../../base/statistics/moments.ts";
@@ -18,7 +18,10 @@ import { scaled } from "./scale.ts";
 
 const BINS = 10;
 
-/** Bins of near-equal size. Equally confident replies stay together, so their order can't shape the curve. */
+/**
+ * Splits replies into bins of nearly equal size. Replies with equal confidence share a bin, so the order of the replies
+ * cannot change the curve. `correct` is 1 for a right reply and 0 for a wrong one.
+ */
 export const calibrationBins = (confidences: readonly number[], marks: readonly number[]): CalibrationBin[] => {
   const sorted = confidences.toSorted((a, b) => a - b);
   const tops = Array.from({ length: BINS }, (_, bin) => sorted[Math.ceil(((bin + 1) * sorted.length) / BINS) - 1] ?? 1);
@@ -41,7 +44,10 @@ const calibrationOf = ({ manifest, cited }: Result): Effect.Effect<CalibrationBi
     );
   });
 
-/** Verdicts that a bundle withholds are not used even where they are at hand, so that its reader gets the same. */
+/**
+ * If a bundle leaves the verdicts out, they are ignored even when this store has them. Otherwise a reader of the bundle
+ * would compute a different leaderboard.
+ */
 const juryOf = ({ manifest, cited }: Result): Effect.Effect<JuryHealth | null, AuditError, Blobs> =>
   Effect.updateService(juryHealthOf(manifest), Blobs, (blobs) =>
     cited.verdicts ? blobs : { ...blobs, inspect: () => Effect.succeed("absent" as const) },
@@ -76,7 +82,7 @@ const caveatsOf = ({ manifest, cited: { edits } }: Result, neighbours: readonly 
   ].filter((caveat) => caveat !== false);
 };
 
-/** The contest is that of the column's main metric. */
+/** `comparison` must be for the column's main metric. */
 export const cellsOf = (contest: Contest, prices: Request["prices"]): Effect.Effect<Cell[], AuditError, Blobs> => {
   const { group, metric, scale } = contest;
   const ranks = ranksIn(contest);

@@ -1,4 +1,4 @@
-// Checks an aggregation's manifest by deriving it again from the results that it cites.
+// Verifies a leaderboard's manifest by computing the leaderboard again from the results that it cites.
 import { isDeepStrictEqual } from "node:util";
 import * as Effect from "effect/Effect";
 import { counted } from "../../base/wording.ts";
@@ -14,16 +14,18 @@ import { Release } from "../../pipeline/release.ts";
 import { aggregate, leaderboardOf } from "./aggregate.ts";
 import { type AggregationFile, type Cited, requestOf } from "./aggregation.ts";
 
+/** What `verify` can never prove about a leaderboard. */
 export const STATED_LIMIT =
   "That the leaderboard's prices, layout and stale marks are right. They are its author's word.";
 
+/** Whether the store holds undamaged copies of a result's per-instance values and of its verdicts. */
 export const atHand = (manifest: Manifest): Effect.Effect<Pick<Cited, "values" | "verdicts">, StoreError, Blobs> => {
   const has = (...kinds: OutputKind[]): Effect.Effect<boolean, StoreError, Blobs> =>
     allSound(kinds.flatMap((kind) => nodesOf(manifest, kind)).map(({ output }) => output));
   return Effect.all({ values: has("values", "clusters"), verdicts: has("verdicts") });
 };
 
-/** Names the release that made the leaderboard, if it isn't this one. */
+/** A sentence that names the release that made the leaderboard, or undefined if this release made it. */
 export const otherReleaseOf = ({ aggregation }: AggregationFile): Effect.Effect<string | undefined, never, Release> =>
   Effect.map(Release, (release) => {
     const { version, code } = aggregation.titer;
@@ -48,7 +50,7 @@ export const compareAggregations = (
   } else findings.differs.push(`Derived again, the leaderboard's standings come out differently. ${otherRelease}`);
 };
 
-/** `files` are the manifests that it cites, in its order. */
+/** `files` are the manifests that the leaderboard cites, in the same order. */
 export const checkAggregation = (
   stated: AggregationFile,
   files: readonly ManifestFile[],

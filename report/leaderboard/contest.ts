@@ -1,4 +1,4 @@
-// One metric in one column: each model's score, and the gap between any two.
+// Compares the models in one column on one metric: each model's score, and the difference between each pair of models.
 import * as Effect from "effect/Effect";
 import { getOrMake } from "../../base/memo.ts";
 import { type Gap, pairedGap, pValueOf, scaledGap } from "../../base/statistics/gap.ts";
@@ -12,7 +12,7 @@ import { contends, type Group, type Result } from "./columns.ts";
 import { type Scale, scaled, scaleOf } from "./scale.ts";
 
 export interface Entrant {
-  /** The score, negated where lower is better. */
+  /** The score, negated if lower is better, so that a higher value is always better. */
   readonly merit: number;
   readonly scaled: Figure | null;
   readonly result: Result;
@@ -22,18 +22,22 @@ export interface Contest {
   readonly group: Group;
   readonly metric: string;
   readonly scale: Scale;
-  /** Complete results that have the metric, by model. Baselines are among them. */
+  /** The complete results that have the metric, by model. Baselines are included. */
   readonly entrants: ReadonlyMap<string, Entrant>;
   /** The models that are ranked. */
   readonly contenders: readonly string[];
-  /** The first's merit less the second's. */
+  /** The first model's signed score minus the second's, with what a significance test needs. */
   readonly gap: (first: string, second: string) => Gap;
+  /** Whether every pair of models was compared instance by instance. */
   readonly isPaired: boolean;
 }
 
 const UNTESTABLE: Omit<Gap, "mean"> = { variance: 0, df: 0, differing: Number.NEGATIVE_INFINITY };
 
-/** From the two intervals alone, each by its longer arm. */
+/**
+ * Estimates the gap from the two confidence intervals, for when per-instance values cannot be paired. An interval may
+ * be asymmetric, so its longer half is used.
+ */
 const unpairedGap = (scores: readonly (Scored | undefined)[], mean: number): Gap => {
   let [variance, n] = [0, Number.POSITIVE_INFINITY];
   for (const score of scores) {
@@ -88,7 +92,7 @@ export const contestOf = (group: Group, metric: string): Effect.Effect<Contest, 
     return { group, metric, scale, entrants, contenders: rivals.map(([model]) => model), gap, isPaired };
   });
 
-/** Empty where there is nothing to compare. */
+/** Ranks the models. The map is empty if fewer than two can be ranked. */
 export const ranksIn = ({ contenders, entrants, gap }: Contest): Map<string, Rank> =>
   ranksOf(
     contenders.length > 1 ? contenders : [],

@@ -1,4 +1,5 @@
-// Lays tables out from a HELM schema file: one for each group of benchmarks and each of its groups of metrics.
+// Reads the layout of leaderboard tables from a HELM schema file. Each group of benchmarks gets one table for each of
+// its metric groups.
 import { basename } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
@@ -47,7 +48,9 @@ const HelmSchema = Schema.Struct(
 );
 type HelmSchema = typeof HelmSchema.Type;
 
-/** HELM passes over a name that is not defined. Here that would silently drop a benchmark from an average. */
+/**
+ * HELM ignores a name that is not defined. Here it is an error, as it would silently drop a benchmark from an average.
+ */
 const checkNames = ({ value, placeOf }: YamlFile<HelmSchema>): Effect.Effect<void, InputError> =>
   Effect.gen(function* () {
     for (const [key, defined] of [
@@ -66,7 +69,7 @@ const checkNames = ({ value, placeOf }: YamlFile<HelmSchema>): Effect.Effect<voi
     }
   });
 
-/** The group and all below it, each once, so a cycle does no harm. */
+/** The group and all of its subgroups. Each is visited once, so a cycle in the file does no harm. */
 const membersOf = (top: RunGroup, { run_groups }: HelmSchema): RunGroup[] => {
   const found = new Set<RunGroup>();
   const visit = (group: RunGroup | undefined): void => {
@@ -78,7 +81,11 @@ const membersOf = (top: RunGroup, { run_groups }: HelmSchema): RunGroup[] => {
   return [...found];
 };
 
-/** The catalog's `med_qa` is not MedHELM's, so a group takes a benchmark of its own name only if it has no other. */
+/**
+ * The results that belong to a group. Catalog entries that declare the group come first, and a benchmark with the
+ * group's own name is used only if there are none. For example, the catalog's `med_qa` is not the benchmark that
+ * MedHELM calls `med_qa`.
+ */
 const resultsIn = ({ name }: RunGroup, manifests: readonly Manifest[]): Manifest[] => {
   const having = (wanted: (benchmark: string) => boolean): Manifest[] =>
     manifests.filter(({ benchmark }) => wanted(benchmark.name));
@@ -86,6 +93,7 @@ const resultsIn = ({ name }: RunGroup, manifests: readonly Manifest[]): Manifest
   return renamed.length > 0 ? renamed : having((own) => own === name);
 };
 
+/** The name under which the results hold a metric. A jury's score has several names, and any of them matches. */
 const metricIn = (wanted: string, manifests: readonly Manifest[]): string | undefined => {
   const juries = [JURY_SCORE, ...JURY_NAMES].includes(wanted) ? manifests.flatMap(({ jury }) => jury ?? []) : [];
   return [wanted, ...juries.map(({ metric = JURY_SCORE }) => metric)].find((metric) =>

@@ -1,4 +1,5 @@
-// Aggregations' manifests in results/<suite>/leaderboards/. They stand apart from the runs', which have another shape.
+// Saves and finds the manifests of leaderboards, in results/<suite>/leaderboards/. They have their own folder because
+// their format differs from that of a run's manifest.
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import * as Effect from "effect/Effect";
@@ -38,7 +39,7 @@ export const decodeAggregation = (
     return found;
   });
 
-/** By its id, the start of its id, or its file's path. `undefined` if no leaderboard's is meant. */
+/** Finds a manifest by its id, a prefix of its id, or its path. Gives undefined if that names no leaderboard. */
 export const findAggregation = (
   { results, cwd }: { readonly results: UserFile; readonly cwd: string },
   typed: string,

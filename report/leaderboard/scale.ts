@@ -1,4 +1,4 @@
-// Which way a metric is better, and how it maps onto 0 to 1.
+// A metric's range and direction, and how its scores are rescaled to run from 0 to 1.
 import type { Manifest } from "../../manifests/manifest.ts";
 import { METRICS, type MetricDescription } from "../../stages/metric/descriptions.ts";
 import { depthOf } from "../../stages/metric/families.ts";
@@ -35,7 +35,7 @@ export const scaled = ({ mean, ci95 }: Scored, { range, sign }: Scale): Figure |
   return { value: map(mean), ci95: bounds ? [Math.min(...bounds), Math.max(...bounds)] : null };
 };
 
-/** Like "(s − 1) / 4". Null where the score is used as it is, or not at all. */
+/** The rescaling formula, such as "(s − 1) / 4". Null if the score needs no rescaling or cannot be rescaled. */
 export const rescalingOf = ({ range, sign }: Scale): string | null => {
   if (range === null || sign === 0) return null;
   const [low, high] = range;

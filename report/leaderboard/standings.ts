@@ -1,4 +1,4 @@
-// Each model's macro-average, mean win rate and rank over a table's benchmarks.
+// Computes each model's macro-average, mean win rate and rank over the benchmarks of a table.
 import { pairedGap, pValueOf, scaledGap, summedGap, tTest } from "../../base/statistics/gap.ts";
 import { meanOf, spreadOf, sumOf } from "../../base/statistics/moments.ts";
 import { ranksOf } from "../../base/statistics/ranks.ts";
@@ -7,17 +7,20 @@ import { settled, winRates } from "../../base/statistics/win-rate.ts";
 import type { Figure, Interval, Standing } from "./board.ts";
 import type { Contest } from "./contest.ts";
 
-/** The columns of one benchmark, such as CLEAR's conditions. As in HELM, they count once, at their mean. */
+/** The columns of one benchmark, such as one for each of CLEAR's conditions. As in HELM, their mean counts once. */
 export type Unit = readonly Pick<Contest, "scale" | "entrants" | "contenders" | "gap">[];
 
-/** Fewer benchmarks can't show how scores vary from one to another. */
+/** The fewest benchmarks from which we estimate how much scores vary between benchmarks. */
 export const FEWEST_AS_A_SAMPLE = 5;
 
 export const isScaled = (unit: Unit): boolean => unit.every(({ scale }) => scale.range !== null);
 
 export const covers = (model: string, unit: Unit): boolean => unit.every(({ entrants }) => entrants.has(model));
 
-/** The mean of independent figures. Its interval's arms are theirs, added in squares (Zou's MOVER). */
+/**
+ * The mean of independent statistics. Each half of its interval combines their halves as a root sum of squares (Zou's
+ * MOVER method).
+ */
 const meanFigure = (figures: readonly Figure[]): Figure => {
   const value = meanOf(figures.map((figure) => figure.value));
   const arm = (side: 0 | 1): number => {
@@ -27,7 +30,7 @@ const meanFigure = (figures: readonly Figure[]): Figure => {
   return { value, ci95: figures.every(({ ci95 }) => ci95) ? [value - arm(0), value + arm(1)] : null };
 };
 
-/** Student's interval for the mean of shares, one from each benchmark. */
+/** Student's t interval for the mean of values from 0 to 1, one for each benchmark. */
 const acrossBenchmarks = (shares: readonly number[]): Interval | null => {
   const count = shares.length;
   if (count < FEWEST_AS_A_SAMPLE || new Set(shares.map(settled)).size === 1) return null;
@@ -46,7 +49,10 @@ const macroAverage = (model: string, units: readonly Unit[]): Figure | null => {
   return { value, ci95: bounds.length > 0 ? [Math.min(...bounds), Math.max(...bounds)] : null };
 };
 
-/** Two models differ only if other instances, and other benchmarks like these, would both still part them. */
+/**
+ * Two models count as different only if the difference would hold both on other instances and on other benchmarks like
+ * these. So the larger of the two p-values is used.
+ */
 const pValueBetween = (first: string, second: string, units: readonly Unit[]): number => {
   const gaps = units.map((unit) =>
     summedGap(
@@ -78,7 +84,7 @@ const meanWinRates = (models: readonly string[], units: readonly Unit[]): (Figur
 
 type Placing = Pick<Standing, "model" | "macro_average" | "mean_win_rate" | "rank">;
 
-/** In the order of `models`. One that lacks a benchmark gets no macro-average and no rank. */
+/** The results are in the order of `models`. A model that lacks a benchmark gets no macro-average and no rank. */
 export const placingsOf = (models: readonly string[], units: readonly Unit[]): Placing[] => {
   const averaged = units.filter(isScaled);
   const averages = new Map(models.map((model) => [model, macroAverage(model, averaged)]));

@@ -1,4 +1,5 @@
-// One table: which of its columns count, the standings over them, and notes on all that was left out.
+// Builds one leaderboard table. It chooses the columns that count, computes the standings over them, and writes a note
+// about everything that was left out.
 import * as Arr from "effect/Array";
 import * as Order from "effect/Order";
 import { sumOf } from "../../base/statistics/moments.ts";
@@ -20,6 +21,7 @@ export interface Plan extends Pick<Table, "id" | "title" | "notes"> {
   readonly slots: readonly Slot[];
 }
 
+/** Groups columns by a key and by their metric. The main metrics of all columns count as the same metric. */
 const groupedBy = (slots: readonly Slot[], keyOf: (slot: Slot) => string): Arr.NonEmptyArray<Slot>[] =>
   Object.values(
     Arr.groupBy(slots, (slot) =>
@@ -31,7 +33,10 @@ const falling = <A>(key: (item: A) => number): Order.Order<A> => Order.mapInput(
 
 const freshIn = ({ group }: Slot): number => group.results.filter(({ cited }) => !cited.edits?.length).length;
 
-/** The largest sample among the versions that most models have, so that a smoke test never stands for a full run. */
+/**
+ * Chooses which version of a benchmark counts. Among the versions that most models have, it takes the one with the
+ * largest sample, so that a small trial run never replaces a full run.
+ */
 const chosenAmong = (versions: Arr.NonEmptyReadonlyArray<Slot>): Slot => {
   const most = Math.max(...versions.map(({ contenders }) => contenders.length));
   return Arr.min(

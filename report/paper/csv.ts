@@ -1,4 +1,4 @@
-// A leaderboard as CSV, at full precision. An empty cell is a value that doesn't exist or isn't known.
+// Writes a leaderboard as CSV, at full precision. An empty cell is a value that doesn't exist or isn't known.
 import { csvLine } from "../../base/escaping.ts";
 import type { Board, Interval, Rank } from "../leaderboard/board.ts";
 
@@ -20,7 +20,7 @@ const ranked = (rank: Rank | null): Row => ({
   rank_worst: rank?.range[1],
 });
 
-/** A row for each table and model. */
+/** Has one row for each table and model. */
 export const standingsCsv = ({ tables, cells, models, manifest }: Board): string =>
   csvOf(
     tables.flatMap(({ id, title, columns, standings }) => {
@@ -43,7 +43,10 @@ export const standingsCsv = ({ tables, cells, models, manifest }: Board): string
     }),
   );
 
-/** A row for each result and metric. What belongs to the result as a whole is on its main metric's row alone. */
+/**
+ * Has one row for each result and metric. Facts about a whole result, such as its cost, are only on its main metric's
+ * row.
+ */
 export const scoresCsv = ({ columns, cells }: Board): string =>
   csvOf(
     columns.flatMap((column) =>

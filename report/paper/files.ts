@@ -1,4 +1,4 @@
-// The tables and figures for a paper, by their files' names. None holds an instance's text.
+// Lists the table and figure files that are written for a paper. None of them holds an instance's text.
 
 import { FIGURES, figuresOf } from "../figures/figures.ts";
 import type { Board } from "../leaderboard/board.ts";
@@ -14,7 +14,7 @@ export const TABLE_FILES = {
   "leaderboard.tex": { format: "latex", write: leaderboardLatex },
 };
 
-/** In every format, unless one is named. */
+/** The tables in the format `only`, or in every format if none is given. */
 export const tableFiles = (board: Board, only?: string): SiteFile[] =>
   Object.entries(TABLE_FILES).flatMap(([path, { format, write }]) =>
     format === (only ?? format) ? [{ path, text: write(board) }] : [],

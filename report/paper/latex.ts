@@ -1,4 +1,4 @@
-// A leaderboard as LaTeX floats, each of which fits a page and can be copied alone.
+// Writes a leaderboard as LaTeX tables. Each fits on a page and can be copied into a paper on its own.
 import * as Arr from "effect/Array";
 import { latexText } from "../../base/escaping.ts";
 import type { Board } from "../leaderboard/board.ts";
@@ -7,7 +7,7 @@ import { caveatsOf, type Entry, type Sheet, sheetsOf } from "./sheets.ts";
 const MODELS_ACROSS = 4;
 const ROWS_DOWN = { scores: 12, standings: 30 };
 
-/** The signs in Titer's own sentences that pdfLaTeX has no glyph for. */
+/** Replacements for the symbols in Titer's own sentences that pdfLaTeX cannot print. */
 const SYMBOLS: Readonly<Record<string, string>> = {
   "−": "$-$",
   "≥": "$\\geq$",
@@ -28,7 +28,7 @@ const entryText = ({ text, isBold, details = [] }: Entry, side: string): string 
 
 const floatOf = ({ kind, title, legend, headings, rows }: Sheet): string[] => {
   const sides = headings.map((_, index) => (kind === "scores" ? (index > 0 ? "c" : "l") : index < 4 ? "l" : "r"));
-  // The braces keep a row that starts with a bracket from being read as the last one's option.
+  // Without the braces, LaTeX would read a row that starts with "[" as an option to the line break before it.
   const line = (cells: readonly string[]): string => `{}${cells.join(" & ")} \\\\`;
   const heads = headings.map((heading, index) => stacked(heading.split(/(?<=\/)/).map(set), sides[index] ?? "l"));
   return [
@@ -49,6 +49,7 @@ const floatOf = ({ kind, title, legend, headings, rows }: Sheet): string[] => {
   ];
 };
 
+/** Splits a table into parts that fit on a page. Each part repeats the first column. */
 const pagesOf = (sheet: Sheet): Sheet[] => {
   const others = sheet.headings.map((_, index) => index).slice(1);
   const across = sheet.kind === "scores" ? Arr.chunksOf(others, MODELS_ACROSS) : [others];

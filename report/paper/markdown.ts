@@ -1,4 +1,4 @@
-// A leaderboard as Markdown.
+// Writes a leaderboard as Markdown.
 import { markdownText } from "../../base/escaping.ts";
 import type { Board } from "../leaderboard/board.ts";
 import { caveatsOf, type Entry, type Sheet, sheetsOf } from "./sheets.ts";

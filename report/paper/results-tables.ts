@@ -1,5 +1,5 @@
-// A suite's results as tables for a spreadsheet, a README and a paper.
-// `verify` compares a bundle's tables with these bytes, so a change here needs a new bundle format.
+// Writes a suite's results as flat tables: CSV for a spreadsheet, Markdown for a README and LaTeX for a paper. `verify`
+// compares a bundle's tables with these bytes, so a change here needs a new bundle format.
 
 import { csvLine, latexText, markdownText } from "../../base/escaping.ts";
 import { shortId } from "../../cache/digest.ts";
@@ -7,7 +7,7 @@ import type { ValueTable } from "../../manifests/audit/values.ts";
 import type { ManifestFile } from "../../manifests/manifest-file.ts";
 import { scoreCells } from "../score-text.ts";
 
-/** Every metric, at full precision. */
+/** Has one row for each result and metric, at full precision. */
 export const resultsCsv = (files: readonly ManifestFile[]): string =>
   [
     [
@@ -57,7 +57,7 @@ export const resultsMarkdown = (files: readonly ManifestFile[]): string => {
   ].join("");
 };
 
-/** A plain tabular, which needs no package. */
+/** Uses only a plain `tabular`, so that it needs no LaTeX package. */
 export const resultsLatex = (files: readonly ManifestFile[]): string => {
   const line = (cells: readonly string[]): string => `${cells.map(latexText).join(" & ")} \\\\`;
   return [
@@ -73,7 +73,7 @@ export const resultsLatex = (files: readonly ManifestFile[]): string => {
   ].join("\n");
 };
 
-/** A row for each instance and trial. An empty cell is a missing value. */
+/** Has one row for each instance and trial. An empty cell is a missing value. */
 export const valuesCsv = (metrics: readonly string[], table: ValueTable): string =>
   [
     ["instance", "trial", ...metrics],

@@ -9,7 +9,7 @@ import { intervalText, NONE, STANDING_HEADINGS, standingCells } from "./standing
 export interface Entry {
   readonly text: string;
   readonly isBold?: boolean;
-  /** In smaller type, below. */
+  /** Lines that are printed below the text, in smaller type. */
   readonly details?: readonly string[];
 }
 
@@ -85,7 +85,7 @@ const scoresSheet = (board: Board, table: Table, notes: readonly string[]): Shee
   return { kind: "scores", title: table.title, legend, headings: ["Benchmark", ...models], rows, notes };
 };
 
-/** Scores that a later, narrower table shows are not set twice. */
+/** Gives standings and scores for each table. Scores are left out if later tables show all of them again. */
 export const sheetsOf = (board: Board): Sheet[] =>
   board.tables.flatMap((table, index) => {
     const later = board.tables.slice(index + 1).flatMap(({ columns }) => columns);
@@ -97,7 +97,7 @@ export const sheetsOf = (board: Board): Sheet[] =>
     return [...standings, ...(isRepeated && notes.length === 0 ? [] : [scoresSheet(board, table, notes)])];
   });
 
-/** Each caveat once for a benchmark, with the results that it is about unless that is all of them. */
+/** Lists each caveat once per benchmark. If it applies to only some of the benchmark's results, they are named. */
 export const caveatsOf = ({ columns, cells }: Board): string[] =>
   Object.values(Arr.groupBy(columns, ({ benchmark }) => `.${benchmark}`)).flatMap((kin) => {
     const own = cells.filter((cell) => kin.some(({ id }) => id === cell.column));

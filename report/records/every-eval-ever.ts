@@ -1,4 +1,5 @@
-// A result as a record of Every Eval Ever, schema 0.3.0, and its instances as that record's samples.
+// Converts a result to a record in the Every Eval Ever format (schema 0.3.0), and its instances to that record's
+// samples.
 
 import { portableName } from "../../base/escaping.ts";
 import { hexOf } from "../../cache/digest.ts";
@@ -15,16 +16,19 @@ import type { InstanceRecord } from "./instances.ts";
 
 const SCHEMA_VERSION = "0.3.0";
 
-/** The datastore keeps two names for itself. */
+/** The Every Eval Ever datastore reserves the folder names "data" and "unknown". */
 const folderName = (name: string): string => portableName(name).replace(/^(data|unknown)$/i, "$1_");
 
-/** The datastore wants developer/model, in names that can be folders. */
+/** The datastore needs a model's id to be developer/model, where both parts are valid folder names. */
 const modelId = (name: string): string => {
   const [first = "", ...rest] = name.split("/");
   return (rest.length > 0 ? [first, rest.join("_")] : ["local", first]).map(folderName).join("/");
 };
 
-/** The name must look like a random UUID. It is made from the manifest's id, so a result keeps its one record. */
+/**
+ * A record's file name must look like a random UUID. It is derived from the manifest's id, so that exporting a result
+ * again gives the same file.
+ */
 export const recordPaths = ({
   benchmark,
   model,
@@ -58,7 +62,7 @@ const metricConfig = (manifest: Manifest, metric: string, mean: number): object 
     lower_is_better: sign < 0,
     ...(range && {
       score_type: "continuous",
-      // Rounding can put a mean a hair outside its range, which the validator refuses.
+      // Rounding can put a mean just outside its range, and the format's validator refuses that.
       min_score: Math.min(range[0], mean),
       max_score: Math.max(range[1], mean),
     }),
@@ -131,13 +135,19 @@ export const evaluationRecord = (file: ManifestFile, { cell, date, authors, samp
   };
 };
 
-/** The format has a score and a yes or no for each sample, so the main metric needs a bounded value for each instance. */
+/**
+ * The format gives each sample a score and says whether it is correct. That needs a main metric with a bounded value
+ * for each instance.
+ */
 export const hasSamples = (manifest: Manifest): boolean => {
   const { range, sign } = scaleOf(manifest, manifest.main_metric);
   return range !== null && sign !== 0 && unfitMetric(manifest, manifest.main_metric) === undefined;
 };
 
-/** One for each trial that has a value of the main metric. It is correct only with the best score on the scale. */
+/**
+ * Gives one sample for each trial that has a value for the main metric. Only the best score on the scale counts as
+ * correct.
+ */
 export const samplesOf = (
   file: ManifestFile,
   { id, prompt = "", references = [], options, trials }: InstanceRecord,

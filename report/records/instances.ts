@@ -1,4 +1,4 @@
-// A result's instances, one record each, read a batch at a time.
+// Joins a result's outputs into one record for each instance. They are read in batches, so memory use stays small.
 import * as Effect from "effect/Effect";
 import * as Stream from "effect/Stream";
 import { allSound, type Blobs } from "../../cache/blobs.ts";
@@ -25,7 +25,7 @@ interface Judged {
   readonly reply: string | null;
 }
 
-/** Without its text, it has only `id` and each trial's `values`. */
+/** If the text is withheld, a record has only `id` and each trial's `values`. */
 export interface InstanceRecord {
   readonly id: string;
   readonly row?: Instance["fields"];
@@ -61,7 +61,7 @@ const textOutputs = (manifest: Manifest): [string, CitedNode["output"]][] => {
 const valueOutputs = (manifest: Manifest): [string, CitedNode["output"]][] =>
   numbered("values", nodesOf(manifest, "values"));
 
-/** The most of a result's instances that the store can give. */
+/** How much the store holds about a result's instances: their text and values, only their values, or nothing. */
 export const heldOf = (manifest: Manifest): Effect.Effect<"text" | "values" | "nothing", Records.ReadError, Blobs> =>
   Effect.gen(function* () {
     if (!(yield* allSound(valueOutputs(manifest).map(([, output]) => output)))) return "nothing";
@@ -104,7 +104,7 @@ const recordOf = (manifest: Manifest, line: Line, families: readonly Values[]): 
   };
 };
 
-/** Without `text`, no output that holds text is opened. */
+/** If `text` is false, no output that holds text is opened. */
 export const instanceRecords = (
   manifest: Manifest,
   text: boolean,
@@ -120,7 +120,7 @@ export const instanceRecords = (
   );
 };
 
-/** Python's `splitlines` also breaks at these, which JSON leaves as they are. */
+/** JSON leaves these characters unescaped, but Python's `splitlines` would break a line at them. */
 const escaped = (json: string): string =>
   json.replace(/[\u0085\u2028\u2029]/g, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`);
 

@@ -1,4 +1,4 @@
-// Cuts outputs into chunks of bounded size, each of which is read and written only when it is wanted.
+// Splits a result's outputs into data files of bounded size. Each file is read and built only when it is needed.
 import * as Effect from "effect/Effect";
 import { readRange } from "../../base/file-reading.ts";
 import type { Blobs } from "../../cache/blobs.ts";
@@ -6,15 +6,17 @@ import { type AuditError, type Lines, visitOutput } from "../../manifests/audit/
 import type { CitedNode, Manifest } from "../../manifests/manifest.ts";
 import { dataPath } from "./data.ts";
 
-/** Makers of files' text, by path. They may throw if the store changes under them. */
+/** For each path, a function that builds the file's text. It may throw if the store has changed in the meantime. */
 export type LazyFiles = ReadonlyMap<string, () => string>;
 
-/** With no "<" in it, no text can close the element that it stands in. */
+/** Escapes every "<", so that no text in the JSON can close the script element that holds it. */
 export const inertJson = (value: unknown): string => JSON.stringify(value).replaceAll("<", "\\u003c");
 
 export const dataScript = (value: unknown): string => `document.currentScript.titerData = ${inertJson(value)};\n`;
 
-/** An output whose lines have been checked, and of which only their places are kept. */
+/**
+ * An output whose lines have been checked. Only their offsets are kept in memory, and lines are read again on demand.
+ */
 export interface Output<A> {
   readonly bytesAt: (position: number) => number;
   readonly slice: (from: number, to: number) => A[];
@@ -48,7 +50,10 @@ export const openOutput = <Kind extends keyof Lines>(
 
 const CHUNK_BYTES = 1 << 20;
 
-/** `records` makes the chunk for a run of positions, out of `outputs`. */
+/**
+ * `records` builds the chunk for a range of instances. `outputs` are what it reads, and their sizes decide where chunks
+ * end.
+ */
 export const chunksOf = (
   part: string,
   count: number,

@@ -1,9 +1,10 @@
-// What the site's files hand to the page. The page is written with them, so these shapes need no version.
+// The types of the data that the site's files give to the page. The page and its data are always written together, so
+// these types need no version. The data is divided into parts: one for each result, and one for each set of prompts.
 import type { Board, Scored } from "../leaderboard/board.ts";
 
 export const DATA_FOLDER = "titer-data";
 
-/** A part's own file, or one of its chunks. No other file in the folder is Titer's. */
+/** Matches the main file of a part, or one of its chunks. Any other file in the folder is not Titer's. */
 export const DATA_FILE = /^([0-9a-f]{12})(?:-\d+)?\.js$/;
 
 export const dataPath = (part: string, chunk?: number): string =>
@@ -12,7 +13,7 @@ export const dataPath = (part: string, chunk?: number): string =>
 export type Pairs<A = string> = readonly (readonly [string, A])[];
 
 export interface ResultSummary {
-  /** Its part of the site, and its short id. */
+  /** The result's short id, which also names its part of the site. */
   readonly part: string;
   readonly access: string | null;
   readonly data: string;
@@ -21,14 +22,16 @@ export interface ResultSummary {
   readonly endpoint: string;
   readonly served: readonly string[];
   readonly outcomes: Pairs<number>;
-  /** The mean seconds of a call, where that is known. */
+  /** The mean duration of a call in seconds, if it is known. */
   readonly runtime: number | null;
 }
 
-/** It stands in index.html. The rest is in parts, which are scripts because a page on disk may fetch nothing else. */
+/**
+ * The data inside index.html. All other data is in script files, because a page opened from disk can load nothing else.
+ */
 export interface Overview {
   readonly board: Board;
-  /** By manifest. */
+  /** By the id of the result's manifest. */
   readonly results: Readonly<Record<string, ResultSummary>>;
 }
 
@@ -41,17 +44,17 @@ export interface Chunked {
 export const FLAGS = { unparsed: 1, cut_short: 2, judges_disagree: 4, no_verdict: 8 } as const;
 export type Flag = keyof typeof FLAGS;
 
-/** Its chunks hold each instance's trials. */
+/** What the page needs to filter and sort a result's instances. Their trials are in the chunks. */
 export interface InstanceIndex extends Chunked {
   readonly ids: readonly string[];
-  /** The main metric, or one that stands in for it where it has no value per instance. */
+  /** The main metric, or a substitute if the main metric has no value per instance. */
   readonly metric: string;
-  /** Its mean over each instance's trials. */
+  /** The metric's mean over each instance's trials. */
   readonly values: readonly (number | null)[];
   /** Whether each trial's value is 0 or 1. */
   readonly isBinary: boolean;
   readonly flags: readonly number[];
-  /** The flags that could be told for this result. */
+  /** The flags that apply to this result, and so can be used as filters. */
   readonly known: readonly Flag[];
   readonly criteria: readonly string[];
   /** The part whose chunks hold the questions, or why there is no text. */
@@ -68,9 +71,9 @@ export interface Step {
 }
 
 export interface Provenance {
-  /** The file's very text. */
+  /** The exact text of the manifest file. */
   readonly manifest: string;
-  /** What the benchmark says of itself. */
+  /** The benchmark's description and notes. */
   readonly prose: readonly string[];
   readonly inputs: Pairs;
   readonly steps: readonly Step[];
@@ -92,7 +95,7 @@ export interface Question {
   /** Where the instance's own input starts and ends in the prompt. */
   readonly input: readonly [number, number];
   readonly references: readonly string[];
-  /** The row's cells, apart from long ones that the prompt or a reference already shows. */
+  /** The row's cells, except for long ones that the prompt or a reference already shows. */
   readonly fields: Pairs;
 }
 
@@ -107,7 +110,7 @@ export interface ShownVerdict {
 export interface ShownTrial {
   readonly values: Pairs<number>;
   readonly completions: readonly { readonly text: string; readonly outcome: string; readonly reasoning?: string }[];
-  /** What was scored, where a stop sequence cut the reply. */
+  /** The text that was scored, if a stop sequence shortened the reply. */
   readonly scored: readonly string[];
   readonly verdicts: readonly ShownVerdict[];
 }

@@ -1,4 +1,4 @@
-// index.html. It holds the page's code, its style and the leaderboard, so it can be passed on alone.
+// Builds index.html. It contains the page's script, its style and the leaderboard, so it can be shared on its own.
 import { createHash } from "node:crypto";
 import { listed } from "../../base/wording.ts";
 import { shortId } from "../../cache/digest.ts";
@@ -9,19 +9,22 @@ import { inertJson } from "./chunks.ts";
 import type { Overview, ResultSummary } from "./data.ts";
 import type { ShownResult } from "./result-files.ts";
 
-/** scripts/page.ts makes both, out of page/. */
+/** scripts/page.ts builds these two from the page/ folder, and the build inserts them here. */
 declare const TITER_PAGE_SCRIPT: string;
 declare const TITER_PAGE_STYLE: string;
 
 export const INDEX_FILE = "index.html";
 
-/** How a report starts, which tells it from a user's own page. */
+/** The first lines of every report. They tell a report from an index.html of the user's own. */
 export const SIGNATURE =
   '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n<meta name="generator" content="Titer">\n';
 
 const hashSource = (text: string): string => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
 
-/** Only the page's own code runs. It can turn no text into markup, and can send nothing anywhere. */
+/**
+ * The Content Security Policy. Only the page's own code may run, text cannot become markup, and nothing can be sent
+ * out.
+ */
 const policyFor = (script: string, style: string): string =>
   [
     "default-src 'none'",
@@ -50,7 +53,7 @@ const summaryOf = ({
   endpoint: `${model.api}, ${showEndpoint(model)}`,
   served: model.served.map((each) => each.model),
   outcomes: Object.entries(model.outcomes),
-  // An import from HELM has the time that HELM recorded.
+  // A result imported from HELM uses the time that HELM recorded.
   runtime: runtime ?? scores[RUNTIME]?.mean ?? null,
 });
 

@@ -1,4 +1,4 @@
-// The part of the site that holds prompts and references. Results that were asked the same share it.
+// Builds the part of the site that holds prompts and references. Results with the same instances and prompts share it.
 import * as Effect from "effect/Effect";
 import { allSound, type Blobs } from "../../cache/blobs.ts";
 import { digestOf, shortId } from "../../cache/digest.ts";

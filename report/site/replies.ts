@@ -1,4 +1,4 @@
-// A result's replies and verdicts, and the flags by which the page filters them.
+// Reads a result's replies and verdicts for the page, and computes the flags by which the page filters instances.
 import * as Effect from "effect/Effect";
 import { strip } from "../../base/python-text.ts";
 import { meanOf } from "../../base/statistics/moments.ts";
@@ -21,7 +21,9 @@ interface ReplyText {
   readonly slice: (from: number, to: number) => TrialText[][];
 }
 
-/** Judges disagree when their scores lie this share of the scale apart: a point, on a scale from 1 to 5. */
+/**
+ * Judges disagree if their scores differ by at least this share of the scale. That is one point on a scale from 1 to 5.
+ */
 const DISAGREEMENT = 0.25 - 1e-9;
 
 const verdictOf = (judge: string, verdict: Verdict): ShownVerdict => ({
@@ -39,7 +41,7 @@ const completionsOf = ({ reply }: Trial): ShownTrial["completions"] =>
     ...(reasoning && { reasoning }),
   }));
 
-/** No output marks a reply as unparsed, so the result's own grader reads it again. */
+/** No output records which replies could not be parsed, so the result's metric parses each reply again. */
 const unparsedTest = (
   { answers, confusion }: Manifest,
   instances: Output<Instance>,
@@ -59,7 +61,7 @@ const unparsedTest = (
 
 const NOT_READ: Output<never> = { bytesAt: () => 0, slice: () => [] };
 
-/** `undefined` where the store lacks any of the text. */
+/** Gives undefined if the store lacks any of the text. */
 export const replyTextOf = (
   manifest: Manifest,
   asked: Asked,

@@ -1,4 +1,4 @@
-// A result's part of the site: its provenance, an index of its instances, and their chunks.
+// Builds one result's part of the site: its provenance, an index of its instances, and the chunks that hold them.
 import * as Effect from "effect/Effect";
 import { meanOf } from "../../base/statistics/moments.ts";
 import { allSound, type Blobs } from "../../cache/blobs.ts";
@@ -13,9 +13,9 @@ import { askedIn } from "./questions.ts";
 import { replyTextOf, type TrialText } from "./replies.ts";
 
 export interface ShownResult extends ManifestFile {
-  /** Without it, no output that holds text is opened. */
+  /** Whether its text may be shown. If not, no output that holds text is opened. */
   readonly text: boolean;
-  /** The mean seconds of a call. It is in no manifest, so a bundle has none. */
+  /** The mean duration of a call in seconds. Manifests do not record it, so a bundle's page has none. */
   readonly runtime?: number | null;
 }
 

@@ -1,4 +1,5 @@
-// Serves sites on loopback. It reads no file by a request's path: each answer is made from the store.
+// Serves a report on the loopback address. A request's path is never used as a file path: every response is built from
+// the store.
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import * as Effect from "effect/Effect";
@@ -9,15 +10,18 @@ import { type Notes, warn } from "../../base/notes.ts";
 import type { Blobs } from "../../cache/blobs.ts";
 import type { AuditError } from "../../manifests/audit/outputs.ts";
 
-/** A file's text by its path, if there is such a file. */
+/** Gives the text of the file at a path, or undefined if there is none. */
 export type Site = (path: string) => Effect.Effect<string | undefined, AuditError, Blobs>;
 
 const LOOPBACK = "127.0.0.1";
 
-/** A page elsewhere can point a name of its own at this machine, but can't make a browser send one of these. A tunnel may change the port. */
+/**
+ * Guards against DNS rebinding. Another site can point its own name at this machine, but cannot make a browser send one
+ * of these hosts. Any port is accepted, because a tunnel may change it.
+ */
 const OWN_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d{1,5})?$/i;
 
-/** The data are scripts, which a page of any origin could otherwise run and so read. */
+/** The data files are scripts. Without these headers, a page of any origin could run them and so read the data. */
 const GUARDS = {
   "cache-control": "no-store",
   "content-security-policy": "frame-ancestors 'none'",
@@ -65,7 +69,7 @@ const listening = (server: Server, port: number): Effect.Effect<Server, InputErr
     server.listen(port, LOOPBACK, () => resume(Effect.succeed(server)));
   });
 
-/** Gives the server's origin. Port 0 is any free one. */
+/** Gives the server's origin. Port 0 means any free port. */
 export const serveSite = (site: Site, port: number): Effect.Effect<string, InputError, Blobs | Notes | Scope.Scope> =>
   Effect.gen(function* () {
     const fork = Runtime.runFork(yield* Effect.runtime<Blobs | Notes>());

@@ -1,4 +1,5 @@
-// The report as a static site. Its bytes follow from the board, the results' outputs and this release alone.
+// Builds the report as a static site. Its bytes depend only on the leaderboard, the results' outputs and Titer's
+// version.
 import { posix } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Stream from "effect/Stream";
@@ -15,12 +16,12 @@ import { resultFiles, type ShownResult } from "./result-files.ts";
 import type { Site } from "./server.ts";
 
 export interface SiteFile {
-  /** From the site's folder, with forward slashes. */
+  /** Relative to the site's folder, with forward slashes. */
   readonly path: string;
   readonly text: string;
 }
 
-/** By the name that their files start with. Each reads its outputs only when it is run. */
+/** The site's parts, by the name that their files start with. Each reads its outputs only when its effect is run. */
 const partsOf = (results: readonly ShownResult[]): Map<string, Effect.Effect<LazyFiles, AuditError, Blobs>> => {
   const parts = new Map<string, Effect.Effect<LazyFiles, AuditError, Blobs>>();
   for (const result of results) {
@@ -33,7 +34,7 @@ const partsOf = (results: readonly ShownResult[]): Map<string, Effect.Effect<Laz
 
 const madeBy = (make: () => string): Effect.Effect<string, AuditError> => storeTry("read an output", make);
 
-/** One at a time, with instances in files of about a megabyte. index.html comes last. */
+/** Streams the site's files one at a time, with instances in files of about a megabyte. index.html comes last. */
 export const siteFiles = (board: Board, results: readonly ShownResult[]): Stream.Stream<SiteFile, AuditError, Blobs> =>
   Stream.fromIterable(partsOf(results).values()).pipe(
     Stream.flatMap((part) => Stream.fromIterableEffect(Effect.map(part, (files) => [...files]))),
@@ -41,7 +42,7 @@ export const siteFiles = (board: Board, results: readonly ShownResult[]): Stream
     Stream.concat(Stream.sync(() => ({ path: INDEX_FILE, text: indexPage(board, results) }))),
   );
 
-/** The same files by path, each made when it is asked for. */
+/** Gives the same files as `siteFiles`, but builds each one only when it is requested. */
 export const siteOnDemand = (board: Board, results: readonly ShownResult[]): Effect.Effect<Site> =>
   Effect.gen(function* () {
     const parts = new Map(

@@ -1,4 +1,4 @@
-// Writes a report into a folder. It replaces an earlier report whole, and touches no other file.
+// Writes a report into a folder. It replaces all of an earlier report, and touches no other file.
 import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as Effect from "effect/Effect";
@@ -11,7 +11,7 @@ import { DATA_FILE, DATA_FOLDER } from "./data.ts";
 import { INDEX_FILE, SIGNATURE } from "./index-page.ts";
 import type { SiteFile } from "./site.ts";
 
-/** Git or an editor may have changed its line endings. */
+/** Line endings are ignored, because Git or an editor may have changed them. */
 const isReport = (path: string): boolean =>
   isFile(path) &&
   readRange(path, 0, 2 * SIGNATURE.length)
@@ -32,7 +32,7 @@ export const checkFolder = (folder: UserFile): Effect.Effect<void, InputError> =
       );
   });
 
-/** By their names and not from a list, so that a report that was cut short leaves no text behind either. */
+/** Old files are found by their names and not from a list, so that even a half-written report leaves no text behind. */
 const removeEarlier = ({ path }: UserFile): void => {
   const data = join(path, DATA_FOLDER);
   mkdirSync(data, { recursive: true });

@@ -1,4 +1,4 @@
-// How far a jury agrees with people who rated the same replies, by the MedHELM paper's measure.
+// Measures how well a jury agrees with people who rated the same replies, using the statistic of the MedHELM paper.
 import * as Either from "effect/Either";
 import { type InputError, inputError } from "../../../base/input-error.ts";
 import { getOrMake } from "../../../base/memo.ts";
@@ -13,17 +13,17 @@ export interface Agreement {
   readonly raters: number;
   readonly jury_mean: number;
   readonly raters_mean: number;
-  /** Null with too few items, or where either side gave all of them one score. */
+  /** Null if there are too few items, or if the jury or the raters gave every item the same score. */
   readonly icc: Figure | null;
 }
 
 export interface Agreements {
-  /** Null where the benchmarks' scales differ. */
+  /** Null if the benchmarks use different scales. */
   readonly overall: Agreement | null;
   readonly benchmarks: readonly (Agreement & { readonly benchmark: string })[];
 }
 
-/** A spreadsheet may round a score in one copy and not in another. */
+/** Jury scores this close count as equal, because a spreadsheet may round a score in one copy and not in another. */
 const ROUNDING = 0.01;
 
 const groupedBy = (ratings: readonly Rating[], key: "item" | "benchmark"): Map<string, Rating[]> => {

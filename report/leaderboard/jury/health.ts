@@ -1,4 +1,4 @@
-// How a result's judges did: their means, their failures, and how far they agree.
+// Summarizes the judges of one result: their mean scores, how often they failed, and how well they agree.
 import { isDeepStrictEqual } from "node:util";
 import * as Effect from "effect/Effect";
 import { icc3k } from "../../../base/statistics/icc.ts";
@@ -13,7 +13,10 @@ const isSameModel = (first: CitedModel, second: CitedModel): boolean =>
   first.name === second.name ||
   (isDeepStrictEqual(first.endpoint, second.endpoint) && first.parameters.model === second.parameters.model);
 
-/** A judge's score for each instance, over its criteria and valid trials. It is empty where the verdicts are withheld. */
+/**
+ * A judge's score for each instance, averaged over criteria and valid trials. It is empty if the store lacks the
+ * verdicts.
+ */
 const scoresBy = (manifest: Manifest, judge: CitedModel): Effect.Effect<Map<string, number>, AuditError, Blobs> =>
   Effect.gen(function* () {
     const scores = new Map<string, number>();
@@ -26,7 +29,10 @@ const scoresBy = (manifest: Manifest, judge: CitedModel): Effect.Effect<Map<stri
     return scores;
   });
 
-/** Null without a jury. Verdicts count as text, so without them there are counts, but no means and no agreement. */
+/**
+ * Null if the result has no jury. Verdicts hold text and so may be withheld. The counts are then still given, since
+ * they are in the manifest, but the means and the agreement are null.
+ */
 export const juryHealthOf = (manifest: Manifest): Effect.Effect<JuryHealth | null, AuditError, Blobs> =>
   Effect.gen(function* () {
     if (manifest.jury === null) return null;

@@ -1,4 +1,4 @@
-// The replies that people can rate beside a jury, each under a code that tells a rater nothing.
+// The replies that people can rate, to be compared with a jury. Each has a code that reveals nothing to the rater.
 import * as Effect from "effect/Effect";
 import type { InputError } from "../../../base/input-error.ts";
 import type { Blobs } from "../../../cache/blobs.ts";
@@ -13,25 +13,27 @@ export type Judged = Manifest & { readonly jury: NonNullable<Manifest["jury"]> }
 
 export const isJudged = (manifest: Manifest): manifest is Judged => manifest.jury !== null;
 
-/** An instance's reply in its first trial. */
+/** The reply to one instance in its first trial. */
 export interface Item {
   readonly code: string;
   readonly result: Judged;
   readonly instance: string;
-  /** Undefined without a quorum. */
+  /** Undefined if too few judges gave a valid verdict. */
   readonly juryScore: number | undefined;
 }
 
+/** The headings of the rating sheet's columns for the item's code and the rater's name. */
 export const ITEM = "item";
 export const RATER = "rater";
-/** In a sheet's cell for a criterion that only other benchmarks have. */
+/** Fills a cell of the rating sheet whose criterion belongs only to other benchmarks. */
 export const NOT_ASKED = "n/a";
 
 export const headingOf = (criterion: string, { jury }: Judged): string => `${criterion} (${jury.scale.join(" to ")})`;
 
 /**
- * It follows from all of a run's replies, so it needs no key file, can't be guessed from one reply, and outlives a
- * change of jury or release. The word keeps a spreadsheet from taking it for a number.
+ * The code is a hash of the instance's id and the digest of all of the run's replies. So it needs no lookup file,
+ * cannot be guessed from one reply, and stays the same when the jury or Titer's version changes. The prefix stops a
+ * spreadsheet from reading it as a number.
  */
 const codeOf = (result: Judged, instance: string): string =>
   `${ITEM}-${hexOf(digestOfJson([nodesOf(result, "replies")[0]?.output.digest ?? "", instance])).slice(0, 16)}`;

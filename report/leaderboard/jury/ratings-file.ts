@@ -1,4 +1,4 @@
-// Opens a file of people's ratings, and finds what its columns mean.
+// Reads a file of ratings by people, and works out what each of its columns means.
 import * as Effect from "effect/Effect";
 import { findColumn } from "../../../base/formats/columns.ts";
 import { openTable } from "../../../base/formats/open.ts";
@@ -6,7 +6,9 @@ import { InputError, inFile, inputError } from "../../../base/input-error.ts";
 import { type UserFile, unreadable } from "../../../base/user-file.ts";
 import { ITEM, RATER } from "./items.ts";
 
-/** Each has the sheet's name, and then those of the MedHELM paper's file. */
+/**
+ * The accepted headings for each column: first the one in Titer's rating sheet, then those in the MedHELM paper's file.
+ */
 const NAMES = {
   item: [ITEM],
   rater: [RATER, "username"],
@@ -19,7 +21,7 @@ type Key = keyof typeof NAMES;
 
 export interface RatingsRow {
   readonly place: InputError["place"];
-  /** Empty where the file has no such column. */
+  /** A value is empty if the file has no such column. */
   readonly keys: Readonly<Record<Key, string>>;
   readonly cells: Readonly<Record<string, string>>;
 }
@@ -27,7 +29,9 @@ export interface RatingsRow {
 export interface RatingsFile {
   readonly shown: string;
   readonly columns: readonly string[];
-  /** Each column of ratings that has the jury's beside it, if the file brings its own. */
+  /**
+   * Pairs of a column of ratings and the column with the jury's scores for it. Empty if the file has no jury scores.
+   */
   readonly scored: readonly { readonly rating: string; readonly jury: string }[];
   readonly rows: readonly RatingsRow[];
 }

@@ -1,4 +1,4 @@
-// Puts each row of people's ratings beside the jury's score of the same reply.
+// Pairs each row of a ratings file with the jury's score for the same reply.
 import * as Arr from "effect/Array";
 import * as Either from "effect/Either";
 import { findColumn } from "../../../base/formats/columns.ts";
@@ -10,11 +10,11 @@ import type { Range } from "../../../stages/records.ts";
 import { headingOf, type Item, type Judged } from "./items.ts";
 import type { RatingsFile, RatingsRow } from "./ratings-file.ts";
 
-/** One person's rating of one reply. It and the jury's score are means over the criteria. */
+/** One person's rating of one reply. Both `rating` and `jury` are means over the criteria. */
 export interface Rating {
   readonly place: InputError["place"];
   readonly benchmark: string;
-  /** Null where the file brings its own jury's scores. */
+  /** Null if the jury's scores come from the ratings file itself. */
   readonly scale: Range | null;
   readonly item: string;
   readonly rater: string;
@@ -26,11 +26,11 @@ type Lack = "no rating" | "only some criteria rated" | "no score from the jury";
 
 type Read<A> = Either.Either<A, InputError>;
 
-/** A spreadsheet in much of Europe writes a decimal comma. No rating runs into the thousands. */
+/** A comma is read as a decimal comma, as much of Europe writes it. No rating is large enough to separate thousands. */
 const NUMBER = /^[+-]?(\d+([.,]\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 const NO_VALUE = /^(n\/?a|nan|)$/i;
 
-/** A cell is never quoted: in a shifted row it may be a patient's text. */
+/** Errors never quote the cell, because in a row with shifted columns it may hold a patient's text. */
 const numberIn = ({ place, cells }: RatingsRow, column: string, scale: Range | null): Read<number | undefined> => {
   const cell = (cells[column] ?? "").normalize("NFKC").trim();
   if (NO_VALUE.test(cell)) return Either.right(undefined);
@@ -78,7 +78,7 @@ const besideOwnScore = ({ scored }: RatingsFile, row: RatingsRow): Read<Rating |
     return ratingOf(row, reply, rating, jury);
   });
 
-/** One for each of the jury's criteria, or else one for the whole. */
+/** The columns that hold the ratings: one for each of the jury's criteria, or else one overall rating. */
 const ratingColumns = ({ shown, columns }: RatingsFile, result: Judged): Read<string[]> => {
   const { criteria } = result.jury;
   const found = criteria.map((name) => findColumn(headingOf(name, result), columns) ?? findColumn(name, columns));
@@ -138,7 +138,7 @@ const besideResult = (file: RatingsFile, row: RatingsRow, find: Finder): Read<Ra
     return ratingOf(row, { benchmark: result.benchmark.name, scale, item: code }, rating, juryScore);
   });
 
-/** A rating for each row, or what it lacks. A row that names a benchmark which isn't wanted is passed over. */
+/** Gives a rating for each row, or the reason why the row has none. Rows for unwanted benchmarks are left out. */
 export const ratingsIn = (
   files: readonly RatingsFile[],
   items: readonly Item[],

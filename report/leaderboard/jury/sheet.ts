@@ -1,4 +1,5 @@
-// A blinded sheet for people to rate: no model's name, no jury's score, and an order that gives neither away.
+// Writes a blinded CSV sheet for people to rate. It shows no model's name and no jury's score, and the order of its
+// rows reveals neither.
 import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
 import { csvLine } from "../../../base/escaping.ts";
@@ -13,9 +14,11 @@ import { headingOf, ITEM, type Item, itemsOf, type Judged, NOT_ASKED, RATER } fr
 const TEXTS = ["prompt", "reply", "reference"] as const;
 type Row = Item & Record<(typeof TEXTS)[number], string>;
 
-/** Without it, Excel reads UTF-8 as the system's code page. */
+/** Without a byte order mark, Excel reads UTF-8 as the system's code page. */
 const BYTE_ORDER_MARK = "\ufeff";
-/** Excel's cells hold 32,767 UTF-16 units, and a longer one breaks its row. */
+/**
+ * Splits a long text across cells. An Excel cell holds at most 32,767 UTF-16 units, and a longer one breaks its row.
+ */
 const CELL = /.{1,16000}/gsu;
 
 const textNodesOf = (result: Judged): (CitedNode | undefined)[] =>
@@ -23,7 +26,10 @@ const textNodesOf = (result: Judged): (CitedNode | undefined)[] =>
 
 export const textsNeededBy = (result: Judged): Blob[] => textNodesOf(result).flatMap((node) => node?.output ?? []);
 
-/** An empty reply is left out: no judge saw it, and its easy agreement would flatter the jury. */
+/**
+ * The items worth rating. Empty replies are left out: no judge saw them, and everyone would agree on their score, which
+ * would overstate the agreement.
+ */
 const rateable = (result: Judged): Effect.Effect<Item[], InputError | AuditError, Blobs> =>
   Effect.gen(function* () {
     const answered = new Set<string>();
@@ -80,7 +86,10 @@ const csvOf = (rows: readonly Row[]): string => {
   );
 };
 
-/** Codes are hashes, so their order is a seeded shuffle, and a longer sheet starts with a shorter one's items. */
+/**
+ * Rows are sorted by their codes, which are hashes. That shuffles them in a repeatable way, and a longer sheet starts
+ * with the items of a shorter one.
+ */
 export const sheetOf = (
   results: readonly Judged[],
   most: number,

@@ -1,4 +1,4 @@
-// The leaderboard itself.
+// The "Accuracy" tab, which shows the leaderboard's ranks, averages and scores.
 
 import {
   averageIn,

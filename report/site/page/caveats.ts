@@ -1,4 +1,5 @@
-// Caveats as lettered footnotes. One that holds for a whole column stands at its head, and not in each cell.
+// Shows caveats as lettered footnotes. A caveat that applies to a whole column is marked in its heading, not in each
+// cell.
 import { listed } from "../../../base/wording.ts";
 import { cellsOf, type Entry } from "../../figures/reading.ts";
 import type { Cell } from "../../leaderboard/board.ts";
@@ -16,14 +17,16 @@ export const caveatsOf = ({ caveats, jury }: Cell): readonly string[] =>
     ? [...caveats, "The model is one of its own judges."]
     : caveats;
 
-/** As a list counts: a to z, then aa. A digit beside a score would read as a power. */
+/**
+ * Counts from a to z, then aa, ab and so on. Letters are used because a digit beside a score looks like an exponent.
+ */
 const letterAt = (index: number): string =>
   (index < 26 ? "" : letterAt(Math.floor(index / 26) - 1)) + String.fromCharCode(97 + (index % 26));
 
 const holdsThroughout = ({ cells }: Entry, caveat: string): boolean =>
   [...cells.values()].every((cell) => caveatsOf(cell).includes(caveat));
 
-/** "A and B; m on C" */
+/** Says where a caveat applies, such as "Benchmark A and Benchmark B; model M on Benchmark C". */
 const placesOf = (entries: readonly Entry[], caveat: string): string => {
   const titles = new Map<string, string[]>();
   for (const entry of entries) {
@@ -34,7 +37,10 @@ const placesOf = (entries: readonly Entry[], caveat: string): string => {
   return [...titles].map(([whose, own]) => whose + listed(own, 4)).join("; ");
 };
 
-/** Each result that is imported from HELM has caveats of its own, which would bury the figures. */
+/**
+ * A longer list starts collapsed. Each result imported from HELM has its own caveats, which would push the figures out
+ * of view.
+ */
 const MOST_UNFOLDED = 26;
 
 export const footnotesFor = (entries: readonly Entry[]): Footnotes => {

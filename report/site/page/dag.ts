@@ -1,4 +1,4 @@
-// A result's steps as a graph, from its data on the left to its scores on the right.
+// Draws a result's steps as a graph, from its data on the left to its scores on the right.
 import { fitted, label, SMALL } from "../../figures/lettering.ts";
 import { shortDigest } from "../../figures/reading.ts";
 import { COLOURS, drawing, moved, type Shape, shape, titled } from "../../figures/svg.ts";
@@ -20,7 +20,7 @@ export const dagOf = (steps: readonly Step[]): Shape => {
     const peers = peersOf(index);
     return [1 + (depths[index] ?? 0) * ACROSS, 1 + ((tallest - peers.length) / 2 + peers.indexOf(index)) * DOWN];
   };
-  // An edge that a longer path implies would only run behind the boxes on that path.
+  // An edge is left out if a longer path implies it, as it would only run behind the boxes on that path.
   const edges = steps.flatMap(({ from }, index) =>
     from
       .filter((source) => !from.some((other) => ancestors[other]?.has(source)))

@@ -1,4 +1,5 @@
-// Makes elements. Every string becomes a text node or an attribute's value, and none is ever read as markup.
+// Creates DOM elements. Every string becomes a text node or an attribute's value, and is never parsed as markup. The
+// page has too little state to need a framework.
 
 export type Content = Node | string | false | null | undefined | readonly Content[];
 export type Attributes = Readonly<Record<string, string | number | boolean | undefined>>;
@@ -20,7 +21,7 @@ export const h = <Tag extends keyof HTMLElementTagNameMap>(
   return element;
 };
 
-/** Replaces an element's content. The focus stays with the control that has the same id. */
+/** Replaces an element's content. If a control inside had the focus, the new control with the same id gets it. */
 export const fill = (element: Element, ...content: readonly Content[]): void => {
   const focused = element.contains(document.activeElement) ? document.activeElement?.id : undefined;
   element.replaceChildren(...nodesOf(content));

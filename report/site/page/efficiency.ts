@@ -1,4 +1,4 @@
-// What each model's results cost, in dollars, tokens and time.
+// The "Efficiency and cost" tab, which shows what each model's results cost in dollars, tokens and time.
 
 import { sumOf } from "../../../base/statistics/moments.ts";
 import { dollars } from "../../../base/wording.ts";

@@ -1,4 +1,4 @@
-// Shows a drawing in the reader's theme, with each of its numbers linked to its result.
+// Shows the figures in the reader's colour theme, with each number linked to its result.
 
 import { FIGURES } from "../../figures/figures.ts";
 import { attributesOf, COLOURS, type Shape, SVG_NAMESPACE, svgFile } from "../../figures/svg.ts";
@@ -15,7 +15,7 @@ export const drawn = (node: Shape): SVGElement => {
   for (const [name, value] of attributesOf(node)) element.setAttribute(name, THEMED.get(value) ?? value);
   if (node.result !== undefined) {
     element.setAttribute("href", resultHref(node.result));
-    // The tables have the same links, so a keyboard need not pass through these too.
+    // The tables have the same links, so the Tab key can skip these.
     element.setAttribute("tabindex", "-1");
   }
   element.append(...node.children.map((child) => (typeof child === "string" ? child : drawn(child))));

@@ -1,4 +1,4 @@
-// General information on a table's benchmarks and models, and how its aggregates were made.
+// The "General information" and "Methods" tabs, which describe a table's benchmarks, its models and its aggregates.
 
 import { cellsOf, entriesOf, scoreOf } from "../../figures/reading.ts";
 import type { Column, Standing, Table } from "../../leaderboard/board.ts";

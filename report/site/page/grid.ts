@@ -1,4 +1,4 @@
-// A table whose columns sort it.
+// An HTML table that the reader can sort by clicking on a column's heading.
 import { button, type Content, fill, h } from "./dom.ts";
 import { scroller } from "./widgets.ts";
 
@@ -7,14 +7,16 @@ type Key = number | string | null | undefined;
 export interface Heading<Row> {
   readonly title: string;
   readonly detail?: Content;
-  /** Neighbours with the same group get a heading above theirs. */
+  /** Adjacent columns with the same group share a heading above their own. */
   readonly group?: string | undefined;
-  /** A name heads its row, and stays in view. The default is a number. */
+  /**
+   * A "name" column is the row's header, and stays in view while scrolling. Without a kind, the column holds numbers.
+   */
   readonly kind?: "name" | "text";
   readonly show: (row: Row) => Content;
-  /** Without it, the column doesn't sort. Rows with no key come last, either way. */
+  /** The sort key. A column without one cannot be sorted. Rows with no key come last in both directions. */
   readonly key?: (row: Row) => Key;
-  /** Numbers first sort downward unless this is set. */
+  /** Whether the first click sorts in ascending order. By default, numbers descend and texts ascend. */
   readonly rises?: boolean;
 }
 
@@ -23,7 +25,7 @@ interface Sorting {
   readonly rises: boolean;
 }
 
-/** By the table's name, so that a reader who comes back finds it as it was. */
+/** Each table's sort order, by its name, so that it is kept when the reader leaves and comes back. */
 const sortings = new Map<string, Sorting>();
 
 const compared = (a: Key, b: Key, rises: boolean): number => {

@@ -1,4 +1,4 @@
-// One instance in full: its prompt and reference, and each model's reply, verdicts and values.
+// Shows one instance in full: its prompt and reference, and each model's reply, verdicts and values.
 import { isObject, parseJson } from "../../../base/json.ts";
 import { numberText } from "../../figures/reading.ts";
 import type { Question, ShownTrial, ShownVerdict } from "../data.ts";

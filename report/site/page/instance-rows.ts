@@ -1,4 +1,4 @@
-// A page of instances, a line each. A line opens to show all of its instance.
+// Shows a page of instances, one row each. A row expands to show the whole instance.
 import { FLAGS, type Question } from "../data.ts";
 import { type Content, h } from "./dom.ts";
 import { type Answered, highlighted, instanceDetail, valueText } from "./instance-detail.ts";
@@ -8,14 +8,14 @@ import { NONE } from "./widgets.ts";
 
 const EXCERPT = 220;
 
-/** From a little before what was searched for, if that is in it. */
+/** If the text contains the query, the excerpt starts a little before it. */
 const excerpt = (text: string | undefined, query: string): HTMLElement => {
   const from = query && text ? Math.max(0, text.search(patternFor(query)) - 40) : 0;
   const shown = `${from > 0 ? "…" : ""}${text?.slice(from, from + EXCERPT) ?? ""}`;
   return h("span", { class: "excerpt", dir: "auto" }, highlighted(shown, query));
 };
 
-/** The instance's own part, since instructions and examples are the same in every prompt. */
+/** Only the instance's own part of the prompt, since instructions and examples are the same in every prompt. */
 const inputOf = ({ prompt, input }: Question): string => prompt.slice(...input) || prompt;
 
 const answerCell = ({ side, trials }: Answered, position: number, query: string): Content => {

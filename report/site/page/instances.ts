@@ -1,4 +1,4 @@
-// A result's instances, with the controls that search, filter and order them.
+// The "Instances" view of a result, with the controls that search, filter and sort the list.
 import type { InstanceIndex } from "../data.ts";
 import { button, type Content, fill, h } from "./dom.ts";
 import { instanceRows } from "./instance-rows.ts";
@@ -22,7 +22,7 @@ export const instancesView = async (result: Result, index: InstanceIndex): Promi
   const rivals = results.filter((other) => other.column === result.column && other !== result);
   const everything = index.ids.map((_, position) => position);
 
-  // The query stays out of the address, since browsers keep and sync their history and it may name a patient.
+  // The query is kept out of the URL. It may name a patient, and browsers store and sync their history.
   const search = h("input", {
     id: "search",
     type: "search",
@@ -74,9 +74,9 @@ export const instancesView = async (result: Result, index: InstanceIndex): Promi
     const rows = (positions: readonly number[]): Promise<Content> => instanceRows(positions, questions, sides, query);
     const kept = filter ? everything.filter(filter.keeps) : everything;
     for await (const { found, done } of searched(kept, query, questions, sides)) {
-      // A search ends with the reader's next choice, or when they leave.
+      // Stop searching once the reader changes a control or leaves the view.
       if (!listing.isCurrent() || (query !== "" && !list.isConnected)) return;
-      // Sorting what is still growing would reload a page of chunks at every step.
+      // The list is sorted only when the search is done. Sorting earlier would load different chunks at every step.
       await listing.show(rows, done === 1 ? ordered(found, order, first, second) : found, done);
     }
   };

@@ -1,4 +1,4 @@
-// Jury health: how each judge scored, how often it failed, and how far the judges agree.
+// The "Jury health" tab, which shows how each judge scored, how often it failed, and how well the judges agree.
 
 import { cellsOf, entriesOf, numberText, scoreOf } from "../../figures/reading.ts";
 import type { Cell, JudgeHealth, Table } from "../../leaderboard/board.ts";
@@ -49,7 +49,7 @@ const figureColumn = (
   },
 });
 
-/** The results of one column, which share a jury. */
+/** `judged` are the results of one column, so they share a jury. */
 export const juryGrid = (name: string, judged: readonly Result[]): HTMLElement => {
   const judges = new Set(judged.flatMap(({ cell }) => cell.jury?.judges.map((judge) => judge.name) ?? []));
   const model: Heading<Result> = {

@@ -1,4 +1,4 @@
-// Loads the site's parts when they are wanted, and keeps only the last few.
+// Loads the site's data files on demand, and caches the most recently used ones.
 import { type Chunked, DATA_FILE, dataPath } from "../data.ts";
 
 interface ScriptPolicy {
@@ -41,7 +41,7 @@ export const load = <A>(part: string, chunk?: number): Promise<A> => {
   return data as Promise<A>;
 };
 
-/** Reads a part's records by position. It holds on to its last chunk, as reads tend to run in order. */
+/** Reads a part's records by position. The last chunk is kept, because reads tend to be in order. */
 export const recordsOf = <A>(part: string, { starts }: Chunked): ((position: number) => Promise<A | undefined>) => {
   let last: { from: number; to: number; records: Promise<A[]> } | undefined;
   return async (position) => {

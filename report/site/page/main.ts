@@ -1,4 +1,4 @@
-// The page's frame, and which view each address shows.
+// The page's entry point. It draws the header and the tabs, and shows the view that the URL names.
 import { counted } from "../../../base/wording.ts";
 import { shortDigest } from "../../figures/reading.ts";
 import type { Table } from "../../leaderboard/board.ts";
@@ -64,7 +64,7 @@ const masthead = (): Content => {
   );
 };
 
-/** The table that the reader was last in, which the tabs keep to. */
+/** The table that the reader chose last. It stays selected when they change tabs. */
 let tableId: string | undefined;
 
 const draw = (): void => {
@@ -93,8 +93,9 @@ const draw = (): void => {
 
 addEventListener("hashchange", () => {
   draw();
-  // The control that was used may be gone. The browser itself scrolls a page that the reader comes back to.
+  // The control that had the focus may be gone, so the focus moves to the start of the new view.
   if (document.activeElement === document.body) document.getElementById("start")?.focus({ preventScroll: true });
+  // A new view starts at the top. The browser restores the scroll position of a view that was seen before.
   if (history.state === null) scrollTo(0, 0);
   history.replaceState("seen", "");
 });

@@ -1,4 +1,4 @@
-// The leaderboard that index.html holds.
+// Reads the leaderboard and the summaries of its results, which are embedded in index.html.
 import type { Cell, Column } from "../../leaderboard/board.ts";
 import type { Overview, ResultSummary } from "../data.ts";
 

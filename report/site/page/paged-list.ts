@@ -1,4 +1,4 @@
-// A list of instances, of which one page is drawn at a time. It may still be growing, as a search goes on.
+// A list of instances that shows one page at a time. The list may still be growing while a search runs.
 import { counted } from "../../../base/wording.ts";
 import { button, type Content, fill, h } from "./dom.ts";
 import { failure, whole } from "./widgets.ts";
@@ -9,7 +9,7 @@ const pager = (page: number, count: number, turn: (page: number) => void): Conte
   const last = Math.ceil(count / PAGE) - 1;
   const step = (title: string, to: number): Content => {
     const leads = to !== page && to >= 0 && to <= last;
-    // A disabled button would drop the keyboard's focus.
+    // `aria-disabled` is used because a button that is really disabled would lose the keyboard's focus.
     return button(
       { id: `page-${title}`, class: "action", "aria-disabled": String(!leads) },
       () => leads && turn(to),

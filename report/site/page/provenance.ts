@@ -1,4 +1,4 @@
-// A result's manifest: its scores, the steps and inputs that made them, and how to cite it.
+// The "Manifest" view of a result: its scores, the steps and inputs that made them, and how to cite it.
 import { dollars, size } from "../../../base/wording.ts";
 import { intervalText, numberText, shortDigest } from "../../figures/reading.ts";
 import type { Scored } from "../../leaderboard/board.ts";

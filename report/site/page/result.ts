@@ -1,4 +1,4 @@
-// The page of one result.
+// The page of one result: its main score and caveats, above either its manifest or its instances.
 import { intervalText, numberText, rangeText, scoreOf } from "../../figures/reading.ts";
 import type { ResultData } from "../data.ts";
 import { caveatsOf } from "./caveats.ts";

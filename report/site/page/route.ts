@@ -1,4 +1,5 @@
-// Where the reader is, kept in the address's fragment so that links and the Back button work from disk.
+// The current view, which is kept in the URL's fragment so that links and the Back button work on a page opened from
+// disk.
 import { partOf } from "./overview.ts";
 
 type Key = "view" | "table" | "model" | "result" | "beside" | "show" | "order";
@@ -11,6 +12,6 @@ export const hrefOf = (route: Route): string =>
 
 export const resultHref = (manifest: string, more: Route = {}): string => hrefOf({ result: partOf(manifest), ...more });
 
-/** Changes the address without drawing the page again, or adding to the history. */
+/** Changes the URL without drawing the page again or adding to the history. */
 export const amendRoute = (changes: Route): void =>
   history.replaceState(history.state, "", hrefOf({ ...currentRoute(), ...changes }));

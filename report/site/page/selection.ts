@@ -1,4 +1,4 @@
-// Which instances are listed, and in what order.
+// Filters, sorts and searches a result's instances.
 import { FLAGS, type Flag } from "../data.ts";
 import { hasText, type Questions, type Side } from "./sides.ts";
 
@@ -53,7 +53,7 @@ export const ordered = (
   return positions.toSorted((a, b) => (keys.get(a) ?? 0) - (keys.get(b) ?? 0));
 };
 
-/** It matches the very characters, in either case. */
+/** A pattern that matches the query literally, ignoring case. */
 export const patternFor = (query: string, flags = ""): RegExp =>
   new RegExp(query.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), `i${flags}`);
 
@@ -73,7 +73,10 @@ const textsAt = async (position: number, questions: Questions, sides: readonly S
 
 const REPORT_EVERY_MS = 150;
 
-/** Yields what it has found so far, with the share that it has read. An instance's id finds it alone, and reads nothing. */
+/**
+ * Yields the matches so far, with the share of instances searched. A query that is an instance's id matches only that
+ * instance, and loads no text.
+ */
 export async function* searched(
   positions: readonly number[],
   query: string,
@@ -92,7 +95,7 @@ export async function* searched(
     if ((await textsAt(position, questions, sides)).some((text) => pattern.test(text))) found.push(position);
     if (performance.now() - reported < REPORT_EVERY_MS) continue;
     yield { found: [...found], done: count / positions.length };
-    // Lets the page draw, and the reader type.
+    // This pause lets the browser draw the page and handle typing.
     await new Promise((resume) => setTimeout(resume));
     reported = performance.now();
   }

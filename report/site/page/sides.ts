@@ -1,9 +1,9 @@
-// A result's instances, as the page reads them. Two results stand side by side by their instances' ids.
+// Gives access to a result's instances. When two results are shown side by side, their instances are matched by id.
 import type { Chunked, InstanceIndex, Question, ResultData, ShownTrial } from "../data.ts";
 import { load, recordsOf } from "./loading.ts";
 import type { Result } from "./overview.ts";
 
-/** Positions are those of the first result on the page. */
+/** One result in a side-by-side view. Every `position` is an instance's position in the first result. */
 export interface Side {
   readonly result: Result;
   readonly index: InstanceIndex;

@@ -1,4 +1,4 @@
-// The columns that every view of the standings shares.
+// The grid columns that are shared by the tabs with one row for each model.
 
 import { byCategory, cellsOf, type Entry, entriesOf, isBaseline, marksUnder } from "../../figures/reading.ts";
 import type { Figure, Standing, Table } from "../../leaderboard/board.ts";
@@ -44,7 +44,7 @@ export const aggregateColumn = (
   };
 };
 
-/** A column for each entry, under its category where the table has several. */
+/** Makes a grid column for each leaderboard column, grouped under its category. */
 export const entryColumns = (
   entries: readonly Entry[],
   headingOf: (entry: Entry) => Heading<Standing>,

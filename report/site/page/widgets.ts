@@ -1,4 +1,4 @@
-// Pieces that several views share.
+// Small elements and number formats that several views share.
 
 import { intervalText, numberText } from "../../figures/reading.ts";
 import type { Cell, Figure } from "../../leaderboard/board.ts";
@@ -12,7 +12,7 @@ export const secondsText = (seconds: number): string => `${seconds.toFixed(2)} s
 
 export const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
 
-/** "too_long" as "Too long". */
+/** Turns a name such as "too_long" into "Too long". */
 export const spelledOut = (name: string): string =>
   name.replaceAll("_", " ").replace(/^./, (first) => first.toUpperCase());
 
@@ -36,7 +36,7 @@ export const facts = (pairs: readonly (readonly [string, Content])[]): HTMLEleme
     pairs.map(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]),
   );
 
-/** What is too wide scrolls within its own frame, by keyboard too. The frame fades where there is more. */
+/** A frame in which wide content scrolls, also by keyboard. Its edge fades while there is more to scroll to. */
 export const scroller = (label: string, content: Content, kind = ""): HTMLElement => {
   const frame = h("div", { class: `scroller ${kind}`, role: "group", "aria-label": label, tabindex: 0 }, content);
   const mark = (): boolean =>
@@ -46,7 +46,7 @@ export const scroller = (label: string, content: Content, kind = ""): HTMLElemen
   return frame;
 };
 
-/** A value over its interval. */
+/** Shows a value with its interval below it. */
 export const stacked = ({ value, ci95 }: Figure, ...signs: readonly Content[]): Content => [
   h("span", { class: "value" }, numberText(value), h("sup", {}, signs)),
   ci95 && h("small", {}, intervalText(ci95)),
@@ -91,7 +91,7 @@ export const download = (title: string, name: string, text: () => string): HTMLE
   button(
     { class: "action" },
     () => {
-      // Not as a picture or a page, so that no browser opens it in place of saving it.
+      // The type is generic so that the browser saves the file and does not open it.
       const href = URL.createObjectURL(new Blob([text()], { type: "application/octet-stream" }));
       h("a", { href, download: name }).click();
       setTimeout(() => URL.revokeObjectURL(href), 60_000);
@@ -102,6 +102,7 @@ export const download = (title: string, name: string, text: () => string): HTMLE
 export const failure = (cause: unknown): HTMLElement =>
   h("p", { class: "notice", role: "alert" }, cause instanceof Error ? cause.message : String(cause));
 
+/** Shows "Loading…" until the content is ready, or the error if it fails. */
 export const later = (content: Promise<Content>): HTMLElement => {
   const frame = h("div", { "aria-busy": "true" }, h("p", { class: "quiet" }, "Loading…"));
   content.catch(failure).then((loaded) => {
