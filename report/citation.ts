@@ -28,12 +28,12 @@ const INTERVALS = {
   "clustered-t": "Student's t interval with a cluster-robust standard error",
 };
 
-const all = (items: readonly string[]): string => listed(items, Number.POSITIVE_INFINITY);
+const listAll = (items: readonly string[]): string => listed(items, Number.POSITIVE_INFINITY);
 
 const modelPhrase = (model: CitedModel): string => {
   if (model.api === "built-in") return `${model.name} (a built-in baseline)`;
   const served =
-    model.served.length > 0 ? [`reported by the server as ${all(model.served.map((each) => each.model))}`] : [];
+    model.served.length > 0 ? [`reported by the server as ${listAll(model.served.map((each) => each.model))}`] : [];
   const settings = sortedEntries(model.parameters).map(([name, value]) => `${name} ${JSON.stringify(value)}`);
   return `${model.name} (${[showEndpoint(model), ...served, settings.join(", ")].join("; ")})`;
 };
@@ -41,7 +41,7 @@ const modelPhrase = (model: CitedModel): string => {
 const jurySentences = ({ jury }: Manifest): string[] =>
   jury
     ? [
-        `Each reply was graded from ${jury.scale.join(" to ")} for ${all(jury.criteria)} by ${all(jury.judges.map(modelPhrase))}, with the template ${jury.prompt.file} (${shortId(jury.prompt.digest)}); an instance needed ${counted(jury.quorum, "valid verdict")}.`,
+        `Each reply was graded from ${jury.scale.join(" to ")} for ${listAll(jury.criteria)} by ${listAll(jury.judges.map(modelPhrase))}, with the template ${jury.prompt.file} (${shortId(jury.prompt.digest)}); an instance needed ${counted(jury.quorum, "valid verdict")}.`,
       ]
     : [];
 
@@ -50,19 +50,19 @@ const methodsOf = ({ id, manifest }: ManifestFile): string => {
   const { split, examples, about } = manifest;
   const given = Object.entries(manifest.arguments ?? {}).map(([name, value]) => `${name}=${value}`);
   const main = scores[main_metric];
-  const { answered: _answered, ...cutShort } = model.outcomes;
-  const revision = all(data.map(({ file, digest }) => `${file} (${shortId(digest)})`));
+  const { answered: _answered, ...otherOutcomes } = model.outcomes;
+  const revision = listAll(data.map(({ file, digest }) => `${file} (${shortId(digest)})`));
   return [
     `We evaluated ${modelPhrase(model)} on the ${benchmark.name} benchmark with Titer ${titer.version}.`,
     // A prompt with no file of its own is stored under a phrase such as "the standard format", which needs no label.
     `The configuration was ${benchmark.file} (SHA-256 ${shortId(benchmark.digest)}), the data ${revision} and ${prompt.file.startsWith("the ") ? "" : "the prompt template "}${prompt.file} (${shortId(prompt.digest)}).`,
     `We scored ${showSample(sample)}${split === undefined ? "" : ` of the ${split} split`}, with ${counted(sample.trials, "trial")} each.`,
-    ...(given.length > 0 ? [`The benchmark's arguments were ${all(given)}.`] : []),
+    ...(given.length > 0 ? [`The benchmark's arguments were ${listAll(given)}.`] : []),
     ...(examples ? [`Each prompt held ${counted(examples.count, "example")} from the ${examples.split} split.`] : []),
     ...(about?.prompt_source ? [`The prompt's wording is from: ${about.prompt_source.replace(/\.$/, "")}.`] : []),
     ...jurySentences(manifest),
-    ...(nonZero(cutShort).length > 0
-      ? [`Replies that were not plain answers (${all(nonZero(cutShort))}) were scored like the rest.`]
+    ...(nonZero(otherOutcomes).length > 0
+      ? [`Replies that were not plain answers (${listAll(nonZero(otherOutcomes))}) were scored like the rest.`]
       : []),
     ...(main
       ? [`The mean ${main_metric} was ${scorePhrase(main)}${main.interval ? `, by ${INTERVALS[main.interval]}` : ""}.`]

@@ -19,11 +19,11 @@ import { draftOf, judgeTemplate, templateFile } from "../onboard/draft.ts";
 import { draftText } from "../onboard/draft-text.ts";
 import type { ShownField } from "../onboard/fields.ts";
 import { fieldLines, shownFields } from "../onboard/fields.ts";
-import { checkFree, writeInto } from "../onboard/folder.ts";
-import { askAmong, interview, namesIn, obstacleTo, type Terminal } from "../onboard/interview.ts";
-import { originOf, wayTo } from "../onboard/origin.ts";
+import { askChoice, interview, namesIn, proposalError, type Terminal } from "../onboard/interview.ts";
+import { checkNoneExist, writeNewFile } from "../onboard/new-files.ts";
 import { type Choices, type Proposal, propose, withTemplate } from "../onboard/propose.ts";
-import { pickSplit, splitsOf, type Wanted } from "../onboard/splits.ts";
+import { portablePath, resolveSource } from "../onboard/source.ts";
+import { pickSplit, type ReadOptions, splitsOf } from "../onboard/splits.ts";
 import { sourcesFor } from "../sources/sources.ts";
 
 export interface Onboarded {
@@ -44,7 +44,7 @@ export interface Onboarded {
 
 const BENCHMARK_FILE = "benchmark.yaml";
 
-export interface OnboardFlags extends Omit<Choices, "input" | "options">, Omit<Wanted, "expected"> {
+export interface OnboardFlags extends Omit<Choices, "input" | "options">, Omit<ReadOptions, "expected"> {
   readonly input?: readonly string[];
   readonly options?: readonly string[];
   readonly name?: string;
@@ -63,7 +63,7 @@ export interface OnboardFlags extends Omit<Choices, "input" | "options">, Omit<W
 const UNSET = "unset";
 
 /** Asks for the settings that cannot be guessed from the data, unless a flag already gives them. */
-const askTheRest = (
+const askRemainingSettings = (
   terminal: Terminal,
   flags: OnboardFlags,
   { task }: Proposal,
@@ -77,7 +77,7 @@ const askTheRest = (
     const judge =
       flags.judge ?? (task === "open_ended" ? namesIn(yield* terminal.ask("Models to judge the replies", ""), []) : []);
     const access =
-      flags.access ?? (yield* askAmong(terminal, "Who may see its text", [...ACCESS_LEVELS, UNSET], UNSET));
+      flags.access ?? (yield* askChoice(terminal, "Who may see its text", [...ACCESS_LEVELS, UNSET], UNSET));
     return {
       ...flags,
       ...(promptFile && { promptFile }),
@@ -98,7 +98,7 @@ export const onboard = (
     project.store,
     Effect.gen(function* () {
       const { cwd, root } = project;
-      const origin = yield* originOf(typed, given, project);
+      const origin = yield* resolveSource(typed, given, project);
       const named = [given.answer ?? [], given.input ?? [], given.options ?? []].flat();
       const splits = yield* splitsOf(origin, {
         ...given,
@@ -114,11 +114,11 @@ export const onboard = (
       const picked = yield* pickSplit(splits, given.split, choicesFor([]));
       const split =
         terminal && given.split === undefined && splits.names.length > 1
-          ? yield* askAmong(terminal, "The split to score", splits.names, picked.split ?? "")
+          ? yield* askChoice(terminal, "The split to score", splits.names, picked.split ?? "")
           : picked.split;
-      const look = yield* splits.look(split);
+      const preview = yield* splits.preview(split);
       const source = origin.sourceOf(split).shown;
-      if (look.rows.length === 0)
+      if (preview.rows.length === 0)
         return yield* inputError(
           { file: source },
           "it has no rows, so nothing was written.",
@@ -126,17 +126,19 @@ export const onboard = (
         );
 
       terminal?.tell(
-        fieldLines(shownFields(yield* propose(look, choicesFor(look.columns)), look, new Map())).join("\n"),
+        fieldLines(shownFields(yield* propose(preview, choicesFor(preview.columns)), preview, new Map())).join("\n"),
       );
-      const choices = terminal ? yield* interview(terminal, look, choicesFor(look.columns)) : choicesFor(look.columns);
-      const proposed = yield* propose(look, choices);
-      const flags = terminal ? yield* askTheRest(terminal, given, proposed, origin.name) : given;
+      const choices = terminal
+        ? yield* interview(terminal, preview, choicesFor(preview.columns))
+        : choicesFor(preview.columns);
+      const proposed = yield* propose(preview, choices);
+      const flags = terminal ? yield* askRemainingSettings(terminal, given, proposed, origin.name) : given;
       const { name = origin.name, judge: judges = [], dimension: dimensions = [], promptFile, promptSource } = flags;
       const prompt =
         promptFile === undefined ? undefined : yield* readTextFile(userFile(resolve(cwd, promptFile), cwd));
-      const proposal = prompt ? withTemplate(proposed, prompt.text, look.columns) : proposed;
-      const obstacle = obstacleTo(proposal, source, { judges: judges.length > 0, prompt: promptFile !== undefined });
-      if (obstacle) return yield* obstacle;
+      const proposal = prompt ? withTemplate(proposed, prompt.text, preview.columns) : proposed;
+      const problem = proposalError(proposal, source, { judges: judges.length > 0, prompt: promptFile !== undefined });
+      if (problem) return yield* problem;
       if (promptFile !== undefined && promptSource === undefined)
         return yield* inputError(
           { file: promptFile },
@@ -161,18 +163,22 @@ export const onboard = (
         flags.output === undefined ? join(root, "benchmarks", portableName(name)) : resolve(cwd, flags.output),
         cwd,
       );
-      const mediaSource = flags.mediaSource && wayTo(resolve(cwd, flags.mediaSource), folder.path, project);
-      const wishes = { ...flags, name, judges, dimensions, mediaSource, hasPrompt: prompt !== undefined };
-      const draft = draftOf({ entry: origin.entryFrom(folder.path), splits, split, look, proposal }, wishes);
-      const companions = Object.entries({
+      const mediaSource = flags.mediaSource && portablePath(resolve(cwd, flags.mediaSource), folder.path, project);
+      const settings = { ...flags, name, judges, dimensions, mediaSource, hasPrompt: prompt !== undefined };
+      const draft = draftOf({ entry: origin.entryFrom(folder.path), splits, split, preview, proposal }, settings);
+      const templates = Object.entries({
         ...(prompt && { [templateFile(name, "prompt")]: prompt.bytes }),
         ...(proposal.task === "open_ended" && { [templateFile(name, "judge")]: judgeTemplate(proposal.labelled > 0) }),
       });
-      yield* checkFree(folder, [BENCHMARK_FILE, ...companions.map(([file]) => file)]);
-      const written = yield* Effect.forEach(companions, ([file, content]) => writeInto(folder, file, content));
+      yield* checkNoneExist(
+        folder,
+        [BENCHMARK_FILE, ...templates.map(([file]) => file)],
+        "Choose another --name or --output.",
+      );
+      const written = yield* Effect.forEach(templates, ([file, content]) => writeNewFile(folder, file, content));
 
-      const about = { source: `${source}, ${counted(look.rows.length, "row")}`, columns: look.columns };
-      const unchecked = draftText(draft, wishes, { ...about, trouble: [] });
+      const about = { source: `${source}, ${counted(preview.rows.length, "row")}`, columns: preview.columns };
+      const unchecked = draftText(draft, settings, { ...about, trouble: [] });
       const checked = yield* loadBenchmark(
         project,
         { ...within(folder, BENCHMARK_FILE), text: unchecked, bytes: Buffer.from(unchecked) },
@@ -192,13 +198,13 @@ export const onboard = (
         onRight: ({ errors, warnings }) => [...errors, ...warnings],
       });
       const trouble = [...(split === picked.split ? picked.trouble : []), ...draft.trouble, ...findings];
-      const file = yield* writeInto(folder, BENCHMARK_FILE, draftText(draft, wishes, { ...about, trouble }));
+      const file = yield* writeNewFile(folder, BENCHMARK_FILE, draftText(draft, settings, { ...about, trouble }));
       return {
         ok: Either.isRight(checked) && checked.right.ok,
         name,
         source,
-        rows: look.rows.length,
-        fields: shownFields(proposal, look, draft.uses),
+        rows: preview.rows.length,
+        fields: shownFields(proposal, preview, draft.uses),
         task: proposal.task ?? null,
         split: split ?? null,
         standard_format: prompt === undefined,

@@ -16,7 +16,7 @@ import { type GraphError, type GraphServices, type Prepared, prepare } from "../
 import type { Instance } from "../../stages/records.ts";
 import type { Benchmark } from "../../stages/run-spec.ts";
 import { looksLikeModelOutput } from "./field-names.ts";
-import { Survey } from "./survey.ts";
+import { InstanceChecker } from "./instance-checker.ts";
 
 export interface ShownPrompt {
   readonly id: string;
@@ -42,7 +42,7 @@ export interface Checked {
   readonly warnings: readonly string[];
 }
 
-const outputsAmongInputs = ({ mapping, allowedInputs, placeOf }: Benchmark, { fit, rows }: Prepared): string[] =>
+const modelOutputErrors = ({ mapping, allowedInputs, placeOf }: Benchmark, { fit, rows }: Prepared): string[] =>
   [...new Set([...fit.slots, ...fit.media, ...rows.facts.optionColumns])]
     .filter((name) => findColumn(name, allowedInputs) === undefined)
     .filter((name) => {
@@ -63,26 +63,26 @@ export const checkBenchmark = (
     const computed = yield* computedAmong(benchmark, metrics, benchmark.placeOf("metrics"));
     const prepared = yield* prepare({ benchmark, metrics: computed, maxInstances: undefined, sample: "helm" });
     const { instances, examples, media, prompts, rows, count } = prepared;
-    const survey = new Survey(mapping.task, mapping.shuffle !== null);
+    const checker = new InstanceChecker(mapping.task, mapping.shuffle !== null);
     // The prompts to show are spread over the data, because its first rows are often unlike the rest.
     const positions = new Set(Array.from({ length: shown }, (_, index) => Math.floor((index * count) / shown)));
     const samples: ShownPrompt[] = [];
     const inputOf = ({ fields }: Instance): string =>
       digestOfJson(cellsAsked(Object.fromEntries(prepared.fit.slots.map((slot) => [slot, fields[slot] ?? ""]))));
-    const taught = new Set((examples ? yield* Records.readAll(examples.output) : []).map(inputOf));
+    const exampleInputs = new Set((examples ? yield* Records.readAll(examples.output) : []).map(inputOf));
     let [position, seenBefore] = [0, 0];
 
     const { columns, optionColumns } = rows.facts;
     const asked = prepared.fit.slots.filter((slot) => columns.includes(slot) && !optionColumns.includes(slot));
     const outputs = { instance: instances.output, prompt: prompts.output, ...(media && { attached: media.output }) };
     yield* Records.forEach(Records.join(outputs), ({ instance, prompt, attached }) => {
-      survey.add(
+      checker.add(
         instance,
         prompt,
         attached,
         asked.map((slot) => instance.fields[slot] ?? ""),
       );
-      if (taught.size > 0 && taught.has(inputOf(instance))) seenBefore++;
+      if (exampleInputs.size > 0 && exampleInputs.has(inputOf(instance))) seenBefore++;
       if (!positions.has(position++)) return;
       samples.push({
         id: instance.id,
@@ -93,8 +93,8 @@ export const checkBenchmark = (
       });
     });
 
-    const gap = needsReferences(benchmark) ? unlabelled(benchmark, rows.facts) : undefined;
-    const errors = [...outputsAmongInputs(benchmark, prepared), ...(gap ? [gap.message] : [])];
+    const missingLabels = needsReferences(benchmark) ? unlabelled(benchmark, rows.facts) : undefined;
+    const errors = [...modelOutputErrors(benchmark, prepared), ...(missingLabels ? [missingLabels.message] : [])];
     return {
       name: benchmark.name,
       file: benchmark.file.shown,
@@ -110,11 +110,11 @@ export const checkBenchmark = (
       prompts: samples,
       errors,
       warnings: [
-        ...survey.warnings(!isPrivate(benchmark.access)),
+        ...checker.warnings(!isPrivate(benchmark.access)),
         ...(seenBefore > 0
           ? [`A few-shot example asks the same as ${counted(seenBefore, "instance")}, and shows the answer.`]
           : []),
-        ...(!gap && rows.facts.emptyAnswers > 0
+        ...(!missingLabels && rows.facts.emptyAnswers > 0
           ? [`The answer is empty in ${counted(rows.facts.emptyAnswers, "row")}.`]
           : []),
       ],

@@ -2,7 +2,7 @@
 // found.
 import { Document, isScalar, isSeq, visit } from "yaml";
 import { listed } from "../../base/wording.ts";
-import { type Draft, juryEntry, type Wishes } from "./draft.ts";
+import { type Draft, type DraftSettings, juryEntry } from "./draft.ts";
 import { looksLikeModelOutput } from "./field-names.ts";
 
 const yamlOf = (value: unknown): string => {
@@ -23,7 +23,7 @@ const comment = (heading: string, items: readonly string[]): string[] =>
 
 export const draftText = (
   draft: Draft,
-  wishes: Wishes,
+  settings: DraftSettings,
   about: { source: string; columns: readonly string[]; trouble: readonly string[] },
 ): string => {
   const { keys, uses } = draft;
@@ -41,15 +41,15 @@ export const draftText = (
       ...(others.length > 0 || outputs.length === 0 ? [others.join(", ") || "nothing"] : []),
     ]),
     ...comment("Prompt:", [
-      wishes.hasPrompt
-        ? `${keys.prompt_file}, word for word, from ${wishes.promptSource}`
+      settings.hasPrompt
+        ? `${keys.prompt_file}, word for word, from ${settings.promptSource}`
         : "Titer's standard format, not a paper's wording, so scores may differ from published ones.",
     ]),
     ...comment("Trouble:", about.trouble.length > 0 ? about.trouble : ["none found"]),
   ];
-  const spareJury =
-    keys.task === "open_ended" && wishes.judges.length === 0
-      ? yamlOf([juryEntry(wishes)]).replace(/^(?=.)/gm, "  # ")
+  const commentedJury =
+    keys.task === "open_ended" && settings.judges.length === 0
+      ? yamlOf([juryEntry(settings)]).replace(/^(?=.)/gm, "  # ")
       : "";
-  return `${header.join("\n")}\n${yamlOf(keys)}${spareJury}`;
+  return `${header.join("\n")}\n${yamlOf(keys)}${commentedJury}`;
 };

@@ -6,15 +6,15 @@ import { findPath } from "../../base/formats/field-path.ts";
 import type { Format } from "../../base/formats/table.ts";
 import { counted, listed, quoted } from "../../base/wording.ts";
 import type { SourceEntry } from "../../benchmarks/schema/source-entry.ts";
-import { GROUP_NAMES, looksLikeModelOutput, REVEALING_NAMES, ranked, wordsOf } from "./field-names.ts";
-import type { Look } from "./look.ts";
+import { GROUP_NAMES, looksLikeModelOutput, matchingNames, REVEALING_NAMES, snakeCase } from "./field-names.ts";
+import type { Preview } from "./preview.ts";
 import type { Proposal } from "./propose.ts";
 import type { Splits } from "./splits.ts";
 
 /** The benchmark's name is included, because a bare "prompt.txt" could be confused with one in the working folder. */
 export const templateFile = (name: string, role: "prompt" | "judge"): string => `${portableName(name)}-${role}.txt`;
 
-export interface Wishes {
+export interface DraftSettings {
   readonly name: string;
   readonly access?: Access | undefined;
   readonly format?: Format | undefined;
@@ -27,11 +27,11 @@ export interface Wishes {
   readonly mediaSource: string | undefined;
 }
 
-interface Found {
+interface InspectedSource {
   readonly entry: SourceEntry;
   readonly splits: Splits;
   readonly split: string | undefined;
-  readonly look: Look;
+  readonly preview: Preview;
   readonly proposal: Proposal;
 }
 
@@ -43,8 +43,8 @@ export interface Draft {
 }
 
 const DEFAULT_DIMENSIONS = ["accuracy", "completeness", "clarity"];
-const WORDS_OF_AN_INPUT = 4;
-const MOST_GROUPS = 30;
+const MIN_INPUT_WORDS = 4;
+const MAX_GROUPS = 30;
 
 export const judgeTemplate = (hasReference: boolean): string =>
   [
@@ -59,7 +59,7 @@ const oneOrList = <A>(items: readonly A[]): A | readonly A[] | undefined => (ite
 
 const literalGlob = (name: string): string => name.replace(/[\\*?[\]{}()!+@,|]/g, "\\$&");
 
-const sourceKeys = ({ entry, splits }: Found): object => {
+const sourceKeys = ({ entry, splits }: InspectedSource): object => {
   const bySplit = [...splits.files].map(([split, names]) => ({
     ...entry,
     files: names.length > 1 ? `{${names.map(literalGlob).join(",")}}` : literalGlob(names[0] ?? ""),
@@ -69,30 +69,30 @@ const sourceKeys = ({ entry, splits }: Found): object => {
   return Object.keys(entry).join() === "path" ? { dataset_file: entry.path } : { source: entry };
 };
 
-export const juryEntry = ({ name: benchmark, judges, dimensions }: Wishes): object => ({
+export const juryEntry = ({ name: benchmark, judges, dimensions }: DraftSettings): object => ({
   name: "jury_score",
   prompt_file: templateFile(benchmark, "judge"),
   dimensions: dimensions.length > 0 ? dimensions : DEFAULT_DIMENSIONS,
   judges: (judges.length > 0 ? judges : ["MODEL"]).map((name) => ({ name })),
 });
 
-export const draftOf = (found: Found, wishes: Wishes): Draft => {
-  const { splits, split, look, proposal } = found;
+export const draftOf = (found: InspectedSource, settings: DraftSettings): Draft => {
+  const { splits, split, preview, proposal } = found;
   const { fields, task, options, answer, forms, labels, labelled } = proposal;
   const trouble: string[] = [];
   const uses = new Map<string, string>();
   const use = (paths: readonly (string | undefined)[], role: string): void => {
-    for (const column of paths.flatMap((path) => (path && findPath(path, look.columns)?.column) || []))
+    for (const column of paths.flatMap((path) => (path && findPath(path, preview.columns)?.column) || []))
       uses.set(column, [...new Set([uses.get(column), role].filter(Boolean))].join(" and "));
   };
 
   // A template slot must be a plain name. So a path into nested data is given a name under "fields".
   const added = new Map<string, string>();
   const slotFor = (path: string): string => {
-    const target = findPath(path, look.columns);
+    const target = findPath(path, preview.columns);
     if (target?.steps.length === 0 && !/[{}\n]/.test(target.column)) return target.column;
-    let name = wordsOf(path) || "input";
-    while (look.columns.some((column) => wordsOf(column) === name)) name += "_text";
+    let name = snakeCase(path) || "input";
+    while (preview.columns.some((column) => snakeCase(column) === name)) name += "_text";
     added.set(name, path);
     return name;
   };
@@ -104,10 +104,12 @@ export const draftOf = (found: Found, wishes: Wishes): Draft => {
 
   const filter = new Map<string, unknown>();
   const media: string[] = [];
-  for (const { name, filled } of fields.filter(({ name, shape }) => shape === "media" && look.columns.includes(name))) {
-    if (wishes.mediaSource !== undefined || splits.others.length > 0 || filled[0]?.includes(";base64,"))
+  for (const { name, filled } of fields.filter(
+    ({ name, shape }) => shape === "media" && preview.columns.includes(name),
+  )) {
+    if (settings.mediaSource !== undefined || splits.others.length > 0 || filled[0]?.includes(";base64,"))
       media.push(name);
-    else if (filled.length < look.rows.length) {
+    else if (filled.length < preview.rows.length) {
       filter.set(name, "");
       use([name], "filter");
       trouble.push(
@@ -119,23 +121,23 @@ export const draftOf = (found: Found, wishes: Wishes): Draft => {
       );
   }
   use(media, "media");
-  if (answer !== undefined && labelled > 0 && labelled < look.rows.length) {
+  if (answer !== undefined && labelled > 0 && labelled < preview.rows.length) {
     filter.set(answer, { not: options.length > 0 ? ["", "-1"] : "" });
-    trouble.push(`${counted(look.rows.length - labelled, "row")} with no answer, left out by the filter.`);
+    trouble.push(`${counted(preview.rows.length - labelled, "row")} with no answer, left out by the filter.`);
   }
 
   const grouping = fields.filter(
     ({ name, shape, distinct, filled }) =>
       shape === "text" &&
       !uses.has(name) &&
-      look.columns.includes(name) &&
+      preview.columns.includes(name) &&
       !looksLikeModelOutput(name) &&
       distinct > 1 &&
-      distinct <= MOST_GROUPS &&
+      distinct <= MAX_GROUPS &&
       2 * distinct <= filled.length &&
-      filled.length === look.rows.length,
+      filled.length === preview.rows.length,
   );
-  const groups = ranked(
+  const groups = matchingNames(
     grouping.map(({ name }) => name),
     GROUP_NAMES,
   ).slice(0, 2);
@@ -143,30 +145,32 @@ export const draftOf = (found: Found, wishes: Wishes): Draft => {
 
   const unread = fields.filter(
     ({ name, meanWords }) =>
-      look.columns.includes(name) &&
+      preview.columns.includes(name) &&
       !uses.has(name) &&
       name !== INCORRECT_ANSWERS &&
-      meanWords >= WORDS_OF_AN_INPUT &&
+      meanWords >= MIN_INPUT_WORDS &&
       !looksLikeModelOutput(name) &&
-      ranked([name], REVEALING_NAMES).length === 0,
+      matchingNames([name], REVEALING_NAMES).length === 0,
   );
-  if (unread.length > 0 && !wishes.hasPrompt)
+  if (unread.length > 0 && !settings.hasPrompt)
     trouble.push(
       `The model is not shown the text in ${listed(unread.map(({ name }) => quoted(name)))}. If it needs that, add it to "input".`,
     );
-  if (splits.unplaced.length > 0)
-    trouble.push(`Not read, as no split is in their names: ${listed(splits.unplaced)}. To score them, add a source.`);
+  if (splits.withoutSplit.length > 0)
+    trouble.push(
+      `Not read, as no split is in their names: ${listed(splits.withoutSplit)}. To score them, add a source.`,
+    );
   if (labels?.includes("-1"))
     trouble.push('-1 is taken as a label. If it means that a row has none, remove it and add a "filter".');
   if (answer?.endsWith(".*")) trouble.push("The answer is a list, and any one of its items counts as right.");
 
   const isOpen = task === "open_ended";
-  const hasJudges = wishes.judges.length > 0;
+  const hasJudges = settings.judges.length > 0;
   if (isOpen && !hasJudges)
     trouble.push("No judge is named, so only ROUGE scores it. For a jury, fill in the lines at the end.");
   if (
-    !wishes.hasPrompt &&
-    wishes.instructions === undefined &&
+    !settings.hasPrompt &&
+    settings.instructions === undefined &&
     (task === "classification" || !proposal.input.some((path) => /question|qtext|query|prompt|instruction/i.test(path)))
   )
     trouble.push(
@@ -174,35 +178,35 @@ export const draftOf = (found: Found, wishes: Wishes): Draft => {
     );
   if (/[?@]/.test(String(found.entry.url ?? "")))
     trouble.push("The URL is written below as it was given. If it holds a secret, download the file and use that.");
-  if (!look.isWhole) trouble.push(`Only the first ${counted(look.rows.length, "row")} were looked at.`);
+  if (!preview.isWhole) trouble.push(`Only the first ${counted(preview.rows.length, "row")} were looked at.`);
 
   const keys = {
-    name: wishes.name,
-    access: wishes.access,
+    name: settings.name,
+    access: settings.access,
     task,
     ...sourceKeys(found),
-    format: wishes.format,
-    sheet: look.sheet,
-    header_row: look.headerRow,
-    records: wishes.records ?? look.records,
+    format: settings.format,
+    sheet: preview.sheet,
+    header_row: preview.headerRow,
+    records: settings.records ?? preview.records,
     split_field: splits.field,
     split,
     fields: added.size > 0 ? Object.fromEntries(added) : undefined,
     filter: filter.size > 0 ? Object.fromEntries(filter) : undefined,
     input: oneOrList(input),
     media: oneOrList(media),
-    media_source: media.length > 0 ? wishes.mediaSource : undefined,
+    media_source: media.length > 0 ? settings.mediaSource : undefined,
     options: oneOrList(options),
     show_options: proposal.showsOptions ? false : undefined,
     labels,
     answer,
     answer_as: forms[0],
     group_by: oneOrList(groups),
-    instructions: wishes.instructions,
-    prompt_file: wishes.hasPrompt ? templateFile(wishes.name, "prompt") : undefined,
-    prompt_source: wishes.promptSource,
+    instructions: settings.instructions,
+    prompt_file: settings.hasPrompt ? templateFile(settings.name, "prompt") : undefined,
+    prompt_source: settings.promptSource,
     metrics: isOpen
-      ? [...(hasJudges ? [juryEntry(wishes)] : []), ...(labelled > 0 ? [{ name: "rouge_l" }] : [])]
+      ? [...(hasJudges ? [juryEntry(settings)] : []), ...(labelled > 0 ? [{ name: "rouge_l" }] : [])]
       : undefined,
   };
   return { keys, uses, trouble };

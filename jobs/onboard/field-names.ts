@@ -1,31 +1,31 @@
 // Guesses from a field's name what the field holds.
 
 /** Converts a name to snake case: "GPT4Response" and "gpt-4 response" both become "gpt_4_response". */
-export const wordsOf = (name: string): string =>
+export const snakeCase = (name: string): string =>
   name
     .replace(/(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z0-9])(?=[A-Z][a-z])|(?<=[A-Z])(?=\d)/g, "_")
     .toLowerCase()
     .replace(/[^\p{L}\p{N}]+/gu, "_")
     .replace(/^_|_$/g, "");
 
-const MODELS = "llm|lm|ai|model|chatgpt|chat_gpt|gpt|claude|llama|gemini|mistral|qwen|deepseek|palm|bard";
-const PRODUCTS = "outputs?|responses?|answers?|repl(?:y|ies)|completions?|choices?|summary|labels?|text|reasoning";
+const MODEL_WORDS = "llm|lm|ai|model|chatgpt|chat_gpt|gpt|claude|llama|gemini|mistral|qwen|deepseek|palm|bard";
+const OUTPUT_WORDS = "outputs?|responses?|answers?|repl(?:y|ies)|completions?|choices?|summary|labels?|text|reasoning";
 
 /** "output" and "response" alone don't match, because they just as often hold the reference answer. */
 const MODEL_OUTPUT = new RegExp(
   [
     "(^|_)(preds?|predictions?|predicted|generated|generations?)(_|$)",
-    `(^|_)(${MODELS})(_[a-z0-9]+)*_(${PRODUCTS})$`,
-    `^(${PRODUCTS})_(by_|from_)?(${MODELS})(_|$)`,
+    `(^|_)(${MODEL_WORDS})(_[a-z0-9]+)*_(${OUTPUT_WORDS})$`,
+    `^(${OUTPUT_WORDS})_(by_|from_)?(${MODEL_WORDS})(_|$)`,
     "^(chatgpt|chat_gpt|claude|llama|gemini|mistral|qwen|deepseek|gpt(?=_\\d))(_|$)",
   ].join("|"),
 );
 
-export const looksLikeModelOutput = (name: string): boolean => MODEL_OUTPUT.test(wordsOf(name));
+export const looksLikeModelOutput = (name: string): boolean => MODEL_OUTPUT.test(snakeCase(name));
 
 /** The names that match any of the patterns. Matches of an earlier pattern come first, as they are more likely. */
-export const ranked = (names: readonly string[], patterns: readonly RegExp[]): string[] => [
-  ...new Set(patterns.flatMap((pattern) => names.filter((name) => pattern.test(wordsOf(name))))),
+export const matchingNames = (names: readonly string[], patterns: readonly RegExp[]): string[] => [
+  ...new Set(patterns.flatMap((pattern) => names.filter((name) => pattern.test(snakeCase(name))))),
 ];
 
 export const ANSWER_NAMES = [
@@ -61,7 +61,7 @@ export const REVEALING_NAMES = [/(^|_)(explanation|exp|rationale|reasoning|cot|s
 
 /** Which split a value or a file's name stands for. */
 export const splitKindOf = (name: string): "train" | "validation" | "test" | undefined => {
-  const words = wordsOf(name).split("_");
+  const words = snakeCase(name).split("_");
   const kinds = [
     ["test", /^(test|testing|eval|evaluation|heldout|holdout)$/],
     ["validation", /^(val|valid|validation|dev)$/],

@@ -7,11 +7,11 @@ import { columnsFor } from "../../base/text-table.ts";
 import { clipped } from "../../base/wording.ts";
 
 import { optionsIn } from "../../stages/instances/option-cells.ts";
-import { looksLikeModelOutput, ranked } from "./field-names.ts";
-import type { Look } from "./look.ts";
+import { looksLikeModelOutput, matchingNames } from "./field-names.ts";
+import type { Preview } from "./preview.ts";
 import type { Proposal } from "./propose.ts";
 
-export const SHAPES: Readonly<Record<Shape, string>> = {
+export const SHAPE_LABELS: Readonly<Record<FieldShape, string>> = {
   empty: "empty",
   text: "text",
   list: "list",
@@ -21,13 +21,13 @@ export const SHAPES: Readonly<Record<Shape, string>> = {
   media: "media",
 };
 
-export type Cells = Readonly<Record<string, string>>;
+export type Row = Readonly<Record<string, string>>;
 
-export type Shape = "empty" | "text" | "list" | "objects" | "object" | "lettered" | "media";
+export type FieldShape = "empty" | "text" | "list" | "objects" | "object" | "lettered" | "media";
 
 export interface Field {
   readonly name: string;
-  readonly shape: Shape;
+  readonly shape: FieldShape;
   /** The cells that aren't empty. */
   readonly filled: readonly string[];
   readonly distinct: number;
@@ -36,9 +36,9 @@ export interface Field {
 
 const MEDIA =
   /\.(png|jpe?g|gif|webp|wav|mp3|flac|ogg|m4a|mp4|mov|webm)("\]?|'\])?$|^(\{"bytes":")?data:[^,]{0,100};base64,/i;
-const CELLS_LOOKED_AT = 200;
+const CELLS_SAMPLED = 200;
 
-const shapeOf = (cell: string): Shape => {
+const shapeOf = (cell: string): FieldShape => {
   if (MEDIA.test(cell.length > 400 ? cell.slice(0, 200) : cell) && !/\s\S+\s\S+\s/.test(cell.slice(0, 200)))
     return "media";
   const children = childrenOf(cell);
@@ -49,16 +49,16 @@ const shapeOf = (cell: string): Shape => {
 
 export const fieldOf = (name: string, cells: readonly string[]): Field => {
   const filled = cells.filter((cell) => cell.trim() !== "");
-  const step = Math.ceil(filled.length / CELLS_LOOKED_AT);
-  const some = filled.filter((_, index) => index % step === 0);
-  const shapes = some.map(shapeOf);
+  const step = Math.ceil(filled.length / CELLS_SAMPLED);
+  const sampled = filled.filter((_, index) => index % step === 0);
+  const shapes = sampled.map(shapeOf);
   const usual = shapes.find((shape) => shapes.filter((other) => other === shape).length >= 0.8 * shapes.length);
   return {
     name,
     shape: filled.length === 0 ? "empty" : (usual ?? "text"),
     filled,
     distinct: new Set(filled.map((cell) => cell.trim())).size,
-    meanWords: some.reduce((sum, cell) => sum + words(cell).length, 0) / (some.length || 1),
+    meanWords: sampled.reduce((sum, cell) => sum + words(cell).length, 0) / (sampled.length || 1),
   };
 };
 
@@ -66,7 +66,7 @@ export const fieldOf = (name: string, cells: readonly string[]): Field => {
  * Gives a field for each column. A column that holds objects also gets a field for each key, since data is often
  * nested.
  */
-export const fieldsOf = (columns: readonly string[], rows: readonly Cells[]): Field[] =>
+export const fieldsOf = (columns: readonly string[], rows: readonly Row[]): Field[] =>
   columns.flatMap((column) => {
     const field = fieldOf(
       column,
@@ -89,17 +89,17 @@ export const fieldsOf = (columns: readonly string[], rows: readonly Cells[]): Fi
 /** The key that holds the most text in a list of objects. */
 export const textKeyOf = ({ filled }: Field): string | undefined => {
   const lengths = new Map<string, number>();
-  for (const [, item] of filled.slice(0, CELLS_LOOKED_AT).flatMap((cell) => childrenOf(cell) ?? []))
+  for (const [, item] of filled.slice(0, CELLS_SAMPLED).flatMap((cell) => childrenOf(cell) ?? []))
     for (const [key, value] of childrenOf(item) ?? []) lengths.set(key, (lengths.get(key) ?? 0) + value.length);
   return [...lengths].sort((a, b) => b[1] - a[1])[0]?.[0];
 };
 
-export interface Data {
+export interface RowData {
   readonly columns: readonly string[];
-  readonly rows: readonly Cells[];
+  readonly rows: readonly Row[];
 }
 
-export const cellsAt = (path: string, { columns, rows }: Data): string[][] => {
+export const cellsAt = (path: string, { columns, rows }: RowData): string[][] => {
   const found = findPath(path, columns);
   return rows.map((row) => (found && valuesAt(found, row)) ?? [""]);
 };
@@ -107,15 +107,15 @@ export const cellsAt = (path: string, { columns, rows }: Data): string[][] => {
 const leafOf = (name: string): string => name.slice(name.lastIndexOf(".") + 1);
 
 /** The fields whose names match any of the patterns, the most likely first. Only the last part of a path is matched. */
-export const named = (fields: readonly Field[], patterns: readonly RegExp[]): Field[] =>
-  ranked(
+export const matchingFields = (fields: readonly Field[], patterns: readonly RegExp[]): Field[] =>
+  matchingNames(
     fields.map(({ name }) => leafOf(name)),
     patterns,
   ).flatMap((leaf) => fields.filter(({ name }) => leafOf(name) === leaf));
 
 export interface ShownField {
   readonly name: string;
-  readonly shape: Shape;
+  readonly shape: FieldShape;
   readonly filled: number;
   readonly distinct: number;
   readonly example: string;
@@ -124,7 +124,11 @@ export interface ShownField {
   readonly model_output: boolean;
 }
 
-export const shownFields = ({ fields }: Proposal, { columns }: Look, uses: ReadonlyMap<string, string>): ShownField[] =>
+export const shownFields = (
+  { fields }: Proposal,
+  { columns }: Preview,
+  uses: ReadonlyMap<string, string>,
+): ShownField[] =>
   fields
     .filter(({ name }) => columns.includes(name))
     .map(({ name, shape, filled, distinct }) => ({
@@ -142,7 +146,7 @@ export const fieldLines = (fields: readonly ShownField[]): string[] => {
     ["Field", "Holds", "Filled", "Distinct", "Example", "Use"],
     ...fields.map(({ name, shape, filled, distinct, example, use, model_output }) => [
       clipped(name.replace(/\s+/g, " "), 30),
-      SHAPES[shape],
+      SHAPE_LABELS[shape],
       String(filled),
       String(distinct),
       example,

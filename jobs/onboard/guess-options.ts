@@ -3,12 +3,12 @@ import * as Either from "effect/Either";
 import { checkedOptions, rightOption } from "../../stages/instances/choices.ts";
 import { optionsIn } from "../../stages/instances/option-cells.ts";
 import { ANSWER_FORMS, type AnswerForm, LETTERS } from "../../stages/task.ts";
-import { ANSWER_NAMES, DISTRACTOR_NAMES, OPTION_NAMES, wordsOf } from "./field-names.ts";
-import { cellsAt, type Data, type Field, named, textKeyOf } from "./fields.ts";
+import { ANSWER_NAMES, DISTRACTOR_NAMES, OPTION_NAMES, snakeCase } from "./field-names.ts";
+import { cellsAt, type Field, matchingFields, type RowData, textKeyOf } from "./fields.ts";
 
 /** Finds the longest series of columns such as A, B, C or opa, opb or choice_1, choice_2. */
 const seriesIn = (columns: readonly string[]): string[] => {
-  const byWords = new Map(columns.map((column) => [wordsOf(column).replaceAll("_", ""), column]));
+  const byWords = new Map(columns.map((column) => [snakeCase(column).replaceAll("_", ""), column]));
   const counts = [
     LETTERS.map((letter) => letter.toLowerCase()),
     ...[0, 1].map((first) => LETTERS.map((_, index) => String(first + index))),
@@ -26,14 +26,14 @@ const seriesIn = (columns: readonly string[]): string[] => {
  * `isSure` is true if the fields' names say that they are options. Text that only looks like lettered options may be
  * anything.
  */
-export const optionsAmong = (fields: readonly Field[]): { paths: string[]; isSure: boolean } => {
-  const answers = named(fields, ANSWER_NAMES);
-  const distractors = named(fields, DISTRACTOR_NAMES);
+export const guessOptions = (fields: readonly Field[]): { paths: string[]; isSure: boolean } => {
+  const answers = matchingFields(fields, ANSWER_NAMES);
+  const distractors = matchingFields(fields, DISTRACTOR_NAMES);
   if (distractors.length > 0 && answers[0])
     return { paths: [answers[0], ...distractors].map(({ name }) => name), isSure: true };
   // A field named "answers" holds the options only if another field says which is right. Otherwise it holds the right
   // answers.
-  const [field] = named(fields, OPTION_NAMES).filter(
+  const [field] = matchingFields(fields, OPTION_NAMES).filter(
     (each) => each.shape !== "empty" && (!answers.includes(each) || (answers.length > 1 && each.shape !== "text")),
   );
   if (field) {
@@ -52,7 +52,7 @@ export const optionsAmong = (fields: readonly Field[]): { paths: string[]; isSur
   };
 };
 
-export const optionsByRow = (paths: readonly string[], data: Data): string[][] => {
+export const optionsByRow = (paths: readonly string[], data: RowData): string[][] => {
   const cells = paths.map((path) => cellsAt(path, data));
   return data.rows.map((_, row) => {
     const own = cells.flatMap((each) => each[row] ?? []);
@@ -67,7 +67,7 @@ export const optionsByRow = (paths: readonly string[], data: Data): string[][] =
  * Finds the answer forms (letter, index and so on) under which the most answers name an option. `share` is the share of
  * labelled rows that then do.
  */
-export const formsFor = (
+export const guessAnswerForms = (
   answers: readonly string[],
   options: readonly string[][],
 ): { forms: AnswerForm[]; share: number } => {

@@ -5,29 +5,29 @@ import * as Either from "effect/Either";
 import { type InputError, inputError } from "../../base/input-error.ts";
 import { listed, quoted } from "../../base/wording.ts";
 import { ANSWER_FORMS, TASKS } from "../../stages/task.ts";
-import type { Look } from "./look.ts";
+import type { Preview } from "./preview.ts";
 import { type Choices, type Proposal, propose } from "./propose.ts";
 
 export interface Terminal {
   readonly tell: (text: string) => void;
   /** Gives what was typed, or `defaultAnswer` for an empty line. */
-  readonly ask: (question: string, usual: string) => Effect.Effect<string, InputError>;
+  readonly ask: (question: string, defaultAnswer: string) => Effect.Effect<string, InputError>;
 }
 
-export const askAmong = <Word extends string>(
+export const askChoice = <Word extends string>(
   terminal: Terminal,
   question: string,
   choices: readonly Word[],
-  usual: string,
+  defaultAnswer: string,
 ): Effect.Effect<Word, InputError> =>
-  Effect.flatMap(terminal.ask(`${question} (${choices.join(", ")})`, usual), (answer) => {
+  Effect.flatMap(terminal.ask(`${question} (${choices.join(", ")})`, defaultAnswer), (answer) => {
     const typed = choices.includes(answer as Word) ? answer : answer.toLowerCase().replace(/[ -]/g, "_");
     const [chosen, other] = choices.includes(typed as Word)
       ? [typed as Word]
       : choices.filter((choice) => typed !== "" && choice.startsWith(typed));
     if (chosen !== undefined && other === undefined) return Effect.succeed(chosen);
     terminal.tell("Type one of those in brackets, or its first letters.");
-    return askAmong(terminal, question, choices, usual);
+    return askChoice(terminal, question, choices, defaultAnswer);
   });
 
 const NONE = "none";
@@ -43,9 +43,9 @@ export const namesIn = (typed: string, columns: readonly string[]): string[] =>
 
 type Question = (proposal: Proposal) => Effect.Effect<Choices, InputError> | undefined;
 
-const questionsOn = (terminal: Terminal, { columns }: Look): [keyof Choices, Question][] => {
-  const fields = (question: string, usual: readonly string[]): Effect.Effect<string[], InputError> =>
-    Effect.map(terminal.ask(question, usual.join(", ") || NONE), (typed) => namesIn(typed, columns));
+const questionsOn = (terminal: Terminal, { columns }: Preview): [keyof Choices, Question][] => {
+  const fields = (question: string, defaultAnswer: readonly string[]): Effect.Effect<string[], InputError> =>
+    Effect.map(terminal.ask(question, defaultAnswer.join(", ") || NONE), (typed) => namesIn(typed, columns));
   return [
     [
       "answer",
@@ -57,7 +57,7 @@ const questionsOn = (terminal: Terminal, { columns }: Look): [keyof Choices, Que
     [
       "task",
       ({ task }): ReturnType<Question> =>
-        Effect.all({ task: askAmong(terminal, "The task", TASKS, task ?? "open_ended") }),
+        Effect.all({ task: askChoice(terminal, "The task", TASKS, task ?? "open_ended") }),
     ],
     [
       "options",
@@ -69,7 +69,7 @@ const questionsOn = (terminal: Terminal, { columns }: Look): [keyof Choices, Que
       ({ options, forms }): ReturnType<Question> =>
         options.length > 0
           ? Effect.all({
-              answerAs: askAmong(
+              answerAs: askChoice(
                 terminal,
                 "The answer is an option's",
                 ANSWER_FORMS,
@@ -86,15 +86,15 @@ const questionsOn = (terminal: Terminal, { columns }: Look): [keyof Choices, Que
 };
 
 /** The proposal is made again after each answer, so that later defaults follow from earlier answers. */
-export const interview = (terminal: Terminal, look: Look, given: Choices): Effect.Effect<Choices, InputError> =>
+export const interview = (terminal: Terminal, preview: Preview, given: Choices): Effect.Effect<Choices, InputError> =>
   Effect.gen(function* () {
     let choices = given;
-    for (const [key, question] of questionsOn(terminal, look)) {
+    for (const [key, question] of questionsOn(terminal, preview)) {
       while (choices[key] === undefined) {
-        const asking = question(yield* propose(look, choices));
+        const asking = question(yield* propose(preview, choices));
         if (asking === undefined) break;
         const answered = { ...choices, ...(yield* asking) };
-        const next = propose(look, answered);
+        const next = propose(preview, answered);
         if (Either.isLeft(next)) terminal.tell(`${next.left.problem} ${next.left.fix}`);
         else choices = answered;
       }
@@ -103,7 +103,7 @@ export const interview = (terminal: Terminal, look: Look, given: Choices): Effec
   });
 
 /** The reason why no benchmark can be drafted from a proposal, or undefined if one can. */
-export const obstacleTo = (
+export const proposalError = (
   proposal: Proposal,
   file: string,
   has: { judges: boolean; prompt: boolean },

@@ -16,8 +16,8 @@ import {
   QUESTION_NAMES,
   REVEALING_NAMES,
 } from "./field-names.ts";
-import { cellsAt, type Data, type Field, fieldOf, fieldsOf, named } from "./fields.ts";
-import { formsFor, optionsAmong, optionsByRow } from "./guess-options.ts";
+import { cellsAt, type Field, fieldOf, fieldsOf, matchingFields, type RowData } from "./fields.ts";
+import { guessAnswerForms, guessOptions, optionsByRow } from "./guess-options.ts";
 
 export interface Choices {
   readonly task?: Task | undefined;
@@ -47,11 +47,11 @@ export interface Proposal {
   readonly labelled: number;
 }
 
-const MOST_LABELS = 20;
-const LONGEST_LABEL_WORDS = 5;
-const LONGEST_SHORT_WORDS = 8;
+const MAX_LABELS = 20;
+const MAX_LABEL_WORDS = 5;
+const MAX_SHORT_ANSWER_WORDS = 8;
 
-const answersAt = (path: string, data: Data): string[] =>
+const answersAt = (path: string, data: RowData): string[] =>
   cellsAt(path, data).map(([cell = ""]) =>
     (childrenOf(cell)?.length === 1 ? (childrenOf(cell)?.[0]?.[1] ?? "") : cell).trim(),
   );
@@ -70,28 +70,28 @@ const labelsOf = (labelled: readonly string[]): string[] =>
     a.localeCompare(b, "en", { numeric: true }),
   );
 
-const taskFor = (labelled: readonly string[]): Task => {
+const guessTask = (labelled: readonly string[]): Task => {
   const { meanWords } = fieldOf("", labelled);
   const { length } = labelsOf(labelled);
-  const repeat = length > 1 && length <= MOST_LABELS && 2 * length <= labelled.length;
-  if (repeat && meanWords <= LONGEST_LABEL_WORDS && !labelled.some(childrenOf)) return "classification";
-  return meanWords <= LONGEST_SHORT_WORDS ? "short_answer" : "open_ended";
+  const repeat = length > 1 && length <= MAX_LABELS && 2 * length <= labelled.length;
+  if (repeat && meanWords <= MAX_LABEL_WORDS && !labelled.some(childrenOf)) return "classification";
+  return meanWords <= MAX_SHORT_ANSWER_WORDS ? "short_answer" : "open_ended";
 };
 
-const inputsAmong = (fields: readonly Field[]): string[] => {
-  const revealing = named(fields, REVEALING_NAMES);
+const guessInputs = (fields: readonly Field[]): string[] => {
+  const revealing = matchingFields(fields, REVEALING_NAMES);
   const texts = fields.filter(
     (field) => ["text", "lettered", "list"].includes(field.shape) && !revealing.includes(field),
   );
   const [question] = [
-    ...named(texts, QUESTION_NAMES),
+    ...matchingFields(texts, QUESTION_NAMES),
     ...texts.filter(({ meanWords }) => meanWords >= 3).sort((a, b) => b.meanWords - a.meanWords),
   ];
-  const context = named(texts, CONTEXT_NAMES).filter((field) => field !== question);
+  const context = matchingFields(texts, CONTEXT_NAMES).filter((field) => field !== question);
   return question ? [...context, question].map(({ name, shape }) => (shape === "list" ? `${name}.*` : name)) : [];
 };
 
-const unknownAmong = (choices: Choices, { columns }: Data): InputError | undefined => {
+const unknownFieldError = (choices: Choices, { columns }: RowData): InputError | undefined => {
   const { input = [], options = [], answer } = choices;
   const chosen = Object.entries({ input, options, answer: answer ? [answer] : [] });
   const [[flag, path] = []] = chosen.flatMap(([key, paths]) =>
@@ -106,19 +106,19 @@ const unknownAmong = (choices: Choices, { columns }: Data): InputError | undefin
       );
 };
 
-export const propose = (data: Data, choices: Choices): Either.Either<Proposal, InputError> => {
-  const unknown = unknownAmong(choices, data);
+export const propose = (data: RowData, choices: Choices): Either.Either<Proposal, InputError> => {
+  const unknown = unknownFieldError(choices, data);
   if (unknown) return Either.left(unknown);
   const fields = fieldsOf(data.columns, data.rows);
   const usable = fields.filter(({ name }) => !name.split(".").some(looksLikeModelOutput));
   const mayChoose = (choices.task ?? "multiple_choice") === "multiple_choice";
   const { paths: guessed, isSure } =
-    choices.options || !mayChoose ? { paths: choices.options ?? [], isSure: true } : optionsAmong(usable);
+    choices.options || !mayChoose ? { paths: choices.options ?? [], isSure: true } : guessOptions(usable);
   const isIn = (paths: readonly string[], { name }: Field): boolean =>
     paths.some((path) => path === name || path.startsWith(`${name}.`));
   const candidates =
     choices.answer === undefined
-      ? named(usable, ANSWER_NAMES)
+      ? matchingFields(usable, ANSWER_NAMES)
           .filter((field) => !isIn([...(guessed.length === 1 ? guessed : []), ...(choices.input ?? [])], field))
           .flatMap(({ name, shape }) =>
             shape === "object" ? usable.filter((inner) => inner.name === `${name}.text`) : [{ name }],
@@ -128,7 +128,7 @@ export const propose = (data: Data, choices: Choices): Either.Either<Proposal, I
 
   const byRow = guessed.length > 0 ? optionsByRow(guessed, data) : [];
   const [fitting] = (guessed.length > 0 ? candidates : [])
-    .map((path) => ({ path, ...formsFor(answersAt(path, data), byRow) }))
+    .map((path) => ({ path, ...guessAnswerForms(answersAt(path, data), byRow) }))
     .filter(({ share }) => share >= 0.5)
     .sort((a, b) => b.share - a.share);
   const [anyLabelled] = candidates.filter((path) => labelledAmong(answersAt(path, data), false).length > 0);
@@ -139,19 +139,19 @@ export const propose = (data: Data, choices: Choices): Either.Either<Proposal, I
 
   const hasIncorrect =
     findColumn(INCORRECT_ANSWERS, data.columns) !== undefined && answer === findColumn(CORRECT_ANSWER, data.columns);
-  const natural = anyLabelled === undefined ? undefined : taskFor(answers);
+  const guessedTask = anyLabelled === undefined ? undefined : guessTask(answers);
   // Without option fields, a few labels that all rows share are treated as classification. That includes letters for
   // options that the input lists.
   const task =
     choices.task ??
-    (options.length > 0 || (hasIncorrect && natural !== "classification") ? "multiple_choice" : natural);
+    (options.length > 0 || (hasIncorrect && guessedTask !== "classification") ? "multiple_choice" : guessedTask);
 
   const lettered = usable.filter(({ shape }) => shape === "lettered").map(({ name }) => name);
   const isQuestion = (field: Field): boolean =>
-    lettered.includes(field.name) && named([field], OPTION_NAMES).length === 0;
+    lettered.includes(field.name) && matchingFields([field], OPTION_NAMES).length === 0;
   const input =
     choices.input ??
-    inputsAmong(
+    guessInputs(
       usable.filter(
         (field) =>
           field.name !== answer && field.name !== INCORRECT_ANSWERS && (!isIn(options, field) || isQuestion(field)),

@@ -10,12 +10,12 @@ import { listed, quoted, suggestion } from "../../base/wording.ts";
 import type { Blobs } from "../../cache/blobs.ts";
 import type { ReadError } from "../../cache/records.ts";
 import { Sources } from "../../stages/download/source.ts";
-import { ranked, SPLIT_NAMES, splitKindOf } from "./field-names.ts";
-import { type Contents, contentsOf, type Look, lookAt } from "./look.ts";
-import type { Origin } from "./origin.ts";
+import { matchingNames, SPLIT_NAMES, splitKindOf } from "./field-names.ts";
+import { type Preview, readPreview, type SourceFiles, sourceFilesOf } from "./preview.ts";
 import { type Choices, propose } from "./propose.ts";
+import type { ResolvedSource } from "./source.ts";
 
-type Looking<A> = Effect.Effect<A, InputError | ReadError, Sources | Blobs>;
+type SourceRead<A> = Effect.Effect<A, InputError | ReadError, Sources | Blobs>;
 
 export interface Splits {
   /** Empty if the data marks no splits. */
@@ -26,21 +26,21 @@ export interface Splits {
   readonly files: ReadonlyMap<string, readonly string[]>;
   /** The names of the source's files that hold no rows. */
   readonly others: readonly string[];
-  readonly unplaced: Contents["unplaced"];
-  readonly look: (split: string | undefined) => Looking<Look>;
+  readonly withoutSplit: SourceFiles["withoutSplit"];
+  readonly preview: (split: string | undefined) => SourceRead<Preview>;
 }
 
-export interface Wanted extends Reading {
+export interface ReadOptions extends Reading {
   readonly files?: string | undefined;
   readonly splitField?: string | undefined;
 }
 
-const MOST_SPLITS = 10;
+const MAX_SPLITS = 10;
 
-export const splitsOf = (origin: Origin, wanted: Wanted): Looking<Splits> =>
+export const splitsOf = (origin: ResolvedSource, wanted: ReadOptions): SourceRead<Splits> =>
   Effect.gen(function* () {
     const { shown } = origin.sourceOf(origin.splits[0]);
-    const named = <E>(error: E): E | InputError =>
+    const withSourceName = <E>(error: E): E | InputError =>
       error instanceof InputError && error.place.file?.split("/")[0] === "data"
         ? inputError(
             { ...error.place, file: shown + error.place.file.slice("data".length) },
@@ -48,38 +48,38 @@ export const splitsOf = (origin: Origin, wanted: Wanted): Looking<Splits> =>
             asFlags(error.fix),
           )
         : error;
-    const open = (split?: string): Looking<Contents> =>
+    const open = (split?: string): SourceRead<SourceFiles> =>
       Effect.flatMap(Sources, ({ obtain }) => obtain(origin.sourceOf(split))).pipe(
         Effect.flatMap(({ blob }) =>
           Effect.mapError(
-            contentsOf(
+            sourceFilesOf(
               { label: "data", name: origin.fileName, files: wanted.files ?? null, split: null },
               blob,
               wanted,
             ),
-            named,
+            withSourceName,
           ),
         ),
       );
-    const read = ({ tables }: Pick<Contents, "tables">): Looking<Look> =>
-      Effect.mapError(lookAt(tables, wanted.splitField), named);
-    const plain = { field: undefined, files: new Map(), others: [], unplaced: [] };
+    const read = ({ tables }: Pick<SourceFiles, "tables">): SourceRead<Preview> =>
+      Effect.mapError(readPreview(tables, wanted.splitField), withSourceName);
+    const plain = { field: undefined, files: new Map(), others: [], withoutSplit: [] };
     if (origin.splits.length > 0)
       return {
         ...plain,
         names: origin.splits,
-        look: yield* Effect.cachedFunction((split: string | undefined) => Effect.flatMap(open(split), read)),
+        preview: yield* Effect.cachedFunction((split: string | undefined) => Effect.flatMap(open(split), read)),
       };
 
-    const { tables, splits, others, unplaced } = yield* open();
+    const { tables, splits, others, withoutSplit } = yield* open();
     if (splits.length > 0)
       return {
         ...plain,
         others,
-        unplaced,
+        withoutSplit,
         names: splits.map(({ split }) => split),
         files: new Map(splits.map(({ split, tables: own }) => [split, own.map(({ member }) => member)])),
-        look: yield* Effect.cachedFunction((name: string | undefined) =>
+        preview: yield* Effect.cachedFunction((name: string | undefined) =>
           read(splits.find(({ split }) => split === name) ?? { tables }),
         ),
       };
@@ -89,8 +89,8 @@ export const splitsOf = (origin: Origin, wanted: Wanted): Looking<Splits> =>
       [...new Set(all.rows.map((row) => row[column]?.trim() ?? ""))].filter(Boolean);
     const field =
       wanted.splitField === undefined
-        ? ranked(all.columns, SPLIT_NAMES).find(
-            (column) => valuesOf(column).length <= MOST_SPLITS && valuesOf(column).some(splitKindOf),
+        ? matchingNames(all.columns, SPLIT_NAMES).find(
+            (column) => valuesOf(column).length <= MAX_SPLITS && valuesOf(column).some(splitKindOf),
           )
         : findColumn(wanted.splitField, all.columns);
     if (wanted.splitField !== undefined && field === undefined)
@@ -99,11 +99,11 @@ export const splitsOf = (origin: Origin, wanted: Wanted): Looking<Splits> =>
         `the data has no field ${quoted(wanted.splitField)}.`,
         suggestion(wanted.splitField, all.columns),
       );
-    const look = (split: string | undefined): Looking<Look> =>
+    const preview = (split: string | undefined): SourceRead<Preview> =>
       Effect.succeed(
         field === undefined ? all : { ...all, rows: all.rows.filter((row) => row[field]?.trim() === split) },
       );
-    return { ...plain, others, field, names: field === undefined ? [] : valuesOf(field), look };
+    return { ...plain, others, field, names: field === undefined ? [] : valuesOf(field), preview };
   });
 
 /** Rewrites a reader's advice to name flags. It names keys of a benchmark file, and there is no such file yet. */
@@ -116,10 +116,10 @@ const asFlags = (fix: string): string =>
 const PREFERENCE = ["test", "validation", undefined, "train"];
 
 export const pickSplit = (
-  { names, look }: Splits,
+  { names, preview }: Splits,
   asked: string | undefined,
   choices: Choices,
-): Looking<{ split: string | undefined; trouble: string[] }> =>
+): SourceRead<{ split: string | undefined; trouble: string[] }> =>
   Effect.gen(function* () {
     if (names.length === 0)
       return {
@@ -137,14 +137,14 @@ export const pickSplit = (
         ? names.toSorted((a, b) => PREFERENCE.indexOf(splitKindOf(a)) - PREFERENCE.indexOf(splitKindOf(b)))
         : [asked];
     const labelled = yield* Effect.findFirst(inOrder, (split) =>
-      Effect.map(look(split), (data) => Either.getOrUndefined(propose(data, choices))?.labelled !== 0),
+      Effect.map(preview(split), (data) => Either.getOrUndefined(propose(data, choices))?.labelled !== 0),
     );
     const split = Option.getOrElse(labelled, () => inOrder[0] ?? "");
-    const passedOver = inOrder.slice(0, inOrder.indexOf(split));
+    const skipped = inOrder.slice(0, inOrder.indexOf(split));
     return {
       split,
       trouble: [
-        ...(passedOver.length > 0 ? [`No labels in the ${listed(passedOver)} split, so ${split} is scored.`] : []),
+        ...(skipped.length > 0 ? [`No labels in the ${listed(skipped)} split, so ${split} is scored.`] : []),
         ...(splitKindOf(split) === "train" ? ["The scored rows are training data, which models may have seen."] : []),
       ],
     };

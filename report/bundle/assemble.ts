@@ -9,7 +9,7 @@ import { valuesOf } from "../../manifests/audit/values.ts";
 import { type CitedBlob, citedBy } from "../../manifests/cited.ts";
 import type { Leaderboard } from "../leaderboard/aggregate.ts";
 import { resultsCsv, resultsLatex, resultsMarkdown, valuesCsv } from "../paper/results-tables.ts";
-import { bagged, type Files, putText } from "./bag.ts";
+import { type Files, makeBag, putText } from "./bag.ts";
 import { citationFile } from "./citation-file.ts";
 import { CRATE_PATH, crate } from "./crate.ts";
 import {
@@ -56,5 +56,5 @@ export const assemble = (
     yield* write("README.md", readme(contents));
     yield* write("CITATION.cff", citationFile(contents));
     yield* write(CRATE_PATH, prettyJson(crate(contents, payload)));
-    return yield* bagged(payload, contents.date);
+    return yield* makeBag(payload, contents.date);
   });

@@ -16,12 +16,12 @@ export const DECLARATION = "bagit.txt";
 /** The digest of this file is the bundle's id. */
 export const CHECKSUMS = "manifest-sha256.txt";
 const TAG_CHECKSUMS = "tagmanifest-sha256.txt";
-const LONGEST_TEXT_BYTES = 32 * 2 ** 20;
+const MAX_TEXT_BYTES = 32 * 2 ** 20;
 
-export const inOrder = (files: Files): [string, Blob][] => [...files].sort(([a], [b]) => (a < b ? -1 : 1));
+export const sortedByPath = (files: Files): [string, Blob][] => [...files].sort(([a], [b]) => (a < b ? -1 : 1));
 
 const checksumsOf = (files: Files): string =>
-  inOrder(files)
+  sortedByPath(files)
     .map(([path, { digest }]) => `${hexOf(digest)}  ${path}\n`)
     .join("");
 
@@ -31,7 +31,7 @@ export const putText = (text: string): Effect.Effect<Blob, StoreError, Blobs> =>
 /**
  * Adds BagIt's tag files. The paths in `payload` are relative to data/, and those in the result to the folder above it.
  */
-export const bagged = (payload: Files, date: string): Effect.Effect<Files, StoreError, Blobs> =>
+export const makeBag = (payload: Files, date: string): Effect.Effect<Files, StoreError, Blobs> =>
   Effect.gen(function* () {
     const files = new Map([...payload].map(([path, blob]) => [PAYLOAD + path, blob]));
     const bytes = [...files.values()].reduce((sum, blob) => sum + blob.bytes, 0);
@@ -53,13 +53,13 @@ export const bagged = (payload: Files, date: string): Effect.Effect<Files, Store
 export const readSmall = (bag: Files, path: string): Effect.Effect<Buffer, CheckFailed | ReadError, Blobs> => {
   const blob = bag.get(path);
   if (blob === undefined) return checkFailed(`${path} is missing.`);
-  return blob.bytes > LONGEST_TEXT_BYTES ? checkFailed(`${path} is too large to be what Titer wrote.`) : readBlob(blob);
+  return blob.bytes > MAX_TEXT_BYTES ? checkFailed(`${path} is too large to be what Titer wrote.`) : readBlob(blob);
 };
 
 /**
  * Checks the files against the bag's checksums. This finds damage but not tampering, as anyone can rewrite checksums.
  */
-export const damageIn = (bag: Files): Effect.Effect<string[], CheckFailed | ReadError, Blobs> =>
+export const checksumErrors = (bag: Files): Effect.Effect<string[], CheckFailed | ReadError, Blobs> =>
   Effect.gen(function* () {
     const expected = new Map<string, string>();
     for (const list of [CHECKSUMS, TAG_CHECKSUMS]) {

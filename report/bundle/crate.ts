@@ -5,7 +5,7 @@ import { counted } from "../../base/wording.ts";
 import { hexOf, shortId } from "../../cache/digest.ts";
 import { type CitedBlob, citedBy, kindOf } from "../../manifests/cited.ts";
 import type { CitedNode } from "../../manifests/manifest.ts";
-import { type Files, inOrder } from "./bag.ts";
+import { type Files, sortedByPath } from "./bag.ts";
 import { licenceUrl, NOT_STATED } from "./citation-file.ts";
 import { type BundledResult, type Contents, citedPath, titleOf } from "./index-file.ts";
 
@@ -83,7 +83,7 @@ const runEntities = ({ id, manifest }: BundledResult, files: Files): { actions: 
 
 export const crate = (contents: Contents, files: Files): JsonObject => {
   const { citation, results } = contents;
-  const parts = inOrder(files).map(([path, { digest, bytes }]) => ({
+  const parts = sortedByPath(files).map(([path, { digest, bytes }]) => ({
     "@id": path,
     "@type": "File",
     name: path,

@@ -21,7 +21,7 @@ import type { Price } from "../../models/model.ts";
 import type { Release } from "../../pipeline/release.ts";
 import { STATED_LIMIT } from "../leaderboard/check.ts";
 import { assemble, includedFor, PROSE_PATHS } from "./assemble.ts";
-import { CHECKSUMS, damageIn, type Files, PAYLOAD, readSmall } from "./bag.ts";
+import { CHECKSUMS, checksumErrors, type Files, PAYLOAD, readSmall } from "./bag.ts";
 import { BUNDLE_FORMAT, BundleIndex, type Contents, citedPath, INDEX_PATH, manifestPath } from "./index-file.ts";
 import { aggregationIn, checkLeaderboard, isOfLeaderboard, leaderboardAgain } from "./leaderboard.ts";
 import { readBundle } from "./read.ts";
@@ -65,21 +65,28 @@ const contentsOf = (
   });
 
 /** Compares a bundle with the one that its manifests give, skipping the paths that another check covers. */
-const compare = (bag: Files, expected: Files, findings: Findings, isExcused: (path: string) => boolean): void => {
+const compare = (
+  bag: Files,
+  expected: Files,
+  findings: Findings,
+  isCheckedElsewhere: (path: string) => boolean,
+): void => {
   const paths = [...new Set([...bag.keys(), ...expected.keys()])];
-  const differing = paths.filter((path) => bag.get(path)?.digest !== expected.get(path)?.digest && !isExcused(path));
+  const differing = paths.filter(
+    (path) => bag.get(path)?.digest !== expected.get(path)?.digest && !isCheckedElsewhere(path),
+  );
   const isProse = (path: string): boolean =>
     !path.startsWith(PAYLOAD) || (bag.has(path) && PROSE_PATHS.includes(path.slice(PAYLOAD.length)));
-  const figures = differing.filter((path) => !isProse(path));
-  if (figures.length > 0) findings.failed.push(`Not what the manifests give: ${listed(figures)}.`);
+  const withScores = differing.filter((path) => !isProse(path));
+  if (withScores.length > 0) findings.failed.push(`Not what the manifests give: ${listed(withScores)}.`);
   else findings.proved.push("The tables of results and the per-instance values are those that the manifests give.");
-  if (figures.length === 0 && differing.length > 0)
+  if (withScores.length === 0 && differing.length > 0)
     findings.not_proved.push(
       `These hold no score, and are not as this release would write them: ${listed(differing)}.`,
     );
 };
 
-interface Opened {
+interface OpenedBundle {
   readonly verification: Verification;
   /** Undefined if the bundle is too damaged to read its contents. */
   readonly contents: Contents | undefined;
@@ -88,18 +95,18 @@ interface Opened {
 }
 
 /** As a side effect, this copies the bundle's files into the blob store. */
-export const openBundle = (source: UserFile): Effect.Effect<Opened, InputError | ReadError, Blobs | Release> =>
+export const openBundle = (source: UserFile): Effect.Effect<OpenedBundle, InputError | ReadError, Blobs | Release> =>
   Effect.gen(function* () {
     const findings = noFindings();
     let id: string | null = null;
     let results: ResultVerification[] = [];
-    let prices: Opened["prices"] = new Map();
+    let prices: OpenedBundle["prices"] = new Map();
     const contents = yield* Effect.gen(function* () {
       const bag = yield* readBundle(source);
       id = bag.get(CHECKSUMS)?.digest ?? null;
       // The index is read first, because a newer format may use other checksums and must not be reported as damaged.
       const index = yield* indexIn(bag, source);
-      findings.failed.push(...(yield* damageIn(bag)));
+      findings.failed.push(...(yield* checksumErrors(bag)));
       if (findings.failed.length > 0) return undefined;
       findings.proved.push(`All ${counted(bag.size, "file")} match the bag's checksums.`);
       const found = yield* contentsOf(bag, index);

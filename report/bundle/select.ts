@@ -17,14 +17,14 @@ import type { Project } from "../../project/project.ts";
 import { PROJECT_FILE } from "../../project/project-file.ts";
 import { BUNDLE_FORMAT, type BundledResult, type Contents } from "./index-file.ts";
 
-interface Standing {
+interface LatestResult {
   readonly line: LogLine;
   readonly file: ManifestFile;
   /** The benchmark's file in this project, if it has one. */
   readonly location: Location | undefined;
 }
 
-const standingIn = (project: Project, suite: string): Effect.Effect<Standing[], InputError | CheckFailed> =>
+const latestResultsIn = (project: Project, suite: string): Effect.Effect<LatestResult[], InputError | CheckFailed> =>
   Effect.gen(function* () {
     const folder = within(project.results, suite);
     return yield* Effect.forEach(standing(yield* readLog(folder)), (line) =>
@@ -44,7 +44,7 @@ const shareText = (a: Manifest, b: Manifest): boolean =>
  * of any private result on the same data.
  */
 const accessOf = (
-  { file: { manifest }, location }: Standing,
+  { file: { manifest }, location }: LatestResult,
   today: ReadonlyMap<string, Access | null>,
   others: readonly Manifest[],
   own: readonly OwnBenchmark[],
@@ -75,7 +75,7 @@ export const selectResults = (
 ): Effect.Effect<Selected[], InputError | CheckFailed, Notes> =>
   Effect.gen(function* () {
     const suites = yield* suitesIn(project.results);
-    const chosen = yield* standingIn(project, suite);
+    const chosen = yield* latestResultsIn(project, suite);
     const others = suites.filter((other) => other !== suite);
     if (chosen.length === 0)
       return yield* inputError(
@@ -84,7 +84,7 @@ export const selectResults = (
         others.length > 0 ? suggestion(suite, others) : '"titer run" makes them.',
       );
     const own = yield* ownBenchmarks(project);
-    const everywhere = [chosen, ...(yield* Effect.forEach(others, (each) => standingIn(project, each)))]
+    const everywhere = [chosen, ...(yield* Effect.forEach(others, (each) => latestResultsIn(project, each)))]
       .flat()
       .map(({ file }) => file.manifest);
 

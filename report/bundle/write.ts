@@ -1,4 +1,5 @@
 // Writes a bundle as a folder or a zip. It appears either complete or not at all, and it never overwrites anything.
+
 import { randomUUID } from "node:crypto";
 import {
   copyFileSync,
@@ -14,12 +15,13 @@ import { dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import * as Effect from "effect/Effect";
 import { ZipFile } from "yazl";
+import { attempt } from "../../base/attempt.ts";
 import { type InputError, inputError } from "../../base/input-error.ts";
 import { isFile, type UserFile, unwritable } from "../../base/user-file.ts";
 import { type Blobs, pathOfBlob } from "../../cache/blobs.ts";
 import type { ReadError } from "../../cache/records.ts";
 import { writing } from "../../project/writing.ts";
-import { type Files, inOrder } from "./bag.ts";
+import { type Files, sortedByPath } from "./bag.ts";
 
 interface Copy {
   readonly path: string;
@@ -77,21 +79,21 @@ export const writeBundle = (
   top: string,
 ): Effect.Effect<void, InputError | ReadError, Blobs> =>
   Effect.gen(function* () {
-    const copies = yield* Effect.forEach(inOrder(bag), ([path, blob]) =>
+    const copies = yield* Effect.forEach(sortedByPath(bag), ([path, blob]) =>
       Effect.map(pathOfBlob(blob), (from) => ({ path, from, size: blob.bytes })),
     );
-    const unfinished = `${target.path}.${randomUUID()}.tmp`;
-    yield* Effect.tryPromise({
-      try: async (): Promise<void> => {
+    const temporary = `${target.path}.${randomUUID()}.tmp`;
+    yield* attempt(
+      async (): Promise<void> => {
         mkdirSync(dirname(target.path), { recursive: true });
         try {
-          if (isZip(target)) await writeZip(copies, unfinished, top);
-          else writeFolder(copies, unfinished);
-          renameSync(unfinished, target.path);
+          if (isZip(target)) await writeZip(copies, temporary, top);
+          else writeFolder(copies, temporary);
+          renameSync(temporary, target.path);
         } finally {
-          rmSync(unfinished, { recursive: true, force: true });
+          rmSync(temporary, { recursive: true, force: true });
         }
       },
-      catch: (cause) => unwritable(target, cause),
-    }).pipe(Effect.uninterruptible);
+      (cause) => unwritable(target, cause),
+    ).pipe(Effect.uninterruptible);
   });

@@ -1,11 +1,20 @@
 // Plots score against cost, with a line through the Pareto frontier: the models that no cheaper model beats.
 import { dollars, listed } from "../../base/wording.ts";
+import {
+  cellsIn,
+  extentOf,
+  inheritedMarks,
+  isBaseline,
+  markSymbols,
+  marksLegend,
+  shownColumnsOf,
+  sourceNote,
+  statisticText,
+} from "../display.ts";
 import type { Board, Figure, Table } from "../leaderboard/board.ts";
-import { marksKey, signsOf } from "../marks.ts";
-import { CENTRED, FLUSH_RIGHT, fitted, footnote, label, SMALL, widthOf } from "./lettering.ts";
-import { cellsOf, entriesOf, figureText, isBaseline, marksUnder, sourceNote, spanOf } from "./reading.ts";
-import { dollarScale, linearScale } from "./scale.ts";
-import { COLOURS, drawing, line, moved, polyline, type Shape, shape, titled } from "./svg.ts";
+import { dollarScale, linearScale } from "./axis.ts";
+import { COLOURS, drawing, line, polyline, type Shape, shape, translated, withTooltip } from "./svg.ts";
+import { ALIGN_RIGHT, CENTRED, footnote, label, SMALL, shortenToFit, widthOf } from "./text.ts";
 
 const [MARGIN, LEFT, WIDTH, HEIGHT] = [12, 62, 560, 300];
 
@@ -21,7 +30,7 @@ const overlap = (a: Box, b: Box): number =>
   Math.max(0, Math.min(a.y + a.height, b.y + b.height) - Math.max(a.y, b.y));
 
 /** Places a point's label where it overlaps least with what is already drawn. Ties go to the nearest place. */
-const placeFor = (x: number, y: number, width: number, taken: readonly Box[]): Box => {
+const placeLabel = (x: number, y: number, width: number, taken: readonly Box[]): Box => {
   const frame = { x: 0, y: -8, width: WIDTH + 16, height: HEIGHT + 8 };
   const places = [0, -9, 9, -20, 20, -32, 32, -44, 44].flatMap((lift) =>
     [x + 7, x - 7 - width].map((left) => ({ x: left, y: y + lift - 6, width, height: 12 })),
@@ -48,27 +57,29 @@ const boxesAlong = (path: readonly Point[]): Box[] =>
     }));
   });
 
-interface Priced {
+interface PricedModel {
   readonly model: string;
   readonly cost: number;
   readonly score: Figure;
 }
 
 export const costPlot = (board: Board, table: Table): Shape | undefined => {
-  const contenders = table.standings.filter(({ model }) => !isBaseline(board, model));
-  const priced = contenders.flatMap(({ model, cost, macro_average: score }): Priced[] =>
+  const models = table.standings.filter(({ model }) => !isBaseline(board, model));
+  const priced = models.flatMap(({ model, cost, macro_average: score }): PricedModel[] =>
     cost && score ? [{ model, cost, score }] : [],
   );
   if (priced.length === 0) return undefined;
-  const cells = cellsOf(entriesOf(board, table)).filter((cell) => priced.some(({ model }) => model === cell.model));
-  const across = dollarScale(priced.map(({ cost }) => cost));
-  const up = linearScale(
-    priced.flatMap(({ score }) => spanOf(score)),
+  const cells = cellsIn(shownColumnsOf(board, table)).filter((cell) =>
+    priced.some(({ model }) => model === cell.model),
+  );
+  const costAxis = dollarScale(priced.map(({ cost }) => cost));
+  const scoreAxis = linearScale(
+    priced.flatMap(({ score }) => extentOf(score)),
     7,
     [0, 1],
   );
-  const x = (cost: number): number => across.share(cost) * WIDTH;
-  const y = (score: number): number => (1 - up.share(score)) * HEIGHT;
+  const x = (cost: number): number => costAxis.share(cost) * WIDTH;
+  const y = (score: number): number => (1 - scoreAxis.share(score)) * HEIGHT;
   const frontier = priced
     .filter((own) => !priced.some(({ cost, score }) => cost <= own.cost && score.value > own.score.value))
     .sort((a, b) => a.cost - b.cost);
@@ -78,45 +89,45 @@ export const costPlot = (board: Board, table: Table): Shape | undefined => {
   });
   const path = frontier.map(({ cost, score }): Point => [x(cost), y(score.value)]);
   taken.push(...boxesAlong(path));
-  const pointShape = ({ model, cost, score }: Priced): Shape => {
-    const name = fitted(model, 230) + signsOf(marksUnder(cells, model));
+  const pointShape = ({ model, cost, score }: PricedModel): Shape => {
+    const name = shortenToFit(model, 230) + markSymbols(inheritedMarks(cells, model));
     const [cx, cy] = [x(cost), y(score.value)];
-    const box = placeFor(cx, cy, widthOf(name), taken);
+    const box = placeLabel(cx, cy, widthOf(name), taken);
     taken.push(box);
     const isRight = box.x > cx;
     const [edge, middle] = [isRight ? box.x : box.x + box.width, box.y + 6];
-    return titled(`${model}: ${figureText(score)} for ${dollars(cost)}`, [
+    return withTooltip(`${model}: ${statisticText(score)} for ${dollars(cost)}`, [
       ...(score.ci95
         ? [line(cx, y(score.ci95[0]), cx, y(score.ci95[1]), COLOURS.accent, { "stroke-width": 1.4 })]
         : []),
       ...(Math.abs(middle - cy) > 10 ? [line(cx, cy, edge, middle, COLOURS.rule)] : []),
       shape("circle", { cx, cy, r: 3.8, fill: COLOURS.accent }),
-      label(edge, middle, name, isRight ? {} : FLUSH_RIGHT),
+      label(edge, middle, name, isRight ? {} : ALIGN_RIGHT),
     ]);
   };
-  const absent = contenders.map(({ model }) => model).filter((name) => !priced.some(({ model }) => model === name));
+  const absent = models.map(({ model }) => model).filter((name) => !priced.some(({ model }) => model === name));
   const notes = [
     "Vertical lines are 95% intervals.",
     ...(frontier.length > 1 ? ["The dashed line joins the models that no cheaper one outscores."] : []),
     ...(absent.length > 0 ? [`Left out for want of a cost or an average: ${listed(absent)}.`] : []),
-    ...marksKey(cells.filter(({ marks }) => !marks.includes("incomplete"))),
+    ...marksLegend(cells.filter(({ marks }) => !marks.includes("incomplete"))),
     sourceNote(board),
   ];
   const width = LEFT + WIDTH + 2 * MARGIN;
   const { lines, bottom } = footnote(MARGIN, MARGIN + HEIGHT + 50, width - 2 * MARGIN, notes.join(" "));
   return drawing(`${table.title}: score against cost`, width, bottom + MARGIN, [
-    moved(LEFT, MARGIN + 4, [
-      ...up.ticks.flatMap(({ value, text }) => [
+    translated(LEFT, MARGIN + 4, [
+      ...scoreAxis.ticks.flatMap(({ value, text }) => [
         line(0, y(value), WIDTH, y(value), COLOURS.grid),
-        label(-7, y(value), text, { ...SMALL, ...FLUSH_RIGHT }),
+        label(-7, y(value), text, { ...SMALL, ...ALIGN_RIGHT }),
       ]),
-      ...across.ticks.flatMap(({ value, text }) => [
+      ...costAxis.ticks.flatMap(({ value, text }) => [
         line(x(value), HEIGHT, x(value), HEIGHT + 4, COLOURS.rule),
         label(x(value), HEIGHT + 12, text, { ...SMALL, ...CENTRED }),
       ]),
       line(0, HEIGHT, WIDTH, HEIGHT, COLOURS.rule),
       label(WIDTH / 2, HEIGHT + 30, "Cost in dollars (logarithmic scale)", CENTRED),
-      moved(-44, HEIGHT / 2, [label(0, 0, "Macro-average", { ...CENTRED, transform: "rotate(-90)" })]),
+      translated(-44, HEIGHT / 2, [label(0, 0, "Macro-average", { ...CENTRED, transform: "rotate(-90)" })]),
       polyline(path, { stroke: COLOURS.rule, "stroke-dasharray": "4 3" }),
       ...priced.map(pointShape),
     ]),

@@ -1,26 +1,28 @@
 // Draws a heat map of benchmarks by models. Benchmarks are the rows, since there are more of them and their names are
 // longer.
-import type { Board, Figure, Mark, Table } from "../leaderboard/board.ts";
-import { marksKey, signsOf } from "../marks.ts";
-import { BOLD, CENTRED, FLUSH_RIGHT, fitted, footnote, label, SMALL, widest, widthOf } from "./lettering.ts";
+
 import {
   byCategory,
-  cellsOf,
-  type Entry,
-  entriesOf,
-  figureText,
+  cellsIn,
+  inheritedMarks,
   isBaseline,
-  marksUnder,
+  markSymbols,
+  marksLegend,
   numberText,
+  type ShownColumn,
   scoreOf,
+  shownColumnsOf,
   sourceNote,
-} from "./reading.ts";
-import { linearScale, type Scale } from "./scale.ts";
-import { COLOURS, drawing, moved, type Shape, shape, titled } from "./svg.ts";
+  statisticText,
+} from "../display.ts";
+import type { Board, Figure, Mark, Table } from "../leaderboard/board.ts";
+import { type AxisScale, linearScale } from "./axis.ts";
+import { COLOURS, drawing, type Shape, shape, translated, withTooltip } from "./svg.ts";
+import { ALIGN_RIGHT, BOLD, CENTRED, footnote, label, SMALL, shortenToFit, widest, widthOf } from "./text.ts";
 
 interface Square {
   readonly model: string;
-  readonly figure: Figure | null;
+  readonly statistic: Figure | null;
   readonly isScaled: boolean;
   readonly isBest: boolean;
   readonly marks: readonly Mark[];
@@ -34,37 +36,37 @@ interface Row {
   readonly squares: readonly Square[];
 }
 
-const [MARGIN, WIDTH, HEIGHT, KEY_STEPS, KEY_STEP] = [12, 52, 19, 20, 9];
+const [MARGIN, WIDTH, HEIGHT, LEGEND_STEPS, LEGEND_STEP] = [12, 52, 19, 20, 9];
 const SLANT = { degrees: -40, across: 0.77, up: 0.65 };
 
-const entryRow = ({ title, metric, column, isMain, cells }: Entry, models: readonly string[]): Row => ({
+const columnRow = ({ title, metric, column, isMain, cells }: ShownColumn, models: readonly string[]): Row => ({
   title: `${title}${isMain && column.rescaling ? " *" : ""}`,
   isBold: false,
   squares: models.map((model) => {
     const cell = cells.get(model);
     const scaled = isMain ? cell?.scaled : null;
     const isBest = isMain && cell?.rank?.rank === 1;
-    const figure = scaled ?? scoreOf(cell, metric);
-    return { model, figure, isScaled: Boolean(scaled), isBest, marks: cell?.marks ?? [], result: cell?.manifest };
+    const statistic = scaled ?? scoreOf(cell, metric);
+    return { model, statistic, isScaled: Boolean(scaled), isBest, marks: cell?.marks ?? [], result: cell?.manifest };
   }),
 });
 
-const rowsOf = ({ standings }: Table, entries: readonly Entry[]): Row[] => {
+const rowsOf = ({ standings }: Table, shownColumns: readonly ShownColumn[]): Row[] => {
   const models = standings.map(({ model }) => model);
-  const groups = byCategory(entries);
+  const groups = byCategory(shownColumns);
   const averages = standings.map(({ model, macro_average, rank }) => ({
     model,
-    figure: macro_average,
+    statistic: macro_average,
     isScaled: true,
     isBest: rank?.rank === 1,
-    marks: marksUnder(cellsOf(entries), model),
+    marks: inheritedMarks(cellsIn(shownColumns), model),
   }));
-  const hasAverage = entries.length > 1 && averages.some(({ figure }) => figure);
+  const hasAverage = shownColumns.length > 1 && averages.some(({ statistic }) => statistic);
   return [
     ...(hasAverage ? [{ title: "Macro-average", isBold: true, squares: averages }] : []),
     ...groups.flatMap(([category, members]) => [
       ...(groups.length > 1 ? [{ title: category, isBold: true, squares: [] }] : []),
-      ...members.map((entry) => entryRow(entry, models)),
+      ...members.map((shown) => columnRow(shown, models)),
     ]),
   ];
 };
@@ -75,18 +77,18 @@ const shaded = (share: number): { fill: string; "fill-opacity": string } => ({
 });
 
 const squareShape = (
-  { model, figure, isScaled, isBest, marks, result }: Square,
+  { model, statistic, isScaled, isBest, marks, result }: Square,
   title: string,
-  scale: Scale,
+  scale: AxisScale,
 ): Shape => {
-  if (!figure) return label(WIDTH / 2, HEIGHT / 2, `–${signsOf(marks)}`, { ...SMALL, ...CENTRED });
-  const share = isScaled ? scale.share(figure.value) : 0;
-  const look = isScaled ? shaded(share) : { fill: COLOURS.paper, stroke: COLOURS.grid };
-  return titled(
-    `${model}, ${title}: ${figureText(figure)}`,
+  if (!statistic) return label(WIDTH / 2, HEIGHT / 2, `–${markSymbols(marks)}`, { ...SMALL, ...CENTRED });
+  const share = isScaled ? scale.share(statistic.value) : 0;
+  const style = isScaled ? shaded(share) : { fill: COLOURS.paper, stroke: COLOURS.grid };
+  return withTooltip(
+    `${model}, ${title}: ${statisticText(statistic)}`,
     [
-      shape("rect", { x: 0.5, y: 0.5, width: WIDTH - 1, height: HEIGHT - 1, ...look }),
-      label(WIDTH / 2, HEIGHT / 2, numberText(figure.value, 2) + signsOf(marks), {
+      shape("rect", { x: 0.5, y: 0.5, width: WIDTH - 1, height: HEIGHT - 1, ...style }),
+      label(WIDTH / 2, HEIGHT / 2, numberText(statistic.value, 2) + markSymbols(marks), {
         ...CENTRED,
         ...(isBest && BOLD),
         fill: share > 0.85 ? COLOURS.paper : undefined,
@@ -96,35 +98,39 @@ const squareShape = (
   );
 };
 
-const keyShapes = ({ ticks, share }: Scale): Shape[] => [
-  ...Array.from({ length: KEY_STEPS }, (_, step) =>
-    shape("rect", { x: step * KEY_STEP, width: KEY_STEP, height: 7, ...shaded((step + 0.5) / KEY_STEPS) }),
+const legendShapes = ({ ticks, share }: AxisScale): Shape[] => [
+  ...Array.from({ length: LEGEND_STEPS }, (_, step) =>
+    shape("rect", { x: step * LEGEND_STEP, width: LEGEND_STEP, height: 7, ...shaded((step + 0.5) / LEGEND_STEPS) }),
   ),
-  ...ticks.map(({ value, text }) => label(share(value) * KEY_STEPS * KEY_STEP, 15, text, { ...SMALL, ...CENTRED })),
+  ...ticks.map(({ value, text }) =>
+    label(share(value) * LEGEND_STEPS * LEGEND_STEP, 15, text, { ...SMALL, ...CENTRED }),
+  ),
 ];
 
-const notesOf = (board: Board, entries: readonly Entry[], squares: readonly Square[]): string[] => [
+const notesOf = (board: Board, shownColumns: readonly ShownColumn[], squares: readonly Square[]): string[] => [
   "Scores are scaled from 0 to 1, higher being better. Bold is a row's best, which may not differ reliably from the rest.",
   ...new Set(
-    entries.flatMap(({ isMain, column }) => (isMain && column.rescaling ? [`* rescaled as ${column.rescaling}.`] : [])),
+    shownColumns.flatMap(({ isMain, column }) =>
+      isMain && column.rescaling ? [`* rescaled as ${column.rescaling}.`] : [],
+    ),
   ),
-  ...(squares.some(({ figure, isScaled }) => figure && !isScaled) ? ["Unshaded scores have no such scale."] : []),
-  ...marksKey(cellsOf(entries)),
+  ...(squares.some(({ statistic, isScaled }) => statistic && !isScaled) ? ["Unshaded scores have no such scale."] : []),
+  ...marksLegend(cellsIn(shownColumns)),
   sourceNote(board),
 ];
 
 export const heatMap = (board: Board, table: Table): Shape | undefined => {
-  const entries = entriesOf(board, table);
-  const rows = rowsOf(table, entries);
+  const shownColumns = shownColumnsOf(board, table);
+  const rows = rowsOf(table, shownColumns);
   const squares = rows.flatMap((row) => row.squares);
-  const values = squares.flatMap(({ figure, isScaled }) => (figure && isScaled ? [figure.value] : []));
+  const values = squares.flatMap(({ statistic, isScaled }) => (statistic && isScaled ? [statistic.value] : []));
   if (values.length === 0) return undefined;
   // The colours span at least 0.5, because a narrower range would make small differences look large.
   const scale = linearScale(
     [...values, Math.max(0, Math.max(...values) - 0.5), Math.min(1, Math.min(...values) + 0.5)],
     5,
   );
-  const models = table.standings.map(({ model }) => ({ model, name: fitted(model, 230) }));
+  const models = table.standings.map(({ model }) => ({ model, name: shortenToFit(model, 230) }));
   const titles = Math.min(
     280,
     widest(
@@ -135,17 +141,17 @@ export const heatMap = (board: Board, table: Table): Shape | undefined => {
   const left = MARGIN + titles + 8;
   const top = MARGIN + 10 + widest(models.map(({ name }) => name)) * SLANT.up;
   const ends = models.map(({ name }, index) => left + (index + 0.5) * WIDTH + widthOf(name) * SLANT.across);
-  const width = Math.max(left + KEY_STEPS * KEY_STEP + 12, left + models.length * WIDTH, 380, ...ends) + MARGIN;
-  const keyTop = top + rows.length * HEIGHT + 12;
+  const width = Math.max(left + LEGEND_STEPS * LEGEND_STEP + 12, left + models.length * WIDTH, 380, ...ends) + MARGIN;
+  const legendTop = top + rows.length * HEIGHT + 12;
   const { lines, bottom } = footnote(
     MARGIN,
-    keyTop + 28,
+    legendTop + 28,
     width - 2 * MARGIN,
-    notesOf(board, entries, squares).join(" "),
+    notesOf(board, shownColumns, squares).join(" "),
   );
   return drawing(`${table.title}: scores by benchmark and model`, width, bottom + MARGIN, [
     ...models.map(({ model, name }, index) =>
-      moved(left + (index + 0.5) * WIDTH - 4, top - 7, [
+      translated(left + (index + 0.5) * WIDTH - 4, top - 7, [
         label(0, 0, name, {
           transform: `rotate(${SLANT.degrees})`,
           fill: isBaseline(board, model) ? COLOURS.muted : undefined,
@@ -153,14 +159,14 @@ export const heatMap = (board: Board, table: Table): Shape | undefined => {
       ]),
     ),
     ...rows.map(({ title, isBold, squares: own }, row) =>
-      moved(left, top + row * HEIGHT, [
+      translated(left, top + row * HEIGHT, [
         own.length === 0
-          ? label(0, HEIGHT / 2 + 2, fitted(title, width - left - MARGIN), { ...SMALL, ...BOLD })
-          : label(-8, HEIGHT / 2, fitted(title, titles), { ...FLUSH_RIGHT, ...(isBold && BOLD) }),
-        ...own.map((square, index) => moved(index * WIDTH, 0, [squareShape(square, title, scale)])),
+          ? label(0, HEIGHT / 2 + 2, shortenToFit(title, width - left - MARGIN), { ...SMALL, ...BOLD })
+          : label(-8, HEIGHT / 2, shortenToFit(title, titles), { ...ALIGN_RIGHT, ...(isBold && BOLD) }),
+        ...own.map((square, index) => translated(index * WIDTH, 0, [squareShape(square, title, scale)])),
       ]),
     ),
-    moved(left, keyTop, keyShapes(scale)),
+    translated(left, legendTop, legendShapes(scale)),
     ...lines,
   ]);
 };

@@ -34,7 +34,7 @@ export const shape = (tag: string, attributes: Attributes, ...children: readonly
   children,
 });
 
-export const moved = (x: number, y: number, children: readonly Shape[]): Shape => ({
+export const translated = (x: number, y: number, children: readonly Shape[]): Shape => ({
   tag: "g",
   attributes: { transform: `translate(${rounded(x)} ${rounded(y)})` },
   children,
@@ -47,7 +47,7 @@ export const polyline = (points: readonly (readonly [number, number])[], more: A
   shape("polyline", { points: points.map((point) => point.map(rounded).join(",")).join(" "), fill: "none", ...more });
 
 /** A group with a tooltip. */
-export const titled = (title: string, children: readonly Shape[], result?: string): Shape => ({
+export const withTooltip = (title: string, children: readonly Shape[], result?: string): Shape => ({
   ...shape("g", {}, shape("title", {}, title), ...children),
   ...(result !== undefined && { result }),
 });

@@ -10,9 +10,9 @@ import { AGGREGATION_FORMAT, type AggregationFile, aggregationFile, type Request
 import type { Board } from "./board.ts";
 import { cellsOf } from "./cells.ts";
 import { type Group, groupsOf, isBaseline, qualifierOf } from "./columns.ts";
-import { type Contest, contestOf } from "./contest.ts";
-import { FEWEST_AS_A_SAMPLE } from "./standings.ts";
-import { type Plan, type Slot, tableOf } from "./table.ts";
+import { compareModels, type MetricComparison } from "./comparison.ts";
+import { MIN_BENCHMARKS_FOR_VARIANCE } from "./standings.ts";
+import { type PlannedColumn, type TablePlan, tableOf } from "./table.ts";
 
 /** A leaderboard without its manifest's id. The manifest holds the digest of this value, so it is made afterwards. */
 export type Aggregated = Omit<Board, "manifest">;
@@ -23,7 +23,7 @@ const METHODS = [
   "The mean win rate is HELM's: the share of the other models that a model beats on a benchmark, ties counting half, averaged over the benchmarks that it has. Baselines and incomplete results count in no win rate or rank.",
   "Ranks go by the score in a column, and by the macro-average in a table. A rank's range leaves out only the places of models that differ at the 5% level, after Holm's correction over every pair of models.",
   "In a column, two models are compared on the same instances: by McNemar's exact test for 0/1 values, and otherwise by a paired t test whose variance allows for clusters.",
-  `In a table of ${FEWEST_AS_A_SAMPLE} or more benchmarks, two models must differ both over instances and in a paired t test over benchmarks, and each 95% interval covers Student's over benchmarks. With fewer, only the instances vary.`,
+  `In a table of ${MIN_BENCHMARKS_FOR_VARIANCE} or more benchmarks, two models must differ both over instances and in a paired t test over benchmarks, and each 95% interval covers Student's over benchmarks. With fewer, only the instances vary.`,
   "Costs are the tokens that servers reported, or else an estimate, at the declared or list price. No discount for batches or cached prompts is taken.",
 ];
 
@@ -32,17 +32,17 @@ const slugOf = (title: string): string => title.toLowerCase().replace(/[^\p{L}\p
 /**
  * Plans one table for each category. A category that has every column gets none, as it would repeat the overall table.
  */
-const byCategory = (slots: readonly Slot[], total: number): Plan[] => {
-  const titles = [...new Set(slots.map(({ group }) => group.column.category))];
+const categoryPlans = (plannedColumns: readonly PlannedColumn[], total: number): TablePlan[] => {
+  const titles = [...new Set(plannedColumns.map(({ group }) => group.column.category))];
   return titles
     .map((title, index) => ({
       id: `category/${slugOf(title)}${titles.slice(0, index).map(slugOf).includes(slugOf(title)) ? `_${index}` : ""}`,
       title,
       ranked: true,
       notes: [],
-      slots: slots.filter(({ group }) => group.column.category === title),
+      plannedColumns: plannedColumns.filter(({ group }) => group.column.category === title),
     }))
-    .filter((plan) => plan.slots.length < total);
+    .filter((plan) => plan.plannedColumns.length < total);
 };
 
 /** `files` are the manifests of the results that the inputs cite. */
@@ -57,32 +57,38 @@ export const aggregate = (
       return own ? [{ ...file, cited: own }] : [];
     });
     const groups = groupsOf(results);
-    const contests = new Map<string, Contest>();
-    const slotOf = (group: Group, metric: string, title: string): Effect.Effect<Slot, AuditError, Blobs> =>
+    const comparisons = new Map<string, MetricComparison>();
+    const plannedColumnOf = (
+      group: Group,
+      metric: string,
+      title: string,
+    ): Effect.Effect<PlannedColumn, AuditError, Blobs> =>
       Effect.gen(function* () {
         const key = JSON.stringify([group.column.id, metric]);
-        const contest = contests.get(key) ?? (yield* contestOf(group, metric));
-        contests.set(key, contest);
-        return { ...contest, title };
+        const comparison = comparisons.get(key) ?? (yield* compareModels(group, metric));
+        comparisons.set(key, comparison);
+        return { ...comparison, title };
       });
 
-    const main = yield* Effect.forEach(groups, (group) => slotOf(group, group.column.metric, group.column.title));
-    const cells = (yield* Effect.forEach(main, (slot) => cellsOf(slot, prices))).flat();
-    const laid = yield* Effect.forEach(layout?.tables ?? [], ({ entries, ...table }) =>
+    const main = yield* Effect.forEach(groups, (group) =>
+      plannedColumnOf(group, group.column.metric, group.column.title),
+    );
+    const cells = (yield* Effect.forEach(main, (planned) => cellsOf(planned, prices))).flat();
+    const schemaPlans = yield* Effect.forEach(layout?.tables ?? [], ({ entries, ...table }) =>
       Effect.all(
         entries.flatMap(({ benchmark, metric, title }) =>
           groups
             .filter(({ column }) => column.benchmark === benchmark)
-            .map((group) => slotOf(group, metric, title + qualifierOf(group.column))),
+            .map((group) => plannedColumnOf(group, metric, title + qualifierOf(group.column))),
         ),
-      ).pipe(Effect.map((slots) => ({ ...table, slots }))),
+      ).pipe(Effect.map((plannedColumns) => ({ ...table, plannedColumns }))),
     );
-    const placed = new Set(laid.flatMap(({ slots }) => slots.map(({ group }) => group)));
+    const inSchema = new Set(schemaPlans.flatMap(({ plannedColumns }) => plannedColumns.map(({ group }) => group)));
     const plans = [
-      { id: "overall", title: "Overall", ranked: true, notes: [], slots: main },
-      ...laid,
-      ...byCategory(
-        main.filter(({ group }) => !placed.has(group)),
+      { id: "overall", title: "Overall", ranked: true, notes: [], plannedColumns: main },
+      ...schemaPlans,
+      ...categoryPlans(
+        main.filter(({ group }) => !inSchema.has(group)),
         main.length,
       ),
     ];
@@ -105,9 +111,9 @@ export const aggregate = (
  */
 export const aggregateStage = (files: readonly ManifestFile[]): Stage<Request, NoConfig, Blob, null, AuditError> => ({
   name: "aggregate",
-  run: (request) =>
+  run: (inputs) =>
     Effect.gen(function* () {
-      const bytes = Buffer.from(JSON.stringify(yield* aggregate(request, files)));
+      const bytes = Buffer.from(JSON.stringify(yield* aggregate(inputs, files)));
       return { output: yield* (yield* Blobs).putBytes(bytes), facts: null };
     }),
 });
@@ -117,11 +123,11 @@ export interface Leaderboard {
   readonly file: AggregationFile;
 }
 
-export const leaderboardOf = (request: Request, aggregated: Aggregated, titer: ReleaseInfo): Leaderboard => {
+export const leaderboardOf = (inputs: Request, aggregated: Aggregated, titer: ReleaseInfo): Leaderboard => {
   const file = aggregationFile({
     format: AGGREGATION_FORMAT,
     titer,
-    ...request,
+    ...inputs,
     tables: aggregated.tables.map(({ id, title, standings }) => ({ id, title, standings })),
     output: digestOf(JSON.stringify(aggregated)) as BlobDigest,
   });

@@ -8,7 +8,7 @@ import { byName, Digest, Manifest } from "../../manifests/manifest.ts";
 export const AGGREGATION_FORMAT = 1;
 
 const Interval = Schema.Tuple(Schema.Finite, Schema.Finite);
-const Figure = Schema.NullOr(Schema.Struct({ value: Schema.Finite, ci95: Schema.NullOr(Interval) }));
+const Statistic = Schema.NullOr(Schema.Struct({ value: Schema.Finite, ci95: Schema.NullOr(Interval) }));
 
 /** A result on the leaderboard, with the facts that the project knows about it and its manifest does not hold. */
 const Cited = Schema.Struct({
@@ -24,29 +24,29 @@ const Cited = Schema.Struct({
 export type Cited = typeof Cited.Type;
 
 /** A table that a HELM schema file asks for. */
-const Laid = Schema.Struct({
+const TableLayout = Schema.Struct({
   id: Schema.String,
   title: Schema.String,
   ranked: Schema.Boolean,
   entries: Schema.Array(Schema.Struct({ benchmark: Schema.String, metric: Schema.String, title: Schema.String })),
   notes: Schema.Array(Schema.String),
 });
-export type Laid = typeof Laid.Type;
+export type TableLayout = typeof TableLayout.Type;
 
 const Request = Schema.Struct({
   suite: Schema.String,
   results: Schema.Array(Cited),
   /** In dollars per million tokens, by model. */
   prices: byName(Schema.Struct({ input: Schema.Finite, output: Schema.Finite })),
-  layout: Schema.NullOr(Schema.Struct({ file: Schema.String, digest: Digest, tables: Schema.Array(Laid) })),
+  layout: Schema.NullOr(Schema.Struct({ file: Schema.String, digest: Digest, tables: Schema.Array(TableLayout) })),
 });
 /** Everything that a leaderboard is computed from. */
 export type Request = typeof Request.Type;
 
 const Standing = Schema.Struct({
   model: Schema.String,
-  macro_average: Figure,
-  mean_win_rate: Figure,
+  macro_average: Statistic,
+  mean_win_rate: Statistic,
   rank: Schema.NullOr(Schema.Struct({ rank: Schema.Int, range: Interval })),
   covered: Schema.Int,
   partial: Schema.optionalWith(Schema.Literal(true), { exact: true }),
@@ -75,7 +75,7 @@ export const aggregationFile = (aggregation: Aggregation): AggregationFile => {
   return { id: digestOf(bytes), bytes, aggregation };
 };
 
-export const requestOf = ({ suite, results, prices, layout }: Aggregation): Request => ({
+export const aggregationInputsOf = ({ suite, results, prices, layout }: Aggregation): Request => ({
   suite,
   results,
   prices,

@@ -1,5 +1,6 @@
 // The data of a suite's leaderboard: everything that its tables, figures and page show, except the instances. It never
 // holds an instance's text.
+import { sumOf } from "../../base/statistics/moments.ts";
 import type { About } from "../../stages/about.ts";
 
 export type Interval = readonly [number, number];
@@ -17,7 +18,7 @@ export interface Rank {
   readonly range: Interval;
 }
 
-export interface Scored {
+export interface ScoreSummary {
   readonly mean: number | null;
   readonly ci95: Interval | null;
   readonly n: number;
@@ -54,7 +55,7 @@ export interface Cell {
   readonly manifest: string;
   readonly run: string;
   /** The score of every metric, including the column's main metric. */
-  readonly scores: Readonly<Record<string, Scored>>;
+  readonly scores: Readonly<Record<string, ScoreSummary>>;
   /**
    * The main metric rescaled to run from 0 to 1, where higher is better. Null if it has no bounded scale or no value.
    */
@@ -124,3 +125,7 @@ export interface Board {
   /** Sentences that explain how the aggregates, intervals and ranks were computed. */
   readonly methods: readonly string[];
 }
+
+/** The sum of amounts such as costs. It is null if any is unknown, because a partial sum would look too low. */
+export const sumIfKnown = (amounts: readonly (number | null)[]): number | null =>
+  amounts.length > 0 && amounts.every((amount) => amount !== null) ? sumOf(amounts) : null;

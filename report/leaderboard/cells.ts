@@ -1,7 +1,8 @@
 // Turns each result into a leaderboard cell, with its marks, caveats, cost, jury health and calibration.
+
 import * as Effect from "effect/Effect";
 import * as Rec from "effect/Record";
-import { meanOf, sumOf } from "../../base/statistics/moments.ts";
+import { meanOf } from "../../base/statistics/moments.ts";
 import { counted, listed } from "../../base/wording.ts";
 import { Blobs } from "../../cache/blobs.ts";
 import { observationsOf } from "../../manifests/audit/observations.ts";
@@ -11,8 +12,9 @@ import { runsInProcess } from "../../models/model.ts";
 import { costOf } from "../../models/money/prices.ts";
 import type { Request } from "./aggregation.ts";
 import type { CalibrationBin, Cell, JuryHealth, Mark } from "./board.ts";
+import { sumIfKnown } from "./board.ts";
 import type { Result } from "./columns.ts";
-import { type Contest, ranksIn } from "./contest.ts";
+import { type MetricComparison, ranksIn } from "./comparison.ts";
 import { juryHealthOf } from "./jury/health.ts";
 import { scaled } from "./scale.ts";
 
@@ -22,25 +24,28 @@ const BINS = 10;
  * Splits replies into bins of nearly equal size. Replies with equal confidence share a bin, so the order of the replies
  * cannot change the curve. `correct` is 1 for a right reply and 0 for a wrong one.
  */
-export const calibrationBins = (confidences: readonly number[], marks: readonly number[]): CalibrationBin[] => {
+export const calibrationBins = (confidences: readonly number[], correct: readonly number[]): CalibrationBin[] => {
   const sorted = confidences.toSorted((a, b) => a - b);
-  const tops = Array.from({ length: BINS }, (_, bin) => sorted[Math.ceil(((bin + 1) * sorted.length) / BINS) - 1] ?? 1);
-  const binOf = confidences.map((confidence) => tops.findIndex((top) => confidence <= top));
-  return tops.flatMap((_, bin) => {
+  const upperBounds = Array.from(
+    { length: BINS },
+    (_, bin) => sorted[Math.ceil(((bin + 1) * sorted.length) / BINS) - 1] ?? 1,
+  );
+  const binOf = confidences.map((confidence) => upperBounds.findIndex((top) => confidence <= top));
+  return upperBounds.flatMap((_, bin) => {
     const within = (values: readonly number[]): number[] => values.filter((_, index) => binOf[index] === bin);
     const own = within(confidences);
-    return own.length > 0 ? [{ confidence: meanOf(own), accuracy: meanOf(within(marks)), n: own.length }] : [];
+    return own.length > 0 ? [{ confidence: meanOf(own), accuracy: meanOf(within(correct)), n: own.length }] : [];
   });
 };
 
 const calibrationOf = ({ manifest, cited }: Result): Effect.Effect<CalibrationBin[] | null, AuditError, Blobs> =>
   Effect.gen(function* () {
     if (!cited.values || typeof manifest.scores.ece_1_bin?.mean !== "number") return null;
-    const marks = new Map((yield* observationsOf(manifest, "exact_match")).map(({ id, value }) => [id, value]));
-    const confident = (yield* observationsOf(manifest, "max_prob")).filter(({ id }) => marks.has(id));
+    const correct = new Map((yield* observationsOf(manifest, "exact_match")).map(({ id, value }) => [id, value]));
+    const confident = (yield* observationsOf(manifest, "max_prob")).filter(({ id }) => correct.has(id));
     return calibrationBins(
       confident.map(({ value }) => value),
-      confident.map(({ id }) => marks.get(id) ?? 0),
+      confident.map(({ id }) => correct.get(id) ?? 0),
     );
   });
 
@@ -59,7 +64,7 @@ const costFor = (models: readonly CitedModel[], prices: Request["prices"]): numb
     if (price === undefined) return runsInProcess(model) ? 0 : null;
     return costOf(model.tokens, price);
   });
-  return costs.length > 0 && costs.every((cost) => cost !== null) ? sumOf(costs) : null;
+  return sumIfKnown(costs);
 };
 
 export const marksOf = ({ manifest, cited }: Result): Mark[] => [
@@ -68,7 +73,7 @@ export const marksOf = ({ manifest, cited }: Result): Mark[] => [
   ...(cited.imported ? (["imported"] as const) : []),
 ];
 
-const caveatsOf = ({ manifest, cited: { edits } }: Result, neighbours: readonly Result[]): string[] => {
+const caveatsOf = ({ manifest, cited: { edits } }: Result, sameColumn: readonly Result[]): string[] => {
   const { trials } = manifest.sample;
   const missing = Math.max(...Object.values(manifest.scores).map((score) => score.missing));
   return [
@@ -76,16 +81,19 @@ const caveatsOf = ({ manifest, cited: { edits } }: Result, neighbours: readonly 
     edits !== null && edits.length > 0 && `It is from before the last change to its ${listed(edits)}.`,
     manifest.status === "incomplete" &&
       `It lacks a value for ${counted(missing, "instance")}, so it counts in no rank or average.`,
-    neighbours.some((other) => other.manifest.sample.trials !== trials) &&
+    sameColumn.some((other) => other.manifest.sample.trials !== trials) &&
       `It has ${counted(trials, "trial")} for each instance, unlike others in its column.`,
     ...manifest.caveats,
   ].filter((caveat) => caveat !== false);
 };
 
 /** `comparison` must be for the column's main metric. */
-export const cellsOf = (contest: Contest, prices: Request["prices"]): Effect.Effect<Cell[], AuditError, Blobs> => {
-  const { group, metric, scale } = contest;
-  const ranks = ranksIn(contest);
+export const cellsOf = (
+  comparison: MetricComparison,
+  prices: Request["prices"],
+): Effect.Effect<Cell[], AuditError, Blobs> => {
+  const { group, metric, scale } = comparison;
+  const ranks = ranksIn(comparison);
   return Effect.forEach(group.results, (result) =>
     Effect.gen(function* () {
       const { name, model, jury, scores } = result.manifest;

@@ -12,7 +12,7 @@ import type { Manifest } from "../../manifests/manifest.ts";
 import type { ManifestFile } from "../../manifests/manifest-file.ts";
 import { Release } from "../../pipeline/release.ts";
 import { aggregate, leaderboardOf } from "./aggregate.ts";
-import { type AggregationFile, type Cited, requestOf } from "./aggregation.ts";
+import { type AggregationFile, aggregationInputsOf, type Cited } from "./aggregation.ts";
 
 /** What `verify` can never prove about a leaderboard. */
 export const STATED_LIMIT =
@@ -57,16 +57,16 @@ export const checkAggregation = (
 ): Effect.Effect<Findings, AuditError, Blobs | Release> =>
   Effect.gen(function* () {
     const findings = noFindings();
-    const request = requestOf(stated.aggregation);
-    if (request.results.some(({ name }, index) => name !== files[index]?.manifest.name))
+    const inputs = aggregationInputsOf(stated.aggregation);
+    if (inputs.results.some(({ name }, index) => name !== files[index]?.manifest.name))
       findings.failed.push("The leaderboard cites a result under another run's name.");
     const found = yield* Effect.forEach(files, ({ manifest }) => atHand(manifest));
     const lacks = ({ values, verdicts }: Cited, index: number): boolean =>
       (values && !found[index]?.values) || (verdicts && !found[index]?.verdicts);
-    if (request.results.some(lacks))
+    if (inputs.results.some(lacks))
       findings.not_proved.push("That the leaderboard follows from its results. That needs their values and verdicts.");
     else {
-      const { file } = leaderboardOf(request, yield* aggregate(request, files), stated.aggregation.titer);
+      const { file } = leaderboardOf(inputs, yield* aggregate(inputs, files), stated.aggregation.titer);
       compareAggregations(stated, file, yield* otherReleaseOf(stated), findings);
     }
     return findings;

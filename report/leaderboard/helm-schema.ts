@@ -16,19 +16,19 @@ import type { Manifest } from "../../manifests/manifest.ts";
 import { OTHER_KEYS } from "../../project/helm/prod-env.ts";
 import { JURY_NAMES } from "../../stages/metric/descriptions.ts";
 import { JURY_SCORE } from "../../stages/metric/jury.ts";
-import type { Laid, Request } from "./aggregation.ts";
+import type { Request, TableLayout } from "./aggregation.ts";
 
-const named = { name: Text, display_name: optional(AnyText), short_display_name: optional(AnyText) };
+const NAME_FIELDS = { name: Text, display_name: optional(AnyText), short_display_name: optional(AnyText) };
 const Names = optional(Schema.Array(Text).annotations({ description: "a list of names" }));
 
 const Matcher = Schema.Struct({ name: Text, perturbation_name: optional(Text) }, OTHER_KEYS);
 const MetricGroup = Schema.Struct(
-  { ...named, hide_win_rates: optional(Flag), metrics: Schema.Array(Matcher) },
+  { ...NAME_FIELDS, hide_win_rates: optional(Flag), metrics: Schema.Array(Matcher) },
   OTHER_KEYS,
 );
 const RunGroup = Schema.Struct(
   {
-    ...named,
+    ...NAME_FIELDS,
     subgroups: Names,
     metric_groups: Names,
     subgroup_metric_groups_hidden: Names,
@@ -40,7 +40,7 @@ type RunGroup = typeof RunGroup.Type;
 
 const HelmSchema = Schema.Struct(
   {
-    metrics: optional(Schema.Array(Schema.Struct(named, OTHER_KEYS))),
+    metrics: optional(Schema.Array(Schema.Struct(NAME_FIELDS, OTHER_KEYS))),
     metric_groups: listOf(MetricGroup, "a list of one or more groups of metrics"),
     run_groups: listOf(RunGroup, "a list of one or more groups of runs"),
   },
@@ -87,10 +87,12 @@ const membersOf = (top: RunGroup, { run_groups }: HelmSchema): RunGroup[] => {
  * MedHELM calls `med_qa`.
  */
 const resultsIn = ({ name }: RunGroup, manifests: readonly Manifest[]): Manifest[] => {
-  const having = (wanted: (benchmark: string) => boolean): Manifest[] =>
+  const withBenchmark = (wanted: (benchmark: string) => boolean): Manifest[] =>
     manifests.filter(({ benchmark }) => wanted(benchmark.name));
-  const renamed = having((own) => own !== name && CATALOG.some((entry) => entry.name === own && entry.group === name));
-  return renamed.length > 0 ? renamed : having((own) => own === name);
+  const renamed = withBenchmark(
+    (own) => own !== name && CATALOG.some((entry) => entry.name === own && entry.group === name),
+  );
+  return renamed.length > 0 ? renamed : withBenchmark((own) => own === name);
 };
 
 /** The name under which the results hold a metric. A jury's score has several names, and any of them matches. */
@@ -101,14 +103,14 @@ const metricIn = (wanted: string, manifests: readonly Manifest[]): string | unde
   );
 };
 
-const tablesOf = (top: RunGroup, schema: HelmSchema, manifests: readonly Manifest[]): Laid[] => {
+const tablesOf = (top: RunGroup, schema: HelmSchema, manifests: readonly Manifest[]): TableLayout[] => {
   const members = membersOf(top, schema);
   const wanted = new Set(members.flatMap(({ metric_groups = [] }) => metric_groups));
   const shown = [...wanted].filter((name) => !top.subgroup_metric_groups_hidden?.includes(name));
   return shown.flatMap((id) => {
     const { display_name, metrics = [], hide_win_rates } = schema.metric_groups.find(({ name }) => name === id) ?? {};
-    const entries: Laid["entries"][number][] = [];
-    const lacking: string[] = [];
+    const entries: TableLayout["entries"][number][] = [];
+    const missing: string[] = [];
     for (const group of members.filter(({ metric_groups }) => metric_groups?.includes(id))) {
       const own = resultsIn(group, manifests);
       const title = group.short_display_name || group.display_name || group.name;
@@ -117,14 +119,14 @@ const tablesOf = (top: RunGroup, schema: HelmSchema, manifests: readonly Manifes
         const metric = matcher.perturbation_name === undefined ? metricIn(name, own) : undefined;
         const described = schema.metrics?.find((each) => each.name === name);
         const label = described?.short_display_name || described?.display_name || name;
-        if (metric === undefined) lacking.push(`${title} (${own.length > 0 ? `no ${name}` : "no results"})`);
+        if (metric === undefined) missing.push(`${title} (${own.length > 0 ? `no ${name}` : "no results"})`);
         else
           for (const benchmark of new Set(own.map((manifest) => manifest.benchmark.name)))
             entries.push({ benchmark, metric, title: metrics.length > 1 ? `${title}: ${label}` : title });
       }
     }
     const title = `${top.display_name || top.name}: ${display_name || id}`;
-    const notes = lacking.length > 0 ? [`In the schema, but not here: ${listed([...new Set(lacking)])}.`] : [];
+    const notes = missing.length > 0 ? [`In the schema, but not here: ${listed([...new Set(missing)])}.`] : [];
     return entries.length > 0 ? [{ id: `${top.name}/${id}`, title, ranked: !hide_win_rates, entries, notes }] : [];
   });
 };

@@ -1,8 +1,10 @@
 // Saves and finds the manifests of leaderboards, in results/<suite>/leaderboards/. They have their own folder because
 // their format differs from that of a run's manifest.
+
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import * as Effect from "effect/Effect";
+import { attempt } from "../../base/attempt.ts";
 import { type CheckFailed, checkFailed } from "../../base/check-failed.ts";
 import { type InputError, inputError } from "../../base/input-error.ts";
 import { type UserFile, unreadable, userFile, within } from "../../base/user-file.ts";
@@ -47,17 +49,20 @@ export const findAggregation = (
   Effect.gen(function* () {
     const folders = (yield* suitesIn(results)).map((suite) => join(results.path, suite, FOLDER));
     const hex = /^(?:sha256:)?([0-9a-f]+)$/.exec(typed.toLowerCase())?.[1];
-    const isMeant = (path: string): boolean => (hex ? basename(path).startsWith(hex) : path === resolve(cwd, typed));
-    const [path, ...others] = yield* Effect.try({
-      try: () => folders.filter(existsSync).flatMap(manifestPathsIn).filter(isMeant),
-      catch: (cause) => unreadable(results, cause),
-    });
+    const matches = (path: string): boolean => (hex ? basename(path).startsWith(hex) : path === resolve(cwd, typed));
+    const [path, ...others] = yield* attempt(
+      () => folders.filter(existsSync).flatMap(manifestPathsIn).filter(matches),
+      (cause) => unreadable(results, cause),
+    );
     if (path === undefined) return undefined;
-    const rivals = [path, ...others, ...(yield* manifestsUnder(results)).filter(isMeant)];
-    const ids = [...new Set(rivals.map((each) => basename(each).slice(0, Math.max(12, typed.length + 1))))];
+    const candidates = [path, ...others, ...(yield* manifestsUnder(results)).filter(matches)];
+    const ids = [...new Set(candidates.map((each) => basename(each).slice(0, Math.max(12, typed.length + 1))))];
     if (ids.length > 1)
       return yield* inputError({}, `${quoted(typed)} could be ${listed(ids)}.`, "Give more of the id.");
     const file = userFile(path, cwd);
-    const bytes = yield* Effect.try({ try: () => readFileSync(path), catch: (cause) => unreadable(file, cause) });
+    const bytes = yield* attempt(
+      () => readFileSync(path),
+      (cause) => unreadable(file, cause),
+    );
     return yield* decodeAggregation(bytes, file.shown);
   });

@@ -4,9 +4,9 @@ import { METRICS, type MetricDescription } from "../../stages/metric/description
 import { depthOf } from "../../stages/metric/families.ts";
 import { JURY_SCORE } from "../../stages/metric/jury.ts";
 import { PLUGIN_PREFIX } from "../../stages/metric/plugged.ts";
-import type { Figure, Interval, Scored } from "./board.ts";
+import type { Figure, Interval, ScoreSummary } from "./board.ts";
 
-export interface Scale {
+export interface MetricScale {
   readonly range: Interval | null;
   /** 1 where higher is better, −1 where lower is, and 0 where neither is. */
   readonly sign: number;
@@ -14,7 +14,7 @@ export interface Scale {
 
 const SIGNS: Readonly<Record<MetricDescription["direction"], number>> = { higher: 1, lower: -1, neither: 0 };
 
-export const scaleOf = ({ jury, plugins, attached }: Manifest, metric: string): Scale => {
+export const scaleOf = ({ jury, plugins, attached }: Manifest, metric: string): MetricScale => {
   const judged = jury?.metric ?? JURY_SCORE;
   if (jury && (metric === judged || metric.startsWith(`${judged}.`))) return { range: jury.scale, sign: 1 };
   const known = METRICS.find(({ name }) => name === (depthOf(metric) ? "exact_match" : metric));
@@ -27,7 +27,7 @@ export const scaleOf = ({ jury, plugins, attached }: Manifest, metric: string): 
   return { range: isBounded ? [low, high] : null, sign: SIGNS[known?.direction ?? "higher"] };
 };
 
-export const scaled = ({ mean, ci95 }: Scored, { range, sign }: Scale): Figure | null => {
+export const scaled = ({ mean, ci95 }: ScoreSummary, { range, sign }: MetricScale): Figure | null => {
   if (mean === null || range === null || sign === 0) return null;
   const [low, high] = range;
   const map = (score: number): number => (sign > 0 ? score - low : high - score) / (high - low);
@@ -36,7 +36,7 @@ export const scaled = ({ mean, ci95 }: Scored, { range, sign }: Scale): Figure |
 };
 
 /** The rescaling formula, such as "(s − 1) / 4". Null if the score needs no rescaling or cannot be rescaled. */
-export const rescalingOf = ({ range, sign }: Scale): string | null => {
+export const rescalingOf = ({ range, sign }: MetricScale): string | null => {
   if (range === null || sign === 0) return null;
   const [low, high] = range;
   const fromLow = low === 0 ? "s" : `s ${low > 0 ? "−" : "+"} ${Math.abs(low)}`;

@@ -1,5 +1,7 @@
 // Writes a leaderboard as CSV, at full precision. An empty cell is a value that doesn't exist or isn't known.
+
 import { csvLine } from "../../base/escaping.ts";
+import { cellsIn, isBaseline, shownColumnsOf } from "../display.ts";
 import type { Board, Interval, Rank } from "../leaderboard/board.ts";
 
 type Row = Readonly<Record<string, string | number | null | undefined>>;
@@ -9,36 +11,37 @@ const csvOf = (rows: readonly Row[]): string =>
     .map(csvLine)
     .join("");
 
-const bounds = (prefix: string, interval: Interval | null | undefined): Row => ({
+const intervalCells = (prefix: string, interval: Interval | null | undefined): Row => ({
   [`${prefix}_low`]: interval?.[0],
   [`${prefix}_high`]: interval?.[1],
 });
 
-const ranked = (rank: Rank | null): Row => ({
+const rankCells = (rank: Rank | null): Row => ({
   rank: rank?.rank,
   rank_best: rank?.range[0],
   rank_worst: rank?.range[1],
 });
 
 /** Has one row for each table and model. */
-export const standingsCsv = ({ tables, cells, models, manifest }: Board): string =>
+export const standingsCsv = (board: Board): string =>
   csvOf(
-    tables.flatMap(({ id, title, columns, standings }) => {
-      const inTable = cells.filter((cell) => columns.some(({ column }) => column === cell.column));
+    board.tables.flatMap((table) => {
+      const { id, title, standings } = table;
+      const inTable = cellsIn(shownColumnsOf(board, table));
       return standings.map(({ model, rank, macro_average, mean_win_rate, partial, cost }) => ({
         table: id,
         title,
         model,
-        baseline: String(models.some(({ name, is_baseline }) => name === model && is_baseline)),
-        ...ranked(rank),
+        baseline: String(isBaseline(board, model)),
+        ...rankCells(rank),
         macro_average: macro_average?.value,
-        ...bounds("macro_average", macro_average?.ci95),
+        ...intervalCells("macro_average", macro_average?.ci95),
         mean_win_rate: mean_win_rate?.value,
-        ...bounds("mean_win_rate", mean_win_rate?.ci95),
+        ...intervalCells("mean_win_rate", mean_win_rate?.ci95),
         partial: String(partial === true),
         marks: [...new Set(inTable.flatMap((cell) => (cell.model === model ? cell.marks : [])))].sort().join(" "),
         cost,
-        leaderboard: manifest,
+        leaderboard: board.manifest,
       }));
     }),
   );
@@ -63,12 +66,12 @@ export const scoresCsv = ({ columns, cells }: Board): string =>
               metric,
               main: String(main !== undefined),
               mean,
-              ...bounds("ci95", ci95),
+              ...intervalCells("ci95", ci95),
               n,
               missing,
               scaled: main?.scaled?.value,
               rescaling: main && column.rescaling,
-              ...ranked(main?.rank ?? null),
+              ...rankCells(main?.rank ?? null),
               marks: cell.marks.join(" "),
               input_tokens: main?.tokens.input,
               output_tokens: main?.tokens.output,

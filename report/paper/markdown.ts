@@ -1,32 +1,32 @@
 // Writes a leaderboard as Markdown.
 import { markdownText } from "../../base/escaping.ts";
 import type { Board } from "../leaderboard/board.ts";
-import { caveatsOf, type Entry, type Sheet, sheetsOf } from "./sheets.ts";
+import { caveatLines, type TextCell, type TextTable, textTablesOf } from "./text-tables.ts";
 
 const line = (cells: readonly string[]): string => `| ${cells.join(" | ")} |`;
 
-const entryText = ({ text, isBold, details = [] }: Entry): string =>
+const cellText = ({ text, isBold, details = [] }: TextCell): string =>
   [isBold ? `**${markdownText(text)}**` : markdownText(text), ...details.map(markdownText)].join("<br>");
 
 const list = (items: readonly string[]): string => items.map((item) => `- ${markdownText(item)}`).join("\n");
 
-const blocksOf = ({ kind, title, legend, headings, rows, notes }: Sheet): string[] => [
+const blocksOf = ({ kind, title, legend, headings, rows, notes }: TextTable): string[] => [
   `## ${markdownText(title)}: ${kind}`,
   [
     line(headings.map(markdownText)),
     line(headings.map(() => "---")),
-    ...rows.map((row) => line(row.map(entryText))),
+    ...rows.map((row) => line(row.map(cellText))),
   ].join("\n"),
   markdownText(legend),
   list(notes),
 ];
 
 export const leaderboardMarkdown = (board: Board): string => {
-  const caveats = caveatsOf(board);
+  const caveats = caveatLines(board);
   const blocks = [
     `# Leaderboard of the suite ${markdownText(board.suite)}`,
     `Manifest ${board.manifest}`,
-    ...sheetsOf(board).flatMap(blocksOf),
+    ...textTablesOf(board).flatMap(blocksOf),
     ...(caveats.length > 0 ? ["## Caveats", list(caveats)] : []),
     "## Methods",
     list(board.methods),

@@ -1,15 +1,17 @@
-// A model's standing, in words that every table shares.
-import { dollars } from "../../base/wording.ts";
-import type { Figure, Interval, Rank, Standing } from "../leaderboard/board.ts";
+// Formats a model's standing as a row of text, in the same way for the terminal, Markdown and LaTeX.
 
-export const NONE = "–";
+import { dollars } from "../../base/wording.ts";
+import { NONE } from "../display.ts";
+import type { Figure, Interval, Rank, Standing } from "../leaderboard/board.ts";
 
 export const STANDING_HEADINGS = ["Rank", "Model", "Macro-average", "Mean win rate", "Cost"];
 
-export const intervalText = ([low, high]: Interval): string => `(${low.toFixed(3)} to ${high.toFixed(3)})`;
+export const bracketedInterval = ([low, high]: Interval): string => `(${low.toFixed(3)} to ${high.toFixed(3)})`;
 
-const figureText = (figure: Figure | null): string =>
-  figure ? [figure.value.toFixed(3), ...(figure.ci95 ? [intervalText(figure.ci95)] : [])].join(" ") : NONE;
+const statisticText = (statistic: Figure | null): string =>
+  statistic
+    ? [statistic.value.toFixed(3), ...(statistic.ci95 ? [bracketedInterval(statistic.ci95)] : [])].join(" ")
+    : NONE;
 
 const rankText = ({ rank, range: [best, worst] }: Rank): string =>
   best === worst ? `${rank}` : `${rank} (${best} to ${worst})`;
@@ -17,7 +19,7 @@ const rankText = ({ rank, range: [best, worst] }: Rank): string =>
 export const standingCells = ({ rank, model, macro_average, mean_win_rate, partial, cost }: Standing): string[] => [
   rank ? rankText(rank) : NONE,
   model,
-  figureText(macro_average),
-  figureText(mean_win_rate) + (partial && mean_win_rate ? " (partial)" : ""),
+  statisticText(macro_average),
+  statisticText(mean_win_rate) + (partial && mean_win_rate ? " (partial)" : ""),
   cost === null ? NONE : dollars(cost),
 ];

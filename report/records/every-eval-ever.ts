@@ -76,7 +76,7 @@ const metricConfig = (manifest: Manifest, metric: string, mean: number): object 
   };
 };
 
-interface Provenance {
+interface RecordDetails {
   readonly cell: Pick<Cell, "marks" | "caveats">;
   /** When the result was logged. */
   readonly date: string;
@@ -85,7 +85,7 @@ interface Provenance {
   readonly samples: string | undefined;
 }
 
-export const evaluationRecord = (file: ManifestFile, { cell, date, authors, samples }: Provenance): object => {
+export const evaluationRecord = (file: ManifestFile, { cell, date, authors, samples }: RecordDetails): object => {
   const { id, manifest } = file;
   const { benchmark, data, sample, titer } = manifest;
   const source_data = {

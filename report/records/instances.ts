@@ -17,7 +17,7 @@ import {
   type Verdicts,
 } from "../../stages/records.ts";
 
-interface Judged {
+interface JudgeVerdict {
   readonly judge: string;
   readonly state: Verdict["state"];
   readonly scores: Readonly<Record<string, number | undefined>> | null;
@@ -38,11 +38,11 @@ export interface InstanceRecord {
     readonly reply?: Reply | null;
     /** Each completion as it was scored. */
     readonly answers?: readonly string[];
-    readonly verdicts?: readonly Judged[];
+    readonly verdicts?: readonly JudgeVerdict[];
   }[];
 }
 
-type Line = Readonly<Record<string, unknown>>;
+type JoinedLine = Readonly<Record<string, unknown>>;
 
 const numbered = (prefix: string, nodes: readonly (CitedNode | undefined)[]): [string, CitedNode["output"]][] =>
   nodes.flatMap((node, index) => (node ? [[prefix + index, node.output]] : []));
@@ -68,7 +68,7 @@ export const heldOf = (manifest: Manifest): Effect.Effect<"text" | "values" | "n
     return (yield* allSound(textOutputs(manifest).map(([, output]) => output))) ? "text" : "values";
   });
 
-const judgedIn = ({ jury }: Manifest, line: Line, trial: number): Judged[] =>
+const verdictsIn = ({ jury }: Manifest, line: JoinedLine, trial: number): JudgeVerdict[] =>
   (jury?.judges ?? []).flatMap(({ name }, index) => {
     const verdict = (line[`judge${index}`] as Verdicts | undefined)?.trials[trial];
     if (verdict === undefined) return [];
@@ -80,7 +80,7 @@ const judgedIn = ({ jury }: Manifest, line: Line, trial: number): Judged[] =>
     ];
   });
 
-const recordOf = (manifest: Manifest, line: Line, families: readonly Values[]): InstanceRecord => {
+const recordOf = (manifest: Manifest, line: JoinedLine, families: readonly Values[]): InstanceRecord => {
   const id = families[0]?.id ?? "";
   const trials = Array.from({ length: manifest.sample.trials }, (_, trial) => ({
     values: Object.fromEntries(families.flatMap((family) => Object.entries(family.trials[trial] ?? {}))),
@@ -99,7 +99,7 @@ const recordOf = (manifest: Manifest, line: Line, families: readonly Values[]): 
       values: trials[trial]?.values ?? {},
       reply: made.reply,
       answers: answersOf(made),
-      ...(manifest.jury && { verdicts: judgedIn(manifest, line, trial) }),
+      ...(manifest.jury && { verdicts: verdictsIn(manifest, line, trial) }),
     })),
   };
 };
@@ -111,7 +111,7 @@ export const instanceRecords = (
 ): Records.Batches<InstanceRecord, Records.ReadError, Blobs> => {
   const values = valueOutputs(manifest);
   const sources = Object.fromEntries([...values, ...(text ? textOutputs(manifest) : [])]);
-  return Records.map(Records.join(sources), (line: Line) =>
+  return Records.map(Records.join(sources), (line: JoinedLine) =>
     recordOf(
       manifest,
       line,

@@ -10,14 +10,14 @@ import { dataPath } from "./data.ts";
 export type LazyFiles = ReadonlyMap<string, () => string>;
 
 /** Escapes every "<", so that no text in the JSON can close the script element that holds it. */
-export const inertJson = (value: unknown): string => JSON.stringify(value).replaceAll("<", "\\u003c");
+export const scriptSafeJson = (value: unknown): string => JSON.stringify(value).replaceAll("<", "\\u003c");
 
-export const dataScript = (value: unknown): string => `document.currentScript.titerData = ${inertJson(value)};\n`;
+export const dataScript = (value: unknown): string => `document.currentScript.titerData = ${scriptSafeJson(value)};\n`;
 
 /**
  * An output whose lines have been checked. Only their offsets are kept in memory, and lines are read again on demand.
  */
-export interface Output<A> {
+export interface IndexedOutput<A> {
   readonly bytesAt: (position: number) => number;
   readonly slice: (from: number, to: number) => A[];
 }
@@ -27,7 +27,7 @@ export const openOutput = <Kind extends keyof Lines>(
   node: CitedNode,
   kind: Kind,
   visit: (record: Lines[Kind], position: number) => void = () => undefined,
-): Effect.Effect<Output<Lines[Kind]>, AuditError, Blobs> =>
+): Effect.Effect<IndexedOutput<Lines[Kind]>, AuditError, Blobs> =>
   Effect.gen(function* () {
     const offsets = [0];
     let file = "";
@@ -57,7 +57,7 @@ const CHUNK_BYTES = 1 << 20;
 export const chunksOf = (
   part: string,
   count: number,
-  outputs: readonly Output<unknown>[],
+  outputs: readonly IndexedOutput<unknown>[],
   records: (from: number, to: number) => unknown[],
 ): { starts: number[]; files: LazyFiles } => {
   const starts: number[] = [];

@@ -1,6 +1,6 @@
 // The types of the data that the site's files give to the page. The page and its data are always written together, so
 // these types need no version. The data is divided into parts: one for each result, and one for each set of prompts.
-import type { Board, Scored } from "../leaderboard/board.ts";
+import type { Board, ScoreSummary } from "../leaderboard/board.ts";
 
 export const DATA_FOLDER = "titer-data";
 
@@ -79,7 +79,7 @@ export interface Provenance {
   readonly steps: readonly Step[];
   readonly answers: { readonly metric: string; readonly counts: Pairs<number> } | null;
   readonly confusion: { readonly labels: readonly string[]; readonly counts: readonly (readonly number[])[] } | null;
-  readonly groups: Pairs<Scored>;
+  readonly groups: Pairs<ScoreSummary>;
   readonly citation: { readonly methods: string; readonly bibtex: string };
 }
 

@@ -5,7 +5,7 @@ import { shortId } from "../../cache/digest.ts";
 import { showEndpoint, showSample } from "../../manifests/inputs.ts";
 import { RUNTIME } from "../../stages/metric/descriptions.ts";
 import type { Board } from "../leaderboard/board.ts";
-import { inertJson } from "./chunks.ts";
+import { scriptSafeJson } from "./chunks.ts";
 import type { Overview, ResultSummary } from "./data.ts";
 import type { ShownResult } from "./result-files.ts";
 
@@ -71,7 +71,7 @@ export const indexPage = (board: Board, results: readonly ShownResult[]): string
 <style>${style}</style>
 <body>
 <noscript>This report needs JavaScript. "titer export" writes its tables as plain files.</noscript>
-<script type="application/json" id="overview">${inertJson(overview)}</script>
+<script type="application/json" id="overview">${scriptSafeJson(overview)}</script>
 <script>${script}</script>
 </body>
 </html>

@@ -11,13 +11,13 @@ import { LETTERS } from "../../stages/task.ts";
 import { chunksOf, dataScript, type LazyFiles, openOutput } from "./chunks.ts";
 import { dataPath, type Question } from "./data.ts";
 
-export interface Asked {
+export interface QuestionSource {
   readonly part: string;
   readonly instances: CitedNode;
   readonly prompts: CitedNode;
 }
 
-export const askedIn = (manifest: Manifest): Asked | undefined => {
+export const questionSourceOf = (manifest: Manifest): QuestionSource | undefined => {
   const [instances, prompts] = [nodesOf(manifest, "instances").at(-1), nodesOf(manifest, "prompts")[0]];
   return (
     instances &&
@@ -46,14 +46,17 @@ const questionOf = ({ text, input, before = [] }: Prompt, instance: Instance | u
   };
 };
 
-export const questionFiles = (manifest: Manifest, asked: Asked): Effect.Effect<LazyFiles, AuditError, Blobs> =>
+export const questionFiles = (
+  manifest: Manifest,
+  source: QuestionSource,
+): Effect.Effect<LazyFiles, AuditError, Blobs> =>
   Effect.gen(function* () {
-    if (!(yield* allSound([asked.instances.output, asked.prompts.output]))) return new Map();
-    const instances = yield* openOutput(manifest, asked.instances, "instances");
-    const prompts = yield* openOutput(manifest, asked.prompts, "prompts");
-    const { starts, files } = chunksOf(asked.part, manifest.sample.instances, [instances, prompts], (from, to) => {
+    if (!(yield* allSound([source.instances.output, source.prompts.output]))) return new Map();
+    const instances = yield* openOutput(manifest, source.instances, "instances");
+    const prompts = yield* openOutput(manifest, source.prompts, "prompts");
+    const { starts, files } = chunksOf(source.part, manifest.sample.instances, [instances, prompts], (from, to) => {
       const rows = instances.slice(from, to);
       return prompts.slice(from, to).map((prompt, index) => questionOf(prompt, rows[index]));
     });
-    return new Map([[dataPath(asked.part), (): string => dataScript({ starts })], ...files]);
+    return new Map([[dataPath(source.part), (): string => dataScript({ starts })], ...files]);
   });

@@ -8,14 +8,14 @@ import { modelAndJudgesOf } from "../../manifests/cited.ts";
 import type { Manifest } from "../../manifests/manifest.ts";
 import { familyOf } from "../../stages/metric/families.ts";
 import { answersOf, type Instance, type Replies, type Trial, type Verdict } from "../../stages/records.ts";
-import { type Output, openOutput } from "./chunks.ts";
+import { type IndexedOutput, openOutput } from "./chunks.ts";
 import { FLAGS, type Flag, type ShownTrial, type ShownVerdict } from "./data.ts";
-import type { Asked } from "./questions.ts";
+import type { QuestionSource } from "./questions.ts";
 
 export type TrialText = Omit<ShownTrial, "values">;
 
 interface ReplyText {
-  readonly outputs: readonly Output<unknown>[];
+  readonly outputs: readonly IndexedOutput<unknown>[];
   readonly flags: readonly number[];
   readonly known: readonly Flag[];
   readonly slice: (from: number, to: number) => TrialText[][];
@@ -44,7 +44,7 @@ const completionsOf = ({ reply }: Trial): ShownTrial["completions"] =>
 /** No output records which replies could not be parsed, so the result's metric parses each reply again. */
 const unparsedTest = (
   { answers, confusion }: Manifest,
-  instances: Output<Instance>,
+  instances: IndexedOutput<Instance>,
 ): ((replies: Replies, position: number) => boolean) => {
   const grader = answers && familyOf(answers.metric);
   if (!(answers?.unparsed && grader && "grade" in grader)) return () => false;
@@ -59,48 +59,48 @@ const unparsedTest = (
   };
 };
 
-const NOT_READ: Output<never> = { bytesAt: () => 0, slice: () => [] };
+const NOT_READ: IndexedOutput<never> = { bytesAt: () => 0, slice: () => [] };
 
 /** Gives undefined if the store lacks any of the text. */
 export const replyTextOf = (
   manifest: Manifest,
-  asked: Asked,
+  source: QuestionSource,
 ): Effect.Effect<ReplyText | undefined, AuditError, Blobs> =>
   Effect.gen(function* () {
     const { sample, jury, answers } = manifest;
     const [answering, ...judging] = modelAndJudgesOf(manifest);
     if (answering === undefined) return undefined;
-    const nodes = [asked.instances, asked.prompts, answering.node, ...judging.map(({ node }) => node)];
+    const nodes = [source.instances, source.prompts, answering.node, ...judging.map(({ node }) => node)];
     if (!(yield* allSound(nodes.map(({ output }) => output)))) return undefined;
 
     const flags = Array<number>(sample.instances).fill(0);
-    const raise = (position: number, flag: Flag): void => {
+    const setFlag = (position: number, flag: Flag): void => {
       flags[position] = (flags[position] ?? 0) | FLAGS[flag];
     };
     const isUnparsed = unparsedTest(
       manifest,
-      answers?.unparsed ? yield* openOutput(manifest, asked.instances, "instances") : NOT_READ,
+      answers?.unparsed ? yield* openOutput(manifest, source.instances, "instances") : NOT_READ,
     );
     const replies = yield* openOutput(manifest, answering.node, "replies", (record, position) => {
-      if (record.trials.some(({ reply }) => reply && reply.outcome !== "answered")) raise(position, "cut_short");
-      if (isUnparsed(record, position)) raise(position, "unparsed");
+      if (record.trials.some(({ reply }) => reply && reply.outcome !== "answered")) setFlag(position, "cut_short");
+      if (isUnparsed(record, position)) setFlag(position, "unparsed");
     });
 
     const [lowest, highest] = jury?.scale ?? [0, 1];
     const earlierScores = new Map<number, number[]>();
-    const weigh = (verdict: Verdict, position: number, trial: number): void => {
-      if (verdict.state === "invalid" || verdict.state === "unanswered") raise(position, "no_verdict");
+    const flagVerdict = (verdict: Verdict, position: number, trial: number): void => {
+      if (verdict.state === "invalid" || verdict.state === "unanswered") setFlag(position, "no_verdict");
       if (verdict.state !== "valid") return;
       const score = meanOf(verdict.scores);
       const key = position * sample.trials + trial;
       const others = earlierScores.get(key) ?? [];
       if (others.some((other) => Math.abs(other - score) >= DISAGREEMENT * (highest - lowest)))
-        raise(position, "judges_disagree");
+        setFlag(position, "judges_disagree");
       earlierScores.set(key, [...others, score]);
     };
     const judges = yield* Effect.forEach(judging, ({ node }) =>
       openOutput(manifest, node, "verdicts", ({ trials }, position) => {
-        for (const [trial, verdict] of trials.entries()) weigh(verdict, position, trial);
+        for (const [trial, verdict] of trials.entries()) flagVerdict(verdict, position, trial);
       }),
     );
     earlierScores.clear();

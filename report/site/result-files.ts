@@ -9,7 +9,7 @@ import type { ManifestFile } from "../../manifests/manifest-file.ts";
 import { chunksOf, dataScript, type LazyFiles, openOutput } from "./chunks.ts";
 import { dataPath, type InstanceIndex, type ResultData, type ShownTrial } from "./data.ts";
 import { provenanceOf } from "./provenance.ts";
-import { askedIn } from "./questions.ts";
+import { questionSourceOf } from "./questions.ts";
 import { replyTextOf, type TrialText } from "./replies.ts";
 
 export interface ShownResult extends ManifestFile {
@@ -49,10 +49,10 @@ const instancesOf = ({
         }
       }),
     );
-    const leading = wanted.find(({ values }) => values.some((value) => value !== null));
+    const shownMetric = wanted.find(({ values }) => values.some((value) => value !== null));
 
-    const asked = mayShow ? askedIn(manifest) : undefined;
-    const text = asked && (yield* replyTextOf(manifest, asked));
+    const source = mayShow ? questionSourceOf(manifest) : undefined;
+    const text = source && (yield* replyTextOf(manifest, source));
     const records = (from: number, to: number): ShownTrial[][] => {
       const [values, texts] = [families.map((family) => family.slice(from, to)), text?.slice(from, to)];
       return ids.slice(from, to).map((_, index) =>
@@ -68,11 +68,11 @@ const instancesOf = ({
     const index: InstanceIndex = {
       starts,
       ids,
-      ...(leading ?? { metric: main_metric, values: ids.map(() => null), isBinary: false }),
+      ...(shownMetric ?? { metric: main_metric, values: ids.map(() => null), isBinary: false }),
       flags: text?.flags ?? [],
       known: text?.known ?? [],
       criteria: jury?.criteria ?? [],
-      text: asked && text ? { questions: asked.part } : mayShow ? "absent" : "withheld",
+      text: source && text ? { questions: source.part } : mayShow ? "absent" : "withheld",
     };
     return { index, files };
   });

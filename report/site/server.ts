@@ -22,7 +22,7 @@ const LOOPBACK = "127.0.0.1";
 const OWN_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d{1,5})?$/i;
 
 /** The data files are scripts. Without these headers, a page of any origin could run them and so read the data. */
-const GUARDS = {
+const SECURITY_HEADERS = {
   "cache-control": "no-store",
   "content-security-policy": "frame-ancestors 'none'",
   "cross-origin-opener-policy": "same-origin",
@@ -31,12 +31,12 @@ const GUARDS = {
   "x-content-type-options": "nosniff",
 };
 
-type Answer = readonly [status: number, text: string, type?: string];
+type HttpResponse = readonly [status: number, text: string, type?: string];
 
-const answerTo = (
+const responseTo = (
   site: Site,
   { method, url = "", headers }: IncomingMessage,
-): Effect.Effect<Answer, never, Blobs | Notes> => {
+): Effect.Effect<HttpResponse, never, Blobs | Notes> => {
   const [path = ""] = url.split("?");
   const isScript = path.endsWith(".js");
   const isForeign = ["cross-site", "same-site"].includes(String(headers["sec-fetch-site"]));
@@ -45,7 +45,7 @@ const answerTo = (
   if (method !== "GET" && method !== "HEAD") return Effect.succeed([405, "The report can only be read.\n"]);
   return Effect.matchEffect(site(path.slice(1)), {
     onSuccess: (text) =>
-      Effect.succeed<Answer>(
+      Effect.succeed<HttpResponse>(
         text === undefined
           ? [404, 'There is no such page. Use the address that "titer serve" printed.\n']
           : [200, text, isScript ? "text/javascript" : "text/html"],
@@ -54,11 +54,13 @@ const answerTo = (
   });
 };
 
-const send = (response: ServerResponse, [status, text, type = "text/plain"]: Answer): void => {
-  response.writeHead(status, { ...GUARDS, allow: "GET, HEAD", "content-type": `${type}; charset=utf-8` }).end(text);
+const send = (response: ServerResponse, [status, text, type = "text/plain"]: HttpResponse): void => {
+  response
+    .writeHead(status, { ...SECURITY_HEADERS, allow: "GET, HEAD", "content-type": `${type}; charset=utf-8` })
+    .end(text);
 };
 
-const listening = (server: Server, port: number): Effect.Effect<Server, InputError> =>
+const listen = (server: Server, port: number): Effect.Effect<Server, InputError> =>
   Effect.async((resume) => {
     server.once("error", (cause) => {
       const why = codeOf(cause) === "EADDRINUSE" ? "is in use" : `can't be used (${messageOf(cause)})`;
@@ -74,10 +76,8 @@ export const serveSite = (site: Site, port: number): Effect.Effect<string, Input
   Effect.gen(function* () {
     const fork = Runtime.runFork(yield* Effect.runtime<Blobs | Notes>());
     const server = createServer((request, response) => {
-      fork(Effect.map(answerTo(site, request), (answer) => send(response, answer)));
+      fork(Effect.map(responseTo(site, request), (answer) => send(response, answer)));
     });
-    yield* Effect.acquireRelease(listening(server, port), () =>
-      Effect.sync(() => server.close().closeAllConnections()),
-    );
+    yield* Effect.acquireRelease(listen(server, port), () => Effect.sync(() => server.close().closeAllConnections()));
     return `http://${LOOPBACK}:${(server.address() as AddressInfo).port}`;
   });

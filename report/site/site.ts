@@ -1,17 +1,19 @@
 // Builds the report as a static site. Its bytes depend only on the leaderboard, the results' outputs and Titer's
 // version.
+
 import { posix } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Stream from "effect/Stream";
+import { attempt } from "../../base/attempt.ts";
 import type { Blobs } from "../../cache/blobs.ts";
 import { shortId } from "../../cache/digest.ts";
-import { storeTry } from "../../cache/errors.ts";
+import { storeError } from "../../cache/errors.ts";
 import type { AuditError } from "../../manifests/audit/outputs.ts";
 import type { Board } from "../leaderboard/board.ts";
 import type { LazyFiles } from "./chunks.ts";
 import { DATA_FILE } from "./data.ts";
 import { INDEX_FILE, indexPage } from "./index-page.ts";
-import { askedIn, questionFiles } from "./questions.ts";
+import { questionFiles, questionSourceOf } from "./questions.ts";
 import { resultFiles, type ShownResult } from "./result-files.ts";
 import type { Site } from "./server.ts";
 
@@ -26,19 +28,20 @@ const partsOf = (results: readonly ShownResult[]): Map<string, Effect.Effect<Laz
   const parts = new Map<string, Effect.Effect<LazyFiles, AuditError, Blobs>>();
   for (const result of results) {
     parts.set(shortId(result.id), resultFiles(result));
-    const asked = result.text ? askedIn(result.manifest) : undefined;
-    if (asked) parts.set(asked.part, questionFiles(result.manifest, asked));
+    const source = result.text ? questionSourceOf(result.manifest) : undefined;
+    if (source) parts.set(source.part, questionFiles(result.manifest, source));
   }
   return parts;
 };
 
-const madeBy = (make: () => string): Effect.Effect<string, AuditError> => storeTry("read an output", make);
+const buildFile = (make: () => string): Effect.Effect<string, AuditError> =>
+  attempt(make, storeError("read an output"));
 
 /** Streams the site's files one at a time, with instances in files of about a megabyte. index.html comes last. */
 export const siteFiles = (board: Board, results: readonly ShownResult[]): Stream.Stream<SiteFile, AuditError, Blobs> =>
   Stream.fromIterable(partsOf(results).values()).pipe(
     Stream.flatMap((part) => Stream.fromIterableEffect(Effect.map(part, (files) => [...files]))),
-    Stream.mapEffect(([path, make]) => Effect.map(madeBy(make), (text) => ({ path, text }))),
+    Stream.mapEffect(([path, make]) => Effect.map(buildFile(make), (text) => ({ path, text }))),
     Stream.concat(Stream.sync(() => ({ path: INDEX_FILE, text: indexPage(board, results) }))),
   );
 
@@ -55,6 +58,6 @@ export const siteOnDemand = (board: Board, results: readonly ShownResult[]): Eff
         if (path === "" || path === INDEX_FILE) return indexPage(board, results);
         const part = parts.get(DATA_FILE.exec(posix.basename(path))?.[1] ?? "");
         const make = part && (yield* part).get(path);
-        return make && (yield* madeBy(make));
+        return make && (yield* buildFile(make));
       });
   });

@@ -33,7 +33,7 @@ export const checkFolder = (folder: UserFile): Effect.Effect<void, InputError> =
   });
 
 /** Old files are found by their names and not from a list, so that even a half-written report leaves no text behind. */
-const removeEarlier = ({ path }: UserFile): void => {
+const removeOldReport = ({ path }: UserFile): void => {
   const data = join(path, DATA_FOLDER);
   mkdirSync(data, { recursive: true });
   for (const name of readdirSync(data)) if (DATA_FILE.test(name)) rmSync(join(data, name));
@@ -46,7 +46,7 @@ export const writeSite = <E, R>(
 ): Effect.Effect<{ files: number; bytes: number }, E | InputError, R> =>
   Effect.gen(function* () {
     yield* checkFolder(folder);
-    yield* writing(folder, () => removeEarlier(folder));
+    yield* writing(folder, () => removeOldReport(folder));
     return yield* Stream.runFoldEffect(files, { files: 0, bytes: 0 }, (written, { path, text }) =>
       writing(folder, () => {
         const bytes = Buffer.from(text);

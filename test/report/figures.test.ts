@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import sax from "sax";
 import { expect, test } from "vitest";
+import { dollarScale, linearScale } from "../../report/figures/axis.ts";
 import { figuresOf } from "../../report/figures/figures.ts";
-import { fitted, widthOf } from "../../report/figures/lettering.ts";
-import { dollarScale, linearScale } from "../../report/figures/scale.ts";
+import { shortenToFit, widthOf } from "../../report/figures/text.ts";
 import type { Board } from "../../report/leaderboard/board.ts";
 import { HOSTILE } from "../support/shown.ts";
 
@@ -169,7 +169,7 @@ test("an axis holds all of its values, and its ticks read as what they are", () 
 });
 
 test("a long name is cut in the middle, to fit", () => {
-  const cut = fitted(`hospital/${"very-long-".repeat(9)}v2`, 200);
+  const cut = shortenToFit(`hospital/${"very-long-".repeat(9)}v2`, 200);
   expect(cut).toMatch(/^hospital\/.*….*v2$/);
   expect(widthOf(cut)).toBeLessThanOrEqual(200);
 });

@@ -48,11 +48,13 @@ const agreementOf = (ratings: readonly Rating[]): Agreement => {
 
 export const agreementsOf = (ratings: readonly Rating[]): Either.Either<Agreements, InputError> => {
   const juryScores = new Map<string, number>();
-  const odd = ratings.find(({ item, jury }) => Math.abs(jury - getOrMake(juryScores, item, () => jury)) > ROUNDING);
-  if (odd)
+  const inconsistent = ratings.find(
+    ({ item, jury }) => Math.abs(jury - getOrMake(juryScores, item, () => jury)) > ROUNDING,
+  );
+  if (inconsistent)
     return Either.left(
       inputError(
-        odd.place,
+        inconsistent.place,
         "an earlier row for this instance has other scores from the jury.",
         'If they rate different replies, add the columns "model" and "benchmark".',
       ),

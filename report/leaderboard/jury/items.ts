@@ -14,7 +14,7 @@ export type Judged = Manifest & { readonly jury: NonNullable<Manifest["jury"]> }
 export const isJudged = (manifest: Manifest): manifest is Judged => manifest.jury !== null;
 
 /** The reply to one instance in its first trial. */
-export interface Item {
+export interface RatingItem {
   readonly code: string;
   readonly result: Judged;
   readonly instance: string;
@@ -38,7 +38,7 @@ export const headingOf = (criterion: string, { jury }: Judged): string => `${cri
 const codeOf = (result: Judged, instance: string): string =>
   `${ITEM}-${hexOf(digestOfJson([nodesOf(result, "replies")[0]?.output.digest ?? "", instance])).slice(0, 16)}`;
 
-export const itemsOf = (result: Judged): Effect.Effect<Item[], InputError | AuditError, Blobs> =>
+export const itemsOf = (result: Judged): Effect.Effect<RatingItem[], InputError | AuditError, Blobs> =>
   Effect.map(Effect.zipRight(requireNumbers(result), valuesOf(result)), (table) =>
     [...table].map(([instance, [values]]) => ({
       code: codeOf(result, instance),

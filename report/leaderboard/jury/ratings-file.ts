@@ -1,5 +1,7 @@
 // Reads a file of ratings by people, and works out what each of its columns means.
-import * as Effect from "effect/Effect";
+
+import type * as Effect from "effect/Effect";
+import { attempt } from "../../../base/attempt.ts";
 import { findColumn } from "../../../base/formats/columns.ts";
 import { openTable } from "../../../base/formats/open.ts";
 import { InputError, inFile, inputError } from "../../../base/input-error.ts";
@@ -9,7 +11,7 @@ import { ITEM, RATER } from "./items.ts";
 /**
  * The accepted headings for each column: first the one in Titer's rating sheet, then those in the MedHELM paper's file.
  */
-const NAMES = {
+const HEADINGS = {
   item: [ITEM],
   rater: [RATER, "username"],
   instance: ["instance", "instance_id"],
@@ -17,7 +19,7 @@ const NAMES = {
   benchmark: ["benchmark", "dataset_name"],
 } as const;
 
-type Key = keyof typeof NAMES;
+type Key = keyof typeof HEADINGS;
 
 export interface RatingsRow {
   readonly place: InputError["place"];
@@ -36,16 +38,16 @@ export interface RatingsFile {
   readonly rows: readonly RatingsRow[];
 }
 
-const scoredAmong = (columns: readonly string[]): RatingsFile["scored"] =>
+const juryColumnPairs = (columns: readonly string[]): RatingsFile["scored"] =>
   columns.flatMap((rating) => {
     const jury = findColumn(`llm_${rating}`, columns) ?? findColumn(`jury_${rating}`, columns);
     return jury === undefined ? [] : [{ rating, jury }];
   });
 
 const read = async ({ path, shown }: UserFile): Promise<RatingsFile> => {
-  const table = await openTable(path, shown, { expected: Object.values(NAMES).flat() });
+  const table = await openTable(path, shown, { expected: Object.values(HEADINGS).flat() });
   const { columns, headerLine } = table;
-  const found = Object.entries(NAMES).map(
+  const found = Object.entries(HEADINGS).map(
     ([key, names]) => [key, names.flatMap((name) => findColumn(name, columns) ?? [])[0]] as const,
   );
   if (!found.some(([key, column]) => (key === "item" || key === "instance") && column !== undefined))
@@ -63,11 +65,11 @@ const read = async ({ path, shown }: UserFile): Promise<RatingsFile> => {
       cells: fields,
     });
   }
-  return { shown, columns, scored: scoredAmong(columns), rows };
+  return { shown, columns, scored: juryColumnPairs(columns), rows };
 };
 
 export const readRatingsFile = (file: UserFile): Effect.Effect<RatingsFile, InputError> =>
-  Effect.tryPromise({
-    try: () => read(file),
-    catch: (cause) => (cause instanceof InputError ? inFile(file.shown)(cause) : unreadable(file, cause)),
-  });
+  attempt(
+    () => read(file),
+    (cause) => (cause instanceof InputError ? inFile(file.shown)(cause) : unreadable(file, cause)),
+  );

@@ -7,7 +7,7 @@ import { meanOf } from "../../../base/statistics/moments.ts";
 import { listed, quoted } from "../../../base/wording.ts";
 import { isFromHelm } from "../../../models/recorded-reply.ts";
 import type { Range } from "../../../stages/records.ts";
-import { headingOf, type Item, type Judged } from "./items.ts";
+import { headingOf, type Judged, type RatingItem } from "./items.ts";
 import type { RatingsFile, RatingsRow } from "./ratings-file.ts";
 
 /** One person's rating of one reply. Both `rating` and `jury` are means over the criteria. */
@@ -22,22 +22,22 @@ export interface Rating {
   readonly jury: number;
 }
 
-type Lack = "no rating" | "only some criteria rated" | "no score from the jury";
+type SkipReason = "no rating" | "only some criteria rated" | "no score from the jury";
 
-type Read<A> = Either.Either<A, InputError>;
+type Parsed<A> = Either.Either<A, InputError>;
 
 /** A comma is read as a decimal comma, as much of Europe writes it. No rating is large enough to separate thousands. */
 const NUMBER = /^[+-]?(\d+([.,]\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 const NO_VALUE = /^(n\/?a|nan|)$/i;
 
 /** Errors never quote the cell, because in a row with shifted columns it may hold a patient's text. */
-const numberIn = ({ place, cells }: RatingsRow, column: string, scale: Range | null): Read<number | undefined> => {
+const numberIn = ({ place, cells }: RatingsRow, column: string, scale: Range | null): Parsed<number | undefined> => {
   const cell = (cells[column] ?? "").normalize("NFKC").trim();
   if (NO_VALUE.test(cell)) return Either.right(undefined);
   const value = NUMBER.test(cell) ? Number(cell.replace(",", ".")) : Number.NaN;
-  const fail = (problem: string): Read<never> =>
+  const fail = (problem: string): Parsed<never> =>
     Either.left(
-      inputError(place, `the cell under ${quoted(column)} ${problem}.`, "Mend it, or empty it for no rating."),
+      inputError(place, `the cell under ${quoted(column)} ${problem}.`, "Fix it, or empty it for no rating."),
     );
   if (!Number.isFinite(value)) return fail("is not a number");
   return scale && (value < scale[0] || value > scale[1])
@@ -45,7 +45,7 @@ const numberIn = ({ place, cells }: RatingsRow, column: string, scale: Range | n
     : Either.right(value);
 };
 
-const meanIn = (row: RatingsRow, columns: readonly string[], scale: Range | null): Read<number | Lack> =>
+const meanIn = (row: RatingsRow, columns: readonly string[], scale: Range | null): Parsed<number | SkipReason> =>
   Either.map(Either.all(columns.map((column) => numberIn(row, column, scale))), (values) => {
     if (values.every((value) => value !== undefined)) return meanOf(values);
     return values.some((value) => value !== undefined) ? "only some criteria rated" : "no rating";
@@ -54,18 +54,18 @@ const meanIn = (row: RatingsRow, columns: readonly string[], scale: Range | null
 const ratingOf = (
   { place, keys }: RatingsRow,
   reply: Pick<Rating, "benchmark" | "scale" | "item">,
-  rating: number | Lack,
-  jury: number | Lack | undefined,
-): Rating | Lack => {
+  rating: number | SkipReason,
+  jury: number | SkipReason | undefined,
+): Rating | SkipReason => {
   if (typeof rating !== "number") return rating;
   if (typeof jury !== "number") return "no score from the jury";
   return { place, ...reply, rater: keys.rater || (place.file ?? ""), rating, jury };
 };
 
-const besideOwnScore = ({ scored }: RatingsFile, row: RatingsRow): Read<Rating | Lack> =>
+const pairWithScoreInFile = ({ scored }: RatingsFile, row: RatingsRow): Parsed<Rating | SkipReason> =>
   Either.gen(function* () {
     const { benchmark, item, instance, model } = row.keys;
-    const meanAs = (side: "rating" | "jury"): Read<number | Lack> =>
+    const meanAs = (side: "rating" | "jury"): Parsed<number | SkipReason> =>
       meanIn(
         row,
         scored.map((columns) => columns[side]),
@@ -79,12 +79,12 @@ const besideOwnScore = ({ scored }: RatingsFile, row: RatingsRow): Read<Rating |
   });
 
 /** The columns that hold the ratings: one for each of the jury's criteria, or else one overall rating. */
-const ratingColumns = ({ shown, columns }: RatingsFile, result: Judged): Read<string[]> => {
+const ratingColumns = ({ shown, columns }: RatingsFile, result: Judged): Parsed<string[]> => {
   const { criteria } = result.jury;
   const found = criteria.map((name) => findColumn(headingOf(name, result), columns) ?? findColumn(name, columns));
   if (found.every((column) => column !== undefined)) return Either.right(found);
-  const whole = findColumn("rating", columns) ?? findColumn("score", columns);
-  if (whole !== undefined) return Either.right([whole]);
+  const overall = findColumn("rating", columns) ?? findColumn("score", columns);
+  if (overall !== undefined) return Either.right([overall]);
   const absent = criteria
     .filter((_, index) => found[index] === undefined)
     .map((name) => quoted(headingOf(name, result)));
@@ -97,20 +97,20 @@ const ratingColumns = ({ shown, columns }: RatingsFile, result: Judged): Read<st
   );
 };
 
-type Finder = (row: RatingsRow) => Read<Item>;
+type ItemFinder = (row: RatingsRow) => Parsed<RatingItem>;
 
-const finderAmong = (items: readonly Item[]): Finder => {
+const itemFinder = (items: readonly RatingItem[]): ItemFinder => {
   const byCode = new Map(Object.entries(Arr.groupBy(items, ({ code }) => code)));
   const byInstance = new Map(Object.entries(Arr.groupBy(items, ({ instance }) => instance)));
-  return ({ place, keys: { item, instance, model, benchmark } }: RatingsRow): Read<Item> => {
+  return ({ place, keys: { item, instance, model, benchmark } }: RatingsRow): Parsed<RatingItem> => {
     // HELM's folders have an underscore for the slash in a model's name.
-    const isMeant = ({ result }: Item): boolean =>
+    const matchesRow = ({ result }: RatingItem): boolean =>
       ["", result.model.name, result.model.name.replaceAll("/", "_")].includes(model) &&
       ["", result.benchmark.name].includes(benchmark);
     const [found, ...others] =
-      (item ? byCode.get(item.toLowerCase()) : byInstance.get(instance.replace(/^(?=\d)/, "id"))?.filter(isMeant)) ??
+      (item ? byCode.get(item.toLowerCase()) : byInstance.get(instance.replace(/^(?=\d)/, "id"))?.filter(matchesRow)) ??
       [];
-    const fail = (problem: string, fix: string): Read<never> => Either.left(inputError(place, problem, fix));
+    const fail = (problem: string, fix: string): Parsed<never> => Either.left(inputError(place, problem, fix));
     if (found === undefined)
       return fail(
         "none of these results has the reply that this row names.",
@@ -130,7 +130,7 @@ const finderAmong = (items: readonly Item[]): Finder => {
   };
 };
 
-const besideResult = (file: RatingsFile, row: RatingsRow, find: Finder): Read<Rating | Lack> =>
+const pairWithResult = (file: RatingsFile, row: RatingsRow, find: ItemFinder): Parsed<Rating | SkipReason> =>
   Either.gen(function* () {
     const { code, result, juryScore } = yield* find(row);
     const { scale } = result.jury;
@@ -141,15 +141,15 @@ const besideResult = (file: RatingsFile, row: RatingsRow, find: Finder): Read<Ra
 /** Gives a rating for each row, or the reason why the row has none. Rows for unwanted benchmarks are left out. */
 export const ratingsIn = (
   files: readonly RatingsFile[],
-  items: readonly Item[],
+  items: readonly RatingItem[],
   isWanted: (benchmark: string) => boolean,
-): Read<(Rating | Lack)[]> => {
-  const find = finderAmong(items);
+): Parsed<(Rating | SkipReason)[]> => {
+  const find = itemFinder(items);
   return Either.all(
     files.flatMap((file) =>
       file.rows
         .filter(({ keys }) => keys.benchmark === "" || isWanted(keys.benchmark))
-        .map((row) => (file.scored.length > 0 ? besideOwnScore(file, row) : besideResult(file, row, find))),
+        .map((row) => (file.scored.length > 0 ? pairWithScoreInFile(file, row) : pairWithResult(file, row, find))),
     ),
   );
 };

@@ -9,10 +9,10 @@ import { type AuditError, visitOutput } from "../../../manifests/audit/outputs.t
 import { nodesOf } from "../../../manifests/cited.ts";
 import type { CitedNode } from "../../../manifests/manifest.ts";
 import { answersOf } from "../../../stages/records.ts";
-import { headingOf, ITEM, type Item, itemsOf, type Judged, NOT_ASKED, RATER } from "./items.ts";
+import { headingOf, ITEM, itemsOf, type Judged, NOT_ASKED, RATER, type RatingItem } from "./items.ts";
 
 const TEXTS = ["prompt", "reply", "reference"] as const;
-type Row = Item & Record<(typeof TEXTS)[number], string>;
+type Row = RatingItem & Record<(typeof TEXTS)[number], string>;
 
 /** Without a byte order mark, Excel reads UTF-8 as the system's code page. */
 const BYTE_ORDER_MARK = "\ufeff";
@@ -30,7 +30,7 @@ export const textsNeededBy = (result: Judged): Blob[] => textNodesOf(result).fla
  * The items worth rating. Empty replies are left out: no judge saw them, and everyone would agree on their score, which
  * would overstate the agreement.
  */
-const rateable = (result: Judged): Effect.Effect<Item[], InputError | AuditError, Blobs> =>
+const rateable = (result: Judged): Effect.Effect<RatingItem[], InputError | AuditError, Blobs> =>
   Effect.gen(function* () {
     const answered = new Set<string>();
     for (const node of nodesOf(result, "replies"))
@@ -42,7 +42,7 @@ const rateable = (result: Judged): Effect.Effect<Item[], InputError | AuditError
     );
   });
 
-const fillIn = (result: Judged, rows: readonly Row[]): Effect.Effect<void, AuditError, Blobs> =>
+const fillInTexts = (result: Judged, rows: readonly Row[]): Effect.Effect<void, AuditError, Blobs> =>
   Effect.gen(function* () {
     const own = new Map(rows.filter((row) => row.result === result).map((row) => [row.instance, row]));
     const set = (id: string, column: (typeof TEXTS)[number], text: string): void => {
@@ -67,7 +67,7 @@ const csvOf = (rows: readonly Row[]): string => {
   const columns = TEXTS.flatMap((name) => {
     const pieces = rows.map((row): readonly string[] => row[name].match(CELL) ?? []);
     return Arr.makeBy(
-      pieces.reduce((most, { length }) => Math.max(most, length), 1),
+      pieces.reduce((limit, { length }) => Math.max(limit, length), 1),
       (part) => ({
         heading: part === 0 ? name : `${name}, part ${part + 1}`,
         cells: pieces.map((own) => own[part] ?? ""),
@@ -92,14 +92,14 @@ const csvOf = (rows: readonly Row[]): string => {
  */
 export const sheetOf = (
   results: readonly Judged[],
-  most: number,
+  limit: number,
 ): Effect.Effect<{ csv: string; items: number; available: number }, InputError | AuditError, Blobs> =>
   Effect.gen(function* () {
     const byCode = new Map((yield* Effect.forEach(results, rateable)).flat().map((item) => [item.code, item]));
     const rows = [...byCode.values()]
       .sort((a, b) => (a.code < b.code ? -1 : 1))
-      .slice(0, most)
+      .slice(0, limit)
       .map((item): Row => ({ ...item, prompt: "", reply: "", reference: "" }));
-    for (const result of new Set(rows.map((row) => row.result))) yield* fillIn(result, rows);
+    for (const result of new Set(rows.map((row) => row.result))) yield* fillInTexts(result, rows);
     return { csv: csvOf(rows), items: rows.length, available: byCode.size };
   });

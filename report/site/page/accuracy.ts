@@ -2,33 +2,35 @@
 
 import {
   averageIn,
-  cellsOf,
-  type Entry,
-  entriesOf,
-  figureText,
+  categoryTablesOf,
+  cellsIn,
+  extentOf,
   isBaseline,
+  markSymbols,
+  marksLegend,
+  NONE,
   rangeText,
+  type ShownColumn,
   scoreOf,
-  spanOf,
-  summaryOf,
-} from "../../figures/reading.ts";
-import { linearScale } from "../../figures/scale.ts";
+  shownColumnsOf,
+  statisticText,
+} from "../../display.ts";
+import { linearScale } from "../../figures/axis.ts";
 import { COLOURS, line, shape } from "../../figures/svg.ts";
 import type { Standing, Table } from "../../leaderboard/board.ts";
-import { marksKey, signsOf } from "../../marks.ts";
 import { caveatsOf, type Footnotes, footnotesFor } from "./caveats.ts";
 import { type Content, h } from "./dom.ts";
-import { drawn, figures } from "./figure.ts";
-import { grid, type Heading } from "./grid.ts";
+import { figures, svgElement } from "./figure.ts";
+import { type GridColumn, grid } from "./grid.ts";
 import { board } from "./overview.ts";
 import { resultHref } from "./route.ts";
-import { aggregateColumn, entryColumns, modelColumn, standingClass } from "./standing-columns.ts";
-import { NONE, notes, quiet, section, stacked, whole } from "./widgets.ts";
+import { aggregateColumn, columnsByCategory, modelColumn, standingClass } from "./standing-columns.ts";
+import { countText, muted, notes, section, stackedStatistic } from "./widgets.ts";
 
-const rankColumn: Heading<Standing> = {
+const rankColumn: GridColumn<Standing> = {
   title: "Rank",
   detail: "range",
-  rises: true,
+  ascending: true,
   key: ({ rank }: Standing): number | undefined => rank?.rank,
   show: ({ model, rank }: Standing): Content =>
     rank
@@ -36,16 +38,16 @@ const rankColumn: Heading<Standing> = {
       : h("small", {}, isBaseline(board, model) ? "baseline" : "unranked"),
 };
 
-const categoryColumn = (category: Table): Heading<Standing> => ({
+const categoryColumn = (category: Table): GridColumn<Standing> => ({
   ...aggregateColumn(category, category.title, ({ model }) => averageIn(category, model)),
   group: "Macro-average by category",
 });
 
 const BAR = { width: 128, height: 14, inset: 4 };
 
-const barColumn = ({ standings }: Table): Heading<Standing> => {
+const barColumn = ({ standings }: Table): GridColumn<Standing> => {
   const { share, ticks } = linearScale(
-    standings.flatMap(({ macro_average: own }) => (own ? spanOf(own) : [])),
+    standings.flatMap(({ macro_average: own }) => (own ? extentOf(own) : [])),
     8,
     [0, 1],
   );
@@ -59,48 +61,48 @@ const barColumn = ({ standings }: Table): Heading<Standing> => {
       { class: "ends" },
       [ticks[0], ticks.at(-1)].map((tick) => h("span", {}, tick?.text)),
     ),
-    show: ({ model, macro_average: figure }: Standing): Content => {
-      if (!figure) return null;
+    show: ({ model, macro_average: statistic }: Standing): Content => {
+      if (!statistic) return null;
       const stroke = isBaseline(board, model) ? COLOURS.muted : COLOURS.accent;
-      const [low, high] = figure.ci95 ?? [figure.value, figure.value];
-      return drawn(
+      const [low, high] = statistic.ci95 ?? [statistic.value, statistic.value];
+      return svgElement(
         shape(
           "svg",
           { width: BAR.width, height: BAR.height, "aria-hidden": "true" },
           line(BAR.inset, y, BAR.width - BAR.inset, y, COLOURS.grid),
           line(x(low), y, x(high), y, stroke, { "stroke-width": 2 }),
-          shape("circle", { cx: x(figure.value), cy: y, r: 3.2, fill: stroke }),
+          shape("circle", { cx: x(statistic.value), cy: y, r: 3.2, fill: stroke }),
         ),
       );
     },
   };
 };
 
-const scoreColumn = (entry: Entry, footnotes: Footnotes): Heading<Standing> => {
-  const { title, metric, column, isMain, cells } = entry;
-  const rises = isMain && column.lower_is_better;
-  const isContest = isMain && [...cells.values()].filter(({ rank }) => rank).length > 1;
+const scoreColumn = (shown: ShownColumn, footnotes: Footnotes): GridColumn<Standing> => {
+  const { title, metric, column, isMain, cells } = shown;
+  const ascending = isMain && column.lower_is_better;
+  const hasRanks = isMain && [...cells.values()].filter(({ rank }) => rank).length > 1;
   return {
     title,
-    rises,
+    ascending,
     detail: [
-      h("span", { class: "metric", title: metric }, rises && "↓ ", metric),
-      `n = ${whole(column.instances)}`,
-      h("sup", {}, footnotes.ofColumn(entry)),
+      h("span", { class: "metric", title: metric }, ascending && "↓ ", metric),
+      `n = ${countText(column.instances)}`,
+      h("sup", {}, footnotes.ofColumn(shown)),
     ],
     key: ({ model }: Standing): number | undefined => scoreOf(cells.get(model), metric)?.value,
     show: ({ model }: Standing): Content => {
       const cell = cells.get(model);
-      if (cell === undefined) return quiet(NONE);
-      const figure = scoreOf(cell, metric);
-      const rank = isContest ? cell.rank : null;
+      if (cell === undefined) return muted(NONE);
+      const statistic = scoreOf(cell, metric);
+      const rank = hasRanks ? cell.rank : null;
       const summary = [
-        `${model}, ${title}: ${figure ? figureText(figure) : "no score"}`,
+        `${model}, ${title}: ${statistic ? statisticText(statistic) : "no score"}`,
         ...(rank ? [`Rank ${rank.rank}, range ${rangeText(rank)}`] : []),
         ...cell.marks,
         ...caveatsOf(cell),
       ];
-      const signs = signsOf(cell.marks) + footnotes.ofCell(entry, cell);
+      const signs = markSymbols(cell.marks) + footnotes.ofCell(shown, cell);
       return h(
         "a",
         {
@@ -108,17 +110,17 @@ const scoreColumn = (entry: Entry, footnotes: Footnotes): Heading<Standing> => {
           href: resultHref(cell.manifest),
           title: summary.join("\n"),
         },
-        figure ? stacked(figure, signs) : [h("span", { class: "value" }, "none", h("sup", {}, signs))],
+        statistic ? stackedStatistic(statistic, signs) : [h("span", { class: "value" }, "none", h("sup", {}, signs))],
       );
     },
   };
 };
 
 export const accuracyView = (table: Table): Content => {
-  const entries = entriesOf(board, table);
-  const footnotes = footnotesFor(entries);
+  const shownColumns = shownColumnsOf(board, table);
+  const footnotes = footnotesFor(shownColumns);
   const has = (field: "rank" | "macro_average" | "mean_win_rate"): boolean => table.standings.some((row) => row[field]);
-  const headings = [
+  const columns = [
     modelColumn,
     ...(has("rank") ? [rankColumn] : []),
     ...(has("macro_average")
@@ -134,11 +136,11 @@ export const accuracyView = (table: Table): Content => {
           ),
         ]
       : []),
-    ...summaryOf(board, table).map(categoryColumn),
-    ...entryColumns(entries, (entry) => scoreColumn(entry, footnotes)),
+    ...categoryTablesOf(board, table).map(categoryColumn),
+    ...columnsByCategory(shownColumns, (shown) => scoreColumn(shown, footnotes)),
   ];
   return [
-    grid(`${table.title}: accuracy`, headings, table.standings, standingClass),
+    grid(`${table.title}: accuracy`, columns, table.standings, standingClass),
     h(
       "p",
       { class: "key" },
@@ -148,7 +150,7 @@ export const accuracyView = (table: Table): Content => {
         h("span", {}, h("b", {}, "Bold"), ": a column's best."),
         h("span", {}, h("span", { class: "leading" }, "Shaded"), ": no model is reliably better."),
       ],
-      marksKey(cellsOf(entries)).map((mark) => h("span", {}, mark)),
+      marksLegend(cellsIn(shownColumns)).map((mark) => h("span", {}, mark)),
     ),
     h("div", { class: "halves" }, table.notes.length > 0 && section("Notes", notes(table.notes)), footnotes.list),
     figures(table, ["forest", "heat-map", "calibration"]),

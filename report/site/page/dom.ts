@@ -22,14 +22,18 @@ export const h = <Tag extends keyof HTMLElementTagNameMap>(
 };
 
 /** Replaces an element's content. If a control inside had the focus, the new control with the same id gets it. */
-export const fill = (element: Element, ...content: readonly Content[]): void => {
+export const setContent = (element: Element, ...content: readonly Content[]): void => {
   const focused = element.contains(document.activeElement) ? document.activeElement?.id : undefined;
   element.replaceChildren(...nodesOf(content));
   if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
 };
 
-export const button = (attributes: Attributes, act: () => void, ...content: readonly Content[]): HTMLButtonElement => {
+export const button = (
+  attributes: Attributes,
+  onClick: () => void,
+  ...content: readonly Content[]
+): HTMLButtonElement => {
   const element = h("button", { type: "button", ...attributes }, content);
-  element.addEventListener("click", act);
+  element.addEventListener("click", onClick);
   return element;
 };

@@ -6,11 +6,11 @@ import type { Table } from "../../leaderboard/board.ts";
 import { type Content, h } from "./dom.ts";
 import { board } from "./overview.ts";
 import { resultHref } from "./route.ts";
-import { download, scroller } from "./widgets.ts";
+import { downloadButton, scroller } from "./widgets.ts";
 
 const THEMED = new Map<string, string>(Object.entries(COLOURS).map(([name, colour]) => [colour, `var(--${name})`]));
 
-export const drawn = (node: Shape): SVGElement => {
+export const svgElement = (node: Shape): SVGElement => {
   const element = document.createElementNS(SVG_NAMESPACE, node.result === undefined ? node.tag : "a");
   for (const [name, value] of attributesOf(node)) element.setAttribute(name, THEMED.get(value) ?? value);
   if (node.result !== undefined) {
@@ -18,7 +18,7 @@ export const drawn = (node: Shape): SVGElement => {
     // The tables have the same links, so the Tab key can skip these.
     element.setAttribute("tabindex", "-1");
   }
-  element.append(...node.children.map((child) => (typeof child === "string" ? child : drawn(child))));
+  element.append(...node.children.map((child) => (typeof child === "string" ? child : svgElement(child))));
   return element;
 };
 
@@ -46,9 +46,9 @@ export const figures = (table: Table, names: readonly Name[]): Content =>
             "figcaption",
             {},
             h("h2", {}, TITLES[name]),
-            download("Save as SVG", `${name}.svg`, () => svgFile(root)),
+            downloadButton("Save as SVG", `${name}.svg`, () => svgFile(root)),
           ),
-          scroller(TITLES[name], drawn(root)),
+          scroller(TITLES[name], svgElement(root)),
         )
       );
     }),

@@ -1,10 +1,11 @@
 // An HTML table that the reader can sort by clicking on a column's heading.
-import { button, type Content, fill, h } from "./dom.ts";
+import { NONE } from "../../display.ts";
+import { button, type Content, h, setContent } from "./dom.ts";
 import { scroller } from "./widgets.ts";
 
 type Key = number | string | null | undefined;
 
-export interface Heading<Row> {
+export interface GridColumn<Row> {
   readonly title: string;
   readonly detail?: Content;
   /** Adjacent columns with the same group share a heading above their own. */
@@ -17,64 +18,68 @@ export interface Heading<Row> {
   /** The sort key. A column without one cannot be sorted. Rows with no key come last in both directions. */
   readonly key?: (row: Row) => Key;
   /** Whether the first click sorts in ascending order. By default, numbers descend and texts ascend. */
-  readonly rises?: boolean;
+  readonly ascending?: boolean;
 }
 
 interface Sorting {
   readonly column: number;
-  readonly rises: boolean;
+  readonly ascending: boolean;
 }
 
 /** Each table's sort order, by its name, so that it is kept when the reader leaves and comes back. */
 const sortings = new Map<string, Sorting>();
 
-const compared = (a: Key, b: Key, rises: boolean): number => {
+const compareKeys = (a: Key, b: Key, ascending: boolean): number => {
   if (a === null || a === undefined || b === null || b === undefined)
     return Number(a === null || a === undefined) - Number(b === null || b === undefined);
   const order =
     typeof a === "number" && typeof b === "number" ? a - b : `${a}`.localeCompare(`${b}`, "en", { numeric: true });
-  return rises ? order : -order;
+  return ascending ? order : -order;
 };
 
-const startsGroup = <Row>(headings: readonly Heading<Row>[], index: number): boolean =>
-  headings[index]?.group !== headings[index - 1]?.group;
+const startsGroup = <Row>(columns: readonly GridColumn<Row>[], index: number): boolean =>
+  columns[index]?.group !== columns[index - 1]?.group;
 
-const groupRow = <Row>(headings: readonly Heading<Row>[]): Content =>
-  headings.some(({ group }) => group) &&
+const groupRow = <Row>(columns: readonly GridColumn<Row>[]): Content =>
+  columns.some(({ group }) => group) &&
   h(
     "tr",
     { class: "groups" },
-    headings.map(({ group, kind }, index) => {
+    columns.map(({ group, kind }, index) => {
       if (!group) return h("td", { class: kind });
-      if (!startsGroup(headings, index)) return null;
-      const end = headings.findIndex((other, later) => later > index && other.group !== group);
-      return h("th", { scope: "colgroup", class: "first", colspan: (end < 0 ? headings.length : end) - index }, group);
+      if (!startsGroup(columns, index)) return null;
+      const end = columns.findIndex((other, later) => later > index && other.group !== group);
+      return h("th", { scope: "colgroup", class: "first", colspan: (end < 0 ? columns.length : end) - index }, group);
     }),
   );
 
 export const grid = <Row>(
   name: string,
-  headings: readonly Heading<Row>[],
+  columns: readonly GridColumn<Row>[],
   rows: readonly Row[],
   classOf: (row: Row) => string | undefined = () => undefined,
 ): HTMLElement => {
   const table = h("table", { "aria-label": name });
   const classAt = (index: number): string =>
-    `${headings[index]?.kind ?? "number"}${startsGroup(headings, index) ? " first" : ""}`;
+    `${columns[index]?.kind ?? "number"}${startsGroup(columns, index) ? " first" : ""}`;
 
   const headingCell = (
-    { title, detail, key, kind, rises = kind !== undefined }: Heading<Row>,
+    { title, detail, key, kind, ascending = kind !== undefined }: GridColumn<Row>,
     column: number,
   ): Content => {
     const sorting = sortings.get(name);
     const isSorted = sorting?.column === column;
     const sort = (): void => {
-      sortings.set(name, { column, rises: isSorted ? !sorting.rises : rises });
+      sortings.set(name, { column, ascending: isSorted ? !sorting.ascending : ascending });
       draw();
     };
     return h(
       "th",
-      { scope: "col", class: classAt(column), "aria-sort": isSorted && (sorting.rises ? "ascending" : "descending") },
+      {
+        scope: "col",
+        class: classAt(column),
+        "aria-sort": isSorted && (sorting.ascending ? "ascending" : "descending"),
+      },
       key
         ? button({ id: encodeURIComponent(`${name} ${column}`), class: title.length > 40 && "long" }, sort, title)
         : title,
@@ -85,7 +90,7 @@ export const grid = <Row>(
     h(
       "tr",
       { class: classOf(row) },
-      headings.map(({ kind, show }, index) =>
+      columns.map(({ kind, show }, index) =>
         h(
           kind === "name" ? "th" : "td",
           { class: classAt(index), scope: kind === "name" && "row" },
@@ -95,11 +100,11 @@ export const grid = <Row>(
     );
   const draw = (): void => {
     const sorting = sortings.get(name);
-    const key = sorting && headings[sorting.column]?.key;
-    const sorted = key ? rows.toSorted((a, b) => compared(key(a), key(b), sorting.rises)) : rows;
-    fill(
+    const key = sorting && columns[sorting.column]?.key;
+    const sorted = key ? rows.toSorted((a, b) => compareKeys(key(a), key(b), sorting.ascending)) : rows;
+    setContent(
       table,
-      h("thead", {}, groupRow(headings), h("tr", {}, headings.map(headingCell))),
+      h("thead", {}, groupRow(columns), h("tr", {}, columns.map(headingCell))),
       h("tbody", {}, sorted.map(bodyRow)),
     );
   };
@@ -111,22 +116,22 @@ export const textColumn = <Row>(
   title: string,
   text: (row: Row) => string | undefined,
   kind: "name" | "text" = "text",
-): Heading<Row> => ({
+): GridColumn<Row> => ({
   title,
   kind,
   key: text,
-  show: (row: Row): Content => text(row) || "–",
+  show: (row: Row): Content => text(row) || NONE,
 });
 
 export const numberColumn = <Row>(
   title: string,
   number: (row: Row) => number | null | undefined,
   format: (value: number) => string,
-): Heading<Row> => ({
+): GridColumn<Row> => ({
   title,
   key: number,
   show: (row: Row): Content => {
     const value = number(row);
-    return typeof value === "number" ? format(value) : "–";
+    return typeof value === "number" ? format(value) : NONE;
   },
 });

@@ -1,20 +1,20 @@
 // Shows one instance in full: its prompt and reference, and each model's reply, verdicts and values.
 import { isObject, parseJson } from "../../../base/json.ts";
-import { numberText } from "../../figures/reading.ts";
+import { numberText } from "../../display.ts";
 import type { Question, ShownTrial, ShownVerdict } from "../data.ts";
 import { type Content, h } from "./dom.ts";
 import { patternFor } from "./selection.ts";
 import { hasText, type Side } from "./sides.ts";
-import { facts, quiet, spelledOut } from "./widgets.ts";
+import { definitionList, muted, spelledOut } from "./widgets.ts";
 
-const MOST_HIGHLIGHTS = 200;
+const MAX_HIGHLIGHTS = 200;
 
 export const highlighted = (text: string, query: string): Content => {
   if (query === "") return text;
   const pieces: Content[] = [];
   let from = 0;
   for (const { index, 0: match } of text.matchAll(patternFor(query, "g"))) {
-    if (pieces.length >= 2 * MOST_HIGHLIGHTS) break;
+    if (pieces.length >= 2 * MAX_HIGHLIGHTS) break;
     pieces.push(text.slice(from, index), h("mark", {}, match));
     from = index + match.length;
   }
@@ -27,15 +27,15 @@ const quotation = (text: string, query: string): Content =>
   h(
     "pre",
     { class: "quotation", dir: "auto", tabindex: text.length > 600 && 0 },
-    text === "" ? quiet("(empty)") : highlighted(text, query),
+    text === "" ? muted("(empty)") : highlighted(text, query),
   );
 
 const passage = (title: string, text: string, query: string): Content => [h("h4", {}, title), quotation(text, query)];
 
-const folded = (title: string, isOpen: boolean, content: Content): Content =>
+const collapsible = (title: string, isOpen: boolean, content: Content): Content =>
   h("details", { open: isOpen }, h("summary", {}, title), content);
 
-const holds = (texts: readonly string[], query: string): boolean =>
+const containsQuery = (texts: readonly string[], query: string): boolean =>
   query !== "" && texts.some((text) => patternFor(query).test(text));
 
 /** Judges mostly answer with a JSON object that gives each criterion's score and explanation. */
@@ -59,7 +59,7 @@ const verdictView = (
 ): Content => [
   h("h4", {}, `Verdict of ${judge}`),
   state === "valid"
-    ? facts(
+    ? definitionList(
         scores.map((score, index) => {
           const criterion = criteria[index] ?? `item ${index + 1}`;
           const explanation = explanationIn(replies.at(-1) ?? "", criterion) ?? "";
@@ -68,16 +68,16 @@ const verdictView = (
       )
     : h("p", { class: "warning" }, spelledOut(STATES[state] ?? state), fault && `: ${fault}`),
   replies.length > 0 &&
-    folded(
+    collapsible(
       replies.length > 1 ? `The judge's ${replies.length} replies` : "The judge's reply",
-      holds(replies, query),
+      containsQuery(replies, query),
       replies.map((reply) => quotation(reply, query)),
     ),
 ];
 
 const trialView = ({ completions, scored, verdicts, values }: ShownTrial, side: Side, query: string): Content => [
   completions.map(({ text, outcome, reasoning }, index) => [
-    reasoning && folded("Reasoning", holds([reasoning], query), quotation(reasoning, query)),
+    reasoning && collapsible("Reasoning", containsQuery([reasoning], query), quotation(reasoning, query)),
     passage(
       `${index === 0 ? "Reply" : `Completion ${index + 1}`}${outcome === "answered" ? "" : ` (${outcome.replace("_", " ")})`}`,
       text,
@@ -89,20 +89,24 @@ const trialView = ({ completions, scored, verdicts, values }: ShownTrial, side: 
   verdicts.map((verdict) => verdictView(verdict, side.index.criteria, query)),
   h("h4", {}, "Values"),
   values.length === 0
-    ? quiet("none")
+    ? muted("none")
     : h(
         "ul",
         { class: "values" },
-        values.map(([metric, value]) => h("li", {}, quiet(metric), " ", valueText(value))),
+        values.map(([metric, value]) => h("li", {}, muted(metric), " ", valueText(value))),
       ),
 ];
 
-export interface Answered {
+export interface SideTrials {
   readonly side: Side;
   readonly trials: readonly ShownTrial[];
 }
 
-export const instanceDetail = (question: Question | undefined, answers: readonly Answered[], query: string): Content =>
+export const instanceDetail = (
+  question: Question | undefined,
+  answers: readonly SideTrials[],
+  query: string,
+): Content =>
   h(
     "div",
     { class: "detail" },
@@ -122,13 +126,13 @@ export const instanceDetail = (question: Question | undefined, answers: readonly
           ),
       ),
       question.fields.length > 0 &&
-        folded(
+        collapsible(
           "The row's other cells",
-          holds(
+          containsQuery(
             question.fields.map(([, text]) => text),
             query,
           ),
-          facts(question.fields.map(([name, text]) => [name, highlighted(text, query)])),
+          definitionList(question.fields.map(([name, text]) => [name, highlighted(text, query)])),
         ),
     ],
     h(

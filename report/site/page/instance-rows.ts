@@ -1,10 +1,10 @@
 // Shows a page of instances, one row each. A row expands to show the whole instance.
+import { NONE } from "../../display.ts";
 import { FLAGS, type Question } from "../data.ts";
 import { type Content, h } from "./dom.ts";
-import { type Answered, highlighted, instanceDetail, valueText } from "./instance-detail.ts";
+import { highlighted, instanceDetail, type SideTrials, valueText } from "./instance-detail.ts";
 import { FLAG_TITLES, patternFor } from "./selection.ts";
-import { hasText, type Questions, type Side } from "./sides.ts";
-import { NONE } from "./widgets.ts";
+import { hasText, type QuestionReader, type Side } from "./sides.ts";
 
 const EXCERPT = 220;
 
@@ -18,7 +18,7 @@ const excerpt = (text: string | undefined, query: string): HTMLElement => {
 /** Only the instance's own part of the prompt, since instructions and examples are the same in every prompt. */
 const inputOf = ({ prompt, input }: Question): string => prompt.slice(...input) || prompt;
 
-const answerCell = ({ side, trials }: Answered, position: number, query: string): Content => {
+const answerCell = ({ side, trials }: SideTrials, position: number, query: string): Content => {
   const value = side.valueAt(position);
   const state = value === null || !side.isWrongAt ? "" : side.isWrongAt(position) ? "wrong" : "right";
   const flags = side.index.known.filter((flag) => side.flagsAt(position) & FLAGS[flag]);
@@ -37,7 +37,7 @@ const answerCell = ({ side, trials }: Answered, position: number, query: string)
 
 export const instanceRows = async (
   positions: readonly number[],
-  questions: Questions,
+  questions: QuestionReader,
   sides: readonly [Side, ...Side[]],
   query: string,
 ): Promise<Content> => {

@@ -1,13 +1,13 @@
 // The "Instances" view of a result, with the controls that search, filter and sort the list.
 import type { InstanceIndex } from "../data.ts";
-import { button, type Content, fill, h } from "./dom.ts";
+import { button, type Content, h, setContent } from "./dom.ts";
 import { instanceRows } from "./instance-rows.ts";
-import { type Result, results } from "./overview.ts";
+import { type PageResult, results } from "./overview.ts";
 import { pagedList } from "./paged-list.ts";
-import { amendRoute, currentRoute, type Route } from "./route.ts";
-import { type Filter, filtersFor, ordered, ordersFor, searched } from "./selection.ts";
-import { hasText, questionsOf, type Side, sideBeside, sideOf } from "./sides.ts";
-import { picker, quiet, whole } from "./widgets.ts";
+import { currentRoute, type Route, updateRoute } from "./route.ts";
+import { type Filter, filtersFor, ordersFor, searchInstances, sortInstances } from "./selection.ts";
+import { hasText, loadSecondSide, questionsOf, type Side, sideOf } from "./sides.ts";
+import { countText, muted, picker } from "./widgets.ts";
 
 const TYPING_PAUSE_MS = 250;
 
@@ -16,10 +16,10 @@ const WHY_NO_TEXT = {
   absent: "The store lacked this result's text, so the report has only its numbers.",
 };
 
-export const instancesView = async (result: Result, index: InstanceIndex): Promise<Content> => {
+export const instancesView = async (result: PageResult, index: InstanceIndex): Promise<Content> => {
   const first = sideOf(result, index);
   const questions = await questionsOf(index);
-  const rivals = results.filter((other) => other.column === result.column && other !== result);
+  const otherModels = results.filter((other) => other.column === result.column && other !== result);
   const everything = index.ids.map((_, position) => position);
 
   // The query is kept out of the URL. It may name a patient, and browsers store and sync their history.
@@ -34,26 +34,29 @@ export const instancesView = async (result: Result, index: InstanceIndex): Promi
   const chips = h("div", { class: "pills", role: "group", "aria-label": "Show" });
   const { status, pages, list, begin, fail } = pagedList();
   const choose = (changes: Route): void => {
-    amendRoute(changes);
+    updateRoute(changes);
     select().catch(fail);
   };
 
   const drawControls = (filters: readonly Filter[], chosen: Filter | undefined, second: Side | undefined): void => {
-    const models = [["", "No other model"] as const, ...rivals.map(({ part, cell }) => [part, cell.model] as const)];
-    fill(
+    const models = [
+      ["", "No other model"] as const,
+      ...otherModels.map(({ part, cell }) => [part, cell.model] as const),
+    ];
+    setContent(
       pickers,
       picker({ id: "order", label: "Order" }, ordersFor(second), currentRoute().order, (order) => choose({ order })),
-      rivals.length > 0 &&
+      otherModels.length > 0 &&
         picker({ id: "beside", label: "Beside" }, models, second?.result.part, (beside) => choose({ beside })),
     );
-    fill(
+    setContent(
       chips,
       filters.map((filter) =>
         button(
           { id: `show-${filter.name}`, "aria-pressed": String(filter === chosen) },
           () => choose({ show: filter.name }),
           `${filter.title} `,
-          quiet(whole(everything.filter(filter.keeps).length)),
+          muted(countText(everything.filter(filter.keeps).length)),
         ),
       ),
     );
@@ -63,8 +66,8 @@ export const instancesView = async (result: Result, index: InstanceIndex): Promi
     const listing = begin();
     const { beside, show, order = "" } = currentRoute();
     const query = search.value.trim();
-    const rival = rivals.find(({ part }) => part === beside);
-    const second = rival && (await sideBeside(first, rival));
+    const compared = otherModels.find(({ part }) => part === beside);
+    const second = compared && (await loadSecondSide(first, compared));
     if (!listing.isCurrent()) return;
     const sides: [Side, ...Side[]] = second ? [first, second] : [first];
     const filters = filtersFor(first, second);
@@ -73,11 +76,11 @@ export const instancesView = async (result: Result, index: InstanceIndex): Promi
 
     const rows = (positions: readonly number[]): Promise<Content> => instanceRows(positions, questions, sides, query);
     const kept = filter ? everything.filter(filter.keeps) : everything;
-    for await (const { found, done } of searched(kept, query, questions, sides)) {
+    for await (const { found, done } of searchInstances(kept, query, questions, sides)) {
       // Stop searching once the reader changes a control or leaves the view.
       if (!listing.isCurrent() || (query !== "" && !list.isConnected)) return;
       // The list is sorted only when the search is done. Sorting earlier would load different chunks at every step.
-      await listing.show(rows, done === 1 ? ordered(found, order, first, second) : found, done);
+      await listing.show(rows, done === 1 ? sortInstances(found, order, first, second) : found, done);
     }
   };
 

@@ -1,21 +1,21 @@
 // The "Jury health" tab, which shows how each judge scored, how often it failed, and how well the judges agree.
 
-import { cellsOf, entriesOf, numberText, scoreOf } from "../../figures/reading.ts";
+import { cellsIn, NONE, numberText, scoreOf, shownColumnsOf } from "../../display.ts";
 import type { Cell, JudgeHealth, Table } from "../../leaderboard/board.ts";
 import { type Content, h } from "./dom.ts";
-import { grid, type Heading } from "./grid.ts";
-import { board, type Result, resultsIn } from "./overview.ts";
+import { type GridColumn, grid } from "./grid.ts";
+import { board, type PageResult, resultsIn } from "./overview.ts";
 import { resultHref } from "./route.ts";
-import { badges, NONE, percent, section, stacked } from "./widgets.ts";
+import { badges, percent, section, stackedStatistic } from "./widgets.ts";
 
 const judgeIn = ({ jury }: Cell, name: string): JudgeHealth | undefined =>
   jury?.judges.find((judge) => judge.name === name);
 
-const judgeColumn = (name: string): Heading<Result> => ({
+const judgeColumn = (name: string): GridColumn<PageResult> => ({
   title: name,
   group: "Each judge's mean score",
-  key: ({ cell }: Result): number | null | undefined => judgeIn(cell, name)?.mean,
-  show: ({ cell }: Result): Content => {
+  key: ({ cell }: PageResult): number | null | undefined => judgeIn(cell, name)?.mean,
+  show: ({ cell }: PageResult): Content => {
     const judge = judgeIn(cell, name);
     if (judge === undefined) return NONE;
     const { mean, failure_rate, judges_itself } = judge;
@@ -35,40 +35,40 @@ const judgeColumn = (name: string): Heading<Result> => ({
   },
 });
 
-const figureColumn = (
+const statisticColumn = (
   title: string,
   show: string | undefined,
-  figureOf: (result: Result) => ReturnType<typeof scoreOf>,
-): Heading<Result> => ({
+  statisticOf: (result: PageResult) => ReturnType<typeof scoreOf>,
+): GridColumn<PageResult> => ({
   title,
-  key: (result: Result): number | undefined => figureOf(result)?.value,
-  show: (result: Result): Content => {
-    const figure = figureOf(result);
+  key: (result: PageResult): number | undefined => statisticOf(result)?.value,
+  show: (result: PageResult): Content => {
+    const statistic = statisticOf(result);
     const href = resultHref(result.cell.manifest, { view: "instances", show });
-    return figure ? h("a", { class: "score", href }, stacked(figure)) : NONE;
+    return statistic ? h("a", { class: "score", href }, stackedStatistic(statistic)) : NONE;
   },
 });
 
 /** `judged` are the results of one column, so they share a jury. */
-export const juryGrid = (name: string, judged: readonly Result[]): HTMLElement => {
+export const juryGrid = (name: string, judged: readonly PageResult[]): HTMLElement => {
   const judges = new Set(judged.flatMap(({ cell }) => cell.jury?.judges.map((judge) => judge.name) ?? []));
-  const model: Heading<Result> = {
+  const model: GridColumn<PageResult> = {
     title: "Model",
     kind: "name",
-    key: ({ cell }: Result): string => cell.model,
-    show: ({ cell }: Result): Content => [cell.model, badges(cell)],
+    key: ({ cell }: PageResult): string => cell.model,
+    show: ({ cell }: PageResult): Content => [cell.model, badges(cell)],
   };
-  const headings = [
+  const columns = [
     model,
-    figureColumn("Score", undefined, ({ cell, column }) => scoreOf(cell, column.metric)),
-    figureColumn("Agreement (ICC)", "judges_disagree", ({ cell }) => cell.jury?.agreement ?? null),
+    statisticColumn("Score", undefined, ({ cell, column }) => scoreOf(cell, column.metric)),
+    statisticColumn("Agreement (ICC)", "judges_disagree", ({ cell }) => cell.jury?.agreement ?? null),
     ...[...judges].map(judgeColumn),
   ];
-  return grid(name, headings, judged);
+  return grid(name, columns, judged);
 };
 
 export const juriesView = (table: Table): Content => {
-  const judged = resultsIn(cellsOf(entriesOf(board, table))).filter(({ cell }) => cell.jury);
+  const judged = resultsIn(cellsIn(shownColumnsOf(board, table))).filter(({ cell }) => cell.jury);
   if (judged.length === 0) return h("p", { class: "quiet" }, "No benchmark in this table has a jury.");
   return [
     h(

@@ -28,16 +28,16 @@ const read = (path: string): Promise<unknown> =>
     document.head.append(script);
   });
 
-const MOST_KEPT = 24;
-const kept = new Map<string, Promise<unknown>>();
+const MAX_CACHED = 24;
+const cache = new Map<string, Promise<unknown>>();
 
 export const load = <A>(part: string, chunk?: number): Promise<A> => {
   const path = dataPath(part, chunk);
-  const data = kept.get(path) ?? read(path);
-  kept.delete(path);
-  kept.set(path, data);
-  data.catch(() => kept.delete(path));
-  for (const oldest of [...kept.keys()].slice(0, -MOST_KEPT)) kept.delete(oldest);
+  const data = cache.get(path) ?? read(path);
+  cache.delete(path);
+  cache.set(path, data);
+  data.catch(() => cache.delete(path));
+  for (const oldest of [...cache.keys()].slice(0, -MAX_CACHED)) cache.delete(oldest);
   return data as Promise<A>;
 };
 

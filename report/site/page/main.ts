@@ -1,9 +1,9 @@
 // The page's entry point. It draws the header and the tabs, and shows the view that the URL names.
 import { counted } from "../../../base/wording.ts";
-import { shortDigest } from "../../figures/reading.ts";
+import { shortDigest } from "../../display.ts";
 import type { Table } from "../../leaderboard/board.ts";
 import { accuracyView } from "./accuracy.ts";
-import { type Content, fill, h } from "./dom.ts";
+import { type Content, h, setContent } from "./dom.ts";
 import { efficiencyView } from "./efficiency.ts";
 import { generalView, methodsView } from "./general.ts";
 import { juriesView } from "./juries.ts";
@@ -27,11 +27,11 @@ const TABS: readonly Tab[] = [
   { view: "methods", title: "Methods", show: methodsView },
 ];
 
-const MOST_PILLS = 9;
+const MAX_PILLS = 9;
 
 const tableChoice = (view: string, chosen: Table): Content => {
   const { tables } = board;
-  if (tables.length <= MOST_PILLS) {
+  if (tables.length <= MAX_PILLS) {
     const choices = tables.map(({ id, title }) => ({
       title,
       href: hrefOf({ view, table: id }),
@@ -79,7 +79,7 @@ const draw = (): void => {
     isCurrent: !result && view === tab.view,
   }));
   document.title = `${result ? resultTitle(result) : tab.title} · ${board.suite}`;
-  fill(
+  setContent(
     document.body,
     h("header", {}, masthead(), links("tabs", "Views", tabs)),
     h(

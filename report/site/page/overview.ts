@@ -6,12 +6,12 @@ const overview = JSON.parse(document.getElementById("overview")?.textContent ?? 
 
 export const { board } = overview;
 
-export interface Result extends ResultSummary {
+export interface PageResult extends ResultSummary {
   readonly cell: Cell;
   readonly column: Column;
 }
 
-export const results: readonly Result[] = board.columns.flatMap((column) =>
+export const results: readonly PageResult[] = board.columns.flatMap((column) =>
   board.models.flatMap(({ name }) => {
     const cell = board.cells.find((each) => each.column === column.id && each.model === name);
     const summary = cell && overview.results[cell.manifest];
@@ -21,4 +21,4 @@ export const results: readonly Result[] = board.columns.flatMap((column) =>
 
 export const partOf = (manifest: string): string | undefined => overview.results[manifest]?.part;
 
-export const resultsIn = (cells: readonly Cell[]): Result[] => results.filter(({ cell }) => cells.includes(cell));
+export const resultsIn = (cells: readonly Cell[]): PageResult[] => results.filter(({ cell }) => cells.includes(cell));

@@ -1,18 +1,18 @@
 // A list of instances that shows one page at a time. The list may still be growing while a search runs.
 import { counted } from "../../../base/wording.ts";
-import { button, type Content, fill, h } from "./dom.ts";
-import { failure, whole } from "./widgets.ts";
+import { button, type Content, h, setContent } from "./dom.ts";
+import { countText, errorNotice } from "./widgets.ts";
 
-const PAGE = 25;
+const PAGE_SIZE = 25;
 
-const pager = (page: number, count: number, turn: (page: number) => void): Content => {
-  const last = Math.ceil(count / PAGE) - 1;
+const pager = (page: number, count: number, goToPage: (page: number) => void): Content => {
+  const last = Math.ceil(count / PAGE_SIZE) - 1;
   const step = (title: string, to: number): Content => {
-    const leads = to !== page && to >= 0 && to <= last;
+    const isEnabled = to !== page && to >= 0 && to <= last;
     // `aria-disabled` is used because a button that is really disabled would lose the keyboard's focus.
     return button(
-      { id: `page-${title}`, class: "action", "aria-disabled": String(!leads) },
-      () => leads && turn(to),
+      { id: `page-${title}`, class: "action", "aria-disabled": String(!isEnabled) },
+      () => isEnabled && goToPage(to),
       title,
     );
   };
@@ -39,7 +39,7 @@ interface PagedList {
 export const pagedList = (): PagedList => {
   const [status, pages, list] = [h("span", { role: "status" }), h("div", { class: "controls" }), h("div")];
   const fail = (cause: unknown): void => {
-    fill(list, failure(cause));
+    setContent(list, errorNotice(cause));
     list.removeAttribute("aria-busy");
   };
   let listings = 0;
@@ -49,7 +49,7 @@ export const pagedList = (): PagedList => {
     let [page, drawings] = [0, 0];
     let onPage: string | undefined;
     let latest: Parameters<Listing["show"]>;
-    const turn = (to: number): void => {
+    const goToPage = (to: number): void => {
       page = to;
       show(...latest).catch(fail);
     };
@@ -58,15 +58,18 @@ export const pagedList = (): PagedList => {
       if (!isCurrent()) return;
       list.setAttribute("aria-busy", "true");
       const drawing = ++drawings;
-      const shown = positions.slice(page * PAGE, (page + 1) * PAGE);
+      const shown = positions.slice(page * PAGE_SIZE, (page + 1) * PAGE_SIZE);
       const content = shown.join() !== onPage && (await rows(shown));
       if (!isCurrent() || drawing !== drawings) return;
       onPage = shown.join();
-      if (content) fill(list, shown.length > 0 && content);
-      const range = positions.length > PAGE ? `${whole(page * PAGE + 1)}–${whole(page * PAGE + shown.length)} of ` : "";
+      if (content) setContent(list, shown.length > 0 && content);
+      const range =
+        positions.length > PAGE_SIZE
+          ? `${countText(page * PAGE_SIZE + 1)}–${countText(page * PAGE_SIZE + shown.length)} of `
+          : "";
       const progress = done < 1 ? ` so far (${Math.floor(100 * done)}% searched)` : "";
       status.textContent = `${range}${counted(positions.length, "instance")}${progress}`;
-      fill(pages, pager(page, positions.length, turn));
+      setContent(pages, pager(page, positions.length, goToPage));
       if (done === 1) list.removeAttribute("aria-busy");
     };
     list.setAttribute("aria-busy", "true");

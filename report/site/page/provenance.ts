@@ -1,24 +1,25 @@
 // The "Manifest" view of a result: its scores, the steps and inputs that made them, and how to cite it.
+
 import { dollars, size } from "../../../base/wording.ts";
-import { intervalText, numberText, shortDigest } from "../../figures/reading.ts";
-import type { Scored } from "../../leaderboard/board.ts";
+import { intervalText, NONE, numberText, shortDigest } from "../../display.ts";
+import type { ScoreSummary } from "../../leaderboard/board.ts";
 import type { ResultData, Step } from "../data.ts";
 import { dagOf } from "./dag.ts";
 import { type Content, h } from "./dom.ts";
-import { drawn } from "./figure.ts";
-import { grid, type Heading, numberColumn, textColumn } from "./grid.ts";
+import { svgElement } from "./figure.ts";
+import { type GridColumn, grid, numberColumn, textColumn } from "./grid.ts";
 import { juryGrid } from "./juries.ts";
-import type { Result } from "./overview.ts";
-import { download, facts, NONE, scroller, secondsText, section, spelledOut, whole } from "./widgets.ts";
+import type { PageResult } from "./overview.ts";
+import { countText, definitionList, downloadButton, scroller, secondsText, section, spelledOut } from "./widgets.ts";
 
-type Named = readonly [string, Scored];
+type NamedScore = readonly [string, ScoreSummary];
 
-const scoreColumns = (title: string): Heading<Named>[] => [
+const scoreColumns = (title: string): GridColumn<NamedScore>[] => [
   textColumn(title, ([name]) => name, "name"),
   numberColumn("Mean", ([, { mean }]) => mean, numberText),
-  { title: "95% interval", show: ([, { ci95 }]: Named): Content => (ci95 ? intervalText(ci95) : NONE) },
-  numberColumn("n", ([, { n }]) => n, whole),
-  numberColumn("Missing", ([, { missing }]) => missing, whole),
+  { title: "95% interval", show: ([, { ci95 }]: NamedScore): Content => (ci95 ? intervalText(ci95) : NONE) },
+  numberColumn("n", ([, { n }]) => n, countText),
+  numberColumn("Missing", ([, { missing }]) => missing, countText),
 ];
 
 const confusionGrid = ({ labels, counts }: NonNullable<ResultData["confusion"]>): Content =>
@@ -27,7 +28,7 @@ const confusionGrid = ({ labels, counts }: NonNullable<ResultData["confusion"]>)
     [
       textColumn("Right label", (row: number) => labels[row], "name"),
       ...[...labels, "none"].map((given, column) => ({
-        ...numberColumn(given, (row: number) => counts[row]?.[column], whole),
+        ...numberColumn(given, (row: number) => counts[row]?.[column], countText),
         group: "Label given",
       })),
     ],
@@ -53,14 +54,17 @@ const stepGrid = (steps: readonly Step[]): Content =>
 
 const countsText = (counts: readonly (readonly [string, number])[]): string =>
   counts
-    .flatMap(([kind, count]) => (count > 0 ? [`${whole(count)} ${spelledOut(kind).toLowerCase()}`] : []))
+    .flatMap(([kind, count]) => (count > 0 ? [`${countText(count)} ${spelledOut(kind).toLowerCase()}`] : []))
     .join(", ") || "none";
 
-const replyFacts = ({ cell: { tokens, cost, jury }, outcomes, runtime }: Result, { answers }: ResultData): Content =>
-  facts([
+const replyFacts = (
+  { cell: { tokens, cost, jury }, outcomes, runtime }: PageResult,
+  { answers }: ResultData,
+): Content =>
+  definitionList([
     ["Outcomes", countsText(outcomes)],
     ...(answers ? [[`By ${answers.metric}`, countsText(answers.counts)] as const] : []),
-    ["Tokens", `${whole(tokens.input)} in, ${whole(tokens.output)} out`],
+    ["Tokens", `${countText(tokens.input)} in, ${countText(tokens.output)} out`],
     ...(runtime ? [["Time", `${secondsText(runtime)} for a call, on average`] as const] : []),
     ["Cost", cost.model === null ? "not known" : dollars(cost.model)],
     ...(jury ? [["Jury's cost", cost.jury === null ? "not known" : dollars(cost.jury)] as const] : []),
@@ -71,7 +75,7 @@ const withDigests = (text: string): Content =>
     .split(/(sha256:[0-9a-f]{64})/)
     .map((piece, index) => (index % 2 ? h("code", { title: piece }, shortDigest(piece)) : piece));
 
-export const provenanceView = (result: Result, data: ResultData): Content => {
+export const provenanceView = (result: PageResult, data: ResultData): Content => {
   const { cell, column, part } = result;
   const { prose, steps, inputs, groups, confusion, citation, manifest } = data;
   return [
@@ -87,12 +91,12 @@ export const provenanceView = (result: Result, data: ResultData): Content => {
         confusion && section("Confusion matrix", confusionGrid(confusion)),
         section("Replies", replyFacts(result, data)),
       ),
-      section("Inputs", facts(inputs.map(([name, value]) => [spelledOut(name), withDigests(value)]))),
+      section("Inputs", definitionList(inputs.map(([name, value]) => [spelledOut(name), withDigests(value)]))),
     ),
     cell.jury && section("Jury health", juryGrid("Jury health", [result])),
     section(
       "Steps",
-      scroller("Graph of the steps", drawn(dagOf(steps))),
+      scroller("Graph of the steps", svgElement(dagOf(steps))),
       h("details", {}, h("summary", {}, "Each step's inputs and output"), stepGrid(steps)),
     ),
     section(
@@ -102,8 +106,8 @@ export const provenanceView = (result: Result, data: ResultData): Content => {
       h(
         "p",
         { class: "controls" },
-        download("Save the BibTeX", `titer-${part}.bib`, () => `${citation.bibtex}\n`),
-        download("Save the manifest", `${cell.manifest.replace("sha256:", "")}.json`, () => manifest),
+        downloadButton("Save the BibTeX", `titer-${part}.bib`, () => `${citation.bibtex}\n`),
+        downloadButton("Save the manifest", `${cell.manifest.replace("sha256:", "")}.json`, () => manifest),
       ),
       h("p", { class: "key" }, h("span", {}, "To derive the scores again: ", h("code", {}, `titer verify ${part}`))),
     ),

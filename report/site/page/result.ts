@@ -1,23 +1,23 @@
 // The page of one result: its main score and caveats, above either its manifest or its instances.
-import { intervalText, numberText, rangeText, scoreOf } from "../../figures/reading.ts";
+import { intervalText, numberText, rangeText, scoreOf } from "../../display.ts";
 import type { ResultData } from "../data.ts";
 import { caveatsOf } from "./caveats.ts";
 import { type Content, h } from "./dom.ts";
 import { instancesView } from "./instances.ts";
 import { load } from "./loading.ts";
-import type { Result } from "./overview.ts";
+import type { PageResult } from "./overview.ts";
 import { provenanceView } from "./provenance.ts";
 import { hrefOf, type Route } from "./route.ts";
-import { badges, later, links, notes, quiet, whole } from "./widgets.ts";
+import { badges, countText, links, muted, notes, whenLoaded } from "./widgets.ts";
 
-const headline = ({ cell, column }: Result): Content => {
+const headline = ({ cell, column }: PageResult): Content => {
   const score = scoreOf(cell, column.metric);
   const { n = 0, missing = 0 } = cell.scores[column.metric] ?? {};
   const details = [
     column.metric,
     score?.ci95 && `95% interval ${intervalText(score.ci95)}`,
-    `n\u00a0=\u00a0${whole(n)}`,
-    missing > 0 && `${whole(missing)} missing`,
+    `n\u00a0=\u00a0${countText(n)}`,
+    missing > 0 && `${countText(missing)} missing`,
     cell.rank &&
       `rank ${cell.rank.rank}${cell.rank.range[0] < cell.rank.range[1] ? ` (range ${rangeText(cell.rank)})` : ""}`,
   ];
@@ -26,14 +26,14 @@ const headline = ({ cell, column }: Result): Content => {
     { class: "headline" },
     h("b", {}, score ? numberText(score.value) : "No score"),
     " ",
-    quiet(details.filter(Boolean).join(" · ")),
+    muted(details.filter(Boolean).join(" · ")),
     badges(cell),
   );
 };
 
-export const resultTitle = ({ cell, column }: Result): string => `${cell.model} on ${column.title}`;
+export const resultTitle = ({ cell, column }: PageResult): string => `${cell.model} on ${column.title}`;
 
-export const resultView = (result: Result, { view }: Route): Content => {
+export const resultView = (result: PageResult, { view }: Route): Content => {
   const { cell, part } = result;
   const showsInstances = view === "instances";
   const body = load<ResultData>(part).then((data): Content | Promise<Content> => {
@@ -51,6 +51,6 @@ export const resultView = (result: Result, { view }: Route): Content => {
       { title: "Manifest", href: hrefOf({ result: part }), isCurrent: !showsInstances },
       { title: "Instances", href: hrefOf({ result: part, view: "instances" }), isCurrent: showsInstances },
     ]),
-    later(body),
+    whenLoaded(body),
   ];
 };

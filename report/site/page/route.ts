@@ -13,5 +13,5 @@ export const hrefOf = (route: Route): string =>
 export const resultHref = (manifest: string, more: Route = {}): string => hrefOf({ result: partOf(manifest), ...more });
 
 /** Changes the URL without drawing the page again or adding to the history. */
-export const amendRoute = (changes: Route): void =>
+export const updateRoute = (changes: Route): void =>
   history.replaceState(history.state, "", hrefOf({ ...currentRoute(), ...changes }));

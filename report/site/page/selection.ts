@@ -1,6 +1,6 @@
 // Filters, sorts and searches a result's instances.
 import { FLAGS, type Flag } from "../data.ts";
-import { hasText, type Questions, type Side } from "./sides.ts";
+import { hasText, type QuestionReader, type Side } from "./sides.ts";
 
 export interface Filter {
   readonly name: string;
@@ -38,7 +38,7 @@ export const ordersFor = (second: Side | undefined): (readonly [string, string])
   ...(second ? [["gap", "Widest gap first"] as const] : []),
 ];
 
-export const ordered = (
+export const sortInstances = (
   positions: readonly number[],
   order: string,
   first: Side,
@@ -57,7 +57,7 @@ export const ordered = (
 export const patternFor = (query: string, flags = ""): RegExp =>
   new RegExp(query.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), `i${flags}`);
 
-const textsAt = async (position: number, questions: Questions, sides: readonly Side[]): Promise<string[]> => {
+const textsAt = async (position: number, questions: QuestionReader, sides: readonly Side[]): Promise<string[]> => {
   const question = await questions(position);
   const texts = question
     ? [question.prompt, ...question.references, ...[...question.before, ...question.fields].map(([, text]) => text)]
@@ -77,10 +77,10 @@ const REPORT_EVERY_MS = 150;
  * Yields the matches so far, with the share of instances searched. A query that is an instance's id matches only that
  * instance, and loads no text.
  */
-export async function* searched(
+export async function* searchInstances(
   positions: readonly number[],
   query: string,
-  questions: Questions,
+  questions: QuestionReader,
   sides: readonly [Side, ...Side[]],
 ): AsyncGenerator<{ readonly found: readonly number[]; readonly done: number }> {
   const named = sides[0].index.ids.indexOf(query);

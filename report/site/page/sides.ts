@@ -1,11 +1,11 @@
 // Gives access to a result's instances. When two results are shown side by side, their instances are matched by id.
 import type { Chunked, InstanceIndex, Question, ResultData, ShownTrial } from "../data.ts";
 import { load, recordsOf } from "./loading.ts";
-import type { Result } from "./overview.ts";
+import type { PageResult } from "./overview.ts";
 
 /** One result in a side-by-side view. Every `position` is an instance's position in the first result. */
 export interface Side {
-  readonly result: Result;
+  readonly result: PageResult;
   readonly index: InstanceIndex;
   readonly valueAt: (position: number) => number | null;
   readonly flagsAt: (position: number) => number;
@@ -14,7 +14,7 @@ export interface Side {
   readonly isWrongAt: ((position: number) => boolean) | undefined;
 }
 
-export const sideOf = (result: Result, index: InstanceIndex, ids: readonly string[] = index.ids): Side => {
+export const sideOf = (result: PageResult, index: InstanceIndex, ids: readonly string[] = index.ids): Side => {
   const places = ids === index.ids ? undefined : new Map(index.ids.map((id, position) => [id, position]));
   const own = (position: number): number => (places ? (places.get(ids[position] ?? "") ?? -1) : position);
   const records = recordsOf<readonly ShownTrial[]>(result.part, index);
@@ -22,7 +22,7 @@ export const sideOf = (result: Result, index: InstanceIndex, ids: readonly strin
   const { range, lower_is_better, metric } = result.column;
   const isMain = metric === index.metric;
   const right = isMain && lower_is_better ? 0 : 1;
-  const isMarked = index.isBinary && (!isMain || (range?.[1] ?? 1) === 1);
+  const isRightOrWrong = index.isBinary && (!isMain || (range?.[1] ?? 1) === 1);
   return {
     result,
     index,
@@ -30,19 +30,19 @@ export const sideOf = (result: Result, index: InstanceIndex, ids: readonly strin
     flagsAt: (position: number): number => index.flags[own(position)] ?? 0,
     trialsAt: async (position: number): Promise<readonly ShownTrial[]> =>
       (own(position) < 0 ? undefined : await records(own(position))) ?? [],
-    isWrongAt: isMarked ? (position: number): boolean => (valueAt(position) ?? right) !== right : undefined,
+    isWrongAt: isRightOrWrong ? (position: number): boolean => (valueAt(position) ?? right) !== right : undefined,
   };
 };
 
-export const sideBeside = async (first: Side, other: Result): Promise<Side> => {
+export const loadSecondSide = async (first: Side, other: PageResult): Promise<Side> => {
   const { instances } = await load<ResultData>(other.part);
   if (instances === null) throw new Error(`The report has no instances for ${other.cell.model}.`);
   return sideOf(other, instances, first.index.ids);
 };
 
-export type Questions = (position: number) => Promise<Question | undefined>;
+export type QuestionReader = (position: number) => Promise<Question | undefined>;
 
-export const questionsOf = async ({ text }: InstanceIndex): Promise<Questions> =>
+export const questionsOf = async ({ text }: InstanceIndex): Promise<QuestionReader> =>
   typeof text === "string"
     ? (): Promise<undefined> => Promise.resolve(undefined)
     : recordsOf<Question>(text.questions, await load<Chunked>(text.questions));

@@ -1,15 +1,23 @@
 // The grid columns that are shared by the tabs with one row for each model.
 
-import { byCategory, cellsOf, type Entry, entriesOf, isBaseline, marksUnder } from "../../figures/reading.ts";
+import {
+  byCategory,
+  cellsIn,
+  inheritedMarks,
+  isBaseline,
+  markSymbols,
+  NONE,
+  type ShownColumn,
+  shownColumnsOf,
+} from "../../display.ts";
 import type { Figure, Standing, Table } from "../../leaderboard/board.ts";
-import { signsOf } from "../../marks.ts";
 import { type Content, h } from "./dom.ts";
-import type { Heading } from "./grid.ts";
+import type { GridColumn } from "./grid.ts";
 import { board } from "./overview.ts";
 import { hrefOf } from "./route.ts";
-import { NONE, stacked } from "./widgets.ts";
+import { stackedStatistic } from "./widgets.ts";
 
-export const modelColumn: Heading<Standing> = {
+export const modelColumn: GridColumn<Standing> = {
   title: "Model",
   kind: "name",
   key: ({ model }: Standing): string => model,
@@ -22,21 +30,21 @@ export const standingClass = ({ model }: Standing): string | undefined =>
 export const aggregateColumn = (
   table: Table,
   title: string,
-  figureOf: (row: Standing) => Figure | null,
+  statisticOf: (row: Standing) => Figure | null,
   isPartial: (row: Standing) => boolean = () => false,
-): Heading<Standing> => {
-  const cells = cellsOf(entriesOf(board, table));
+): GridColumn<Standing> => {
+  const cells = cellsIn(shownColumnsOf(board, table));
   return {
     title,
-    key: (row: Standing): number | undefined => figureOf(row)?.value,
+    key: (row: Standing): number | undefined => statisticOf(row)?.value,
     show: (row: Standing): Content => {
-      const figure = figureOf(row);
+      const statistic = statisticOf(row);
       const href = hrefOf({ view: "methods", table: table.id, model: row.model });
-      return figure
+      return statistic
         ? h(
             "a",
             { class: "score", href },
-            stacked(figure, signsOf(marksUnder(cells, row.model))),
+            stackedStatistic(statistic, markSymbols(inheritedMarks(cells, row.model))),
             isPartial(row) && h("small", { class: "warning" }, "some benchmarks only"),
           )
         : NONE;
@@ -45,8 +53,8 @@ export const aggregateColumn = (
 };
 
 /** Makes a grid column for each leaderboard column, grouped under its category. */
-export const entryColumns = (
-  entries: readonly Entry[],
-  headingOf: (entry: Entry) => Heading<Standing>,
-): Heading<Standing>[] =>
-  byCategory(entries).flatMap(([group, members]) => members.map((entry) => ({ ...headingOf(entry), group })));
+export const columnsByCategory = (
+  shownColumns: readonly ShownColumn[],
+  gridColumnOf: (shown: ShownColumn) => GridColumn<Standing>,
+): GridColumn<Standing>[] =>
+  byCategory(shownColumns).flatMap(([group, members]) => members.map((shown) => ({ ...gridColumnOf(shown), group })));

@@ -1,12 +1,10 @@
 // Small elements and number formats that several views share.
 
-import { intervalText, numberText } from "../../figures/reading.ts";
+import { intervalText, NONE, numberText } from "../../display.ts";
 import type { Cell, Figure } from "../../leaderboard/board.ts";
-import { type Attributes, button, type Content, fill, h } from "./dom.ts";
+import { type Attributes, button, type Content, h, setContent } from "./dom.ts";
 
-export const NONE = "–";
-
-export const whole = (count: number): string => Math.round(count).toLocaleString("en-US");
+export const countText = (count: number): string => Math.round(count).toLocaleString("en-US");
 
 export const secondsText = (seconds: number): string => `${seconds.toFixed(2)} s`;
 
@@ -16,7 +14,7 @@ export const percent = (share: number): string => `${(100 * share).toFixed(1)}%`
 export const spelledOut = (name: string): string =>
   name.replaceAll("_", " ").replace(/^./, (first) => first.toUpperCase());
 
-export const quiet = (...content: readonly Content[]): HTMLElement => h("span", { class: "quiet" }, content);
+export const muted = (...content: readonly Content[]): HTMLElement => h("span", { class: "quiet" }, content);
 
 export const section = (title: string, ...content: readonly Content[]): HTMLElement =>
   h("section", {}, h("h2", {}, title), content);
@@ -29,7 +27,7 @@ export const notes = (sentences: readonly Content[]): Content =>
     sentences.map((sentence) => h("li", {}, sentence)),
   );
 
-export const facts = (pairs: readonly (readonly [string, Content])[]): HTMLElement =>
+export const definitionList = (pairs: readonly (readonly [string, Content])[]): HTMLElement =>
   h(
     "dl",
     { class: "facts" },
@@ -47,13 +45,13 @@ export const scroller = (label: string, content: Content, kind = ""): HTMLElemen
 };
 
 /** Shows a value with its interval below it. */
-export const stacked = ({ value, ci95 }: Figure, ...signs: readonly Content[]): Content => [
+export const stackedStatistic = ({ value, ci95 }: Figure, ...signs: readonly Content[]): Content => [
   h("span", { class: "value" }, numberText(value), h("sup", {}, signs)),
   ci95 && h("small", {}, intervalText(ci95)),
 ];
 
-export const inline = (figure: Figure | null): Content =>
-  figure ? [numberText(figure.value), " ", figure.ci95 && quiet(intervalText(figure.ci95))] : NONE;
+export const inlineStatistic = (statistic: Figure | null): Content =>
+  statistic ? [numberText(statistic.value), " ", statistic.ci95 && muted(intervalText(statistic.ci95))] : NONE;
 
 export const badges = ({ marks }: Cell): Content => marks.map((mark) => [" ", h("span", { class: "badge" }, mark)]);
 
@@ -87,7 +85,7 @@ export const picker = (
   return h("div", { class: "control" }, h("label", { for: attributes.id }, label), select);
 };
 
-export const download = (title: string, name: string, text: () => string): HTMLElement =>
+export const downloadButton = (title: string, name: string, text: () => string): HTMLElement =>
   button(
     { class: "action" },
     () => {
@@ -99,14 +97,14 @@ export const download = (title: string, name: string, text: () => string): HTMLE
     title,
   );
 
-export const failure = (cause: unknown): HTMLElement =>
+export const errorNotice = (cause: unknown): HTMLElement =>
   h("p", { class: "notice", role: "alert" }, cause instanceof Error ? cause.message : String(cause));
 
 /** Shows "Loading…" until the content is ready, or the error if it fails. */
-export const later = (content: Promise<Content>): HTMLElement => {
+export const whenLoaded = (content: Promise<Content>): HTMLElement => {
   const frame = h("div", { "aria-busy": "true" }, h("p", { class: "quiet" }, "Loading…"));
-  content.catch(failure).then((loaded) => {
-    fill(frame, loaded);
+  content.catch(errorNotice).then((loaded) => {
+    setContent(frame, loaded);
     frame.removeAttribute("aria-busy");
   });
   return frame;

@@ -5,7 +5,7 @@ import * as Effect from "effect/Effect";
 import { expect, test } from "vitest";
 import { ZipFile } from "yazl";
 import { userFile } from "../../../base/user-file.ts";
-import { type ArchiveEntry, folderEntries, zipEntries } from "../../../report/bundle/entries.ts";
+import { type ArchiveEntry, folderEntries, zipEntries } from "../../../report/bundle/read.ts";
 import { bundled } from "../../support/bundled.ts";
 import { folder } from "../../support/folder.ts";
 import { failures } from "../../support/forgery.ts";

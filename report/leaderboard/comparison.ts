@@ -7,23 +7,23 @@ import { Z_95 } from "../../base/statistics/wilson.ts";
 import type { Blobs } from "../../cache/blobs.ts";
 import { type Observation, observationsOf } from "../../manifests/audit/observations.ts";
 import type { AuditError } from "../../manifests/audit/outputs.ts";
-import type { Figure, Rank, Scored } from "./board.ts";
+import type { Figure, Rank, ScoreSummary } from "./board.ts";
 import { contends, type Group, type Result } from "./columns.ts";
-import { type Scale, scaled, scaleOf } from "./scale.ts";
+import { type MetricScale, scaled, scaleOf } from "./scale.ts";
 
-export interface Entrant {
+export interface ModelScore {
   /** The score, negated if lower is better, so that a higher value is always better. */
   readonly merit: number;
   readonly scaled: Figure | null;
   readonly result: Result;
 }
 
-export interface Contest {
+export interface MetricComparison {
   readonly group: Group;
   readonly metric: string;
-  readonly scale: Scale;
+  readonly scale: MetricScale;
   /** The complete results that have the metric, by model. Baselines are included. */
-  readonly entrants: ReadonlyMap<string, Entrant>;
+  readonly entrants: ReadonlyMap<string, ModelScore>;
   /** The models that are ranked. */
   readonly contenders: readonly string[];
   /** The first model's signed score minus the second's, with what a significance test needs. */
@@ -38,7 +38,7 @@ const UNTESTABLE: Omit<Gap, "mean"> = { variance: 0, df: 0, differing: Number.NE
  * Estimates the gap from the two confidence intervals, for when per-instance values cannot be paired. An interval may
  * be asymmetric, so its longer half is used.
  */
-const unpairedGap = (scores: readonly (Scored | undefined)[], mean: number): Gap => {
+const unpairedGap = (scores: readonly (ScoreSummary | undefined)[], mean: number): Gap => {
   let [variance, n] = [0, Number.POSITIVE_INFINITY];
   for (const score of scores) {
     if (!score?.ci95 || score.mean === null) return { mean, ...UNTESTABLE };
@@ -52,26 +52,27 @@ const unpairedGap = (scores: readonly (Scored | undefined)[], mean: number): Gap
 const areAligned = (first: readonly Observation[], second: readonly Observation[]): boolean =>
   first.length > 0 && first.length === second.length && first.every(({ id }, index) => id === second[index]?.id);
 
-export const contestOf = (group: Group, metric: string): Effect.Effect<Contest, AuditError, Blobs> =>
+export const compareModels = (group: Group, metric: string): Effect.Effect<MetricComparison, AuditError, Blobs> =>
   Effect.gen(function* () {
-    const holder = group.results.find(({ manifest }) => Object.hasOwn(manifest.scores, metric)) ?? group.results[0];
-    const scale = scaleOf(holder.manifest, metric);
-    const entrants = new Map<string, Entrant>();
+    const resultWithMetric =
+      group.results.find(({ manifest }) => Object.hasOwn(manifest.scores, metric)) ?? group.results[0];
+    const scale = scaleOf(resultWithMetric.manifest, metric);
+    const entrants = new Map<string, ModelScore>();
     for (const result of group.results) {
       const { scores, status, model } = result.manifest;
       const score = scores[metric];
       if (status === "complete" && typeof score?.mean === "number" && score.missing === 0)
         entrants.set(model.name, { merit: scale.sign * score.mean, scaled: scaled(score, scale), result });
     }
-    const rivals = [...entrants].filter(([, { result }]) => scale.sign !== 0 && contends(result));
+    const ranked = [...entrants].filter(([, { result }]) => scale.sign !== 0 && contends(result));
 
     const observed = new Map<string, readonly Observation[]>();
-    for (const [model, { result }] of rivals.length > 1 ? rivals : [])
+    for (const [model, { result }] of ranked.length > 1 ? ranked : [])
       if (result.cited.values) observed.set(model, yield* observationsOf(result.manifest, metric));
     let isPaired = true;
     const gaps = new Map<string, Map<string, Gap>>();
-    for (const [index, [first, a]] of rivals.entries()) {
-      for (const [second, b] of rivals.slice(index + 1)) {
+    for (const [index, [first, a]] of ranked.entries()) {
+      for (const [second, b] of ranked.slice(index + 1)) {
         const [own = [], other = []] = [observed.get(first), observed.get(second)];
         const canPair = areAligned(own, other);
         const gap = canPair
@@ -89,11 +90,11 @@ export const contestOf = (group: Group, metric: string): Effect.Effect<Contest, 
       }
     }
     const gap = (first: string, second: string): Gap => gaps.get(first)?.get(second) ?? { mean: 0, ...UNTESTABLE };
-    return { group, metric, scale, entrants, contenders: rivals.map(([model]) => model), gap, isPaired };
+    return { group, metric, scale, entrants, contenders: ranked.map(([model]) => model), gap, isPaired };
   });
 
 /** Ranks the models. The map is empty if fewer than two can be ranked. */
-export const ranksIn = ({ contenders, entrants, gap }: Contest): Map<string, Rank> =>
+export const ranksIn = ({ contenders, entrants, gap }: MetricComparison): Map<string, Rank> =>
   ranksOf(
     contenders.length > 1 ? contenders : [],
     (model) => entrants.get(model)?.merit ?? 0,

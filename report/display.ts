@@ -1,5 +1,9 @@
-// How the figures and the page read a board, and print its numbers.
-import type { Board, Cell, Column, Figure, Interval, Mark, Rank, Table } from "../leaderboard/board.ts";
+// Helpers for showing a leaderboard, shared by its tables, figures and page: number formats, the symbols that mark a
+// result, and lookups. The page runs this code, so it must import nothing from Node.
+import type { Board, Cell, Column, Figure, Interval, Mark, Rank, Table } from "./leaderboard/board.ts";
+
+/** Stands in for a value that does not exist. */
+export const NONE = "–";
 
 export const numberText = (value: number, decimals = 3): string => {
   const size = Math.abs(value);
@@ -13,7 +17,7 @@ export const numberText = (value: number, decimals = 3): string => {
 export const intervalText = ([low, high]: Interval): string =>
   `${numberText(low)}${low < 0 ? " to " : "–"}${numberText(high)}`;
 
-export const figureText = ({ value, ci95 }: Figure): string =>
+export const statisticText = ({ value, ci95 }: Figure): string =>
   `${numberText(value)}${ci95 ? ` (95% interval ${intervalText(ci95)})` : ""}`;
 
 export const rangeText = ({ range: [best, worst] }: Rank): string => (best === worst ? `${best}` : `${best}–${worst}`);
@@ -22,7 +26,7 @@ export const isBaseline = ({ models }: Board, model: string): boolean =>
   models.some(({ name, is_baseline }) => name === model && is_baseline);
 
 /** A table's column, joined with its definition and with its cells by model. */
-export interface Entry {
+export interface ShownColumn {
   readonly title: string;
   readonly metric: string;
   readonly column: Column;
@@ -31,7 +35,7 @@ export interface Entry {
   readonly cells: ReadonlyMap<string, Cell>;
 }
 
-export const entriesOf = (board: Board, table: Table): Entry[] =>
+export const shownColumnsOf = (board: Board, table: Table): ShownColumn[] =>
   table.columns.flatMap(({ column: id, metric, title }) =>
     board.columns
       .filter((column) => column.id === id)
@@ -44,28 +48,28 @@ export const entriesOf = (board: Board, table: Table): Entry[] =>
       })),
   );
 
-export const cellsOf = (entries: readonly Entry[]): Cell[] => [
-  ...new Set(entries.flatMap(({ cells }) => [...cells.values()])),
+export const cellsIn = (shownColumns: readonly ShownColumn[]): Cell[] => [
+  ...new Set(shownColumns.flatMap(({ cells }) => [...cells.values()])),
 ];
 
 /**
  * The marks that a model's averages inherit from its results. Incomplete results count in no average, so that mark is
  * not inherited.
  */
-export const marksUnder = (cells: readonly Cell[], model: string): Mark[] =>
+export const inheritedMarks = (cells: readonly Cell[], model: string): Mark[] =>
   (["stale", "imported"] as const).filter((mark) =>
     cells.some((cell) => cell.model === model && cell.marks.includes(mark)),
   );
 
 /** An overall table with more columns than this is summarized by category, to keep it readable. */
-const MOST_COLUMNS = 11;
+const MAX_COLUMNS = 11;
 
 /** The category tables that summarize the overall table. Empty if it needs no summary, or for any other table. */
-export const summaryOf = (board: Board, table: Table): Table[] => {
-  const categories = byCategory(entriesOf(board, table)).map(([category]) => category);
+export const categoryTablesOf = (board: Board, table: Table): Table[] => {
+  const categories = byCategory(shownColumnsOf(board, table)).map(([category]) => category);
   const parts = categories.flatMap((category) => board.tables.slice(1).find(({ title }) => title === category) ?? []);
   const isWhole = table === board.tables[0] && parts.length === categories.length;
-  return isWhole && table.columns.length > MOST_COLUMNS && parts.length > 1 ? parts : [];
+  return isWhole && table.columns.length > MAX_COLUMNS && parts.length > 1 ? parts : [];
 };
 
 export const averageIn = ({ standings }: Table, model: string): Figure | null =>
@@ -77,16 +81,28 @@ export const scoreOf = (cell: Cell | undefined, metric: string): Figure | null =
 };
 
 /** Groups columns by category, in the order in which the categories first appear. */
-export const byCategory = (entries: readonly Entry[]): [string, Entry[]][] =>
-  [...new Set(entries.map(({ column }) => column.category))].map((category) => [
+export const byCategory = (shownColumns: readonly ShownColumn[]): [string, ShownColumn[]][] =>
+  [...new Set(shownColumns.map(({ column }) => column.category))].map((category) => [
     category,
-    entries.filter(({ column }) => column.category === category),
+    shownColumns.filter(({ column }) => column.category === category),
   ]);
 
-export const spanOf = ({ value, ci95 }: Figure): number[] => [value, ...(ci95 ?? [])];
+export const extentOf = ({ value, ci95 }: Figure): number[] => [value, ...(ci95 ?? [])];
 
 /** The same as `shortId`, whose module a browser can't load. */
 export const shortDigest = (digest: string): string => digest.replace("sha256:", "").slice(0, 12);
 
 /** The footnote that says which leaderboard a figure came from. */
 export const sourceNote = ({ manifest }: Board): string => `Manifest ${shortDigest(manifest)}.`;
+
+const SYMBOLS: Readonly<Record<Mark, string>> = { stale: "†", incomplete: "‡", imported: "§" };
+
+export const markSymbols = (marks: readonly Mark[]): string => marks.map((mark) => SYMBOLS[mark]).join("");
+
+/** The marks that at least one of the cells has, each listed once and in a fixed order. */
+export const marksOn = (cells: readonly Cell[]): Mark[] =>
+  (Object.keys(SYMBOLS) as Mark[]).filter((mark) => cells.some(({ marks }) => marks.includes(mark)));
+
+/** The legend for the cells' marks, such as "† stale.". */
+export const marksLegend = (cells: readonly Cell[]): string[] =>
+  marksOn(cells).map((mark) => `${SYMBOLS[mark]} ${mark}.`);

@@ -6,7 +6,7 @@ const FONT_SIZE = 11;
 export const SMALL = { "font-size": 10, fill: COLOURS.muted } as const;
 export const BOLD = { "font-weight": "bold" } as const;
 export const CENTRED = { "text-anchor": "middle" } as const;
-export const FLUSH_RIGHT = { "text-anchor": "end" } as const;
+export const ALIGN_RIGHT = { "text-anchor": "end" } as const;
 
 /** The approximate widths of characters, in ems. */
 const EMS: readonly (readonly [RegExp, number])[] = [
@@ -25,7 +25,7 @@ export const widthOf = (text: string, size = FONT_SIZE): number =>
 export const widest = (texts: readonly string[], size = FONT_SIZE): number =>
   Math.max(0, ...texts.map((text) => widthOf(text, size)));
 
-const leading = (letters: readonly string[], width: number, size: number): string[] => {
+const charactersThatFit = (letters: readonly string[], width: number, size: number): string[] => {
   let used = 0;
   return letters.filter((letter) => {
     used += emsOf(letter) * size;
@@ -34,10 +34,10 @@ const leading = (letters: readonly string[], width: number, size: number): strin
 };
 
 /** Shortens a text to fit a width. It cuts from the middle, since long names tend to differ at their ends. */
-export const fitted = (text: string, width: number, size = FONT_SIZE): string => {
+export const shortenToFit = (text: string, width: number, size = FONT_SIZE): string => {
   if (widthOf(text, size) <= width + 0.01) return text;
   const half = (width - size) / 2;
-  return `${leading([...text], half, size).join("")}…${leading([...text].reverse(), half, size)
+  return `${charactersThatFit([...text], half, size).join("")}…${charactersThatFit([...text].reverse(), half, size)
     .reverse()
     .join("")}`;
 };
@@ -51,7 +51,7 @@ const LINE_HEIGHT = 13;
 /** Wraps a text in small type into lines, starting at `y`. */
 export const footnote = (x: number, y: number, width: number, text: string): { lines: Shape[]; bottom: number } => {
   const lines: string[] = [];
-  for (const word of text.split(" ").map((each) => fitted(each, width, 10))) {
+  for (const word of text.split(" ").map((each) => shortenToFit(each, width, 10))) {
     const last = lines.at(-1);
     if (last !== undefined && widthOf(`${last} ${word}`, 10) <= width) lines[lines.length - 1] = `${last} ${word}`;
     else lines.push(word);

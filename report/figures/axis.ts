@@ -1,7 +1,7 @@
 // Chooses the range and the ticks of an axis, so that it starts and ends on round numbers.
 import type { Interval } from "../leaderboard/board.ts";
 
-export interface Scale {
+export interface AxisScale {
   /** A value's position on the axis, from 0 at its start to 1 at its end. */
   readonly share: (value: number) => number;
   readonly ticks: readonly { readonly value: number; readonly text: string }[];
@@ -12,22 +12,22 @@ const scientific = (digits: number, power: number): number => Number(`${digits}e
 
 const powerOf = (value: number): number => Number(value.toExponential().split("e")[1]);
 
-const NEARLY = 1e-9;
+const EPSILON = 1e-9;
 
 /** If all values are equal, the axis is widened around them. `bounds` keep it within the metric's range. */
-export const linearScale = (values: readonly number[], mostSteps: number, bounds: Interval | null = null): Scale => {
+export const linearScale = (values: readonly number[], maxSteps: number, bounds: Interval | null = null): AxisScale => {
   let [low, high] = values.length > 0 ? [Math.min(...values), Math.max(...values)] : [0, 1];
-  if (high - low <= NEARLY * Math.max(1, Math.abs(high))) {
+  if (high - low <= EPSILON * Math.max(1, Math.abs(high))) {
     const margin = Math.abs(high) > 1e-6 ? Math.abs(high) / 10 : 0.1;
     low = Math.min(low, Math.max(bounds?.[0] ?? -Infinity, low - margin));
     high = Math.max(high, Math.min(bounds?.[1] ?? Infinity, high + margin));
     if (low === high) high += margin;
   }
-  for (let power = powerOf((high - low) / mostSteps); ; power++) {
+  for (let power = powerOf((high - low) / maxSteps); ; power++) {
     for (const digits of [1, 2, 2.5, 5]) {
       const step = scientific(digits, power);
-      const [first, last] = [Math.floor(low / step + NEARLY), Math.ceil(high / step - NEARLY)];
-      if (last - first > mostSteps) continue;
+      const [first, last] = [Math.floor(low / step + EPSILON), Math.ceil(high / step - EPSILON)];
+      if (last - first > maxSteps) continue;
       const decimals = Math.min(20, Math.max(0, (digits === 2.5 ? 1 : 0) - power));
       return {
         share: (value) => (value / step - first) / (last - first),
@@ -41,8 +41,8 @@ export const linearScale = (values: readonly number[], mostSteps: number, bounds
 };
 
 /** A logarithmic axis for amounts of money, which must be above zero. */
-export const dollarScale = (sums: readonly number[]): Scale => {
-  const [low, high] = [Math.min(...sums) / 1.15, Math.max(...sums) * 1.15];
+export const dollarScale = (amounts: readonly number[]): AxisScale => {
+  const [low, high] = [Math.min(...amounts) / 1.15, Math.max(...amounts) * 1.15];
   const powers = Array.from({ length: powerOf(high) - powerOf(low) + 2 }, (_, index) => powerOf(low) + index);
   const all = powers.flatMap((power) =>
     (powers.length > 5 ? [1] : [1, 2, 5]).map((digit) => {

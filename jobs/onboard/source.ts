@@ -14,7 +14,7 @@ import { describeDataset } from "../../stages/download/hub-dataset.ts";
 import { nameOf } from "../../stages/download/names.ts";
 import type { Remote, Source } from "../../stages/download/source.ts";
 
-export interface Origin {
+export interface ResolvedSource {
   /** The default name for the benchmark. */
   readonly name: string;
   readonly fileName: string;
@@ -63,10 +63,10 @@ const nameFrom = (path: string): string => {
  * The path to write in a benchmark file. It is relative for data inside the project or the benchmark's folder, so that
  * they can be moved together. Otherwise it is absolute.
  */
-export const wayTo = (path: string, folder: string, { root }: Project): string =>
+export const portablePath = (path: string, folder: string, { root }: Project): string =>
   isOutside(pathFrom(root, path)) && isOutside(pathFrom(folder, path)) ? path : pathFrom(folder, path) || ".";
 
-const onHub = (
+const resolveHubConfig = (
   remote: Extract<Remote, { kind: "huggingface" }>,
   asked: string | undefined,
   { env }: Project,
@@ -89,11 +89,11 @@ const onHub = (
     return { remote: { ...remote, config: found.config }, splits: found.splits };
   });
 
-export const originOf = (
+export const resolveSource = (
   typed: string,
   { config, files }: { readonly config?: string | undefined; readonly files?: string | undefined },
   project: Project,
-): Effect.Effect<Origin, InputError> =>
+): Effect.Effect<ResolvedSource, InputError> =>
   Effect.gen(function* () {
     const { cwd } = project;
     const picked = files === undefined ? {} : { files };
@@ -112,12 +112,12 @@ export const originOf = (
         fileName: isFile(path) ? posix.basename(pathFrom("/", path)) : "",
         splits: [],
         sourceOf: (): Source => ({ ...found, digest: undefined, place: {} }),
-        entryFrom: (folder: string): SourceEntry => ({ path: wayTo(path, folder, project), ...picked }),
+        entryFrom: (folder: string): SourceEntry => ({ path: portablePath(path, folder, project), ...picked }),
       };
     }
     const { remote, splits } =
       named.kind === "huggingface"
-        ? yield* onHub(named, config, project)
+        ? yield* resolveHubConfig(named, config, project)
         : { remote: named.kind === "github" ? { ...named, files } : named, splits: [] };
     const entry = { ...entryOf(remote), ...picked };
     return {

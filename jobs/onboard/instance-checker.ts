@@ -7,14 +7,15 @@ import type { Instance, Media, Prompt } from "../../stages/records.ts";
 import type { Task } from "../../stages/task.ts";
 
 /** The shortest answer that is searched for in its question. A shorter one, such as "no" or "12", occurs by chance. */
-const SHORTEST_LEAK = 4;
-const FEWEST_TO_JUDGE = 10;
+const MIN_LEAK_LENGTH = 4;
+const MIN_INSTANCES_FOR_CONSTANT = 10;
 /** How far above chance a constant answer must score to be worth a warning. */
 const CONSTANT_MARGIN = 0.15;
 
-const loose = (text: string): string => ` ${words(text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, " ")).join(" ")} `;
+const normalized = (text: string): string =>
+  ` ${words(text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, " ")).join(" ")} `;
 
-const ANNOUNCED = /\b(?:answer|label|key)(?: is|:)[ \t*(]*([^\n]{1,200})/gi;
+const STATED_ANSWER = /\b(?:answer|label|key)(?: is|:)[ \t*(]*([^\n]{1,200})/gi;
 
 const REFERS_TO_LETTERS =
   /\b([Bb]oth|[Oo]nly|[Nn]either|[Ee]ither)\s+\(?[A-E]\)?(\W|$)|^\(?[A-E]\)?(,| and| or| &) \(?[A-E]\)?(\W|$)/;
@@ -23,20 +24,20 @@ const REFERS_TO_LETTERS =
  * With options or labels, the answer is in the prompt by design. It then leaks only if the prompt says which one it is.
  */
 const leaks = (instance: Instance, question: string, isChoice: boolean): boolean => {
-  const answer = loose(instance.correct ?? "");
+  const answer = normalized(instance.correct ?? "");
   if (answer.trim() === "") return false;
-  if (!isChoice && answer.trim().length >= SHORTEST_LEAK) return loose(question).includes(answer);
+  if (!isChoice && answer.trim().length >= MIN_LEAK_LENGTH) return normalized(question).includes(answer);
   const letter = instance.options ? new RegExp(`^${expectedReply(instance)}\\s*([.)*]|$)`) : undefined;
-  return [...question.matchAll(ANNOUNCED)].some(
-    ([, rest = ""]) => letter?.test(rest) || loose(rest.split(". ")[0] ?? "") === answer,
+  return [...question.matchAll(STATED_ANSWER)].some(
+    ([, rest = ""]) => letter?.test(rest) || normalized(rest.split(". ")[0] ?? "") === answer,
   );
 };
 
-const some = (ids: readonly string[]): string => `${counted(ids.length, "instance")} (${listed(ids, 4)})`;
+const instanceList = (ids: readonly string[]): string => `${counted(ids.length, "instance")} (${listed(ids, 4)})`;
 
-type Finding = "empty" | "repeated" | "conflicting" | "leaking" | "twinOptions" | "oneOption" | "lettered";
+type Finding = "empty" | "repeated" | "conflicting" | "leaking" | "duplicateOptions" | "oneOption" | "lettered";
 
-export class Survey {
+export class InstanceChecker {
   readonly #task: Task | null;
   readonly #isShuffled: boolean;
   readonly #firstAnswers = new Map<string, string>();
@@ -46,7 +47,7 @@ export class Survey {
     repeated: [],
     conflicting: [],
     leaking: [],
-    twinOptions: [],
+    duplicateOptions: [],
     oneOption: [],
     lettered: [],
   };
@@ -76,10 +77,11 @@ export class Survey {
 
     const isChoice = options !== undefined || incorrect.length > 0;
     if (shown.length > 0 && shown.every((cell) => cell.trim() === "") && !media?.parts.length) found.empty.push(id);
-    const isShown = loose(correct ?? "").trim() !== "" && shown.some((cell) => loose(cell) === loose(correct ?? ""));
+    const isShown =
+      normalized(correct ?? "").trim() !== "" && shown.some((cell) => normalized(cell) === normalized(correct ?? ""));
     if (isShown || leaks(instance, [...before.map(({ content }) => content), question].join("\n"), isChoice))
       found.leaking.push(id);
-    if (options && new Set(options).size < options.length) found.twinOptions.push(id);
+    if (options && new Set(options).size < options.length) found.duplicateOptions.push(id);
     if (options?.length === 1) found.oneOption.push(id);
     if (this.#isShuffled && options?.some((option) => REFERS_TO_LETTERS.test(option))) found.lettered.push(id);
 
@@ -95,7 +97,7 @@ export class Survey {
       this.#chance / this.#instances || 1 / Math.max(2, this.#replies.size),
     ];
     return (
-      this.#instances >= FEWEST_TO_JUDGE &&
+      this.#instances >= MIN_INSTANCES_FOR_CONSTANT &&
       count > 2 &&
       share >= chance + CONSTANT_MARGIN &&
       `Always answering ${showsText || this.#task === "multiple_choice" ? quoted(reply) : "the commonest answer"} scores ${share.toFixed(3)}, where guessing scores ${chance.toFixed(3)}. Compare models with that${this.#task === "classification" ? ", or report macro_f1" : ""}.`
@@ -104,18 +106,19 @@ export class Survey {
 
   /** `showsText` is whether a warning may quote an answer. */
   warnings(showsText: boolean): string[] {
-    const { empty, repeated, conflicting, leaking, twinOptions, oneOption, lettered } = this.#found;
+    const { empty, repeated, conflicting, leaking, duplicateOptions, oneOption, lettered } = this.#found;
     return [
-      empty.length > 0 && `The question is empty in ${some(empty)}.`,
-      repeated.length > 0 && `Duplicates of an earlier question: ${some(repeated)}. Each counts again in the scores.`,
+      empty.length > 0 && `The question is empty in ${instanceList(empty)}.`,
+      repeated.length > 0 &&
+        `Duplicates of an earlier question: ${instanceList(repeated)}. Each counts again in the scores.`,
       conflicting.length > 0 &&
-        `Duplicates of an earlier question with another answer: ${some(conflicting)}. No model can get both right.`,
-      leaking.length > 0 && `The answer leaks into the prompt of ${some(leaking)}.`,
-      twinOptions.length > 0 &&
-        `Two options have the same text in ${some(twinOptions)}. Either letter is taken for that text.`,
-      oneOption.length > 0 && `There is only one option in ${some(oneOption)}.`,
+        `Duplicates of an earlier question with another answer: ${instanceList(conflicting)}. No model can get both right.`,
+      leaking.length > 0 && `The answer leaks into the prompt of ${instanceList(leaking)}.`,
+      duplicateOptions.length > 0 &&
+        `Two options have the same text in ${instanceList(duplicateOptions)}. Either letter is taken for that text.`,
+      oneOption.length > 0 && `There is only one option in ${instanceList(oneOption)}.`,
       lettered.length > 0 &&
-        `An option names others by letter in ${some(lettered)}, and shuffling changes what it means.`,
+        `An option names others by letter in ${instanceList(lettered)}, and shuffling changes what it means.`,
       this.#constantAnswer(showsText),
     ].filter((warning) => warning !== false);
   }

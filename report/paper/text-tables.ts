@@ -1,0 +1,97 @@
+// Lays a leaderboard out as tables of plain text, which the Markdown and LaTeX writers then format.
+
+import * as Arr from "effect/Array";
+import { listed } from "../../base/wording.ts";
+import { shortId, withShortDigests } from "../../cache/digest.ts";
+import { cellsIn, markSymbols, marksLegend, marksOn, NONE, shownColumnsOf } from "../display.ts";
+import type { Board, Cell, Table } from "../leaderboard/board.ts";
+import { bracketedInterval, STANDING_HEADINGS, standingCells } from "./standing-cells.ts";
+
+export interface TextCell {
+  readonly text: string;
+  readonly isBold?: boolean;
+  /** Lines that are printed below the text, in smaller type. */
+  readonly details?: readonly string[];
+}
+
+export interface TextTable {
+  readonly kind: "standings" | "scores";
+  readonly title: string;
+  readonly legend: string;
+  readonly headings: readonly string[];
+  readonly rows: readonly (readonly TextCell[])[];
+  readonly notes: readonly string[];
+}
+
+const withMarks = (text: string, cells: readonly Cell[]): string => text + markSymbols(marksOn(cells));
+
+const legendFor = (cells: readonly Cell[]): string =>
+  marksLegend(cells)
+    .map((key) => ` ${key}`)
+    .join("");
+
+const standingsTable = (board: Board, table: Table): TextTable[] => {
+  const cells = cellsIn(shownColumnsOf(board, table));
+  const rows = table.standings.map((standing) => {
+    const own = cells.filter(({ model }) => model === standing.model);
+    const texts = standingCells({ ...standing, model: withMarks(standing.model, own) });
+    return texts.map((text) => ({ text }));
+  });
+  const legend = `In brackets: the ranks that the data allow, and 95% intervals.${legendFor(cells)} Leaderboard ${shortId(board.manifest)}.`;
+  const { title, notes, standings } = table;
+  return standings.some((standing) => standing.macro_average ?? standing.mean_win_rate)
+    ? [{ kind: "standings", title, legend, headings: STANDING_HEADINGS, rows, notes }]
+    : [];
+};
+
+const scoreCell = (cell: Cell | undefined, metric: string, isMain: boolean): TextCell => {
+  const score = cell?.scores[metric];
+  if (!cell || !score) return { text: NONE };
+  return {
+    text: withMarks(score.mean?.toFixed(3) ?? NONE, [cell]),
+    isBold: isMain && cell.rank?.range[0] === 1,
+    details: [...(score.ci95 ? [bracketedInterval(score.ci95)] : []), shortId(cell.manifest)],
+  };
+};
+
+const scoresTable = (board: Board, table: Table, notes: readonly string[]): TextTable => {
+  const columns = shownColumnsOf(board, table);
+  const models = table.standings.map(({ model }) => model);
+  const rows = columns.map(({ column, metric, title, isMain, cells }) => {
+    const scale = isMain && column.rescaling ? [`from ${column.range?.join(" to ")}`] : [];
+    const about = [
+      ...scale,
+      ...(isMain && column.lower_is_better ? ["lower is better"] : []),
+      `n = ${column.instances}`,
+    ];
+    const scoreCells = models.map((model) => scoreCell(cells.get(model), metric, isMain));
+    return [{ text: title, details: [metric, about.join(", ")] }, ...scoreCells];
+  });
+  const bold = rows.flat().some(({ isBold }: TextCell) => isBold) ? " In bold: no model is shown to be better." : "";
+  const legend = `Each score, its 95% interval and its manifest's id.${bold}${legendFor(cellsIn(columns))}`;
+  return { kind: "scores", title: table.title, legend, headings: ["Benchmark", ...models], rows, notes };
+};
+
+/** Gives standings and scores for each table. Scores are left out if later tables show all of them again. */
+export const textTablesOf = (board: Board): TextTable[] =>
+  board.tables.flatMap((table, index) => {
+    const later = board.tables.slice(index + 1).flatMap(({ columns }) => columns);
+    const isRepeated = table.columns.every(({ column, metric }) =>
+      later.some((other) => other.column === column && other.metric === metric),
+    );
+    const standings = standingsTable(board, table);
+    const notes = standings.length > 0 ? [] : table.notes;
+    return [...standings, ...(isRepeated && notes.length === 0 ? [] : [scoresTable(board, table, notes)])];
+  });
+
+/** Lists each caveat once per benchmark. If it applies to only some of the benchmark's results, they are named. */
+export const caveatLines = ({ columns, cells }: Board): string[] =>
+  Object.values(Arr.groupBy(columns, ({ benchmark }) => `.${benchmark}`)).flatMap((sameBenchmark) => {
+    const own = cells.filter((cell) => sameBenchmark.some(({ id }) => id === cell.column));
+    const title = sameBenchmark[0].about?.display_name ?? sameBenchmark[0].benchmark;
+    return [...new Set(own.flatMap(({ caveats }) => caveats))].map((caveat) => {
+      const about = own.filter(({ caveats }) => caveats.includes(caveat));
+      const which = about.map(({ model, manifest }) => `${model} ${shortId(manifest)}`);
+      return `${title}${about.length < own.length ? `, for ${listed(which, which.length)}` : ""}: ${withShortDigests(caveat)}`;
+    });
+  });
