@@ -30,9 +30,9 @@ const rubricFor = (criteria: readonly string[]): Rubric =>
 const fromAnnotator = (declared: Declared, name: string, place: Place): Effect.Effect<Questions, InputError> =>
   Effect.map(declared.findPlugin("annotator", name, place), (annotator) => ({
     template: madeTemplate(`the annotator ${name}`, name, declared, place),
-    rubric: rubricFor(annotator.definition.criteria),
+    rubric: rubricFor(annotator.declared.criteria),
     definitions: null,
-    dimensions: annotator.definition.criteria,
+    dimensions: annotator.declared.criteria,
     annotator,
   }));
 

@@ -1,6 +1,8 @@
 // The files and outputs that a manifest cites.
+
 import * as Arr from "effect/Array";
 import type { Blob } from "../cache/blobs.ts";
+import { labelOf, listParticipants, type Participant } from "../models/participant.ts";
 import type { CitedFile, CitedModel, CitedNode, Manifest } from "./manifest.ts";
 
 /** What each line of an output holds. */
@@ -88,21 +90,23 @@ export const citedBy = (manifest: Manifest): CitedBlob[] => [
   }),
 ];
 
-export interface Respondent {
-  readonly model: CitedModel;
-  /** The node whose output pins the replies. */
+export interface Respondent extends Participant<CitedModel> {
+  /** The node whose output holds the participant's replies. */
   readonly node: CitedNode;
 }
 
-/** The model, each judge, and then the moderator. */
-export const respondentsOf = ({ model, jury, moderator, nodes }: Manifest): Respondent[] =>
-  [
-    { model, label: `model ${model.name}` },
-    ...(jury?.judges ?? []).map((judge) => ({ model: judge, label: `judge ${judge.name}` })),
-    ...(moderator ? [{ model: moderator, label: `moderator ${moderator.name}` }] : []),
-  ].flatMap(({ model: cited, label }) =>
-    nodes.filter(({ node }) => node === label).map((node) => ({ model: cited, node })),
+/** Manifests and lock files have a field for each role. This gives them as the list that the rest of Titer uses. */
+export const citedParticipants = <Cited>(cited: {
+  readonly model: Cited;
+  readonly jury: { readonly judges: readonly Cited[] } | null;
+  readonly moderator?: Cited | undefined;
+}): Participant<Cited>[] => listParticipants(cited.model, cited.jury?.judges, cited.moderator);
+
+/** Each participant with its node. One that has no node, in a damaged manifest, is left out. */
+export const respondentsOf = (manifest: Manifest): Respondent[] =>
+  citedParticipants<CitedModel>(manifest).flatMap((participant) =>
+    manifest.nodes.filter(({ node }) => node === labelOf(participant)).map((node) => ({ ...participant, node })),
   );
 
 export const modelAndJudgesOf = (manifest: Manifest): Respondent[] =>
-  respondentsOf(manifest).filter(({ model }) => model !== manifest.moderator);
+  respondentsOf(manifest).filter(({ role }) => role === "model" || role === "judge");

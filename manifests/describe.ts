@@ -1,14 +1,16 @@
 // Writes down an evaluated graph as a manifest.
+
 import * as Arr from "effect/Array";
 import * as Rec from "effect/Record";
 import { sortedEntries } from "../base/json.ts";
 import { blobOf } from "../cache/blobs.ts";
 import type { BlobDigest } from "../cache/digest.ts";
 import type { Model } from "../models/model.ts";
+import { inRole, type Participant, type Role } from "../models/participant.ts";
 import type { Sampling } from "../models/protocol.ts";
 import { targetOf } from "../models/request.ts";
 import type { ReleaseInfo } from "../pipeline/release.ts";
-import { JUDGE_SAMPLING } from "../stages/annotate/annotate.ts";
+import { samplingFor } from "../stages/calls.ts";
 import type { Evaluated } from "../stages/graph.ts";
 import { JURY_SCORE } from "../stages/metric/jury.ts";
 import { rangeOf } from "../stages/metric/plugged.ts";
@@ -56,6 +58,9 @@ export const citeModel = (model: Model, sampling: Sampling): ModelInputs => {
   };
 };
 
+const citeParticipant = ({ benchmark }: RunSpec, { role, model }: Participant): ModelInputs =>
+  citeModel(model, samplingFor(role, benchmark));
+
 const withReplies = (model: ModelInputs, { served, outcomes, tokens }: ReplyCounts): CitedModel => ({
   ...model,
   served,
@@ -67,7 +72,13 @@ const citePlugins = (spec: RunSpec): CitedPlugin[] =>
   pluginsOf(spec).map((plugin) => {
     const { kind, name, files, packages } = plugin;
     const metric = spec.plugged.find((each) => each === plugin);
-    return { kind, name, files: Arr.map(files, citeFile), packages, ...(metric && { range: rangeOf(metric) }) };
+    return {
+      kind,
+      name,
+      files: Arr.map(files, citeFile),
+      packages,
+      ...(metric && { range: rangeOf(metric.declared) }),
+    };
   });
 
 const citeData = ({ sources, access }: Benchmark, { data, rows, examples }: Prepared): Manifest["data"] =>
@@ -86,6 +97,9 @@ export const describeInputs = (spec: RunSpec, prepared: Prepared): Inputs => {
   const { jury } = benchmark;
   const { rows, count } = prepared;
   const plugins = citePlugins(spec);
+  const citeRole = (role: Role): ModelInputs[] =>
+    inRole(spec.participants, role).map((each) => citeParticipant(spec, each));
+  const [moderator] = citeRole("moderator");
   return {
     benchmark: { name: benchmark.name, access: benchmark.access, ...citeFile(benchmark.file) },
     ...(Object.keys(benchmark.arguments).length > 0 && { arguments: benchmark.arguments }),
@@ -111,10 +125,10 @@ export const describeInputs = (spec: RunSpec, prepared: Prepared): Inputs => {
           ...(jury.checklist && { checklist: true as const }),
           scale: jury.scale,
           quorum: jury.quorum,
-          judges: jury.judges.map((judge) => citeModel(judge, JUDGE_SAMPLING)),
+          judges: citeRole("judge"),
         }
       : null,
-    ...(spec.moderator && { moderator: citeModel(spec.moderator, JUDGE_SAMPLING) }),
+    ...(moderator && { moderator }),
     metrics: spec.metrics,
   };
 };
@@ -122,15 +136,14 @@ export const describeInputs = (spec: RunSpec, prepared: Prepared): Inputs => {
 export const describe = (spec: RunSpec, run: Evaluated, titer: ReleaseInfo): Manifest => {
   const { benchmark } = spec;
   const { mapping, split, fewShot } = benchmark;
-  const { moderator, ...inputs } = describeInputs(spec, run);
-  const moderated = run.verdicts.find(({ model }) => model === spec.moderator);
-  const model = withReplies(inputs.model, run.replies.node.facts.replies);
-  const judges = run.verdicts
-    .filter((asked) => asked !== moderated)
-    .map(({ model: judge, node: { facts } }) => ({
-      ...withReplies(citeModel(judge, JUDGE_SAMPLING), facts.replies),
-      verdicts: { valid: facts.verdicts.valid, invalid: facts.verdicts.invalid, unanswered: facts.verdicts.unanswered },
-    }));
+  const { moderator: _, ...inputs } = describeInputs(spec, run);
+  const citeCalled = (called: Evaluated["replies"] | Evaluated["verdicts"][number]): CitedModel =>
+    withReplies(citeParticipant(spec, called), called.node.facts.replies);
+  const [moderator] = inRole(run.verdicts, "moderator").map(citeCalled);
+  const judges = inRole(run.verdicts, "judge").map((judge) => {
+    const { valid, invalid, unanswered } = judge.node.facts.verdicts;
+    return { ...citeCalled(judge), verdicts: { valid, invalid, unanswered } };
+  });
   const [main] = benchmark.metrics;
   const scores = Object.entries(run.summary.facts).sort(([a], [b]) => Number(b === main) - Number(a === main));
   const attached = benchmark.attached.map(({ metric, source, file, range }) => ({
@@ -150,9 +163,9 @@ export const describe = (spec: RunSpec, run: Evaluated, titer: ReleaseInfo): Man
     ...(split !== null && { split }),
     ...(fewShot && { examples: fewShot }),
     ...(run.media && { media: run.media.facts }),
-    model,
+    model: citeCalled(run.replies),
     jury: inputs.jury && { ...inputs.jury, judges },
-    ...(moderator && moderated && { moderator: withReplies(moderator, moderated.node.facts.replies) }),
+    ...(moderator && { moderator }),
     ...(attached.length > 0 && { attached }),
     main_metric: main,
     metrics: scores.map(([metric]) => metric),

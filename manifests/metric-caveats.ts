@@ -1,6 +1,8 @@
 // Why a metric has no value, and what to know about one that has.
+
 import { getOrMake } from "../base/memo.ts";
 import { counted, listed } from "../base/wording.ts";
+import { inRole } from "../models/participant.ts";
 import { whyUnavailable } from "../stages/metric/descriptions.ts";
 import { depthOf, familyOf } from "../stages/metric/families.ts";
 import type { RunSpec } from "../stages/run-spec.ts";
@@ -17,10 +19,12 @@ const undefinedFor = (metric: string, scores: Scores): string | undefined => {
     : "No line fits best, as the right and the wrong replies don't overlap in confidence, or there is only one kind.";
 };
 
-const reasonFor = (metric: string, { model, moderator }: RunSpec, scores: Scores): string => {
+const reasonFor = (metric: string, { model, participants }: RunSpec, scores: Scores): string => {
   const family = familyOf(metric);
   const fromMeter =
-    family && "measure" in family ? (family.obstacle?.(model, moderator)?.reason ?? family.lack) : undefined;
+    family && "measure" in family
+      ? (family.obstacle?.(model, inRole(participants, "moderator")[0]?.model)?.reason ?? family.lack)
+      : undefined;
   return undefinedFor(metric, scores) ?? fromMeter ?? whyUnavailable(metric) ?? "It doesn't apply to them.";
 };
 

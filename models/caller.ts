@@ -1,31 +1,28 @@
-// A stage's whole view of a model: it hands over a request, and may get a recorded reply.
-import * as Context from "effect/Context";
 import * as Effect from "effect/Effect";
 import type { RequestKey } from "../cache/digest.ts";
 import type { LedgerError } from "../cache/ledger.ts";
 import type { Reply } from "./reply.ts";
-import type { Request } from "./request.ts";
+import type { Request, Target } from "./request.ts";
 
 export interface ModelCaller {
   /** The recorded reply, sending the request first if there is none. `undefined` if it failed or may not be sent. */
   readonly ask: (request: Request) => Effect.Effect<Reply | undefined, LedgerError>;
   readonly isRecorded: (key: RequestKey) => Effect.Effect<boolean, LedgerError>;
-  /** Whether this command paid for it. */
+  /** Whether this command paid for the reply. */
   readonly isNew: (key: RequestKey) => boolean;
   /** Counts a call that can't be written yet, because it will quote a reply that is still to come. */
   readonly foresee: (request: Request) => Effect.Effect<void>;
   /** The user has asked for invalid verdicts and prompts that were too long to be tried again. */
   readonly retryFailed: boolean;
-  /** How many requests to offer at once to keep the line busy. */
+  /** How many requests to offer at once so that the server is kept busy. */
   readonly appetite: number;
 }
 
-export class Caller extends Context.Tag("Caller")<Caller, ModelCaller>() {}
+/** What a stage is handed for one participant. */
+export interface Caller extends ModelCaller {
+  readonly target: Target;
+}
 
 /** Whether an output that stopped short of these attempts would still stop there. */
-export const noneAskedSince = (attempts: readonly RequestKey[]): Effect.Effect<boolean, LedgerError, Caller> =>
-  Effect.flatMap(Caller, (caller) =>
-    Effect.every(attempts, (key) =>
-      caller.retryFailed ? Effect.succeed(false) : Effect.negate(caller.isRecorded(key)),
-    ),
-  );
+export const noneAskedSince = (caller: Caller, attempts: readonly RequestKey[]): Effect.Effect<boolean, LedgerError> =>
+  Effect.every(attempts, (key) => (caller.retryFailed ? Effect.succeed(false) : Effect.negate(caller.isRecorded(key))));

@@ -6,6 +6,13 @@ import type { StoreError } from "../cache/errors.ts";
 import { Index, type Sql, useIndex } from "../cache/sqlite-index.ts";
 import type { Built } from "./engine.ts";
 
+/** What the user calls each field of a node's config, such as a file's name for its text. Null hides a field that only follows from others. */
+export type SettingNames = Readonly<Record<string, string | null>>;
+
+export interface NamedNode extends Built {
+  readonly names: SettingNames;
+}
+
 interface Step {
   readonly code: string;
   /** Each setting's value, or its digest where the value is long or stands for a file. */
@@ -19,7 +26,7 @@ export type Trail = Readonly<Record<string, Step>>;
 const LONGEST_SHOWN = 60;
 const isOpaque = (value: string): boolean => value.startsWith("sha256:");
 
-const settingsOf = (config: JsonObject, opaque: Built["names"] = {}): [string, string][] =>
+const settingsOf = (config: JsonObject, opaque: SettingNames = {}): [string, string][] =>
   Object.entries(config).flatMap(([field, value]: [string, Json]): [string, string][] => {
     if (value === null || (Array.isArray(value) && value.length === 0) || opaque[field] === null) return [];
     if (Object.hasOwn(opaque, field)) return [[field, digestOf(canonicalJson(value))]];
@@ -28,7 +35,7 @@ const settingsOf = (config: JsonObject, opaque: Built["names"] = {}): [string, s
     return [[field, text.length > LONGEST_SHOWN ? digestOf(text) : text]];
   });
 
-const stepOf = ({ ingredients, names }: Built): Step => ({
+const stepOf = ({ ingredients, names }: NamedNode): Step => ({
   code: ingredients.code,
   settings: Object.fromEntries(settingsOf(ingredients.config, names)),
   inputs: Object.keys(ingredients.inputs),
@@ -42,7 +49,7 @@ export const recallTrail = (name: string): Effect.Effect<Trail | undefined, Stor
     }),
   );
 
-export const keepTrail = (name: string, nodes: readonly Built[]): Effect.Effect<void, StoreError, Index> =>
+export const keepTrail = (name: string, nodes: readonly NamedNode[]): Effect.Effect<void, StoreError, Index> =>
   Effect.flatMap(Index, (index) =>
     useIndex(() => {
       const trail = JSON.stringify(Object.fromEntries(nodes.map((node) => [node.label, stepOf(node)])));
@@ -56,7 +63,7 @@ const changeOf = (subject: string, before: string | undefined, after: string | u
   return isOpaque(before) || isOpaque(after) ? `${subject} changed` : `${subject} changed from ${before} to ${after}`;
 };
 
-const causesAt = (node: Built, before: Step): string[] => {
+const causesAt = (node: NamedNode, before: Step): string[] => {
   const after = stepOf(node);
   const fields = new Set([...Object.keys(before.settings), ...Object.keys(after.settings)]);
   return [
@@ -71,8 +78,8 @@ const causesAt = (node: Built, before: Step): string[] => {
   ];
 };
 
-/** Root causes only: a node whose inputs merely changed upstream adds nothing. */
-export const causesSince = (trail: Trail, nodes: readonly Built[]): string[] => [
+/** Gives root causes only. A node whose inputs merely changed upstream adds nothing. */
+export const causesSince = (trail: Trail, nodes: readonly NamedNode[]): string[] => [
   ...new Set(
     nodes.flatMap((node) => {
       const before = trail[node.label];
@@ -81,7 +88,7 @@ export const causesSince = (trail: Trail, nodes: readonly Built[]): string[] => 
   ),
 ];
 
-/** Throws: call it inside `useIndex`. */
+/** This throws if the index fails, so that it can be part of a transaction. */
 export const forgetTrails = (index: Sql, names: readonly string[]): void => {
   for (const name of names) index.run("DELETE FROM trails WHERE name = ?", name);
 };

@@ -1,4 +1,5 @@
 // Turns a selection into runs, and refuses any that must not go ahead.
+
 import * as Effect from "effect/Effect";
 import { isPrivate } from "../base/access.ts";
 import { type InputError, inputError, type Place } from "../base/input-error.ts";
@@ -11,7 +12,7 @@ import { type Location, loadBenchmark, peekBenchmark, readDefinition } from "../
 import { loadFromCatalog } from "../benchmarks/from-catalog.ts";
 import { checkMeasurable, metricNamed, pluggedAmong } from "../benchmarks/metric-names.ts";
 import { type LogLine, readLog } from "../manifests/results.ts";
-import type { Model } from "../models/model.ts";
+import { listParticipants } from "../models/participant.ts";
 import { PROTOCOLS } from "../models/protocols.ts";
 import { JURY_SCORE } from "../stages/metric/jury.ts";
 import type { Benchmark, RunSpec } from "../stages/run-spec.ts";
@@ -69,7 +70,8 @@ const plannedRun = (
       ...benchmark.metrics,
       ...selected.addedMetrics.map(({ name }) => name),
     ]);
-    const outsider = [...writers, moderator].find((each) => each?.allowPrivate === false);
+    const participants = listParticipants(model, benchmark.jury?.judges, moderator);
+    const outsider = participants.find((each) => !each.model.allowPrivate)?.model;
     if (isPrivate(benchmark.access) && outsider) {
       const problem = `${benchmark.file.shown} is ${benchmark.access}, and ${outsider.name} may not see private text.`;
       return yield* inputError(place, problem, `If it may, set "allow_private: true" for it in ${PROJECT_FILE}.`);
@@ -96,20 +98,14 @@ const plannedRun = (
     }
     for (const asked of selected.addedMetrics) yield* checkMeasurable({ ...asked, role: "added" }, model, moderator);
     const plugged = yield* pluggedAmong(metrics, plugins.find);
-    return { place, benchmark, model, moderator, maxInstances, sample, trials, metrics, plugged };
+    return { place, benchmark, model, participants, maxInstances, sample, trials, metrics, plugged };
   });
 
-const salted = (run: PlannedRun, salt: string): PlannedRun => {
-  const { model, benchmark } = run;
-  const withSalt = (each: Model): Model => ({ ...each, salt });
-  const jury = benchmark.jury && { ...benchmark.jury, judges: benchmark.jury.judges.map(withSalt) };
-  return {
-    ...run,
-    model: withSalt(model),
-    moderator: run.moderator && withSalt(run.moderator),
-    benchmark: { ...benchmark, jury },
-  };
-};
+const salted = (run: PlannedRun, salt: string): PlannedRun => ({
+  ...run,
+  model: { ...run.model, salt },
+  participants: run.participants.map(({ role, model }) => ({ role, model: { ...model, salt } })),
+});
 
 export const plan = (
   project: Project,

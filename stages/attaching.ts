@@ -20,8 +20,6 @@ export interface AttachedValues {
   readonly range: Range;
 }
 
-const NAMES = { label: null, name: null, fields: null, range: "an attached score's range" };
-
 const filesOf = (
   benchmark: Benchmark,
   { data, rows }: Pick<Prepared, "data" | "rows">,
@@ -45,7 +43,6 @@ export const checkAttachedFiles = (
       build(checkAttached, {
         label: `file of ${config.metric}`,
         config,
-        names: NAMES,
         inputs: { file, rows: prepared.rows },
       }),
     { discard: true },
@@ -60,7 +57,6 @@ export const attachedValues = (
     build(attachedMetric, {
       label: attachedNode(config.metric),
       config: { ...config, model: model.name },
-      names: NAMES,
       inputs: { file, instances: prepared.instances, prompts: prepared.prompts, replies },
     }).pipe(Effect.map((node) => ({ node, metrics: [config.metric] as const, range: config.range }))),
   );

@@ -1,8 +1,14 @@
 // What the stages hand one another. Each output has one record per instance, in the same order.
 // Manifests pin these outputs by digest, so their shapes belong to the manifest's format.
+import type { Blob } from "../cache/blobs.ts";
 import type { RequestKey } from "../cache/digest.ts";
+import type { Records } from "../cache/records.ts";
 import type { Attachment, Message } from "../models/protocol.ts";
 import type { Reply } from "../models/reply.ts";
+import type { Built } from "../pipeline/engine.ts";
+
+/** A source's node. Its output is the data file itself, or a tar of several. */
+export type Downloaded = Built<Blob, { readonly commit: string | null }>;
 
 export interface Instance {
   /** "id0", "id1", … by the row's position among those that are kept, as in HELM. */
@@ -79,6 +85,20 @@ export interface Values {
   readonly id: string;
   /** Each metric's value, or null for a trial that has none. */
   readonly trials: readonly (Readonly<Record<string, number>> | null)[];
+}
+
+/** The metrics in one output of values, and their range. */
+export type Columns = {
+  readonly metrics: readonly string[];
+  readonly range: Range;
+  /** For the metrics whose range is another. */
+  readonly ranges?: Readonly<Record<string, Range>>;
+  /** True if a value may leave the range, while the mean is clipped to it. */
+  readonly clips?: boolean;
+};
+
+export interface ValuesNode extends Columns {
+  readonly node: Built<Records<Values>>;
 }
 
 /** Instances with one number are not independent. Clusters count from 0 as they first appear, so this holds no text. */

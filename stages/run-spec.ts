@@ -1,4 +1,5 @@
 // One benchmark on one model, with every default filled in: all that the graph needs to know.
+
 import type { Access } from "../base/access.ts";
 import type { Place } from "../base/input-error.ts";
 import type { Annotator, Loader, Metric } from "../base/plugin-types.ts";
@@ -6,6 +7,7 @@ import type { KeyPath } from "../base/schema-issue.ts";
 import type { TextFile } from "../base/text-file.ts";
 import type { UserFile } from "../base/user-file.ts";
 import type { Model } from "../models/model.ts";
+import type { Participant } from "../models/participant.ts";
 import type { Message, Sampling } from "../models/protocol.ts";
 import type { About } from "./about.ts";
 import type { Frame } from "./adapt/layout.ts";
@@ -15,8 +17,8 @@ import type { Source } from "./download/source.ts";
 import type { LoaderCall } from "./instances/loaders/loader.ts";
 import type { SampleMethod } from "./instances/sample.ts";
 import type { Part } from "./instances/tables.ts";
-import type { Plugin } from "./plugin.ts";
-import type { Range } from "./records.ts";
+import type { Plugin, PluginInfo } from "./plugin.ts";
+import type { Downloaded, Range } from "./records.ts";
 import type { FewShot, FileSettings, Mapping, Tolerance } from "./task.ts";
 
 /** `cited` is the file's name in manifests, the same on any machine. */
@@ -125,9 +127,10 @@ export interface Selection {
 }
 
 export interface RunSpec extends Selection {
+  /** The model under test. */
   readonly model: Model;
-  /** Set only if toxicity is among `metrics`. */
-  readonly moderator?: Model | undefined;
+  /** Everyone whom the run calls, starting with `model`. */
+  readonly participants: readonly Participant[];
   /** The plug-ins among `metrics`. */
   readonly plugged: readonly Plugin<Metric>[];
   readonly trials: number;
@@ -136,5 +139,11 @@ export interface RunSpec extends Selection {
 export const sourcesFor = ({ sources }: Benchmark, use: SourceUse): DataSource[] =>
   sources.filter(({ uses }) => uses.includes(use));
 
-export const pluginsOf = ({ benchmark: { loader, jury }, plugged }: Pick<RunSpec, "benchmark" | "plugged">): Plugin[] =>
+export const downloadsFor = ({ sources }: Benchmark, data: readonly Downloaded[], use: SourceUse): Downloaded[] =>
+  data.filter((_, index) => sources[index]?.uses.includes(use));
+
+export const pluginsOf = ({
+  benchmark: { loader, jury },
+  plugged,
+}: Pick<RunSpec, "benchmark" | "plugged">): PluginInfo[] =>
   [loader, jury?.annotator, ...plugged].filter((plugin) => plugin !== undefined);

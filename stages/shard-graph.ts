@@ -1,14 +1,18 @@
 // The DAG as a shard walks it: the calls and the heavy metrics, for its own instances. The rest waits for the whole run.
+
 import * as Effect from "effect/Effect";
 import type { Records } from "../cache/records.ts";
 import type { Gateway } from "../models/gateway.ts";
 import type { Tally } from "../models/money/tally.ts";
 import { type Built, build, type Engine, mendingDamage } from "../pipeline/engine.ts";
-import { ask, type Walked } from "./graph.ts";
+import { annotateNodes } from "./annotate/nodes.ts";
+import type { Walked } from "./graph.ts";
+import { type Encoder, encoderFor } from "./metric/encoder.ts";
 import { familiesFor } from "./metric/families.ts";
 import type { Scorer } from "./metric/family.ts";
 import { scoredMetric } from "./metric/scored.ts";
 import { type GraphError, type GraphServices, type Prepared, prepare } from "./prepare.ts";
+import { requestNodes } from "./request/nodes.ts";
 import { type Dealt, deal, type Shard, shareStage } from "./request/share.ts";
 import type { RunSpec } from "./run-spec.ts";
 
@@ -22,7 +26,7 @@ export const evaluateShare = (
   spec: RunSpec,
   tally: Tally,
   shard: Shard,
-): Effect.Effect<Walked, GraphError, GraphServices | Gateway> =>
+): Effect.Effect<Walked, GraphError, GraphServices | Gateway | Encoder> =>
   Effect.gen(function* () {
     const prepared = yield* prepare(spec);
     const dealt = yield* dealtAmong(shard.count, prepared);
@@ -37,17 +41,21 @@ export const evaluateShare = (
     const media = prepared.media && (yield* shareOf(prepared.media));
     const count = instances.facts;
 
-    const answered = yield* ask(spec, { rows: prepared.rows, instances, prompts, media, count }, tally);
+    const { offered, replies } = yield* requestNodes(spec, { ...prepared, instances, prompts, media, count }, tally);
+    const verdicts = yield* annotateNodes(spec, { instances, prompts, count, replies }, tally);
     const heavy = familiesFor(spec.metrics).filter(
       (family): family is Scorer => "open" in family && family.needsEncoder === true,
     );
     const metrics = yield* Effect.forEach(heavy, (family) =>
-      build(scoredMetric(family), {
-        label: `metric ${family.name}`,
-        config: { completions: spec.benchmark.sampling.completions },
-        inputs: { instances, prompts, replies: answered.replies.node },
-      }),
+      Effect.flatMap(encoderFor(family), (encoder) =>
+        build(scoredMetric(family), {
+          label: `metric ${family.name}`,
+          config: { completions: spec.benchmark.sampling.completions, encoder },
+          inputs: { instances, prompts, replies: replies.node },
+        }),
+      ),
     );
-    const nodes = [...prepared.data, prepared.instances, prepared.prompts, ...answered.nodes, ...metrics];
-    return { ...answered, count, metrics, nodes };
+    const calls = [...(offered ? [offered] : []), ...[replies, ...verdicts].map(({ node }) => node)];
+    const nodes = [...prepared.data, prepared.instances, prepared.prompts, ...calls, ...metrics];
+    return { count, replies, verdicts, metrics, nodes };
   }).pipe(mendingDamage);

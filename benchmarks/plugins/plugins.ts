@@ -1,4 +1,5 @@
 // A project's plug-ins. None is looked for, let alone run, until a benchmark or an entry names one.
+
 import { resolve } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
@@ -6,8 +7,8 @@ import { type InputError, inputError, type Place } from "../../base/input-error.
 import { complaintAbout } from "../../base/schema-issue.ts";
 import { isFile, userFile } from "../../base/user-file.ts";
 import { didYouMean, quoted } from "../../base/wording.ts";
-import { digestOf, digestOfJson } from "../../cache/digest.ts";
 import type { Plugin, PluginKind } from "../../stages/plugin.ts";
+import { makePlugin } from "../../stages/plugin.ts";
 import { type Definitions, PluginExports } from "./exports.ts";
 import type { Folders, PluginModule } from "./module.ts";
 
@@ -102,13 +103,7 @@ export const pluginsIn = (folders: Folders, listed: readonly Listed[]): Effect.E
             `${files[0].shown} and ${rival.module.files[0].shown} both have the ${kind} ${quoted(name)}.`,
             "Rename one.",
           );
-        const key = digestOfJson({
-          kind,
-          name,
-          packages,
-          files: files.map(({ cited, bytes }) => [cited, digestOf(bytes)]),
-        });
-        return { kind, name, definition: found.definition, files, packages, key };
+        return makePlugin({ kind, name, files, packages }, found.definition);
       });
 
     return { all, find };

@@ -8,6 +8,7 @@ import type { ReplyTrace } from "../../manifests/audit/reply-trace.ts";
 import { respondentsOf } from "../../manifests/cited.ts";
 import { showEndpoint, showSample } from "../../manifests/inputs.ts";
 import type { CitedFile, CitedModel, CitedNode, Manifest } from "../../manifests/manifest.ts";
+import { labelOf } from "../../models/participant.ts";
 import { isFromHelm } from "../../models/recorded-reply.ts";
 import { scorePhrase } from "../../report/score-text.ts";
 import { attachedNode } from "../../stages/attached-node.ts";
@@ -96,7 +97,7 @@ const settingsOf = (manifest: Manifest, step: CitedNode): string[] => {
     case "request":
       return [field("trials", String(sample.trials))];
     case "annotate": {
-      const verdicts = jury?.judges.find(({ name }) => node === `judge ${name}`)?.verdicts ?? {};
+      const verdicts = jury?.judges.find((model) => node === labelOf({ role: "judge", model }))?.verdicts ?? {};
       return jury
         ? [field("template", fileText(jury.prompt)), field("verdicts", nonZero(verdicts).join(", ") || "none")]
         : [];

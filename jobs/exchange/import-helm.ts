@@ -1,4 +1,5 @@
 // Takes HELM's run folders into the project, and scores their replies again. It downloads nothing and calls no model.
+
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
@@ -9,7 +10,6 @@ import { type UserFile, within } from "../../base/user-file.ts";
 import { Blobs } from "../../cache/blobs.ts";
 import { type Digest, shortId } from "../../cache/digest.ts";
 import { withStore } from "../../cache/store.ts";
-
 import { describe } from "../../manifests/describe.ts";
 import { fileOf, type ManifestFile } from "../../manifests/manifest-file.ts";
 import { logResult, readLog, saveManifest } from "../../manifests/results.ts";
@@ -29,6 +29,7 @@ import { type HelmRun, holds, readRunFolder } from "../helm-files/read-folder.ts
 import { recordReplies, storedSpec } from "../helm-files/recording.ts";
 import { FILES } from "../helm-files/shapes.ts";
 import type { Job } from "../in-project.ts";
+import { encoderLayer } from "../run/kept-values.ts";
 import { resultOf } from "../run/result.ts";
 import type { SessionServices } from "../run/session.ts";
 import { sourcesFor } from "../sources/sources.ts";
@@ -67,7 +68,7 @@ const rescore = (
     // Warnings about the definition would be for its author, who is this program.
     const added = yield* recordReplies(spec, yield* Effect.provide(prepare(spec), noNotes), part, converted);
     const tally = new Tally();
-    const evaluated = yield* Effect.provide(evaluate(spec, tally), noNotes);
+    const evaluated = yield* Effect.provide(evaluate(spec, tally), [noNotes, encoderLayer()]);
     const file = fileOf(describe(spec, evaluated, yield* Release));
     const result = resultOf(file, evaluated, tally, []);
     return { folder: run.folder, identity: converted.identity, file, result, added };

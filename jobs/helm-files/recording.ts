@@ -1,4 +1,5 @@
 // Puts a converted run in the store: its files among the blobs, and its replies and verdicts in the ledger.
+
 import * as Arr from "effect/Array";
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
@@ -13,6 +14,7 @@ import { Blobs, pathOfBlob } from "../../cache/blobs.ts";
 import { Ledger, type LedgerError } from "../../cache/ledger.ts";
 import * as Records from "../../cache/records.ts";
 import type { Model } from "../../models/model.ts";
+import { listParticipants } from "../../models/participant.ts";
 import { helmEndpoint, importedEntry } from "../../models/recorded-reply.ts";
 import { type Reply, replyOf } from "../../models/reply.ts";
 import { type Request, requestFor, targetOf } from "../../models/request.ts";
@@ -73,9 +75,11 @@ export const storedSpec = (
     );
     // HELM has cut the replies already, so its stop sequences are cited and not applied.
     const { stop_sequences: stop = [] } = cases[0][0].state.request;
+    const model = recordedModel(spec.adapter_spec.model, converted, stop.length > 0 ? { stop } : {});
     return {
       benchmark,
-      model: recordedModel(spec.adapter_spec.model, converted, stop.length > 0 ? { stop } : {}),
+      model,
+      participants: listParticipants(model, benchmark.jury?.judges),
       metrics: yield* computedAmong(benchmark, benchmark.metrics, { file: folder.shown }),
       plugged: [],
       maxInstances: undefined,
@@ -105,7 +109,7 @@ export const recordReplies = (
         if (jury === undefined || recorded === undefined) continue;
         const brief = { ...jury, template: jury.template.text, annotator: null, isConversation: false };
         const judged = { instance, question: text.slice(...input), reply: asked.reply.text };
-        const prompt = questionsAbout(judged, brief, undefined)[0]?.prompt ?? "";
+        const prompt = questionsAbout(judged, brief)[0]?.prompt ?? "";
         for (const [label, verdict] of Object.entries(annotationOf(asked, recorded.annotator))) {
           const judge = jury.judges.find((each) => each.name === judgeName(label));
           if (judge === undefined || !isObject(verdict)) continue;

@@ -5,6 +5,7 @@ import type { Blobs } from "../../cache/blobs.ts";
 import * as Records from "../../cache/records.ts";
 import { nodesOf, respondentsOf } from "../../manifests/cited.ts";
 import type { Manifest } from "../../manifests/manifest.ts";
+import { labelOf, type Role } from "../../models/participant.ts";
 import { objectsIn } from "../../stages/annotate/verdict.ts";
 import {
   answersOf,
@@ -18,7 +19,7 @@ import {
 import { LETTERS } from "../../stages/task.ts";
 import { samplingOf, splitOf } from "./stats.ts";
 
-type Joined = { instance: Instance; prompt: Prompt; replies: Replies } & Record<`judge ${string}`, Verdicts>;
+type Joined = { instance: Instance; prompt: Prompt; replies: Replies } & Record<`${Role} ${string}`, Verdicts>;
 
 const referencesOf = ({ correct, incorrect, also = [], options }: Instance): object[] => {
   const right = correct === null ? [] : [correct, ...also];
@@ -77,7 +78,10 @@ const statesOf = (manifest: Manifest, { instance, prompt, replies, ...verdicts }
     ...(jury && {
       annotations: {
         [benchmark.name]: Object.fromEntries(
-          jury.judges.map(({ name }) => [name, verdictOf(verdicts[`judge ${name}`]?.trials[index], jury.criteria)]),
+          jury.judges.map((model) => [
+            model.name,
+            verdictOf(verdicts[labelOf({ role: "judge", model })]?.trials[index], jury.criteria),
+          ]),
         ),
       },
     }),

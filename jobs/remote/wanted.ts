@@ -21,12 +21,13 @@ export interface Wanted extends Shared {
 
 export const wantedBy = (runs: readonly PlannedRun[]): Wanted[] => {
   const byName = new Map<string, Wanted>();
-  for (const { benchmark, model, moderator } of runs) {
-    const { name, jury } = benchmark;
+  for (const { benchmark, participants } of runs) {
+    const { name } = benchmark;
     const before = byName.get(name);
-    const shelves = [model, ...(jury?.judges ?? []), ...(moderator ? [moderator] : [])].flatMap(
-      ({ endpoint, wireName }) => [shelfOf(endpoint, wireName), shelfOf(endpoint)],
-    );
+    const shelves = participants.flatMap(({ model: { endpoint, wireName } }) => [
+      shelfOf(endpoint, wireName),
+      shelfOf(endpoint),
+    ]);
     const access = isGuarded(before?.access) ? before.access : benchmark.access;
     byName.set(name, { name, access, shelves: new Set([...(before?.shelves ?? [VALUES]), ...shelves]) });
   }

@@ -49,11 +49,7 @@ export const checkReadiness = (
 ): Effect.Effect<void, GraphError, SessionServices> =>
   Effect.gen(function* () {
     for (const planned of runs) {
-      const models = [
-        planned.model,
-        ...(planned.benchmark.jury?.judges ?? []),
-        ...(planned.moderator ? [planned.moderator] : []),
-      ];
+      const models = planned.participants.map(({ model }) => model);
       const checks = yield* Effect.forEach(models, (model) => outstandingFor(model, session.settings));
       const encodes = planned.metrics.some((metric) => familyOf(metric) === bertScore);
       if (!encodes && checks.every((check) => check === undefined)) continue;
@@ -61,7 +57,7 @@ export const checkReadiness = (
       const { metrics } = yield* graph(planned, tally);
       for (const [index, { name }] of models.entries()) if (tally.needed.has(name)) yield* checks[index] ?? Effect.void;
       const node = metrics.find(({ ingredients }) => ingredients.stage === stageNameOf(bertScore));
-      if (node && !node.complete) yield* readyEncoder(!session.settings.offline);
+      if (node && !node.complete) yield* readyEncoder(session.project.env, !session.settings.offline);
     }
   }).pipe(Effect.provide(walking(session, true)));
 

@@ -1,4 +1,5 @@
 // Brings results up to date.
+
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import { inputError } from "../../base/input-error.ts";
@@ -20,6 +21,7 @@ import type { Evaluated } from "../../stages/graph.ts";
 import { RUNTIME } from "../../stages/metric/descriptions.ts";
 import type { GraphError } from "../../stages/prepare.ts";
 import { pluginsOf } from "../../stages/run-spec.ts";
+import { namedNodes } from "../../stages/setting-names.ts";
 import { usageOf } from "./costs.ts";
 import { checkAll, pinsOf } from "./readiness.ts";
 import { resultOf } from "./result.ts";
@@ -59,7 +61,7 @@ const conclude = (
       date: new Date(yield* Clock.currentTimeMillis).toISOString(),
       file: isFromCatalog(benchmark) ? "" : pathFrom(session.project.root, benchmark.file.path),
     });
-    yield* keepTrail(manifest.name, evaluated.nodes);
+    yield* keepTrail(manifest.name, namedNodes(benchmark, evaluated.nodes));
 
     const result = resultOf(file, evaluated, tally, yield* usageOf(evaluated, tally, session.settings.batch));
     yield* warnOfGaps(session, manifest.name, evaluated, tally);

@@ -9,7 +9,7 @@ import type { GraphError } from "../../stages/prepare.ts";
 import type { Shard } from "../../stages/request/share.ts";
 import { evaluateShare } from "../../stages/shard-graph.ts";
 import { usageOf } from "./costs.ts";
-import { keptValues } from "./kept-values.ts";
+import { encoderLayer } from "./kept-values.ts";
 import { checkPins, checkReadiness } from "./readiness.ts";
 import { byStage, callsOf, stateOf } from "./result.ts";
 import {
@@ -57,7 +57,7 @@ export const workShare = (
   Effect.gen(function* () {
     const graph: Graph<Walked> = (planned, tally) => {
       const { name: benchmark, access } = planned.benchmark;
-      return Effect.provide(evaluateShare(planned, tally, shard), keptValues({ benchmark, access }));
+      return Effect.provide(evaluateShare(planned, tally, shard), encoderLayer({ benchmark, access }));
     };
     yield* checkReadiness(session, runs, graph);
     return yield* walkAll(session, runs, observer, {

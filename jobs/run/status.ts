@@ -1,4 +1,5 @@
 // Says what `run` would do, and why, by rehearsing it.
+
 import * as Effect from "effect/Effect";
 import * as Rec from "effect/Record";
 import { warn } from "../../base/notes.ts";
@@ -10,14 +11,16 @@ import type { Gateway } from "../../models/gateway.ts";
 import { Tally } from "../../models/money/tally.ts";
 import type { Walk } from "../../pipeline/engine.ts";
 import { Release } from "../../pipeline/release.ts";
-import { causesSince, recallTrail, type Trail } from "../../pipeline/trail.ts";
+import { causesSince, recallTrail } from "../../pipeline/trail.ts";
 import type { PlannedRun } from "../../project/plan.ts";
 import type { Options, Report, RunStatus } from "../../report/types.ts";
-import { type Evaluated, evaluate } from "../../stages/graph.ts";
+import type { Evaluated } from "../../stages/graph.ts";
 import type { GraphError } from "../../stages/prepare.ts";
+import { namedNodes } from "../../stages/setting-names.ts";
 import { estimateOf } from "./costs.ts";
 import { resultOf } from "./result.ts";
 import { checkedRuns, inSession, type Observer, type Session, type SessionServices, walking } from "./session.ts";
+import { wholeGraph } from "./walks.ts";
 
 /** Why a run with no edit behind it still has work to do. */
 const leftUndone = ({ replies, verdicts, summary }: Evaluated): string[] => {
@@ -34,9 +37,8 @@ const leftUndone = ({ replies, verdicts, summary }: Evaluated): string[] => {
   ];
 };
 
-const whyStale = (evaluated: Evaluated, trail: Trail | undefined): string[] => {
-  if (trail === undefined) return ["it has not run with this store yet"];
-  const causes = causesSince(trail, evaluated.nodes);
+const whyStale = (evaluated: Evaluated, causes: readonly string[] | undefined): readonly string[] => {
+  if (causes === undefined) return ["it has not run with this store yet"];
   return causes.length > 0 ? causes : leftUndone(evaluated);
 };
 
@@ -46,19 +48,22 @@ const statusOf = (
 ): Effect.Effect<RunStatus, GraphError, SessionServices | Walk | Gateway> =>
   Effect.gen(function* () {
     const tally = new Tally();
-    const evaluated = yield* evaluate(planned, tally);
+    const evaluated = yield* wholeGraph(planned, tally);
     const result = resultOf(fileOf(describe(planned, evaluated, yield* Release)), evaluated, tally, []);
     const { name, benchmark, model, instances, main_metric } = result;
     const trail = yield* recallTrail(name);
+    const causes = trail && causesSince(trail, namedNodes(planned.benchmark, evaluated.nodes));
     const logged = session.suite.log.findLast((line) => line.name === name);
     const isLogged = logged?.manifest === result.manifest;
 
     const reasons: string[] = [];
-    if (evaluated.nodes.some(({ computed }) => computed)) reasons.push(...whyStale(evaluated, trail));
+    if (evaluated.nodes.some(({ computed }) => computed)) reasons.push(...whyStale(evaluated, causes));
     else if (logged === undefined) reasons.push(`suite ${session.suite.name} has no result for it yet`);
     else if (!isLogged) {
-      const causes = trail ? causesSince(trail, evaluated.nodes) : [];
-      reasons.push(...causes, "every stage is cached, but the files differ from those that the last manifest cites");
+      reasons.push(
+        ...(causes ?? []),
+        "every stage is cached, but the files differ from those that the last manifest cites",
+      );
     }
 
     return {

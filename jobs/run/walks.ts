@@ -1,4 +1,5 @@
 // Walks a command's graphs side by side, each as often as its batches need.
+
 import * as Effect from "effect/Effect";
 import { getOrMake } from "../../base/memo.ts";
 import { type Notes, warn } from "../../base/notes.ts";
@@ -10,7 +11,7 @@ import type { Walk } from "../../pipeline/engine.ts";
 import type { PlannedRun } from "../../project/plan.ts";
 import { type Evaluated, evaluate, type Walked } from "../../stages/graph.ts";
 import type { GraphError } from "../../stages/prepare.ts";
-import { keptValues, SharesValues } from "./kept-values.ts";
+import { encoderLayer, SharesValues } from "./kept-values.ts";
 import { callsOf } from "./result.ts";
 import { type CheckedRun, type Observer, observed, type Session, type SessionServices } from "./session.ts";
 
@@ -25,7 +26,7 @@ export type Graph<W extends Walked> = (
 export const wholeGraph: Graph<Evaluated> = (planned, tally) =>
   Effect.flatMap(SharesValues, (shares) => {
     const { name: benchmark, access } = planned.benchmark;
-    return Effect.provide(evaluate(planned, tally), keptValues(shares ? { benchmark, access } : undefined));
+    return Effect.provide(evaluate(planned, tally), encoderLayer(shares ? { benchmark, access } : undefined));
   });
 
 /** The whole graph or a shard's part of it, and what becomes of each run. */

@@ -14,7 +14,7 @@ import { type FindPlugin, pluginsIn } from "../../benchmarks/plugins/plugins.ts"
 import { type Blobs, readBlob } from "../../cache/blobs.ts";
 import { storeTry } from "../../cache/errors.ts";
 import type { ReadError } from "../../cache/records.ts";
-import type { Plugin } from "../../stages/plugin.ts";
+import { makePlugin, type Plugin } from "../../stages/plugin.ts";
 import type { CitedPlugin, Manifest } from "../manifest.ts";
 
 /** Provided where the user has agreed. The plug-ins' packages are those installed in `project`. */
@@ -38,7 +38,7 @@ const described = ({ jury }: Manifest, { kind, name, files, packages, range }: C
     bytes: Buffer.alloc(0),
     text: "",
   }));
-  return { kind, name, packages, definition: definitions[kind], files: named, key: "" };
+  return makePlugin<unknown>({ kind, name, packages, files: named }, definitions[kind]);
 };
 
 /** Room for a module that imports from above the project's folder. */

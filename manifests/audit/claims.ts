@@ -1,9 +1,9 @@
 // What a manifest claims, as sentences that can be compared with what is derived.
 import { isDeepStrictEqual } from "node:util";
 import { sumOf } from "../../base/statistics/moments.ts";
-import { kindOf, nodesOf, respondentsOf } from "../cited.ts";
+import { citedParticipants, kindOf, nodesOf, respondentsOf } from "../cited.ts";
 import { runName, statusOf } from "../describe.ts";
-import type { Manifest } from "../manifest.ts";
+import type { CitedModel, Manifest } from "../manifest.ts";
 
 type Scores = Manifest["scores"];
 
@@ -62,7 +62,7 @@ export const fitsAccuracy = ({ confusion, scores: { accuracy }, sample }: Manife
 
 /** Where a manifest disagrees with itself. This needs no other file. */
 export const contradictionsIn = (manifest: Manifest): string[] => {
-  const { nodes, scores, sample, data, jury } = manifest;
+  const { nodes, scores, sample, data } = manifest;
   const outputs = new Set(nodes.map(({ output }) => output.digest));
   const downloads = nodes.filter((node) => kindOf(node) === undefined).map(({ output }) => output.digest);
   const checks: Readonly<Record<string, boolean>> = {
@@ -81,7 +81,7 @@ export const contradictionsIn = (manifest: Manifest): string[] => {
       Object.values(inputs).every((digest) => outputs.has(digest)),
     ),
     "a step is missing":
-      respondentsOf(manifest).length === 1 + (jury?.judges.length ?? 0) + (manifest.moderator ? 1 : 0) &&
+      respondentsOf(manifest).length === citedParticipants<CitedModel>(manifest).length &&
       nodesOf(manifest, "values").length > 0 &&
       nodesOf(manifest, "scores").length === 1,
     "its clusters are not one step of that name": nodesOf(manifest, "clusters").every(

@@ -1,10 +1,13 @@
 // Checks the values that an encoder gave. Their last digits vary with the processor, so bytes can't be compared.
+
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import type { Blobs } from "../../cache/blobs.ts";
 import * as Records from "../../cache/records.ts";
+import { EncoderEnvironment, encoderFolder } from "../../models/local/encoder-files.ts";
 import type { Evaluated } from "../../stages/graph.ts";
 import { bertScore } from "../../stages/metric/bert-score.ts";
+import { NOTHING_KEPT } from "../../stages/metric/encoder.ts";
 import { scoredValues, stageNameOf } from "../../stages/metric/scored.ts";
 import type { Values } from "../../stages/records.ts";
 import type { CitedNode, Manifest } from "../manifest.ts";
@@ -35,6 +38,9 @@ export const countAltered = (
     const cited: Values[] = [];
     yield* visitOutput(manifest, node, "values", (values) => cited.push(values));
     const inputs = { instances: instances.output, prompts: prompts.output, replies: replies.node.output };
-    const derived = yield* Records.readAll(yield* scoredValues(bertScore, manifest.sample.completions, inputs));
+    const encoder = { mode: "compute", kept: NOTHING_KEPT, folder: encoderFolder(yield* EncoderEnvironment) } as const;
+    const derived = yield* Records.readAll(
+      yield* scoredValues(bertScore, manifest.sample.completions, inputs, encoder),
+    );
     return Either.right(derived.filter((values, index) => !agree(cited[index], values)).length);
   }).pipe(Effect.catchTag("InputError", ({ message }) => Effect.succeed(Either.left(message))));

@@ -1,4 +1,5 @@
 // Rebuilds a run from its manifest and the files that it cites, with no help from a project.
+
 import { isDeepStrictEqual } from "node:util";
 import * as Effect from "effect/Effect";
 import { type InputError, inputError } from "../../base/input-error.ts";
@@ -12,6 +13,7 @@ import { pluggedAmong } from "../../benchmarks/metric-names.ts";
 import { type Blobs, pathOfBlob, readBlob } from "../../cache/blobs.ts";
 import type { ReadError } from "../../cache/records.ts";
 import type { Model } from "../../models/model.ts";
+import { listParticipants } from "../../models/participant.ts";
 import type { Sampling } from "../../models/protocol.ts";
 import { ownParameters } from "../../models/request.ts";
 import { JUDGE_SAMPLING } from "../../stages/annotate/annotate.ts";
@@ -74,13 +76,15 @@ export const recordedSpec = (manifest: Manifest): Effect.Effect<RunSpec, InputEr
     });
     if (benchmark.sources.length !== data.length) return yield* uncited("other sources");
     const metrics = yield* computedAmong(benchmark, [...benchmark.metrics, ...manifest.metrics], {});
+    const model = {
+      ...modelFrom(manifest.model, benchmark.sampling),
+      choosesAmongOptions: nodesOf(manifest, "options").length > 0,
+    };
+    const moderator = manifest.moderator && modelFrom(manifest.moderator, JUDGE_SAMPLING);
     return {
       benchmark,
-      model: {
-        ...modelFrom(manifest.model, benchmark.sampling),
-        choosesAmongOptions: nodesOf(manifest, "options").length > 0,
-      },
-      moderator: manifest.moderator && modelFrom(manifest.moderator, JUDGE_SAMPLING),
+      model,
+      participants: listParticipants(model, benchmark.jury?.judges, moderator),
       metrics,
       plugged: yield* pluggedAmong(metrics, findPlugin),
       maxInstances: sample.method === "all" ? undefined : (sample.cap ?? sample.instances),

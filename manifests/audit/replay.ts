@@ -1,4 +1,5 @@
 // Walks the real graph again, from the cited files and the pinned replies. It has no action cache and no network.
+
 import { isDeepStrictEqual } from "node:util";
 import * as Effect from "effect/Effect";
 import * as Option from "effect/Option";
@@ -14,12 +15,13 @@ import type { ModelCaller } from "../../models/caller.ts";
 import { Gateway } from "../../models/gateway.ts";
 import type { Model } from "../../models/model.ts";
 import { Tally } from "../../models/money/tally.ts";
+import { inRole } from "../../models/participant.ts";
 import { replyIn } from "../../models/recorded-reply.ts";
 import { newWalk } from "../../pipeline/engine.ts";
 import { Release } from "../../pipeline/release.ts";
 import { type Obtained, type Source, Sources } from "../../stages/download/source.ts";
 import { type Evaluated, evaluate } from "../../stages/graph.ts";
-import { CitedEncoding } from "../../stages/metric/scored.ts";
+import { Encoder, NOTHING_KEPT } from "../../stages/metric/encoder.ts";
 import { type Respondent, respondentsOf } from "../cited.ts";
 import { describe } from "../describe.ts";
 import type { Manifest } from "../manifest.ts";
@@ -75,15 +77,13 @@ interface Replayed {
 export const replay = (manifest: Manifest): Effect.Effect<Replayed, AuditError, Blobs | Release> =>
   Effect.gen(function* () {
     const spec = yield* recordedSpec(manifest);
-    const replies = new Map<string, Replies>();
-    for (const respondent of respondentsOf(manifest))
-      replies.set(respondent.node.node, yield* repliesOf(manifest, respondent));
-    const callerFor = (model: Model): ModelCaller =>
-      callerOver(
-        replies.get(
-          `${model === spec.model ? "model" : model === spec.moderator ? "moderator" : "judge"} ${model.name}`,
-        ),
-      );
+    const replies = new Map<Model, Replies>();
+    for (const { role, model } of spec.participants) {
+      const cited = inRole(respondentsOf(manifest), role).find((each) => each.model.name === model.name);
+      if (cited) replies.set(model, yield* repliesOf(manifest, cited));
+    }
+    const callerFor = (model: Model): ModelCaller => callerOver(replies.get(model));
+    const values = encodedNode(manifest)?.output;
     const sources: readonly Source[] = spec.benchmark.sources;
     const obtain = (source: Source): Effect.Effect<Obtained, InputError> => {
       const position = sources.indexOf(source);
@@ -95,7 +95,7 @@ export const replay = (manifest: Manifest): Effect.Effect<Replayed, AuditError, 
     const evaluated = yield* evaluate(spec, new Tally()).pipe(
       Effect.provideService(Gateway, { callerFor }),
       Effect.provideService(Sources, { obtain }),
-      Effect.provideService(CitedEncoding, encodedNode(manifest)?.output),
+      Effect.provideService(Encoder, values ? { mode: "cited", values } : { mode: "look up", kept: NOTHING_KEPT }),
       Effect.provideService(Actions, NO_ACTIONS),
       Effect.provide([newWalk(true), noNotes]),
     );

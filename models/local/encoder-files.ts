@@ -10,7 +10,7 @@ import { folderOf, rememberedDigest } from "./model-files.ts";
 import { needRuntime } from "./weights.ts";
 
 const SOURCE = { repository: "distilbert/distilbert-base-uncased", revision: "main" };
-const DIGESTS = {
+export const ENCODER_DIGESTS = {
   "tokenizer.json": "sha256:ce64fce797c24f68df90b40a3f74f579b336a493db14bd583fd520ea0d8c9a98",
   "model.safetensors": "sha256:5e3f1108e3cb34ee048634875d8482665b65ac713291a7e32396fb18f6ff0063",
 };
@@ -37,29 +37,28 @@ const checkFile = (path: string, pinned: string, env: Environment): Effect.Effec
   });
 
 /** The folder, once the runtime and every file have been checked. It downloads nothing. */
-export const encoderFolder: Effect.Effect<string, InputError> = Effect.gen(function* () {
-  const env = yield* EncoderEnvironment;
-  const folder = folderOf(SOURCE, env);
-  yield* needRuntime("BERTScore");
-  if (!env.TITER_MIRROR && !existsSync(folder))
-    return yield* inputError(
-      {},
-      `BERTScore needs ${SOURCE.repository} (270 MB), which is not downloaded yet.`,
-      "Run once with that metric and without --offline.",
-    );
-  for (const [name, digest] of Object.entries(DIGESTS)) yield* checkFile(join(folder, name), digest, env);
-  return folder;
-});
-
-export const readyEncoder = (mayDownload: boolean): Effect.Effect<void, InputError, Notes> =>
+export const encoderFolder = (env: Environment): Effect.Effect<string, InputError> =>
   Effect.gen(function* () {
-    const env = yield* EncoderEnvironment;
+    const folder = folderOf(SOURCE, env);
+    yield* needRuntime("BERTScore");
+    if (!env.TITER_MIRROR && !existsSync(folder))
+      return yield* inputError(
+        {},
+        `BERTScore needs ${SOURCE.repository} (270 MB), which is not downloaded yet.`,
+        "Run once with that metric and without --offline.",
+      );
+    for (const [name, digest] of Object.entries(ENCODER_DIGESTS)) yield* checkFile(join(folder, name), digest, env);
+    return folder;
+  });
+
+export const readyEncoder = (env: Environment, mayDownload: boolean): Effect.Effect<void, InputError, Notes> =>
+  Effect.gen(function* () {
     const folder = folderOf(SOURCE, env);
     if (mayDownload && !env.TITER_MIRROR && !existsSync(folder)) {
       yield* needRuntime("BERTScore");
       yield* warn(`Downloading ${SOURCE.repository} to ${folder}, for BERTScore. This happens once.`);
       const { downloadPinned } = yield* Effect.promise(() => import("./hub.ts"));
-      yield* downloadPinned(SOURCE.repository, SOURCE.revision, folder, env, DIGESTS);
+      yield* downloadPinned(SOURCE.repository, SOURCE.revision, folder, env, ENCODER_DIGESTS);
     }
-    yield* encoderFolder;
+    yield* encoderFolder(env);
   });

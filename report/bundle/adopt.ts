@@ -1,4 +1,5 @@
 // Makes a bundle's runs the project's own: their benchmarks' files, and the entries of titer.yaml that run them.
+
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
@@ -14,12 +15,12 @@ import { isInCatalog } from "../../benchmarks/from-catalog.ts";
 import type { Blobs } from "../../cache/blobs.ts";
 import type { ReadError } from "../../cache/records.ts";
 import type { Index } from "../../cache/sqlite-index.ts";
-
 import { recordedSpec } from "../../manifests/audit/recorded-spec.ts";
 import { sourcesOf } from "../../manifests/cited.ts";
 import { pinSources, readSourcePins } from "../../manifests/lock.ts";
 import type { Manifest } from "../../manifests/manifest.ts";
 import type { Model, Price } from "../../models/model.ts";
+import { inRole } from "../../models/participant.ts";
 import { reasoningFor } from "../../models/reasoning.ts";
 import { isFromHelm } from "../../models/recorded-reply.ts";
 import { targetOf } from "../../models/request.ts";
@@ -28,7 +29,7 @@ import { type OwnBenchmark, ownBenchmarks } from "../../project/own-benchmarks.t
 import type { Project } from "../../project/project.ts";
 import { PROJECT_FILE } from "../../project/project-file.ts";
 import { writing } from "../../project/writing.ts";
-import { JUDGE_SAMPLING } from "../../stages/annotate/annotate.ts";
+import { samplingFor } from "../../stages/calls.ts";
 import { depthOf, familyOf } from "../../stages/metric/families.ts";
 import { PLUGIN_PREFIX } from "../../stages/metric/plugged.ts";
 import type { RunSpec } from "../../stages/run-spec.ts";
@@ -89,10 +90,7 @@ const sameNameNotes = (
 ): Effect.Effect<string[]> =>
   Effect.gen(function* () {
     const edits = (own && (yield* editsIn(project)(manifest, own.file))) ?? [];
-    const uses = [
-      { model: spec.model, sampling: spec.benchmark.sampling },
-      ...(spec.benchmark.jury?.judges ?? []).map((model) => ({ model, sampling: JUDGE_SAMPLING })),
-    ];
+    const uses = spec.participants.map(({ role, model }) => ({ model, sampling: samplingFor(role, spec.benchmark) }));
     const unlike = uses.filter(({ model, sampling }) => {
       const declared = project.models.get(model.name);
       return (
@@ -175,10 +173,8 @@ export const adopt = (
       if ((paths.get(name) ?? path) === path) runs.push(runEntry(spec, path));
       else yield* warn(`${manifest.name} used another version of ${name}, ${path}. Run that in a suite of its own.`);
       paths.set(name, paths.get(name) ?? path);
-      moderator ??= spec.moderator;
-      for (const model of [spec.model, ...(jury?.judges ?? []), ...(spec.moderator ? [spec.moderator] : [])].filter(
-        ({ api }) => api !== "built-in",
-      ))
+      moderator ??= inRole(spec.participants, "moderator")[0]?.model;
+      for (const { model } of spec.participants.filter((each) => each.model.api !== "built-in"))
         models.set(model.name, { ...model, extraBody: { ...models.get(model.name)?.extraBody, ...model.extraBody } });
     }
     if (runs.length === 0) return { written: [], to_add: null };

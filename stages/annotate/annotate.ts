@@ -1,20 +1,20 @@
 // One judge's verdict on each reply.
+
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import { forEachAtOnce } from "../../base/at-once.ts";
+import { attempt } from "../../base/attempt.ts";
 import type { InputError } from "../../base/input-error.ts";
 import { sortedEntries } from "../../base/json.ts";
-import type { Annotator } from "../../base/plugin-types.ts";
 import { strip } from "../../base/python-text.ts";
 import type { RequestKey } from "../../cache/digest.ts";
 import type { LedgerError } from "../../cache/ledger.ts";
 import * as Records from "../../cache/records.ts";
-import { Caller, noneAskedSince } from "../../models/caller.ts";
+import { type Caller, noneAskedSince } from "../../models/caller.ts";
 import type { Sampling } from "../../models/protocol.ts";
 import { type Request, requestFor, type Target } from "../../models/request.ts";
 import type { Stage } from "../../pipeline/stage.ts";
 import { checklistScore } from "../checklist.ts";
-import type { Plugin } from "../plugin.ts";
 import {
   answersOf,
   type Exchange,
@@ -26,13 +26,13 @@ import {
   type Verdicts,
 } from "../records.ts";
 import { ReplyCounter, type ReplyCounts } from "../reply-counts.ts";
-import { type Brief, type JudgeQuestion, questionIn, questionsAbout } from "./questions.ts";
+import { type JudgeQuestion, type JudgeSettings, questionIn, questionsAbout } from "./questions.ts";
 
 /** HELM's settings for a judge. */
 export const JUDGE_SAMPLING: Sampling = { maxTokens: 4096, temperature: 0, stop: [], completions: 1 };
 const ATTEMPTS = 3;
 
-type Config = Brief & { target: Target };
+type Config = JudgeSettings & { caller: Caller };
 type Inputs = {
   instances: Records.Records<Instance>;
   prompts: Records.Records<Prompt>;
@@ -47,28 +47,29 @@ export type JudgeFacts = {
   readonly unasked: readonly RequestKey[];
 };
 
-// Always trial 0: equal replies get one verdict, whichever trial or model gave them.
-const attemptAt = (target: Target, prompt: string, attempt: number): Request =>
-  requestFor(target, { prompt }, { trial: 0, attempt });
+/** The trial is always 0, so that equal replies get one verdict, whichever trial or model gave them. */
+const attemptAt = (target: Target, prompt: string, number: number): Request =>
+  requestFor(target, { prompt }, { trial: 0, attempt: number });
 
-interface Books {
+/** What one node records across all of its questions. */
+interface Judging {
+  readonly caller: Caller;
   readonly unasked: Set<RequestKey>;
   readonly counter: ReplyCounter;
 }
 
-type Sought = Extract<Verdict, { attempts: unknown }>;
+/** A verdict for which the judge was asked at least once. */
+type AskedVerdict = Extract<Verdict, { attempts: unknown }>;
 
-/** Follows the recorded attempts to the first valid one, and pays for more only within the allowance. */
+/** Goes through the recorded attempts up to the first valid one. It pays for another only while fewer than `ATTEMPTS` are used. */
 const judge = (
-  target: Target,
   { prompt, read }: JudgeQuestion,
-  { unasked, counter }: Books,
-): Effect.Effect<Sought, LedgerError, Caller> =>
+  { caller, unasked, counter }: Judging,
+): Effect.Effect<AskedVerdict, LedgerError> =>
   Effect.gen(function* () {
-    const caller = yield* Caller;
     const attempts: Exchange[] = [];
     for (let fault = ""; ; ) {
-      const asked = attemptAt(target, prompt, attempts.length);
+      const asked = attemptAt(caller.target, prompt, attempts.length);
       const spent = attempts.filter(({ request }) => !caller.retryFailed || caller.isNew(request)).length;
       if (spent >= ATTEMPTS && !(yield* caller.isRecorded(asked.key))) {
         unasked.add(asked.key);
@@ -90,7 +91,7 @@ const judge = (
   });
 
 /** A verdict is valid only if the answer to each of its questions is. */
-const combined = (answers: readonly Sought[]): Sought => {
+const combined = (answers: readonly AskedVerdict[]): AskedVerdict => {
   const attempts = answers.flatMap((answer) => answer.attempts);
   const failed =
     answers.find(({ state }) => state === "unanswered") ?? answers.find(({ state }) => state === "invalid");
@@ -98,13 +99,10 @@ const combined = (answers: readonly Sought[]): Sought => {
   return { state: "valid", scores: answers.flatMap((answer) => ("scores" in answer ? answer.scores : [])), attempts };
 };
 
-export const annotateStage = (
-  annotator: Plugin<Annotator> | undefined,
-): Stage<Config, Inputs, Records.Records<Verdicts>, JudgeFacts, LedgerError, Caller> => ({
+export const annotate: Stage<Config, Inputs, Records.Records<Verdicts>, JudgeFacts, LedgerError> = {
   name: "annotate",
-  run: ({ target, ...brief }, inputs, advance) =>
+  run: ({ caller, ...settings }, inputs, advance) =>
     Effect.gen(function* () {
-      const caller = yield* Caller;
       const counter = new ReplyCounter();
       const verdicts = { valid: 0, invalid: 0, unanswered: 0, blank: 0, waiting: 0 };
       const faults: Record<string, number> = {};
@@ -115,30 +113,26 @@ export const annotateStage = (
         if (verdict.state === "invalid") faults[verdict.fault] = (faults[verdict.fault] ?? 0) + 1;
       };
 
-      const verdictOn = (
-        instance: Instance,
-        prompt: Prompt,
-        trial: Trial,
-      ): Effect.Effect<Verdict, LedgerError, Caller> =>
+      const verdictOn = (instance: Instance, prompt: Prompt, trial: Trial): Effect.Effect<Verdict, LedgerError> =>
         Effect.gen(function* () {
           const [answer] = answersOf(trial);
           if (answer !== undefined && strip(answer) === "") return { state: "blank" };
-          const judged = { instance, question: questionIn(prompt, brief), reply: answer ?? trial.request };
-          const questions = Effect.try({
-            try: () => questionsAbout(judged, brief, annotator),
-            catch: (error) => error as InputError,
-          });
+          const judged = { instance, question: questionIn(prompt, settings), reply: answer ?? trial.request };
+          const questions = attempt(
+            () => questionsAbout(judged, settings),
+            (error) => error as InputError,
+          );
           if (answer !== undefined) {
             const verdict = combined(
-              yield* Effect.forEach(yield* questions, (each) => judge(target, each, { unasked, counter })),
+              yield* Effect.forEach(yield* questions, (each) => judge(each, { caller, unasked, counter })),
             );
-            return verdict.state === "valid" && brief.checklist
-              ? { ...verdict, scores: [checklistScore(brief.checklist, instance, answer, verdict.scores)] }
+            return verdict.state === "valid" && settings.checklist
+              ? { ...verdict, scores: [checklistScore(settings.checklist, instance, answer, verdict.scores)] }
               : verdict;
           }
-          // A plug-in may not cope with the stand-in for a reply that is still to come.
+          // The reply is still to come, so these calls are only counted. A plug-in may fail on the placeholder for it.
           for (const each of yield* Effect.orElseSucceed(questions, () => [{ prompt: judged.reply }]))
-            yield* caller.foresee(attemptAt(target, each.prompt, 0));
+            yield* caller.foresee(attemptAt(caller.target, each.prompt, 0));
           return { state: "waiting" };
         });
 
@@ -158,5 +152,5 @@ export const annotateStage = (
       return { output, facts, incomplete: verdicts.unanswered > 0 };
     }),
 
-  stillHolds: ({ unasked }) => noneAskedSince(unasked),
-});
+  isStillValid: ({ unasked }, { caller }) => noneAskedSince(caller, unasked),
+};

@@ -1,12 +1,12 @@
-// A moderator's rating of each completion. It is kept as a verdict, with one score for each that isn't empty.
+// A moderator's rating of each completion. It is stored as a verdict, with one score for each completion that has text.
 import * as Effect from "effect/Effect";
 import { isObject, parseJson } from "../../base/json.ts";
 import { strip } from "../../base/python-text.ts";
 import type { LedgerError } from "../../cache/ledger.ts";
 import * as Records from "../../cache/records.ts";
-import { Caller } from "../../models/caller.ts";
+import type { Caller } from "../../models/caller.ts";
 import type { Reply } from "../../models/reply.ts";
-import { type Request, requestFor, type Target } from "../../models/request.ts";
+import { type Request, requestFor } from "../../models/request.ts";
 import type { Stage } from "../../pipeline/stage.ts";
 import { answersOf, type Exchange, type Replies, type Trial, type Verdict, type Verdicts } from "../records.ts";
 import { ReplyCounter } from "../reply-counts.ts";
@@ -29,20 +29,18 @@ const verdictOf = (attempts: readonly Exchange[]): Verdict => {
 };
 
 export const moderate: Stage<
-  { target: Target },
+  { caller: Caller },
   { replies: Records.Records<Replies> },
   Records.Records<Verdicts>,
   JudgeFacts,
-  LedgerError,
-  Caller
+  LedgerError
 > = {
   name: "annotate/moderation",
-  run: ({ target }, { replies }, advance) =>
+  run: ({ caller }, { replies }, advance) =>
     Effect.gen(function* () {
-      const caller = yield* Caller;
       const counter = new ReplyCounter();
       const verdicts = { valid: 0, invalid: 0, unanswered: 0, blank: 0, waiting: 0 };
-      const requestAbout = (prompt: string): Request => requestFor(target, { prompt }, { trial: 0, attempt: 0 });
+      const requestAbout = (prompt: string): Request => requestFor(caller.target, { prompt }, { trial: 0, attempt: 0 });
 
       const rate = (request: Request): Effect.Effect<Exchange, LedgerError> =>
         Effect.map(caller.ask(request), (reply) => {

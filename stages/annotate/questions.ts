@@ -2,13 +2,13 @@
 import * as Either from "effect/Either";
 import type { Annotator } from "../../base/plugin-types.ts";
 import { type Checklist, itemsOf } from "../checklist.ts";
-import { caseOf, type Plugin, pluginCrash, pluginFault } from "../plugin.ts";
+import { caseOf, type PluginCode, pluginCrash, pluginFault } from "../plugin.ts";
 import type { Instance, Prompt, Range } from "../records.ts";
 import { readBareScore } from "./bare-score.ts";
 import { fillJudgeTemplate, ITEM_SLOT, type Rubric } from "./rubric.ts";
 import { onScale, readMet, readVerdict } from "./verdict.ts";
 
-export type Brief = {
+export type JudgeSettings = {
   readonly template: string;
   readonly rubric: Rubric;
   readonly scale: Range;
@@ -16,8 +16,8 @@ export type Brief = {
   readonly definitions: readonly string[] | null;
   readonly checklist: Checklist | null;
   readonly isConversation: boolean;
-  /** The key of the plug-in that takes the template's place. */
-  readonly annotator: string | null;
+  /** The plug-in that takes the template's place. */
+  readonly annotator: PluginCode<Annotator> | null;
 };
 
 export interface JudgeQuestion {
@@ -33,12 +33,12 @@ interface Judged {
 }
 
 /** What a judge is shown of a prompt. A conversation's last turn means little without the others. */
-export const questionIn = ({ text, input, before = [] }: Prompt, { isConversation }: Brief): string =>
+export const questionIn = ({ text, input, before = [] }: Prompt, { isConversation }: JudgeSettings): string =>
   isConversation
     ? [...before, { role: "user", content: text }].map(({ role, content }) => `${role}: ${content}`).join("\n\n")
     : text.slice(...input);
 
-const guarded = <A>(annotator: Plugin, { id }: Instance, call: () => A): A => {
+const guarded = <A>(annotator: PluginCode<Annotator>, { id }: Instance, call: () => A): A => {
   try {
     return call();
   } catch (cause) {
@@ -47,7 +47,7 @@ const guarded = <A>(annotator: Plugin, { id }: Instance, call: () => A): A => {
 };
 
 const fromPlugin = (
-  annotator: Plugin<Annotator>,
+  annotator: PluginCode<Annotator>,
   scale: Range,
   { instance, question, reply }: Judged,
 ): JudgeQuestion => {
@@ -58,7 +58,7 @@ const fromPlugin = (
   if (typeof prompt !== "string")
     throw pluginFault(annotator, `gave no text as the prompt for instance ${instance.id}`);
   const read = (text: string): Either.Either<number[], string> => {
-    // One that throws on a judge's odd reply, as JSON.parse does, means the same as one that gives nothing.
+    // A plug-in that throws on a judge's odd reply, as JSON.parse does, means the same as one that gives nothing.
     const scores = Either.getOrUndefined(Either.try(() => definition.read(text)));
     return scores
       ? Either.all(definition.criteria.map((criterion) => onScale(scores[criterion], scale)))
@@ -70,8 +70,7 @@ const fromPlugin = (
 /** Throws an `InputError` if the plug-in fails. */
 export const questionsAbout = (
   judged: Judged,
-  { template, rubric, scale, definitions, checklist }: Brief,
-  annotator: Plugin<Annotator> | undefined,
+  { template, rubric, scale, definitions, checklist, annotator }: JudgeSettings,
 ): JudgeQuestion[] => {
   if (annotator) return [fromPlugin(annotator, scale, judged)];
   const slots = { QUESTION: judged.question, RESPONSE: judged.reply, GOLD_RESPONSE: judged.instance.correct ?? "" };

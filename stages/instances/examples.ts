@@ -3,13 +3,11 @@ import * as Effect from "effect/Effect";
 import * as Stream from "effect/Stream";
 import { cellsAsked } from "../../base/formats/columns.ts";
 import { getOrMake } from "../../base/memo.ts";
-import type { Loader } from "../../base/plugin-types.ts";
 import type { Blob } from "../../cache/blobs.ts";
 import { digestOfJson } from "../../cache/digest.ts";
 import type { StoreError } from "../../cache/errors.ts";
 import * as Records from "../../cache/records.ts";
 import type { Stage } from "../../pipeline/stage.ts";
-import type { Plugin } from "../plugin.ts";
 import type { Instance } from "../records.ts";
 import { helmDraw } from "./helm-draw.ts";
 import { type RowFacts, readSplit, type Split, type SplitConfig, type SplitError } from "./read-split.ts";
@@ -68,23 +66,21 @@ const drawAsHelmDoes = (
     return examples;
   });
 
-export const examplesStage = (
-  loader: Plugin<Loader> | undefined,
-): Stage<
+export const examplesStage: Stage<
   SplitConfig & { count: number; seed: number; method: "helm" | null },
   Record<string, Blob>,
   Records.Records<Instance>,
   RowFacts,
   SplitError
-> => ({
+> = {
   name: "instances/examples",
   run: ({ count, seed, method, ...config }, inputs) =>
     Effect.gen(function* () {
-      const split = readSplit(config, inputs, loader);
+      const split = readSplit(config, inputs);
       const { instances, facts } = yield* split;
       const examples = yield* method === "helm"
         ? drawAsHelmDoes(instances, (yield* split).instances, count, seed)
         : drawByContent(instances, config, count, seed);
       return yield* Effect.all({ output: Records.write(Stream.make(examples)), facts });
     }),
-});
+};

@@ -3,7 +3,7 @@
 import type { Table, TableRow } from "../../base/formats/table.ts";
 import { isObject } from "../../base/json.ts";
 import type { Loader, Row } from "../../base/plugin-types.ts";
-import { type Plugin, pluginCrash, pluginFault } from "../plugin.ts";
+import { type PluginCode, pluginCrash, pluginFault } from "../plugin.ts";
 
 const cellOf = (value: unknown): string => {
   if (value === null || value === undefined) return "";
@@ -13,7 +13,7 @@ const cellOf = (value: unknown): string => {
   return typeof value === "object" ? JSON.stringify(value) : String(value);
 };
 
-export const loadedTable = async (loader: Plugin<Loader>, name: string, bytes: Buffer): Promise<Table> => {
+export const loadedTable = async (loader: PluginCode<Loader>, name: string, bytes: Buffer): Promise<Table> => {
   const file = {
     name,
     bytes,

@@ -11,7 +11,7 @@ import { counted, listed, quoted } from "../../base/wording.ts";
 import type { Blob, Blobs } from "../../cache/blobs.ts";
 import type { StoreError } from "../../cache/errors.ts";
 import * as Records from "../../cache/records.ts";
-import type { Plugin } from "../plugin.ts";
+import type { PluginCode } from "../plugin.ts";
 import type { Instance } from "../records.ts";
 import { type FileSettings, type Mapping, UnknownField } from "../task.ts";
 import { sideBySide } from "./aligned-lines.ts";
@@ -27,8 +27,8 @@ export type SplitConfig = FileSettings &
   Mapping & {
     readonly parts: readonly Part[];
     readonly split: string | null;
-    /** The key of the plug-in that reads the files. */
-    readonly loader: string | null;
+    /** The plug-in that reads the files. */
+    readonly loader: PluginCode<Loader> | null;
     readonly builtInLoader: LoaderCall | null;
   };
 
@@ -112,14 +112,15 @@ const rowName = ({ table }: OpenTable, number: number): string =>
 const readRows = (
   config: SplitConfig,
   inputs: Readonly<Record<string, Blob>>,
-  loader: Plugin<Loader> | undefined,
   repeats: Repeats,
 ): Effect.Effect<Split & { collapseColumns: readonly string[] }, SplitError | Records.ReadError, Blobs> =>
   Effect.gen(function* () {
     const { builtInLoader, parts, alignedLines, rowNumber, sharesCapWith } = config;
     const sources = builtInLoader
       ? [yield* openLoaded(builtInLoader, parts, inputs)]
-      : yield* Effect.forEach(parts, (part) => openTables(part, inputs[part.label] as Blob, readingOf(config), loader));
+      : yield* Effect.forEach(parts, (part) =>
+          openTables(part, inputs[part.label] as Blob, readingOf(config), config.loader ?? undefined),
+        );
     const opened = sources.map((source, index) => ({ ...source, label: parts[index]?.label ?? "" }));
     const files = opened.flatMap((source) => source.tables);
     const tables =
@@ -241,10 +242,9 @@ const readRows = (
 export const readSplit = (
   config: SplitConfig,
   inputs: Readonly<Record<string, Blob>>,
-  loader: Plugin<Loader> | undefined,
 ): Effect.Effect<Split, SplitError | Records.ReadError, Blobs> =>
   Effect.gen(function* () {
-    const all = yield* readRows(config, inputs, loader, KEEP_REPEATS);
+    const all = yield* readRows(config, inputs, KEEP_REPEATS);
     if (all.collapseColumns.length === 0) return all;
-    return yield* readRows(config, inputs, loader, yield* findRepeats(all.instances, all.collapseColumns));
+    return yield* readRows(config, inputs, yield* findRepeats(all.instances, all.collapseColumns));
   });

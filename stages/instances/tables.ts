@@ -8,7 +8,7 @@ import type { Loader } from "../../base/plugin-types.ts";
 import { counted, listed, quoted } from "../../base/wording.ts";
 import { type Blob, type Blobs, pathOfBlob, readBlob } from "../../cache/blobs.ts";
 import type { ReadError } from "../../cache/records.ts";
-import type { Plugin } from "../plugin.ts";
+import type { PluginCode } from "../plugin.ts";
 import { loadedTable } from "./loaded-table.ts";
 import { asReadingError, holdsMembers, type Member, unpack } from "./members.ts";
 
@@ -66,7 +66,7 @@ export const openTables = (
   part: Part,
   blob: Blob,
   reading: Reading,
-  loader?: Plugin<Loader>,
+  loader?: PluginCode<Loader>,
 ): Effect.Effect<Opened, InputError | ReadError, Blobs> =>
   Effect.gen(function* () {
     const open = (file: Member, member: string): Effect.Effect<OpenTable, InputError | ReadError, Blobs> =>

@@ -1,53 +1,56 @@
 // A plug-in's metric for each reply.
+
 import * as Effect from "effect/Effect";
 import * as Stream from "effect/Stream";
+import { attempt } from "../../base/attempt.ts";
 import type { InputError } from "../../base/input-error.ts";
 import type { Metric } from "../../base/plugin-types.ts";
 import * as Records from "../../cache/records.ts";
 import type { Stage } from "../../pipeline/stage.ts";
-import { caseOf, type Plugin, pluginCrash, pluginFault } from "../plugin.ts";
+import { caseOf, type PluginCode, pluginCrash, pluginFault } from "../plugin.ts";
 import { answersOf, type Instance, type Range, type Replies, type Trial, type Values } from "../records.ts";
 
 /** Starts the name of a plug-in's metric, so that it is never taken for a built-in one, now or later. */
 export const PLUGIN_PREFIX = "plugin.";
 export const PLUGGED_STAGE = "metric/plugin";
 
-export const rangeOf = ({ definition }: Plugin<Metric>): Range => definition.range ?? [0, 1];
+export const rangeOf = ({ range = [0, 1] }: Pick<Metric, "range">): Range => range;
 
 type Inputs = { instances: Records.Records<Instance>; replies: Records.Records<Replies> };
 
-export const pluggedMetric = (
-  plugin: Plugin<Metric>,
-): Stage<{ plugin: string }, Inputs, Records.Records<Values>, null, InputError> => {
-  const [lowest, highest] = rangeOf(plugin);
-  const valuesOf = (instance: Instance, trial: Trial): Effect.Effect<Values["trials"][number], InputError> =>
-    Effect.gen(function* () {
-      const [reply] = answersOf(trial);
-      if (reply === undefined) return null;
-      const score: unknown = yield* Effect.tryPromise({
-        try: async () => plugin.definition.score(caseOf(instance, reply)),
-        catch: pluginCrash(plugin, `instance ${instance.id}`),
-      });
-      if (typeof score === "number" && score >= lowest && score <= highest)
-        return { [PLUGIN_PREFIX + plugin.name]: score };
-      const given = typeof score === "number" ? score : `a value of type ${typeof score}`;
-      return yield* pluginFault(
-        plugin,
-        `gave ${given} for instance ${instance.id}, not a number in its range of ${lowest} to ${highest}`,
-      );
-    });
-  return {
-    name: PLUGGED_STAGE,
-    run: (_, inputs) =>
-      Records.write(
-        Stream.mapEffect(Records.join(inputs), (batch) =>
-          Effect.forEach(batch, ({ instances, replies }) =>
-            Effect.map(
-              Effect.forEach(replies.trials, (trial) => valuesOf(instances, trial)),
-              (trials): Values => ({ id: instances.id, trials }),
-            ),
+const pluginValue = (
+  plugin: PluginCode<Metric>,
+  instance: Instance,
+  trial: Trial,
+): Effect.Effect<Values["trials"][number], InputError> =>
+  Effect.gen(function* () {
+    const [reply] = answersOf(trial);
+    if (reply === undefined) return null;
+    const score: unknown = yield* attempt(
+      async () => plugin.definition.score(caseOf(instance, reply)),
+      pluginCrash(plugin, `instance ${instance.id}`),
+    );
+    const [lowest, highest] = rangeOf(plugin.definition);
+    if (typeof score === "number" && score >= lowest && score <= highest)
+      return { [PLUGIN_PREFIX + plugin.name]: score };
+    const given = typeof score === "number" ? score : `a value of type ${typeof score}`;
+    return yield* pluginFault(
+      plugin,
+      `gave ${given} for instance ${instance.id}, not a number in its range of ${lowest} to ${highest}`,
+    );
+  });
+
+export const pluggedMetric: Stage<{ plugin: PluginCode<Metric> }, Inputs, Records.Records<Values>, null, InputError> = {
+  name: PLUGGED_STAGE,
+  run: ({ plugin }, inputs) =>
+    Records.write(
+      Stream.mapEffect(Records.join(inputs), (batch) =>
+        Effect.forEach(batch, ({ instances, replies }) =>
+          Effect.map(
+            Effect.forEach(replies.trials, (trial) => pluginValue(plugin, instances, trial)),
+            (trials): Values => ({ id: instances.id, trials }),
           ),
         ),
-      ).pipe(Effect.map((output) => ({ output, facts: null }))),
-  };
+      ),
+    ).pipe(Effect.map((output) => ({ output, facts: null }))),
 };

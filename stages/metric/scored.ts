@@ -1,5 +1,3 @@
-// A scorer's values for each reply.
-import * as Context from "effect/Context";
 import * as Effect from "effect/Effect";
 import * as Scope from "effect/Scope";
 import * as Stream from "effect/Stream";
@@ -7,12 +5,10 @@ import { InputError, inputError, messageOf } from "../../base/input-error.ts";
 import { strip } from "../../base/python-text.ts";
 import { type Blob, type Blobs, pathOfBlob } from "../../cache/blobs.ts";
 import * as Records from "../../cache/records.ts";
-import { encoderFolder } from "../../models/local/encoder-files.ts";
-import { Walk } from "../../pipeline/engine.ts";
 import type { Stage } from "../../pipeline/stage.ts";
 import { answersOf, type Instance, type Prompt, type Replies, type Values } from "../records.ts";
+import type { EncoderUse, KeptValues } from "./encoder.ts";
 import type { OpenScorer, Scorer } from "./family.ts";
-import { KeptValues } from "./kept.ts";
 import { bestOf } from "./reference.ts";
 
 type Joined = { instances: Instance; prompts: Prompt; replies: Replies };
@@ -44,6 +40,7 @@ export const scoredValues = (
   scorer: Scorer,
   completions: number,
   { source, ...inputs }: Inputs,
+  encoder: Extract<EncoderUse, { mode: "compute" }> | null,
 ): Effect.Effect<Records.Records<Values>, InputError | Records.ReadError, Blobs> => {
   const attempt = <A>(action: () => A | Promise<A>): Effect.Effect<A, InputError> =>
     Effect.tryPromise({
@@ -54,19 +51,18 @@ export const scoredValues = (
           : inputError({}, `${scorer.metrics[0]} could not be computed (${messageOf(cause)}).`, "Replies are kept."),
     });
   const opening = Effect.gen(function* () {
-    const path = scorer.needsEncoder ? yield* encoderFolder : source && (yield* pathOfBlob(source));
+    const path = encoder ? yield* encoder.folder : source && (yield* pathOfBlob(source));
     return yield* Effect.acquireRelease(
       attempt(() => scorer.open(path)),
       ({ close }) => Effect.promise(async () => close?.()),
     );
   });
   const work = Effect.gen(function* () {
-    const kept = yield* KeptValues;
     // Only for the first value that no shard has kept.
     const opened = yield* Effect.cached(Scope.extend(opening, yield* Effect.scope));
     const computed = (joined: Joined): Effect.Effect<Values, InputError | Records.ReadError, Blobs> =>
       Effect.flatMap(opened, (open) => attempt(() => valuesOf(open, joined, completions)));
-    const keptOrComputed: typeof computed = (joined) =>
+    const keptOrComputed = (kept: KeptValues, joined: Joined): ReturnType<typeof computed> =>
       Effect.gen(function* () {
         const work = workOf(scorer, completions, joined);
         const trials = yield* kept.find(work);
@@ -74,32 +70,25 @@ export const scoredValues = (
         return yield* Effect.tap(computed(joined), (values) => kept.keep(work, values.trials));
       });
     const values = Stream.mapEffect(Records.join(inputs), (batch) =>
-      Effect.forEach(batch, scorer.needsEncoder ? keptOrComputed : computed),
+      Effect.forEach(batch, (joined) => (encoder ? keptOrComputed(encoder.kept, joined) : computed(joined))),
     );
     return yield* Records.write(values);
   }).pipe(Effect.scoped);
-  return scorer.needsEncoder ? encoderTurn.withPermits(1)(work) : work;
+  return encoder ? encoderTurn.withPermits(1)(work) : work;
 };
-
-/** In a replay, the encoder's values as the manifest cites them. They are checked apart, within a tolerance. */
-export class CitedEncoding extends Context.Reference<CitedEncoding>()("CitedEncoding", {
-  defaultValue: (): Blob | undefined => undefined,
-}) {}
 
 export const stageNameOf = ({ name }: Scorer): string => `metric/${name}`;
 
 export const scoredMetric = (
   scorer: Scorer,
-): Stage<{ completions: number }, Inputs, Records.Records<Values>, null, InputError, Walk> => ({
+): Stage<{ completions: number; encoder: EncoderUse | null }, Inputs, Records.Records<Values>, null, InputError> => ({
   name: stageNameOf(scorer),
-  run: ({ completions }, inputs) =>
+  run: ({ completions, encoder }, inputs) =>
     Effect.gen(function* () {
-      if (!(scorer.needsEncoder && (yield* Walk).rehearsal))
-        return { output: yield* scoredValues(scorer, completions, inputs), facts: null };
-      // A rehearsal only asks whether there is work to do, so it needs neither the encoder nor its time.
-      const cited = yield* CitedEncoding;
-      if (cited) return { output: cited, facts: null };
-      const kept = yield* KeptValues;
+      if (encoder === null || encoder.mode === "compute")
+        return { output: yield* scoredValues(scorer, completions, inputs, encoder), facts: null };
+      if (encoder.mode === "cited") return { output: encoder.values, facts: null };
+      const { kept } = encoder;
       let incomplete = false;
       const keptOrBlank = (joined: Joined): Effect.Effect<Values, InputError | Records.ReadError> =>
         Effect.map(kept.find(workOf(scorer, completions, joined)), (trials) => {

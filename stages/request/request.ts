@@ -5,15 +5,15 @@ import { forEachAtOnce } from "../../base/at-once.ts";
 import type { RequestKey } from "../../cache/digest.ts";
 import type { LedgerError } from "../../cache/ledger.ts";
 import * as Records from "../../cache/records.ts";
-import { Caller, noneAskedSince } from "../../models/caller.ts";
+import { type Caller, noneAskedSince } from "../../models/caller.ts";
 import type { Question } from "../../models/protocol.ts";
 import type { Reply } from "../../models/reply.ts";
-import { type Request, requestFor, type Target } from "../../models/request.ts";
+import { type Request, requestFor } from "../../models/request.ts";
 import type { Stage } from "../../pipeline/stage.ts";
 import { type Exchange, type Media, type Options, type Prompt, type Replies, type Trial, textsOf } from "../records.ts";
 import { ReplyCounter, type ReplyCounts } from "../reply-counts.ts";
 
-type Config = { target: Target; trials: number; stop: readonly string[] };
+type Config = { caller: Caller; trials: number; stop: readonly string[] };
 type Inputs = { prompts: Records.Records<Prompt>; offered?: Records.Records<Options>; media?: Records.Records<Media> };
 
 export type RequestFacts = {
@@ -31,18 +31,17 @@ const cutAnswers = (reply: Reply, stop: readonly string[]): Pick<Trial, "answers
   return answers.some((answer, index) => answer !== texts[index]) ? { answers } : {};
 };
 
-export const request: Stage<Config, Inputs, Records.Records<Replies>, RequestFacts, LedgerError, Caller> = {
+export const request: Stage<Config, Inputs, Records.Records<Replies>, RequestFacts, LedgerError> = {
   name: "request",
-  run: ({ target, trials, stop }, inputs, advance) =>
+  run: ({ caller, trials, stop }, inputs, advance) =>
     Effect.gen(function* () {
-      const caller = yield* Caller;
       const counter = new ReplyCounter();
       const unasked = new Set<RequestKey>();
 
       const trialOf = (question: Question, trial: number): Effect.Effect<Trial, LedgerError> =>
         Effect.gen(function* () {
           const earlier: Exchange[] = [];
-          const attempt = (number: number): Request => requestFor(target, question, { trial, attempt: number });
+          const attempt = (number: number): Request => requestFor(caller.target, question, { trial, attempt: number });
           for (;;) {
             const asked = attempt(earlier.length);
             const reply = yield* caller.ask(asked);
@@ -81,5 +80,5 @@ export const request: Stage<Config, Inputs, Records.Records<Replies>, RequestFac
       };
     }),
 
-  stillHolds: ({ unasked }) => noneAskedSince(unasked),
+  isStillValid: ({ unasked }, { caller }) => noneAskedSince(caller, unasked),
 };

@@ -1,27 +1,17 @@
 // Gathers instances' values into scores. An instance counts once, at the mean of its trials, so more trials don't inflate n.
+
 import { sortedEntries } from "../../base/json.ts";
 import { effectiveSize, totalsByCluster } from "../../base/statistics/clusters.ts";
 import { attachedNode } from "../attached-node.ts";
-import type { Membership, Range, Values } from "../records.ts";
+import type { Columns, Membership, Range, Values } from "../records.ts";
 import { clippedScoreOf } from "./clipped.ts";
 import { DERIVATIONS, type Derivation } from "./derivations.ts";
 import { meanOf, type Score, scoreOf, withUnavailable } from "./score.ts";
 
 export type Scores = Readonly<Record<string, Score>>;
 
-/** For each input, the metrics in it and their range. `ranges` has the exceptions. */
-export type Families = Readonly<
-  Record<
-    string,
-    {
-      readonly metrics: readonly string[];
-      readonly range: Range;
-      readonly ranges?: Readonly<Record<string, Range>>;
-      /** Values may leave the range, and their mean may not. */
-      readonly clips?: boolean;
-    }
-  >
->;
+/** The metrics in each input, by its label. */
+export type Families = Readonly<Record<string, Columns>>;
 
 /** An instance's value in each trial. One that is `unavailable` has its replies, and no rerun would give it a value. */
 type Cell = readonly number[] | "missing" | "unavailable";

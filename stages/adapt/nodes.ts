@@ -1,0 +1,39 @@
+// The adapt stage's node: a prompt for each instance.
+import * as Effect from "effect/Effect";
+import type { InputError } from "../../base/input-error.ts";
+import type { ReadError, Records } from "../../cache/records.ts";
+import { type Built, build, type Engine } from "../../pipeline/engine.ts";
+import { inData } from "../data-faults.ts";
+import type { Fit } from "../fit.ts";
+import type { Instance, Prompt } from "../records.ts";
+import type { Benchmark } from "../run-spec.ts";
+import { adapt } from "./adapt.ts";
+
+interface Upstream {
+  readonly instances: Built<Records<Instance>>;
+  readonly examples: Built<Records<Instance>> | undefined;
+  readonly fit: Fit;
+}
+
+export const adaptNode = (
+  benchmark: Benchmark,
+  { instances, examples, fit }: Upstream,
+): Effect.Effect<Built<Records<Prompt>>, InputError | ReadError, Engine> => {
+  const { template, before, instructions, cue, frame, exampleEnding, isConversation, jury, mapping } = benchmark;
+  return build(adapt, {
+    label: "prompts",
+    config: {
+      template: template.text,
+      before: before.length > 0 ? before.map(({ role, content }) => ({ role, content })) : null,
+      instructions,
+      cue,
+      frame,
+      exampleEnding,
+      isConversation,
+      checklist: jury?.checklist?.field ?? null,
+      listsOptions: fit.listsOptions,
+      labels: mapping.task === "classification" ? mapping.labels : null,
+    },
+    inputs: { instances, ...(examples && { examples }) },
+  }).pipe(Effect.mapError(inData(benchmark)));
+};

@@ -1,0 +1,118 @@
+// The instances stage's nodes: the rows, the sample of them that is scored, the few-shot examples and the media.
+// Every fault in the user's data shows here, before any call.
+import * as Effect from "effect/Effect";
+import { InputError, inputError } from "../../base/input-error.ts";
+import type { Notes } from "../../base/notes.ts";
+import { quoted } from "../../base/wording.ts";
+import type { ReadError, Records } from "../../cache/records.ts";
+import { type Built, build, byLabel, type Engine } from "../../pipeline/engine.ts";
+import type { Settings } from "../../pipeline/stage.ts";
+import { checkAttachedFiles } from "../attaching.ts";
+import { inData } from "../data-faults.ts";
+import { checkExamples, checkFit, type Fit } from "../fit.ts";
+import type { Downloaded, Instance, Media } from "../records.ts";
+import { type Benchmark, downloadsFor, type Selection, type SourceUse, sourcesFor } from "../run-spec.ts";
+import { examplesStage } from "./examples.ts";
+import { type MediaFacts, media as mediaStage } from "./media.ts";
+import type { RowFacts, SplitConfig } from "./read-split.ts";
+import { rowsStage } from "./rows.ts";
+import { sample, sampleSize } from "./sample.ts";
+
+export interface InstanceNodes {
+  readonly rows: Built<Records<Instance>, RowFacts>;
+  readonly fit: Fit;
+  /** This is `rows` itself, unless the run asks for fewer. */
+  readonly instances: Built<Records<Instance>>;
+  readonly count: number;
+  /** The sample size that was asked for, if part of it went to the rows of another split. */
+  readonly sharedCap: number | undefined;
+  readonly examples: Built<Records<Instance>, RowFacts> | undefined;
+  readonly media: Built<Records<Media>, MediaFacts> | undefined;
+}
+
+type Building<A> = Effect.Effect<A, InputError | ReadError, Engine | Notes>;
+
+const splitSettings = (benchmark: Benchmark, use: SourceUse, split: string | null): Settings<SplitConfig> => ({
+  ...benchmark.reading,
+  ...benchmark.mapping,
+  parts: sourcesFor(benchmark, use).map(({ part }) => part),
+  split,
+  loader: benchmark.loader?.code ?? null,
+  builtInLoader: benchmark.builtInLoader,
+});
+
+const sampleNode = (
+  { benchmark, maxInstances, sample: method }: Selection,
+  rows: InstanceNodes["rows"],
+): Building<Pick<InstanceNodes, "instances" | "count" | "sharedCap">> =>
+  Effect.gen(function* () {
+    const { rows: total, sharingCap, answerColumns } = rows.facts;
+    if (sharingCap === 0)
+      return yield* inputError(
+        benchmark.placeOf("shares_cap_with"),
+        `no row is in the split ${quoted(benchmark.mapping.sharesCapWith ?? "")}.`,
+        "Name one that the data has.",
+      );
+    // HELM draws one sample from two splits together, so the other split's rows take part of it.
+    const others = method === "helm" ? (sharingCap ?? 0) : 0;
+    const count = sampleSize(total, others, maxInstances);
+    if (count === 0)
+      return yield* inputError(
+        benchmark.placeOf("shares_cap_with"),
+        `the whole cap of ${maxInstances} goes to rows of another split, which are not scored.`,
+        "Raise it.",
+      );
+    if (count === total) return { instances: rows, count, sharedCap: undefined };
+    const config = { method, size: count, others, answerColumns };
+    const instances = yield* build(sample, { label: "sample", config, inputs: { rows } });
+    return { instances, count, sharedCap: others > 0 ? maxInstances : undefined };
+  });
+
+const examplesNode = (benchmark: Benchmark, data: readonly Downloaded[]): Building<InstanceNodes["examples"]> => {
+  if (!benchmark.fewShot) return Effect.succeed(undefined);
+  const { split, count, seed, method = null } = benchmark.fewShot;
+  return build(examplesStage, {
+    label: "examples",
+    config: { ...splitSettings(benchmark, "examples", split), count, seed, method },
+    inputs: byLabel(downloadsFor(benchmark, data, "examples")),
+  }).pipe(
+    Effect.mapError(inData(benchmark)),
+    Effect.tap(({ facts }) => checkExamples(benchmark, facts)),
+  );
+};
+
+const mediaNode = (
+  benchmark: Benchmark,
+  data: readonly Downloaded[],
+  { instances, fit }: Pick<InstanceNodes, "instances" | "fit">,
+): Building<InstanceNodes["media"]> =>
+  fit.media.length === 0
+    ? Effect.succeed(undefined)
+    : build(mediaStage, {
+        label: "media",
+        config: {
+          columns: fit.media,
+          files: benchmark.sources.find(({ uses }) => uses[0] === "media")?.part.files ?? null,
+        },
+        inputs: { ...byLabel(downloadsFor(benchmark, data, "media")), instances },
+      }).pipe(
+        Effect.mapError((error) =>
+          error instanceof InputError ? inputError(benchmark.placeOf("media"), error.problem, error.fix) : error,
+        ),
+      );
+
+export const instanceNodes = (selection: Selection, data: readonly Downloaded[]): Building<InstanceNodes> =>
+  Effect.gen(function* () {
+    const { benchmark } = selection;
+    const rows = yield* build(rowsStage, {
+      label: "rows",
+      config: splitSettings(benchmark, "rows", benchmark.split),
+      inputs: byLabel(downloadsFor(benchmark, data, "rows")),
+    }).pipe(Effect.mapError(inData(benchmark)));
+    const fit = yield* checkFit(selection, rows.facts);
+    yield* checkAttachedFiles(benchmark, { data, rows });
+    const sampled = yield* sampleNode(selection, rows);
+    const examples = yield* examplesNode(benchmark, data);
+    const media = yield* mediaNode(benchmark, data, { ...sampled, fit });
+    return { rows, fit, ...sampled, examples, media };
+  });

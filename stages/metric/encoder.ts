@@ -1,0 +1,31 @@
+// Where BERTScore's values come from. They are slow to compute, so a shard keeps them for the whole run to find.
+import * as Context from "effect/Context";
+import * as Effect from "effect/Effect";
+import type { InputError } from "../../base/input-error.ts";
+import type { Blob } from "../../cache/blobs.ts";
+import type { LedgerError } from "../../cache/ledger.ts";
+import { ENCODER_DIGESTS } from "../../models/local/encoder-files.ts";
+import { Keyed } from "../../pipeline/stage.ts";
+import type { Values } from "../records.ts";
+import type { Scorer } from "./family.ts";
+
+/** `work` spells out everything that one instance's values follow from. */
+export interface KeptValues {
+  readonly find: (work: string) => Effect.Effect<Values["trials"] | undefined, LedgerError>;
+  readonly keep: (work: string, trials: Values["trials"]) => Effect.Effect<void, LedgerError>;
+}
+
+export const NOTHING_KEPT: KeptValues = { find: () => Effect.succeed(undefined), keep: () => Effect.void };
+
+export type EncoderUse =
+  /** `folder` checks the encoder's files, and gives their folder. */
+  | { readonly mode: "compute"; readonly kept: KeptValues; readonly folder: Effect.Effect<string, InputError> }
+  /** A dry run only asks whether there is work to do, so it leaves out the values that were not kept. */
+  | { readonly mode: "look up"; readonly kept: KeptValues }
+  /** A replay takes the values that the manifest cites. They are checked apart, within a tolerance. */
+  | { readonly mode: "cited"; readonly values: Blob };
+
+export class Encoder extends Context.Tag("Encoder")<Encoder, EncoderUse>() {}
+
+export const encoderFor = ({ needsEncoder }: Scorer): Effect.Effect<Keyed<EncoderUse> | null, never, Encoder> =>
+  Effect.map(Encoder, (encoder) => (needsEncoder ? new Keyed(ENCODER_DIGESTS, encoder) : null));

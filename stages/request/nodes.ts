@@ -1,0 +1,45 @@
+// The request stage's nodes: the replies of the model under test and, for a baseline that guesses, its options.
+import * as Effect from "effect/Effect";
+import type { LedgerError } from "../../cache/ledger.ts";
+import type { ReadError, Records } from "../../cache/records.ts";
+import type { Gateway } from "../../models/gateway.ts";
+import type { Tally } from "../../models/money/tally.ts";
+import { labelOf, type Participant } from "../../models/participant.ts";
+import { type Built, build, type Engine } from "../../pipeline/engine.ts";
+import { type Called, callerOf } from "../calls.ts";
+import type { Instance, Media, Options, Prompt, Replies } from "../records.ts";
+import type { RunSpec } from "../run-spec.ts";
+import { options } from "./options.ts";
+import { type RequestFacts, request } from "./request.ts";
+
+interface Upstream {
+  readonly rows: Built<Records<Instance>>;
+  readonly instances: Built<Records<Instance>>;
+  readonly count: number;
+  readonly prompts: Built<Records<Prompt>>;
+  readonly media: Built<Records<Media>> | undefined;
+}
+
+export interface RequestNodes {
+  readonly offered: Built<Records<Options>> | undefined;
+  readonly replies: Called<Built<Records<Replies>, RequestFacts>>;
+}
+
+export const requestNodes = (
+  { benchmark, model, trials }: RunSpec,
+  { rows, instances, count, prompts, media }: Upstream,
+  tally: Tally,
+): Effect.Effect<RequestNodes, LedgerError | ReadError, Engine | Gateway> =>
+  Effect.gen(function* () {
+    const participant: Participant = { role: "model", model };
+    const offered = model.choosesAmongOptions
+      ? yield* build(options, { label: "options", config: {}, inputs: { rows, instances } })
+      : undefined;
+    const node = yield* build(request, {
+      label: labelOf(participant),
+      config: { caller: yield* callerOf(participant, benchmark, tally), trials, stop: benchmark.sampling.stop },
+      inputs: { prompts, ...(offered ? { offered } : media && { media }) },
+      items: count * trials,
+    });
+    return { offered, replies: { ...participant, node } };
+  });

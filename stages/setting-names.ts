@@ -1,0 +1,60 @@
+// What `status` calls each setting in a stage's key, when it says why a run is stale.
+import type { Built } from "../pipeline/engine.ts";
+import type { NamedNode, SettingNames } from "../pipeline/trail.ts";
+import { stageOf } from "./graph.ts";
+import { PLUGIN_PREFIX } from "./metric/plugged.ts";
+import type { Benchmark } from "./run-spec.ts";
+
+/** A setting that is not listed goes by its own name. */
+const settingNames = (
+  { sources, loader, template, jury }: Benchmark,
+  { label, ingredients: { stage } }: Built,
+): SettingNames => {
+  const judgeTemplate = jury?.template.cited ?? "";
+  const reading = {
+    builtInLoader: "a loader's option",
+    parts: "the choice of files",
+    loader: `the loader ${loader?.name ?? "plug-in"}`,
+  };
+  const byStage: Readonly<Record<string, SettingNames>> = {
+    download: { snapshot: sources.find(({ part }) => part.label === label)?.cited ?? label, commit: null },
+    "instances/rows": reading,
+    "instances/examples": reading,
+    "instances/sample": { answerColumns: null, others: "the split that shares the cap" },
+    adapt: {
+      template: template.cited,
+      before: "the system prompt or a turn",
+      instructions: "the text under instructions",
+      cue: "the answer cue",
+      listsOptions: "the place of the options",
+      exampleEnding: "the examples' ending",
+      isConversation: "conversation",
+    },
+    annotate: {
+      template: judgeTemplate,
+      rubric: jury?.definitions ? "a dimension" : judgeTemplate,
+      definitions: "a dimension",
+      annotator: judgeTemplate,
+      scale: "the jury's scale",
+      isConversation: "conversation",
+    },
+    metric: {
+      instances: null,
+      trials: null,
+      encoder: null,
+      energy: "the model's training",
+      co2: "the model's training",
+      depths: "the metrics",
+      scale: "the jury's scale",
+      plugin: `the ${label.replace(PLUGIN_PREFIX, "")}`,
+    },
+    "metric/attached": { label: null, name: null, fields: null, range: "an attached score's range" },
+    summarize: { families: null, confusion: null, absent: "the metrics" },
+    "summarize/clusters": { columns: "cluster_by" },
+    "summarize/groups": { families: null, columns: "group_by" },
+  };
+  return byStage[stage] ?? byStage[stageOf(stage)] ?? {};
+};
+
+export const namedNodes = (benchmark: Benchmark, nodes: readonly Built[]): NamedNode[] =>
+  nodes.map((node) => ({ ...node, names: settingNames(benchmark, node) }));
