@@ -82,7 +82,7 @@ const MODELS = [
   { name: "unpriced", score: 0.5, cost: null },
 ];
 
-test("a point stands where its axis says", async () => {
+test("a point's position matches its axis", async () => {
   const { forest, cost } = await drawn(boardOf(MODELS, ["Quiz"]));
   const tick = (elements, text: string) => all(elements, "text").find((each) => each.text === text);
   expect(all(forest, "circle").map(({ cx }) => cx)).toEqual(
@@ -119,7 +119,7 @@ test("with many benchmarks, the forest plot has categories and the heat map ever
   expect(textsOf(heat)).toEqual(expect.arrayContaining(titles));
 });
 
-test("any names and scores give sound XML that holds nothing but shapes and text", () => {
+test("any names and scores give valid XML that holds nothing but shapes and text", () => {
   const name = fc.oneof(
     fc.string({ unit: "binary", maxLength: 80 }),
     fc.constantFrom(HOSTILE, "\ud800\0\uffff", "baseline/x"),
@@ -147,7 +147,7 @@ test("any names and scores give sound XML that holds nothing but shapes and text
   );
 });
 
-test("an axis holds all of its values, and its ticks read as what they are", () => {
+test("an axis holds all of its values, and its tick labels match their values", () => {
   const value = fc.oneof(
     fc.double({ min: -1e9, max: 1e9, noNaN: true }),
     fc.integer({ min: 0, max: 10 }).map((tenths) => tenths / 10),

@@ -3,7 +3,7 @@ import { looksLikeModelOutput } from "../../../jobs/onboard/field-names.ts";
 import { declared, jsonl } from "../../support/declared.ts";
 import { jury, study } from "../../support/study.ts";
 
-test("it prints the very prompts that a run sends, and calls no model", async () => {
+test("it prints the exact prompts that a run sends, and calls no model", async () => {
   const project = await study({ benchmark: { system_prompt: "Be brief." } });
   const { code, benchmarks } = await project.json("check", "cases");
   expect({ code, ...benchmarks[0] }).toMatchObject({ code: 0, instances: 6, errors: [], warnings: [] });
@@ -97,7 +97,7 @@ test("it warns of an empty question, an input that is the answer, and a shuffle 
   );
 });
 
-test("a model's output is known by its field's name", () => {
+test("a model's output is recognised by its field's name", () => {
   const outputs = [
     "pred",
     "generated_text",

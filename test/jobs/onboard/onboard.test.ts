@@ -167,7 +167,7 @@ test("the user's wording is kept byte for byte with its citation, and an open-en
   expect(project.manifest(result).about.prompt_source).toBe(flags.promptSource);
 });
 
-test("without a judge, the jury's lines wait as comments, and work once they are filled in", async () => {
+test("without a judge, the jury's lines are written as comments, and work once they are filled in", async () => {
   const files = { "qa.csv": `question,answer\nWhy is it so?,${"because ".repeat(12)}\n` };
   const project = await study({ files, behaviour: () => "3" });
   const { text, written } = await drafted(project, "qa.csv");
@@ -178,7 +178,7 @@ test("without a judge, the jury's lines wait as comments, and work once they are
   });
 });
 
-test("on a terminal it asks, takes the proposal by default, and asks again after a slip", async () => {
+test("on a terminal it asks, takes the proposal by default, and asks again after a wrong answer", async () => {
   const dir = folder({ "data.jsonl": jsonl(four((i) => ({ choices: OPTIONS, label: 1 + (i % 2), story: "Once." }))) });
   const typed = ["lable", "", "", "", "", "n", "question", "", "priv", "mine"];
   const told: string[] = [];
@@ -195,7 +195,7 @@ test("on a terminal it asks, takes the proposal by default, and asks again after
   expect(typed).toEqual([]);
 });
 
-test("rows with images or no answer are never dropped without a word", async () => {
+test("rows with images or no answer are never dropped silently", async () => {
   const rows = jsonl(four((i) => ({ answer: i === 3 ? "" : `a${i}`, image: i === 0 ? "scans/0.png" : "" })));
   const dir = folder({ "data.jsonl": rows, "scans/0.png": png("0") });
   const without = await drafted(dir, "data.jsonl");

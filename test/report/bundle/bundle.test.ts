@@ -8,7 +8,7 @@ import { blobPath, failures, forgeManifest, repairChecksums } from "../../suppor
 import { jobIn } from "../../support/jobs.ts";
 import { study } from "../../support/study.ts";
 
-test("a stranger with no store replays a folder or a zip, and is left with no file", async () => {
+test("someone with no store can verify a folder or a zip, and no file is left behind", async () => {
   const project = await bundled();
   expect(project.bundle.id).toBe(`sha256:${sha256(project.read("bag/manifest-sha256.txt"))}`);
   expect((await project.json("bundle", "-o", "out/paper.zip")).id).toBe(project.bundle.id);

@@ -40,7 +40,7 @@ test("importing twice adds nothing, and bundling again gives the same id", async
   expect((await stranger.json("bundle", "-o", "again")).id).toBe(author.bundle.id);
 });
 
-test("a model with a revision or headers is known by its replies alone, and no key or permission is carried over", async () => {
+test("a model with a revision or headers reuses the bundle's replies, and no key or permission is carried over", async () => {
   const author = await bundled({ model: { revision: "r1", allow_private: true, headers: { "x-team": "ward-7" } } });
   const stranger = folder();
   await stranger.json("import", author.bag);
@@ -56,7 +56,7 @@ test("a model with a revision or headers is known by its replies alone, and no k
   });
 });
 
-test("a reply that was already here keeps its place, and the project's own files are left alone", async () => {
+test("a reply that was already in the store is still the one used, and the project's own files are left alone", async () => {
   const author = await bundled({ model: { revision: "r1" } });
   const rival = await study({
     model: { revision: "r1" },

@@ -99,7 +99,7 @@ test("text is withheld as soon as the file says private, before any rerun", asyn
   expect(marked(project, "later")).toEqual([]);
 });
 
-test("nor is it included once that file has moved, has a mistyped access, or came by import", async () => {
+test("text stays withheld if the benchmark file has moved, has a mistyped access, or was imported", async () => {
   const project = await patients("public");
   const colleague = folder();
   await colleague.json("import", project.bag);
@@ -114,7 +114,7 @@ test("nor is it included once that file has moved, has a mistyped access, or cam
   expect([marked(colleague, "later"), marked(project, "later")]).toEqual([[], []]);
 });
 
-test("beside the holder's store, a bundle that cites other replies can't hide behind having no text", async () => {
+test("a bundle without text that cites other replies fails when checked against the data holder's store", async () => {
   const options = { benchmark: { access: "private" }, model: { allow_private: true, revision: "r1" } };
   const holder = await bundled(options);
   const forger = await bundled({ ...options, behaviour: (call) => (call.model === "m" ? "maybe" : agreeable(call)) });

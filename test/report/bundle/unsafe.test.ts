@@ -68,7 +68,7 @@ test.each([
   expect([(await dir.json("import", "inner/b.zip")).code, dir.filesUnder(".")]).toEqual([1, ["inner/b.zip"]]);
 });
 
-test("an entry's fault waits for its reader, however slow that is to start", async () => {
+test("an error in opening an entry reaches its reader, however late that starts reading", async () => {
   const dir = folder({ "b.zip": understated(await zipOf([["a", Buffer.alloc(1000)]])), "bag/gone": "" });
   const file = (name: string) => userFile(dir.path(name), dir.root);
   const readLate = async (entries: ArchiveEntry[]) => {

@@ -61,7 +61,7 @@ test("a leaderboard averages, ranks and prices a suite, and cites its runs in a 
   expect(await boardOf(project)).toEqual(board);
 });
 
-test("it is cached, explained and verified by its id, and the store's own commands pass it by", async () => {
+test("it is cached, explained and verified by its id, and fsck and gc leave it alone", async () => {
   const project = await study({ behaviour });
   await project.report({ entries: entries(["bench.yaml"]) });
   const { manifest } = await boardOf(project);
@@ -124,7 +124,7 @@ test.each([
   },
 );
 
-test("a smoke test never stands for a full run, and an incomplete result is not ranked", async () => {
+test("a smoke test never replaces a full run, and an incomplete result is not ranked", async () => {
   const project = await study({
     behaviour: (call) =>
       call.model === "judge-a" && call.prompt.includes("case 5") ? { status: 400 } : behaviour(call),

@@ -9,12 +9,12 @@ import { verdict } from "../../support/stand-in.ts";
 import { csv, jury, study } from "../../support/study.ts";
 
 const numberIn = (prompt: string) => Number(/case (\d+)/.exec(prompt)[1]);
-const merit = (prompt: string) => 1 + (numberIn(prompt) % 4);
+const quality = (prompt: string) => 1 + (numberIn(prompt) % 4);
 
 /** Judge b is a point kinder than a, and has no verdict on case 0. Case 7 gets an empty reply. */
 const behaviour = ({ model, prompt }) => {
-  if (model === "judge-b") return numberIn(prompt) === 0 ? "No idea." : verdict(merit(prompt) + 1);
-  if (prompt.includes("<rubric_criteria>")) return verdict(merit(prompt));
+  if (model === "judge-b") return numberIn(prompt) === 0 ? "No idea." : verdict(quality(prompt) + 1);
+  if (prompt.includes("<rubric_criteria>")) return verdict(quality(prompt));
   return numberIn(prompt) === 7
     ? ""
     : `=1+1; "à jeun",\n${numberIn(prompt) === 1 ? "long ".repeat(7000) : model.length}`;
@@ -81,8 +81,8 @@ test("a sheet is blind and safe, and reads back from a spreadsheet after the jur
     const lines = rows.map((row, index) => [row.item, '"é;\n"', ...marksOf(row, index)].join(";")).reverse();
     s.write(name, Buffer.from(["item;reply;accuracy (1 to 5);clarity (1 to 5)", ...lines].join("\r\n"), "latin1"));
   };
-  save("one.csv", ({ prompt }) => [`${merit(prompt)},5`, `${merit(prompt)},5`]);
-  save("two.csv", ({ prompt }, index) => [index > 1 ? merit(prompt) : "", index > 0 ? merit(prompt) + 1 : ""]);
+  save("one.csv", ({ prompt }) => [`${quality(prompt)},5`, `${quality(prompt)},5`]);
+  save("two.csv", ({ prompt }, index) => [index > 1 ? quality(prompt) : "", index > 0 ? quality(prompt) + 1 : ""]);
   const { ratings, warnings } = await examined(s, { ratings: ["one.csv", "two.csv"] });
   expect(ratings.overall).toMatchObject({ items: 14, ratings: 26, raters: 2, icc: { value: 1 } });
   expect(ratings.overall.raters_mean - ratings.overall.jury_mean).toBeCloseTo(0.5, 12);
@@ -116,7 +116,7 @@ test("text goes on a sheet only if it is public today, or with --include-text", 
   expect(s.read("sheet.csv")).toContain("Is case 0 urgent?");
 });
 
-test("a file that brings the jury's scores needs no result", async () => {
+test("a ratings file that has the jury's scores needs no result", async () => {
   const rows = [
     ["username", "dataset_name", "instance_id", "clarity", "llm_clarity"],
     ...["1,1", "3,2", "2,3", "4,4"].map((marks, index) => ["r1", "notes", `id${index}`, ...marks.split(",")]),

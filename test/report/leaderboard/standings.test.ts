@@ -52,7 +52,7 @@ test("a benchmark counts once, however many columns it has", () => {
   expect(macro_average.value).toBe(0.5);
 });
 
-test("a lead that is sure on each benchmark, but turns on which were chosen, parts no one", () => {
+test("models are not told apart if the winner depends on which benchmarks were chosen", () => {
   const ranges = (leads: number[]) =>
     placingsOf(
       ["a", "b"],
@@ -79,7 +79,7 @@ test.each([1, 3, 8])("over %i benchmarks, six equal models are rarely told apart
   expect(Array.from({ length: 100 }, isFalse).filter(Boolean).length).toBeLessThanOrEqual(7);
 });
 
-test("instances of one patient, and a few like differences, are weak evidence", () => {
+test("instances of one patient, and a few equal differences, are weak evidence", () => {
   const differences = marks(20, 40).map((mark) => (mark ? 0.5 : 0));
   expect(pValueOf(pairedGap(differences))).toBeLessThan(1e-5);
   expect(
