@@ -1,4 +1,5 @@
-// Connects the download stage to a project: its folder, its store, and the pins in its lock file.
+// Connects the download stage to a project: its folder, its store, and the pins in its lock file. It also gives the
+// project a way to fetch the files that hold cited prompts.
 import * as Effect from "effect/Effect";
 import type * as Layer from "effect/Layer";
 import type { Notes } from "../../base/notes.ts";

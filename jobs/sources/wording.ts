@@ -14,6 +14,7 @@ import { sourcesFor } from "./sources.ts";
 const WITHOUT_A_NETWORK =
   'With no network, "titer store add DIR" takes it from a copy, such as the helm folder of crfm-helm 0.5.16.';
 
+/** Cited prompts are needed while the plan is made, before the store is open, so `fetch` opens the store itself. */
 export const withFetching = (found: Omit<Project, "fetch">, { offline }: SourceFlags): Project => {
   const fetched = new Map<string | undefined, Buffer>();
   const fetch = (source: Source): Effect.Effect<Buffer, InputError, Notes> =>
