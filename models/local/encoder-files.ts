@@ -1,8 +1,10 @@
-// The files of the encoder behind BERTScore. They are pinned here, so what is installed can't change a score.
+// Finds, checks and downloads the files of the encoder behind BERTScore. Their digests are fixed here, so that a score
+// doesn't depend on what happens to be installed.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import * as Context from "effect/Context";
 import * as Effect from "effect/Effect";
+import { attempt } from "../../base/attempt.ts";
 import type { Environment } from "../../base/http/client.ts";
 import { type InputError, inputError, messageOf } from "../../base/input-error.ts";
 import { type Notes, warn } from "../../base/notes.ts";
@@ -22,21 +24,21 @@ export class EncoderEnvironment extends Context.Reference<EncoderEnvironment>()(
 
 const checkFile = (path: string, pinned: string, env: Environment): Effect.Effect<void, InputError> =>
   Effect.gen(function* () {
-    const unfit = (why: string): InputError =>
+    const unusable = (why: string): InputError =>
       inputError(
         { file: path },
         `BERTScore needs this file of ${SOURCE.repository} with the digest ${pinned}, and ${why}.`,
         env.TITER_MIRROR ? "Put that file in the mirror." : "Delete its folder, and run again to download it.",
       );
-    if (!existsSync(path)) return yield* unfit("it is missing");
-    const found = yield* Effect.try({
-      try: () => rememberedDigest(path, env),
-      catch: (cause) => unfit(`it can't be read (${messageOf(cause)})`),
-    });
-    if (found !== pinned) return yield* unfit(`it is ${found}`);
+    if (!existsSync(path)) return yield* unusable("it is missing");
+    const found = yield* attempt(
+      () => rememberedDigest(path, env),
+      (cause) => unusable(`it can't be read (${messageOf(cause)})`),
+    );
+    if (found !== pinned) return yield* unusable(`it is ${found}`);
   });
 
-/** The folder, once the runtime and every file have been checked. It downloads nothing. */
+/** Gives the encoder's folder, after checking the runtime and every file. It downloads nothing. */
 export const encoderFolder = (env: Environment): Effect.Effect<string, InputError> =>
   Effect.gen(function* () {
     const folder = folderOf(SOURCE, env);
@@ -51,6 +53,7 @@ export const encoderFolder = (env: Environment): Effect.Effect<string, InputErro
     return folder;
   });
 
+/** Downloads the encoder if it is missing and that is allowed, and then checks it. */
 export const readyEncoder = (env: Environment, mayDownload: boolean): Effect.Effect<void, InputError, Notes> =>
   Effect.gen(function* () {
     const folder = folderOf(SOURCE, env);
