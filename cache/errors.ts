@@ -1,6 +1,7 @@
 // The ways in which the store can fail, and the converters that `attempt` takes to report them.
 import * as Data from "effect/Data";
-import * as Effect from "effect/Effect";
+import type * as Effect from "effect/Effect";
+import { attempt } from "../base/attempt.ts";
 import { codeOf, messageOf } from "../base/input-error.ts";
 import type { BlobDigest } from "./digest.ts";
 
@@ -34,11 +35,8 @@ export const indexError: (cause: unknown) => StoreError = storeError("use the st
 export const inspectionError: (cause: unknown) => StoreError = storeError("read the store");
 export const ledgerReadError: (cause: unknown) => StoreError = storeError("read the reply ledger");
 
-export const storeTry = <A>(doing: string, action: () => A): Effect.Effect<A, StoreError> =>
-  Effect.try({ try: action, catch: (cause) => new StoreError({ doing, cause }) });
-
-export const storeTryAsync = <A>(doing: string, action: () => Promise<A>): Effect.Effect<A, StoreError> =>
-  Effect.tryPromise({ try: action, catch: (cause) => new StoreError({ doing, cause }) });
+export const storeTry = <A>(doing: string, action: () => A): Effect.Effect<Awaited<A>, StoreError> =>
+  attempt(action, storeError(doing));
 
 /** Whether SQLite failed because another connection holds the lock. */
 export const isBusy = (cause: unknown): boolean => codeOf(cause)?.startsWith("SQLITE_BUSY") === true;

@@ -14,7 +14,7 @@ import { Notes } from "../base/notes.ts";
 import type { RequestKey } from "./digest.ts";
 import { ledgerReadError, type StoreError, storeError } from "./errors.ts";
 import { StoreFolder } from "./folder.ts";
-import { type Entry, type EntryKind, type EntryOf, type LedgerEntry, toStored } from "./ledger-entry.ts";
+import type { Entry, EntryKind, EntryOf, LedgerEntry } from "./ledger-entry.ts";
 import { addToIndex, type Location, locationsOf, makeRefresh } from "./ledger-index.ts";
 import { reservedSpaceAt } from "./reserved-space.ts";
 import { SEGMENT_FORMAT, SEGMENT_SUFFIX } from "./segment.ts";
@@ -66,15 +66,7 @@ export class Ledger extends Context.Tag("Ledger")<Ledger, LedgerCore & ReplyMeth
 /** Code that wraps a ledger replaces its core methods and calls this, so that the wrapping applies to every kind. */
 export const withReplyMethods = (core: LedgerCore): Ledger["Type"] => ({
   ...core,
-  // jobs/run/kept-values.ts looks its values up through this method, so they are given in their stored form.
-  find: (key) =>
-    Effect.flatMap(
-      core.findEntry("reply", key),
-      (reply): ReturnType<ReplyMethods["find"]> =>
-        reply
-          ? Effect.succeed(reply)
-          : Effect.map(core.findEntry("values", key), (values) => values && toStored(values)),
-    ),
+  find: (key) => core.findEntry("reply", key),
   findAll: (key) => core.findEntries("reply", key),
   record: (owner, reply, until) => core.recordEntry(owner, { ...reply, kind: "reply" }, until),
 });

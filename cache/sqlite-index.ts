@@ -7,7 +7,7 @@ import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 import * as Schedule from "effect/Schedule";
 import { attempt } from "../base/attempt.ts";
-import { indexError, isBusy, type StoreError, storeError, storeTry } from "./errors.ts";
+import { indexError, isBusy, type StoreError, storeError } from "./errors.ts";
 import { type Folder, StoreFolder } from "./folder.ts";
 import { type GroupCommit, groupCommit } from "./group-commit.ts";
 import { Writer } from "./writer.ts";
@@ -57,7 +57,7 @@ export interface Sql {
 
 export class Index extends Context.Tag("Index")<Index, Sql>() {}
 
-export const useIndex = <A>(action: () => A): Effect.Effect<A, StoreError> => storeTry("use the store's index", action);
+export const useIndex = <A>(action: () => A): Effect.Effect<Awaited<A>, StoreError> => attempt(action, indexError);
 
 const sqlOver = (database: Database.Database, exclusively: Sql["exclusively"]): Sql => {
   const statements = new Map<string, Database.Statement>();

@@ -8,8 +8,6 @@ import type { Endpoint } from "./model.ts";
  * machine.
  */
 export const LOOPBACK = "loopback";
-/** Heavy metrics' values, which are kept as replies are. */
-export const VALUES = "values";
 
 const THIS_MACHINE = /^((.+\.)?localhost\.?|127(\.\d+){3}|0\.0\.0\.0|\[::1?\]|\[::ffff:7f[\da-f]{2}:[\da-f]+\])$/;
 

@@ -21,18 +21,18 @@ export const FROM_REMOTE = "remote";
 export const labelOf = (benchmark: string): string =>
   `${benchmark.replace(/[^\w-]+/g, "_").slice(0, 60)}-${hexOf(digestOf(benchmark)).slice(0, 12)}`;
 
-export const folderOf = (benchmark: string): string => `${REPLIES}/${labelOf(benchmark)}`;
+export const benchmarkFolder = (benchmark: string): string => `${REPLIES}/${labelOf(benchmark)}`;
 
 export const isSubfolder = (name: string): boolean => /^[a-z0-9]{1,32}$/.test(name);
 
-export const objectName = (benchmark: string, shelf: string, hex: string): string =>
-  `${folderOf(benchmark)}/${shelf}/${hex}.segment`;
+export const objectName = (benchmark: string, subfolder: string, hex: string): string =>
+  `${benchmarkFolder(benchmark)}/${subfolder}/${hex}.segment`;
 
-export const purgeName = (benchmark: string, at: number): string => `${folderOf(benchmark)}/purged-${at}`;
+export const purgeName = (benchmark: string, at: number): string => `${benchmarkFolder(benchmark)}/purged-${at}`;
 
 /** A ledger segment in a remote store. `hex` is its digest. */
 export interface RemoteSegment extends ListedObject {
-  readonly shelf: string;
+  readonly subfolder: string;
   readonly hex: string;
 }
 
@@ -45,14 +45,14 @@ export interface RemoteContents {
 }
 
 /** It ignores any other name, such as that of a file that is still being written. */
-export const holdingIn = (listing: readonly ListedObject[], benchmark: string): RemoteContents => {
-  const folder = `${folderOf(benchmark)}/`;
+export const contentsIn = (listing: readonly ListedObject[], benchmark: string): RemoteContents => {
+  const folder = `${benchmarkFolder(benchmark)}/`;
   const objects: RemoteSegment[] = [];
   let purgedAt = 0;
   for (const listed of listing.filter(({ name }) => name.startsWith(folder))) {
     const rest = listed.name.slice(folder.length);
-    const [, shelf, hex] = /^([a-z0-9]+)\/([0-9a-f]{64})\.segment$/.exec(rest) ?? [];
-    if (shelf && hex) objects.push({ ...listed, shelf, hex });
+    const [, subfolder, hex] = /^([a-z0-9]+)\/([0-9a-f]{64})\.segment$/.exec(rest) ?? [];
+    if (subfolder && hex) objects.push({ ...listed, subfolder, hex });
     purgedAt = Math.max(purgedAt, Number(/^purged-(\d{1,15})$/.exec(rest)?.[1] ?? 0));
   }
   return { objects: objects.sort((a, b) => a.at - b.at || (a.name < b.name ? -1 : 1)), purgedAt };

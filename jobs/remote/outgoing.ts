@@ -27,7 +27,7 @@ export interface OutgoingLine {
   /** The access in its segment's header. */
   readonly access: string | null;
   /** The subfolder to use if the line doesn't name one. */
-  readonly shelf?: string;
+  readonly subfolder?: string;
 }
 
 export interface StoredResult {
@@ -51,7 +51,7 @@ export function* linesIn(segments: readonly StoredSegment[]): Generator<Outgoing
       if (line.at(-1) === NEWLINE) yield { line, access: header?.access ?? null };
 }
 
-type UsedReply = Location & { readonly shelf: string };
+type UsedReply = Location & { readonly subfolder: string };
 
 /**
  * Locates the replies that a result used. This finds replies that its benchmark's segments can't place: imported ones,
@@ -63,10 +63,10 @@ export const repliesUsedBy = ({ path }: StoredResult): Effect.Effect<UsedReply[]
     const used: UsedReply[][] = [];
     for (const { model, node } of respondentsOf(manifest)) {
       if (isFromHelm(model.endpoint) || !(yield* allSound([node.output]))) continue;
-      const [{ requests }, shelf] = [yield* pinnedBy(manifest, node), shelfOf(model.endpoint)];
+      const [{ requests }, subfolder] = [yield* pinnedBy(manifest, node), shelfOf(model.endpoint)];
       used.push(
         yield* attempt(
-          () => [...requests].flatMap((key) => locationsOf(index, key).map((at) => ({ ...at, shelf }))),
+          () => [...requests].flatMap((key) => locationsOf(index, key).map((at) => ({ ...at, subfolder }))),
           indexError,
         ),
       );
@@ -84,10 +84,10 @@ export function* linesAt(
   used: readonly UsedReply[],
 ): Generator<OutgoingLine> {
   const headers = new Map(segments.map(({ name, header }) => [name, header]));
-  for (const { segment, start, length, shelf } of used) {
+  for (const { segment, start, length, subfolder } of used) {
     if (!headers.has(segment)) continue;
     const [header, line] = [headers.get(segment), readRange(join(ledger, segment), start, length)];
     const whole = line.at(-1) === NEWLINE ? line : Buffer.concat([line, Buffer.of(NEWLINE)]);
-    yield { line: whole, access: header ? header.access : "private", shelf };
+    yield { line: whole, access: header ? header.access : "private", subfolder };
   }
 }

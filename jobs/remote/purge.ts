@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect";
 import type { InputError } from "../../base/input-error.ts";
 import type { Notes } from "../../base/notes.ts";
 import type { Project } from "../../project/project.ts";
-import { folderOf, holdingIn, purgeName, REMOTE_FORMAT } from "./layout.ts";
+import { benchmarkFolder, contentsIn, purgeName, REMOTE_FORMAT } from "./layout.ts";
 import { openRemote, type Remote } from "./open.ts";
 import { remoteOf } from "./settings.ts";
 
@@ -14,7 +14,7 @@ import { remoteOf } from "./settings.ts";
 export const purgeRemote = (remote: Remote, benchmark: string, now: number): Effect.Effect<void, InputError> =>
   Effect.gen(function* () {
     yield* remote.put(purgeName(benchmark, now), `${JSON.stringify({ format: REMOTE_FORMAT })}\n`);
-    const listing = yield* remote.list(folderOf(benchmark));
+    const listing = yield* remote.list(benchmarkFolder(benchmark));
     // The pattern matches half-written files too.
     const toDelete = listing.filter(({ name }) => /^[\w/-]+\/[0-9a-f]{64}\.segment[\w.-]*$/.test(name));
     yield* Effect.forEach(toDelete, ({ name }) => remote.remove(name), { concurrency: 8, discard: true });
@@ -24,7 +24,7 @@ export const purgeRemote = (remote: Remote, benchmark: string, now: number): Eff
 export const remainingAtRemote = (project: Project, benchmark: string): Effect.Effect<string[], never, Notes> =>
   Effect.gen(function* () {
     const remote = yield* openRemote(yield* remoteOf(project), project.env, "read");
-    return holdingIn(yield* remote.list(folderOf(benchmark)), benchmark).objects.length > 0
+    return contentsIn(yield* remote.list(benchmarkFolder(benchmark)), benchmark).objects.length > 0
       ? [`${remote.shown} still has its replies. To delete them for everyone, purge it again with --remote.`]
       : [];
   }).pipe(

@@ -18,7 +18,7 @@ import { FROM_REMOTE } from "./layout.ts";
 import type { Remote } from "./open.ts";
 import { resultsIn } from "./outgoing.ts";
 import { type PushSources, pushBenchmark } from "./push.ts";
-import { BENCHMARKS_AT_ONCE, type Wanted } from "./wanted.ts";
+import { BENCHMARKS_AT_ONCE, type WantedBenchmark } from "./wanted.ts";
 import { whyWithheld } from "./withheld.ts";
 
 /**
@@ -27,7 +27,7 @@ import { whyWithheld } from "./withheld.ts";
  */
 export const pushNew = (
   connect: Effect.Effect<Remote, InputError, Notes>,
-  wanted: readonly Wanted[],
+  wanted: readonly WantedBenchmark[],
   scope: string,
 ): Effect.Effect<void, Error, Store | Notes> =>
   Effect.gen(function* () {

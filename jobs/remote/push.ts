@@ -13,14 +13,14 @@ import { checksumIn, decodeEntry, encodeLine, SEGMENT_FORMAT } from "../../cache
 import type { Store } from "../../cache/store.ts";
 import type { AuditError } from "../../manifests/audit/outputs.ts";
 import { LOOPBACK } from "../../models/shelf.ts";
-import { FROM_REMOTE, folderOf, holdingIn, isSubfolder, objectName } from "./layout.ts";
+import { benchmarkFolder, contentsIn, FROM_REMOTE, isSubfolder, objectName } from "./layout.ts";
 import type { Remote } from "./open.ts";
 import { linesAt, linesIn, type OutgoingLine, repliesUsedBy, type StoredResult } from "./outgoing.ts";
 import { receiptsFor } from "./receipts.ts";
 import { UploadBuffer } from "./upload-buffer.ts";
-import { exposure, isGuarded, type WithheldReason } from "./withheld.ts";
+import { exposureWarnings, isRestricted, type WithheldReason } from "./withheld.ts";
 
-export interface Shared {
+export interface SharedBenchmark {
   readonly name: string;
   /** The access that the benchmark is declared to have today. */
   readonly access: Access | null;
@@ -44,7 +44,7 @@ type Step<A> = Effect.Effect<A, AuditError | InputError, Store | Notes>;
 
 export const pushBenchmark = (
   remote: Remote,
-  shared: Shared,
+  shared: SharedBenchmark,
   { segments, results, isDue = (): boolean => true }: PushSources,
 ): Step<Sent> =>
   Effect.gen(function* () {
@@ -52,13 +52,13 @@ export const pushBenchmark = (
     const folder = yield* StoreFolder;
     const own = results.filter((result) => result.benchmark === benchmark);
     // The results' access counts too, since another project that uses this store may have made the benchmark private.
-    const guarded = [shared, ...own].map(({ access }) => access).find(isGuarded);
-    const holding = holdingIn(yield* remote.list(folderOf(benchmark)), benchmark);
-    yield* Effect.forEach(exposure(remote, shared, holding), warn);
+    const restricted = [shared, ...own].map(({ access }) => access).find(isRestricted);
+    const remoteContents = contentsIn(yield* remote.list(benchmarkFolder(benchmark)), benchmark);
+    yield* Effect.forEach(exposureWarnings(remote, shared, remoteContents), warn);
 
     const receipts = receiptsFor(folder, benchmark);
     const alreadySent = yield* attempt(
-      () => new Set(holding.objects.flatMap(({ hex }) => receipts.linesOf(hex) ?? [])),
+      () => new Set(remoteContents.objects.flatMap(({ hex }) => receipts.linesOf(hex) ?? [])),
       ledgerReadError,
     );
     const [uploads, withheld, sent] = [new UploadBuffer(), new Map<string, WithheldReason>(), { replies: 0, bytes: 0 }];
@@ -67,13 +67,13 @@ export const pushBenchmark = (
       const checksum = checksumIn(line);
       const entry = alreadySent.has(checksum) ? undefined : decodeEntry(line);
       if (entry === undefined) return;
-      const [shelf = "", access] = [toStored(entry).shelf ?? given.shelf, guarded ?? given.access];
-      if (isGuarded(access) && !remote.allowPrivate) withheld.set(checksum, "private");
-      else if (entry.at <= holding.purgedAt) withheld.set(checksum, "purged");
-      else if (shelf === LOOPBACK) withheld.set(checksum, "loopback");
-      else if (!isSubfolder(shelf)) withheld.set(checksum, "untraced");
+      const [subfolder = "", access] = [toStored(entry).shelf ?? given.subfolder, restricted ?? given.access];
+      if (isRestricted(access) && !remote.allowPrivate) withheld.set(checksum, "private");
+      else if (entry.at <= remoteContents.purgedAt) withheld.set(checksum, "purged");
+      else if (subfolder === LOOPBACK) withheld.set(checksum, "loopback");
+      else if (!isSubfolder(subfolder)) withheld.set(checksum, "untraced");
       else {
-        uploads.add(shelf, access, line);
+        uploads.add(subfolder, access, line);
         alreadySent.add(checksum);
         withheld.delete(checksum);
       }
@@ -82,10 +82,10 @@ export const pushBenchmark = (
     const sendLargest: Step<boolean> = Effect.gen(function* () {
       const upload = uploads.takeLargest();
       if (upload === undefined) return false;
-      const { shelf, access, lines, bytes } = upload;
+      const { subfolder, access, lines, bytes } = upload;
       const content = encodeLine({ format: SEGMENT_FORMAT, store: FROM_REMOTE, benchmark, access }) + lines.join("");
       const hex = hexOf(digestOf(content));
-      yield* remote.put(objectName(benchmark, shelf, hex), content);
+      yield* remote.put(objectName(benchmark, subfolder, hex), content);
       yield* attempt(() => receipts.keep(hex, lines.map(checksumIn)), storeWriteError);
       sent.replies += lines.length;
       sent.bytes += bytes;

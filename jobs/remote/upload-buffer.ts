@@ -5,7 +5,7 @@ import { getOrMake } from "../../base/memo.ts";
 const MAX_BYTES = 16 << 20;
 
 interface Upload {
-  readonly shelf: string;
+  readonly subfolder: string;
   readonly access: string | null;
   readonly lines: string[];
   bytes: number;
@@ -19,8 +19,12 @@ export class UploadBuffer {
     return this.#bytes >= MAX_BYTES;
   }
 
-  add(shelf: string, access: string | null, line: Buffer): void {
-    const upload = getOrMake(this.#open, `${shelf} ${access}`, (): Upload => ({ shelf, access, lines: [], bytes: 0 }));
+  add(subfolder: string, access: string | null, line: Buffer): void {
+    const upload = getOrMake(
+      this.#open,
+      `${subfolder} ${access}`,
+      (): Upload => ({ subfolder, access, lines: [], bytes: 0 }),
+    );
     upload.lines.push(line.toString());
     upload.bytes += line.length;
     this.#bytes += line.length;

@@ -6,7 +6,7 @@ import type { RemoteSettings } from "./settings.ts";
 export type WithheldReason = "private" | "loopback" | "purged" | "untraced" | "undeclared";
 
 /** `isPrivate` for an access that was read from a file and not validated. */
-export const isGuarded = (access: unknown): access is Access => isPrivate(access as Access);
+export const isRestricted = (access: unknown): access is Access => isPrivate(access as Access);
 
 export const whyWithheld = (reason: WithheldReason, benchmark: string, shown: string): string =>
   ({
@@ -18,12 +18,12 @@ export const whyWithheld = (reason: WithheldReason, benchmark: string, shown: st
   })[reason];
 
 /** Gives a warning if a benchmark became private after its replies were pushed. */
-export const exposure = (
+export const exposureWarnings = (
   { allowPrivate, shown }: RemoteSettings,
   { name, access }: { readonly name: string; readonly access: unknown },
   { objects }: RemoteContents,
 ): string[] =>
-  isGuarded(access) && !allowPrivate && objects.length > 0
+  isRestricted(access) && !allowPrivate && objects.length > 0
     ? [
         `${name} is ${access}, and ${shown}, which may not hold such text, already has replies for it. "titer store purge --remote" deletes them, here too.`,
       ]

@@ -1,5 +1,5 @@
-// A shard's heavy values go in the ledger: it is all that reaches another machine, through a folder or a remote store.
-
+// Provides BERTScore's encoder, and keeps its values in the ledger. They are slow to compute, and the ledger is the
+// only part of a store that reaches other machines both through a shared folder and through a remote store.
 import * as Clock from "effect/Clock";
 import * as Context from "effect/Context";
 import * as Effect from "effect/Effect";
@@ -9,7 +9,6 @@ import * as Schema from "effect/Schema";
 import { digestOf, type RequestKey } from "../../cache/digest.ts";
 import { Ledger, type Owner } from "../../cache/ledger.ts";
 import { EncoderEnvironment, encoderFolder } from "../../models/local/encoder-files.ts";
-import { VALUES } from "../../models/shelf.ts";
 import { Walk } from "../../pipeline/engine.ts";
 import { Release } from "../../pipeline/release.ts";
 import { Encoder, type KeptValues } from "../../stages/metric/encoder.ts";
@@ -20,12 +19,15 @@ const readValues = Schema.decodeUnknownOption(
   Schema.parseJson(Schema.Array(Schema.NullOr(Schema.Record({ key: Schema.String, value: Schema.Number })))),
 );
 
-/** Whether a whole run keeps its values too, as it does for a remote store. */
+/** Whether a run that is not a shard also records its values. It does when it has a remote store to push to. */
 export class SharesValues extends Context.Reference<SharesValues>()("SharesValues", {
   defaultValue: (): boolean => false,
 }) {}
 
-/** Without an owner it only reads. The key covers Titer's code, as an action's does, so no value outlives it. */
+/**
+ * Without an owner, it finds recorded values and records none. The key covers Titer's code, as an action's key does, so
+ * a value is never used by another release.
+ */
 export const encoderLayer = (owner?: Owner): Layer.Layer<Encoder, never, Ledger | Release | Walk> =>
   Layer.effect(
     Encoder,
@@ -36,18 +38,13 @@ export const encoderLayer = (owner?: Owner): Layer.Layer<Encoder, never, Ledger 
           digestOf(JSON.stringify(["values", VALUES_FORMAT, code, work])) as RequestKey;
         const kept: KeptValues = {
           find: (work) =>
-            Effect.map(ledger.find(keyOf(work)), (entry) => Option.getOrUndefined(readValues(entry?.body))),
+            Effect.map(ledger.findEntry("values", keyOf(work)), (entry) =>
+              Option.getOrUndefined(readValues(entry?.body)),
+            ),
           keep: (work, trials) =>
             Effect.flatMap(Clock.currentTimeMillis, (at) =>
               owner
-                ? ledger.record(owner, {
-                    key: keyOf(work),
-                    at,
-                    millis: 0,
-                    status: 200,
-                    body: JSON.stringify(trials),
-                    shelf: VALUES,
-                  })
+                ? ledger.recordEntry(owner, { kind: "values", key: keyOf(work), at, body: JSON.stringify(trials) })
                 : Effect.void,
             ),
         };

@@ -14,13 +14,13 @@ import { withStore } from "../../cache/store.ts";
 import { LOOPBACK } from "../../models/shelf.ts";
 import type { Project } from "../../project/project.ts";
 import type { Job } from "../in-project.ts";
-import { holdingIn, labelOf, labelsIn, nameIn, REPLIES, type RemoteSegment } from "../remote/layout.ts";
+import { contentsIn, labelOf, labelsIn, nameIn, REPLIES, type RemoteSegment } from "../remote/layout.ts";
 import { openRemote } from "../remote/open.ts";
 import { linesIn } from "../remote/outgoing.ts";
 import { damagedObject, pullObjects } from "../remote/pull.ts";
 import { receiptsFor } from "../remote/receipts.ts";
 import { remoteOf } from "../remote/settings.ts";
-import { exposure } from "../remote/withheld.ts";
+import { exposureWarnings } from "../remote/withheld.ts";
 import { declaredBenchmarks } from "./declared-benchmarks.ts";
 import type { Transferred } from "./push.ts";
 
@@ -44,7 +44,9 @@ const objectsToFetch = (
   for (const { line } of linesIn(segments.filter(({ header }) => header?.benchmark === benchmark)))
     if (decodeEntry(line)) sound.add(checksumIn(line));
   const { linesOf } = receiptsFor(folder, benchmark);
-  return objects.filter(({ shelf, hex }) => shelf !== LOOPBACK && !linesOf(hex)?.every((line) => sound.has(line)));
+  return objects.filter(
+    ({ subfolder, hex }) => subfolder !== LOOPBACK && !linesOf(hex)?.every((line) => sound.has(line)),
+  );
 };
 
 /**
@@ -73,16 +75,16 @@ export const pull = (project: Project, named: readonly string[]): Job<Pulled> =>
       const segments = yield* attempt(() => segmentsOf(folder), ledgerReadError);
       return yield* Effect.forEach(names, (benchmark) =>
         Effect.gen(function* () {
-          const holding = holdingIn(listing, benchmark);
+          const remoteContents = contentsIn(listing, benchmark);
           yield* Effect.forEach(
-            exposure(remote, { name: benchmark, access: declared.get(benchmark)?.access }, holding),
+            exposureWarnings(remote, { name: benchmark, access: declared.get(benchmark)?.access }, remoteContents),
             warn,
           );
           const objects = yield* attempt(
-            () => objectsToFetch(folder, segments, benchmark, holding.objects),
+            () => objectsToFetch(folder, segments, benchmark, remoteContents.objects),
             ledgerReadError,
           );
-          return yield* pullObjects(remote, { ...holding, benchmark, objects, restore: named.length > 0 });
+          return yield* pullObjects(remote, { ...remoteContents, benchmark, objects, restore: named.length > 0 });
         }),
       );
     });

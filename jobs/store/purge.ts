@@ -25,7 +25,7 @@ import type { Manifest } from "../../manifests/manifest.ts";
 import { forgetTrails } from "../../pipeline/trail.ts";
 import type { Project } from "../../project/project.ts";
 import type { Job } from "../in-project.ts";
-import { folderOf } from "../remote/layout.ts";
+import { benchmarkFolder } from "../remote/layout.ts";
 import { openRemote } from "../remote/open.ts";
 import { purgeRemote, remainingAtRemote } from "../remote/purge.ts";
 import { receiptsFor } from "../remote/receipts.ts";
@@ -170,7 +170,7 @@ export const purge = (
 ): Job<Purged> =>
   Effect.gen(function* () {
     const remote = remoteToo ? yield* openRemote(yield* remoteOf(project), project.env, "write") : undefined;
-    const isKnown = remote !== undefined && (yield* remote.list(folderOf(benchmark))).length > 0;
+    const isKnown = remote !== undefined && (yield* remote.list(benchmarkFolder(benchmark))).length > 0;
     const { replies, elsewhere } = yield* inExistingStore(project, surveyStore(project, benchmark, isKnown));
     if (elsewhere > 0)
       yield* warn(

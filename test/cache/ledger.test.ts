@@ -39,11 +39,7 @@ test("a segment's header names its benchmark and access, and each benchmark has 
 const values = { kind: "values", key: "v", at: 1000, body: '[{"bertscore_f":0.5}]' } as const;
 const byKind = (key) =>
   Effect.flatMap(Ledger, (ledger) =>
-    Effect.all({
-      values: ledger.findEntry("values", key),
-      reply: ledger.findEntry("reply", key),
-      replies: ledger.findAll(key),
-    }),
+    Effect.all({ values: ledger.findEntry("values", key), reply: ledger.find(key), replies: ledger.findAll(key) }),
   );
 
 test("metric values are found as values and never as a reply, nor a reply as values", async () => {
