@@ -1,10 +1,12 @@
-// The library. A failure rejects with an Error whose `name` is "InputError" where the command would exit 2.
+// The library's entry point. Where the command would exit with code 2, a function here rejects with an Error whose
+// `name` is "InputError".
 import { execute } from "./jobs/execute.ts";
 import { run as runJob } from "./jobs/run/run.ts";
 import { status as statusJob } from "./jobs/run/status.ts";
 import type { Options, Report, RunResult, RunStatus, ShardOptions, ShardResult } from "./report/types.ts";
 
-export type { Annotator, Benchmark, Case, DataFile, Loader, Metric, Row } from "./base/plugin-types.ts";
+export type { Benchmark } from "./base/benchmark-type.ts";
+export type { Annotator, Case, DataFile, Loader, Metric, Row } from "./base/plugin-types.ts";
 export type {
   Answers,
   Confusion,
@@ -30,5 +32,5 @@ export async function run(options: Partial<ShardOptions> = {}): Promise<Report<R
   return execute((await import("./jobs/run/shard.ts")).runShard({ ...options, shard }));
 }
 
-/** What `run` would do and why, as `titer status` says it. Sends nothing. */
+/** Says what `run` would do and why, as `titer status` does. It calls no model. */
 export const status = (options: Options = {}): Promise<Report<RunStatus>> => execute(statusJob(options));

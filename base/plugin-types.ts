@@ -1,24 +1,26 @@
-// What a plug-in exports. This file imports nothing, so it ships as the package's types.
+// The types of what a plug-in exports. They ship with the library, so they must not depend on any package.
 
 /** An instance, with one reply to it. */
 export interface Case {
   readonly id: string;
-  /** The row's cells, as typed. */
+  /** The row's cells, exactly as the data file has them. */
   readonly fields: Readonly<Record<string, string>>;
   /** The reference, if the benchmark has one. For multiple choice it is the right option's text. */
   readonly correct: string | null;
   /** For multiple choice, in the order in which they were shown. Otherwise empty. */
   readonly options: readonly string[];
-  /** Without any reasoning before it. */
+  /** The model's answer, without any reasoning that came before it. */
   readonly reply: string;
 }
 
+/** Scores one reply. A benchmark names it as `plugin.NAME`. */
 export interface Metric {
   /** The lowest and the highest score. The default is 0 to 1. */
   readonly range?: readonly [number, number];
   readonly score: (scored: Case) => number | Promise<number>;
 }
 
+/** One file of a benchmark's sources. */
 export interface DataFile {
   readonly name: string;
   readonly bytes: Uint8Array;
@@ -26,10 +28,10 @@ export interface DataFile {
   readonly text: string;
 }
 
-/** A value that isn't text becomes JSON. */
+/** A row's cells by column. A value that isn't text is turned into JSON. */
 export type Row = Readonly<Record<string, unknown>>;
 
-/** Called once for each file of the benchmark's sources. */
+/** Reads rows from a file. It is called once for each file of the benchmark's sources. */
 export type Loader = (file: DataFile) => Iterable<Row> | AsyncIterable<Row> | Promise<Iterable<Row>>;
 
 /** What a jury's judges are asked, and how their replies are read. */
@@ -41,5 +43,5 @@ export interface Annotator {
   readonly read: (verdict: string) => Readonly<Record<string, number>> | undefined;
 }
 
-/** The keys of a benchmark file. Its `name` is the one that it is exported under. */
+/** A plug-in's benchmark before Titer has checked its keys. Authors get the stricter type in benchmark-type.ts. */
 export type Benchmark = Readonly<Record<string, unknown>>;

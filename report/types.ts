@@ -1,22 +1,24 @@
-// What `--json` prints and the library returns. This file imports nothing, so it ships as the package's types.
+// What `--json` prints and the library returns. These types ship with the library, so they must not depend on any package.
 
 export type StageName = "download" | "instances" | "adapt" | "request" | "annotate" | "metric" | "summarize";
 
+/** A metric's mean over a run's instances. */
 export interface Score {
   /** Null when `n` is 0. */
   readonly mean: number | null;
-  /** Instances with a value. */
+  /** How many instances have a value. */
   readonly n: number;
   /** How many clusters the `n` instances form, if some share one. */
   readonly clusters?: number;
-  /** Instances with no reply or no quorum. */
+  /** How many instances have no reply, or too few valid verdicts. */
   readonly missing: number;
   /** Instances with a reply and no value of this metric, if there are any. A caveat says why. */
   readonly unavailable?: number;
-  /** Null when there are too few values. */
+  /** The 95% confidence interval. It is null when there are too few values. */
   readonly ci95: readonly [number, number] | null;
 }
 
+/** How many of the requests to one judge gave a valid verdict, an invalid one, or no reply. */
 export interface JudgeCoverage {
   readonly name: string;
   readonly valid: number;
@@ -42,16 +44,17 @@ export interface Estimate {
   readonly input_tokens: number;
   readonly output_tokens: number;
   readonly cost: number | null;
-  /** If every reply were as long as it may be. */
+  /** The cost if every reply reached its token limit. */
   readonly cost_at_limit: number | null;
 }
 
-/** The replies, by how a lenient metric read them. One that was cut short or blocked is never counted as wrong. */
+/** Counts of the replies, by how `metric` read them. One that was cut short or blocked is never counted as wrong. */
 export interface Answers
   extends Readonly<Record<"right" | "wrong" | "unparsed" | "truncated" | "filtered" | "refused" | "too_long", number>> {
   readonly metric: string;
 }
 
+/** A confusion matrix. */
 export interface Confusion {
   readonly labels: readonly string[];
   /** A row for each right label, and a column for each label given. The last column counts replies that gave none. */
@@ -74,6 +77,7 @@ export interface Runtime {
   readonly untimed: number;
 }
 
+/** The result of one benchmark with one model. */
 export interface RunResult {
   readonly name: string;
   readonly benchmark: string;
@@ -91,7 +95,7 @@ export interface RunResult {
   readonly outcomes: Readonly<Record<"answered" | "refused" | "filtered" | "truncated" | "too_long", number>>;
   readonly judges: readonly JudgeCoverage[];
   readonly usage: readonly Usage[];
-  /** Only where that metric was asked for. It is not in the manifest. */
+  /** Set only if that metric was asked for. It is not in the manifest. */
   readonly inference_runtime?: Runtime;
   readonly answers: Answers | null;
   readonly confusion: Confusion | null;
@@ -105,11 +109,12 @@ export interface ShardResult
   extends Pick<RunResult, "name" | "benchmark" | "model" | "main_metric" | "stages" | "calls" | "usage"> {
   readonly status: "partial";
   readonly manifest: null;
-  /** Those that fell to this shard. */
+  /** How many instances were assigned to this shard. */
   readonly instances: number;
   readonly scores: Readonly<Record<string, never>>;
 }
 
+/** What `run` would do for one benchmark and model. */
 export interface RunStatus extends Pick<RunResult, "name" | "benchmark" | "model" | "instances" | "main_metric"> {
   /** "complete" only if the run is up to date and nothing in it is missing. */
   readonly status: "complete" | "incomplete";
@@ -118,11 +123,12 @@ export interface RunStatus extends Pick<RunResult, "name" | "benchmark" | "model
   readonly scores: Readonly<Record<string, Score>>;
   readonly stages: Readonly<Record<StageName, "cached" | "stale" | "skipped">>;
   readonly reasons: readonly string[];
-  /** `needed` takes one call per judge for each reply that is still to come. */
+  /** `needed` assumes one call per judge for each reply that is still to come. */
   readonly calls: RunResult["calls"] & { readonly needed: number };
   readonly estimate: readonly Estimate[];
 }
 
+/** What `run` and `status` return. */
 export interface Report<Run> {
   readonly suite: string;
   readonly runs: readonly Run[];
@@ -131,6 +137,7 @@ export interface Report<Run> {
   readonly warnings: readonly string[];
 }
 
+/** Most of these are the flags of `titer run` and `titer status`. */
 export interface Options {
   /** The folder to run in. The default is the process's. */
   readonly cwd?: string;

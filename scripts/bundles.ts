@@ -1,9 +1,12 @@
-// Bundles the command and the library. It is CommonJS, as Node 20 can keep the bytecode of nothing else.
+// Bundles the command and the library. The bundles are CommonJS, because Node 20 can't cache the bytecode of ES modules.
 import { basename } from "node:path";
 import { type BuildOptions, type BuildResult, build, type Plugin } from "esbuild";
 
-/** Large, and needed by few commands, so each is a bundle of its own. */
-const APART = [
+/** These have native binaries, so they are loaded from node_modules. Every other dependency is bundled. */
+export const EXTERNAL_PACKAGES = ["better-sqlite3", "esbuild"];
+
+/** These are large, and few commands need them. Each gets its own bundle, so that the other commands start sooner. */
+const SEPARATE_BUNDLES = [
   "undici",
   "iconv-lite",
   "@aws-sdk/credential-provider-node",
@@ -11,14 +14,15 @@ const APART = [
   "gpt-tokenizer/encoding/cl100k_base",
 ];
 
+/** The command and the library share one bundle, and each runs only the modules that it needs. */
 const ENTRY = `exports.command = () => require("./cli/main.ts"); exports.library = () => require("./index.ts");`;
 
 const bundleName = (specifier: string): string => `${basename(specifier)}.bundle`;
 
-const keepingApart: Plugin = {
-  name: "apart",
+const importSeparateBundles: Plugin = {
+  name: "separate-bundles",
   setup: ({ onResolve }): void => {
-    onResolve({ filter: new RegExp(`^(${APART.join("|")})$`) }, ({ path, kind }) =>
+    onResolve({ filter: new RegExp(`^(${SEPARATE_BUNDLES.join("|")})$`) }, ({ path, kind }) =>
       kind === "entry-point" ? undefined : { path: `./${bundleName(path)}.js`, external: true },
     );
     onResolve({ filter: /\/native-import\.ts$/ }, () => ({ path: "./native-import.js", external: true }));
@@ -27,9 +31,11 @@ const keepingApart: Plugin = {
 
 export type Bundles = BuildResult<{ metafile: true; write: false }>;
 
-export const bundles = ({ plugins = [], ...given }: BuildOptions): Promise<Bundles[]> => {
+/** Writes nothing. `define` maps global names to the JSON that replaces them. */
+export const buildBundles = (define: Record<string, string>): Promise<Bundles[]> => {
   const common = {
-    ...given,
+    define,
+    external: EXTERNAL_PACKAGES,
     outdir: "dist",
     bundle: true,
     format: "cjs",
@@ -41,22 +47,29 @@ export const bundles = ({ plugins = [], ...given }: BuildOptions): Promise<Bundl
     legalComments: "none",
     metafile: true,
     write: false,
-  } as const;
-  const fromBytecode = {
+  } as const satisfies BuildOptions;
+  const loadedFromBytecode = {
     ...common,
-    // Without tagged templates, only a regular expression keeps a character that is not ASCII.
+    // Code that is loaded from bytecode can't use `import()`. Template literals become plain strings so that
+    // `escapeNonAscii` is safe: an escape would change the raw text of a tagged template.
     supported: { "dynamic-import": false, "template-literal": false },
-    define: { ...given.define, "import.meta.url": "importMetaUrl" },
+    define: { ...define, "import.meta.url": "importMetaUrl" },
     banner: { js: '"use strict"; const importMetaUrl = require("node:url").pathToFileURL(__filename).href;' },
-    plugins: [keepingApart, ...plugins],
+    plugins: [importSeparateBundles],
   };
   return Promise.all([
     build({ ...common, entryPoints: { cli: "cli/start/launch.ts", "native-import": "base/native-import.ts" } }),
-    build({ ...fromBytecode, stdin: { contents: ENTRY, resolveDir: "." }, entryNames: bundleName("titer") }),
-    build({ ...fromBytecode, entryPoints: Object.fromEntries(APART.map((each) => [bundleName(each), each])) }),
+    build({ ...loadedFromBytecode, stdin: { contents: ENTRY, resolveDir: "." }, entryNames: bundleName("titer") }),
+    build({
+      ...loadedFromBytecode,
+      entryPoints: Object.fromEntries(SEPARATE_BUNDLES.map((each) => [bundleName(each), each])),
+    }),
   ]);
 };
 
-/** One wider character would make V8 hold the whole source at two bytes each. */
-export const inAscii = (code: string): string =>
+/**
+ * esbuild leaves characters that are not ASCII in regular expressions. The launcher reads a bundle as Latin-1, and a
+ * single wider character would also make V8 hold the whole source at two bytes for each character.
+ */
+export const escapeNonAscii = (code: string): string =>
   code.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);

@@ -1,8 +1,8 @@
-// Bundles the report's page into two strings, which the build then writes into Titer's own code.
+// Bundles the script and the style sheet of the report's page. The build puts both into Titer's code as strings.
 import { fileURLToPath } from "node:url";
 import { buildSync } from "esbuild";
 
-const bundled = (file: string): string =>
+const bundlePageFile = (file: string): string =>
   buildSync({
     entryPoints: [fileURLToPath(new URL(`../report/site/page/${file}`, import.meta.url))],
     bundle: true,
@@ -14,10 +14,10 @@ const bundled = (file: string): string =>
     .outputFiles.map(({ text }) => text)
     .join("");
 
-/** By the names that report/site/index-page.ts declares. */
+/** The keys are the global names that report/site/index-page.ts declares. */
 export const PAGE_ASSETS = {
-  TITER_PAGE_SCRIPT: (): string => bundled("main.ts"),
-  TITER_PAGE_STYLE: (): string => bundled("style.css"),
+  TITER_PAGE_SCRIPT: (): string => bundlePageFile("main.ts"),
+  TITER_PAGE_STYLE: (): string => bundlePageFile("style.css"),
 };
 
 export const pageDefines = (): Record<string, string> =>

@@ -1,4 +1,4 @@
-// Writes schemas/ from the Effect schemas. A test fails if the committed files are out of date.
+// Writes the JSON Schemas in schemas/ from the Effect schemas. A test fails if the committed files are out of date.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as JSONSchema from "effect/JSONSchema";
@@ -12,7 +12,7 @@ const SCHEMAS = {
   benchmark: { ...JSONSchema.make(BenchmarkFile), title: "A Titer benchmark file" },
 };
 
-/** Effect gives every unknown value one `$id`, and validators refuse a schema that repeats it. */
+/** Effect gives the same `$id` to every unknown value, and validators refuse a schema that repeats an `$id`. */
 const withoutIds = (key: string, value: unknown): unknown => (key === "$id" ? undefined : value);
 
 const folder = process.argv[2] ?? "schemas";
