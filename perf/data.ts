@@ -2,11 +2,11 @@
 import { closeSync, existsSync, openSync, readFileSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { answerTo } from "./answers.ts";
+import { answerTo } from "./replies.ts";
 
 export const REPOSITORY = fileURLToPath(new URL("..", import.meta.url));
 
-const mirrored = (path: string): unknown => {
+const readMirrored = (path: string): unknown => {
   const data = process.env.TITER_TEST_DATA ?? join(REPOSITORY, "../shared/data");
   const file = join(data, "mirror/raw.githubusercontent.com", path);
   if (!existsSync(file))
@@ -18,12 +18,12 @@ export const aciBenchNotes = (): string[] =>
   ["train_full", "clinicalnlp_taskB_test1_full", "clef_taskC_test3_full", "clinicalnlp_taskC_test2_full"].flatMap(
     (name) => {
       const path = `wyim/aci-bench/e75b383172195414a7a68843ec4876e83e5409f7/data/challenge_data_json/${name}.json`;
-      return (mirrored(path) as { data: { tgt: string }[] }).data.map(({ tgt }) => tgt);
+      return (readMirrored(path) as { data: { tgt: string }[] }).data.map(({ tgt }) => tgt);
     },
   );
 
 export interface Row {
-  /** It is in the prompt, which makes each row distinct. */
+  /** The number is in the prompt, so that no two rows make the same request. */
   readonly number: number;
   readonly context: string;
   readonly question: string;
@@ -32,10 +32,10 @@ export interface Row {
 
 type Item = { QUESTION: string; CONTEXTS: string[]; final_decision: string };
 
-/** PubMedQA's 1,000 labelled items, over and over. */
+/** PubMedQA's 1,000 labelled items, repeated as often as needed. */
 export const pubMedQaRows = (count: number, first = 0): Row[] => {
   const path = "pubmedqa/pubmedqa/1f00b98d5cc626844bf8c4ca513b6e62c40071ec/data/ori_pqal.json";
-  const items = Object.values(mirrored(path) as Record<string, Item>).map((item) => ({
+  const items = Object.values(readMirrored(path) as Record<string, Item>).map((item) => ({
     context: item.CONTEXTS.join("\n"),
     question: item.QUESTION,
     correct_answer: item.final_decision,

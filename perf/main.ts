@@ -5,10 +5,10 @@ import { join, resolve } from "node:path";
 import { Argument, Command, InvalidArgumentError, Option } from "commander";
 import { messageOf } from "../base/input-error.ts";
 import { REPOSITORY } from "./data.ts";
-import { conditionsOf, type Finding, type Scenario, tableOf } from "./findings.ts";
+import { openHarness, type Settings } from "./harness.ts";
 import { PEERS } from "./peers/peers.ts";
 import { warmUp } from "./project.ts";
-import { openRig, type Settings } from "./rig.ts";
+import { conditionsOf, type ResultRow, type Scenario, tableOf } from "./results.ts";
 import { cold } from "./scenarios/cold.ts";
 import { edit } from "./scenarios/edit.ts";
 import { jury } from "./scenarios/jury.ts";
@@ -30,7 +30,7 @@ const positive = (text: string): number => {
 const command = new Command("npm run perf --")
   .addArgument(new Argument("[scenario...]", "the default is all").choices(Object.keys(SCENARIOS)))
   .option("--rows <n>", "the rows of a run, from which the other sizes follow", positive, 10_000)
-  .option("--repeats <n>", "runs for each median; four times as many of an unchanged rerun", positive, 5)
+  .option("--repeats <n>", "runs for each median; four times as many for a rerun with nothing changed", positive, 5)
   .option("--long-repeats <n>", "the same for jury, large, and scale's cold runs", positive, 1)
   .option("--peer-repeats <n>", "the same for the peers", positive, 1)
   .addOption(new Option("--peers <name...>", "the peers to run").choices(PEER_NAMES).default(PEER_NAMES, "all"))
@@ -47,21 +47,21 @@ const root = mkdtempSync(join(tmpdir(), "titer-perf-"));
 if (!flags.keep) process.on("exit", () => rmSync(root, { recursive: true, force: true }));
 process.on("SIGINT", () => process.exit(130));
 
-const rig = await openRig(root, settings);
-await warmUp(rig).catch((error) => command.error(messageOf(error)));
-const findings: Finding[] = [];
+const harness = await openHarness(root, settings);
+await warmUp(harness).catch((error) => command.error(messageOf(error)));
+const results: ResultRow[] = [];
 for (const [name, scenario] of Object.entries(SCENARIOS)) {
   if (command.args.length > 0 && !command.args.includes(name)) continue;
   try {
-    findings.push(...(await scenario(rig)));
+    results.push(...(await scenario(harness)));
   } catch (error) {
-    // The other scenarios' minutes are not lost with it.
+    // Go on, so that one failure doesn't lose the other scenarios' results.
     console.error(`${name} failed: ${messageOf(error)}`);
     process.exitCode = 1;
-    await rig.takeCalls();
+    await harness.takeCalls();
   }
 }
-console.log(`${tableOf(findings)}\n\n${conditionsOf(settings)}`);
+console.log(`${tableOf(results)}\n\n${conditionsOf(settings)}`);
 
 if (flags.keep) console.error(`The work folders are in ${root}. Their server runs until Ctrl-C.`);
-else rig.close();
+else harness.close();

@@ -6,34 +6,34 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 
-export interface Cost {
+export interface Measurement {
   readonly seconds: number;
   readonly cpuSeconds: number;
   /** The peak resident set. */
   readonly megabytes: number;
 }
 
-export interface Measured extends Cost {
+export interface MeasuredOutput extends Measurement {
   readonly stdout: string;
 }
 
-export interface Place {
+export interface ProcessOptions {
   readonly cwd: string;
   readonly env?: Readonly<Record<string, string>>;
 }
 
 const USAGE_FILE = join(tmpdir(), `titer-perf-usage-${process.pid}`);
 
-/** The caller's variables are left out: a key, a proxy or NODE_OPTIONS would change what is measured. */
+/** The caller's environment variables are left out, because a key, a proxy or NODE_OPTIONS would change what is measured. */
 const BASE_ENV = { PATH: process.env.PATH ?? "", LANG: "C.UTF-8" };
 
-export const measure = async (command: readonly string[], { cwd, env }: Place): Promise<Measured> => {
+export const measure = async (command: readonly string[], { cwd, env }: ProcessOptions): Promise<MeasuredOutput> => {
   const child = spawn("time", ["--format=%U %S %M", `--output=${USAGE_FILE}`, ...command], {
     cwd,
     env: { ...BASE_ENV, HOME: cwd, ...env },
     stdio: ["ignore", "pipe", "pipe"],
   });
-  // Only now, since the cost of forking this process would pad both sides of each ratio.
+  // The clock starts after the fork. Otherwise the fork's cost would be added to both sides of each ratio.
   const started = performance.now();
   const ended = once(child, "exit").then(
     () => performance.now(),
@@ -55,12 +55,12 @@ export const median = (values: readonly number[]): number => {
 };
 
 /** The median times, and the highest peak of memory. Each summary goes to standard error as it is known. */
-const summarised = (label: string, costs: readonly Cost[]): Cost => {
-  const times = costs.map(({ seconds }) => seconds);
+const summarised = (label: string, measurements: readonly Measurement[]): Measurement => {
+  const times = measurements.map(({ seconds }) => seconds);
   const summary = {
     seconds: median(times),
-    cpuSeconds: median(costs.map(({ cpuSeconds }) => cpuSeconds)),
-    megabytes: Math.max(...costs.map(({ megabytes }) => megabytes)),
+    cpuSeconds: median(measurements.map(({ cpuSeconds }) => cpuSeconds)),
+    megabytes: Math.max(...measurements.map(({ megabytes }) => megabytes)),
   };
   console.error(
     `${label}: ${summary.seconds.toFixed(3)} s (${Math.min(...times).toFixed(3)} to ${Math.max(...times).toFixed(3)}` +
@@ -69,15 +69,15 @@ const summarised = (label: string, costs: readonly Cost[]): Cost => {
   return summary;
 };
 
-/** The steps take turns, so that a slow spell of the machine falls on all of them. */
-export const inTurns = async <Name extends string>(
+/** Runs each step once in each round, so that a period when the machine is slow affects all of them equally. */
+export const measureInterleaved = async <Name extends string>(
   label: string,
   rounds: number,
-  steps: Readonly<Record<Name, (round: number) => Promise<Cost>>>,
-): Promise<Record<Name, Cost>> => {
-  const series = (Object.keys(steps) as Name[]).map((name) => ({ name, costs: [] as Cost[] }));
+  steps: Readonly<Record<Name, (round: number) => Promise<Measurement>>>,
+): Promise<Record<Name, Measurement>> => {
+  const series = (Object.keys(steps) as Name[]).map((name) => ({ name, measurements: [] as Measurement[] }));
   for (let round = 0; round < rounds; round++)
-    for (const { name, costs } of series) costs.push(await steps[name](round));
-  const summaries = series.map(({ name, costs }) => [name, summarised(`${label}, ${name}`, costs)]);
-  return Object.fromEntries(summaries) as Record<Name, Cost>;
+    for (const { name, measurements } of series) measurements.push(await steps[name](round));
+  const summaries = series.map(({ name, measurements }) => [name, summarised(`${label}, ${name}`, measurements)]);
+  return Object.fromEntries(summaries) as Record<Name, Measurement>;
 };

@@ -6,9 +6,9 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import type { Report, RunResult } from "../report/types.ts";
 import { exactMatchOf, pubMedQaRows, REPOSITORY } from "./data.ts";
-import { count, figure, time } from "./findings.ts";
+import { expectScore, openHarness } from "./harness.ts";
 import { projectOf } from "./project.ts";
-import { expectScore, openRig } from "./rig.ts";
+import { count, formatNumber, time } from "./results.ts";
 
 const ROWS = 4000;
 const LATENCY_MS = 500;
@@ -22,7 +22,7 @@ const root = mkdtempSync(join(tmpdir(), "titer-workers-"));
 process.on("exit", () => rmSync(root, { recursive: true, force: true }));
 process.on("SIGINT", () => process.exit(130));
 
-const rig = await openRig(root, { rows: ROWS, repeats: 1, longRepeats: 1, peerRepeats: 1, peers: [], cli });
+const harness = await openHarness(root, { rows: ROWS, repeats: 1, longRepeats: 1, peerRepeats: 1, peers: [], cli });
 const rows = pubMedQaRows(ROWS);
 
 interface Timing {
@@ -34,7 +34,7 @@ interface Timing {
 
 /** One worker is a plain run. More are shards and then a plain run, each with its own index, as on separate hosts. */
 const timed = async (workers: number): Promise<Timing> => {
-  const { cwd } = projectOf(rig, `${workers}`, [{ name: "pubmed", rows }], { latencyMs: LATENCY_MS });
+  const { cwd } = projectOf(harness, `${workers}`, [{ name: "pubmed", rows }], { latencyMs: LATENCY_MS });
   const titer = async (host: string, ...flags: string[]): Promise<Report<RunResult>> => {
     const args = [cli, "run", "--json", "-n", `${IN_FLIGHT_EACH}`, ...flags];
     const env = workers > 1 ? { TITER_INDEX_DIR: join(cwd, host) } : {};
@@ -46,22 +46,24 @@ const timed = async (workers: number): Promise<Timing> => {
   const indices = Array.from({ length: workers > 1 ? workers : 0 }, (_, index) => index + 1);
   await Promise.all(indices.map((index) => titer(`host-${index}`, "--shard", `${index}/${workers}`)));
   const shards = seconds();
-  await rig.expectCalls("The shards", workers > 1 ? ROWS : 0);
+  await harness.expectCalls("The shards", workers > 1 ? ROWS : 0);
   const [result] = (await titer("home")).runs;
   const whole = seconds();
-  await rig.expectCalls("The plain run", workers > 1 ? 0 : ROWS);
+  await harness.expectCalls("The plain run", workers > 1 ? 0 : ROWS);
   expectScore("Titer", result?.scores.exact_match?.mean, exactMatchOf(rows));
   return { workers, shards, whole, manifest: result?.manifest };
 };
 
 const load = loadavg()[0] ?? 0;
 const [one, two, four] = [await timed(1), await timed(2), await timed(4)];
-rig.close();
+harness.close();
 if (two.manifest !== one.manifest || four.manifest !== one.manifest) throw new Error("The manifests differ.");
 
 console.log("| Workers | The shards | With the run after them | As fast as one |\n|---|---|---|---|");
 for (const { workers, shards, whole } of [one, two, four])
-  console.log(`| ${workers} | ${workers > 1 ? time(shards) : ""} | ${time(whole)} | ${figure(one.whole / whole)}× |`);
+  console.log(
+    `| ${workers} | ${workers > 1 ? time(shards) : ""} | ${time(whole)} | ${formatNumber(one.whole / whole)}× |`,
+  );
 console.log(
   `\n${count(ROWS)} calls of ${LATENCY_MS} ms, ${IN_FLIGHT_EACH} in flight on each worker. ${cpus()[0]?.model.trim()}, ` +
     `${availableParallelism()} cores with a load of ${load.toFixed(1)}, Node ${process.versions.node}.`,

@@ -5,7 +5,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { REPOSITORY } from "../data.ts";
 
-/** "python" is the parity suite's, which has HELM and rouge-score. */
+/** "python" is the parity suite's environment, which has HELM and rouge-score. */
 const REQUIREMENTS = {
   python: "test/parity/requirements.txt",
   inspect: "perf/peers/inspect.txt",
@@ -34,7 +34,7 @@ const run = (program: string, ...args: string[]): void => {
   execFileSync(program, args, { stdio: ["ignore", process.stderr, process.stderr] });
 };
 
-/** It needs the network only if something is missing. */
+/** Installs the environment's packages. It needs the network only if one is missing. */
 export const install = (environment: Environment): void => {
   const [python, pip, uv] = [
     programIn(environment, "python"),

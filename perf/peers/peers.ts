@@ -3,15 +3,15 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "yaml";
 import { DEFINITION, MAX_TOKENS } from "../data.ts";
-import { type Cost, measure } from "../measure.ts";
-import { IN_FLIGHT } from "../rig.ts";
+import { IN_FLIGHT } from "../harness.ts";
+import { type Measurement, measure } from "../measure.ts";
 import { type Environment, programIn, scriptIn } from "./environment.ts";
 
 /** A "rerun" reads the rows and takes each reply from the cache. A "skip" trusts earlier work, and misses an edit. */
 export type Mode = "cold" | "rerun" | "skip";
 
-/** Its folder has data.csv and prompt.txt, and is its home, so its caches are there too. */
-export interface Job {
+/** `cwd` holds data.csv and prompt.txt. It is also the peer's home folder, so the peer's caches go there too. */
+export interface PeerRun {
   readonly cwd: string;
   readonly baseUrl: string;
   readonly rows: number;
@@ -23,12 +23,12 @@ export interface Peer {
   readonly distribution: string;
   readonly canSkip?: true;
   readonly files?: (baseUrl: string) => Record<string, string>;
-  readonly run: (job: Job) => Promise<Cost & { readonly score: number | undefined }>;
+  readonly run: (run: PeerRun) => Promise<Measurement & { readonly score: number | undefined }>;
 }
 
 const OFFLINE = { HF_HUB_OFFLINE: "1", HF_DATASETS_OFFLINE: "1", HF_HUB_DISABLE_TELEMETRY: "1" };
 
-/** Against an instant server, more threads only wait for the interpreter and for the lock of its cache. */
+/** Against an instant server, more threads would only wait for Python's interpreter lock and HELM's cache lock. */
 const HELM_THREADS = 1;
 
 type HelmStat = { name: { name: string; perturbation?: unknown }; mean?: number };
@@ -61,14 +61,14 @@ const helm: Peer = {
       ...["--suite", "perf", "-m", `${rows}`, "-n", `${HELM_THREADS}`, "--exit-on-error"],
       ...(mode === "skip" ? ["--skip-completed-runs"] : []),
     ];
-    const cost = await measure(command, { cwd, env: { ...OFFLINE, HELM_LOG_LEVEL: "ERROR" } });
+    const measurement = await measure(command, { cwd, env: { ...OFFLINE, HELM_LOG_LEVEL: "ERROR" } });
     const file = join(cwd, `benchmark_output/runs/perf/${DEFINITION.name}:model=local_m/stats.json`);
     const stats = JSON.parse(readFileSync(file, "utf8")) as HelmStat[];
-    return { ...cost, score: stats.find(({ name }) => name.name === "exact_match" && !name.perturbation)?.mean };
+    return { ...measurement, score: stats.find(({ name }) => name.name === "exact_match" && !name.perturbation)?.mean };
   },
 };
 
-/** For a script that prints the score last. */
+/** A peer that is run by a script in this folder. The script's last line of output is the score. */
 const scripted = (
   environment: Environment,
   distribution: string,
@@ -79,8 +79,8 @@ const scripted = (
   distribution,
   run: async ({ cwd, baseUrl, mode }): ReturnType<Peer["run"]> => {
     const command = [...scriptIn(environment, script), baseUrl, `${IN_FLIGHT}`, `${MAX_TOKENS}`, mode];
-    const cost = await measure(command, { cwd, env: { ...OFFLINE, ...env } });
-    return { ...cost, score: Number(cost.stdout.trim().split("\n").at(-1)) };
+    const measurement = await measure(command, { cwd, env: { ...OFFLINE, ...env } });
+    return { ...measurement, score: Number(measurement.stdout.trim().split("\n").at(-1)) };
   },
 });
 

@@ -1,4 +1,4 @@
-// The least that a client can do: send each prompt over kept-alive connections, and print the share of right answers.
+// The simplest possible client. It sends each prompt over kept-alive connections, and prints the share of right answers.
 import { readFileSync } from "node:fs";
 import { Agent, request } from "node:http";
 

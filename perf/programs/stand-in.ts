@@ -3,7 +3,7 @@
 //   GET /calls                               the calls since it was last asked
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import { answerTo, JUDGES_SCORE, verdictOf } from "../answers.ts";
+import { answerTo, JUDGES_SCORE, verdictOf } from "../replies.ts";
 
 let calls = 0;
 
@@ -39,5 +39,5 @@ const server = createServer({ keepAliveTimeout: 600_000 }, (request, response) =
 });
 
 server.listen(0, "127.0.0.1", () => console.log((server.address() as AddressInfo).port));
-// The harness holds the other end, so the server never outlives it.
+// The harness holds the other end of standard input, so the server stops when the harness does.
 process.stdin.on("end", () => process.exit()).resume();

@@ -1,16 +1,17 @@
+// A judged run against a slow server, to see whether Titer keeps the allowed number of calls in flight.
 import { pubMedQaRows } from "../data.ts";
-import { atLeast, count, type Scenario, time } from "../findings.ts";
-import { inTurns } from "../measure.ts";
+import { IN_FLIGHT } from "../harness.ts";
+import { measureInterleaved } from "../measure.ts";
 import { projectOf } from "../project.ts";
-import { IN_FLIGHT } from "../rig.ts";
+import { atLeast, count, type Scenario, time } from "../results.ts";
 
 const LATENCY_MS = 200;
 
-export const jury: Scenario = async (rig) => {
+export const jury: Scenario = async (harness) => {
   // With three judges, a quarter of the rows make as many calls as a cold run does.
-  const rows = pubMedQaRows(Math.ceil(rig.rows / 4));
-  const project = projectOf(rig, "jury", [{ name: "pubmed", rows, jury: true }], { latencyMs: LATENCY_MS });
-  const { titer } = await inTurns("jury", rig.longRepeats, { titer: project.cold });
+  const rows = pubMedQaRows(Math.ceil(harness.rows / 4));
+  const project = projectOf(harness, "jury", [{ name: "pubmed", rows, jury: true }], { latencyMs: LATENCY_MS });
+  const { titer } = await measureInterleaved("jury", harness.longRepeats, { titer: project.cold });
   const ideal = (project.calls * LATENCY_MS) / IN_FLIGHT / 1000;
   return [
     {

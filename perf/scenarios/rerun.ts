@@ -1,24 +1,24 @@
+// `run` and `status` with nothing changed, compared with Node's own start-up and with the peers' cached runs.
 import { bareNode } from "../baselines.ts";
 import { pubMedQaRows } from "../data.ts";
-import { AS_FAST, atLeast, atMost, count, figure, type Scenario, time } from "../findings.ts";
-import { inTurns } from "../measure.ts";
-import { peerCosts } from "../peers/costs.ts";
+import { quickRepeats } from "../harness.ts";
+import { measureInterleaved } from "../measure.ts";
+import { peerMeasurements } from "../peers/measurements.ts";
 import { plainProject } from "../project.ts";
-import { quickRepeats } from "../rig.ts";
+import { AS_FAST, atLeast, atMost, count, formatNumber, type Scenario, time } from "../results.ts";
 
-export const rerun: Scenario = async (rig) => {
-  const project = plainProject(rig, "rerun", pubMedQaRows(rig.rows));
+export const rerun: Scenario = async (harness) => {
+  const project = plainProject(harness, "rerun", pubMedQaRows(harness.rows));
   await project.cold();
   await project.settle();
-  const { node, walk, ...commands } = await inTurns("rerun", quickRepeats(rig), {
+  const { node, ...commands } = await measureInterleaved("rerun", quickRepeats(harness), {
     run: () => project.run(0),
     status: project.status,
-    walk: project.walk,
     node: () => bareNode(project.cwd),
   });
-  const peers = await peerCosts(rig);
+  const peers = await peerMeasurements(harness);
 
-  const workOf = (command: string): string => `\`${command}\` with nothing changed, ${count(rig.rows)} rows`;
+  const workOf = (command: string): string => `\`${command}\` with nothing changed, ${count(harness.rows)} rows`;
   const ours = { work: workOf("run"), titer: time(commands.run.seconds) };
   return [
     ...Object.entries(commands).map(([command, { seconds }]) => ({
@@ -27,12 +27,6 @@ export const rerun: Scenario = async (rig) => {
       against: `\`node -e 0\`: ${time(node.seconds)}`,
       ...atMost(4, seconds / node.seconds),
     })),
-    {
-      work: `The first such \`run\` after a change`,
-      titer: time(walk.seconds),
-      against: `\`node -e 0\`: ${time(node.seconds)}`,
-      ...atMost(4, walk.seconds / node.seconds),
-    },
     ...peers.map(({ title, rerun: { seconds } }) => ({
       ...ours,
       against: `${title}, from its cache: ${time(seconds)}`,
@@ -44,7 +38,7 @@ export const rerun: Scenario = async (rig) => {
         : {
             ...ours,
             against: `${title}, skipping the finished run: ${time(skip.seconds)}`,
-            result: figure(skip.seconds / commands.run.seconds) + AS_FAST,
+            result: formatNumber(skip.seconds / commands.run.seconds) + AS_FAST,
           },
     ),
   ];

@@ -1,23 +1,27 @@
+// How time and memory grow with ten times as many rows.
 import { pubMedQaRows } from "../data.ts";
-import { atMost, count, type Finding, type Scenario, time } from "../findings.ts";
-import { type Cost, inTurns } from "../measure.ts";
+import { quickRepeats } from "../harness.ts";
+import { type Measurement, measureInterleaved } from "../measure.ts";
 import { plainProject } from "../project.ts";
-import { quickRepeats } from "../rig.ts";
+import { atMost, count, type ResultRow, type Scenario, time } from "../results.ts";
 
-export const scale: Scenario = async (rig) => {
-  const manyRows = 10 * rig.rows;
-  const few = plainProject(rig, "scale-few", pubMedQaRows(rig.rows));
-  const many = plainProject(rig, "scale-many", pubMedQaRows(manyRows));
-  const cold = await inTurns("scale, cold", rig.longRepeats, { few: few.cold, many: many.cold });
+export const scale: Scenario = async (harness) => {
+  const manyRows = 10 * harness.rows;
+  const few = plainProject(harness, "scale-few", pubMedQaRows(harness.rows));
+  const many = plainProject(harness, "scale-many", pubMedQaRows(manyRows));
+  const cold = await measureInterleaved("scale, cold", harness.longRepeats, { few: few.cold, many: many.cold });
   await few.settle();
   await many.settle();
-  const rerun = await inTurns("scale, rerun", quickRepeats(rig), { few: () => few.run(0), many: () => many.run(0) });
+  const rerun = await measureInterleaved("scale, rerun", quickRepeats(harness), {
+    few: () => few.run(0),
+    many: () => many.run(0),
+  });
 
-  const growth = (work: string, limit: number, costs: Record<"few" | "many", Cost>): Finding => ({
+  const growth = (work: string, limit: number, measurements: Record<"few" | "many", Measurement>): ResultRow => ({
     work: `${work}, ${count(manyRows)} rows`,
-    titer: time(costs.many.seconds),
-    against: `${count(rig.rows)} rows: ${time(costs.few.seconds)}`,
-    ...atMost(limit, costs.many.seconds / costs.few.seconds),
+    titer: time(measurements.many.seconds),
+    against: `${count(harness.rows)} rows: ${time(measurements.few.seconds)}`,
+    ...atMost(limit, measurements.many.seconds / measurements.few.seconds),
   });
   return [
     growth("Cold", 11, cold),

@@ -1,4 +1,4 @@
-// What the stand-in says. It follows from a row's number, so the right score is known beforehand.
+// The stand-in server's replies. Each follows from its row's number, so the right score is known beforehand.
 
 const ANSWERS = ["yes", "no", "maybe"];
 

@@ -19,29 +19,29 @@ export interface Settings {
   readonly cli: string;
 }
 
-export interface Rig extends Settings {
-  /** An empty folder, but for these files. */
+export interface Harness extends Settings {
+  /** Makes a folder that holds only these files. */
   readonly folder: (name: string, files?: Readonly<Record<string, string>>) => string;
-  /** The command for a file in programs/. It is bundled first, as tsx would add a second to its time. */
+  /** The command for a file in programs/. It is bundled first, because tsx would add a second to its time. */
   readonly program: (name: string) => string[];
   readonly baseUrl: (latencyMs?: number) => string;
   /** The calls that the server has had since it was last asked. */
   readonly takeCalls: () => Promise<number>;
-  /** Fails unless the server has had just this many. */
-  readonly expectCalls: (who: string, expected: number) => Promise<void>;
+  /** Fails unless the server has had exactly this many calls. */
+  readonly expectCalls: (caller: string, expected: number) => Promise<void>;
   readonly close: () => void;
 }
 
 /** A command that takes a fraction of a second needs more repeats for a steady median. */
 export const quickRepeats = ({ repeats }: Settings): number => 4 * repeats;
 
-export const expectScore = (who: string, score: number | null | undefined, expected: number): void => {
+export const expectScore = (caller: string, score: number | null | undefined, expected: number): void => {
   if (typeof score !== "number" || !(Math.abs(score - expected) < 1e-9))
-    throw new Error(`${who} scored ${score}, where ${expected} is right.`);
+    throw new Error(`${caller} scored ${score}, where ${expected} is right.`);
 };
 
-export const openRig = async (root: string, settings: Settings): Promise<Rig> => {
-  const folder: Rig["folder"] = (name, files = {}) => {
+export const openHarness = async (root: string, settings: Settings): Promise<Harness> => {
+  const folder: Harness["folder"] = (name, files = {}) => {
     const path = join(root, name);
     rmSync(path, { recursive: true, force: true });
     mkdirSync(path, { recursive: true });
@@ -51,7 +51,7 @@ export const openRig = async (root: string, settings: Settings): Promise<Rig> =>
     }
     return path;
   };
-  const program: Rig["program"] = (name) => {
+  const program: Harness["program"] = (name) => {
     const [source, outfile] = [join(REPOSITORY, `perf/programs/${name}.ts`), join(root, `programs/${name}.mjs`)];
     buildSync({ entryPoints: [source], outfile, bundle: true, format: "esm", platform: "node" });
     return [process.execPath, outfile];
@@ -59,16 +59,16 @@ export const openRig = async (root: string, settings: Settings): Promise<Rig> =>
 
   const server = spawn(process.execPath, program("stand-in").slice(1), { stdio: ["pipe", "pipe", "inherit"] });
   const origin = `http://127.0.0.1:${Number(await once(server.stdout, "data"))}`;
-  const takeCalls: Rig["takeCalls"] = async () => Number(await (await fetch(`${origin}/calls`)).text());
+  const takeCalls: Harness["takeCalls"] = async () => Number(await (await fetch(`${origin}/calls`)).text());
   return {
     ...settings,
     takeCalls,
     folder,
     program,
     baseUrl: (latencyMs = 0) => `${origin}/${latencyMs}/v1`,
-    expectCalls: async (who, expected): Promise<void> => {
+    expectCalls: async (caller, expected): Promise<void> => {
       const calls = await takeCalls();
-      if (calls !== expected) throw new Error(`${who} made ${calls} calls, where ${expected} were expected.`);
+      if (calls !== expected) throw new Error(`${caller} made ${calls} calls, where ${expected} were expected.`);
     },
     close: () => server.stdin.end(),
   };

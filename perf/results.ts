@@ -1,8 +1,8 @@
-// A scenario's results, and the table of them.
+// Compares measurements with their targets, and prints them as a Markdown table.
 import { availableParallelism, cpus, totalmem, type } from "node:os";
-import type { Rig, Settings } from "./rig.ts";
+import type { Harness, Settings } from "./harness.ts";
 
-export interface Finding {
+export interface ResultRow {
   readonly work: string;
   readonly titer?: string;
   readonly against?: string;
@@ -11,36 +11,36 @@ export interface Finding {
   readonly met?: boolean;
 }
 
-export type Scenario = (rig: Rig) => Promise<Finding[]>;
+export type Scenario = (harness: Harness) => Promise<ResultRow[]>;
 
-type Verdict = Pick<Finding, "result" | "target" | "met">;
+type TargetCheck = Pick<ResultRow, "result" | "target" | "met">;
 
-export const figure = (value: number): string => value.toLocaleString("en-US", { maximumSignificantDigits: 3 });
+export const formatNumber = (value: number): string => value.toLocaleString("en-US", { maximumSignificantDigits: 3 });
 export const count = (value: number): string => value.toLocaleString("en-US");
 export const time = (seconds: number): string =>
-  seconds < 1 ? `${figure(seconds * 1000)} ms` : `${figure(seconds)} s`;
+  seconds < 1 ? `${formatNumber(seconds * 1000)} ms` : `${formatNumber(seconds)} s`;
 
-export const atMost = (limit: number, value: number, unit = "×"): Verdict => ({
-  result: figure(value) + unit,
+export const atMost = (limit: number, value: number, unit = "×"): TargetCheck => ({
+  result: formatNumber(value) + unit,
   target: `at most ${limit}${unit}`,
   met: value <= limit,
 });
 
 export const AS_FAST = "× as fast";
 
-export const atLeast = (limit: number, value: number, unit = AS_FAST): Verdict => ({
-  result: figure(value) + unit,
+export const atLeast = (limit: number, value: number, unit = AS_FAST): TargetCheck => ({
+  result: formatNumber(value) + unit,
   target: `at least ${limit}${unit}`,
   met: value >= limit,
 });
 
 const line = (cells: readonly (string | undefined)[]): string => `| ${cells.join(" | ")} |`;
 
-export const tableOf = (findings: readonly Finding[]): string =>
+export const tableOf = (results: readonly ResultRow[]): string =>
   [
     line(["Work", "Titer", "Against", "Result", "Target", "Met"]),
     "|---|---|---|---|---|---|",
-    ...findings.map(({ work, titer, against, result, target, met }) =>
+    ...results.map(({ work, titer, against, result, target, met }) =>
       line([work, titer, against, result, target, met === undefined ? "" : met ? "yes" : "**no**"]),
     ),
   ].join("\n");
