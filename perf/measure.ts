@@ -48,7 +48,7 @@ export const measure = async (command: readonly string[], { cwd, env }: ProcessO
   return { seconds: (end - started) / 1000, cpuSeconds: user + system, megabytes: (kibibytes * 1024) / 1e6, stdout };
 };
 
-export const median = (values: readonly number[]): number => {
+const median = (values: readonly number[]): number => {
   const sorted = values.toSorted((a, b) => a - b);
   const middle = (sorted.length - 1) / 2;
   return ((sorted[Math.floor(middle)] ?? Number.NaN) + (sorted[Math.ceil(middle)] ?? Number.NaN)) / 2;
