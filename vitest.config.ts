@@ -22,8 +22,8 @@ export default defineConfig({
     setupFiles: "test/support/setup.ts",
     // Importing the source takes longer than most test files do, so each worker imports it once for all its files.
     poolOptions: { forks: { isolate: false } },
-    // Many tests wait for a server or a timer, so two workers run well even on two cores.
-    maxWorkers: Math.max(2, availableParallelism() - 1),
+    // Many tests wait for a server or a timer, so three workers run well even on two cores.
+    maxWorkers: Math.max(3, availableParallelism() - 1),
     projects: [
       suite("core", 2, {
         include: ["test/**/*.test.ts"],

@@ -1,4 +1,4 @@
-// How every job starts: it checks its options, finds the project, and gathers its warnings.
+// The start that all jobs share: it checks the options, loads the project, and collects the job's warnings.
 import { resolve } from "node:path";
 import * as Effect from "effect/Effect";
 import type { CheckFailed } from "../base/check-failed.ts";
@@ -16,13 +16,14 @@ import { withFetching } from "./sources/wording.ts";
 
 export type Job<A> = Effect.Effect<A, InputError | CheckFailed | ReadError, Notes | Release>;
 
-type Warned<A> = A & { readonly warnings: readonly string[] };
+type WithWarnings<A> = A & { readonly warnings: readonly string[] };
 
+/** Each warning goes to `onWarning` as it occurs, and all of them are added to the job's result. */
 export const inProject = <A extends object, E, R>(
   options: Options,
   onWarning: ((text: string) => void) | undefined,
   job: (project: Project, settings: Settings) => Effect.Effect<A, E, R>,
-): Effect.Effect<Warned<A>, E | InputError, Exclude<R, Notes>> =>
+): Effect.Effect<WithWarnings<A>, E | InputError, Exclude<R, Notes>> =>
   Effect.gen(function* () {
     const warnings: string[] = [];
     const notes = notesTo((text) => {

@@ -1,4 +1,4 @@
-// Checks the options that come from the command line or from a program.
+// Checks the options that come from the command line or the library, and fills in their defaults to give `Settings`.
 import { randomBytes } from "node:crypto";
 import { resolve } from "node:path";
 import * as Effect from "effect/Effect";
@@ -24,17 +24,18 @@ import type { Overrides } from "../project/selection.ts";
 import type { Options } from "../report/types.ts";
 import type { Shard } from "../stages/request/share.ts";
 
-/** HELM's default. */
+/** This is HELM's default too. */
 const DEFAULT_CALLS_IN_FLIGHT = 4;
 
-const MOST_SHARDS = 10_000;
+const MAX_SHARDS = 10_000;
 
-const shardIn = (given: string): Shard => {
+/** Parses text like "2/8". Any other text gives zeros, which `checkShard` refuses. */
+const parseShard = (given: string): Shard => {
   const [index = 0, count = 0] = /^\d+\/\d+$/.test(given) ? given.split("/").map(Number) : [];
   return { index, count };
 };
 
-const Checked = Schema.Struct({
+const OptionsSchema = Schema.Struct({
   cwd: optional(Text),
   entries: optional(Schema.Array(Text)),
   suite: optional(SuiteName),
@@ -72,14 +73,18 @@ export interface Settings extends Overrides, ProdEnvFlags, Omit<GatewayOptions, 
   readonly outputPath?: string | undefined;
 }
 
-const checkShard = ({ shard, disableCache, updateSources }: typeof Checked.Type): Effect.Effect<void, InputError> => {
+const checkShard = ({
+  shard,
+  disableCache,
+  updateSources,
+}: typeof OptionsSchema.Type): Effect.Effect<void, InputError> => {
   if (shard === undefined) return Effect.void;
   const refuse = (problem: string, fix: string): InputError => inputError({ file: "--shard" }, problem, fix);
-  const { index, count } = shardIn(shard);
-  if (index < 1 || index > count || count > MOST_SHARDS)
+  const { index, count } = parseShard(shard);
+  if (index < 1 || index > count || count > MAX_SHARDS)
     return refuse(
       `${quoted(shard)} is not a shard.`,
-      `Give I/N, like 2/8, where I counts from 1 to N, and N is at most ${MOST_SHARDS}.`,
+      `Give I/N, like 2/8, where I counts from 1 to N, and N is at most ${MAX_SHARDS}.`,
     );
   if (disableCache)
     return refuse(
@@ -92,7 +97,7 @@ const checkShard = ({ shard, disableCache, updateSources }: typeof Checked.Type)
 };
 
 export const settingsFrom = ({ env = process.env, ...options }: Options): Effect.Effect<Settings, InputError> =>
-  Schema.decodeUnknown(Checked, { onExcessProperty: "error" })(options).pipe(
+  Schema.decodeUnknown(OptionsSchema, { onExcessProperty: "error" })(options).pipe(
     Effect.mapError(complaintAbout),
     Effect.mapError(({ problem, fix }) => inputError({}, problem, fix)),
     Effect.filterOrFail(
@@ -113,7 +118,7 @@ export const settingsFrom = ({ env = process.env, ...options }: Options): Effect
       }) => ({
         ...rest,
         ...(disableCache && { salt: randomBytes(8).toString("hex") }),
-        ...(shard !== undefined && { shard: shardIn(shard) }),
+        ...(shard !== undefined && { shard: parseShard(shard) }),
         cwd: resolve(cwd),
         env,
         concurrency: numThreads,

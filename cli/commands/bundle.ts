@@ -1,9 +1,28 @@
 // `titer bundle`: archives a suite, and prints what the bundle holds.
+
+import { columnsFor } from "../../base/text-table.ts";
+import { counted, size } from "../../base/wording.ts";
+import { shortId } from "../../cache/digest.ts";
+import type { Bundled } from "../../jobs/exchange/bundle.ts";
 import { bundle } from "../../jobs/exchange/bundle.ts";
 import type { CommonFlags } from "../command.ts";
 import { printResult, runInProject } from "../command.ts";
 import type { CommandContext } from "../context.ts";
-import { bundleText } from "../text/archive.ts";
+
+export const bundleText = ({ id, path, suite, files, bytes, results }: Bundled): string => {
+  const rows = results.map(({ name, manifest, text }) => [
+    `  ${shortId(manifest)}`,
+    name,
+    text ? "with text" : "digests and numbers only",
+  ]);
+  return [
+    `Wrote suite ${suite} to ${path}: ${counted(files, "file")}, ${size(bytes)}.`,
+    ...rows.map(columnsFor(rows, ["left", "left", "left"])),
+    "",
+    "Its id, to print in a paper:",
+    id,
+  ].join("\n");
+};
 
 export const bundleCommand = async (
   context: CommandContext,

@@ -1,15 +1,62 @@
 // `titer explain`: what produced a result, a leaderboard, or the score of one instance.
 import * as Effect from "effect/Effect";
+import { counted, listed } from "../../base/wording.ts";
+import { shortId } from "../../cache/digest.ts";
 import type { Job } from "../../jobs/in-project.ts";
 import { explain, explainInstance } from "../../jobs/results/audit.ts";
+import type { AggregationFile, Cited } from "../../report/leaderboard/aggregation.ts";
 import { findAggregation } from "../../report/leaderboard/saved.ts";
+import { STANDING_HEADINGS, standingCells } from "../../report/paper/standing-cells.ts";
 import type { CommonFlags } from "../command.ts";
 import { printResult, runInProject } from "../command.ts";
 import type { CommandContext } from "../context.ts";
 import { print } from "../context.ts";
-import { aggregationText } from "../text/aggregation.ts";
 import { explainText } from "../text/explain.ts";
 import { instanceText } from "../text/instance.ts";
+import { indentedTable } from "../text/tree.ts";
+
+const notesOn = ({ imported, edits, values }: Cited): string =>
+  [
+    imported && "imported",
+    edits === null ? "not compared with the project's files" : edits.length > 0 && `stale: ${listed(edits)}`,
+    !values && "without its values",
+  ]
+    .filter(Boolean)
+    .join("; ");
+
+export const aggregationText = ({ id, aggregation }: AggregationFile): string => {
+  const { suite, titer, results, prices, layout, tables } = aggregation;
+  const priced = Object.entries(prices).map(([model, { input, output }]) => [model, `${input} in`, `${output} out`]);
+  return [
+    [
+      `Leaderboard of suite ${suite}`,
+      `manifest ${id}`,
+      `made by Titer ${titer.version}, code ${shortId(titer.code)}`,
+      ...(layout ? [`laid out from ${layout.file} ${shortId(layout.digest)}`] : []),
+    ],
+    ...tables
+      .slice(0, 1)
+      .map(({ title, standings }) => [
+        title,
+        ...indentedTable(
+          [STANDING_HEADINGS, ...standings.map(standingCells)],
+          ["left", "left", "left", "left", "right"],
+        ),
+      ]),
+    [
+      `It cites ${counted(results.length, "result")}, each of which "titer explain" takes:`,
+      ...indentedTable(
+        results.map((cited) => [shortId(cited.manifest), cited.name, notesOn(cited)]),
+        ["left", "left", "left"],
+      ),
+    ],
+    ...(priced.length > 0
+      ? [["Prices, in dollars per million tokens:", ...indentedTable(priced, ["left", "right", "right"])]]
+      : []),
+  ]
+    .map((section) => section.join("\n"))
+    .join("\n\n");
+};
 
 export const explainCommand = async (
   context: CommandContext,

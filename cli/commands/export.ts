@@ -1,9 +1,38 @@
 // `titer export`: writes a suite's tables, figures or results, and lists what was written.
+
+import { columnsFor } from "../../base/text-table.ts";
+import { counted } from "../../base/wording.ts";
+import { shortId } from "../../cache/digest.ts";
+import type { ExportedFiles } from "../../jobs/exchange/export.ts";
 import { exportSuite } from "../../jobs/exchange/export.ts";
+import type { Exported } from "../../jobs/exchange/export-helm.ts";
 import type { CommonFlags } from "../command.ts";
 import { printResult, runInProject } from "../command.ts";
 import type { CommandContext } from "../context.ts";
-import { exportText } from "../text/archive.ts";
+
+const MAX_FILES_SHOWN = 12;
+
+const filesText = ({ suite, path, results, leaderboard, files }: ExportedFiles): string =>
+  [
+    `Wrote ${counted(results.length, "result")} of suite ${suite} to ${path}, in ${counted(files.length, "file")}.`,
+    ...(files.length > MAX_FILES_SHOWN ? [] : files.map((file) => `  ${file}`)),
+    "",
+    `The leaderboard's manifest is ${shortId(leaderboard)}, which "titer explain" and "titer verify" take.`,
+  ].join("\n");
+
+export const exportText = (exported: Exported | ExportedFiles): string => {
+  if ("files" in exported) return filesText(exported);
+  const { suite, path, results } = exported;
+  const rows = results.map(({ name, manifest, text }) => [
+    `  ${shortId(manifest)}`,
+    name,
+    text ? "with text" : "numbers only",
+  ]);
+  return [
+    `Wrote ${counted(results.length, "run")} of suite ${suite} to ${path}.`,
+    ...rows.map(columnsFor(rows, ["left", "left", "left"])),
+  ].join("\n");
+};
 
 export const exportCommand = async (
   context: CommandContext,

@@ -1,9 +1,34 @@
 // `titer import`: takes in a bundle or HELM's runs, and prints their scores.
+
+import { counted, listed } from "../../base/wording.ts";
+import { shortId } from "../../cache/digest.ts";
 import { importFrom } from "../../jobs/exchange/import.ts";
+import type { ImportedFromHelm } from "../../jobs/exchange/import-helm.ts";
+import type { Imported } from "../../report/bundle/adopt.ts";
 import type { CommonFlags } from "../command.ts";
 import { printResult, runInProject } from "../command.ts";
 import type { CommandContext } from "../context.ts";
-import { helmImportText, importText } from "../text/archive.ts";
+import { scoreLines } from "../text/scores.ts";
+import { indented } from "../text/tree.ts";
+
+export const helmImportText = ({ suite, runs, replies }: ImportedFromHelm): string =>
+  [
+    ...scoreLines(runs),
+    "",
+    `Imported ${counted(runs.length, "result")} from HELM into results/${suite}/, with ${counted(replies, "new reply", "new replies")}.`,
+  ].join("\n");
+
+export const importText = ({ suite, runs, bundle, replies, written, to_add }: Imported): string =>
+  [
+    ...scoreLines(runs),
+    "",
+    `Imported bundle ${shortId(bundle)} into results/${suite}/, with ${counted(replies, "new reply", "new replies")}.`,
+    ...(written.length > 0 ? [`Its files are ${listed(written)}.`] : []),
+    ...(to_add === null ? [] : ["To run them, add this to titer.yaml:", "", ...indented(to_add, "  ")]),
+    ...(written.length > 0 && to_add === null
+      ? ['Add a metric or a model there, and "titer run" pays only for what is new.']
+      : []),
+  ].join("\n");
 
 export const importCommand = async (context: CommandContext, path: string, flags: CommonFlags): Promise<boolean> => {
   const result = await runInProject(context, flags, (project) => importFrom(project, path, flags.suite));

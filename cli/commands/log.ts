@@ -1,9 +1,32 @@
 // `titer log`: a table of every result so far.
+
+import { columnsFor } from "../../base/text-table.ts";
+import { shortId } from "../../cache/digest.ts";
+import type { LoggedResult } from "../../jobs/results/log.ts";
 import { log } from "../../jobs/results/log.ts";
+import { SCORE_HEADINGS, scoreCells } from "../../report/score-text.ts";
 import type { CommonFlags } from "../command.ts";
 import { printResult, projectOptions, runJob } from "../command.ts";
 import type { CommandContext } from "../context.ts";
-import { logText } from "../text/log.ts";
+
+export const logText = (results: readonly LoggedResult[]): string => {
+  if (results.length === 0) return 'No results yet. "titer run" makes them.';
+  const rows = [
+    ["Date (UTC)", "Manifest", "Suite", "Run", "Metric", ...SCORE_HEADINGS],
+    ...results.map(({ date, manifest, suite, name, main_metric, score, status }) => [
+      date.slice(0, 16).replace("T", " "),
+      shortId(manifest),
+      suite,
+      name,
+      main_metric,
+      ...scoreCells(score),
+      status === "complete" ? "" : "INCOMPLETE",
+    ]),
+  ];
+  return rows
+    .map(columnsFor(rows, ["left", "left", "left", "left", "left", "right", "left", "right", "right", "left"]))
+    .join("\n");
+};
 
 export const logCommand = async (context: CommandContext, flags: CommonFlags): Promise<boolean> => {
   const results = await runJob(context, log(projectOptions(context, flags)));

@@ -3,13 +3,47 @@ import { createInterface } from "node:readline";
 import * as Effect from "effect/Effect";
 import { type InputError, inputError } from "../../base/input-error.ts";
 import { printable } from "../../base/text-table.ts";
+import { counted } from "../../base/wording.ts";
+import type { Onboarded } from "../../jobs/benchmarks/onboard.ts";
 import { type OnboardFlags, onboard } from "../../jobs/benchmarks/onboard.ts";
+import { fieldLines } from "../../jobs/onboard/fields.ts";
 import type { Terminal } from "../../jobs/onboard/interview.ts";
 import type { CommonFlags } from "../command.ts";
 import { printResult, runInProject } from "../command.ts";
 import type { CommandContext } from "../context.ts";
 import { printMessage } from "../context.ts";
-import { onboardText } from "../text/onboard.ts";
+import { examplePromptLines } from "../text/instance.ts";
+
+export const onboardText = ({
+  ok,
+  name,
+  source,
+  rows,
+  fields,
+  task,
+  split,
+  standard_format,
+  written,
+  trouble,
+  check,
+}: Onboarded): string =>
+  [
+    `${source}: ${counted(rows, "row")}${split === null ? "" : ` in the ${split} split`}`,
+    "",
+    ...fieldLines(fields),
+    ...(check?.prompts.flatMap(examplePromptLines) ?? []),
+    "",
+    ...(check && check.inferred.length > 0 ? [`Read: ${check.inferred.join("; ")}.`] : []),
+    ...(standard_format
+      ? ["The prompt is Titer's standard format. For a paper's wording, give --prompt-file and --prompt-source."]
+      : []),
+    ...trouble.map((each) => `Trouble: ${each}`),
+    "",
+    `Wrote ${written.join(" and ")}: ${task?.replace("_", " ")}${check ? `, ${counted(check.instances, "instance")}` : ""}.`,
+    ok
+      ? `Next: titer run ${name}:model=baseline/${task === "open_ended" ? "lead" : "random"}`
+      : `It doesn't pass yet. Fix the problems above, then: titer check ${name}`,
+  ].join("\n");
 
 /** All the questions share one reader, so that lines that the user types ahead are not lost. */
 const openTerminal = (context: CommandContext): Terminal & { readonly close: () => void } => {

@@ -1,13 +1,32 @@
 // `titer report` and `titer serve`: a suite's leaderboard as a site, on disk or on localhost.
+
+import { join } from "node:path";
 import * as Effect from "effect/Effect";
+import { counted, size } from "../../base/wording.ts";
 import { execute } from "../../jobs/execute.ts";
 import { inProject } from "../../jobs/in-project.ts";
+import type { Reported, Serving } from "../../jobs/results/report.ts";
 import { report, serve } from "../../jobs/results/report.ts";
 import type { CommonFlags } from "../command.ts";
 import { printResult, projectOptions, runInProject, SIGNAL_EXIT_CODES } from "../command.ts";
 import type { CommandContext } from "../context.ts";
 import { warningPrinter } from "../context.ts";
-import { reportText, servingText } from "../text/site.ts";
+
+export const reportText = ({ suite, path, files, bytes, results }: Reported): string => {
+  const withheld = results.filter(({ text }) => !text).length;
+  const contents = `${counted(results.length, "result")}${withheld > 0 ? `, ${withheld} without text` : ""}`;
+  return [
+    `Wrote the report of suite ${suite} (${contents}) in ${counted(files, "file")}, ${size(bytes)}.`,
+    `Open ${join(path, "index.html")} in a browser.`,
+  ].join("\n");
+};
+
+export const serveText = ({ suite, url, secret }: Serving): string =>
+  [
+    `Suite ${suite} is at ${url}`,
+    ...(secret ? ["Keep that address to yourself: it shows text that is not marked public."] : []),
+    "Press Ctrl-C to stop.",
+  ].join("\n");
 
 export const reportCommand = async (
   context: CommandContext,
@@ -27,7 +46,7 @@ export const serveCommand = async (
     for (const signal of Object.keys(SIGNAL_EXIT_CODES)) context.events.once(signal, () => resume(Effect.void));
   });
   const server = inProject(projectOptions(context, flags), warningPrinter(context), (project) =>
-    serve(project, flags, (serving) => printResult(context, flags, serving, servingText)),
+    serve(project, flags, (serving) => printResult(context, flags, serving, serveText)),
   );
   await execute(Effect.raceFirst(signalled, server));
   return true;

@@ -1,13 +1,43 @@
 // `titer run`: brings results up to date, in this process, as one shard of several, or through Slurm.
+
+import { counted } from "../../base/wording.ts";
 import { run } from "../../jobs/run/run.ts";
-import type { Options, Report, RunResult, ShardOptions } from "../../report/types.ts";
+import type { Options, Report, RunResult, ShardOptions, ShardResult } from "../../report/types.ts";
 import type { CommonFlags } from "../command.ts";
 import { printResult, projectOptions, runJob } from "../command.ts";
 import type { CommandContext } from "../context.ts";
 import type { RunFlags } from "../helm-flags.ts";
 import { runOptions } from "../helm-flags.ts";
 import { openProgress } from "../progress.ts";
-import { isShareDone, runText, shardText } from "../text/run.ts";
+import { usageLines } from "../text/cost.ts";
+import { callsLine, isShardDone, scoreLines } from "../text/scores.ts";
+
+export const runText = ({ suite, runs }: Report<RunResult>): string => {
+  const incomplete = runs.filter(({ status }) => status !== "complete").length;
+  return [
+    ...scoreLines(runs),
+    ...usageLines(runs.flatMap(({ usage }) => usage)),
+    "",
+    `${callsLine(runs)} Manifests are in results/${suite}/.`,
+    ...(incomplete > 0
+      ? [`Incomplete: ${counted(incomplete, "run")}. A score with missing instances covers only the rest.`]
+      : []),
+  ].join("\n");
+};
+
+export const shardText = (shard: string, { runs }: Report<ShardResult>): string =>
+  [
+    ...runs.map(
+      ({ name, instances, calls }) =>
+        `${name}  ${counted(instances, "instance")}${calls.failed > 0 ? "  INCOMPLETE" : ""}`,
+    ),
+    ...usageLines(runs.flatMap(({ usage }) => usage)),
+    "",
+    callsLine(runs),
+    isShardDone(runs)
+      ? `Shard ${shard} is done. Once all are, the same command without --shard gives the scores, and makes no call.`
+      : `Shard ${shard} is not done. Run it again: only what is missing is sent.`,
+  ].join("\n");
 
 const runOneShard = async (context: CommandContext, options: ShardOptions, flags: CommonFlags): Promise<boolean> => {
   const [{ runShard }, progress] = await Promise.all([import("../../jobs/run/shard.ts"), openProgress(context)]);
@@ -15,7 +45,7 @@ const runOneShard = async (context: CommandContext, options: ShardOptions, flags
     progress.close,
   );
   printResult(context, flags, report, () => shardText(options.shard, report));
-  return isShareDone(report.runs) && !report.unpushed;
+  return isShardDone(report.runs) && !report.unpushed;
 };
 
 const runLocally = async (context: CommandContext, options: Options): Promise<Report<RunResult>> => {

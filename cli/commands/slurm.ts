@@ -11,7 +11,7 @@ import { runJob } from "../command.ts";
 import type { CommandContext } from "../context.ts";
 import { print } from "../context.ts";
 import { openProgress, openStatusLine } from "../progress.ts";
-import { callsLine, isShareDone } from "../text/run.ts";
+import { callsLine, isShardDone } from "../text/scores.ts";
 
 /**
  * This needs a process of its own, because the submitted jobs start the same program with the same environment.
@@ -40,7 +40,7 @@ export const slurmJobCommand = async (context: CommandContext, role: Role, folde
       return { runs: report?.runs, ok: !report || report.runs.every(({ status }) => status === "complete") };
     }
     const { runs } = yield* shardJob(folder, submission, Number(context.env.SLURM_ARRAY_TASK_ID), progress);
-    return { runs, ok: isShareDone(runs) };
+    return { runs, ok: isShardDone(runs) };
   });
   const { runs, ok } = await runJob(context, job).finally(progress.close);
   if (runs) print(context, callsLine(runs));

@@ -1,11 +1,37 @@
 // `titer status`: which runs are stale and why, and what it would cost to bring them up to date.
+
+import { counted } from "../../base/wording.ts";
+import { shortId } from "../../cache/digest.ts";
 import { status } from "../../jobs/run/status.ts";
+import type { Report, RunStatus } from "../../report/types.ts";
 import { printResult, projectOptions, runJob } from "../command.ts";
 import type { CommandContext } from "../context.ts";
 import { warningPrinter } from "../context.ts";
 import type { RunFlags } from "../helm-flags.ts";
 import { runOptions } from "../helm-flags.ts";
-import { statusText } from "../text/status.ts";
+import { estimateLines } from "../text/cost.ts";
+
+const runLines = ({ name, manifest, stages, reasons, calls }: RunStatus): string[] => {
+  if (reasons.length === 0 && manifest !== null) return [`${name}  up to date, manifest ${shortId(manifest)}`];
+  const stale = Object.entries(stages).flatMap(([stage, state]) => (state === "stale" ? [stage] : []));
+  return [
+    `${name}  stale, ${counted(calls.needed, "call")} needed`,
+    ...reasons.map((reason) => `  ${reason}`),
+    ...(stale.length > 0 ? [`  Stages to run: ${stale.join(", ")}`] : []),
+  ];
+};
+
+export const statusText = ({ suite, runs }: Report<RunStatus>): string => {
+  const stale = runs.filter(({ reasons }) => reasons.length > 0).length;
+  const needed = runs.reduce((sum, { calls }) => sum + calls.needed, 0);
+  const conclusion =
+    stale === 0
+      ? `Suite ${suite} is up to date.`
+      : `Stale in suite ${suite}: ${stale} of ${counted(runs.length, "run")}. "titer run" would make ${counted(needed, "call")}.`;
+  return [...runs.flatMap(runLines), ...estimateLines(runs.flatMap(({ estimate }) => estimate)), "", conclusion].join(
+    "\n",
+  );
+};
 
 export const statusCommand = async (
   context: CommandContext,

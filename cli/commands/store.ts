@@ -2,18 +2,98 @@
 import { createInterface } from "node:readline";
 import * as Effect from "effect/Effect";
 import { type InputError, inputError } from "../../base/input-error.ts";
+import { columnsFor } from "../../base/text-table.ts";
+import { counted, grouped, listed, size } from "../../base/wording.ts";
+import { shortId } from "../../cache/digest.ts";
+import type { Added } from "../../jobs/store/add.ts";
 import { add } from "../../jobs/store/add.ts";
+import type { Checkup } from "../../jobs/store/fsck.ts";
 import { fsck } from "../../jobs/store/fsck.ts";
+import type { Collected } from "../../jobs/store/gc.ts";
 import { gc } from "../../jobs/store/gc.ts";
+import type { Pulled } from "../../jobs/store/pull.ts";
 import { pull } from "../../jobs/store/pull.ts";
+import type { Purged } from "../../jobs/store/purge.ts";
 import { purge } from "../../jobs/store/purge.ts";
+import type { Pushed } from "../../jobs/store/push.ts";
 import { push } from "../../jobs/store/push.ts";
+import type { Stats } from "../../jobs/store/stats.ts";
 import { stats } from "../../jobs/store/stats.ts";
+import type { Total } from "../../jobs/store/totals.ts";
 import type { CommonFlags } from "../command.ts";
 import { printResult, runInProject } from "../command.ts";
 import type { CommandContext } from "../context.ts";
 import { printMessage } from "../context.ts";
-import { addedText, checkupText, collectedText, pulledText, purgedText, pushedText, statsText } from "../text/store.ts";
+
+const blobsText = ({ count, bytes }: Total): string => `${counted(count, "blob")} (${size(bytes)})`;
+
+const repliesText = (count: number): string => counted(count, "reply", "replies");
+
+export const statsText = ({ store, ledger, blobs, manifests }: Stats): string => {
+  const rows = [
+    ["Benchmark", "Access", "Replies", "Size"],
+    ...ledger.map(({ benchmark, access, replies, bytes }) => [
+      benchmark ?? "unknown",
+      access ?? "not set",
+      grouped(replies),
+      size(bytes),
+    ]),
+  ];
+  const total = ledger.reduce((sum, { replies }) => sum + replies, 0);
+  return [
+    `${store} holds ${repliesText(total)}, ${blobsText(blobs)} and ${counted(manifests, "manifest")}.`,
+    ...(ledger.length > 0 ? ["", ...rows.map(columnsFor(rows, ["left", "left", "right", "right"]))] : []),
+  ].join("\n");
+};
+
+export const fsckText = ({ ok, blobs, replies, damage }: Checkup): string =>
+  [
+    ...damage,
+    `Checked ${counted(blobs, "blob")} and ${repliesText(replies)}: ${ok ? "all are sound" : "damage was found"}.`,
+  ].join("\n");
+
+export const gcText = ({ busy, removed }: Collected): string =>
+  busy
+    ? "Another command is using the store, so nothing was removed. Try again when it ends."
+    : `Removed ${blobsText(removed)} that no manifest cites. Every reply is kept.`;
+
+const MAX_LISTED = 20;
+
+export const addText = ({ added }: Added): string =>
+  [
+    ...(added.length > MAX_LISTED ? [] : added.map(({ file, digest }) => `${shortId(digest)}  ${file}`)),
+    `Added ${counted(added.length, "file")}. The store finds each by its digest, and gc keeps them.`,
+  ].join("\n");
+
+export const purgeText = ({ benchmark, blobs, replies, left, remote }: Purged): string =>
+  [
+    `Purged ${benchmark}: ${repliesText(replies)} and ${blobsText(blobs)} are gone. Its manifests and numbers stay.`,
+    ...(remote
+      ? [
+          `Its replies are deleted from ${remote} too. Colleagues' stores, and any old versions in a bucket, keep theirs.`,
+        ]
+      : []),
+    ...left,
+    "Your own files, backups and bundles are untouched.",
+  ].join("\n");
+
+export const pushText = ({ remote, replies, bytes, withheld }: Pushed): string => {
+  const kept = withheld.reduce((sum, each) => sum + each.replies, 0);
+  const sent = replies > 0 ? `${repliesText(replies)} (${size(bytes)})` : "nothing new";
+  return [
+    ...withheld.map(({ why }) => why),
+    `Pushed ${sent} to ${remote}${kept > 0 ? `, and withheld ${repliesText(kept)}` : ""}.`,
+  ].join("\n");
+};
+
+export const pullText = ({ remote, replies, bytes, damage, others }: Pulled): string =>
+  [
+    ...damage,
+    `Pulled ${replies > 0 ? `${repliesText(replies)} (${size(bytes)})` : "nothing new"} from ${remote}.`,
+    ...(others.length > 0
+      ? [`It also has ${listed(others)}, which this project doesn't use. To pull one, name it.`]
+      : []),
+  ].join("\n");
 
 export const statsCommand = async (context: CommandContext, flags: CommonFlags): Promise<boolean> => {
   const result = await runInProject(context, flags, stats);
@@ -23,7 +103,7 @@ export const statsCommand = async (context: CommandContext, flags: CommonFlags):
 
 export const fsckCommand = async (context: CommandContext, flags: CommonFlags): Promise<boolean> => {
   const result = await runInProject(context, flags, fsck);
-  printResult(context, flags, result, checkupText);
+  printResult(context, flags, result, fsckText);
   return result.ok;
 };
 
@@ -32,13 +112,13 @@ export const gcCommand = async (
   flags: CommonFlags & { readonly forgetDeleted?: boolean },
 ): Promise<boolean> => {
   const result = await runInProject(context, flags, (project) => gc(project, flags.forgetDeleted === true));
-  printResult(context, flags, result, collectedText);
+  printResult(context, flags, result, gcText);
   return true;
 };
 
 export const addCommand = async (context: CommandContext, paths: string[], flags: CommonFlags): Promise<boolean> => {
   const result = await runInProject(context, flags, (project) => add(project, paths));
-  printResult(context, flags, result, addedText);
+  printResult(context, flags, result, addText);
   return true;
 };
 
@@ -48,7 +128,7 @@ export const pushCommand = async (
   flags: CommonFlags,
 ): Promise<boolean> => {
   const result = await runInProject(context, flags, (project) => push(project, benchmarks));
-  printResult(context, flags, result, pushedText);
+  printResult(context, flags, result, pushText);
   return true;
 };
 
@@ -58,7 +138,7 @@ export const pullCommand = async (
   flags: CommonFlags,
 ): Promise<boolean> => {
   const result = await runInProject(context, flags, (project) => pull(project, benchmarks));
-  printResult(context, flags, result, pulledText);
+  printResult(context, flags, result, pullText);
   return result.damage.length === 0;
 };
 
@@ -91,6 +171,6 @@ export const purgeCommand = async (
       flags.remote,
     ),
   );
-  printResult(context, flags, result, purgedText);
+  printResult(context, flags, result, purgeText);
   return result.left.length === 0;
 };

@@ -1,9 +1,40 @@
 // `titer verify`: checks a result or a bundle, and says what was proved and what was not.
+
+import { shortId } from "../../cache/digest.ts";
 import { verify } from "../../jobs/results/verify.ts";
+import type { Findings, Verification, VerifyStatus } from "../../manifests/audit/verification.ts";
 import type { CommonFlags } from "../command.ts";
 import { printResult, runInProject } from "../command.ts";
 import type { CommandContext } from "../context.ts";
-import { verifyText } from "../text/verify.ts";
+
+const CONCLUSIONS: Readonly<Record<VerifyStatus, string>> = {
+  verified: "Verified: the scores follow from the data and the recorded replies.",
+  partial: "Verified in part: all that could be checked holds.",
+  unchecked:
+    "NOT VERIFIED: this store has too little to check. Point TITER_STORE at the one that made the result, or verify its bundle.",
+  differs: "NOT VERIFIED: this release derives something else than the release that wrote it.",
+  failed: "FAILED: it is damaged or was altered.",
+};
+
+const LABELS = { failed: "FAILED", differs: "DIFFERS", proved: "proved", not_proved: "not proved" } as const;
+
+const findingLines = (findings: Findings): string[] =>
+  (Object.keys(LABELS) as (keyof Findings)[]).flatMap((kind) =>
+    findings[kind].map((text) => `  ${LABELS[kind].padEnd(10)}  ${text}`),
+  );
+
+export const verifyText = (verification: Verification): string => {
+  const { bundle, results, status, ok, limits } = verification;
+  return [
+    [...(bundle === null ? [] : [`Bundle ${bundle}`]), ...findingLines(verification)],
+    ...results.map((result) => [`${result.name}  manifest ${shortId(result.manifest)}`, ...findingLines(result)]),
+    ok ? ["No check can prove:", ...limits.map((limit) => `  ${limit}`)] : [],
+    [CONCLUSIONS[status]],
+  ]
+    .filter((section) => section.length > 0)
+    .map((section) => section.join("\n"))
+    .join("\n\n");
+};
 
 export const verifyCommand = async (
   context: CommandContext,

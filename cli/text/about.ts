@@ -1,4 +1,4 @@
-// What `titer explain` says of the benchmark itself.
+// The part of `titer explain` that describes the benchmark itself.
 import type { Prose } from "../../manifests/audit/withheld.ts";
 import type { Manifest } from "../../manifests/manifest.ts";
 import type { About } from "../../stages/about.ts";

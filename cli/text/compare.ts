@@ -8,19 +8,19 @@ import type { Breakdown } from "../../jobs/results/compare.ts";
 import type { Comparison } from "../../manifests/audit/compare.ts";
 import { groupLines } from "./breakdown.ts";
 
-/** A limit that is not 0 never reads as 0, since that would seem to contradict the test. */
-const figure = (value: number): string =>
+/** A tiny value is never rounded to 0, because an interval that ends at 0 would seem to contradict the test. */
+const differenceText = (value: number): string =>
   value !== 0 && Math.abs(value) < 0.0005 ? value.toPrecision(1) : value.toFixed(3);
 
-const signed = (value: number): string => (value > 0 ? "+" : "") + figure(value);
+const withSign = (value: number): string => (value > 0 ? "+" : "") + differenceText(value);
 
-/** Nor does a p-value below the level round up to it. */
-const pText = (p: number): string => {
+/** A p-value just below the significance level is rounded down, so that it never looks equal to the level. */
+const pValueText = (p: number): string => {
   if (p < 0.001) return "p < 0.001";
   return `p = ${p < LEVEL && Number(p.toFixed(3)) >= LEVEL ? (Math.floor(p * 1e4) / 1e4).toFixed(4) : p.toFixed(3)}`;
 };
 
-const verdictOf = ({ distinguishable, difference, ci95, metric }: Comparison): string => {
+const conclusionText = ({ distinguishable, difference, ci95, metric }: Comparison): string => {
   if (distinguishable)
     return `The two are distinguishable: the ${difference > 0 ? "first" : "second"} has the higher ${metric}.`;
   return `The two are not distinguishable${ci95 ? "" : ": no test can tell with so few"}. That doesn't show that they are equal.`;
@@ -36,17 +36,17 @@ export const compareText = (comparison: Comparison): string => {
     ["First", shortId(first.manifest), first.mean.toFixed(3), String(first.higher), first.name],
     ["Second", shortId(second.manifest), second.mean.toFixed(3), String(second.higher), second.name],
   ];
-  const interval = ci95 ? `95% interval ${ci95.map(signed).join(" to ")}` : "no interval";
+  const interval = ci95 ? `95% interval ${ci95.map(withSign).join(" to ")}` : "no interval";
   const method = test === "mcnemar" ? "McNemar's exact test" : "A paired permutation test";
   return [
     ...rows.map(columnsFor(rows, ["left", "left", "right", "right", "left"])),
     "",
-    `Difference ${signed(difference)} (${interval}), ${pText(p_value)}`,
-    verdictOf(comparison),
+    `Difference ${withSign(difference)} (${interval}), ${pValueText(p_value)}`,
+    conclusionText(comparison),
     `${method}, on ${counted(n, "shared instance")}${clusters < n ? ` in ${counted(clusters, "cluster")}` : ""}.`,
     ...(detectable === null
       ? []
-      : [`The smallest difference that it would detect ${POWER * 100}% of the time is ${figure(detectable)}.`]),
+      : [`The smallest difference that it would detect ${POWER * 100}% of the time is ${differenceText(detectable)}.`]),
     ...caveatLines(caveats),
   ].join("\n");
 };

@@ -1,17 +1,17 @@
-// Tokens and dollars, summed by model over a command's runs.
+// The tables of tokens and dollars that `titer run` and `titer status` print, summed by model over all the runs.
 
 import { columnsFor } from "../../base/text-table.ts";
 import { dollars, grouped, listed } from "../../base/wording.ts";
 import type { Estimate, Usage } from "../../report/types.ts";
 
-type Row = Pick<Usage, "model" | "calls" | "input_tokens" | "output_tokens">;
+type TokenCounts = Pick<Usage, "model" | "calls" | "input_tokens" | "output_tokens">;
 
 const totalOf = <A>(rows: readonly A[], value: (row: A) => number | null): number =>
   rows.reduce((sum, row) => sum + (value(row) ?? 0), 0);
 
-const tableOf = <A extends Row>(
+const costTable = <A extends TokenCounts>(
   rows: readonly A[],
-  sums: Readonly<Record<string, (row: A) => number | null>>,
+  costColumns: Readonly<Record<string, (row: A) => number | null>>,
 ): string[] => {
   const lines = [...new Set(rows.map(({ model }) => model))].map((model) => {
     const own = rows.filter((row) => row.model === model);
@@ -21,27 +21,27 @@ const tableOf = <A extends Row>(
     return [
       model,
       ...counts,
-      ...Object.values(sums).map((value) =>
+      ...Object.values(costColumns).map((value) =>
         own.some((row) => value(row) === null) ? "no price" : dollars(totalOf(own, value)),
       ),
     ];
   });
-  const table = [["Model or judge", "Calls", "Tokens in", "Tokens out", ...Object.keys(sums)], ...lines];
+  const table = [["Model or judge", "Calls", "Tokens in", "Tokens out", ...Object.keys(costColumns)], ...lines];
   return table.map(columnsFor(table, ["left", "right", "right", "right", "right", "right"]));
 };
 
-const unpriced = (models: readonly string[]): string =>
+const unpricedNote = (models: readonly string[]): string =>
   models.length > 0 ? ` That leaves out ${listed([...new Set(models)])}, with no "price" in titer.yaml.` : "";
 
-/** Nothing, where no call had or could have had a cost. */
+/** Gives no lines if every call was free, as a baseline's are. */
 export const usageLines = (usage: readonly Usage[]): string[] => {
   const rows = usage.filter(({ calls, spent, saved }) => (spent === null ? calls > 0 : spent + (saved ?? 0) > 0));
   if (rows.length === 0) return [];
   const total = `Spent ${dollars(totalOf(rows, (row) => row.spent))}. Recorded replies saved ${dollars(totalOf(rows, (row) => row.saved))}.`;
-  const note = unpriced(rows.flatMap(({ model, spent }) => (spent === null ? [model] : [])));
+  const note = unpricedNote(rows.flatMap(({ model, spent }) => (spent === null ? [model] : [])));
   return [
     "",
-    ...tableOf(rows, { Spent: (row) => row.spent, Saved: (row) => row.saved }),
+    ...costTable(rows, { Spent: (row) => row.spent, Saved: (row) => row.saved }),
     ...(rows.some(({ spent }) => spent !== null) ? [total + note] : []),
   ];
 };
@@ -50,10 +50,10 @@ export const estimateLines = (estimate: readonly Estimate[]): string[] => {
   const rows = estimate.filter(({ cost }) => cost !== 0);
   if (rows.length === 0) return [];
   const total = `About ${dollars(totalOf(rows, (row) => row.cost))}, or ${dollars(totalOf(rows, (row) => row.cost_at_limit))} if every reply ran to its limit.`;
-  const note = unpriced(rows.flatMap(({ model, cost }) => (cost === null ? [model] : [])));
+  const note = unpricedNote(rows.flatMap(({ model, cost }) => (cost === null ? [model] : [])));
   return [
     "",
-    ...tableOf(rows, { About: (row) => row.cost, "At limit": (row) => row.cost_at_limit }),
+    ...costTable(rows, { About: (row) => row.cost, "At limit": (row) => row.cost_at_limit }),
     ...(rows.some(({ cost }) => cost !== null) ? [total + note] : []),
   ];
 };

@@ -1,21 +1,24 @@
-// What `titer explain --instance` prints.
+// One instance in full, for `titer explain --instance`, and its prompt alone, for `titer check` and `titer onboard`.
+
+import { size } from "../../base/wording.ts";
+import type { ShownPrompt } from "../../jobs/onboard/check.ts";
 import type { InstanceDetail, TrialDetail } from "../../manifests/audit/instance.ts";
 import { withoutBase64 } from "../../manifests/audit/instance.ts";
 import type { Reply } from "../../models/reply.ts";
 import { indented } from "./tree.ts";
 
 /** The bar shows where a row's or a model's text starts and ends. */
-export const quotation = (text: string): string[] => indented(text, "  │ ");
+export const quotedLines = (text: string): string[] => indented(text, "  │ ");
 
 export const promptSections = (before: InstanceDetail["before"], prompt: string | null): string[][] => [
   ...before.map(({ role, content }) => [
     role === "system" ? "System prompt" : `Earlier turn (${role})`,
-    ...quotation(content),
+    ...quotedLines(content),
   ]),
-  ...(prompt === null ? [] : [["Prompt", ...quotation(prompt)]]),
+  ...(prompt === null ? [] : [["Prompt", ...quotedLines(prompt)]]),
 ];
 
-const pairs = (values: Readonly<Record<string, unknown>>): string =>
+const namedValuesText = (values: Readonly<Record<string, unknown>>): string =>
   Object.entries(values)
     .map(([name, value]) => `${name} ${value}`)
     .join(", ");
@@ -29,25 +32,25 @@ const replySections = (reply: Reply): string[][] =>
       logprob !== undefined && `log-probability ${logprob.toFixed(3)}`,
     ];
     return [
-      ...(reasoning ? [["Reasoning", ...quotation(reasoning)]] : []),
+      ...(reasoning ? [["Reasoning", ...quotedLines(reasoning)]] : []),
       [
         `${index === 0 ? "Reply" : `Completion ${index + 1}`} (${facts.filter(Boolean).join(", ")})`,
-        ...quotation(text),
+        ...quotedLines(text),
       ],
     ];
   });
 
 const trialSections = ({ reply, answers, verdicts, values }: TrialDetail, hasText: boolean): string[][] => [
   ...(reply ? replySections(reply) : hasText ? [["No reply was recorded."]] : []),
-  ...(answers ?? []).map((answer) => ["Scored up to the stop sequence", ...quotation(answer)]),
+  ...(answers ?? []).map((answer) => ["Scored up to the stop sequence", ...quotedLines(answer)]),
   ...verdicts.map(({ judge, state, scores, fault, replies }) => [
-    `Verdict of ${judge}: ${scores ? pairs(scores) : state}${fault ? ` (${fault})` : ""}`,
+    `Verdict of ${judge}: ${scores ? namedValuesText(scores) : state}${fault ? ` (${fault})` : ""}`,
     ...replies.flatMap((text, attempt) => [
       ...(replies.length > 1 ? [`  Attempt ${attempt + 1}`] : []),
-      ...(text === null ? [] : quotation(text)),
+      ...(text === null ? [] : quotedLines(text)),
     ]),
   ]),
-  [`Values: ${pairs(values) || "none"}`],
+  [`Values: ${namedValuesText(values) || "none"}`],
 ];
 
 export const instanceText = ({
@@ -61,7 +64,10 @@ export const instanceText = ({
   [
     [`${name}, instance ${id}`],
     row
-      ? ["Row", ...Object.entries(row).flatMap(([column, cell]) => [`  ${column}`, ...quotation(withoutBase64(cell))])]
+      ? [
+          "Row",
+          ...Object.entries(row).flatMap(([column, cell]) => [`  ${column}`, ...quotedLines(withoutBase64(cell))]),
+        ]
       : ["This store lacks the instance's text."],
     ...promptSections(before, prompt),
     ...trials.flatMap((trial, index) => [
@@ -71,3 +77,11 @@ export const instanceText = ({
   ]
     .map((section) => section.join("\n"))
     .join("\n\n");
+
+export const examplePromptLines = ({ id, before, prompt, media, answer }: ShownPrompt): string[] => [
+  "",
+  `Instance ${id}`,
+  ...media.map(({ type, bytes }) => `Attached: ${type}, ${size(bytes)}`),
+  ...promptSections(before, prompt).flat(),
+  ...(answer === null ? [] : ["Right answer", ...quotedLines(answer)]),
+];

@@ -6,6 +6,7 @@ import { shortId } from "../../cache/digest.ts";
 import type { JuryReport } from "../../jobs/results/jury.ts";
 import type { Figure, JuryHealth } from "../../report/leaderboard/board.ts";
 import type { Agreement, Agreements } from "../../report/leaderboard/jury/agreement.ts";
+import { indentedTable } from "./tree.ts";
 
 const intervalOf = (figure: Figure | null): string => figure?.ci95?.map((limit) => limit.toFixed(2)).join(" to ") ?? "";
 
@@ -21,7 +22,7 @@ const agreementLine = ({ judges, agreement }: JuryHealth): string => {
     : "No agreement can be measured: too few replies have every judge's verdict, or their scores don't vary.";
 };
 
-const healthLines = (result: JuryReport["results"][number]): string[] => {
+const judgeLines = (result: JuryReport["results"][number]): string[] => {
   const rows = [
     ["Judge", "Mean", "Valid", "Failed", ""],
     ...result.judges.map(({ name, mean, valid, failure_rate, judges_itself }) => [
@@ -51,9 +52,7 @@ const ratingLines = ({ overall, benchmarks }: Agreements): string[] => {
   ];
   return [
     "The jury's agreement with the raters, as ICC(3,k) of z-scores:",
-    ...rows
-      .map(columnsFor(rows, ["left", "right", "right", "right", "right", "right", "left"]))
-      .map((line) => `  ${line}`),
+    ...indentedTable(rows, ["left", "right", "right", "right", "right", "right", "left"]),
   ];
 };
 
@@ -63,6 +62,6 @@ const sheetLines = ({ path, items, available }: NonNullable<JuryReport["sheet"]>
 ];
 
 export const juryText = ({ results, ratings, sheet }: JuryReport): string =>
-  [...results.map(healthLines), ...(ratings ? [ratingLines(ratings)] : []), ...(sheet ? [sheetLines(sheet)] : [])]
+  [...results.map(judgeLines), ...(ratings ? [ratingLines(ratings)] : []), ...(sheet ? [sheetLines(sheet)] : [])]
     .map((lines) => lines.join("\n"))
     .join("\n\n");

@@ -1,4 +1,6 @@
-// An indented tree, drawn with box characters.
+// Lays out lines of terminal text: trees drawn with box characters, indented text and indented tables.
+import { type Alignment, columnsFor } from "../../base/text-table.ts";
+
 export type Tree = string | { readonly text: string; readonly children: readonly Tree[] };
 
 export const branch = (text: string, children: readonly Tree[]): Tree => ({ text, children });
@@ -19,3 +21,6 @@ export const indented = (text: string, margin: string): string[] =>
     .replace(/\r?\n$/, "")
     .split(/\r?\n/)
     .map((line) => margin + line);
+
+export const indentedTable = (rows: readonly (readonly string[])[], alignments: readonly Alignment[]): string[] =>
+  rows.map(columnsFor(rows, alignments)).map((line) => `  ${line}`);

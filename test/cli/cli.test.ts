@@ -186,3 +186,19 @@ test("a run goes on when its reader leaves", async () => {
   spawned.child.stderr.destroy();
   expect([(await spawned).code, s.logLines().length]).toEqual([0, 1]);
 });
+
+test("commands that run at once in one process keep their own folders, output and exit codes", async () => {
+  const [good, bad] = [await study(), await study({ files: { "prompt.txt": "{qeustion}" } })];
+  expect(await Promise.all([good.json("run"), bad.json("run")])).toMatchObject([
+    { code: 0, runs: [{ status: "complete" }] },
+    { code: 2, error: { file: "prompt.txt" } },
+  ]);
+});
+
+test("a command that waits for something that never comes exits 1, not 0", async () => {
+  const dir = folder({ "titer.yaml": "runs: []", "plugins/stall.ts": "await new Promise(() => {}); export {};" });
+  expect(await dir.spawnTiter(["list", "metrics"])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("The command stalled."),
+  });
+});

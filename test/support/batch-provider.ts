@@ -20,7 +20,7 @@ export const batchProvider = async (api: "openai-chat" | "anthropic-messages") =
     onCreate: (): Said | undefined => undefined,
     /** Gives no lines where the results should be. */
     empty: false,
-    /** Answers in place of making a batch. */
+    /** If set, this answers the request to create a batch, and no batch is created. */
     refusal: undefined as Said | undefined,
   };
   const success = (body) => SUCCESSES[api](body.model.startsWith("judge") ? verdict(4) : "yes");

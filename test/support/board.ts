@@ -1,4 +1,4 @@
-// A project's leaderboard, as the commands that show it get it, and standings from bare scores.
+// Builds a project's leaderboard as the commands do, and the input for standings from plain lists of values.
 import * as Effect from "effect/Effect";
 import { pairedGap } from "../../base/statistics/gap.ts";
 import { execute } from "../../jobs/execute.ts";

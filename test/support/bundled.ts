@@ -1,4 +1,4 @@
-// A judged study that has run and been bundled into bag/.
+// A study with a jury, already run, whose bundle is in the folder bag/.
 import { expect } from "vitest";
 import { jury, type StudyOptions, study } from "./study.ts";
 

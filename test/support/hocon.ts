@@ -1,4 +1,4 @@
-// HOCON texts with their values, which the parity suite holds against pyhocon's.
+// HOCON texts with their values, which the parity suite compares with pyhocon's.
 export const reference = (name: string) => `\${${name}}`;
 
 export const INCLUDED: Record<string, string> = {

@@ -1,4 +1,4 @@
-// Runs a command's job in this process, which is much quicker than starting the command.
+// Runs a command's job directly, for a test that wants the job's result or error and not the command's output.
 import { execute } from "../../jobs/execute.ts";
 import { inProject, type Job } from "../../jobs/in-project.ts";
 import type { Project } from "../../project/project.ts";

@@ -1,4 +1,4 @@
-// Shards as separate machines run them: each with a store of its own, whose ledger is brought home afterwards.
+// Shards as they run on separate machines. Each has its own store, whose ledger is then copied into the project's.
 import { cpSync, mkdirSync } from "node:fs";
 import type { Study } from "./study.ts";
 

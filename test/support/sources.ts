@@ -1,4 +1,4 @@
-// A project whose sources are obtained as one command would, and servers that can send bytes or break off.
+// A project that downloads sources as a command does, and servers that send bytes or drop the connection.
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import type { IncomingMessage, ServerResponse } from "node:http";

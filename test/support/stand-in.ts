@@ -1,4 +1,4 @@
-// A chat-completions server on loopback that remembers every call.
+// A mock model: a real chat-completions server on loopback, which answers as a test says and records every call.
 import { createServer, type IncomingHttpHeaders } from "node:http";
 import type { AddressInfo } from "node:net";
 import { onTestFinished } from "vitest";

@@ -1,3 +1,4 @@
+// Runs an effect against a real store.
 import * as Effect from "effect/Effect";
 import { notesTo } from "../../base/notes.ts";
 import { withStore } from "../../cache/store.ts";

@@ -1,12 +1,11 @@
-// What `titer run` prints.
+// The table of scores and the count of calls, which `titer run`, `titer import` and Slurm's jobs print.
 
 import { columnsFor } from "../../base/text-table.ts";
 import { counted, grouped, nonZero } from "../../base/wording.ts";
 import { shortId } from "../../cache/digest.ts";
 import { SCORE_HEADINGS, scoreCells } from "../../report/score-text.ts";
-import type { Report, RunResult, Runtime, ShardResult } from "../../report/types.ts";
+import type { RunResult, Runtime, ShardResult } from "../../report/types.ts";
 import { answerLines, confusionLines, groupLines } from "./breakdown.ts";
-import { usageLines } from "./cost.ts";
 
 const scoreRows = ({ scores, main_metric }: RunResult): string[][] =>
   Object.entries(scores).map(([metric, score]) => [
@@ -20,10 +19,10 @@ const runtimeLine = ({ mean, n, untimed }: Runtime): string =>
     ...(untimed > 0 ? [`No time is known for ${counted(untimed, "reply", "replies")} from a batch or an import.`] : []),
   ].join(" ");
 
-const remarks = ({ outcomes: { answered, ...cutShort }, judges, caveats, ...run }: RunResult): string[] => [
+const detailLines = ({ outcomes: { answered, ...otherOutcomes }, judges, caveats, ...run }: RunResult): string[] => [
   ...answerLines(run.answers),
-  ...(nonZero(cutShort).length > 0
-    ? [`Replies: ${nonZero({ answered, ...cutShort }).join(", ")}. All are scored.`]
+  ...(nonZero(otherOutcomes).length > 0
+    ? [`Replies: ${nonZero({ answered, ...otherOutcomes }).join(", ")}. All are scored.`]
     : []),
   ...judges.map(({ name, ...verdicts }) => `Verdicts of ${name}: ${nonZero(verdicts).join(", ") || "none"}.`),
   ...(run.inference_runtime ? [runtimeLine(run.inference_runtime)] : []),
@@ -41,7 +40,7 @@ export const scoreLines = (runs: readonly RunResult[]): string[] => {
       "",
       `${run.name}  manifest ${shortId(run.manifest)}${run.status === "complete" ? "" : "  INCOMPLETE"}`,
       ...scoreRows(run).map(line),
-      ...remarks(run).map((remark) => `  ${remark}`),
+      ...detailLines(run).map((detail) => `  ${detail}`),
     ]),
   ];
 };
@@ -52,31 +51,4 @@ export const callsLine = (runs: readonly Pick<RunResult, "calls">[]): string => 
   return `Calls: ${total("made")} made, ${total("reused")} reused, ${total("failed")} failed.`;
 };
 
-export const runText = ({ suite, runs }: Report<RunResult>): string => {
-  const incomplete = runs.filter(({ status }) => status !== "complete").length;
-  return [
-    ...scoreLines(runs),
-    ...usageLines(runs.flatMap(({ usage }) => usage)),
-    "",
-    `${callsLine(runs)} Manifests are in results/${suite}/.`,
-    ...(incomplete > 0
-      ? [`Incomplete: ${counted(incomplete, "run")}. A score with missing instances covers only the rest.`]
-      : []),
-  ].join("\n");
-};
-
-export const isShareDone = (runs: readonly ShardResult[]): boolean => runs.every(({ calls }) => calls.failed === 0);
-
-export const shardText = (shard: string, { runs }: Report<ShardResult>): string =>
-  [
-    ...runs.map(
-      ({ name, instances, calls }) =>
-        `${name}  ${counted(instances, "instance")}${calls.failed > 0 ? "  INCOMPLETE" : ""}`,
-    ),
-    ...usageLines(runs.flatMap(({ usage }) => usage)),
-    "",
-    callsLine(runs),
-    isShareDone(runs)
-      ? `Shard ${shard} is done. Once all are, the same command without --shard gives the scores, and makes no call.`
-      : `Shard ${shard} is not done. Run it again: only what is missing is sent.`,
-  ].join("\n");
+export const isShardDone = (runs: readonly ShardResult[]): boolean => runs.every(({ calls }) => calls.failed === 0);
