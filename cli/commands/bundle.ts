@@ -3,13 +3,11 @@
 import { columnsFor } from "../../base/text-table.ts";
 import { counted, size } from "../../base/wording.ts";
 import { shortId } from "../../cache/digest.ts";
-import type { Bundled } from "../../jobs/exchange/bundle.ts";
-import { bundle } from "../../jobs/exchange/bundle.ts";
-import type { CommonFlags } from "../command.ts";
-import { printResult, runInProject } from "../command.ts";
+import { type Bundled, bundle } from "../../jobs/exchange/bundle.ts";
+import { type CommonFlags, printResult, runInProject } from "../command.ts";
 import type { CommandContext } from "../context.ts";
 
-export const bundleText = ({ id, path, suite, files, bytes, results }: Bundled): string => {
+const bundleText = ({ id, path, suite, files, bytes, results }: Bundled): string => {
   const rows = results.map(({ name, manifest, text }) => [
     `  ${shortId(manifest)}`,
     name,

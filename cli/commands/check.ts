@@ -3,8 +3,7 @@
 import { counted } from "../../base/wording.ts";
 import { type CheckFlags, check } from "../../jobs/benchmarks/check.ts";
 import type { Checked } from "../../jobs/onboard/check.ts";
-import type { CommonFlags } from "../command.ts";
-import { printResult, runInProject } from "../command.ts";
+import { type CommonFlags, printResult, runInProject } from "../command.ts";
 import type { CommandContext } from "../context.ts";
 import { examplePromptLines } from "../text/instance.ts";
 
@@ -32,7 +31,7 @@ const checkedLines = (checked: Checked): string[] => {
   ];
 };
 
-export const checkText = ({ benchmarks }: { readonly benchmarks: readonly Checked[] }): string =>
+const checkText = ({ benchmarks }: { readonly benchmarks: readonly Checked[] }): string =>
   benchmarks.map((checked) => checkedLines(checked).join("\n")).join("\n\n");
 
 export const checkCommand = async (

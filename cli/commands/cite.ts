@@ -1,7 +1,6 @@
 // `titer cite`: a citation of a result, as text or BibTeX.
 import { cite } from "../../jobs/results/audit.ts";
-import type { CommonFlags } from "../command.ts";
-import { printResult, runInProject } from "../command.ts";
+import { type CommonFlags, printResult, runInProject } from "../command.ts";
 import type { CommandContext } from "../context.ts";
 
 export const citeCommand = async (

@@ -1,7 +1,6 @@
 // `titer compare` and `titer breakdown`: a test of the difference between two results, and scores by group.
 import { breakdown, compare } from "../../jobs/results/compare.ts";
-import type { CommonFlags } from "../command.ts";
-import { printResult, runInProject } from "../command.ts";
+import { type CommonFlags, printResult, runInProject } from "../command.ts";
 import type { CommandContext } from "../context.ts";
 import { breakdownText, compareText } from "../text/compare.ts";
 

@@ -5,8 +5,7 @@ import { counted } from "../../base/wording.ts";
 import { shortId, withShortDigests } from "../../cache/digest.ts";
 import { diff } from "../../jobs/results/audit.ts";
 import type { Change, Diff, Moved } from "../../manifests/audit/diff.ts";
-import type { CommonFlags } from "../command.ts";
-import { printResult, runInProject } from "../command.ts";
+import { type CommonFlags, printResult, runInProject } from "../command.ts";
 import type { CommandContext } from "../context.ts";
 import { indented } from "../text/tree.ts";
 
@@ -49,7 +48,7 @@ const instanceLines = (instances: Diff["instances"]): string[] => {
   ];
 };
 
-export const diffText = ({ first, second, inputs, steps, scores, rows, instances }: Diff): string =>
+const diffText = ({ first, second, inputs, steps, scores, rows, instances }: Diff): string =>
   [
     `First   ${shortId(first.manifest)}  ${first.name}`,
     `Second  ${shortId(second.manifest)}  ${second.name}`,

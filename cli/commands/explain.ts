@@ -7,10 +7,8 @@ import { explain, explainInstance } from "../../jobs/results/audit.ts";
 import type { AggregationFile, Cited } from "../../report/leaderboard/aggregation.ts";
 import { findAggregation } from "../../report/leaderboard/saved.ts";
 import { STANDING_HEADINGS, standingCells } from "../../report/paper/standing-cells.ts";
-import type { CommonFlags } from "../command.ts";
-import { printResult, runInProject } from "../command.ts";
-import type { CommandContext } from "../context.ts";
-import { print } from "../context.ts";
+import { type CommonFlags, printResult, runInProject } from "../command.ts";
+import { type CommandContext, print } from "../context.ts";
 import { explainText } from "../text/explain.ts";
 import { instanceText } from "../text/instance.ts";
 import { indentedTable } from "../text/tree.ts";
@@ -24,7 +22,7 @@ const notesOn = ({ imported, edits, values }: Cited): string =>
     .filter(Boolean)
     .join("; ");
 
-export const aggregationText = ({ id, aggregation }: AggregationFile): string => {
+const aggregationText = ({ id, aggregation }: AggregationFile): string => {
   const { suite, titer, results, prices, layout, tables } = aggregation;
   const priced = Object.entries(prices).map(([model, { input, output }]) => [model, `${input} in`, `${output} out`]);
   return [

@@ -3,11 +3,9 @@
 import { columnsFor } from "../../base/text-table.ts";
 import { counted } from "../../base/wording.ts";
 import { shortId } from "../../cache/digest.ts";
-import type { ExportedFiles } from "../../jobs/exchange/export.ts";
-import { exportSuite } from "../../jobs/exchange/export.ts";
+import { type ExportedFiles, exportSuite } from "../../jobs/exchange/export.ts";
 import type { Exported } from "../../jobs/exchange/export-helm.ts";
-import type { CommonFlags } from "../command.ts";
-import { printResult, runInProject } from "../command.ts";
+import { type CommonFlags, printResult, runInProject } from "../command.ts";
 import type { CommandContext } from "../context.ts";
 
 const MAX_FILES_SHOWN = 12;
@@ -20,7 +18,7 @@ const filesText = ({ suite, path, results, leaderboard, files }: ExportedFiles):
     `The leaderboard's manifest is ${shortId(leaderboard)}, which "titer explain" and "titer verify" take.`,
   ].join("\n");
 
-export const exportText = (exported: Exported | ExportedFiles): string => {
+const exportText = (exported: Exported | ExportedFiles): string => {
   if ("files" in exported) return filesText(exported);
   const { suite, path, results } = exported;
   const rows = results.map(({ name, manifest, text }) => [

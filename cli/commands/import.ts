@@ -5,20 +5,19 @@ import { shortId } from "../../cache/digest.ts";
 import { importFrom } from "../../jobs/exchange/import.ts";
 import type { ImportedFromHelm } from "../../jobs/exchange/import-helm.ts";
 import type { Imported } from "../../report/bundle/adopt.ts";
-import type { CommonFlags } from "../command.ts";
-import { printResult, runInProject } from "../command.ts";
+import { type CommonFlags, printResult, runInProject } from "../command.ts";
 import type { CommandContext } from "../context.ts";
 import { scoreLines } from "../text/scores.ts";
 import { indented } from "../text/tree.ts";
 
-export const helmImportText = ({ suite, runs, replies }: ImportedFromHelm): string =>
+const helmImportText = ({ suite, runs, replies }: ImportedFromHelm): string =>
   [
     ...scoreLines(runs),
     "",
     `Imported ${counted(runs.length, "result")} from HELM into results/${suite}/, with ${counted(replies, "new reply", "new replies")}.`,
   ].join("\n");
 
-export const importText = ({ suite, runs, bundle, replies, written, to_add }: Imported): string =>
+const importText = ({ suite, runs, bundle, replies, written, to_add }: Imported): string =>
   [
     ...scoreLines(runs),
     "",

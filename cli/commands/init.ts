@@ -1,8 +1,7 @@
 // `titer init`: writes an example project, and says what to do next.
 import { type Example, init } from "../../jobs/init.ts";
 import { runJob } from "../command.ts";
-import type { CommandContext } from "../context.ts";
-import { print } from "../context.ts";
+import { type CommandContext, print } from "../context.ts";
 
 export const initCommand = async (
   context: CommandContext,

@@ -1,7 +1,6 @@
 // `titer jury`: how the judges did, and how far they agree with each other and with human raters.
 import { type JuryFlags, jury } from "../../jobs/results/jury.ts";
-import type { CommonFlags } from "../command.ts";
-import { printResult, runInProject } from "../command.ts";
+import { type CommonFlags, printResult, runInProject } from "../command.ts";
 import type { CommandContext } from "../context.ts";
 import { juryText } from "../text/jury.ts";
 

@@ -2,10 +2,8 @@
 
 import { type Alignment, columnsFor } from "../../base/text-table.ts";
 import { clipped, counted } from "../../base/wording.ts";
-import type { ListedBenchmark, Listing } from "../../jobs/benchmarks/list.ts";
-import { type ListFlags, list } from "../../jobs/benchmarks/list.ts";
-import type { CommonFlags } from "../command.ts";
-import { printResult, runInProject } from "../command.ts";
+import { type ListedBenchmark, type ListFlags, type Listing, list } from "../../jobs/benchmarks/list.ts";
+import { type CommonFlags, printResult, runInProject } from "../command.ts";
 import type { CommandContext } from "../context.ts";
 
 const leftAlignedColumns = (rows: readonly (readonly string[])[]): ((row: readonly string[]) => string) =>
@@ -126,7 +124,7 @@ const modelLines = (models: NonNullable<Listing["models"]>, prefixes: readonly s
   ];
 };
 
-export const listText = ({ benchmarks, metrics, models, prefixes }: Listing): string =>
+const listText = ({ benchmarks, metrics, models, prefixes }: Listing): string =>
   [benchmarks && benchmarkLines(benchmarks), metrics && metricLines(metrics), models && modelLines(models, prefixes)]
     .flatMap((lines) => lines?.join("\n") ?? [])
     .join("\n\n");

@@ -2,14 +2,12 @@
 
 import { columnsFor } from "../../base/text-table.ts";
 import { shortId } from "../../cache/digest.ts";
-import type { LoggedResult } from "../../jobs/results/log.ts";
-import { log } from "../../jobs/results/log.ts";
+import { type LoggedResult, log } from "../../jobs/results/log.ts";
 import { SCORE_HEADINGS, scoreCells } from "../../report/score-text.ts";
-import type { CommonFlags } from "../command.ts";
-import { printResult, projectOptions, runJob } from "../command.ts";
+import { type CommonFlags, printResult, projectOptions, runJob } from "../command.ts";
 import type { CommandContext } from "../context.ts";
 
-export const logText = (results: readonly LoggedResult[]): string => {
+const logText = (results: readonly LoggedResult[]): string => {
   if (results.length === 0) return 'No results yet. "titer run" makes them.';
   const rows = [
     ["Date (UTC)", "Manifest", "Suite", "Run", "Metric", ...SCORE_HEADINGS],

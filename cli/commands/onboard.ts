@@ -4,17 +4,14 @@ import * as Effect from "effect/Effect";
 import { type InputError, inputError } from "../../base/input-error.ts";
 import { printable } from "../../base/text-table.ts";
 import { counted } from "../../base/wording.ts";
-import type { Onboarded } from "../../jobs/benchmarks/onboard.ts";
-import { type OnboardFlags, onboard } from "../../jobs/benchmarks/onboard.ts";
+import { type Onboarded, type OnboardFlags, onboard } from "../../jobs/benchmarks/onboard.ts";
 import { fieldLines } from "../../jobs/onboard/fields.ts";
 import type { Terminal } from "../../jobs/onboard/interview.ts";
-import type { CommonFlags } from "../command.ts";
-import { printResult, runInProject } from "../command.ts";
-import type { CommandContext } from "../context.ts";
-import { printMessage } from "../context.ts";
+import { type CommonFlags, printResult, runInProject } from "../command.ts";
+import { type CommandContext, printMessage } from "../context.ts";
 import { examplePromptLines } from "../text/instance.ts";
 
-export const onboardText = ({
+const onboardText = ({
   ok,
   name,
   source,

@@ -5,14 +5,11 @@ import * as Effect from "effect/Effect";
 import { counted, size } from "../../base/wording.ts";
 import { execute } from "../../jobs/execute.ts";
 import { inProject } from "../../jobs/in-project.ts";
-import type { Reported, Serving } from "../../jobs/results/report.ts";
-import { report, serve } from "../../jobs/results/report.ts";
-import type { CommonFlags } from "../command.ts";
-import { printResult, projectOptions, runInProject, SIGNAL_EXIT_CODES } from "../command.ts";
-import type { CommandContext } from "../context.ts";
-import { warningPrinter } from "../context.ts";
+import { type Reported, report, type Serving, serve } from "../../jobs/results/report.ts";
+import { type CommonFlags, printResult, projectOptions, runInProject, SIGNAL_EXIT_CODES } from "../command.ts";
+import { type CommandContext, warningPrinter } from "../context.ts";
 
-export const reportText = ({ suite, path, files, bytes, results }: Reported): string => {
+const reportText = ({ suite, path, files, bytes, results }: Reported): string => {
   const withheld = results.filter(({ text }) => !text).length;
   const contents = `${counted(results.length, "result")}${withheld > 0 ? `, ${withheld} without text` : ""}`;
   return [
@@ -21,7 +18,7 @@ export const reportText = ({ suite, path, files, bytes, results }: Reported): st
   ].join("\n");
 };
 
-export const serveText = ({ suite, url, secret }: Serving): string =>
+const serveText = ({ suite, url, secret }: Serving): string =>
   [
     `Suite ${suite} is at ${url}`,
     ...(secret ? ["Keep that address to yourself: it shows text that is not marked public."] : []),

@@ -3,16 +3,14 @@
 import { counted } from "../../base/wording.ts";
 import { run } from "../../jobs/run/run.ts";
 import type { Options, Report, RunResult, ShardOptions, ShardResult } from "../../report/types.ts";
-import type { CommonFlags } from "../command.ts";
-import { printResult, projectOptions, runJob } from "../command.ts";
+import { type CommonFlags, printResult, projectOptions, runJob } from "../command.ts";
 import type { CommandContext } from "../context.ts";
-import type { RunFlags } from "../helm-flags.ts";
-import { runOptions } from "../helm-flags.ts";
+import { type RunFlags, runOptions } from "../helm-flags.ts";
 import { openProgress } from "../progress.ts";
 import { usageLines } from "../text/cost.ts";
 import { callsLine, isShardDone, scoreLines } from "../text/scores.ts";
 
-export const runText = ({ suite, runs }: Report<RunResult>): string => {
+const runText = ({ suite, runs }: Report<RunResult>): string => {
   const incomplete = runs.filter(({ status }) => status !== "complete").length;
   return [
     ...scoreLines(runs),
@@ -25,7 +23,7 @@ export const runText = ({ suite, runs }: Report<RunResult>): string => {
   ].join("\n");
 };
 
-export const shardText = (shard: string, { runs }: Report<ShardResult>): string =>
+const shardText = (shard: string, { runs }: Report<ShardResult>): string =>
   [
     ...runs.map(
       ({ name, instances, calls }) =>

@@ -8,8 +8,7 @@ import { shardJob } from "../../jobs/slurm/shard-job.ts";
 import { submissionIn } from "../../jobs/slurm/state.ts";
 import type { Options, Report, RunResult } from "../../report/types.ts";
 import { runJob } from "../command.ts";
-import type { CommandContext } from "../context.ts";
-import { print } from "../context.ts";
+import { type CommandContext, print } from "../context.ts";
 import { openProgress, openStatusLine } from "../progress.ts";
 import { callsLine, isShardDone } from "../text/scores.ts";
 

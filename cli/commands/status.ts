@@ -5,10 +5,8 @@ import { shortId } from "../../cache/digest.ts";
 import { status } from "../../jobs/run/status.ts";
 import type { Report, RunStatus } from "../../report/types.ts";
 import { printResult, projectOptions, runJob } from "../command.ts";
-import type { CommandContext } from "../context.ts";
-import { warningPrinter } from "../context.ts";
-import type { RunFlags } from "../helm-flags.ts";
-import { runOptions } from "../helm-flags.ts";
+import { type CommandContext, warningPrinter } from "../context.ts";
+import { type RunFlags, runOptions } from "../helm-flags.ts";
 import { estimateLines } from "../text/cost.ts";
 
 const runLines = ({ name, manifest, stages, reasons, calls }: RunStatus): string[] => {
@@ -21,7 +19,7 @@ const runLines = ({ name, manifest, stages, reasons, calls }: RunStatus): string
   ];
 };
 
-export const statusText = ({ suite, runs }: Report<RunStatus>): string => {
+const statusText = ({ suite, runs }: Report<RunStatus>): string => {
   const stale = runs.filter(({ reasons }) => reasons.length > 0).length;
   const needed = runs.reduce((sum, { calls }) => sum + calls.needed, 0);
   const conclusion =

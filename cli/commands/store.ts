@@ -5,31 +5,22 @@ import { type InputError, inputError } from "../../base/input-error.ts";
 import { columnsFor } from "../../base/text-table.ts";
 import { counted, grouped, listed, size } from "../../base/wording.ts";
 import { shortId } from "../../cache/digest.ts";
-import type { Added } from "../../jobs/store/add.ts";
-import { add } from "../../jobs/store/add.ts";
-import type { Checkup } from "../../jobs/store/fsck.ts";
-import { fsck } from "../../jobs/store/fsck.ts";
-import type { Collected } from "../../jobs/store/gc.ts";
-import { gc } from "../../jobs/store/gc.ts";
-import type { Pulled } from "../../jobs/store/pull.ts";
-import { pull } from "../../jobs/store/pull.ts";
-import type { Purged } from "../../jobs/store/purge.ts";
-import { purge } from "../../jobs/store/purge.ts";
-import type { Pushed } from "../../jobs/store/push.ts";
-import { push } from "../../jobs/store/push.ts";
-import type { Stats } from "../../jobs/store/stats.ts";
-import { stats } from "../../jobs/store/stats.ts";
+import { type Added, add } from "../../jobs/store/add.ts";
+import { type Checkup, fsck } from "../../jobs/store/fsck.ts";
+import { type Collected, gc } from "../../jobs/store/gc.ts";
+import { type Pulled, pull } from "../../jobs/store/pull.ts";
+import { type Purged, purge } from "../../jobs/store/purge.ts";
+import { type Pushed, push } from "../../jobs/store/push.ts";
+import { type Stats, stats } from "../../jobs/store/stats.ts";
 import type { Total } from "../../jobs/store/totals.ts";
-import type { CommonFlags } from "../command.ts";
-import { printResult, runInProject } from "../command.ts";
-import type { CommandContext } from "../context.ts";
-import { printMessage } from "../context.ts";
+import { type CommonFlags, printResult, runInProject } from "../command.ts";
+import { type CommandContext, printMessage } from "../context.ts";
 
 const blobsText = ({ count, bytes }: Total): string => `${counted(count, "blob")} (${size(bytes)})`;
 
 const repliesText = (count: number): string => counted(count, "reply", "replies");
 
-export const statsText = ({ store, ledger, blobs, manifests }: Stats): string => {
+const statsText = ({ store, ledger, blobs, manifests }: Stats): string => {
   const rows = [
     ["Benchmark", "Access", "Replies", "Size"],
     ...ledger.map(({ benchmark, access, replies, bytes }) => [
@@ -46,26 +37,26 @@ export const statsText = ({ store, ledger, blobs, manifests }: Stats): string =>
   ].join("\n");
 };
 
-export const fsckText = ({ ok, blobs, replies, damage }: Checkup): string =>
+const fsckText = ({ ok, blobs, replies, damage }: Checkup): string =>
   [
     ...damage,
     `Checked ${counted(blobs, "blob")} and ${repliesText(replies)}: ${ok ? "all are sound" : "damage was found"}.`,
   ].join("\n");
 
-export const gcText = ({ busy, removed }: Collected): string =>
+const gcText = ({ busy, removed }: Collected): string =>
   busy
     ? "Another command is using the store, so nothing was removed. Try again when it ends."
     : `Removed ${blobsText(removed)} that no manifest cites. Every reply is kept.`;
 
 const MAX_LISTED = 20;
 
-export const addText = ({ added }: Added): string =>
+const addText = ({ added }: Added): string =>
   [
     ...(added.length > MAX_LISTED ? [] : added.map(({ file, digest }) => `${shortId(digest)}  ${file}`)),
     `Added ${counted(added.length, "file")}. The store finds each by its digest, and gc keeps them.`,
   ].join("\n");
 
-export const purgeText = ({ benchmark, blobs, replies, left, remote }: Purged): string =>
+const purgeText = ({ benchmark, blobs, replies, left, remote }: Purged): string =>
   [
     `Purged ${benchmark}: ${repliesText(replies)} and ${blobsText(blobs)} are gone. Its manifests and numbers stay.`,
     ...(remote
@@ -77,7 +68,7 @@ export const purgeText = ({ benchmark, blobs, replies, left, remote }: Purged): 
     "Your own files, backups and bundles are untouched.",
   ].join("\n");
 
-export const pushText = ({ remote, replies, bytes, withheld }: Pushed): string => {
+const pushText = ({ remote, replies, bytes, withheld }: Pushed): string => {
   const kept = withheld.reduce((sum, each) => sum + each.replies, 0);
   const sent = replies > 0 ? `${repliesText(replies)} (${size(bytes)})` : "nothing new";
   return [
@@ -86,7 +77,7 @@ export const pushText = ({ remote, replies, bytes, withheld }: Pushed): string =
   ].join("\n");
 };
 
-export const pullText = ({ remote, replies, bytes, damage, others }: Pulled): string =>
+const pullText = ({ remote, replies, bytes, damage, others }: Pulled): string =>
   [
     ...damage,
     `Pulled ${replies > 0 ? `${repliesText(replies)} (${size(bytes)})` : "nothing new"} from ${remote}.`,

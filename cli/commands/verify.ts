@@ -3,8 +3,7 @@
 import { shortId } from "../../cache/digest.ts";
 import { verify } from "../../jobs/results/verify.ts";
 import type { Findings, Verification, VerifyStatus } from "../../manifests/audit/verification.ts";
-import type { CommonFlags } from "../command.ts";
-import { printResult, runInProject } from "../command.ts";
+import { type CommonFlags, printResult, runInProject } from "../command.ts";
 import type { CommandContext } from "../context.ts";
 
 const CONCLUSIONS: Readonly<Record<VerifyStatus, string>> = {
@@ -23,7 +22,7 @@ const findingLines = (findings: Findings): string[] =>
     findings[kind].map((text) => `  ${LABELS[kind].padEnd(10)}  ${text}`),
   );
 
-export const verifyText = (verification: Verification): string => {
+const verifyText = (verification: Verification): string => {
   const { bundle, results, status, ok, limits } = verification;
   return [
     [...(bundle === null ? [] : [`Bundle ${bundle}`]), ...findingLines(verification)],

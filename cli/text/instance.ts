@@ -2,8 +2,7 @@
 
 import { size } from "../../base/wording.ts";
 import type { ShownPrompt } from "../../jobs/onboard/check.ts";
-import type { InstanceDetail, TrialDetail } from "../../manifests/audit/instance.ts";
-import { withoutBase64 } from "../../manifests/audit/instance.ts";
+import { type InstanceDetail, type TrialDetail, withoutBase64 } from "../../manifests/audit/instance.ts";
 import type { Reply } from "../../models/reply.ts";
 import { indented } from "./tree.ts";
 

@@ -1,4 +1,4 @@
-// The table of scores and the count of calls, which `titer run`, `titer import` and Slurm's jobs print.
+// A result for the terminal: its scores, its breakdowns by answer, label and group, and the count of calls.
 
 import { columnsFor } from "../../base/text-table.ts";
 import { counted, grouped, nonZero } from "../../base/wording.ts";
