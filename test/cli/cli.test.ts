@@ -196,8 +196,11 @@ test("commands that run at once in one process keep their own folders, output an
 });
 
 test("a command that waits for something that never comes exits 1, not 0", async () => {
-  const dir = folder({ "titer.yaml": "runs: []", "plugins/stall.ts": "await new Promise(() => {}); export {};" });
-  expect(await dir.spawnTiter(["list", "metrics"])).toMatchObject({
+  const project = await study({
+    benchmark: { metrics: [{ name: "plugin.stall" }] },
+    files: { "plugins/stall.ts": "await new Promise(() => {}); export {};" },
+  });
+  expect(await project.spawnTiter(["run"])).toMatchObject({
     code: 1,
     stderr: expect.stringContaining("The command stalled."),
   });
