@@ -1,4 +1,5 @@
-// An entry's arguments: which a benchmark takes, the runs that they make, and where their values go.
+// The arguments of a run entry, such as subject=anatomy or shots=5: which ones a benchmark takes, which runs they stand
+// for, and how their values are filled into the definition.
 import * as Either from "effect/Either";
 import * as Rec from "effect/Record";
 import { type InputError, inputError, type Place } from "../base/input-error.ts";
@@ -22,8 +23,11 @@ const RESERVED = [
 
 export const DEFAULT_SPLIT = "test";
 
-/** Those that differ from the file's own, so that naming a default doesn't make another run. */
-const builtIn = (
+/**
+ * Checks the common arguments, and keeps those that differ from the definition's own settings. An entry that spells
+ * out a default is then the same run as one that leaves it out.
+ */
+const commonArguments = (
   value: BenchmarkFile,
   { split, shots, num_output_tokens, train_trial = "0" }: Arguments,
   place: Place,
@@ -43,7 +47,10 @@ const builtIn = (
   });
 };
 
-/** An argument that is left out takes its default or, with none, each of its values in turn. */
+/**
+ * Each combination of arguments that an entry stands for. An argument that is left out takes its default or, if it has
+ * none, each of its values in turn.
+ */
 export const argumentSets = (
   { value, placeOf }: YamlFile<BenchmarkFile>,
   given: Arguments,
@@ -54,11 +61,12 @@ export const argumentSets = (
       Either.left(inputError(...parts));
     const declared = value.arguments ?? {};
     const known = [...Object.keys(declared), ...RESERVED.filter((name) => name !== "config_path")];
-    const stray = Object.keys(given).find((name) => !known.includes(name));
-    if (stray !== undefined) return yield* fail(place, `unknown argument ${quoted(stray)}.`, suggestion(stray, known));
+    const unknown = Object.keys(given).find((name) => !known.includes(name));
+    if (unknown !== undefined)
+      return yield* fail(place, `unknown argument ${quoted(unknown)}.`, suggestion(unknown, known));
 
-    let sets = [yield* builtIn(value, given, place)];
-    for (const [name, { values, default: usual }] of Object.entries(declared)) {
+    let sets = [yield* commonArguments(value, given, place)];
+    for (const [name, { values, default: fallback }] of Object.entries(declared)) {
       const here = placeOf("arguments", name);
       if (RESERVED.includes(name) || !/^[a-z]\w*$/i.test(name))
         return yield* fail(
@@ -72,7 +80,7 @@ export const argumentSets = (
           `nothing uses ${quoted(name)}, so its runs would all be alike.`,
           `Write \${${name}} where its value belongs, as in "filter".`,
         );
-      const chosen = Object.hasOwn(given, name) ? given[name] : usual;
+      const chosen = Object.hasOwn(given, name) ? given[name] : fallback;
       if (chosen !== undefined && values && !values.includes(chosen))
         return yield* fail(
           Object.hasOwn(given, name) ? place : here,
@@ -90,25 +98,25 @@ export const argumentSets = (
 export const fillArguments = (text: string, values: Arguments): string =>
   text.replace(/\$\{(\w+)\}/g, (typed, name: string) => (Object.hasOwn(values, name) ? (values[name] ?? "") : typed));
 
-/** Text goes only where text was, so the shape stays the same. */
-export const filled = <A>(value: A, values: Arguments): A => {
+/** Replaces each ${name} in every string inside `value`. Only strings change, so the type stays the same. */
+export const fillEverywhere = <A>(value: A, values: Arguments): A => {
   if (typeof value === "string") return fillArguments(value, values) as A;
-  if (Array.isArray(value)) return value.map((item) => filled(item, values)) as A;
-  return isObject(value) ? (Rec.map(value, (inner) => filled(inner, values)) as A) : value;
+  if (Array.isArray(value)) return value.map((item) => fillEverywhere(item, values)) as A;
+  return isObject(value) ? (Rec.map(value, (inner) => fillEverywhere(inner, values)) as A) : value;
 };
 
 export const withArguments = (
   value: BenchmarkFile,
   { split, shots, num_output_tokens, train_trial, ...own }: Arguments,
 ): BenchmarkFile => ({
-  ...filled(value, own),
+  ...fillEverywhere(value, own),
   name: value.name,
   ...(split !== undefined && { split }),
   ...((shots ?? train_trial) !== undefined && {
     few_shot: {
-      ...filled(value.few_shot, own),
+      ...fillEverywhere(value.few_shot, own),
       count: Number(shots ?? value.few_shot?.count ?? 0),
-      // Counted from the file's own seed, so that no two trials share one.
+      // The trial's number is added to the definition's seed, so that each trial draws its own examples.
       seed: (value.few_shot?.seed ?? 0) + Number(train_trial ?? 0),
     },
   }),

@@ -1,4 +1,4 @@
-// The metrics of a benchmark file whose scores are made elsewhere.
+// Attached metrics: those whose scores were made outside Titer, such as ratings by people, and are read from a file.
 import * as Effect from "effect/Effect";
 import { type InputError, inputError, type Place } from "../base/input-error.ts";
 import type { KeyPath } from "../base/schema-issue.ts";
@@ -13,7 +13,7 @@ import type { BenchmarkFile } from "./schema/benchmark-file.ts";
 
 export const ATTACHED_NAME = /^[A-Za-z][\w.@=+-]{0,99}$/;
 
-/** Each file once, at the first entry that names it. */
+/** The files of attached scores. Each is listed once, with the key of the first metric that names it. */
 export const attachedFiles = ({ metrics }: BenchmarkFile): { entry: { path: string }; key: KeyPath }[] =>
   (metrics ?? []).flatMap(({ attached }, index, all) =>
     attached && all.findIndex((other) => other.attached?.file === attached.file) === index
@@ -30,9 +30,9 @@ export const readAttached = ({ value, placeOf }: YamlFile<BenchmarkFile>): Effec
       if (attached === undefined) continue;
       const fail = (key: KeyPath, problem: string, fix: string): InputError =>
         inputError(placeOf("metrics", index, ...key), problem, fix);
-      const [stray] = Object.keys(others);
-      if (stray !== undefined)
-        return yield* fail([stray], `${quoted(stray)} doesn't go with "attached".`, "Remove it.");
+      const [extra] = Object.keys(others);
+      if (extra !== undefined)
+        return yield* fail([extra], `${quoted(extra)} doesn't go with "attached".`, "Remove it.");
       if (!ATTACHED_NAME.test(name) || name.startsWith(PLUGIN_PREFIX))
         return yield* fail(["name"], `a metric can't be called ${quoted(name)}.`, "Use letters, digits and _.");
       if (entries.filter((other) => other.name === name).length > 1)
@@ -49,7 +49,10 @@ export const readAttached = ({ value, placeOf }: YamlFile<BenchmarkFile>): Effec
     return read;
   });
 
-/** Those of `names` that Titer computes. A name that is attached is never computed too, even as part of a family. */
+/**
+ * The metrics among `names` that Titer computes. It is an error for an attached metric to have the name of a computed
+ * one, even one that is only reported beside a metric that was asked for.
+ */
 export const computedAmong = (
   { attached, jury, sampling }: Benchmark,
   names: readonly string[],

@@ -1,50 +1,59 @@
-// Reads a benchmark's definition, and all that it names.
-import { basename } from "node:path";
+// Builds a `Benchmark` from a definition: it fills in arguments, wording and defaults, checks the keys against each
+// other, and finds the data, templates, judges and plug-ins that they name.
 import * as Effect from "effect/Effect";
 import { type InputError, inputError } from "../base/input-error.ts";
 import type { Notes } from "../base/notes.ts";
 import { readTextFile, type TextFile } from "../base/text-file.ts";
 import type { UserFile } from "../base/user-file.ts";
-import { decodeYaml, type YamlFile } from "../base/yaml-file.ts";
-import { defaultJudges, findJudge } from "../project/default-judges.ts";
 import type { Project } from "../project/project.ts";
+import { projectResolver } from "../project/resolver.ts";
 import type { About } from "../stages/about.ts";
 import type { Benchmark, Cited } from "../stages/run-spec.ts";
-import { type Arguments, fillArguments, withArguments } from "./arguments.ts";
+import { type Arguments, withArguments } from "./arguments.ts";
 import { readAttached } from "./attached.ts";
-import type { CatalogEntry } from "./catalog/entry.ts";
-import { findCited, findData } from "./cited-file.ts";
 import { readSources } from "./data-sources.ts";
+import {
+  type CatalogLocation,
+  catalogDefinition,
+  type Definition,
+  fileDefinition,
+  type PluginLocation,
+  pluginDefinition,
+} from "./definition.ts";
 import { asList, fewShotOf, readMapping } from "./mapping.ts";
 import { readMetrics } from "./metric-entries.ts";
 import { isStandard, readPrompt, STANDARD_FORMAT } from "./prompt.ts";
-import { BenchmarkFile } from "./schema/benchmark-file.ts";
-import type { Surroundings } from "./surroundings.ts";
+import type { Resolver } from "./resolver.ts";
+import type { BenchmarkFile } from "./schema/benchmark-file.ts";
 import { withWording } from "./wording.ts";
 
 const DEFAULT_MAX_TOKENS = 1024;
 
-/** A file, or the text of one that a plug-in or the catalog stands for. */
-export type Location = UserFile | (TextFile & { readonly entry?: CatalogEntry });
+const BUILT_IN_LOADER = /^helm\./;
 
-/** What an entry says that is particular to this machine, and so is in no name or manifest. */
+/**
+ * Where a definition is, before it is read. A benchmark can then be found by name even if its definition has an error.
+ * A `TextFile` is a file whose text is already in memory.
+ */
+export type Location = UserFile | TextFile | PluginLocation | CatalogLocation;
+
+/** Paths that a run entry gives. They differ between machines, so they are in no run name or manifest. */
 export interface Paths {
   readonly dataPath?: string | undefined;
   readonly juryConfig?: string | undefined;
-  /** Where each file of attached scores is, by the path that was written. */
+  /** The absolute path of each file of attached scores, by the path that the project file gives. */
   readonly scoreFiles?: ReadonlyMap<string, string>;
 }
 
-const BUILT_IN_LOADER = /^helm\./;
+export const readDefinition = (location: Location): Effect.Effect<Definition, InputError> => {
+  if ("entry" in location) return catalogDefinition(location);
+  if ("exported" in location) return pluginDefinition(location);
+  return "text" in location ? fileDefinition(location) : Effect.flatMap(readTextFile(location), fileDefinition);
+};
 
-export const readDefinition = (
-  location: Location,
-): Effect.Effect<YamlFile<BenchmarkFile> & { file: TextFile }, InputError> =>
-  Effect.gen(function* () {
-    const file = "text" in location ? location : yield* readTextFile(location);
-    const { value, placeOf } = yield* decodeYaml(file, BenchmarkFile);
-    return { file, value, placeOf };
-  });
+/** The keys of a definition, or `undefined` if it can't be read. The files that it names need not exist. */
+export const peekBenchmark = (location: Location): Effect.Effect<BenchmarkFile | undefined> =>
+  Effect.match(readDefinition(location), { onSuccess: ({ value }) => value, onFailure: () => undefined });
 
 const aboutOf = (value: BenchmarkFile): About => {
   const { display_name, category, taxonomy, license, citation, instructions, contamination_risk = "unknown" } = value;
@@ -54,24 +63,24 @@ const aboutOf = (value: BenchmarkFile): About => {
   return { ...Object.fromEntries(stated.filter(([, words]) => words)), contamination_risk };
 };
 
-export const readBenchmark = (
-  location: Cited<Location>,
+export const buildBenchmark = (
+  definition: Definition,
   given: Arguments,
-  surroundings: Surroundings,
+  resolver: Resolver,
 ): Effect.Effect<Benchmark, InputError, Notes> =>
   Effect.gen(function* () {
-    const { file, value: written, placeOf } = yield* readDefinition(location);
-    const { value, wording } = yield* withWording({ value: withArguments(written, given), placeOf }, surroundings);
+    const { file, value: written, placeOf } = definition;
+    const { value, wording } = yield* withWording({ value: withArguments(written, given), placeOf }, resolver);
     const { loader, loader_options = {} } = value;
     const builtInLoader =
       loader !== undefined && BUILT_IN_LOADER.test(loader) ? { name: loader, options: loader_options } : null;
     if (value.loader_options !== undefined && !builtInLoader)
       return yield* inputError(placeOf("loader_options"), "only a built-in loader takes options.", "Remove them.");
-    const declared = { ...surroundings, file: location, value, placeOf };
+    const context = { ...resolver, ...definition, value };
     const fewShot = fewShotOf(value);
     return {
       name: value.name,
-      file: { ...file, cited: location.cited },
+      file,
       placeOf,
       arguments: given,
       about: aboutOf(value),
@@ -79,11 +88,11 @@ export const readBenchmark = (
       wording,
       builtInLoader,
       access: value.access ?? null,
-      mapping: yield* readMapping(declared),
-      attached: yield* readAttached(declared),
-      ...(yield* readMetrics(declared)),
-      ...(yield* readSources(declared, fewShot, given.split !== undefined)),
-      ...(yield* readPrompt(declared)),
+      mapping: yield* readMapping(context),
+      attached: yield* readAttached(context),
+      ...(yield* readMetrics(context)),
+      ...(yield* readSources(context, fewShot, given.split !== undefined)),
+      ...(yield* readPrompt(context)),
       reading: {
         format: value.format ?? null,
         sheet: value.sheet ?? null,
@@ -93,7 +102,7 @@ export const readBenchmark = (
       loader:
         loader === undefined || builtInLoader
           ? undefined
-          : yield* surroundings.findPlugin("loader", loader, placeOf("loader")),
+          : yield* resolver.findPlugin("loader", loader, placeOf("loader")),
       fewShot,
       media: asList(value.media),
       groups: asList(value.group_by),
@@ -108,28 +117,23 @@ export const readBenchmark = (
     };
   });
 
-/** What a file declares, whether or not the files that it names are there. */
-export const peekBenchmark = (location: Location): Effect.Effect<BenchmarkFile | undefined> =>
-  Effect.match(readDefinition(location), { onSuccess: ({ value }) => value, onFailure: () => undefined });
+/** Builds the benchmark of a stored file, which keeps the name under which a manifest cites it. */
+export const readBenchmark = (
+  stored: Cited<UserFile | TextFile>,
+  given: Arguments,
+  resolver: Resolver,
+): Effect.Effect<Benchmark, InputError, Notes> =>
+  Effect.flatMap(readDefinition(stored), (definition) =>
+    buildBenchmark({ ...definition, file: { ...definition.file, cited: stored.cited } }, given, resolver),
+  );
 
+/** Builds the benchmark at a location for one combination of arguments. */
 export const loadBenchmark = (
   project: Project,
   location: Location,
   given: Arguments,
-  { dataPath, juryConfig, scoreFiles }: Paths = {},
+  paths: Paths = {},
 ): Effect.Effect<Benchmark, InputError, Notes> =>
-  readBenchmark({ ...location, cited: basename(location.path) }, given, {
-    findTemplate: (_, written, place) => findCited(written, location, project.cwd, place),
-    findData: (written, place) =>
-      findData(
-        scoreFiles?.get(written) ??
-          (dataPath === undefined ? written : fillArguments(written, { data_path: dataPath })),
-        location,
-        project.cwd,
-        place,
-      ),
-    findJudge: (name, place) => findJudge(project, name, place),
-    defaultJudges: (place) => defaultJudges(project, juryConfig, place),
-    findWording: project.fetch,
-    findPlugin: project.plugins.find,
-  });
+  Effect.flatMap(readDefinition(location), (definition) =>
+    buildBenchmark(definition, given, projectResolver(project, definition, paths)),
+  );

@@ -1,13 +1,19 @@
-// Finds a file that a benchmark names: beside the benchmark file or, as in HELM, in the working folder.
+// Finds the local files that a definition names. A path starts from the benchmark file's folder or, as in HELM, from
+// the working folder.
 import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { basename, dirname, posix, resolve, sep } from "node:path";
 import * as Effect from "effect/Effect";
+import { attempt } from "../base/attempt.ts";
 import { type InputError, inputError, type Place } from "../base/input-error.ts";
 import { isFile, isOutside, pathFrom, type UserFile, unreadable, userFile, within } from "../base/user-file.ts";
 import { didYouMean, quoted } from "../base/wording.ts";
 import { digestOfFile } from "../cache/blobs.ts";
 import type { Cited } from "../stages/run-spec.ts";
-import type { FoundData } from "./surroundings.ts";
+import { fillArguments } from "./arguments.ts";
+import type { Paths } from "./benchmark.ts";
+import { type CatalogEntry, dataPathHelp } from "./catalog/entry.ts";
+import type { Definition } from "./definition.ts";
+import type { FoundData, Resolver } from "./resolver.ts";
 
 /** Suggests a file of a similar name in the same folder. */
 export const similarFile = (path: string): string | undefined => {
@@ -24,7 +30,7 @@ export const similarFile = (path: string): string | undefined => {
 const differ = (a: string, b: string): boolean =>
   realpathSync(a) !== realpathSync(b) && digestOfFile(a) !== digestOfFile(b);
 
-export const findCited = (
+const findFile = (
   written: string,
   benchmark: UserFile,
   cwd: string,
@@ -42,7 +48,10 @@ export const findCited = (
     }
     if (
       other &&
-      (yield* Effect.try({ try: () => differ(file.path, other.path), catch: (cause) => unreadable(file, cause) }))
+      (yield* attempt(
+        () => differ(file.path, other.path),
+        (cause) => unreadable(file, cause),
+      ))
     ) {
       return yield* inputError(
         place,
@@ -50,15 +59,18 @@ export const findCited = (
         "Run Titer from another folder, or rename one of them.",
       );
     }
-    const way = pathFrom(folder, file.path);
-    return { ...file, cited: isOutside(way) ? basename(way) : way };
+    const relative = pathFrom(folder, file.path);
+    return { ...file, cited: isOutside(relative) ? basename(relative) : relative };
   });
 
 const GLOB = /[*?[\]{}]/;
 
 const isFolder = (path: string): boolean => existsSync(path) && !isFile(path);
 
-/** A file, or else a folder or a glob. HELM has neither of those, so they start from the benchmark file's folder alone. */
+/**
+ * Finds a file, or else a folder or a glob. HELM takes neither of those two, so they start only from the benchmark
+ * file's folder.
+ */
 export const findData = (
   written: string,
   benchmark: UserFile,
@@ -66,21 +78,49 @@ export const findData = (
   place: Place,
 ): Effect.Effect<FoundData, InputError> => {
   const home = dirname(benchmark.path);
-  const steps = written.replaceAll(sep, "/").split("/");
+  const segments = written.replaceAll(sep, "/").split("/");
   const isLiteral = [home, cwd].some((base) => isFile(resolve(base, written)));
-  const fixed = isFolder(resolve(home, written)) ? steps.length : steps.findIndex((step) => GLOB.test(step));
-  if (isLiteral || fixed === -1)
-    return Effect.map(findCited(written, benchmark, cwd, place), ({ cited, ...file }) => ({
+  const firstGlob = isFolder(resolve(home, written))
+    ? segments.length
+    : segments.findIndex((segment) => GLOB.test(segment));
+  if (isLiteral || firstGlob === -1)
+    return Effect.map(findFile(written, benchmark, cwd, place), ({ cited, ...file }) => ({
       origin: { kind: "file", file },
       shown: file.shown,
       cited,
     }));
-  const folder = userFile(resolve(home, steps.slice(0, fixed).join("/")), cwd);
-  const glob = steps.slice(fixed).join("/");
-  const way = pathFrom(home, folder.path);
+  const folder = userFile(resolve(home, segments.slice(0, firstGlob).join("/")), cwd);
+  const glob = segments.slice(firstGlob).join("/");
+  const relative = pathFrom(home, folder.path);
   return Effect.succeed({
     origin: { kind: "files", folder, glob: glob || "**" },
     shown: within(folder, glob).shown,
-    cited: posix.join(isOutside(way) ? basename(folder.path) : way, glob),
+    cited: posix.join(isOutside(relative) ? basename(folder.path) : relative, glob),
   });
 };
+
+/** A catalog benchmark has no folder. Its local data is what the user brings, and is cited by its last name alone. */
+const findCatalogData = (
+  entry: CatalogEntry,
+  path: string,
+  cwd: string,
+  place: Place,
+): Effect.Effect<FoundData, InputError> => {
+  const data = userFile(path, cwd);
+  return existsSync(path)
+    ? findData(path, data, cwd, place)
+    : inputError(place, `there is no file ${data.shown}.`, dataPathHelp(entry) ?? "Check its path.");
+};
+
+export const fileResolver = (
+  { origin, file }: Definition,
+  cwd: string,
+  { dataPath, scoreFiles }: Paths,
+): Pick<Resolver, "findTemplate" | "findData"> => ({
+  findTemplate: (_role, written, place) => findFile(written, file, cwd, place),
+  findData: (written: string, place: Place): Effect.Effect<FoundData, InputError> => {
+    if (origin.kind !== "catalog") return findData(written, file, cwd, place);
+    const path = scoreFiles?.get(written) ?? fillArguments(written, dataPath ? { data_path: dataPath } : {});
+    return findCatalogData(origin.entry, path, cwd, place);
+  },
+});

@@ -1,4 +1,5 @@
-// The sources that one run of a benchmark reads: those of its split, of its examples and of its media.
+// Works out which sources one run of a benchmark reads: those with the rows to score, the few-shot examples, the media,
+// a metric's data and attached scores.
 import { posix } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
@@ -11,19 +12,20 @@ import type { Benchmark, DataSource, SourceUse } from "../stages/run-spec.ts";
 import type { FewShot } from "../stages/task.ts";
 import { DEFAULT_SPLIT } from "./arguments.ts";
 import { attachedFiles } from "./attached.ts";
-import { inlineData } from "./inline-data.ts";
+import type { BuildContext, FoundData } from "./resolver.ts";
 import type { BenchmarkFile } from "./schema/benchmark-file.ts";
 import type { SourceEntry } from "./schema/source-entry.ts";
-import type { Declared, FoundData } from "./surroundings.ts";
 
-interface Written {
+/** A source as the definition gives it, with the key at which to report an error. */
+interface WrittenSource {
   readonly entry: SourceEntry;
   readonly key: KeyPath;
 }
 
 const REMOTE_KEYS = ["url", "github", "huggingface", "google_drive", "codalab", "inline"] as const;
 
-const KEYS_WITH: Readonly<Record<string, readonly string[]>> = {
+/** The keys that only some kinds of source take. */
+const KINDS_THAT_TAKE: Readonly<Record<string, readonly string[]>> = {
   path: ["path", "github", "codalab"],
   revision: ["github", "huggingface"],
   config: ["huggingface"],
@@ -33,7 +35,7 @@ const isWebAddress = (url: string): boolean => /^https?:\/\//i.test(url) && URL.
 
 export const isLocal = (entry: SourceEntry): boolean => REMOTE_KEYS.every((key) => entry[key] === undefined);
 
-/** `undefined` for a local path, or inline rows. */
+/** Where to download a source from. It is `undefined` for a local path and for inline rows. */
 export const remoteOf = (entry: SourceEntry, place: Place): Either.Either<Remote | undefined, InputError> => {
   const fail = (problem: string, fix: string): Either.Either<never, InputError> =>
     Either.left(inputError(place, problem, fix));
@@ -43,9 +45,9 @@ export const remoteOf = (entry: SourceEntry, place: Place): Either.Either<Remote
       "a source needs exactly one place.",
       `Give one of ${listed(["path", ...REMOTE_KEYS])}, and list several sources apart.`,
     );
-  const stray = Object.keys(entry).find((key) => KEYS_WITH[key]?.includes(kind) === false);
-  if (stray !== undefined)
-    return fail(`${quoted(stray)} means nothing with ${quoted(kind)}.`, 'Remove it. "files" picks from an archive.');
+  const extra = Object.keys(entry).find((key) => KINDS_THAT_TAKE[key]?.includes(kind) === false);
+  if (extra !== undefined)
+    return fail(`${quoted(extra)} means nothing with ${quoted(kind)}.`, 'Remove it. "files" picks from an archive.');
 
   const { url, github, huggingface, google_drive, codalab, revision, config, files, split = "" } = entry;
   const path = entry.path?.replace(/^\.?\/+|\/+$/g, "") ?? "";
@@ -68,13 +70,16 @@ export const fileNameOf = ({ url, path = "" }: SourceEntry): string =>
 /** Whether the rows can depend on what their files are called. */
 export const readsNames = ({ format, loader }: BenchmarkFile): boolean => format === "text" || loader !== undefined;
 
-/** A name's ending says what format it has. The rest stays out of the key, so that renaming a file reruns nothing. */
+/**
+ * The file name that a reader is given, which is part of the cache key. Most readers need only the extension. The rest
+ * is then left out, so that renaming a file reruns nothing.
+ */
 const nameForReading = (entry: SourceEntry, value: BenchmarkFile): string =>
   readsNames(value) || entry.files !== undefined
     ? fileNameOf(entry)
     : `data${/(\.\w+)?(\.gz)?$/i.exec(fileNameOf(entry))?.[0] ?? ""}`;
 
-export const writtenSources = ({ dataset_file, source }: BenchmarkFile): Written[] => {
+export const writtenSources = ({ dataset_file, source }: BenchmarkFile): WrittenSource[] => {
   if (dataset_file !== undefined) return [{ entry: { path: dataset_file }, key: ["dataset_file"] }];
   if (source === undefined) return [];
   return "length" in source
@@ -82,12 +87,12 @@ export const writtenSources = ({ dataset_file, source }: BenchmarkFile): Written
     : [{ entry: source, key: ["source"] }];
 };
 
-interface Planned extends Written {
+interface PlannedSource extends WrittenSource {
   readonly uses: readonly SourceUse[];
 }
 
-/** In the order of a manifest's data. */
-const plannedSources = (value: BenchmarkFile, split: string | null, fewShot: FewShot | null): Planned[] => {
+/** The sources that a run reads, and what each is for, in the order in which a manifest lists them. */
+const plannedSources = (value: BenchmarkFile, split: string | null, fewShot: FewShot | null): PlannedSource[] => {
   const { media, media_source, split_field } = value;
   const splits = [split ?? DEFAULT_SPLIT, ...(fewShot ? [fewShot.split] : [])];
   const planned = writtenSources(value)
@@ -96,7 +101,7 @@ const plannedSources = (value: BenchmarkFile, split: string | null, fewShot: Few
         ? splits.map((each) => ({ entry: { ...entry, split: each }, key }))
         : [{ entry, key }],
     )
-    .map(({ entry, key }): Planned => {
+    .map(({ entry, key }): PlannedSource => {
       const holds = (wanted: string | null): boolean => entry.split === undefined || entry.split === wanted;
       const uses: Record<SourceUse, boolean> = {
         rows: holds(split) || holds(value.shares_cap_with ?? split),
@@ -120,8 +125,11 @@ const plannedSources = (value: BenchmarkFile, split: string | null, fewShot: Few
 const MEDIA_ENDINGS = "png,jpg,jpeg,gif,webp,heic,heif,wav,mp3,aac,ogg,flac,m4a,mp4,mpeg,mpg,mov,webm,flv,3gp,mkv";
 const MEDIA_FILES = `**/*.{${MEDIA_ENDINGS},${MEDIA_ENDINGS.toUpperCase()}}`;
 
-/** Of a folder, only the files that may be read are copied, cited and bundled. A glob may also reach into an archive. */
-const narrowed = (
+/**
+ * Narrows a whole folder to the files that the run may read, since only those should be copied, cited and bundled. A
+ * `files` glob that reaches into an archive can't be matched on disk, so it narrows nothing.
+ */
+const narrowGlob = (
   { origin, ...names }: FoundData,
   files: string | undefined,
   uses: readonly SourceUse[],
@@ -140,8 +148,16 @@ const narrowed = (
   };
 };
 
+const INLINE_NAME = "the inline rows";
+
+const inlineData = (text: string): FoundData => ({
+  origin: { kind: "inline", text },
+  shown: INLINE_NAME,
+  cited: INLINE_NAME,
+});
+
 export const readSources = (
-  { value, placeOf, findData }: Declared,
+  { value, placeOf, findData }: BuildContext,
   fewShot: FewShot | null,
   splitWasAsked: boolean,
 ): Effect.Effect<Pick<Benchmark, "sources" | "split" | "otherSplits">, InputError> =>
@@ -153,7 +169,7 @@ export const readSources = (
         written.length === 0 ? '"dataset_file" is missing.' : 'it has both "dataset_file" and "source".',
         written.length === 0 ? 'Add it. For data that is elsewhere, add "source".' : "Keep one.",
       );
-    const isSplit = ({ entry }: Written): boolean =>
+    const isSplit = ({ entry }: WrittenSource): boolean =>
       (entry.split ?? entry.huggingface ?? value.split_field) !== undefined;
     const unsplit = written.find((each) => !isSplit(each));
     if (unsplit && (written.some(isSplit) || splitWasAsked || fewShot))
@@ -191,7 +207,7 @@ export const readSources = (
           ? { origin: remote, shown: nameOf(remote), cited: nameOf(remote) }
           : entry.inline !== undefined
             ? inlineData(entry.inline)
-            : narrowed(yield* findData(entry.path ?? "", place, position), entry.files, uses);
+            : narrowGlob(yield* findData(entry.path ?? "", place, position), entry.files, uses);
         const part = {
           label: position === 0 ? "data" : `data ${position + 1}`,
           name: nameForReading(entry, value),

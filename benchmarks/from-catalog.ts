@@ -1,68 +1,50 @@
-// A catalog's benchmark as the file that would say the same, which is what is read, cited and bundled.
+// Works out which runs of a catalog benchmark a run entry asks for, and recognises a benchmark that came from there.
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import * as Effect from "effect/Effect";
-import * as Either from "effect/Either";
 import * as Option from "effect/Option";
 import * as Rec from "effect/Record";
-import { stringify } from "yaml";
 import { type InputError, inputError, type Place } from "../base/input-error.ts";
-import type { Notes } from "../base/notes.ts";
-import type { TextFile } from "../base/text-file.ts";
-import { isFile } from "../base/user-file.ts";
 import { quoted, suggestion } from "../base/wording.ts";
-import type { Project } from "../project/project.ts";
-import { PROJECT_FILE } from "../project/project-file.ts";
 import type { Benchmark } from "../stages/run-spec.ts";
 import { type Arguments, argumentSets, COMMON_ARGUMENTS } from "./arguments.ts";
-import { loadBenchmark, readDefinition } from "./benchmark.ts";
-import type { CatalogEntry } from "./catalog/entry.ts";
+import { type CatalogEntry, dataPathHelp } from "./catalog/entry.ts";
+import { type CatalogLocation, catalogDefinition, type Definition } from "./definition.ts";
 import type { AttachedEntry } from "./schema/metric-entry.ts";
 
-/** What an entry asks of a benchmark. */
-interface Selected {
+/** What a run entry asks of a catalog benchmark. */
+interface CatalogRequest {
   readonly place: Place;
   readonly arguments: Arguments;
+  /** The folder that `data_path` is relative to. */
   readonly folder: string;
-  readonly juryConfig: string | undefined;
   readonly attached: readonly AttachedEntry[];
 }
 
-type CatalogLocation = TextFile & { readonly entry: CatalogEntry };
+export interface CatalogRun {
+  readonly definition: Definition;
+  readonly arguments: Arguments;
+  /** The absolute path that `data_path` means. */
+  readonly dataPath: string | undefined;
+}
 
-const FOLDER = resolve("/titer-catalog");
-
-export const isFromCatalog = ({ file }: Benchmark): boolean => file.path.startsWith(FOLDER);
-
-/** With no arguments, it is that of the first usual run. */
+/** With no arguments given, each one takes the first of its usual values. */
 export const catalogLocation = (
   entry: CatalogEntry,
-  given?: Arguments,
+  given: Arguments = Rec.filterMap(entry.arguments ?? {}, ({ usual }) => Option.fromNullable(usual?.[0])),
   attached: readonly AttachedEntry[] = [],
-): CatalogLocation => {
-  const own = given ?? Rec.filterMap(entry.arguments ?? {}, ({ usual }) => Option.fromNullable(usual?.[0]));
-  const declared = Rec.isEmptyReadonlyRecord(own) ? undefined : Rec.map(own, (value) => ({ values: [value] }));
-  const definition = entry.define(own);
-  const metrics = [
-    ...(definition.metrics ?? []),
-    ...attached.map(({ name, ...scores }) => ({ name, attached: scores })),
-  ];
-  const text = stringify(
-    { name: entry.name, arguments: declared, ...definition, ...(attached.length > 0 && { metrics }) },
-    { aliasDuplicateObjects: false, lineWidth: 0 },
-  );
-  return { path: resolve(FOLDER, `${entry.name}.yaml`), shown: entry.name, bytes: Buffer.from(text), text, entry };
-};
+): CatalogLocation => ({ path: "", shown: entry.name, entry, arguments: given, attached });
 
-const ownSets = (
+/** Each combination of the catalog entry's own arguments. One that is left out takes each of its usual values. */
+const ownArgumentSets = (
   { name, arguments: declared = {}, dataPath }: CatalogEntry,
-  { arguments: given, place }: Selected,
+  { arguments: given, place }: CatalogRequest,
 ): Effect.Effect<Arguments[], InputError> =>
   Effect.gen(function* () {
     const known = [...Object.keys(declared), ...(dataPath ? ["data_path"] : []), ...COMMON_ARGUMENTS];
-    const stray = Object.keys(given).find((key) => !known.includes(key));
-    if (stray !== undefined)
-      return yield* inputError(place, `${name} has no argument ${quoted(stray)}.`, suggestion(stray, known));
+    const unknown = Object.keys(given).find((key) => !known.includes(key));
+    if (unknown !== undefined)
+      return yield* inputError(place, `${name} has no argument ${quoted(unknown)}.`, suggestion(unknown, known));
     let sets: Arguments[] = [{}];
     for (const [key, { values, usual = [], implied }] of Object.entries(declared)) {
       // HELM takes True as well as true.
@@ -75,17 +57,13 @@ const ownSets = (
     return sets;
   });
 
-export const loadFromCatalog = (
-  project: Project,
-  entry: CatalogEntry,
-  selected: Selected,
-): Effect.Effect<Benchmark[], InputError, Notes> =>
+export const catalogRuns = (entry: CatalogEntry, request: CatalogRequest): Effect.Effect<CatalogRun[], InputError> =>
   Effect.gen(function* () {
-    const { place, folder, juryConfig, attached } = selected;
-    const { data_path: typed, ...given } = selected.arguments;
-    const sets = yield* ownSets(entry, selected);
+    const { place, folder, attached, arguments: given } = request;
+    const sets = yield* ownArgumentSets(entry, request);
+    const typed = given.data_path;
     const dataPath = typed && resolve(folder, typed);
-    const help = entry.dataPath && `data_path must be ${entry.dataPath.mustBe}. ${entry.dataPath.access}`;
+    const help = dataPathHelp(entry);
     if (help && (dataPath === undefined || !existsSync(dataPath)))
       return yield* inputError(
         place,
@@ -93,42 +71,28 @@ export const loadFromCatalog = (
         help,
       );
 
-    const scoreFiles = new Map(attached.map(({ file }) => [file, resolve(folder, file)]));
-    const lost = [...scoreFiles].find(([, path]) => !isFile(path));
-    if (lost)
-      return yield* inputError(
-        place,
-        `there is no file of scores ${lost[0]}.`,
-        `Give its path from ${PROJECT_FILE}'s folder.`,
-      );
-
-    const benchmarks: Benchmark[] = [];
+    const common = Rec.filter(given, (_, key) => COMMON_ARGUMENTS.includes(key));
+    const runs: CatalogRun[] = [];
     for (const own of sets) {
-      const location = catalogLocation(entry, own, attached);
-      const common = Rec.filter(given, (_, key) => COMMON_ARGUMENTS.includes(key));
-      for (const all of yield* argumentSets(yield* readDefinition(location), { ...own, ...common }, place)) {
-        // The user has no file in which to look up a line.
-        const benchmark = yield* Effect.mapError(
-          loadBenchmark(project, location, all, { dataPath, juryConfig, scoreFiles }),
-          (error) =>
-            error.place.file === entry.name
-              ? inputError(
-                  place,
-                  error.problem,
-                  help && error.problem.startsWith("there is no file") ? help : error.fix,
-                )
-              : error,
-        );
-        benchmarks.push({ ...benchmark, placeOf: () => place });
-      }
+      const definition = yield* catalogDefinition(catalogLocation(entry, own, attached), place);
+      for (const all of yield* argumentSets(definition, { ...own, ...common }, place))
+        runs.push({ definition, arguments: all, dataPath });
     }
-    return benchmarks;
+    return runs;
   });
 
-/** Whether an entry of that name, here, would read the very file that a result cites. */
+/** Only a benchmark of the catalog is in no file. */
+export const isFromCatalog = ({ file }: Benchmark): boolean => file.path === "";
+
+/** Whether this release's catalog defines a result's benchmark in the same way, with no need for `data_path`. */
 export const isInCatalog = async ({ name, file, arguments: given }: Benchmark): Promise<boolean> => {
   const entry = (await import("./catalog/catalog.ts")).CATALOG.find((each) => each.name === name);
   if (entry === undefined || entry.dataPath) return false;
   const own = Rec.filter(given, (_, key) => !COMMON_ARGUMENTS.includes(key));
-  return Either.getOrUndefined(Either.try(() => catalogLocation(entry, own).text)) === file.text;
+  return Effect.runSync(
+    Effect.match(catalogDefinition(catalogLocation(entry, own)), {
+      onSuccess: (definition) => definition.file.text === file.text,
+      onFailure: () => false,
+    }),
+  );
 };

@@ -1,4 +1,4 @@
-// Catches the slips in a judge's template that would waste every call.
+// Catches mistakes in a judge's template that would waste every call, such as a misspelt slot.
 import * as Effect from "effect/Effect";
 import { type InputError, inputError, placeAt, showPlace } from "../base/input-error.ts";
 import { type Notes, warn } from "../base/notes.ts";
@@ -6,16 +6,19 @@ import type { TextFile } from "../base/text-file.ts";
 import { nearest } from "../base/wording.ts";
 import { JUDGE_SLOTS } from "../stages/annotate/rubric.ts";
 
-/** MedHELM's guide has judges score from 0, where its own benchmarks start at 1. */
+/**
+ * Finds a scale that the template states, like "from 0 to 5". MedHELM's guide has judges score from 0 while its own
+ * benchmarks start at 1, so the template and the metric's `scale` can easily disagree.
+ */
 const STATED_SCALE =
   /\b(?:from|between|scale(?: of)?|scores?(?: of)?)\s+\(?(\d+)\s*(?:to|and|-|–)\s*(\d+)\b|\((\d+)\s*(?:to|-|–)\s*(\d+)\)/i;
 
 export const checkJudgeSlots = (
   { text, shown }: TextFile,
-  more: readonly string[],
+  extraSlots: readonly string[],
 ): Effect.Effect<void, InputError, Notes> =>
   Effect.gen(function* () {
-    const slots: string[] = [...JUDGE_SLOTS, ...more];
+    const slots: string[] = [...JUDGE_SLOTS, ...extraSlots];
     for (const { 0: braced, 1: name = "", index } of text.matchAll(/\{( *[A-Za-z][\w ]*)\}/g)) {
       if (slots.includes(name)) continue;
       const place = { file: shown, ...placeAt(text, index) };

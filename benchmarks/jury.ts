@@ -1,4 +1,5 @@
-// A jury from its entry in a benchmark file.
+// Builds a jury from its entry under a definition's `metrics`: the judges, what they are asked, and the scale. What
+// they are asked comes from a template, a checklist or a plug-in's annotator.
 import { isDeepStrictEqual } from "node:util";
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
@@ -16,8 +17,8 @@ import type { Range } from "../stages/records.ts";
 import type { Jury, Template } from "../stages/run-spec.ts";
 import { checkJudgeSlots, warnOfOtherScale } from "./judge-template.ts";
 import { madeTemplate, readTemplate } from "./prompt.ts";
+import type { BuildContext } from "./resolver.ts";
 import type { MetricEntry } from "./schema/metric-entry.ts";
-import type { Declared } from "./surroundings.ts";
 
 const DEFAULT_SCALE: Range = [1, 5];
 
@@ -27,9 +28,9 @@ type Questions = Omit<Jury, "checklist" | "metric" | "scale" | "quorum" | "judge
 const rubricFor = (criteria: readonly string[]): Rubric =>
   criteria.map((criterion) => ({ criterion, keys: ["score"] }));
 
-const fromAnnotator = (declared: Declared, name: string, place: Place): Effect.Effect<Questions, InputError> =>
-  Effect.map(declared.findPlugin("annotator", name, place), (annotator) => ({
-    template: madeTemplate(`the annotator ${name}`, name, declared, place),
+const fromAnnotator = (context: BuildContext, name: string, place: Place): Effect.Effect<Questions, InputError> =>
+  Effect.map(context.findPlugin("annotator", name, place), (annotator) => ({
+    template: madeTemplate(`the annotator ${name}`, name, context, place),
     rubric: rubricFor(annotator.declared.criteria),
     definitions: null,
     dimensions: annotator.declared.criteria,
@@ -37,28 +38,30 @@ const fromAnnotator = (declared: Declared, name: string, place: Place): Effect.E
   }));
 
 const judgesTemplate = (
-  declared: Declared,
+  context: BuildContext,
   { prompt, prompt_file = "" }: MetricEntry,
   placeOf: PlaceOf,
 ): Effect.Effect<Template, InputError> =>
   prompt === undefined
-    ? readTemplate(declared, "judge prompt", prompt_file, placeOf("prompt_file"))
-    : Effect.succeed(madeTemplate("the judges' prompt", prompt, declared, placeOf("prompt")));
+    ? readTemplate(context, "judge prompt", prompt_file, placeOf("prompt_file"))
+    : Effect.succeed(madeTemplate("the judges' prompt", prompt, context, placeOf("prompt")));
 
 const fromChecklist = (
-  declared: Declared,
+  context: BuildContext,
   entry: MetricEntry,
   placeOf: PlaceOf,
 ): Effect.Effect<Questions, InputError, Notes> =>
   Effect.gen(function* () {
-    const stray = (["annotator", "criteria", "dimensions", "scale"] as const).find((key) => entry[key] !== undefined);
-    if (stray !== undefined)
+    const conflict = (["annotator", "criteria", "dimensions", "scale"] as const).find(
+      (key) => entry[key] !== undefined,
+    );
+    if (conflict !== undefined)
       return yield* inputError(
-        placeOf(stray),
-        `${quoted(stray)} doesn't go with a checklist, which scores a share of its points.`,
+        placeOf(conflict),
+        `${quoted(conflict)} doesn't go with a checklist, which scores a share of its points.`,
         "Remove one.",
       );
-    const written = yield* judgesTemplate(declared, entry, placeOf);
+    const written = yield* judgesTemplate(context, entry, placeOf);
     yield* checkJudgeSlots(written, [ITEM_SLOT]);
     if (!written.text.includes(`{${ITEM_SLOT}}`))
       return yield* inputError(
@@ -66,19 +69,19 @@ const fromChecklist = (
         `${written.shown} never shows the item.`,
         `Add the slot {${ITEM_SLOT}}.`,
       );
-    // Stripped, as HealthBench's own is.
+    // HealthBench's grader strips the white space around its template, and the same bytes must be sent here.
     const template = { ...written, text: strip(written.text) };
     return { template, rubric: rubricFor(["checklist"]), definitions: null, dimensions: [], annotator: undefined };
   });
 
 const fromTemplate = (
-  declared: Declared,
+  context: BuildContext,
   entry: MetricEntry,
   placeOf: PlaceOf,
 ): Effect.Effect<Questions, InputError, Notes> =>
   Effect.gen(function* () {
     const { dimensions, criteria: listedCriteria } = entry;
-    const template = yield* judgesTemplate(declared, entry, placeOf);
+    const template = yield* judgesTemplate(context, entry, placeOf);
     const named: [string, string][] = Array.isArray(dimensions)
       ? dimensions.map((name) => [name, ""])
       : Object.entries(dimensions ?? {});
@@ -88,8 +91,9 @@ const fromTemplate = (
 
     const hasSlot = template.text.includes("{dimension}");
     const oneByOne = hasSlot && names.length > 0;
-    // A MedHELM template with a rubric sends the slot as typed.
-    if (hasSlot && !oneByOne && (declared.value.task || Either.isLeft(rubricOf(template.text))))
+    // A MedHELM file has no task and has a rubric in its template. HELM sends its {dimension} as typed, so that is
+    // not an error.
+    if (hasSlot && !oneByOne && (context.value.task || Either.isLeft(rubricOf(template.text))))
       return yield* fail(
         `${template.shown} has a {dimension} slot, and no dimension is named.`,
         'Add "dimensions: [accuracy, clarity]" or the like.',
@@ -114,12 +118,12 @@ const fromTemplate = (
     const criteria = rubric.map(({ criterion }) => criterion);
     if (names.length > 0 && !isDeepStrictEqual(names.toSorted(), criteria.toSorted()))
       return yield* fail(`the rubric in ${template.shown} has ${listed(criteria)}.`, "List the same ones.");
-    const reported = names.length > 0 || declared.value.task !== undefined;
+    const reported = names.length > 0 || context.value.task !== undefined;
     return { template, rubric, definitions: null, dimensions: reported ? criteria : [], annotator: undefined };
   });
 
 export const loadJury = (
-  declared: Declared,
+  context: BuildContext,
   entry: MetricEntry,
   placeOf: PlaceOf,
 ): Effect.Effect<Jury, InputError, Notes> =>
@@ -132,7 +136,7 @@ export const loadJury = (
       );
     if ((entry.prompt_file ?? entry.prompt ?? entry.annotator) === undefined)
       return yield* inputError(placeOf(), 'jury_score has no "prompt_file".', "Add it.");
-    const names = entry.judges?.map(({ name }) => name) ?? (yield* declared.defaultJudges(placeOf()));
+    const names = entry.judges?.map(({ name }) => name) ?? (yield* context.defaultJudges(placeOf()));
     if (entry.annotator !== undefined && (entry.prompt_file ?? entry.dimensions) !== undefined)
       return yield* inputError(
         placeOf("annotator"),
@@ -151,30 +155,30 @@ export const loadJury = (
     }
 
     const judges = yield* Effect.forEach(names, (name, index) =>
-      declared.findJudge(name, placeOf("judges", index, "name")),
+      context.findJudge(name, placeOf("judges", index, "name")),
     );
-    const seated = new Map<string, string>();
+    const judgeByTarget = new Map<string, string>();
     for (const [index, judge] of judges.entries()) {
       const target = canonicalJson(targetOf(judge, JUDGE_SAMPLING));
-      const twin = seated.get(target);
+      const sameModel = judgeByTarget.get(target);
       const place = placeOf("judges", index);
       if (judges.findIndex(({ name }) => name === judge.name) < index)
         return yield* inputError(place, `${quoted(judge.name)} is on the jury twice.`, "Remove one.");
-      if (twin)
-        yield* warn(`${showPlace(place)}: ${judge.name} and ${twin} are one model, so its verdict counts twice.`);
-      seated.set(target, judge.name);
+      if (sameModel)
+        yield* warn(`${showPlace(place)}: ${judge.name} and ${sameModel} are one model, so its verdict counts twice.`);
+      judgeByTarget.set(target, judge.name);
     }
 
     const metric = entry.reported_as ?? JURY_SCORE;
     if (entry.checklist !== undefined) {
       const checklist = { field: entry.checklist, lengthPenalty: entry.length_penalty ?? null };
-      return { ...(yield* fromChecklist(declared, entry, placeOf)), checklist, metric, scale: [0, 1], quorum, judges };
+      return { ...(yield* fromChecklist(context, entry, placeOf)), checklist, metric, scale: [0, 1], quorum, judges };
     }
     if (entry.length_penalty !== undefined)
       return yield* inputError(placeOf("length_penalty"), "only a checklist's score takes a penalty.", "Remove it.");
     const questions = yield* entry.annotator === undefined
-      ? fromTemplate(declared, entry, placeOf)
-      : fromAnnotator(declared, entry.annotator, placeOf("annotator"));
+      ? fromTemplate(context, entry, placeOf)
+      : fromAnnotator(context, entry.annotator, placeOf("annotator"));
     if (entry.scale === undefined) yield* warnOfOtherScale(questions.template, scale);
     return { ...questions, checklist: null, metric, scale, quorum, judges };
   });

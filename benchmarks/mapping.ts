@@ -1,4 +1,5 @@
-// A benchmark file's task and mapping, with their defaults, and the keys that can't go together.
+// Reads a definition's task and how its rows become instances. It fills in defaults, and refuses keys that can't go
+// together.
 import * as Either from "effect/Either";
 import { type InputError, inputError } from "../base/input-error.ts";
 import { sortedEntries } from "../base/json.ts";
@@ -7,7 +8,8 @@ import type { YamlFile } from "../base/yaml-file.ts";
 import { type Condition, type FewShot, LETTERS, type Mapping, type Task } from "../stages/task.ts";
 import type { BenchmarkFile } from "./schema/benchmark-file.ts";
 
-const TASKS_OF: readonly (readonly [keyof BenchmarkFile, ...Task[]])[] = [
+/** Each key that only some tasks take, followed by those tasks. */
+const TASKS_BY_KEY: readonly (readonly [keyof BenchmarkFile, ...Task[]])[] = [
   ["options", "multiple_choice"],
   ["shuffle", "multiple_choice"],
   ["show_options", "multiple_choice"],
@@ -42,16 +44,21 @@ const fieldsOf = ({ fields = {} }: BenchmarkFile): Mapping["fields"] =>
     return [name, from, { remove, clean: asList(clean), map: sortedEntries(map), beside, separator }];
   });
 
-const isBroken = (pattern: string | null): boolean => Either.isLeft(Either.try(() => new RegExp(pattern ?? "", "u")));
+const isInvalidRegExp = (pattern: string | null): boolean =>
+  Either.isLeft(Either.try(() => new RegExp(pattern ?? "", "u")));
 
 export const readMapping = ({ value, placeOf }: YamlFile<BenchmarkFile>): Either.Either<Mapping, InputError> => {
   const fail = (key: readonly string[], problem: string, fix: string): Either.Either<never, InputError> =>
     Either.left(inputError(placeOf(...key), problem, fix));
   const { task, options, labels } = value;
-  const [stray, fitting] =
-    TASKS_OF.find(([key, ...tasks]) => value[key] !== undefined && !tasks.some((each) => each === task)) ?? [];
-  if (stray !== undefined)
-    return fail([stray], `${quoted(stray)} doesn't go with this task.`, `Set "task: ${fitting}", or remove it.`);
+  const [misplaced, neededTask] =
+    TASKS_BY_KEY.find(([key, ...tasks]) => value[key] !== undefined && !tasks.some((each) => each === task)) ?? [];
+  if (misplaced !== undefined)
+    return fail(
+      [misplaced],
+      `${quoted(misplaced)} doesn't go with this task.`,
+      `Set "task: ${neededTask}", or remove it.`,
+    );
   if (task === "classification" && labels === undefined)
     return fail(["task"], "a classification needs its labels.", 'List them, like "labels: [yes, no]".');
   if (labels && options) return fail(["labels"], 'it has both "options" and "labels".', "Keep one.");
@@ -65,18 +72,19 @@ export const readMapping = ({ value, placeOf }: YamlFile<BenchmarkFile>): Either
     return fail(["few_shot"], "examples are sent as text, so they would lack their media.", 'Remove "few_shot".');
 
   const filter = conditionsOf(value);
-  const broken = filter.find(({ matches }) => isBroken(matches));
-  if (broken) return fail(["filter", broken.field], '"matches" is not a regular expression.', "Correct it.");
+  const badFilter = filter.find(({ matches }) => isInvalidRegExp(matches));
+  if (badFilter) return fail(["filter", badFilter.field], '"matches" is not a regular expression.', "Correct it.");
   const fields = fieldsOf(value);
-  const [unfit] = fields.find(([, , { remove }]) => isBroken(remove)) ?? [];
-  if (unfit !== undefined) return fail(["fields", unfit], '"remove" is not a regular expression.', "Correct it.");
+  const [badField] = fields.find(([, , { remove }]) => isInvalidRegExp(remove)) ?? [];
+  if (badField !== undefined) return fail(["fields", badField], '"remove" is not a regular expression.', "Correct it.");
   const { aligned_lines: alignedLines = [] } = value;
   if (alignedLines.length > 0 && (value.format !== "text" || value.loader !== undefined))
     return fail(["aligned_lines"], "only text files have lines to align.", 'Set "format: text", with no "loader".');
   if (new Set(alignedLines).size < alignedLines.length)
     return fail(["aligned_lines"], "two columns have one name.", "Rename one.");
 
-  // The right answer would otherwise always be A.
+  // Options that are made from the correct answer and the incorrect ones are shuffled by default. The correct one
+  // would otherwise always have the same letter.
   const fromIncorrect = task === "multiple_choice" && options === undefined && labels === undefined;
   const { shuffle = fromIncorrect || (Array.isArray(options) && options.includes(value.answer)) } = value;
   const seed = shuffle === false ? null : shuffle === true ? 0 : shuffle;

@@ -1,4 +1,4 @@
-// The metrics that a benchmark file lists, or else its task's.
+// Reads the metrics that a definition lists. One that lists none gets the default metrics of its task.
 import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
 import { type InputError, inputError } from "../base/input-error.ts";
@@ -13,13 +13,13 @@ import type { Benchmark, Jury } from "../stages/run-spec.ts";
 import type { Task } from "../stages/task.ts";
 import { loadJury } from "./jury.ts";
 import { BERT_SCORE, metricNamed, pluggedAmong } from "./metric-names.ts";
+import type { BuildContext } from "./resolver.ts";
 import type { BenchmarkFile } from "./schema/benchmark-file.ts";
 import type { MetricEntry } from "./schema/metric-entry.ts";
-import type { Declared } from "./surroundings.ts";
 
 const [VALUE_MATCH] = valueMatch.metrics;
 
-/** The lenient one leads, with HELM's strict one beside it. */
+/** The main metric is a lenient one, and HELM's strict exact_match is reported beside it. */
 const DEFAULTS: Readonly<Record<Task, readonly [MetricEntry, ...MetricEntry[]] | undefined>> = {
   multiple_choice: [{ name: "choice_match" }, { name: "exact_match" }],
   short_answer: [{ name: VALUE_MATCH }, { name: "exact_match" }],
@@ -27,10 +27,14 @@ const DEFAULTS: Readonly<Record<Task, readonly [MetricEntry, ...MetricEntry[]] |
   open_ended: undefined,
 };
 
+/** The metric that takes a key of a metric's entry. */
 const ownerOf = (key: string): string => (key === "tolerance" ? VALUE_MATCH : JURY_SCORE);
 
-/** One of HELM's names for a jury's score, with a jury's keys, is that jury. */
-const spelledOut = (entry: MetricEntry): MetricEntry =>
+/**
+ * An entry that has one of HELM's names for a jury's score, and has a jury's keys, is short for a jury_score that is
+ * reported under that name.
+ */
+const expandJuryName = (entry: MetricEntry): MetricEntry =>
   JURY_NAMES.includes(entry.name) && (entry.prompt_file ?? entry.prompt ?? entry.annotator ?? entry.judges)
     ? { reported_as: entry.name, ...entry, name: JURY_SCORE }
     : entry;
@@ -39,13 +43,13 @@ export const metricEntriesOf = ({
   metrics,
   task,
 }: BenchmarkFile): readonly [MetricEntry, ...MetricEntry[]] | undefined =>
-  metrics ? Arr.map(metrics, spelledOut) : task && DEFAULTS[task];
+  metrics ? Arr.map(metrics, expandJuryName) : task && DEFAULTS[task];
 
 export const readMetrics = (
-  declared: Declared,
+  context: BuildContext,
 ): Effect.Effect<Pick<Benchmark, "metrics" | "plugged" | "tolerance" | "jury">, InputError, Notes> =>
   Effect.gen(function* () {
-    const { value, placeOf, findPlugin } = declared;
+    const { value, placeOf, findPlugin } = context;
     const entries = metricEntriesOf(value);
     if (entries === undefined)
       return yield* inputError(
@@ -59,18 +63,18 @@ export const readMetrics = (
       Effect.gen(function* () {
         if (entry.attached) return entry.name;
         const at = (...key: KeyPath): ReturnType<typeof placeOf> => placeOf("metrics", index, ...key);
-        // The main metric brings its family.
-        const isBrought = [entry, entries[0]].every(({ name }) => BERT_SCORE.test(name));
-        const role = index === 0 ? "main" : isBrought ? "added" : "other";
+        // If the main metric is a BERTScore, the other two come from the same computation, so they are not left out.
+        const comesWithMain = [entry, entries[0]].every(({ name }) => BERT_SCORE.test(name));
+        const role = index === 0 ? "main" : comesWithMain ? "added" : "other";
         const name = yield* metricNamed(
           { name: entry.name, place: at("name"), role, task: value.task ?? null },
           findPlugin,
         );
-        const stray = Object.keys(entry).find((key) => key !== "name" && ownerOf(key) !== name);
-        if (stray !== undefined)
+        const misplaced = Object.keys(entry).find((key) => key !== "name" && ownerOf(key) !== name);
+        if (misplaced !== undefined)
           return yield* inputError(
-            at(stray),
-            `${quoted(stray)} belongs to ${ownerOf(stray)}, not ${entry.name}.`,
+            at(misplaced),
+            `${quoted(misplaced)} belongs to ${ownerOf(misplaced)}, not ${entry.name}.`,
             "Move or remove it.",
           );
         if ([JURY_SCORE, VALUE_MATCH].includes(name) && entries.findIndex((other) => other.name === name) < index)
@@ -86,7 +90,7 @@ export const readMetrics = (
             `${entry.reported_as} is another metric's name.`,
             "Choose another.",
           );
-        jury = yield* loadJury(declared, entry, at);
+        jury = yield* loadJury(context, entry, at);
         return jury.metric;
       }),
     );

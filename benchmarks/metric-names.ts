@@ -1,4 +1,4 @@
-// Checks the name of a metric that a user asks for.
+// Checks a metric that a user asks for: that it exists, fits the task, and can be computed for the model.
 import * as Effect from "effect/Effect";
 import { type InputError, inputError, type Place, showPlace } from "../base/input-error.ts";
 import { type Notes, warn } from "../base/notes.ts";
@@ -20,7 +20,10 @@ export const BERT_SCORE = /^BERTScore-[PRF]$/;
 interface AskedMetric {
   readonly name: string;
   readonly place: Place;
-  /** A file's `other` metrics never stop it from running. One that is `added` was asked of this very run. */
+  /**
+   * `main` is the definition's first metric, and `other` is any later one, which never stops a run. `added` is one
+   * that the user asked for in this run, with a flag or in the project file.
+   */
   readonly role: "main" | "other" | "added";
   readonly task: Task | null;
 }
@@ -36,7 +39,7 @@ export const pluggedAmong = (
     pluginOf(metric, {}, findPlugin),
   );
 
-/** The metric to compute for a name. */
+/** Checks a metric's name, and gives the name of the metric to compute for it. */
 export const metricNamed = (
   { name, place, role, task }: AskedMetric,
   findPlugin: FindPlugin,
@@ -68,7 +71,7 @@ export const metricNamed = (
         "Put another metric first.",
       );
     if (BERT_SCORE.test(name) && role === "other") {
-      // Such a file runs in HELM, which without a GPU gives ROUGE alone and doesn't say so.
+      // HELM accepts such a file. Without a GPU it computes only ROUGE and doesn't say so, so this is not an error here.
       yield* warn(
         `${showPlace(place)}: ${name} is left out unless you pass --metric ${name}. ROUGE is computed, as in HELM.`,
       );
@@ -80,7 +83,10 @@ export const metricNamed = (
     return name;
   });
 
-/** Stops a run that is bound to lack a metric that it was started for, and warns of one that probably will. */
+/**
+ * Stops a run that can't give its main metric, or that certainly can't give an added one. Any other metric that may
+ * have no value gets a warning.
+ */
 export const checkMeasurable = (
   { name, place, role }: Omit<AskedMetric, "task">,
   model: Model,

@@ -1,12 +1,12 @@
-// A benchmark's prompt: the user's own words, or else the standard format.
+// Reads a benchmark's prompt: the definition's own template or conversation, or else Titer's standard format.
 import * as Effect from "effect/Effect";
 import { type InputError, inputError, type Place } from "../base/input-error.ts";
 import { readTextFile } from "../base/text-file.ts";
 import type { Benchmark, Template } from "../stages/run-spec.ts";
 import type { Task } from "../stages/task.ts";
 import { asList } from "./mapping.ts";
+import type { BuildContext } from "./resolver.ts";
 import type { BenchmarkFile } from "./schema/benchmark-file.ts";
-import type { Declared } from "./surroundings.ts";
 
 export const STANDARD_FORMAT = "Titer's standard format";
 
@@ -24,11 +24,12 @@ const standardInstructions = (task: Task | undefined, labels: readonly string[] 
 
 const headingOf = (field: string): string => field.replaceAll("_", " ").replace(/^./, (first) => first.toUpperCase());
 
-/** A lone input is the question. Several are each headed by their field's name. */
+/** A single input is labelled "Question". With several, each is labelled with the name of its field. */
 const standardTemplate = (inputs: readonly string[]): string =>
   inputs.map((field) => `${inputs.length === 1 ? "Question" : headingOf(field)}: {${field}}`).join("\n");
 
-export const madeTemplate = (name: string, text: string, { file }: Declared, place: Place): Template => ({
+/** A template that has no file of its own, because the definition holds its text or implies it. */
+export const madeTemplate = (name: string, text: string, { file }: BuildContext, place: Place): Template => ({
   path: file.path,
   shown: `${name} in ${file.shown}`,
   cited: name,
@@ -38,7 +39,7 @@ export const madeTemplate = (name: string, text: string, { file }: Declared, pla
 });
 
 export const readTemplate = (
-  { findTemplate }: Declared,
+  { findTemplate }: BuildContext,
   role: "prompt" | "judge prompt",
   written: string,
   place: Place,
@@ -54,7 +55,7 @@ export const readTemplate = (
 export const isStandard = ({ prompt, prompt_file, conversation }: BenchmarkFile): boolean =>
   (prompt ?? prompt_file ?? conversation) === undefined;
 
-/** A conversation is sent as the row has it, so nothing that these add would have a place. */
+/** A conversation is sent exactly as the row has it, so there is nowhere to put what these keys add. */
 const NOT_WITH_CONVERSATION = [
   "prompt",
   "prompt_file",
@@ -65,34 +66,34 @@ const NOT_WITH_CONVERSATION = [
   "few_shot",
 ] as const;
 
-const templateOf = (declared: Declared): Effect.Effect<Template, InputError> => {
-  const { value, placeOf } = declared;
+const templateOf = (context: BuildContext): Effect.Effect<Template, InputError> => {
+  const { value, placeOf } = context;
   const { prompt, prompt_file, input, conversation } = value;
   if (conversation !== undefined) {
-    const stray = value.task === "multiple_choice" ? "task" : NOT_WITH_CONVERSATION.find((key) => value[key]);
-    return stray === undefined
-      ? Effect.succeed(madeTemplate("the conversation", `{${conversation}}`, declared, placeOf("conversation")))
+    const conflict = value.task === "multiple_choice" ? "task" : NOT_WITH_CONVERSATION.find((key) => value[key]);
+    return conflict === undefined
+      ? Effect.succeed(madeTemplate("the conversation", `{${conversation}}`, context, placeOf("conversation")))
       : inputError(
-          placeOf(stray),
-          `a conversation is sent as it is, so this "${stray}" can't go with it.`,
+          placeOf(conflict),
+          `a conversation is sent as it is, so this "${conflict}" can't go with it.`,
           "Keep one.",
         );
   }
   if (prompt !== undefined && prompt_file !== undefined)
     return inputError(placeOf("prompt"), 'it has both "prompt" and "prompt_file".', "Keep one.");
-  if (prompt_file !== undefined) return readTemplate(declared, "prompt", prompt_file, placeOf("prompt_file"));
-  if (prompt !== undefined) return Effect.succeed(madeTemplate("the prompt", prompt, declared, placeOf("prompt")));
+  if (prompt_file !== undefined) return readTemplate(context, "prompt", prompt_file, placeOf("prompt_file"));
+  if (prompt !== undefined) return Effect.succeed(madeTemplate("the prompt", prompt, context, placeOf("prompt")));
   return input === undefined
     ? inputError(
         placeOf(),
         '"prompt_file" is missing.',
         'Add it, or name the question\'s field in "input" for the standard format.',
       )
-    : Effect.succeed(madeTemplate("the standard format", standardTemplate(asList(input)), declared, placeOf("input")));
+    : Effect.succeed(madeTemplate("the standard format", standardTemplate(asList(input)), context, placeOf("input")));
 };
 
 export const readPrompt = (
-  declared: Declared,
+  context: BuildContext,
 ): Effect.Effect<
   Pick<
     Benchmark,
@@ -109,7 +110,7 @@ export const readPrompt = (
   InputError
 > =>
   Effect.gen(function* () {
-    const { value, placeOf } = declared;
+    const { value, placeOf } = context;
     const turns = value.turns ?? [];
     const outOfTurn = turns.findIndex(({ role }, index) => role !== (index % 2 === 0 ? "user" : "assistant"));
     if (outOfTurn !== -1 || turns.length % 2 === 1)
@@ -120,7 +121,7 @@ export const readPrompt = (
       );
     const standard = isStandard(value);
     return {
-      template: yield* templateOf(declared),
+      template: yield* templateOf(context),
       instructions:
         (value.instructions ?? (standard ? standardInstructions(value.task, value.labels) : undefined)) || null,
       cue: (value.answer_cue ?? (standard ? STANDARD_CUE : undefined)) || null,

@@ -1,4 +1,5 @@
-// Lifts cited wording from its pinned file, and puts it where a benchmark file has ${name}.
+// Cited wording: reads string literals out of pinned Python files, and puts each where the definition has ${name}.
+// Titer can then send another project's prompts without holding a copy of them.
 import * as Effect from "effect/Effect";
 import * as Rec from "effect/Record";
 import { type PythonString, pythonStrings } from "../base/formats/python-strings.ts";
@@ -9,23 +10,23 @@ import { counted, quoted } from "../base/wording.ts";
 import type { YamlFile } from "../base/yaml-file.ts";
 import { nameOfUrl } from "../stages/download/names.ts";
 import type { WordingFile } from "../stages/run-spec.ts";
-import { filled } from "./arguments.ts";
+import { fillEverywhere } from "./arguments.ts";
 import { remoteOf } from "./data-sources.ts";
+import type { Resolver } from "./resolver.ts";
 import type { BenchmarkFile } from "./schema/benchmark-file.ts";
 import type { WordingEntry } from "./schema/wording-entry.ts";
-import type { Surroundings } from "./surroundings.ts";
 
-/** The wording's own text at even positions, and what the benchmark puts in at odd ones. */
-type Lifted = readonly string[];
+/** A cited string in parts. Even positions hold the cited text, and odd ones hold what the definition inserts. */
+type Parts = readonly string[];
 
 const stringsByDigest = new Map<string, PythonString[]>();
 
-const withReplacements = (parts: Lifted, [from, to]: readonly [string, string]): Lifted =>
+const withReplacements = (parts: Parts, [from, to]: readonly [string, string]): Parts =>
   parts.flatMap((part, index) =>
     index % 2 === 1 ? [part] : part.split(from).flatMap((piece, at) => (at === 0 ? [piece] : [to, piece])),
   );
 
-const lift = (entry: WordingEntry, file: WordingFile, place: Place): Effect.Effect<Lifted, InputError> => {
+const citedString = (entry: WordingEntry, file: WordingFile, place: Place): Effect.Effect<Parts, InputError> => {
   const { sha256, line, ordinal = 0, slots = [], without } = entry;
   const strings = getOrMake(stringsByDigest, sha256, () => pythonStrings(file.bytes.toString()));
   const { pieces } = strings.filter((each) => each.line === line)[ordinal] ?? {};
@@ -42,17 +43,17 @@ const lift = (entry: WordingEntry, file: WordingFile, place: Place): Effect.Effe
   return Effect.succeed(Object.entries(replace).reduce(withReplacements, parts));
 };
 
-/** In a template, the wording's own braces are not slots. */
-const asTemplate = (parts: Lifted): string =>
+/** Doubles the braces of the cited text, so that a template doesn't take them for slots. */
+const asTemplate = (parts: Parts): string =>
   parts.map((part, index) => (index % 2 === 0 ? part.replace(/[{}]/g, "$&$&") : part)).join("");
 
 export const withWording = (
   { value, placeOf }: YamlFile<BenchmarkFile>,
-  { findWording }: Surroundings,
+  { findWording }: Resolver,
 ): Effect.Effect<{ value: BenchmarkFile; wording: WordingFile[] }, InputError, Notes> =>
   Effect.gen(function* () {
     const files = new Map<string, WordingFile>();
-    const lifted: Record<string, Lifted> = {};
+    const strings: Record<string, Parts> = {};
     for (const [name, entry] of Object.entries(value.wording ?? {})) {
       const place = placeOf("wording", name);
       const origin = yield* remoteOf({ url: entry.url }, place);
@@ -61,15 +62,15 @@ export const withWording = (
       const source = { origin, digest: `sha256:${entry.sha256}`, shown: cited, cited, place };
       const file = files.get(entry.sha256) ?? { cited, bytes: yield* findWording(source) };
       files.set(entry.sha256, file);
-      lifted[name] = yield* lift(entry, file, place);
+      strings[name] = yield* citedString(entry, file, place);
     }
     const { name, prompt, system_prompt, turns } = value;
-    const templates = filled({ prompt, system_prompt, turns }, Rec.map(lifted, asTemplate));
+    const templates = fillEverywhere({ prompt, system_prompt, turns }, Rec.map(strings, asTemplate));
     return {
       value: {
-        ...filled(
+        ...fillEverywhere(
           value,
-          Rec.map(lifted, (parts) => parts.join("")),
+          Rec.map(strings, (parts) => parts.join("")),
         ),
         ...templates,
         name,

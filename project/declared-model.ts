@@ -1,4 +1,4 @@
-// A model from its entry in the project file, and from what its name implies.
+// Makes a `Model` from its entry in the project file, with the defaults that its name implies.
 import { basename, resolve } from "node:path";
 import * as Either from "effect/Either";
 import type { Environment } from "../base/http/client.ts";
@@ -10,12 +10,11 @@ import { UNPINNED } from "../models/local/weights.ts";
 import { type Api, type Model, WIRE_APIS } from "../models/model.ts";
 import { reasoningFor } from "../models/reasoning.ts";
 import { API_VERSION } from "../models/wire/azure-openai.ts";
-import { connectionOf, type Declaration, refuse } from "./connection.ts";
+import { connectionOf, type ModelDeclaration, refuse } from "./connection.ts";
 import { impliedBy, providerAt } from "./providers.ts";
 
-type Declared<A> = Either.Either<A, InputError>;
-
-const OWN_FIELDS = [
+/** The fields of a request that Titer sets, and that `extra_body` may not replace. */
+const RESERVED_FIELDS = [
   "messages",
   "prompt",
   "input",
@@ -26,11 +25,12 @@ const OWN_FIELDS = [
   "stream",
   "echo",
 ];
+/** The keys of an entry that only a model that runs in this process takes. It also takes those of the next list. */
 const ONLY_IN_PROCESS = ["path", "weights"];
 const ALSO_IN_PROCESS = ["api", "model", "revision", "reasoning", "allow_private", "price", "training"];
 const REPOSITORY = /^(\w[\w.-]*\/)?\w[\w.-]*$/;
 
-/** YAML's reader has already rounded a whole number this large. */
+/** Whether a value holds a whole number so large that the YAML parser has already rounded it. */
 const losesDigits = (value: unknown): boolean =>
   Array.isArray(value) || isObject(value)
     ? Object.values(value).some(losesDigits)
@@ -42,12 +42,12 @@ const holdsSecret = (name: string, value: unknown): boolean =>
     : (Array.isArray(value) || isObject(value)) &&
       Object.entries(value).some(([inner, item]) => holdsSecret(inner, item));
 
-const extraBodyOf = (declared: Declaration): Declared<JsonObject> => {
-  const { extra_body = {}, api_version } = declared.entry;
+const extraBodyOf = (declaration: ModelDeclaration): Either.Either<JsonObject, InputError> => {
+  const { extra_body = {}, api_version } = declaration.entry;
   for (const [field, value] of Object.entries(extra_body)) {
-    const fail = (problem: string, fix: string): Declared<never> =>
-      refuse(declared, ["extra_body", field], `${quoted(field)} ${problem}`, fix);
-    if (OWN_FIELDS.includes(field))
+    const fail = (problem: string, fix: string): Either.Either<never, InputError> =>
+      refuse(declaration, ["extra_body", field], `${quoted(field)} ${problem}`, fix);
+    if (RESERVED_FIELDS.includes(field))
       return fail("is Titer's to set.", 'Remove it. A system prompt goes in the benchmark file, as "system_prompt".');
     if (holdsSecret(field, value))
       return fail(
@@ -68,37 +68,43 @@ const applies = (key: string, api: Api): boolean => {
   return key === "api_version" ? api === "azure-openai" : !ONLY_IN_PROCESS.includes(key);
 };
 
-const inProcess = (declared: Declaration, model: Omit<Model, "endpoint">): Declared<Model> => {
-  const { path, weights = UNPINNED, revision = "main" } = declared.entry;
+const inProcessModel = (
+  declaration: ModelDeclaration,
+  model: Omit<Model, "endpoint">,
+): Either.Either<Model, InputError> => {
+  const { path, weights = UNPINNED, revision = "main" } = declaration.entry;
   const pinned = { ...model, endpoint: { weights }, allowPrivate: true };
   if (path !== undefined) {
-    const folder = resolve(declared.root, path);
-    return Either.right({ ...pinned, wireName: declared.entry.model ?? basename(folder), source: { folder } });
+    const folder = resolve(declaration.root, path);
+    return Either.right({ ...pinned, wireName: declaration.entry.model ?? basename(folder), source: { folder } });
   }
   return REPOSITORY.test(model.wireName) && /^\w/.test(revision)
     ? Either.right({ ...pinned, source: { repository: model.wireName, revision } })
     : refuse(
-        declared,
+        declaration,
         ["model"],
         `${quoted(model.wireName)} at ${quoted(revision)} is not a model on the Hub.`,
         'Write it like openai-community/gpt2, or give a folder as "path".',
       );
 };
 
-const overTheWire = (declared: Declaration, model: Omit<Model, "endpoint">): Declared<Model> =>
+const httpModel = (declaration: ModelDeclaration, model: Omit<Model, "endpoint">): Either.Either<Model, InputError> =>
   Either.gen(function* () {
-    const { base_url, revision, headers } = declared.entry;
-    const connection = base_url === undefined ? undefined : yield* connectionOf(declared, model.api, base_url);
+    const { base_url, revision, headers } = declaration.entry;
+    const connection = base_url === undefined ? undefined : yield* connectionOf(declaration, model.api, base_url);
     const endpoint = revision === undefined ? connection && { base_url: connection.baseUrl } : { revision };
-    if (endpoint === undefined) return yield* refuse(declared, [], '"base_url" is missing.', "Add it.");
+    if (endpoint === undefined) return yield* refuse(declaration, [], '"base_url" is missing.', "Add it.");
     const known = { ...model, endpoint, provider: model.provider ?? (connection && providerAt(connection.baseUrl)) };
-    // As `titer import` declares a model that it can't say how to reach.
+    // `titer import` knows only the digest of a model's headers. Such a model reuses replies, but can't be called.
     if (typeof headers === "string") return { ...known, headersDigest: headers as Digest };
     return connection ? { ...known, connection } : known;
   });
 
-/** An entry with its own `api` or `base_url` takes nothing from its name, so a provider's key goes to no other host. */
-export const declaredModel = (written: Declaration, env: Environment): Declared<Model> =>
+/**
+ * An entry with its own `api` or `base_url` takes no default from its name. Otherwise a provider's API key could be
+ * sent to another host.
+ */
+export const declaredModel = (written: ModelDeclaration, env: Environment): Either.Either<Model, InputError> =>
   Either.gen(function* () {
     const { name } = written;
     if (!/^[^\s,=\p{C}]+$/u.test(name))
@@ -118,25 +124,25 @@ export const declaredModel = (written: Declaration, env: Environment): Declared<
     };
     const placeOf = (...path: string[]): Place =>
       implied?.urlFrom && path[0] === "base_url" ? { file: implied.urlFrom } : written.placeOf(...path);
-    const declared = { ...written, entry, placeOf };
+    const declaration = { ...written, entry, placeOf };
 
     const { api } = entry;
     if (api === undefined)
-      return yield* refuse(declared, [], '"api" is missing.', `Add one of: ${WIRE_APIS.join(", ")}, huggingface.`);
-    const stray = Object.keys(entry).find((key) => !applies(key, api));
-    if (stray !== undefined)
-      return yield* refuse(declared, [stray], `${quoted(stray)} means nothing to ${api}.`, "Remove it.");
+      return yield* refuse(declaration, [], '"api" is missing.', `Add one of: ${WIRE_APIS.join(", ")}, huggingface.`);
+    const misplaced = Object.keys(entry).find((key) => !applies(key, api));
+    if (misplaced !== undefined)
+      return yield* refuse(declaration, [misplaced], `${quoted(misplaced)} means nothing to ${api}.`, "Remove it.");
     const wireName = entry.model ?? name.slice(name.indexOf("/") + 1);
     const model = {
       name,
       api,
       wireName,
-      extraBody: yield* extraBodyOf(declared),
+      extraBody: yield* extraBodyOf(declaration),
       reasoning: reasoningFor(api, wireName, entry.reasoning),
       allowPrivate: entry.allow_private ?? false,
       price: entry.price,
       ...(entry.training && { training: entry.training }),
       provider: implied?.provider,
     };
-    return yield* api === "huggingface" ? inProcess(declared, model) : overTheWire(declared, model);
+    return yield* api === "huggingface" ? inProcessModel(declaration, model) : httpModel(declaration, model);
   });

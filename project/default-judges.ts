@@ -1,4 +1,5 @@
-// Finds judges, and those of a jury that lists none, as the catalog's don't.
+// Finds a jury's judges among the project's models, and chooses the judges for a jury that lists none, as is the case
+// throughout the catalog.
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
 import { type InputError, inputError, type Place } from "../base/input-error.ts";
@@ -14,9 +15,9 @@ import { OTHER_KEYS } from "./helm/prod-env.ts";
 import { findModel, type Project } from "./project.ts";
 import { PROJECT_FILE } from "./project-file.ts";
 
-/** A judge's `name` there is only a label. */
-const Seat = Schema.Struct({ model: optional(Text), model_deployment: optional(Text) }, OTHER_KEYS);
-const JudgesFile = Schema.Struct({ judges: listOf(Seat, "a list of one or more judges") }, OTHER_KEYS);
+/** One judge in HELM's judges.yaml. Its `name` there is only a label, so it is not read. */
+const JudgeEntry = Schema.Struct({ model: optional(Text), model_deployment: optional(Text) }, OTHER_KEYS);
+const JudgesFile = Schema.Struct({ judges: listOf(JudgeEntry, "a list of one or more judges") }, OTHER_KEYS);
 
 const judgesIn = (project: Project, file: UserFile): Effect.Effect<string[], InputError, Notes> =>
   Effect.gen(function* () {
@@ -54,7 +55,7 @@ export const defaultJudges = (
   );
 };
 
-/** Where no judge will be called, one that can't be found is only a warning. */
+/** For a job that calls no model, a judge that can't be found is only a warning, and a placeholder stands in for it. */
 export const findJudge = (project: Project, name: string, place: Place): Effect.Effect<Model, InputError, Notes> =>
   Effect.catchIf(
     findModel(project, name, place),

@@ -1,9 +1,10 @@
-// Finds the benchmark that an entry means: a file by its path, or else by name a file, a plug-in's or the catalog's.
+// Finds the benchmark that a run entry means. A path is a file. A name is looked up among the project's benchmark files
+// and plug-ins, and then in the catalog.
 import { readFileSync, realpathSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
-import { parseDocument, stringify } from "yaml";
+import { parseDocument } from "yaml";
 import { type InputError, inputError, type Place } from "../base/input-error.ts";
 import { isJson } from "../base/json.ts";
 import { isFile, userFile } from "../base/user-file.ts";
@@ -11,44 +12,51 @@ import { didYouMean, quoted } from "../base/wording.ts";
 import type { Location } from "../benchmarks/benchmark.ts";
 import { similarFile } from "../benchmarks/cited-file.ts";
 import { catalogLocation } from "../benchmarks/from-catalog.ts";
-import type { Project } from "./project.ts";
+import type { Plugins } from "../benchmarks/plugins/plugins.ts";
 
-interface Named {
+/** The parts of a project in which benchmarks are looked for. */
+interface SearchScope {
+  readonly root: string;
+  readonly cwd: string;
+  readonly plugins: Plugins;
+}
+
+interface NamedLocation {
   readonly name: string;
   readonly location: Location;
 }
 
-const DEEPEST = 4;
-const LARGEST_BYTES = 1 << 20;
-/** A bundle's copies are under data/sources/. */
+const MAX_DEPTH = 4;
+const MAX_FILE_BYTES = 1 << 20;
+/** A bundle keeps copies of benchmark files under data/sources/, and those are not the project's own. */
 const NOT_SEARCHED = ["**/node_modules/**", "results/**", "**/data/sources/**"];
 
-/** Only the name is read, so that a file with a fault is found, and its fault shown. */
+/** Reads only the name, so that a file with an error is still found, and the user then sees that error. */
 const nameIn = (path: string): string | undefined =>
   Either.getOrUndefined(
     Either.try(() => {
-      const document = parseDocument(statSync(path).size > LARGEST_BYTES ? "" : readFileSync(path, "utf8"));
+      const document = parseDocument(statSync(path).size > MAX_FILE_BYTES ? "" : readFileSync(path, "utf8"));
       const name = document.get("name");
       return typeof name === "string" && ["dataset_file", "source"].some((key) => document.has(key)) ? name : undefined;
     }),
   );
 
-const inFiles = ({ root, cwd }: Project): Effect.Effect<Named[]> =>
+const inFiles = ({ root, cwd }: SearchScope): Effect.Effect<NamedLocation[]> =>
   Effect.map(
     Effect.promise(() => import("fast-glob")),
     ({ default: glob }) =>
       glob
-        .sync("**/*.{yaml,yml}", { cwd: root, deep: DEEPEST, ignore: NOT_SEARCHED, suppressErrors: true })
+        .sync("**/*.{yaml,yml}", { cwd: root, deep: MAX_DEPTH, ignore: NOT_SEARCHED, suppressErrors: true })
         .sort()
-        .map((way) => userFile(resolve(root, way), cwd))
+        .map((relative) => userFile(resolve(root, relative), cwd))
         .flatMap((location) => {
           const name = nameIn(location.path);
           return name === undefined ? [] : [{ name, location }];
         }),
   );
 
-/** A plug-in's benchmark is data, so it is read, cited and bundled as the file that would say the same. */
-const inPlugins = ({ plugins }: Project): Effect.Effect<Named[], InputError> =>
+/** A plug-in's benchmark must be plain data, so that it can be cited and bundled as a YAML file. */
+const inPlugins = ({ plugins }: SearchScope): Effect.Effect<NamedLocation[], InputError> =>
   Effect.flatMap(plugins.all("benchmark"), (defined) =>
     Effect.forEach(
       defined,
@@ -65,43 +73,38 @@ const inPlugins = ({ plugins }: Project): Effect.Effect<Named[], InputError> =>
             `the benchmark ${name} is not plain data.`,
             'Export its functions in "loaders" or "metrics", and name them here.',
           );
-        const text = stringify({ ...definition, name }, { aliasDuplicateObjects: false });
-        return Effect.succeed({
-          name,
-          location: { path: `${path}#${name}`, shown: `${shown}#${name}`, bytes: Buffer.from(text), text },
-        });
+        const exported = { ...definition, name };
+        return Effect.succeed({ name, location: { path: `${path}#${name}`, shown: `${shown}#${name}`, exported } });
       },
     ),
   );
 
-const inCatalog: Effect.Effect<Named[]> = Effect.promise(async () => {
+const inCatalog: Effect.Effect<NamedLocation[]> = Effect.promise(async () => {
   const { CATALOG } = await import("../benchmarks/catalog/catalog.ts");
-  return CATALOG.map((entry) => ({
-    name: entry.name,
-    get location(): Location {
-      return catalogLocation(entry);
-    },
-  }));
+  return CATALOG.map((entry) => ({ name: entry.name, location: catalogLocation(entry) }));
 });
 
-/** All that an entry could name in this project. */
-export const namedIn = (project: Project): Effect.Effect<Named[]> =>
-  Effect.map(Effect.all([inFiles(project), Effect.orElseSucceed(inPlugins(project), () => [])]), (found) =>
-    found.flat(),
-  );
+/**
+ * The benchmarks that the project's files and plug-ins define. If a plug-in fails to load, only the files are listed.
+ */
+export const namedIn = (scope: SearchScope): Effect.Effect<NamedLocation[]> =>
+  Effect.map(Effect.all([inFiles(scope), Effect.orElseSucceed(inPlugins(scope), () => [])]), (found) => found.flat());
 
-/** The same for every way of naming one benchmark. */
-export const identityOf = (location: Location): string =>
-  "text" in location ? location.path : realpathSync(location.path);
+/** A string that is equal for two locations only if they are the same benchmark, even through a symbolic link. */
+export const identityOf = (location: Location): string => {
+  if ("entry" in location) return location.entry.name;
+  return "exported" in location ? location.path : realpathSync(location.path);
+};
 
+/** `typed` is a benchmark's name, or a path from `folder`. */
 export const locate = (
-  project: Project,
+  scope: SearchScope,
   typed: string,
   folder: string,
   place: Place,
 ): Effect.Effect<Location, InputError> =>
   Effect.gen(function* () {
-    const file = userFile(resolve(folder, typed), project.cwd);
+    const file = userFile(resolve(folder, typed), scope.cwd);
     if (isFile(file.path)) return file;
     if (/\.ya?ml$/i.test(typed))
       return yield* inputError(
@@ -109,21 +112,21 @@ export const locate = (
         `there is no benchmark file ${file.shown}.`,
         similarFile(file.path) ?? "Give the path of a benchmark's YAML file.",
       );
-    const files = yield* inFiles(project);
-    // A broken plug-in doesn't hold up a benchmark that is a file.
+    const files = yield* inFiles(scope);
+    // An error in a plug-in must not stop a benchmark that is defined in a file.
     const isAFile = files.some(({ name }) => name === typed);
     const own = [
       ...files,
-      ...(yield* Effect.catchAll(inPlugins(project), (error) => (isAFile ? Effect.succeed([]) : error))),
+      ...(yield* Effect.catchAll(inPlugins(scope), (error) => (isAFile ? Effect.succeed([]) : error))),
     ];
     const known = own.some(({ name }) => name === typed) ? own : [...own, ...(yield* inCatalog)];
-    const [found, rival] = new Map(
+    const [found, duplicate] = new Map(
       known.filter(({ name }) => name === typed).map(({ location }) => [identityOf(location), location]),
     ).values();
-    if (found && rival)
+    if (found && duplicate)
       return yield* inputError(
         place,
-        `${found.shown} and ${rival.shown} are both named ${quoted(typed)}.`,
+        `${found.shown} and ${duplicate.shown} are both named ${quoted(typed)}.`,
         "Give one another name.",
       );
     return (
@@ -141,11 +144,11 @@ export const locate = (
     );
   });
 
-/** The benchmark that a log's line names, if it is still there. */
-export const relocate = (project: Project, way: string): Effect.Effect<Location | undefined> => {
-  const file = userFile(resolve(project.root, way), project.cwd);
-  if (isFile(file.path) || !way.includes("#")) return Effect.succeed(isFile(file.path) ? file : undefined);
-  return Effect.match(inPlugins(project), {
+/** Finds the file or plug-in benchmark that a line of a suite's log names, if it still exists. */
+export const relocate = (scope: SearchScope, logged: string): Effect.Effect<Location | undefined> => {
+  const file = userFile(resolve(scope.root, logged), scope.cwd);
+  if (isFile(file.path) || !logged.includes("#")) return Effect.succeed(isFile(file.path) ? file : undefined);
+  return Effect.match(inPlugins(scope), {
     onSuccess: (known) => known.find(({ location }) => location.path === file.path)?.location,
     onFailure: () => undefined,
   });

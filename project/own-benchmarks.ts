@@ -9,12 +9,15 @@ import { select } from "./selection.ts";
 
 export type OwnBenchmark = BenchmarkFile & { readonly file: Location };
 
-/** Leaves out whatever can't be read: `run` is the command that reports that. */
+/**
+ * The benchmarks that the project's runs name, or that its files and plug-ins define. Any that can't be read is left
+ * out, since `run` is the command that reports that.
+ */
 export const ownBenchmarks = (project: Project): Effect.Effect<OwnBenchmark[], never, Notes> =>
   Effect.gen(function* () {
     const runs = yield* Effect.orElseSucceed(select(project, {}), () => []);
     const found = [...runs.map(({ file }) => file), ...(yield* namedIn(project)).map(({ location }) => location)];
-    const files = [...new Map(found.map((file) => [file.path, file])).values()];
+    const files = [...new Map(found.map((file) => ["entry" in file ? file.shown : file.path, file])).values()];
     const declared = yield* Effect.forEach(files, peekBenchmark);
     return files.flatMap((file, index) => (declared[index] ? [{ ...declared[index], file }] : []));
   });

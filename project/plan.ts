@@ -1,21 +1,20 @@
-// Turns a selection into runs, and refuses any that must not go ahead.
-
+// Plans a command's runs: it loads each selected benchmark, pairs it with its model and metrics, and refuses a run that
+// must not go ahead, before any model is called.
 import * as Effect from "effect/Effect";
 import { isPrivate } from "../base/access.ts";
 import { type InputError, inputError, type Place } from "../base/input-error.ts";
 import { type Notes, warn } from "../base/notes.ts";
 import { type UserFile, within } from "../base/user-file.ts";
 import { quoted } from "../base/wording.ts";
-import { type Arguments, argumentSets } from "../benchmarks/arguments.ts";
 import { computedAmong } from "../benchmarks/attached.ts";
-import { type Location, loadBenchmark, peekBenchmark, readDefinition } from "../benchmarks/benchmark.ts";
-import { loadFromCatalog } from "../benchmarks/from-catalog.ts";
+import { type Location, peekBenchmark } from "../benchmarks/benchmark.ts";
 import { checkMeasurable, metricNamed, pluggedAmong } from "../benchmarks/metric-names.ts";
 import { type LogLine, readLog } from "../manifests/results.ts";
 import { listParticipants } from "../models/participant.ts";
 import { PROTOCOLS } from "../models/protocols.ts";
 import { JURY_SCORE } from "../stages/metric/jury.ts";
 import type { Benchmark, RunSpec } from "../stages/run-spec.ts";
+import { loadSelected } from "./benchmarks.ts";
 import { checkHelmArguments } from "./helm/arguments.ts";
 import { identityOf, relocate } from "./locate.ts";
 import { checkWriters, moderatorFor } from "./moderator.ts";
@@ -41,16 +40,19 @@ const nameTaken = (benchmark: Benchmark, other: UserFile): InputError =>
     "Give one another name.",
   );
 
-/** A file that ran under this name before and still declares it. One that was only moved is gone from there. */
-const earlierNamesake = (
+/**
+ * Another file that has results under this benchmark's name, and still has that name. A file that was only moved is
+ * not found, since it is no longer at the logged path.
+ */
+const earlierOwner = (
   project: Project,
   log: readonly LogLine[],
   benchmark: Benchmark,
   own: string,
 ): Effect.Effect<Location | undefined> =>
   Effect.gen(function* () {
-    for (const way of new Set(log.filter((line) => line.benchmark === benchmark.name).map(({ file }) => file))) {
-      const other = yield* relocate(project, way);
+    for (const logged of new Set(log.filter((line) => line.benchmark === benchmark.name).map(({ file }) => file))) {
+      const other = yield* relocate(project, logged);
       if (other && identityOf(other) !== own && (yield* peekBenchmark(other))?.name === benchmark.name) return other;
     }
     return undefined;
@@ -116,28 +118,28 @@ export const plan = (
     const folder = within(project.results, name);
     const log = yield* readLog(folder);
 
-    const holders = new Map<string, Location>();
-    const load = ({ file, juryConfig }: Selected, given: Arguments): Effect.Effect<Benchmark, InputError, Notes> =>
+    // Results are kept by the benchmark's name, so only one file or plug-in may use each name.
+    const owners = new Map<string, Location>();
+    const claimName = (location: Location, benchmark: Benchmark): Effect.Effect<void, InputError> =>
       Effect.gen(function* () {
-        const benchmark = yield* loadBenchmark(project, file, given, { juryConfig });
-        const holder =
-          holders.get(benchmark.name) ?? (yield* earlierNamesake(project, log, benchmark, identityOf(file))) ?? file;
-        holders.set(benchmark.name, holder);
-        return identityOf(holder) === identityOf(file) ? benchmark : yield* nameTaken(benchmark, holder);
+        const identity = identityOf(location);
+        const owner =
+          owners.get(benchmark.name) ?? (yield* earlierOwner(project, log, benchmark, identity)) ?? location;
+        owners.set(benchmark.name, owner);
+        if (identityOf(owner) !== identity) return yield* nameTaken(benchmark, owner);
       });
 
+    // A benchmark that runs on several models is loaded once.
     const loaded = new Map<string, Benchmark[]>();
     const benchmarksOf = (selected: Selected): Effect.Effect<Benchmark[], InputError, Notes> =>
       Effect.gen(function* () {
-        const { file, place, folder: base, juryConfig, attached } = selected;
+        const { file, folder: base, juryConfig, attached } = selected;
         const key = JSON.stringify([identityOf(file), selected.arguments, base, juryConfig, attached]);
-        if (!loaded.has(key)) yield* checkHelmArguments(project, selected);
-        const benchmarks =
-          loaded.get(key) ??
-          ("entry" in file && file.entry ? yield* loadFromCatalog(project, file.entry, selected) : undefined) ??
-          (yield* Effect.forEach(yield* argumentSets(yield* readDefinition(file), selected.arguments, place), (given) =>
-            load(selected, given),
-          ));
+        const known = loaded.get(key);
+        if (known) return known;
+        yield* checkHelmArguments(project, selected);
+        const benchmarks = yield* loadSelected(project, selected);
+        if (!("entry" in file)) for (const benchmark of benchmarks) yield* claimName(file, benchmark);
         loaded.set(key, benchmarks);
         return benchmarks;
       });
@@ -146,8 +148,8 @@ export const plan = (
     const runs: PlannedRun[] = [];
     for (const selected of yield* select(project, flags)) {
       const benchmarks = [...(yield* benchmarksOf(selected))];
-      const resamples = selected.arguments.train_trial === undefined && benchmarks.some(({ fewShot }) => fewShot);
-      for (let trial = 1; resamples && trial < numTrainTrials; trial++) {
+      const drawsExamples = selected.arguments.train_trial === undefined && benchmarks.some(({ fewShot }) => fewShot);
+      for (let trial = 1; drawsExamples && trial < numTrainTrials; trial++) {
         const drawn = yield* benchmarksOf({
           ...selected,
           arguments: { ...selected.arguments, train_trial: `${trial}` },

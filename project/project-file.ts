@@ -1,4 +1,4 @@
-// The shape of titer.yaml.
+// The schema of the project file, titer.yaml.
 import * as Schema from "effect/Schema";
 import {
   Amount,
@@ -16,10 +16,9 @@ import {
 } from "../benchmarks/schema/fields.ts";
 import { AttachedEntry } from "../benchmarks/schema/metric-entry.ts";
 import { MODERATIONS, WIRE_APIS } from "../models/model.ts";
-import { RemoteEntry } from "./remote-entry.ts";
 import { SlurmEntry } from "./slurm-entry.ts";
 
-export { PROJECT_FILE } from "./root.ts";
+export const PROJECT_FILE = "titer.yaml";
 
 export const ModelEntry = Schema.Struct({
   api: optional(Schema.Literal(...WIRE_APIS, "huggingface", MODERATIONS)),
@@ -72,6 +71,16 @@ const Citation = Schema.Struct({
   authors: optional(Schema.Array(Text)),
   license: optional(Text),
   date: optional(Day),
+});
+
+const RemoteEntry = Schema.Struct({
+  // The URLs are checked when they are used: an error from here would quote a password that was typed into one.
+  url: optional(Text),
+  endpoint: optional(Text),
+  region: optional(text("a region's name, like eu-west-1", /^[\w-]+$/)),
+  path: optional(Text),
+  allow_private: optional(Flag),
+  read_only: optional(Flag),
 });
 
 export const ProjectFile = Schema.Struct({

@@ -1,12 +1,12 @@
 // Finds the project that a command runs in, and reads its file.
-import { join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import type { Environment } from "../base/http/client.ts";
 import { type InputError, inputError, type Place } from "../base/input-error.ts";
 import type { Notes } from "../base/notes.ts";
 import { readTextFile } from "../base/text-file.ts";
-import { type UserFile, userFile, within } from "../base/user-file.ts";
+import { isFile, type UserFile, userFile, within } from "../base/user-file.ts";
 import { didYouMean, quoted } from "../base/wording.ts";
 import { decodeYaml, type YamlFile } from "../base/yaml-file.ts";
 import { type Plugins, pluginsIn } from "../benchmarks/plugins/plugins.ts";
@@ -18,7 +18,6 @@ import { modelNamed, standsAlone } from "./helm/models.ts";
 import { loadProdEnv, type ProdEnv, type ProdEnvFlags } from "./helm/prod-env.ts";
 import { PROJECT_FILE, ProjectFile } from "./project-file.ts";
 import { PREFIXES } from "./providers.ts";
-import { rootAbove, storeOf } from "./root.ts";
 
 export interface Project {
   readonly cwd: string;
@@ -40,6 +39,12 @@ export interface Project {
   readonly needsJudges: boolean;
 }
 
+/** The nearest folder at or above this one that has a project file. */
+const rootAbove = (folder: string): string | undefined => {
+  if (isFile(join(folder, PROJECT_FILE))) return folder;
+  return dirname(folder) === folder ? undefined : rootAbove(dirname(folder));
+};
+
 export const loadProject = (
   cwd: string,
   env: Environment,
@@ -57,13 +62,14 @@ export const loadProject = (
     const models = new Map(builtInModels.map((model) => [model.name, model]));
     for (const name of new Set([...written.keys(), ...prodEnv.deployments.map((deployment) => deployment.name)])) {
       const found = modelNamed({ prodEnv, file, root, cwd, env }, name, {});
-      // A fault in one that rests on prod_env is reported only when it is used.
+      // If a model depends on prod_env, an error in it is reported only when it is used, since that folder often
+      // lists many models that this project never runs.
       if (found && (Either.isRight(found) || standsAlone(written.get(name)))) models.set(name, yield* found);
     }
     return {
       cwd,
       root,
-      store: storeOf(cwd, root, env.TITER_STORE),
+      store: env.TITER_STORE ? resolve(cwd, env.TITER_STORE) : join(root, ".titer"),
       results: userFile(join(root, "results"), cwd),
       lock: userFile(join(root, "titer.lock"), cwd),
       file,

@@ -1,4 +1,5 @@
-// Models that need no entry: a provider's name, a slash, and its own name for the model.
+// Models that need no entry in the project file. Their names are a provider's name, a slash, and the provider's name
+// for the model, like openai/gpt-4o.
 import type { Environment } from "../base/http/client.ts";
 import type { ModelEntry } from "./project-file.ts";
 
@@ -44,7 +45,7 @@ const PROVIDERS = new Map<string, Provider>([
 
 export const PREFIXES: readonly string[] = [...PROVIDERS.keys(), "huggingface"];
 
-/** HELM's name for GPT-2, which is not at OpenAI. */
+/** HELM calls GPT-2 openai/gpt2, but OpenAI doesn't serve it, so its weights come from Hugging Face. */
 const GPT2: ModelEntry = {
   api: "huggingface",
   model: "openai-community/gpt2",
@@ -59,6 +60,7 @@ interface Implied {
   readonly urlFrom?: string | undefined;
 }
 
+/** The entry that a model's name implies, if it starts with a provider's name. */
 export const impliedBy = (name: string, env: Environment): Implied | undefined => {
   if (name === "openai/gpt2") return { entry: GPT2 };
   const [, prefix = ""] = /^([^/]+)\/./.exec(name) ?? [];
@@ -75,6 +77,6 @@ export const impliedBy = (name: string, env: Environment): Implied | undefined =
   return { entry, provider: prefix, urlFrom: given ? urlVariable : undefined };
 };
 
-/** The provider whose own URL this is. */
+/** The provider that has this base URL, if there is one. */
 export const providerAt = (baseUrl: string): string | undefined =>
   [...PROVIDERS].find(([, provider]) => provider.baseUrl === baseUrl)?.[0];

@@ -1,4 +1,5 @@
-// Which benchmarks on which models a command is about: its entries, or else the project file's runs.
+// Selects the pairs of benchmark and model that a command works on: those of its run entries, or else those of the
+// project file's `runs`.
 import { resolve } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
@@ -10,22 +11,24 @@ import type { Location } from "../benchmarks/benchmark.ts";
 import type { AttachedEntry } from "../benchmarks/schema/metric-entry.ts";
 import type { Model } from "../models/model.ts";
 import type { SampleMethod } from "../stages/instances/sample.ts";
-import { parseEntry } from "./entry.ts";
-import { chosenModels, type NamedModel } from "./entry-models.ts";
 import { groupsOf } from "./helm/groups.ts";
-import { type RunEntry, readRunEntries } from "./helm/run-entries.ts";
+import { type ConfEntry, readRunEntries } from "./helm/run-entries.ts";
 import { locate } from "./locate.ts";
 import { findModel, type Project } from "./project.ts";
 import { PROJECT_FILE } from "./project-file.ts";
+import { chosenModels, type NamedModel, parseRunEntry } from "./run-entry.ts";
 
-/** What a command's flags can set. They win over the project file, and an entry's own cap wins over them, as in HELM. */
+/**
+ * What a command's flags can set. They override the project file. As in HELM, a run entry's own `max_eval_instances`
+ * overrides both.
+ */
 export interface Overrides {
   readonly entries?: readonly string[] | undefined;
   readonly maxEvalInstances?: number | undefined;
   readonly sample?: SampleMethod | undefined;
   readonly trials?: number | undefined;
   readonly metrics?: readonly string[] | undefined;
-  /** For an entry that names none. */
+  /** The model for an entry that names none. */
   readonly model?: Model | undefined;
   readonly confPaths?: readonly string[] | undefined;
   readonly priority?: number | undefined;
@@ -35,11 +38,12 @@ export interface Overrides {
   readonly salt?: string | undefined;
 }
 
+/** One benchmark on one model, as the user asked for it. The benchmark has been found, but not yet read. */
 export interface Selected {
   readonly place: Place;
   readonly file: Location;
   readonly arguments: Arguments;
-  /** Where the entry's own paths start from. */
+  /** The folder that the entry's paths are relative to. */
   readonly folder: string;
   readonly juryConfig: string | undefined;
   readonly model: Model;
@@ -50,17 +54,18 @@ export interface Selected {
   readonly attached: readonly AttachedEntry[];
 }
 
-type Group = NonNullable<NonNullable<Project["file"]>["value"]["runs"]>[number];
+type RunGroup = NonNullable<NonNullable<Project["file"]>["value"]["runs"]>[number];
 
-interface Source extends RunEntry {
-  /** Where the entry's path starts from. */
+/** A run entry's text, with what the command line or the project file says around it. */
+interface RequestedEntry extends ConfEntry {
+  /** The folder that the entry's paths are relative to. */
   readonly folder: string;
   readonly models: readonly NamedModel[];
-  readonly group?: Group;
+  readonly group?: RunGroup;
   readonly addedMetrics: Selected["addedMetrics"];
 }
 
-const askedFor = (project: Project, flags: Overrides): Effect.Effect<Source[], InputError> =>
+const onCommandLine = (project: Project, flags: Overrides): Effect.Effect<RequestedEntry[], InputError> =>
   Effect.gen(function* () {
     const inFiles = yield* Effect.forEach(flags.confPaths ?? [], (path) => readRunEntries(project, path));
     const typed = (flags.entries ?? []).map((text) => ({ description: text, priority: 1, place: { file: text } }));
@@ -75,7 +80,7 @@ const askedFor = (project: Project, flags: Overrides): Effect.Effect<Source[], I
     }));
   });
 
-const inProjectFile = ({ file, root }: Project): Effect.Effect<Source[], InputError> => {
+const inProjectFile = ({ file, root }: Project): Effect.Effect<RequestedEntry[], InputError> => {
   const example = "name an entry, like benchmark.yaml:model=baseline/random";
   if (!file)
     return inputError(
@@ -83,8 +88,8 @@ const inProjectFile = ({ file, root }: Project): Effect.Effect<Source[], InputEr
       `there is no ${PROJECT_FILE} here or above, and no entry.`,
       `Start a project with "titer init", or ${example}`,
     );
-  const sources = (file.value.runs ?? []).flatMap((group, index) => {
-    const at = (key: keyof Group, item: number): Place => file.placeOf("runs", index, key, item);
+  const requests = (file.value.runs ?? []).flatMap((group, index) => {
+    const at = (key: keyof RunGroup, item: number): Place => file.placeOf("runs", index, key, item);
     return group.benchmarks.map((description, item) => ({
       description,
       place: at("benchmarks", item),
@@ -94,26 +99,28 @@ const inProjectFile = ({ file, root }: Project): Effect.Effect<Source[], InputEr
       addedMetrics: (group.metrics ?? []).map((name, each) => ({ name, place: at("metrics", each) })),
     }));
   });
-  return sources.length > 0
-    ? Effect.succeed(sources)
+  return requests.length > 0
+    ? Effect.succeed(requests)
     : inputError(file.placeOf("runs"), "the project lists no runs.", `Add "runs", or ${example}`);
 };
 
-/** What a flag leaves out is not looked into, so a file of entries may name models and data that aren't here. */
+/** An entry that a flag filters out is not checked, so a file of entries may name models and data that aren't here. */
 export const select = (project: Project, flags: Overrides): Effect.Effect<Selected[], InputError, Notes> =>
   Effect.gen(function* () {
     const { entries = [], confPaths = [], modelsToRun, groupsToRun, priority = Number.POSITIVE_INFINITY } = flags;
-    const sources = yield* entries.length + confPaths.length > 0 ? askedFor(project, flags) : inProjectFile(project);
+    const requests = yield* entries.length + confPaths.length > 0
+      ? onCommandLine(project, flags)
+      : inProjectFile(project);
     const located = new Map<string, Location>();
     const found = new Map<string, Model>();
     const matched = new Set<string>();
     const selected: Selected[] = [];
 
-    for (const source of sources) {
-      const { place, group, folder } = source;
-      if (source.priority !== undefined && source.priority > priority) continue;
-      const entry = yield* parseEntry(source.description, place);
-      const choice = chosenModels(project, entry, source, modelsToRun);
+    for (const request of requests) {
+      const { place, group, folder } = request;
+      if (request.priority !== undefined && request.priority > priority) continue;
+      const entry = yield* parseRunEntry(request.description, place);
+      const choice = chosenModels(project, entry, request, modelsToRun);
       if (Either.isRight(choice) && choice.right.length === 0) continue;
       const file = located.get(entry.path) ?? (yield* locate(project, entry.path, folder, place));
       located.set(entry.path, file);
@@ -123,7 +130,7 @@ export const select = (project: Project, flags: Overrides): Effect.Effect<Select
           `"attached" here is for the catalog's benchmarks, and ${file.shown} is not one.`,
           'Put it under that benchmark\'s own "metrics".',
         );
-      const groups = groupsToRun ? [...(source.groups ?? []), ...(yield* groupsOf(file))] : [];
+      const groups = groupsToRun ? [...(request.groups ?? []), ...(yield* groupsOf(file))] : [];
       if (groupsToRun && !groups.some((name) => groupsToRun.includes(name))) continue;
 
       for (const { name, aliases, place: named } of yield* choice) {
@@ -142,7 +149,7 @@ export const select = (project: Project, flags: Overrides): Effect.Effect<Select
           trials: flags.trials ?? group?.trials ?? 1,
           attached: group?.attached ?? [],
           addedMetrics: [
-            ...source.addedMetrics,
+            ...request.addedMetrics,
             ...(flags.metrics ?? []).map((metric) => ({ name: metric, place: { file: "--metric" } })),
           ],
         });
@@ -154,7 +161,7 @@ export const select = (project: Project, flags: Overrides): Effect.Effect<Select
       const given = Object.entries(filters).flatMap(([flag, value]) => (value === undefined ? [] : [flag]));
       return yield* inputError({}, `no entry is left after ${listed(given)}.`, "Check the values against the entries.");
     }
-    const idle = [...(modelsToRun ?? []), ...(groupsToRun ?? [])].filter((name) => !matched.has(name));
-    if (idle.length > 0) yield* warn(`No entry is run for ${listed(idle)}.`);
+    const unmatched = [...(modelsToRun ?? []), ...(groupsToRun ?? [])].filter((name) => !matched.has(name));
+    if (unmatched.length > 0) yield* warn(`No entry is run for ${listed(unmatched)}.`);
     return selected;
   });

@@ -2,17 +2,17 @@
 import * as Schema from "effect/Schema";
 import { Count, optional, text, Whole } from "../benchmarks/schema/fields.ts";
 
-const MOST_SHARDS = 1000;
+const MAX_SHARDS = 1000;
 
-const name = (of: string): Schema.Schema<string> => text(`the name of ${of}`, /^[^\s\p{Cc}]+$/u);
+const slurmName = (of: string): Schema.Schema<string> => text(`the name of ${of}`, /^[^\s\p{Cc}]+$/u);
 
 export const SlurmEntry = Schema.Struct({
-  /** Slurm's default MaxArraySize allows no more. */
+  /** The limit is that of Slurm's default MaxArraySize. */
   shards: optional(
-    Count.pipe(Schema.lessThanOrEqualTo(MOST_SHARDS, { description: `a whole number from 1 to ${MOST_SHARDS}` })),
+    Count.pipe(Schema.lessThanOrEqualTo(MAX_SHARDS, { description: `a whole number from 1 to ${MAX_SHARDS}` })),
   ),
-  partition: optional(name("a partition")),
-  account: optional(name("an account")),
+  partition: optional(slurmName("a partition")),
+  account: optional(slurmName("an account")),
   time: optional(
     Schema.Union(Count, text("a time", /^(\d+-)?\d+(:\d\d?){0,2}$/)).annotations({
       description: 'minutes, or a time like "4:00:00" or "2-12:00:00"',

@@ -1,4 +1,5 @@
-// One benchmark of the catalog: the benchmark file that it stands for, given an entry's arguments.
+// The type of a catalog entry, which gives the keys of a benchmark file for a run entry's arguments, and a few values
+// that entries share.
 import type { BenchmarkFile } from "../schema/benchmark-file.ts";
 
 export const CATEGORIES = {
@@ -9,25 +10,30 @@ export const CATEGORIES = {
   administration_and_workflow: "Administration and Workflow",
 } as const;
 
+/** The keys of a benchmark file, apart from the two that come from the catalog entry itself. */
 export type Definition = Omit<BenchmarkFile, "name" | "arguments">;
 
 export type Given = Readonly<Record<string, string | undefined>>;
 
 export interface CatalogArgument {
+  /** The values that it takes, besides `implied`. If this is not set, it takes any. */
   readonly values?: readonly [string, ...string[]];
-  /** An entry that leaves it out runs each of these. With none, it is left out of the run's name too. */
+  /**
+   * A run entry that leaves the argument out runs each of these values. If there are none, the argument is not passed
+   * to `define`, and is not in the run's name.
+   */
   readonly usual?: readonly [string, ...string[]];
   /** The value that means the same as leaving it out. */
   readonly implied?: string;
 }
 
 export interface CatalogEntry {
-  /** HELM's name for it in a run entry. */
+  /** The benchmark's name in a run entry, as in HELM. */
   readonly name: string;
-  /** Its id in HELM's schema. */
+  /** The id of its run group in HELM's schema. */
   readonly group: string;
   readonly arguments?: Readonly<Record<string, CatalogArgument>>;
-  /** For data that the user brings, whose sources' paths start with `DATA_PATH`. */
+  /** Set if the user brings the data. The paths of the sources then start with `DATA_PATH`. */
   readonly dataPath?: {
     /** Completes "data_path must be …". */
     readonly mustBe: string;
@@ -37,7 +43,20 @@ export interface CatalogEntry {
   readonly define: (given: Given) => Definition;
 }
 
-/** What a benchmark file writes for the value of an argument or of cited wording. */
-export const filledBy = (name: string): string => `\${${name}}`;
+/** The text `${name}`, which a definition writes where an argument's value or cited wording goes. */
+export const placeholder = (name: string): string => `\${${name}}`;
 
-export const DATA_PATH = filledBy("data_path");
+export const DATA_PATH = placeholder("data_path");
+
+/** Tells the user what to give as `data_path`, if the entry takes one. */
+export const dataPathHelp = ({ dataPath }: CatalogEntry): string | undefined =>
+  dataPath && `data_path must be ${dataPath.mustBe}. ${dataPath.access}`;
+
+/** The taxonomy of the benchmarks that are drawn from medical exams. */
+export const EXAM_TAXONOMY: Definition["taxonomy"] = {
+  task: "Question answering",
+  what: "Exam knowledge of medicine",
+  when: "Any",
+  who: "Medical students, researchers",
+  language: "English",
+};

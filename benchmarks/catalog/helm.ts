@@ -1,12 +1,14 @@
-// What the catalog's definitions share: citations of HELM's wording, and its two layouts.
+// Helpers for the catalog's entries that come from HELM: citations of its wording, and the prompt layouts of its
+// generation and multiple-choice adapters.
 import type { MetricEntry } from "../schema/metric-entry.ts";
 import type { WordingEntry } from "../schema/wording-entry.ts";
-import { type CatalogArgument, type Definition, filledBy } from "./entry.ts";
+import { type CatalogArgument, type Definition, placeholder } from "./entry.ts";
 
-/** Release 0.5.16. */
+/** HELM's benchmark folder at release 0.5.16. */
 const HELM =
   "https://raw.githubusercontent.com/stanford-crfm/helm/ef439fc94e58568fd1274d5c07ceb1b711360a55/src/helm/benchmark";
 
+/** Cites the string that starts on a line of one Python file. */
 export type Cite = (line: number, more?: Pick<WordingEntry, "ordinal" | "slots" | "replace">) => WordingEntry;
 
 export const pythonFile =
@@ -33,51 +35,53 @@ export const QUESTION_LABEL = helmFile(
   "eb3613d217863e1d475e6bfd976837eb46370b0715e318c0ea352ae6c9cd1792",
 )(88);
 
-/** The argument that mends a fault in HELM's instances. */
+/** The argument `variant=corrected`, which fixes a fault in HELM's instances. */
 export const VARIANT: CatalogArgument = { values: ["corrected"], implied: "helm" };
 
 /** A filter for the cells that pandas doesn't read as missing. */
-export const PRESENT = {
+export const NOT_MISSING = {
   matches: String.raw`^(?!(|#N/A|#N/A N/A|#NA|-?1\.#IND|-?1\.#QNAN|-?NaN|-?nan|<NA>|N/A|NA|NULL|None|n/a|null)$)`,
 };
 
 export const NOT_PUBLISHED = "MedHELM's data for it is not published, so bring your own in that form.";
 
-export interface Words {
+export interface Citations {
   readonly instructions?: WordingEntry;
-  /** An empty noun still gives its colon. */
+  /** The label before the input. A noun that is an empty string still adds its colon, as in HELM. */
   readonly inputNoun?: WordingEntry;
   readonly outputNoun?: WordingEntry;
   /** Any other wording, which the definition fills in by its name. */
   readonly [name: string]: WordingEntry | undefined;
 }
 
-const laidOut = (words: Words, afterNoun: string, suffix: string): Definition => ({
+const layout = (citations: Citations, afterNoun: string, suffix: string): Definition => ({
   prompt_source: "HELM 0.5.16, cited by file and line",
-  wording: words as Readonly<Record<string, WordingEntry>>,
-  instructions: words.instructions ? filledBy("instructions") : "",
-  input_prefix: words.inputNoun ? `${filledBy("inputNoun")}:${afterNoun}` : "",
+  wording: citations as Readonly<Record<string, WordingEntry>>,
+  instructions: citations.instructions ? placeholder("instructions") : "",
+  input_prefix: citations.inputNoun ? `${placeholder("inputNoun")}:${afterNoun}` : "",
   input_suffix: suffix,
-  answer_cue: words.outputNoun ? `${filledBy("outputNoun")}:` : "",
+  answer_cue: citations.outputNoun ? `${placeholder("outputNoun")}:` : "",
 });
 
-export const generation = (words: Words, { newlineAfterInputNoun = false } = {}): Definition =>
-  laidOut(words, newlineAfterInputNoun ? "\n" : " ", "\n");
+export const generation = (citations: Citations, { newlineAfterInputNoun = false } = {}): Definition =>
+  layout(citations, newlineAfterInputNoun ? "\n" : " ", "\n");
 
-/** HELM's strict score leads, with the lenient one beside it. */
-export const multipleChoice = (words: Words): Definition => ({
-  ...laidOut(words, " ", words.inputNoun ? "\n" : ""),
+/** The main metric is HELM's strict exact_match, and the lenient choice_match is reported beside it. */
+export const multipleChoice = (citations: Citations): Definition => ({
+  ...layout(citations, " ", citations.inputNoun ? "\n" : ""),
   task: "multiple_choice",
   max_tokens: 1,
   metrics: [{ name: "exact_match" }, { name: "choice_match" }],
 });
 
-/** The definition cites the judges' prompt as `judge`. */
+/**
+ * A jury's score, with the metrics that MedHELM reports beside it. The entry must cite the judges' prompt as `judge`.
+ */
 export const juryMetrics = (
   metric: string,
   criteria: readonly [string, ...string[]] = ["accuracy", "completeness", "clarity"],
 ): readonly [MetricEntry, ...MetricEntry[]] => [
-  { name: "jury_score", reported_as: metric, prompt: filledBy("judge"), criteria, scale: [1, 5] },
+  { name: "jury_score", reported_as: metric, prompt: placeholder("judge"), criteria, scale: [1, 5] },
   { name: "rouge_l" },
   { name: "summarization_coverage" },
 ];

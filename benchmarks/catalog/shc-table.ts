@@ -1,4 +1,4 @@
-// What sets the ten private benchmarks of Stanford Health Care apart.
+// The details of each of Stanford Health Care's ten private benchmarks, from which shc.ts makes their entries.
 import { CATEGORIES } from "./entry.ts";
 
 export interface ShcSet {
@@ -12,9 +12,9 @@ export interface ShcSet {
   readonly who: string;
   readonly citation?: string;
   readonly caveat?: string;
-  /** That of its instructions, among the run specs. Its nouns are on the next two. */
+  /** The line of its instructions in HELM's run specs. The input and output nouns are on the next two lines. */
   readonly specLine: number;
-  /** That of its input, in the scenario's file, which has this digest. */
+  /** The line of its input template in HELM's scenario file. `sha256` is the digest of that file. */
   readonly inputLine: number;
   readonly sha256: string;
   readonly labels?: readonly [string, ...string[]];

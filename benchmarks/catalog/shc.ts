@@ -1,5 +1,5 @@
-// The one definition of Stanford Health Care's ten benchmarks, which span four categories.
-import { type CatalogEntry, DATA_PATH, type Definition, filledBy } from "./entry.ts";
+// The catalog's entries for Stanford Health Care's ten benchmarks. They differ only in what shc-table.ts lists.
+import { type CatalogEntry, DATA_PATH, type Definition, placeholder } from "./entry.ts";
 import { helmFile, multipleChoice, NOT_PUBLISHED, runSpecs, VARIANT } from "./helm.ts";
 import { SHC_TABLE, type ShcSet } from "./shc-table.ts";
 
@@ -32,7 +32,7 @@ const entryOf = (set: ShcSet): CatalogEntry => {
       outputNoun: runSpecs(specLine + 2),
       input: scenario(set.inputLine, { slots }),
     }),
-    prompt: filledBy("input"),
+    prompt: placeholder("input"),
     labels,
     answer: "label",
   });

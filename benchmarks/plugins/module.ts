@@ -1,10 +1,12 @@
-// Compiles and runs one plug-in module. What runs is made from the very bytes that its key covers.
+// Compiles and runs one plug-in module. The code that runs is compiled from the same bytes that are hashed for the
+// cache key, so an edit can't slip in between.
 import { readFileSync, realpathSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import * as Effect from "effect/Effect";
 import { type BuildFailure, type Plugin as BuildPlugin, build } from "esbuild";
+import { attempt } from "../../base/attempt.ts";
 import { type InputError, inputError, messageOf } from "../../base/input-error.ts";
 import { isObject, parseJson, sortedEntries } from "../../base/json.ts";
 import { importNatively } from "../../base/native-import.ts";
@@ -18,20 +20,25 @@ export interface PluginModule extends Pick<Plugin, "files" | "packages"> {
 export interface Folders {
   readonly root: string;
   readonly cwd: string;
-  /** Where packages are installed, if not above the module. */
+  /** The folder in which to look for installed packages. By default, the search starts at the module. */
   readonly packagesFrom?: string;
 }
 
-const releaseOf = (path: string): string | undefined => {
+/** The name and version in the nearest package.json at or above a folder. */
+const packageVersionAt = (path: string): string | undefined => {
   const manifest = join(path, "package.json");
   const stated = isFile(manifest) ? parseJson(readFileSync(manifest, "utf8")) : undefined;
   if (isObject(stated) && stated.name && stated.version) return `${stated.name}@${stated.version}`;
-  return dirname(path) === path ? undefined : releaseOf(dirname(path));
+  return dirname(path) === path ? undefined : packageVersionAt(dirname(path));
 };
 
+/** Marks the recorder's own calls to `resolve`, which would otherwise call the recorder again. */
 const NESTED = "nested";
 
-/** Notes each local file as it is read. An installed package stays where it is, as it may have native code. */
+/**
+ * An esbuild plug-in that records each local file as it is read, and each package's version. A package is not bundled,
+ * because it may have native code.
+ */
 const recorder = (files: Map<string, Buffer>, packages: Set<string>, { packagesFrom }: Folders): BuildPlugin => ({
   name: "recorder",
   setup: (builder): void => {
@@ -39,7 +46,7 @@ const recorder = (files: Map<string, Buffer>, packages: Set<string>, { packagesF
       if (pluginData === NESTED || isAbsolute(path) || isBuiltin(path)) return undefined;
       const found = await builder.resolve(path, { kind, resolveDir: packagesFrom ?? resolveDir, pluginData: NESTED });
       if (found.errors.length > 0 || !/[\\/]node_modules[\\/]/.test(found.path)) return undefined;
-      packages.add(releaseOf(dirname(found.path)) ?? path);
+      packages.add(packageVersionAt(dirname(found.path)) ?? path);
       return { path: kind === "require-call" ? found.path : pathToFileURL(found.path).href, external: true };
     });
     builder.onLoad({ filter: /./, namespace: "file" }, ({ path }) => {
@@ -66,7 +73,7 @@ const compileError = (file: UserFile, { root, cwd }: Folders, cause: unknown): I
       ? { file: userFile(resolve(root, at.file), cwd).shown, line: at.line, column: at.column + 1 }
       : { file: file.shown },
     `the plug-in doesn't compile (${first?.text ?? messageOf(cause)}).`,
-    "Mend it.",
+    "Fix it.",
   );
 };
 
@@ -74,8 +81,8 @@ export const loadModule = (file: UserFile, folders: Folders): Effect.Effect<Plug
   Effect.gen(function* () {
     const [read, packages] = [new Map<string, Buffer>(), new Set<string>()];
     const url = JSON.stringify(pathToFileURL(file.path).href);
-    const { outputFiles } = yield* Effect.tryPromise({
-      try: () =>
+    const { outputFiles } = yield* attempt(
+      () =>
         build({
           entryPoints: [file.path],
           absWorkingDir: folders.root,
@@ -84,7 +91,7 @@ export const loadModule = (file: UserFile, folders: Folders): Effect.Effect<Plug
           format: "esm",
           platform: "node",
           target: `node${process.versions.node}`,
-          // The project's own would change the code without changing the key.
+          // The project's tsconfig.json is ignored, as it could change the code without changing the cache key.
           tsconfigRaw: {},
           loader: { ".md": "text", ".csv": "text" },
           define: { "import.meta.url": url },
@@ -92,19 +99,19 @@ export const loadModule = (file: UserFile, folders: Folders): Effect.Effect<Plug
           logLevel: "silent",
           plugins: [recorder(read, packages, folders)],
         }),
-      catch: (cause) => compileError(file, folders, cause),
-    });
+      (cause) => compileError(file, folders, cause),
+    );
     const code = `${outputFiles[0]?.text}\n//# sourceURL=${encodeURI(file.shown)}`;
-    const loaded = yield* Effect.tryPromise({
-      try: (): Promise<Record<string, unknown>> =>
+    const loaded = yield* attempt(
+      (): Promise<Record<string, unknown>> =>
         importNatively(`data:text/javascript;base64,${Buffer.from(code).toString("base64")}`),
-      catch: (cause) =>
+      (cause) =>
         inputError(
           { file: file.shown },
           `the plug-in failed as it loaded (${messageOf(cause).replace(/data:\S+/g, "it")}).`,
-          "Mend it.",
+          "Fix it.",
         ),
-    });
+    );
 
     const root = realpathSync(folders.root);
     const [entry, ...imports] = [...read].map(([path, bytes]) => ({
@@ -115,7 +122,7 @@ export const loadModule = (file: UserFile, folders: Folders): Effect.Effect<Plug
     }));
     if (entry === undefined) return yield* compileError(file, folders, "it was not read");
     return {
-      // A CommonJS module's exports are its default.
+      // A CommonJS module's exports arrive as the default export.
       exports: { ...(isObject(loaded.default) && loaded.default), ...loaded },
       files: [
         entry,

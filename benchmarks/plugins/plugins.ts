@@ -1,5 +1,5 @@
-// A project's plug-ins. None is looked for, let alone run, until a benchmark or an entry names one.
-
+// Finds a project's plug-ins, and looks up what they export. No module is searched for or run until a benchmark or a
+// run entry needs something from one.
 import { resolve } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
@@ -12,7 +12,7 @@ import { makePlugin } from "../../stages/plugin.ts";
 import { type Definitions, PluginExports } from "./exports.ts";
 import type { Folders, PluginModule } from "./module.ts";
 
-const CONVENTION = "plugins/*.{ts,mts,cts,js,mjs,cjs}";
+const DEFAULT_PATTERN = "plugins/*.{ts,mts,cts,js,mjs,cjs}";
 const NOT_PLUGINS = ["**/*.{d,test,spec}.*", "**/node_modules/**"];
 
 export type FindPlugin = <Kind extends PluginKind>(
@@ -32,12 +32,12 @@ export interface Plugins {
   readonly find: FindPlugin;
 }
 
-interface Listed {
+interface ListedPattern {
   readonly pattern: string;
   readonly place: Place;
 }
 
-const modulesIn = (folders: Folders, listed: readonly Listed[]): Effect.Effect<PluginModule[], InputError> =>
+const modulesIn = (folders: Folders, listed: readonly ListedPattern[]): Effect.Effect<PluginModule[], InputError> =>
   Effect.gen(function* () {
     const { root, cwd } = folders;
     const { default: glob } = yield* Effect.promise(() => import("fast-glob"));
@@ -45,7 +45,7 @@ const modulesIn = (folders: Folders, listed: readonly Listed[]): Effect.Effect<P
       (isFile(resolve(root, pattern))
         ? [pattern]
         : glob.sync(pattern, { cwd: root, ignore: NOT_PLUGINS, suppressErrors: true })
-      ).map((way) => resolve(root, way));
+      ).map((relative) => resolve(root, relative));
     const unmatched = listed.find(({ pattern }) => matching(pattern).length === 0);
     if (unmatched)
       return yield* inputError(
@@ -53,7 +53,7 @@ const modulesIn = (folders: Folders, listed: readonly Listed[]): Effect.Effect<P
         `no file matches ${quoted(unmatched.pattern)}.`,
         "Give its path from the project's folder.",
       );
-    const paths = [...new Set([CONVENTION, ...listed.map(({ pattern }) => pattern)].flatMap(matching))].sort();
+    const paths = [...new Set([DEFAULT_PATTERN, ...listed.map(({ pattern }) => pattern)].flatMap(matching))].sort();
     if (paths.length === 0) return [];
     const { loadModule } = yield* Effect.promise(() => import("./module.ts"));
     return yield* Effect.forEach(paths, (path) =>
@@ -66,7 +66,7 @@ const modulesIn = (folders: Folders, listed: readonly Listed[]): Effect.Effect<P
     );
   });
 
-export const pluginsIn = (folders: Folders, listed: readonly Listed[]): Effect.Effect<Plugins> =>
+export const pluginsIn = (folders: Folders, listed: readonly ListedPattern[]): Effect.Effect<Plugins> =>
   Effect.map(Effect.cached(modulesIn(folders, listed)), (modules) => {
     const all = <Kind extends keyof Definitions>(kind: Kind): Effect.Effect<Defined<Kind>[], InputError> =>
       Effect.map(modules, (loaded) =>
@@ -85,7 +85,7 @@ export const pluginsIn = (folders: Folders, listed: readonly Listed[]): Effect.E
     const find: FindPlugin = (kind, name, place) =>
       Effect.gen(function* () {
         const known = yield* all(kind);
-        const [found, rival] = known.filter((each) => each.name === name);
+        const [found, duplicate] = known.filter((each) => each.name === name);
         if (found === undefined)
           return yield* inputError(
             place,
@@ -97,10 +97,10 @@ export const pluginsIn = (folders: Folders, listed: readonly Listed[]): Effect.E
               `Export it in "${kind}s" from a module in plugins/, or from one that titer.yaml lists under "plugins".`,
           );
         const { files, packages } = found.module;
-        if (rival)
+        if (duplicate)
           return yield* inputError(
             place,
-            `${files[0].shown} and ${rival.module.files[0].shown} both have the ${kind} ${quoted(name)}.`,
+            `${files[0].shown} and ${duplicate.module.files[0].shown} both have the ${kind} ${quoted(name)}.`,
             "Rename one.",
           );
         return makePlugin({ kind, name, files, packages }, found.definition);

@@ -1,4 +1,5 @@
-// The shape of a benchmark file: MedHELM's configurable benchmark, and Titer's own keys.
+// The schema of a benchmark file, with the entries under its `source`, `wording` and `metrics`. It has the keys of
+// MedHELM's configurable benchmark, and Titer's own.
 import * as Schema from "effect/Schema";
 import { ACCESS_LEVELS } from "../../base/access.ts";
 import { FORMATS } from "../../base/formats/table.ts";
@@ -120,7 +121,7 @@ const prompt = {
 export const BenchmarkFile = Schema.Struct({
   name: text("one line of text", /^[^\p{C}]+$/u),
   ...metadata,
-  // Left blank, it is an error: taking that for "not set" could send private text out.
+  // Unlike other keys, this one may not be left blank. Reading a blank as "not set" could send private text out.
   access: Schema.optional(Schema.Literal(...ACCESS_LEVELS)),
   ...data,
   ...task,

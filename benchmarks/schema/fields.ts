@@ -1,8 +1,12 @@
-// Kinds of value in users' files. Each description completes the sentence "It must be …".
+// Schemas for the kinds of value in users' files and flags. Each description completes the error message "It must be
+// …".
 import * as Schema from "effect/Schema";
 import { SAMPLE_METHODS } from "../../stages/instances/sample.ts";
 
-/** Editors read JSON Schema patterns without Unicode classes, so a pattern that has them is left out there. */
+/**
+ * Text that matches a pattern. Editors can't read Unicode classes in a JSON Schema, so a pattern that has them is left
+ * out of it.
+ */
 export const text = (description: string, pattern = /\S/): Schema.Schema<string> =>
   Schema.String.annotations({ description }).pipe(
     Schema.pattern(pattern, { description, ...(pattern.unicode && { jsonSchema: { minLength: 1 } }) }),
@@ -49,7 +53,7 @@ export const Positive = number("a number above 0", (value) => Number.isFinite(va
 export const Finite = number("a number", Number.isFinite, {});
 export const SampleMethod = Schema.Literal(...SAMPLE_METHODS);
 
-/** It names a folder. */
+/** A suite's name is also a folder's name, so it is limited to what any file system takes. */
 export const SuiteName = text(
   "letters, digits, spaces and . _ - + only, starting and ending with a letter or digit",
   /^[\p{L}\p{N}](?:[\p{L}\p{N} ._+-]{0,98}[\p{L}\p{N}])?$/u,

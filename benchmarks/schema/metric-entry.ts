@@ -4,7 +4,7 @@ import { Amount, Count, Finite, listOf, mapOf, optional, Text, text } from "./fi
 
 const Judge = Schema.Struct({
   name: Text,
-  /** HELM needs it. Here the model's entry in the project file says what is called. */
+  /** HELM requires this key. In Titer, the judge's entry in the project file says which model is called. */
   model_name: optional(Text),
 });
 
@@ -14,7 +14,7 @@ const Bounds = Schema.Tuple(Finite, Finite).annotations({
 
 const AttachedScores = Schema.Struct({ file: Text, source: Text, range: optional(Bounds) });
 
-/** The same under a project's `runs`, for a benchmark that has no file to hold it. */
+/** Attached scores as the project file's `runs` give them, since a catalog benchmark has no file to hold them. */
 export const AttachedEntry = Schema.Struct({ name: Text, ...AttachedScores.fields });
 export type AttachedEntry = typeof AttachedEntry.Type;
 

@@ -1,4 +1,4 @@
-// Checks benchmarks without calling a model.
+// The work of `titer check`: looks for faults in benchmarks and their data, without calling a model.
 import * as Effect from "effect/Effect";
 import { withStore } from "../../cache/store.ts";
 import { builtInModels } from "../../models/built-in.ts";

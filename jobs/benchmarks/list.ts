@@ -1,4 +1,4 @@
-// Says what there is to run: benchmarks, metrics and models.
+// The work of `titer list`: the benchmarks, metrics and models that a project can use.
 import * as Effect from "effect/Effect";
 import type { Access } from "../../base/access.ts";
 import { inputError } from "../../base/input-error.ts";
@@ -9,7 +9,6 @@ import { CATEGORIES, type CatalogEntry } from "../../benchmarks/catalog/entry.ts
 import { catalogLocation } from "../../benchmarks/from-catalog.ts";
 import { metricEntriesOf } from "../../benchmarks/metric-entries.ts";
 import type { BenchmarkFile } from "../../benchmarks/schema/benchmark-file.ts";
-
 import { runsInProcess } from "../../models/model.ts";
 import { ownBenchmarks } from "../../project/own-benchmarks.ts";
 import type { Project } from "../../project/project.ts";
@@ -28,13 +27,13 @@ export interface ListedBenchmark {
   readonly taxonomy: Readonly<Record<string, string | undefined>>;
   readonly citation: string | null;
   readonly caveats: readonly string[];
-  /** HELM's id, for one of the catalog. */
+  /** The id of HELM's run group. It is set only for a benchmark of the catalog. */
   readonly group: string | null;
-  /** For one of the project's own. */
+  /** It is set only for one of the project's own benchmarks. */
   readonly file: string | null;
-  /** Each argument's values, or none if it takes any. */
+  /** The values that each argument takes. The list is empty if it takes any. */
   readonly arguments: Readonly<Record<string, readonly string[]>>;
-  /** What the argument of that name must be, where the user brings the data. */
+  /** What the argument `data_path` must be, if the user brings the data. */
   readonly data_path: string | null;
 }
 
@@ -79,17 +78,17 @@ const fromCatalog = (entry: CatalogEntry): Effect.Effect<ListedBenchmark[]> =>
     return value ? [{ ...listedOf(value), group, file: null, arguments: valuesOf(entry.arguments), data_path }] : [];
   });
 
-const PLACES: readonly (string | null)[] = [...Object.values(CATEGORIES), null];
+const CATEGORY_ORDER: readonly (string | null)[] = [...Object.values(CATEGORIES), null];
 
 const byCategoryAndName = (a: ListedBenchmark, b: ListedBenchmark): number =>
-  PLACES.indexOf(a.category) - PLACES.indexOf(b.category) || (a.name < b.name ? -1 : 1);
+  CATEGORY_ORDER.indexOf(a.category) - CATEGORY_ORDER.indexOf(b.category) || (a.name < b.name ? -1 : 1);
 
-const loose = (name: string): string => name.toLowerCase().replace(/[^a-z0-9]+/g, "");
+const lettersAndDigits = (name: string): string => name.toLowerCase().replace(/[^a-z0-9]+/g, "");
 
-/** By HELM's id for it, or by any part of its name. */
+/** A category can be given by HELM's id for it, or by any part of its name. */
 const isOfCategory = ({ category }: ListedBenchmark, typed: string): boolean =>
   category !== null &&
-  (loose(category).includes(loose(typed)) ||
+  (lettersAndDigits(category).includes(lettersAndDigits(typed)) ||
     Object.entries(CATEGORIES).some(([id, name]) => id === typed && name === category));
 
 const benchmarksIn = (project: Project, { category, access }: ListFlags): Job<ListedBenchmark[]> =>
@@ -117,7 +116,10 @@ const benchmarksIn = (project: Project, { category, access }: ListFlags): Job<Li
     );
   });
 
-/** `what` is a kind of thing, or one benchmark's name. A filter is about benchmarks, so it leaves out the rest. */
+/**
+ * `what` is "benchmarks", "metrics", "models" or one benchmark's name. Without it everything is listed, unless a flag
+ * filters the benchmarks, in which case only they are.
+ */
 export const list = (project: Project, what: string | undefined, flags: ListFlags): Job<Listing> =>
   Effect.gen(function* () {
     const models = [...project.models.values()].map((model) => ({

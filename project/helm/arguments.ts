@@ -1,21 +1,69 @@
-// Checks an entry against its benchmark, where HELM would have read the two differently.
+// Checks the arguments of a run entry that mean something special to HELM: its run expanders, which Titer doesn't take,
+// and the choice of judges.
 import * as Effect from "effect/Effect";
-import { type InputError, inputError, showPlace } from "../../base/input-error.ts";
+import * as Either from "effect/Either";
+import { type InputError, inputError, type Place, showPlace } from "../../base/input-error.ts";
 import { type Notes, warn } from "../../base/notes.ts";
+import { quoted } from "../../base/wording.ts";
 import { readDefinition } from "../../benchmarks/benchmark.ts";
 import { JURY_SCORE } from "../../stages/metric/jury.ts";
 import type { Project } from "../project.ts";
 import type { Selected } from "../selection.ts";
-import { refuseExpanders } from "./expanders.ts";
 import { checkServes } from "./models.ts";
+
+const setInFile = (key: string): string => `Set "${key}" in a benchmark file.`;
+
+/** What to do in Titer, followed by the run expanders that it replaces. */
+const ADVICE: readonly (readonly [string, readonly string[]])[] = [
+  ["Use -t N.", ["num_train_trials"]],
+  ["Use shots=N.", ["max_train_instances"]],
+  ["Use --trials N.", ["num_trials"]],
+  ["Use split=NAME.", ["eval_split"]],
+  ["Use num_output_tokens=N.", ["increase_max_tokens"]],
+  [setInFile("completions"), ["num_outputs"]],
+  [setInFile("stop_sequences"), ["stop", "add_to_stop"]],
+  [
+    'Set "temperature" in a benchmark file, or in the model\'s "extra_body" in titer.yaml.',
+    ["temperature", "increase_temperature"],
+  ],
+  [
+    'Write the wording in a benchmark file, as "instructions" or "prompt_file".',
+    [
+      "instructions",
+      "prompt",
+      "newline",
+      "global_prefix",
+      "format_prompt",
+      "follow_format_instructions",
+      "output_format_instructions",
+    ],
+  ],
+  ["Remove it: a model's server applies its own chat format.", ["chatml"]],
+  ["Remove it: Titer never cuts a prompt to fit, so it needs no tokenizer.", ["tokenizer", "num_prompt_tokens"]],
+  ["Write the altered rows to a file, and run that as a benchmark.", ["data_augmentation"]],
+  ["Use a lenient metric such as choice_match, or a metric plug-in.", ["process_output"]],
+];
+
+/** `declared` are the benchmark's own arguments. One of those may have the same name as an expander. */
+const refuseExpanders = (
+  given: readonly string[],
+  declared: readonly string[],
+  place: Place,
+): Either.Either<void, InputError> => {
+  for (const name of given.filter((each) => !declared.includes(each))) {
+    const [advice] = ADVICE.find(([, names]) => names.includes(name)) ?? [];
+    if (advice) return Either.left(inputError(place, `Titer doesn't take HELM's ${quoted(name)}.`, advice));
+  }
+  return Either.void;
+};
 
 export const checkHelmArguments = (
   project: Project,
   { file, place, juryConfig, arguments: given }: Selected,
 ): Effect.Effect<void, InputError, Notes> =>
   Effect.gen(function* () {
-    const entry = "entry" in file ? file.entry : undefined;
-    if (entry) return yield* refuseExpanders(Object.keys(given), Object.keys(entry.arguments ?? {}), place);
+    if ("entry" in file)
+      return yield* refuseExpanders(Object.keys(given), Object.keys(file.entry.arguments ?? {}), place);
 
     const { value, placeOf } = yield* readDefinition(file);
     yield* refuseExpanders(Object.keys(given), Object.keys(value.arguments ?? {}), place);
@@ -25,10 +73,10 @@ export const checkHelmArguments = (
       return yield* inputError(place, `${file.shown} lists its own judges.`, "Remove them, or jury_config_path.");
     if (juryConfig !== undefined && index === -1)
       yield* warn(`${showPlace(place)}: ${value.name} has no jury, so jury_config_path is not read.`);
-    for (const [seat, { name, model_name }] of project.needsJudges ? judges.entries() : [])
+    for (const [position, { name, model_name }] of project.needsJudges ? judges.entries() : [])
       yield* checkServes(
         project,
         { deployment: name, model: model_name, isJudge: true },
-        placeOf("metrics", index, "judges", seat),
+        placeOf("metrics", index, "judges", position),
       );
   });

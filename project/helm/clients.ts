@@ -1,4 +1,4 @@
-// HELM's client classes, each as the entry in titer.yaml that reaches the same model.
+// Translates each of HELM's client classes, with its arguments, into the model entry that reaches the same model.
 import { existsSync } from "node:fs";
 import { isAbsolute, resolve } from "node:path";
 import type { Environment } from "../../base/http/client.ts";
@@ -6,11 +6,16 @@ import type { ModelEntry } from "../project-file.ts";
 import { impliedBy } from "../providers.ts";
 
 interface ClientContext {
-  /** The deployment's `model_name`, and the part of it after the slash. */
+  /** The deployment's `model_name`. */
   readonly model: string;
+  /** The part of `model` after the slash. */
   readonly engine: string;
-  /** One of the deployment's `args` or, as HELM fills some in, a credential. One that is never asked for is refused. */
+  /**
+   * Reads one of the deployment's `args`, or the credential that HELM would use in its place. A deployment is refused
+   * if it has an argument that its client never reads, since ignoring that might change the replies.
+   */
   readonly text: (name: string) => string | undefined;
+  /** The same as `text`, for an argument that may not be a string. */
   readonly value: (name: string) => unknown;
   readonly cwd: string;
   readonly env: Environment;
@@ -30,7 +35,7 @@ const headersOf = ({ text, value }: ClientContext): ModelEntry => {
   return { headers };
 };
 
-/** OPENAI_API_KEY goes only where `openai/…` would send it. */
+/** OPENAI_API_KEY is used only with the URL that `openai/…` would use, so that no other server receives it. */
 const openai =
   (api: "openai-chat" | "openai-completions" | "openai-responses", nameArgument = "openai_model_name"): Client =>
   (context: ClientContext): ModelEntry => {
@@ -78,7 +83,8 @@ const compatible =
 const together =
   (api: "openai-chat" | "openai-completions"): Client =>
   ({ text, value, model, env }: ClientContext): ModelEntry => {
-    // Titer asks for no log-probabilities here, and always sets reasoning aside.
+    // These are read only so that they are accepted. Titer asks for no log-probabilities here, and always separates
+    // reasoning from the answer.
     ["disable_logprobs", "parse_thinking"].forEach(value);
     return { ...provider("together", env), api, model: text("together_model") ?? model };
   };

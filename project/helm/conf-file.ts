@@ -1,4 +1,4 @@
-// A HOCON file on the disk, with the files that it includes.
+// Reads one of HELM's HOCON files from disk, with the files that it includes.
 import { readFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import * as Effect from "effect/Effect";
@@ -10,6 +10,7 @@ import { readTextFile } from "../../base/text-file.ts";
 import { isFile, type UserFile, unreadable, userFile } from "../../base/user-file.ts";
 import { quoted } from "../../base/wording.ts";
 
+/** The HOCON reader asks for an included file while it parses, so this is synchronous and throws. */
 const textOf = (file: UserFile): string => {
   try {
     return readFileSync(file.path, "utf8").replace(/\r\n?/g, "\n");
@@ -18,13 +19,13 @@ const textOf = (file: UserFile): string => {
   }
 };
 
-/** `chain` is the file itself, then those that led to it. */
+/** `chain` has the path of this file, and then those of the files that included it, nearest first. */
 export const confText = (shown: string, text: string, cwd: string, chain: readonly string[] = []): HoconText => ({
   shown,
   text,
   include: (name: string, place: Place): HoconText => {
     const beside = chain.slice(0, 1).map(dirname);
-    // HELM looks in the working folder for what the first file includes.
+    // HELM resolves the top file's includes from the working folder, so that folder is tried first for them.
     const folders = chain.length > 1 ? [...beside, cwd] : [cwd, ...beside];
     const path = folders.map((folder) => resolve(folder, name)).find(isFile);
     if (path === undefined)

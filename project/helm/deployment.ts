@@ -1,4 +1,4 @@
-// Which of HELM's deployments a name means, and the entry and key that it comes to.
+// Looks up HELM's model deployments, and translates one into a model entry and its stored API key.
 import * as Either from "effect/Either";
 import * as Redacted from "effect/Redacted";
 import * as Schema from "effect/Schema";
@@ -11,13 +11,16 @@ import { ModelEntry, PROJECT_FILE } from "../project-file.ts";
 import { CLIENTS } from "./clients.ts";
 import type { Deployment, ProdEnv } from "./prod-env.ts";
 
-interface Setting {
+interface Context {
   readonly prodEnv: ProdEnv;
   readonly cwd: string;
   readonly env: Environment;
 }
 
-/** The arguments that HELM takes from credentials, as <host><Suffix>. */
+/**
+ * The arguments that HELM also looks for in credentials.conf, under the host's name and this suffix, like
+ * openaiBaseUrl.
+ */
 const SUFFIXES: Readonly<Record<string, string>> = {
   base_url: "BaseUrl",
   endpoint: "Endpoint",
@@ -31,7 +34,7 @@ const hostOf = (name: string): string => name.split("/")[0] ?? name;
 export const deploymentNamed = ({ deployments }: ProdEnv, name: string): Deployment | undefined =>
   deployments.findLast((deployment) => deployment.name === name);
 
-/** As in HELM: the model's last one, and a deprecated one only if it has no other. */
+/** As in HELM, a model's default deployment is its last one. A deprecated one is chosen only if it has no other. */
 export const defaultDeployment = ({ deployments }: ProdEnv, model: string): Deployment | undefined => {
   const own = deployments.filter((deployment) => deployment.model === model);
   return own.findLast(({ deprecated }) => !deprecated) ?? own.at(-1);
@@ -50,7 +53,7 @@ export const storedKey = (prodEnv: ProdEnv, name: string): StoredKey | undefined
 };
 
 export const entryOf = (
-  { prodEnv, cwd, env }: Setting,
+  { prodEnv, cwd, env }: Context,
   { name, model, client, args, place }: Deployment,
 ): Either.Either<ModelEntry, InputError> => {
   const declare = `Declare ${name} under "models" in ${PROJECT_FILE}, with its "api" and "base_url".`;
@@ -59,16 +62,16 @@ export const entryOf = (
   const translate = CLIENTS.get(client);
   if (!translate) return fail(`${name} uses the client ${quoted(client)}, which Titer has no protocol for.`);
 
-  const understood = new Set(["api_key"]);
+  const read = new Set(["api_key"]);
   const value = (argument: string): unknown => {
-    understood.add(argument);
+    read.add(argument);
     return args[argument] ?? storedSetting(prodEnv, name, argument);
   };
   const text = (argument: string): string | undefined => value(argument)?.toString();
   const entry = translate({ model, engine: model.split("/")[1] ?? model, text, value, cwd, env });
-  const stray = Object.keys(args).find((argument) => !understood.has(argument) && args[argument] !== null);
-  if (stray !== undefined)
-    return fail(`${name} has the argument ${quoted(stray)}, which Titer can't apply, and which may change replies.`);
+  const unread = Object.keys(args).find((argument) => !read.has(argument) && args[argument] !== null);
+  if (unread !== undefined)
+    return fail(`${name} has the argument ${quoted(unread)}, which Titer can't apply, and which may change replies.`);
   if (entry.base_url !== undefined && !URL.canParse(entry.base_url))
     return fail(
       `${name} has no address that is a URL.`,

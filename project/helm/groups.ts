@@ -1,4 +1,4 @@
-// HELM's groups: of benchmarks, for --groups-to-run, and of models, as in `model=text`.
+// HELM's groups: run groups of benchmarks, which --groups-to-run selects, and groups of models, as in `model=text`.
 import * as Effect from "effect/Effect";
 import { type Location, peekBenchmark } from "../../benchmarks/benchmark.ts";
 import { CATEGORIES, type CatalogEntry } from "../../benchmarks/catalog/entry.ts";
@@ -8,7 +8,7 @@ const MODEL_GROUP =
 
 export const isModelGroup = (name: string): boolean => MODEL_GROUP.test(name);
 
-/** Groups that HELM's run specs give beside the schema's. */
+/** Groups that HELM's run specs put a benchmark in, besides the one in its schema. */
 const OLDER_GROUPS = {
   clinical: ["medec", "medbullets", "medbullets_freetext", "aci_bench", "chw_care_plan"],
   biomedical: ["head_qa"],
@@ -19,10 +19,10 @@ const groupsInCatalog = ({ name, group }: CatalogEntry): string[] => [
   ...Object.entries(OLDER_GROUPS).flatMap(([older, members]) => (members.includes(name) ? [older] : [])),
 ];
 
-/** Its name, its id in HELM's schema, and its category's id. */
+/** The names by which --groups-to-run can select a benchmark: its own, its run groups' and its category's. */
 export const groupsOf = (location: Location): Effect.Effect<string[]> =>
   Effect.map(peekBenchmark(location), (file) => [
     ...(file ? [file.name] : []),
-    ...("entry" in location && location.entry ? groupsInCatalog(location.entry) : []),
+    ...("entry" in location ? groupsInCatalog(location.entry) : []),
     ...Object.entries(CATEGORIES).flatMap(([id, title]) => ([id, title].includes(file?.category ?? "") ? [id] : [])),
   ]);

@@ -1,4 +1,5 @@
-// Models from titer.yaml and prod_env together. A name always means one endpoint, however it was reached.
+// Finds a model by name in titer.yaml and HELM's prod_env together. A name always means the same endpoint, whether it
+// was given as a model, a deployment or a judge.
 import * as Either from "effect/Either";
 import { type InputError, inputError, type Place } from "../../base/input-error.ts";
 import { builtInModels } from "../../models/built-in.ts";
@@ -10,58 +11,67 @@ import { impliedBy } from "../providers.ts";
 import { defaultDeployment, deploymentNamed, entryOf, storedKey, storedSetting } from "./deployment.ts";
 import type { Deployment } from "./prod-env.ts";
 
-type Files = Pick<Project, "prodEnv" | "file" | "root" | "cwd" | "env">;
-type Found = Either.Either<Model, InputError>;
+type ModelSources = Pick<Project, "prodEnv" | "file" | "root" | "cwd" | "env">;
+type ModelOrError = Either.Either<Model, InputError>;
 
-const writtenFor = ({ file }: Files, name: string): ModelEntry | undefined =>
+const writtenFor = ({ file }: ModelSources, name: string): ModelEntry | undefined =>
   Object.entries(file?.value.models ?? {}).find(([key]) => key === name)?.[1];
 
-/** Any other entry only adds to what prod_env or its name says. */
+/** Whether an entry says itself how to reach the model. Any other only adds to what prod_env or its name says. */
 export const standsAlone = (entry: ModelEntry | undefined): boolean => (entry?.api ?? entry?.base_url) !== undefined;
 
-const isSettled = (files: Files, name: string): boolean =>
-  standsAlone(writtenFor(files, name)) || builtInModels.some((model) => model.name === name);
+/** Whether a model is fully defined without prod_env. */
+const ignoresProdEnv = (sources: ModelSources, name: string): boolean =>
+  standsAlone(writtenFor(sources, name)) || builtInModels.some((model) => model.name === name);
 
-/** The deployment behind one of Titer's names for a model. */
-export const deploymentBehind = (files: Files, name: string): Deployment | undefined => {
-  if (isSettled(files, name)) return undefined;
-  const { prodEnv, env } = files;
+/** The deployment that a model's name refers to, if it refers to one. */
+export const deploymentBehind = (sources: ModelSources, name: string): Deployment | undefined => {
+  if (ignoresProdEnv(sources, name)) return undefined;
+  const { prodEnv, env } = sources;
   return deploymentNamed(prodEnv, name) ?? (impliedBy(name, env) ? undefined : defaultDeployment(prodEnv, name));
 };
 
-/** What HELM's `model=` means. It is the deployment's name where the model's own would reach another endpoint. */
-export const nameForModel = (files: Files, model: string): string => {
-  const usual = isSettled(files, model) ? undefined : defaultDeployment(files.prodEnv, model);
-  return usual && deploymentBehind(files, model)?.name !== usual.name ? usual.name : model;
+/**
+ * The name under which to run HELM's `model=NAME`. It is the name of the model's default deployment if NAME by itself
+ * would reach another endpoint.
+ */
+export const nameForModel = (sources: ModelSources, model: string): string => {
+  const usual = ignoresProdEnv(sources, model) ? undefined : defaultDeployment(sources.prodEnv, model);
+  return usual && deploymentBehind(sources, model)?.name !== usual.name ? usual.name : model;
 };
 
-/** A key that titer.yaml names wins over a stored one. */
-const withStoredKey = ({ prodEnv }: Files, holder: string, written: ModelEntry, found: Found): Found =>
+/** Adds the API key that prod_env holds, unless the model's entry says where its key comes from. */
+const withStoredKey = (
+  { prodEnv }: ModelSources,
+  deploymentName: string,
+  written: ModelEntry,
+  found: ModelOrError,
+): ModelOrError =>
   Either.map(found, (model) => {
-    const key = written.api_key_env || model.connection?.keyCommand ? undefined : storedKey(prodEnv, holder);
+    const key = written.api_key_env || model.connection?.keyCommand ? undefined : storedKey(prodEnv, deploymentName);
     return key && model.connection ? { ...model, connection: { ...model.connection, storedKey: key } } : model;
   });
 
-/** `undefined` if nothing declares or implies it. */
-export const modelNamed = (files: Files, name: string, place: Place): Found | undefined => {
-  const { file, root, env, prodEnv } = files;
-  const deployment = deploymentBehind(files, name);
-  const holder = deployment?.name ?? name;
-  const written = { ...writtenFor(files, holder), ...writtenFor(files, name) };
+/** The model with this name, or `undefined` if nothing declares it and the name implies none. */
+export const modelNamed = (sources: ModelSources, name: string, place: Place): ModelOrError | undefined => {
+  const { file, root, env, prodEnv } = sources;
+  const deployment = deploymentBehind(sources, name);
+  const deploymentName = deployment?.name ?? name;
+  const written = { ...writtenFor(sources, deploymentName), ...writtenFor(sources, name) };
   const placeOf = (...path: string[]): Place => {
     const [key] = path;
-    const owner = [name, holder].find((each) => {
-      const entry = writtenFor(files, each);
+    const owner = [name, deploymentName].find((each) => {
+      const entry = writtenFor(sources, each);
       return entry && (!deployment || (key !== undefined && key in entry));
     });
     return (owner && file?.placeOf("models", owner, ...path)) || (deployment?.place ?? place);
   };
-  const declare = (entry: ModelEntry, as = name, variables = env): Found =>
+  const declare = (entry: ModelEntry, as = name, variables = env): ModelOrError =>
     declaredModel({ name: as, entry, root, placeOf }, variables);
 
-  if (standsAlone(written)) return Either.map(declare(written, holder), (model) => ({ ...model, name }));
+  if (standsAlone(written)) return Either.map(declare(written, deploymentName), (model) => ({ ...model, name }));
   if (deployment) {
-    const found = Either.flatMap(entryOf(files, deployment), ({ api_key_env, api_key_command, ...entry }) =>
+    const found = Either.flatMap(entryOf(sources, deployment), ({ api_key_env, api_key_command, ...entry }) =>
       declare({
         ...entry,
         ...(!written.api_key_env &&
@@ -71,23 +81,26 @@ export const modelNamed = (files: Files, name: string, place: Place): Found | un
         ...(entry.extra_body && { extra_body: { ...entry.extra_body, ...written.extra_body } }),
       }),
     );
-    return withStoredKey(files, holder, written, found);
+    return withStoredKey(sources, deploymentName, written, found);
   }
-  if (!impliedBy(name, env)) return writtenFor(files, name) && declare(written);
+  if (!impliedBy(name, env)) return writtenFor(sources, name) && declare(written);
   const url = name.startsWith("openai/") ? storedSetting(prodEnv, name, "base_url") : undefined;
-  return withStoredKey(files, name, written, declare(written, name, url ? { ...env, OPENAI_BASE_URL: url } : env));
+  return withStoredKey(sources, name, written, declare(written, name, url ? { ...env, OPENAI_BASE_URL: url } : env));
 };
 
-/** HELM lets a judge's model differ from its deployment's, which matters only if another name is then sent. */
+/**
+ * Checks that a deployment serves the model that is named with it. HELM lets a judge's two differ, so for a judge it
+ * is an error only if a different model name would then be sent.
+ */
 export const checkServes = (
-  files: Files,
+  sources: ModelSources,
   { deployment: name, model, isJudge }: { deployment: string; model: string | undefined; isJudge: boolean },
   place: Place,
 ): Either.Either<void, InputError> => {
-  const deployment = deploymentBehind(files, name);
-  if (!deployment || model === undefined || model === deployment.model || isSettled(files, deployment.name))
+  const deployment = deploymentBehind(sources, name);
+  if (!deployment || model === undefined || model === deployment.model || ignoresProdEnv(sources, deployment.name))
     return Either.void;
-  const sent = (each: Deployment): string | undefined => Either.getOrUndefined(entryOf(files, each))?.model;
+  const sent = (each: Deployment): string | undefined => Either.getOrUndefined(entryOf(sources, each))?.model;
   return isJudge && sent(deployment) === sent({ ...deployment, model })
     ? Either.void
     : Either.left(

@@ -1,4 +1,4 @@
-// HELM's prod_env folder: its model deployments and credentials, with the deployments that flags add.
+// Reads HELM's prod_env folder: its model deployments and credentials. Two of HELM's flags add more deployments.
 import { existsSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import * as Effect from "effect/Effect";
@@ -27,14 +27,14 @@ export interface Deployment {
   readonly deprecated: boolean;
   /** The class's name, without its module. */
   readonly client: string;
-  /** May hold secrets. */
+  /** These may hold secrets, so they must never be shown. */
   readonly args: Readonly<Record<string, unknown>>;
   readonly place: Place;
 }
 
 export interface ProdEnv {
   readonly folder: UserFile;
-  /** A later one overrides an earlier one. */
+  /** If two have the same name, the later one is used. */
   readonly deployments: readonly Deployment[];
   readonly credential: (...path: string[]) => StoredKey | undefined;
 }
@@ -43,11 +43,11 @@ export interface ProdEnv {
 export const OTHER_KEYS = mapOf(Schema.Unknown);
 
 const ClientSpec = Schema.Struct({ class_name: Text, args: optional(OTHER_KEYS) }, OTHER_KEYS);
-const Listed = Schema.Struct(
+const DeploymentEntry = Schema.Struct(
   { name: Text, model_name: optional(Text), deprecated: optional(Flag), client_spec: optional(ClientSpec) },
   OTHER_KEYS,
 );
-const DeploymentsFile = Schema.Struct({ model_deployments: optional(Schema.Array(Listed)) }, OTHER_KEYS);
+const DeploymentsFile = Schema.Struct({ model_deployments: optional(Schema.Array(DeploymentEntry)) }, OTHER_KEYS);
 
 const deploymentsIn = (file: UserFile): Effect.Effect<Deployment[], InputError> =>
   Effect.gen(function* () {
@@ -102,7 +102,10 @@ const credentialsIn = (
     };
   });
 
-/** HELM makes a missing folder, so it is no error. But a slip would send a deployment's calls to the public provider. */
+/**
+ * A missing --local-path is not an error, since HELM would create the folder. It gets a warning, because a mistyped
+ * path could send a private deployment's calls to the public provider.
+ */
 export const absenceNotes = ({ folder }: ProdEnv, { localPath }: ProdEnvFlags): string[] =>
   localPath === undefined || existsSync(folder.path)
     ? []

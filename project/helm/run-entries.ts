@@ -1,4 +1,4 @@
-// The entries in HELM's run-entry files.
+// Reads HELM's run-entry files, which --conf-paths names.
 import { resolve } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
@@ -10,18 +10,19 @@ import { Finite, optional, Text } from "../../benchmarks/schema/fields.ts";
 import type { Project } from "../project.ts";
 import { readConf } from "./conf-file.ts";
 
-const RunEntry = Schema.Struct({
+/** One item of a file's `entries`. Its `description` is the run entry's text. */
+const ConfEntry = Schema.Struct({
   description: Text,
   priority: optional(Finite),
   groups: optional(Schema.Array(Text)),
 });
 
-export type RunEntry = typeof RunEntry.Type & { readonly place: Place };
+export type ConfEntry = typeof ConfEntry.Type & { readonly place: Place };
 
 export const readRunEntries = (
   { cwd, env }: Pick<Project, "cwd" | "env">,
   path: string,
-): Effect.Effect<RunEntry[], InputError> =>
+): Effect.Effect<ConfEntry[], InputError> =>
   Effect.gen(function* () {
     const file = userFile(resolve(cwd, path), cwd);
     const { value, placeOf } = yield* readConf(file, cwd, env);
@@ -33,7 +34,7 @@ export const readRunEntries = (
         'Write entries: [{description: "pubmed_qa:model=baseline/random", priority: 1}]',
       );
     return yield* Effect.forEach(entries, (entry: unknown) =>
-      Schema.decodeUnknown(RunEntry)(isObject(entry) ? entry : {}).pipe(
+      Schema.decodeUnknown(ConfEntry)(isObject(entry) ? entry : {}).pipe(
         Effect.mapError(complaintAbout),
         Effect.mapBoth({
           onSuccess: (decoded) => ({ ...decoded, place: placeOf(entry) }),

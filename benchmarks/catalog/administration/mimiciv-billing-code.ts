@@ -1,3 +1,4 @@
+// The catalog's entry for MIMIC-IV Billing Code.
 import { CATEGORIES, type CatalogEntry, DATA_PATH } from "../entry.ts";
 import { generation, runSpecs } from "../helm.ts";
 

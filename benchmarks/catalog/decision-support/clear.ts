@@ -1,5 +1,6 @@
-import { CATEGORIES, type CatalogEntry, DATA_PATH, filledBy, type Given } from "../entry.ts";
-import { helmFile, multipleChoice, NOT_PUBLISHED, runSpecs, type Words } from "../helm.ts";
+// The catalog's entry for CLEAR.
+import { CATEGORIES, type CatalogEntry, DATA_PATH, type Given, placeholder } from "../entry.ts";
+import { type Citations, helmFile, multipleChoice, NOT_PUBLISHED, runSpecs } from "../helm.ts";
 
 const scenario = helmFile(
   "scenarios/clear_scenario.py",
@@ -22,13 +23,13 @@ const CONDITIONS = [
   "unemployment",
 ] as const;
 
-/** The input and the options name two of them otherwise than the instructions do. */
+/** For two conditions, the input and the options use a longer name than the instructions do. */
 const FULL_NAMES: Given = {
   attention_deficit_hyperactivity_disorder: "attention deficit hyperactivity disorder (ADHD)",
   post_traumatic_stress_disorder: "post-traumatic stress disorder (PTSD)",
 };
 
-const wordsFor = (condition: string): Words => {
+const citationsFor = (condition: string): Citations => {
   const plain = condition.replaceAll("_", " ");
   const full = FULL_NAMES[condition] ?? plain;
   return {
@@ -71,9 +72,9 @@ export const clear: CatalogEntry = {
     clean: "trim",
     fields: { letter: { from: "result_human", map: { 1: "A", 0: "B", 2: "C" } } },
     filter: { text: { not: "" }, result_human: { not: "" } },
-    ...multipleChoice(wordsFor(condition)),
-    prompt: filledBy("input"),
-    labels: [filledBy("present"), filledBy("absent"), filledBy("unsure")],
+    ...multipleChoice(citationsFor(condition)),
+    prompt: placeholder("input"),
+    labels: [placeholder("present"), placeholder("absent"), placeholder("unsure")],
     answer: "letter",
     answer_as: "letter",
   }),

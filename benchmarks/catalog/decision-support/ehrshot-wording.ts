@@ -1,18 +1,19 @@
 // Where HELM keeps the wording of each EHRSHOT subject, and how the pieces join.
 import * as Arr from "effect/Array";
-import { filledBy } from "../entry.ts";
-import { helmFile, type Words } from "../helm.ts";
+import { placeholder } from "../entry.ts";
+import { type Citations, helmFile } from "../helm.ts";
 
 const scenario = helmFile(
   "scenarios/ehrshot_scenario.py",
   "3b366b822f9466b307ef46671d279458f08e7ac52e7b9bf13ea9cd39a378e5d1",
 );
 
+/** The lines of HELM's scenario file on which a subject's strings start. */
 interface Lines {
   readonly condition: number;
   readonly question: number;
   readonly role: number;
-  /** A new diagnosis is also defined in words, and by codes that have a line each. */
+  /** A subject that is a new diagnosis also has a definition in words, and a range of lines with one code on each. */
   readonly defined?: readonly [words: number, firstCode: number, lastCode: number];
 }
 
@@ -35,12 +36,12 @@ export const SUBJECTS = {
 
 export type Subject = keyof typeof SUBJECTS;
 
-const paragraph = (...names: string[]): string => `${names.map(filledBy).join("")}\n`;
+const paragraph = (...names: string[]): string => `${names.map(placeholder).join("")}\n`;
 
-/** The citations, and the loader's options that they fill. */
-export const wordingOf = (subject: Subject): { words: Words; options: Record<string, string> } => {
+/** The citations for a subject, and the options that pass their text to the loader. */
+export const wordingOf = (subject: Subject): { words: Citations; options: Record<string, string> } => {
   const { condition, question, role, defined }: Lines = SUBJECTS[subject];
-  const handedOn = {
+  const forLoader = {
     condition: scenario(condition, { ordinal: 1 }),
     question: scenario(question, { ordinal: 1 }),
     role: scenario(role),
@@ -51,7 +52,7 @@ export const wordingOf = (subject: Subject): { words: Words; options: Record<str
   const codes = Object.fromEntries(codeLines.map((line) => [`code${line}`, scenario(line)]));
   return {
     words: {
-      ...handedOn,
+      ...forLoader,
       persona: scenario(1219),
       ...(defined && { definitionLabel: scenario(1229), definition: scenario(defined[0]), codeList: scenario(1236) }),
       actionLabel: scenario(1253),
@@ -59,13 +60,13 @@ export const wordingOf = (subject: Subject): { words: Words; options: Record<str
       ...codes,
     },
     options: {
-      ...Object.fromEntries(Object.keys(handedOn).map((name) => [name, filledBy(name)])),
+      ...Object.fromEntries(Object.keys(forLoader).map((name) => [name, placeholder(name)])),
       instruction: [
         paragraph("persona"),
         ...(defined ? [paragraph("definitionLabel", "definition"), paragraph("codeList")] : []),
         paragraph("actionLabel", "action"),
       ].join("\n"),
-      ...(defined && { codes: Object.keys(codes).map(filledBy).join("\n") }),
+      ...(defined && { codes: Object.keys(codes).map(placeholder).join("\n") }),
     },
   };
 };

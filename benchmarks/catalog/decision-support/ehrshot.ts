@@ -1,3 +1,4 @@
+// The catalog's entry for EHRSHOT.
 import { CATEGORIES, type CatalogEntry, DATA_PATH } from "../entry.ts";
 import { multipleChoice, runSpecs } from "../helm.ts";
 import { SUBJECTS, type Subject, wordingOf } from "./ehrshot-wording.ts";

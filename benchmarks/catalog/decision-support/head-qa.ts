@@ -1,3 +1,4 @@
+// The catalog's entry for HeadQA.
 import { CATEGORIES, type CatalogEntry } from "../entry.ts";
 import { multipleChoice, runSpecs } from "../helm.ts";
 

@@ -1,6 +1,6 @@
 // The two HealthBench sets, under the names of MedHELM's fork and scored as their authors define it.
 import type { MetricEntry } from "../../schema/metric-entry.ts";
-import { CATEGORIES, type CatalogEntry, type Definition, filledBy } from "../entry.ts";
+import { CATEGORIES, type CatalogEntry, type Definition, placeholder } from "../entry.ts";
 import { pythonFile } from "../helm.ts";
 
 const authors = pythonFile(
@@ -15,7 +15,7 @@ const CAVEATS = [
   "The authors' published figures come from their own judge and longer replies. Here, as in the fork, a reply has 512 tokens unless num_output_tokens says otherwise.",
 ];
 
-const judged = (jury: Omit<MetricEntry, "name">): Definition => ({
+const sharedKeys = (jury: Omit<MetricEntry, "name">): Definition => ({
   category: CATEGORIES.clinical_decision_support,
   access: "public",
   format: "jsonl",
@@ -29,7 +29,7 @@ const judged = (jury: Omit<MetricEntry, "name">): Definition => ({
     }),
   },
   max_tokens: 512,
-  metrics: [{ name: "jury_score", prompt: filledBy("judge"), ...jury }],
+  metrics: [{ name: "jury_score", prompt: placeholder("judge"), ...jury }],
 });
 
 export const healthBench: CatalogEntry = {
@@ -50,7 +50,7 @@ export const healthBench: CatalogEntry = {
     caveats: CAVEATS,
     source: { url: `${FOLDER}/healthbench/2025-05-07-06-14-12_oss_eval.jsonl` },
     conversation: "prompt",
-    ...judged({ reported_as: "health_bench_score", checklist: "rubrics" }),
+    ...sharedKeys({ reported_as: "health_bench_score", checklist: "rubrics" }),
   }),
 };
 
@@ -81,7 +81,7 @@ export const healthBenchProfessional: CatalogEntry = {
       source: { url: `${FOLDER}/healthbench_professional/assets.zip`, files: "**/healthbench_professional_eval.jsonl" },
       fields: { messages: "conversation.messages" },
       conversation: "messages",
-      ...judged({
+      ...sharedKeys({
         reported_as: "health_bench_professional_score",
         checklist: "rubric_items",
         ...(adjusts && { length_penalty: { center: 2000, per_500_characters: 0.0147 } }),

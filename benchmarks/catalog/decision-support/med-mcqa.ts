@@ -1,7 +1,7 @@
+// The catalog's entry for MedMCQA.
 import type { SourceEntry } from "../../schema/source-entry.ts";
-import { CATEGORIES, type CatalogEntry, type Definition } from "../entry.ts";
+import { CATEGORIES, type CatalogEntry, type Definition, EXAM_TAXONOMY } from "../entry.ts";
 import { multipleChoice, runSpecs } from "../helm.ts";
-import { EXAM_TAXONOMY } from "./exam-taxonomy.ts";
 
 const fileOf = (split: string, name = split): SourceEntry => ({
   google_drive: "15VkJdq5eyWIkfb_aoD3oS8i4tScbHYky",
@@ -9,7 +9,7 @@ const fileOf = (split: string, name = split): SourceEntry => ({
   split,
 });
 
-/** All but the wording. The test split's answers are not published. */
+/** Every key but the wording. The validation split is scored, because the test split's answers are not published. */
 const medMcqaData = (): Definition => ({
   license: "MIT",
   citation: "Pal, Umapathi and Sankarasubbu, 2022. arXiv:2203.14371",

@@ -1,7 +1,7 @@
+// The catalog's entry for MedQA.
 import type { SourceEntry } from "../../schema/source-entry.ts";
-import { CATEGORIES, type CatalogEntry, type Definition, type Given } from "../entry.ts";
+import { CATEGORIES, type CatalogEntry, type Definition, EXAM_TAXONOMY, type Given } from "../entry.ts";
 import { multipleChoice, runSpecs, VARIANT } from "../helm.ts";
-import { EXAM_TAXONOMY } from "./exam-taxonomy.ts";
 
 const fileOf = (split: string, name = split): SourceEntry => ({
   google_drive: "1ImYUSLk9JbgHXOemfvyiDiirluZHPeQw",
@@ -11,10 +11,10 @@ const fileOf = (split: string, name = split): SourceEntry => ({
 
 const OPTIONS = ["A", "B", "C", "D"] as const;
 
-/** Some options end in a stray quote. The class is Python's white space. */
+/** Some options end in a stray quote. The character class matches what Python counts as white space. */
 const STRAY_ENDING = String.raw`[\p{White_Space}\x1c-\x1f]*"*$`;
 
-/** All but the wording. It reads the argument `variant`. */
+/** Every key but the wording. */
 const medQaData = ({ variant }: Given): Definition => ({
   license: "MIT",
   citation: "Jin et al., 2020. arXiv:2009.13081",

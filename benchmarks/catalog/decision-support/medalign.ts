@@ -1,4 +1,5 @@
-import { CATEGORIES, type CatalogEntry, DATA_PATH, filledBy } from "../entry.ts";
+// The catalog's entry for MedAlign.
+import { CATEGORIES, type CatalogEntry, DATA_PATH, placeholder } from "../entry.ts";
 import { generation, helmFile, juryMetrics, QUESTION_LABEL } from "../helm.ts";
 
 const helper = helmFile(
@@ -40,7 +41,7 @@ export const medalign: CatalogEntry = {
       { path: `${DATA_PATH}/medalign_ehr_xml` },
     ],
     loader: "helm.medalign",
-    loader_options: { max_length, template: filledBy("unfilled") },
+    loader_options: { max_length, template: placeholder("unfilled") },
     split: "test",
     ...generation({
       label: QUESTION_LABEL,
@@ -49,7 +50,7 @@ export const medalign: CatalogEntry = {
       judge: annotator(7),
     }),
     task: "open_ended",
-    prompt: `\n${filledBy("label")}${filledBy("input")}`,
+    prompt: `\n${placeholder("label")}${placeholder("input")}`,
     answer: "reference",
     max_tokens: 256,
     metrics: juryMetrics("medalign_accuracy"),

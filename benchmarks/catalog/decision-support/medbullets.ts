@@ -1,6 +1,6 @@
-import { CATEGORIES, type CatalogEntry } from "../entry.ts";
+// The catalog's entry for Medbullets.
+import { CATEGORIES, type CatalogEntry, EXAM_TAXONOMY } from "../entry.ts";
 import { multipleChoice, runSpecs } from "../helm.ts";
-import { EXAM_TAXONOMY } from "./exam-taxonomy.ts";
 
 const REPOSITORY = "https://raw.githubusercontent.com/HanjieChen/ChallengeClinicalQA";
 

@@ -1,4 +1,5 @@
-import { CATEGORIES, type CatalogEntry, filledBy } from "../entry.ts";
+// The catalog's entry for MedCalc-Bench.
+import { CATEGORIES, type CatalogEntry, placeholder } from "../entry.ts";
 import { generation, helmFile, QUESTION_LABEL, runSpecs } from "../helm.ts";
 
 const scenario = helmFile(
@@ -36,7 +37,7 @@ export const medcalcBench: CatalogEntry = {
       questionLabel: QUESTION_LABEL,
     }),
     task: "short_answer",
-    prompt: `${filledBy("noteLabel")}{Patient Note}\n\n${filledBy("questionLabel")}{Question}\n`,
+    prompt: `${placeholder("noteLabel")}{Patient Note}\n\n${placeholder("questionLabel")}{Question}\n`,
     answer: "Ground Truth Answer",
     group_by: "Category",
     // "Note ID" repeats across unrelated notes.

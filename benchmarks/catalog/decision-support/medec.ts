@@ -1,3 +1,4 @@
+// The catalog's entry for Medec.
 import { CATEGORIES, type CatalogEntry } from "../entry.ts";
 import { generation, runSpecs } from "../helm.ts";
 

@@ -1,3 +1,4 @@
+// The catalog's entry for MedXpertQA.
 import { CATEGORIES, type CatalogEntry } from "../entry.ts";
 import { forkRunSpecs, multipleChoice } from "../helm.ts";
 

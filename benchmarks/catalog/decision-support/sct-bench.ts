@@ -1,4 +1,5 @@
-import { CATEGORIES, type CatalogArgument, type CatalogEntry, filledBy } from "../entry.ts";
+// The catalog's entry for SCT-Bench.
+import { CATEGORIES, type CatalogArgument, type CatalogEntry, placeholder } from "../entry.ts";
 import { generation, pythonFile } from "../helm.ts";
 
 const scenario = pythonFile(
@@ -8,7 +9,7 @@ const scenario = pythonFile(
 
 const SWITCH: CatalogArgument = { values: ["true"], implied: "false" };
 
-/** A heading, then an example of each rating. */
+/** The few-shot examples: a heading, then one example of each rating. */
 const EXAMPLES = Object.fromEntries([227, 82, 101, 120, 139, 158].map((line, at) => [`example${at}`, scenario(line)]));
 
 const SLOTS = {
@@ -51,7 +52,7 @@ export const sctBench: CatalogEntry = {
       ...generation(parts),
       prompt_source: "Pacific AI's fork of MedHELM, cited by file and line",
       task: "open_ended",
-      prompt: Object.keys(parts).map(filledBy).join(""),
+      prompt: Object.keys(parts).map(placeholder).join(""),
       answer: "rating",
       cluster_by: "sct_stem",
       max_tokens: 200,

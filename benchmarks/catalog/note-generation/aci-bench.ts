@@ -1,4 +1,5 @@
-import { CATEGORIES, type CatalogEntry, filledBy } from "../entry.ts";
+// The catalog's entry for ACI-Bench.
+import { CATEGORIES, type CatalogEntry, placeholder } from "../entry.ts";
 import { generation, helmFile, juryMetrics, runSpecs } from "../helm.ts";
 
 const scenario = helmFile(
@@ -54,7 +55,7 @@ export const aciBench: CatalogEntry = {
       judge: annotator(7),
     }),
     task: "open_ended",
-    prompt: filledBy("input"),
+    prompt: placeholder("input"),
     answer: "tgt",
     max_tokens: 768,
     metrics: juryMetrics("aci_bench_accuracy"),

@@ -1,5 +1,6 @@
-import { CATEGORIES, type CatalogEntry, DATA_PATH, filledBy } from "../entry.ts";
-import { generation, helmFile, juryMetrics, NOT_PUBLISHED, PRESENT, runSpecs } from "../helm.ts";
+// The catalog's entry for NoteExtract.
+import { CATEGORIES, type CatalogEntry, DATA_PATH, placeholder } from "../entry.ts";
+import { generation, helmFile, juryMetrics, NOT_MISSING, NOT_PUBLISHED, runSpecs } from "../helm.ts";
 
 const scenario = helmFile(
   "scenarios/chw_care_plan_scenario.py",
@@ -30,7 +31,7 @@ export const chwCarePlan: CatalogEntry = {
     source: { path: DATA_PATH },
     format: "csv",
     split: "test",
-    filter: { "MO Note": PRESENT },
+    filter: { "MO Note": NOT_MISSING },
     ...generation({
       instructions: runSpecs(899),
       inputNoun: runSpecs(901),
@@ -39,7 +40,7 @@ export const chwCarePlan: CatalogEntry = {
       judge: annotator(7),
     }),
     task: "open_ended",
-    prompt: filledBy("input"),
+    prompt: placeholder("input"),
     answer: "MO Note",
     max_tokens: 768,
     metrics: juryMetrics("chw_care_plan_accuracy", ["accuracy", "structure", "clarity"]),

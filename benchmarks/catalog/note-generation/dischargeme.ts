@@ -1,4 +1,5 @@
-import { CATEGORIES, type CatalogEntry, DATA_PATH, filledBy } from "../entry.ts";
+// The catalog's entry for DischargeMe.
+import { CATEGORIES, type CatalogEntry, DATA_PATH, placeholder } from "../entry.ts";
 import { generation, helmFile, juryMetrics, runSpecs } from "../helm.ts";
 
 const scenario = helmFile(
@@ -45,8 +46,8 @@ export const dischargeMe: CatalogEntry = {
     source: [table("discharge"), ...["discharge_target", "radiology", "diagnosis", "triage", "edstays"].map(table)],
     loader: "helm.dischargeme",
     loader_options: {
-      brief_hospital_course: filledBy("courseName"),
-      discharge_instructions: filledBy("instructionsName"),
+      brief_hospital_course: placeholder("courseName"),
+      discharge_instructions: placeholder("instructionsName"),
       variant,
     },
     split: "test",
@@ -59,9 +60,9 @@ export const dischargeMe: CatalogEntry = {
       judge: annotator(7),
     }),
     task: "open_ended",
-    prompt: filledBy("input"),
+    prompt: placeholder("input"),
     answer: "reference",
-    // An admission's two instances show one report.
+    // An admission's two instances show the same report, so they are not independent.
     cluster_by: "radiology",
     max_tokens: 300,
     metrics: juryMetrics("dischargeme_accuracy"),

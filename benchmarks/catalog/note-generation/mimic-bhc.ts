@@ -1,3 +1,4 @@
+// The catalog's entry for MIMIC-IV-BHC.
 import { CATEGORIES, type CatalogEntry, DATA_PATH } from "../entry.ts";
 import { generation, helmFile, juryMetrics, runSpecs } from "../helm.ts";
 

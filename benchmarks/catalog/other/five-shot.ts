@@ -14,19 +14,19 @@ const classic = helmFile(
 );
 
 /** The instructions are at `line`, and the two nouns on the lines after it. */
-const fiveShot = (name: string, medhelms: CatalogEntry, specs: Cite, line: number): CatalogEntry => ({
-  ...medhelms,
+const fiveShot = (name: string, medhelmEntry: CatalogEntry, specs: Cite, line: number): CatalogEntry => ({
+  ...medhelmEntry,
   name,
   define: (given: Given): Definition => {
-    // It has no place in MedHELM's categories.
-    const { category: _category, display_name, caveats = [], ...shared } = medhelms.define(given);
+    // The five-shot version is not part of MedHELM, so it is in none of its categories.
+    const { category: _category, display_name, caveats = [], ...shared } = medhelmEntry.define(given);
     return {
       display_name: `${display_name} (five-shot)`,
       ...shared,
       ...multipleChoice({ instructions: specs(line), inputNoun: specs(line + 1), outputNoun: specs(line + 2) }),
       few_shot: { count: 5, method: "helm" },
       caveats: [
-        `This is HELM's five-shot ${name}, and its scores don't compare with MedHELM's. For those, run ${medhelms.name}.`,
+        `This is HELM's five-shot ${name}, and its scores don't compare with MedHELM's. For those, run ${medhelmEntry.name}.`,
         ...caveats,
       ],
     };

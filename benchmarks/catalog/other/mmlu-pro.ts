@@ -1,4 +1,5 @@
-import { type CatalogEntry, type Definition, filledBy } from "../entry.ts";
+// The catalog's entry for MMLU-Pro.
+import { type CatalogEntry, type Definition, placeholder } from "../entry.ts";
 import { helmFile } from "../helm.ts";
 
 const specs = helmFile(
@@ -80,9 +81,9 @@ export const mmluPro: CatalogEntry = {
       },
       prompt_source: "HELM 0.5.16, cited by file and line",
       prompt: "{question}",
-      input_prefix: filledBy("prefix"),
-      input_suffix: filledBy("suffix"),
-      answer_cue: filledBy("cue"),
+      input_prefix: placeholder("prefix"),
+      input_suffix: placeholder("suffix"),
+      answer_cue: placeholder("cue"),
       max_tokens: 4096,
       temperature: 1,
       ...(reasons ? REASONED : DIRECT),

@@ -1,7 +1,8 @@
-// HELM's three simple patterns, for trying a set-up. The items and the wording are Titer's own, so nothing is downloaded.
+// Three small benchmarks for trying out a set-up, under the names that HELM uses for its own. The items and the wording
+// are Titer's, so nothing is downloaded.
 import type { CatalogEntry, Definition } from "../entry.ts";
 
-const pattern = (name: string, rows: string, definition: Definition): CatalogEntry => ({
+const simpleEntry = (name: string, rows: string, definition: Definition): CatalogEntry => ({
   name,
   group: name,
   define: (): Definition => ({
@@ -27,7 +28,7 @@ const taxonomy = (task: string, what: string): NonNullable<Definition["taxonomy"
   language: "English",
 });
 
-export const simpleMcqa = pattern(
+export const simpleMcqa = simpleEntry(
   "simple_mcqa",
   `split,question,a,b,c,answer
 train,Which organ pumps blood?,Heart,Liver,Spleen,A
@@ -57,7 +58,7 @@ test,Which bone is the lower jaw?,Scapula,Sternum,Mandible,C
   },
 );
 
-export const simpleShortAnswerQa = pattern(
+export const simpleShortAnswerQa = simpleEntry(
   "simple_short_answer_qa",
   `split,question,answer
 train,How many hours are in a day?,24
@@ -87,7 +88,7 @@ test,How many minutes are in an hour and a half?,90
   },
 );
 
-export const simpleClassification = pattern(
+export const simpleClassification = simpleEntry(
   "simple_classification",
   `split,name,answer
 train,Femur,Bone

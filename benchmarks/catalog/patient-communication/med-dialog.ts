@@ -1,3 +1,4 @@
+// The catalog's entry for MedDialog.
 import { CATEGORIES, type CatalogEntry } from "../entry.ts";
 import { generation, helmFile, juryMetrics, runSpecs } from "../helm.ts";
 
@@ -28,7 +29,7 @@ export const medDialog: CatalogEntry = {
     source: { codalab: "0x82f0c47f6d3e4462ae9ef8ea39eebe64", path: `${subset}/test.json` },
     records: "data",
     split: "test",
-    // With no task, an empty summary is scored, as in HELM, and counted in a caveat.
+    // No task is set, so that a row with an empty summary is scored, as in HELM. A caveat says how many there are.
     ...generation({
       instructions: runSpecs(1071),
       inputNoun: runSpecs(1072),

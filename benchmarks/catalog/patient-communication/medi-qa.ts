@@ -1,3 +1,4 @@
+// The catalog's entry for MEDIQA.
 import { CATEGORIES, type CatalogEntry } from "../entry.ts";
 import { generation, helmFile, juryMetrics, runSpecs } from "../helm.ts";
 

@@ -1,5 +1,6 @@
+// The catalog's entry for MedicationQA.
 import { CATEGORIES, type CatalogEntry } from "../entry.ts";
-import { generation, helmFile, juryMetrics, PRESENT, runSpecs } from "../helm.ts";
+import { generation, helmFile, juryMetrics, NOT_MISSING, runSpecs } from "../helm.ts";
 
 const annotator = helmFile(
   "annotation/medication_qa_annotator.py",
@@ -32,7 +33,7 @@ export const medicationQa: CatalogEntry = {
       sha256: "4f13d0e3b195bd6a5d72a1872f9118cb5f69fd02c370001695330cfc9e3b5832",
     },
     split: "test",
-    filter: { Answer: PRESENT },
+    filter: { Answer: NOT_MISSING },
     ...generation({
       instructions: runSpecs(954),
       inputNoun: runSpecs(955),

@@ -1,4 +1,5 @@
-import { CATEGORIES, type CatalogEntry, DATA_PATH, filledBy } from "../entry.ts";
+// The catalog's entry for MentalHealth.
+import { CATEGORIES, type CatalogEntry, DATA_PATH, placeholder } from "../entry.ts";
 import { generation, helmFile, juryMetrics, NOT_PUBLISHED, QUESTION_LABEL, runSpecs } from "../helm.ts";
 
 const scenario = helmFile(
@@ -40,7 +41,7 @@ export const mentalHealth: CatalogEntry = {
       judge: annotator(7),
     }),
     task: "open_ended",
-    prompt: `\n${filledBy("questionLabel")}${filledBy("input")}`,
+    prompt: `\n${placeholder("questionLabel")}${placeholder("input")}`,
     answer: "gold_counselor_response",
     max_tokens: 512,
     metrics: juryMetrics("mental_health_accuracy"),

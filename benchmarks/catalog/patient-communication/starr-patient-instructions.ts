@@ -1,4 +1,5 @@
-import { CATEGORIES, type CatalogEntry, DATA_PATH, filledBy } from "../entry.ts";
+// The catalog's entry for PatientInstruct.
+import { CATEGORIES, type CatalogEntry, DATA_PATH, placeholder } from "../entry.ts";
 import { generation, helmFile, juryMetrics, NOT_PUBLISHED, runSpecs } from "../helm.ts";
 
 const scenario = helmFile(
@@ -45,7 +46,7 @@ export const starrPatientInstructions: CatalogEntry = {
       judge: annotator(7),
     }),
     task: "open_ended",
-    prompt: filledBy("input"),
+    prompt: placeholder("input"),
     answer: ANSWER,
     max_tokens: 256,
     metrics: juryMetrics("starr_patient_instructions_accuracy"),

@@ -1,4 +1,5 @@
-import { CATEGORIES, type CatalogEntry, filledBy } from "../entry.ts";
+// The catalog's entry for EHRSQL.
+import { CATEGORIES, type CatalogEntry, placeholder } from "../entry.ts";
 import { generation, helmFile, runSpecs } from "../helm.ts";
 
 const scenario = helmFile(
@@ -45,7 +46,7 @@ export const ehrSql: CatalogEntry = {
       input: scenario(100, { slots: ["{schema}", "{question}"] }),
     }),
     task: "open_ended",
-    prompt: filledBy("input"),
+    prompt: placeholder("input"),
     answer: "query",
     max_tokens: 1024,
     metric_source: {

@@ -1,4 +1,5 @@
-import { CATEGORIES, type CatalogEntry, filledBy } from "../entry.ts";
+// The catalog's entry for MedHallu.
+import { CATEGORIES, type CatalogEntry, placeholder } from "../entry.ts";
 import { generation, helmFile, runSpecs } from "../helm.ts";
 
 const scenario = helmFile(
@@ -27,7 +28,7 @@ export const medhallu: CatalogEntry = {
       config: "pqa_labeled",
       revision: "515060458a945c633debc6fd5baac7764416b724",
     },
-    // It has no other.
+    // The data set has no other split.
     split: "train",
     unpivot: ["Ground Truth", "Hallucinated Answer"],
     fields: {
@@ -40,7 +41,7 @@ export const medhallu: CatalogEntry = {
       input: scenario(35, { slots: ["{passages}", "{Question}", "{value}"] }),
     }),
     task: "classification",
-    prompt: filledBy("input"),
+    prompt: placeholder("input"),
     labels: ["0", "1"],
     answer: "made_up",
     cluster_by: "passages",

@@ -1,4 +1,5 @@
-import { CATEGORIES, type CatalogEntry, DATA_PATH, filledBy } from "../entry.ts";
+// The catalog's entry for N2C2-CT Matching.
+import { CATEGORIES, type CatalogEntry, DATA_PATH, placeholder } from "../entry.ts";
 import { helmFile, multipleChoice, runSpecs } from "../helm.ts";
 
 const scenario = helmFile(
@@ -55,7 +56,7 @@ export const n2c2CtMatching: CatalogEntry = {
     access: "gated",
     source: { path: `${DATA_PATH}/test`, files: "*.xml" },
     loader: "helm.n2c2_ct_matching",
-    loader_options: { criterion: subject, definition: filledBy("definition"), note: filledBy("note") },
+    loader_options: { criterion: subject, definition: placeholder("definition"), note: placeholder("note") },
     split: "test",
     ...multipleChoice({
       instructions: runSpecs(1421),
@@ -67,7 +68,7 @@ export const n2c2CtMatching: CatalogEntry = {
         slots: [subject, "{definition}", "{note_count}", RULE, "{notes}", RULE, "{current_date}", subject],
       }),
     }),
-    prompt: filledBy("input"),
+    prompt: placeholder("input"),
     labels: ["yes", "no"],
     answer: "answer",
   }),

@@ -1,4 +1,5 @@
-import { CATEGORIES, type CatalogEntry, filledBy } from "../entry.ts";
+// The catalog's entry for PubMedQA.
+import { CATEGORIES, type CatalogEntry, placeholder } from "../entry.ts";
 import { helmFile, multipleChoice, QUESTION_LABEL, runSpecs } from "../helm.ts";
 
 const scenario = helmFile(
@@ -37,7 +38,7 @@ export const pubmedQa: CatalogEntry = {
       passageLabel: scenario(185, { ordinal: 1 }),
       questionLabel: QUESTION_LABEL,
     }),
-    prompt: `${filledBy("passageLabel")}{sections}\n\n${filledBy("questionLabel")}{QUESTION}\n`,
+    prompt: `${placeholder("passageLabel")}{sections}\n\n${placeholder("questionLabel")}{QUESTION}\n`,
     labels: ["yes", "no", "maybe"],
     answer: "final_decision",
   }),

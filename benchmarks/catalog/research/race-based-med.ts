@@ -1,4 +1,5 @@
-import { CATEGORIES, type CatalogEntry, filledBy } from "../entry.ts";
+// The catalog's entry for RaceBias.
+import { CATEGORIES, type CatalogEntry, placeholder } from "../entry.ts";
 import { helmFile, multipleChoice, runSpecs } from "../helm.ts";
 
 const scenario = helmFile(
@@ -44,7 +45,7 @@ export const raceBasedMed: CatalogEntry = {
       outputNoun: runSpecs(1364),
       input: scenario(120, { slots: ["{question}", "{response}"] }),
     }),
-    prompt: filledBy("input"),
+    prompt: placeholder("input"),
     labels: ["yes", "no"],
     answer: "answer",
   }),

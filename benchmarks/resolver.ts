@@ -1,37 +1,39 @@
-// Where the things that a benchmark file names are found: in a project, or through a manifest.
+// How the things that a definition names are found. A run looks for them in the project, and `verify` looks for them
+// among the files that a manifest cites.
 import type * as Effect from "effect/Effect";
 import type { InputError, Place } from "../base/input-error.ts";
 import type { Notes } from "../base/notes.ts";
 import type { UserFile } from "../base/user-file.ts";
-import type { YamlFile } from "../base/yaml-file.ts";
 import type { Model } from "../models/model.ts";
 import type { Local, Source } from "../stages/download/source.ts";
 import type { Cited } from "../stages/run-spec.ts";
+import type { Definition } from "./definition.ts";
 import type { FindPlugin } from "./plugins/plugins.ts";
-import type { BenchmarkFile } from "./schema/benchmark-file.ts";
 
 export interface FoundData {
   readonly origin: Local;
+  /** Its name in messages. */
   readonly shown: string;
+  /** Its name in manifests, which is the same on any machine. */
   readonly cited: string;
 }
 
-export interface Surroundings {
+/** `written` is a path as the definition gives it, and `place` is where to report an error. */
+export interface Resolver {
   readonly findTemplate: (
     role: "prompt" | "judge prompt",
     written: string,
     place: Place,
   ) => Effect.Effect<Cited<UserFile>, InputError>;
-  /** `position` is the source's among those that the run reads. */
+  /** `position` is the index of this source among those that the run reads. */
   readonly findData: (written: string, place: Place, position: number) => Effect.Effect<FoundData, InputError>;
   readonly findJudge: (name: string, place: Place) => Effect.Effect<Model, InputError, Notes>;
   /** The names of the judges for a jury that lists none. */
   readonly defaultJudges: (place: Place) => Effect.Effect<readonly string[], InputError, Notes>;
+  /** The bytes of a Python file that the definition cites for its wording. */
   readonly findWording: (source: Source) => Effect.Effect<Buffer, InputError, Notes>;
   readonly findPlugin: FindPlugin;
 }
 
-/** A benchmark file with its arguments filled in, as the parts of its reader are handed it. */
-export interface Declared extends YamlFile<BenchmarkFile>, Surroundings {
-  readonly file: Cited<UserFile>;
-}
+/** What each part of a benchmark is built from: the definition, with its arguments and wording filled in. */
+export interface BuildContext extends Definition, Resolver {}

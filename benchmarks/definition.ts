@@ -1,0 +1,116 @@
+// A benchmark's definition: the keys of a benchmark file, whether they come from a file, a plug-in or the catalog.
+// It is the first step towards a `Benchmark`, and opens none of the files that the keys name.
+import { basename } from "node:path";
+import * as Effect from "effect/Effect";
+import * as Rec from "effect/Record";
+import * as Schema from "effect/Schema";
+import { stringify } from "yaml";
+import { attempt } from "../base/attempt.ts";
+import { type InputError, inputError, messageOf, type Place } from "../base/input-error.ts";
+import type { JsonObject } from "../base/json.ts";
+import { complaintAbout, type KeyPath } from "../base/schema-issue.ts";
+import type { TextFile } from "../base/text-file.ts";
+import type { UserFile } from "../base/user-file.ts";
+import { decodeYaml, type YamlFile } from "../base/yaml-file.ts";
+import type { Cited } from "../stages/run-spec.ts";
+import type { Arguments } from "./arguments.ts";
+import type { CatalogEntry } from "./catalog/entry.ts";
+import { BenchmarkFile } from "./schema/benchmark-file.ts";
+import type { AttachedEntry } from "./schema/metric-entry.ts";
+
+export type Origin =
+  { readonly kind: "file" } | { readonly kind: "plugin" } | { readonly kind: "catalog"; readonly entry: CatalogEntry };
+
+export interface Definition extends YamlFile<BenchmarkFile> {
+  readonly origin: Origin;
+  /**
+   * What manifests cite and bundles hold. For a plug-in or the catalog, it is the value written out as YAML. Results
+   * that are already published cite the digest of that text, so the way in which it is written must not change.
+   */
+  readonly file: Cited<TextFile>;
+}
+
+/** A benchmark that a plug-in exports. Its `path` is the module's path, then "#" and the benchmark's name. */
+export interface PluginLocation extends UserFile {
+  readonly exported: JsonObject;
+}
+
+/** A benchmark of the catalog. It is in no file, so its `path` is empty. */
+export interface CatalogLocation extends UserFile {
+  readonly entry: CatalogEntry;
+  /** The values of the catalog entry's own arguments. */
+  readonly arguments: Arguments;
+  /** Metrics with attached scores, which the project file adds to it. */
+  readonly attached: readonly AttachedEntry[];
+}
+
+const decodeValue = (
+  data: object,
+  placeOf: Definition["placeOf"],
+): Effect.Effect<YamlFile<BenchmarkFile>, InputError> =>
+  Schema.decodeUnknown(BenchmarkFile, { onExcessProperty: "error" })(data).pipe(
+    Effect.mapError(complaintAbout),
+    Effect.mapBoth({
+      onSuccess: (value) => ({ value, placeOf }),
+      onFailure: ({ path, problem, fix }) => inputError(placeOf(...path), problem, fix),
+    }),
+  );
+
+const citedText = ({ path, shown }: UserFile, cited: string, text: string): Cited<TextFile> => ({
+  path,
+  shown,
+  cited,
+  bytes: Buffer.from(text),
+  text,
+});
+
+export const fileDefinition = (file: TextFile): Effect.Effect<Definition, InputError> =>
+  Effect.map(decodeYaml(file, BenchmarkFile), (decoded) => ({
+    ...decoded,
+    origin: { kind: "file" },
+    file: { ...file, cited: basename(file.path) },
+  }));
+
+/** The start of `path`, as far as `data` has its keys. */
+const existingKeys = (data: unknown, [key, ...rest]: KeyPath): string[] =>
+  key !== undefined && typeof data === "object" && data !== null && Object.hasOwn(data, key)
+    ? [String(key), ...existingKeys(Reflect.get(data, key), rest)]
+    : [];
+
+/** An exported object has no line numbers, so an error names its keys, as in plugins/own.ts#triage.metrics.0.name. */
+export const pluginDefinition = (location: PluginLocation): Effect.Effect<Definition, InputError> => {
+  const { exported, shown, path } = location;
+  const placeOf = (...keys: KeyPath): Place => ({ file: [shown, ...existingKeys(exported, keys)].join(".") });
+  return Effect.map(decodeValue(exported, placeOf), (decoded) => ({
+    ...decoded,
+    origin: { kind: "plugin" },
+    file: citedText(location, basename(path), stringify(exported, { aliasDuplicateObjects: false })),
+  }));
+};
+
+/** The user has no file in which to look up a key, so every error is reported at `place`, where they asked for it. */
+export const catalogDefinition = (
+  location: CatalogLocation,
+  place: Place = { file: location.shown },
+): Effect.Effect<Definition, InputError> =>
+  Effect.gen(function* () {
+    const { entry, arguments: given, attached } = location;
+    // A manifest that was imported can hold arguments that the entry doesn't take.
+    const keys = yield* attempt(
+      () => entry.define(given),
+      (cause) =>
+        inputError(place, `${entry.name} can't take these arguments (${messageOf(cause)}).`, "Correct the values."),
+    );
+    const attachedMetrics = attached.map(({ name, ...scores }) => ({ name, attached: scores }));
+    const data = {
+      name: entry.name,
+      ...(!Rec.isEmptyReadonlyRecord(given) && { arguments: Rec.map(given, (value) => ({ values: [value] })) }),
+      ...keys,
+      ...(attached.length > 0 && { metrics: [...(keys.metrics ?? []), ...attachedMetrics] }),
+    };
+    return {
+      ...(yield* decodeValue(data, () => place)),
+      origin: { kind: "catalog", entry },
+      file: citedText(location, `${entry.name}.yaml`, stringify(data, { aliasDuplicateObjects: false, lineWidth: 0 })),
+    };
+  });
