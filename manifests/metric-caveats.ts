@@ -20,12 +20,12 @@ const undefinedFor = (metric: string, scores: Scores): string | undefined => {
 };
 
 const reasonFor = (metric: string, { model, participants }: RunSpec, scores: Scores): string => {
-  const family = familyOf(metric);
-  const fromMeter =
-    family && "measure" in family
-      ? (family.obstacle?.(model, inRole(participants, "moderator")[0]?.model)?.reason ?? family.lack)
+  const builtIn = familyOf(metric);
+  const ownReason =
+    builtIn?.kind === "call"
+      ? (builtIn.obstacle?.(model, inRole(participants, "moderator")[0]?.model)?.reason ?? builtIn.whyMissing)
       : undefined;
-  return undefinedFor(metric, scores) ?? fromMeter ?? whyUnavailable(metric) ?? "It doesn't apply to them.";
+  return undefinedFor(metric, scores) ?? ownReason ?? whyUnavailable(metric) ?? "It doesn't apply to them.";
 };
 
 const aboutGaps = (spec: RunSpec, scores: Scores): string[] => {
@@ -44,10 +44,10 @@ export const metricCaveats = (spec: RunSpec, scores: Scores): string[] => {
   return [
     ...aboutGaps(spec, scores),
     ...valued.flatMap((metric) => {
-      const [family, depth = 0] = [familyOf(metric), depthOf(metric)];
+      const [builtIn, depth = 0] = [familyOf(metric), depthOf(metric)];
       if (depth > sampling.completions)
         return `The @${depth} scores are the best of only ${counted(sampling.completions, "completion")}, which is all that the benchmark asks for.`;
-      return (family && "measure" in family && family.caveat) || [];
+      return (builtIn?.kind === "call" && builtIn.caveat) || [];
     }),
   ];
 };

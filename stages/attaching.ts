@@ -6,8 +6,7 @@ import type { Blob } from "../cache/blobs.ts";
 import type { ReadError, Records } from "../cache/records.ts";
 import { type Built, build, type Engine } from "../pipeline/engine.ts";
 import { attachedNode } from "./attached-node.ts";
-import { inData } from "./data-faults.ts";
-import { ANY_NUMBER, type AttachedFacts, attachedMetric, checkAttached } from "./metric/attached.ts";
+import { ANY_NUMBER, type AttachedFacts, attachedStage, checkAttached } from "./metric/attached.ts";
 import type { ScoreFile } from "./metric/score-file.ts";
 import type { Prepared } from "./prepare.ts";
 import type { Range, Replies, Values } from "./records.ts";
@@ -46,7 +45,7 @@ export const checkAttachedFiles = (
         inputs: { file, rows: prepared.rows },
       }),
     { discard: true },
-  ).pipe(Effect.mapError(inData(benchmark)));
+  );
 
 export const attachedValues = (
   { benchmark, model }: RunSpec,
@@ -54,7 +53,7 @@ export const attachedValues = (
   replies: Built<Records<Replies>>,
 ): Effect.Effect<AttachedValues[], InputError | ReadError, Engine> =>
   Effect.forEach(filesOf(benchmark, prepared), ({ config, file }) =>
-    build(attachedMetric, {
+    build(attachedStage, {
       label: attachedNode(config.metric),
       config: { ...config, model: model.name },
       inputs: { file, instances: prepared.instances, prompts: prepared.prompts, replies },

@@ -1,29 +1,37 @@
-// Which metrics a family's node holds in a run. The graph and an audit must agree on that.
-
+// Which scores each metric's node holds in a run. The graph and an audit both use this, because they must agree.
 import { whyUnavailable } from "./metric/descriptions.ts";
-import { type AnyFamily, depthOf, familyOf } from "./metric/families.ts";
+import { depthOf, familyOf } from "./metric/families.ts";
 import { match } from "./metric/match.ts";
+import type { Metric } from "./metric/metric.ts";
 import { metricsOf } from "./metric/reference.ts";
-import type { Families } from "./summarize/scoreboard.ts";
+import type { Columns } from "./records.ts";
 
-/** The k of each `metric@k` that was asked for by name, beyond the one that `completions` brings. */
-export const depthsFor = (family: AnyFamily, asked: readonly string[], completions: number): number[] =>
-  family === match
-    ? [...new Set(asked.flatMap((metric) => depthOf(metric) ?? []))]
+/** The k of each `score@k` that was asked for by name, apart from the one that `completions` brings anyway. */
+export const depthsFor = (metric: Metric, asked: readonly string[], completions: number): number[] =>
+  metric === match
+    ? [...new Set(asked.flatMap((name) => depthOf(name) ?? []))]
         .filter((depth) => completions === 1 || depth !== completions)
         .sort((a, b) => a - b)
     : [];
 
-export const columnsOf = (family: AnyFamily, asked: readonly string[], completions: number): Families[string] => {
-  const { metrics, range } = family;
-  if ("measure" in family) return { metrics, range, ...(family.ranges && { ranges: family.ranges }) };
-  const deeper = depthsFor(family, asked, completions).flatMap((depth) => metrics.map((name) => `${name}@${depth}`));
-  return { metrics: [...metricsOf(family, completions), ...deeper], range };
+const ownRanges = ({ scores }: Metric): Pick<Columns, "ranges"> => {
+  const ranges = Object.entries(scores).flatMap(([name, score]) =>
+    typeof score === "object" && score.range ? [[name, score.range] as const] : [],
+  );
+  return ranges.length > 0 ? { ranges: Object.fromEntries(ranges) } : {};
 };
 
-/** Those that were asked for and that nothing gives. They still get a score, with no mean. */
-export const absentFrom = (families: Families, asked: readonly string[]): string[] =>
+export const columnsOf = (metric: Metric, asked: readonly string[], completions: number): Columns => {
+  const { metrics, range } = metric;
+  const atDepths = depthsFor(metric, asked, completions).flatMap((depth) => metrics.map((name) => `${name}@${depth}`));
+  // A call is measured once, however many completions it has.
+  const names = metric.kind === "call" ? metrics : [...metricsOf(metric, completions), ...atDepths];
+  return { metrics: names, range, ...ownRanges(metric) };
+};
+
+/** The scores that were asked for and that no node gives. They are still reported, with no mean. */
+export const absentFrom = (nodes: Readonly<Record<string, Columns>>, asked: readonly string[]): string[] =>
   asked
-    .filter((metric) => !familyOf(metric) && whyUnavailable(metric))
-    .filter((metric) => !Object.values(families).some(({ metrics }) => metrics.includes(metric)))
+    .filter((name) => !familyOf(name) && whyUnavailable(name))
+    .filter((name) => !Object.values(nodes).some(({ metrics }) => metrics.includes(name)))
     .sort();

@@ -4,11 +4,15 @@ import { CORRECT_ANSWER, findColumn } from "../base/formats/columns.ts";
 import { type InputError, inputError, type Place, placeAt } from "../base/input-error.ts";
 import { type Notes, warn } from "../base/notes.ts";
 import { counted, didYouMean, listed, nearest, quoted } from "../base/wording.ts";
+import type { ReadError } from "../cache/records.ts";
+import type { Engine } from "../pipeline/engine.ts";
 import { OPTIONS_SLOT, taskSlots } from "./adapt/layout.ts";
 import { type Part, parseTemplate } from "./adapt/template.ts";
-import { columnsListed, noSuchField, placeInData } from "./data-faults.ts";
+import { checkAttachedFiles } from "./attaching.ts";
+import { columnsListed, inData, noSuchField, placeInData } from "./data-faults.ts";
 import type { RowFacts } from "./instances/read-split.ts";
 import { familyOf, needsAnswer } from "./metric/families.ts";
+import type { Prepared } from "./prepare.ts";
 import { type Benchmark, type Selection, sourcesFor } from "./run-spec.ts";
 
 const slotError = (
@@ -109,15 +113,15 @@ const checkReferences = (selection: Selection, facts: RowFacts): Effect.Effect<v
     if (gap) return yield* gap;
   });
 
-const checkScorers = ({ benchmark, metrics }: Selection, { columns }: RowFacts): Effect.Effect<void, InputError> =>
-  Effect.forEach(metrics, (metric) => {
-    const scorer = familyOf(metric);
-    if (scorer === undefined || !("open" in scorer)) return Effect.void;
-    const absent = scorer.fields?.find((field) => !columns.includes(field));
-    const fail = (lack: string): InputError =>
-      inputError(benchmark.placeOf("metrics"), `${metric} needs ${lack}.`, "Add it, or use another metric.");
+const checkMetricInputs = ({ benchmark, metrics }: Selection, { columns }: RowFacts): Effect.Effect<void, InputError> =>
+  Effect.forEach(metrics, (name) => {
+    const metric = familyOf(name);
+    if (metric?.kind !== "instance") return Effect.void;
+    const absent = metric.fields?.find((field) => !columns.includes(field));
+    const fail = (what: string): InputError =>
+      inputError(benchmark.placeOf("metrics"), `${name} needs ${what}.`, "Add it, or use another metric.");
     if (absent !== undefined) return fail(`a field ${quoted(absent)}`);
-    return scorer.needsSource && sourcesFor(benchmark, "metric").length === 0 ? fail('a "metric_source"') : Effect.void;
+    return metric.needsSource && sourcesFor(benchmark, "metric").length === 0 ? fail('a "metric_source"') : Effect.void;
   });
 
 export interface Fit {
@@ -129,9 +133,13 @@ export interface Fit {
   readonly media: readonly string[];
 }
 
-export const checkFit = (selection: Selection, facts: RowFacts): Effect.Effect<Fit, InputError, Notes> =>
+export const checkFit = (
+  selection: Selection,
+  read: Pick<Prepared, "data" | "rows">,
+): Effect.Effect<Fit, InputError | ReadError, Engine | Notes> =>
   Effect.gen(function* () {
     const { benchmark } = selection;
+    const { facts } = read.rows;
     const { template, mapping, showsOptions } = benchmark;
     const { columns, answerColumns, optionColumns } = facts;
     const marker = findColumn("split", columns);
@@ -142,7 +150,7 @@ export const checkFit = (selection: Selection, facts: RowFacts): Effect.Effect<F
         `Set "split_field: ${marker}".`,
       );
     yield* checkReferences(selection, facts);
-    yield* checkScorers(selection, facts);
+    yield* checkMetricInputs(selection, facts);
     const slots = yield* slotsIn(benchmark, facts);
     const spelt = (key: string, names: readonly string[]): Effect.Effect<string[], InputError> =>
       Effect.forEach(names, (path) =>
@@ -162,13 +170,15 @@ export const checkFit = (selection: Selection, facts: RowFacts): Effect.Effect<F
         "the prompt shows the options as the data has them, so shuffling would score the wrong letters.",
         `Show them with {${OPTIONS_SLOT}}, or set "shuffle: false".`,
       );
-    return {
+    const fit = {
       slots,
       listsOptions: !asStored && !slots.includes(OPTIONS_SLOT),
       groups: yield* spelt("group_by", benchmark.groups),
       clusters: yield* spelt("cluster_by", benchmark.clusters),
       media: yield* spelt("media", benchmark.media),
     };
+    yield* Effect.mapError(checkAttachedFiles(benchmark, read), inData(benchmark));
+    return fit;
   });
 
 /** The training split may have other columns than the scored one. */

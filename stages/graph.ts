@@ -35,7 +35,7 @@ export const evaluate = (
     const { offered, replies } = yield* requestNodes(spec, prepared, tally);
     const verdicts = yield* annotateNodes(spec, { ...prepared, replies }, tally);
     const values = yield* metricNodes(spec, { ...prepared, replies, verdicts });
-    const scores = yield* summarizeNodes(spec, { ...prepared, ...values });
+    const scores = yield* summarizeNodes({ ...prepared, ...values });
 
     const { data, rows, instances, examples, media, prompts } = prepared;
     const calls = [replies, ...verdicts].map(({ node }) => node);

@@ -2,7 +2,7 @@
 
 import type { Access } from "../base/access.ts";
 import type { Place } from "../base/input-error.ts";
-import type { Annotator, Loader, Metric } from "../base/plugin-types.ts";
+import type { Annotator, Loader, Metric as PluginMetric } from "../base/plugin-types.ts";
 import type { KeyPath } from "../base/schema-issue.ts";
 import type { TextFile } from "../base/text-file.ts";
 import type { UserFile } from "../base/user-file.ts";
@@ -111,7 +111,7 @@ export interface Benchmark {
 
   /** The first is the main one. */
   readonly metrics: readonly [string, ...string[]];
-  readonly plugged: readonly Plugin<Metric>[];
+  readonly plugged: readonly Plugin<PluginMetric>[];
   readonly attached: readonly Attached[];
   readonly tolerance: Tolerance;
   readonly jury: Jury | undefined;
@@ -132,7 +132,7 @@ export interface RunSpec extends Selection {
   /** Everyone whom the run calls, starting with `model`. */
   readonly participants: readonly Participant[];
   /** The plug-ins among `metrics`. */
-  readonly plugged: readonly Plugin<Metric>[];
+  readonly plugged: readonly Plugin<PluginMetric>[];
   readonly trials: number;
 }
 

@@ -7,10 +7,9 @@ import type { Tally } from "../models/money/tally.ts";
 import { type Built, build, type Engine, mendingDamage } from "../pipeline/engine.ts";
 import { annotateNodes } from "./annotate/nodes.ts";
 import type { Walked } from "./graph.ts";
-import { type Encoder, encoderFor } from "./metric/encoder.ts";
+import type { Encoder } from "./metric/encoder.ts";
 import { familiesFor } from "./metric/families.ts";
-import type { Scorer } from "./metric/family.ts";
-import { scoredMetric } from "./metric/scored.ts";
+import { builtInNode } from "./metric/nodes.ts";
 import { type GraphError, type GraphServices, type Prepared, prepare } from "./prepare.ts";
 import { requestNodes } from "./request/nodes.ts";
 import { type Dealt, deal, type Shard, shareStage } from "./request/share.ts";
@@ -43,18 +42,9 @@ export const evaluateShare = (
 
     const { offered, replies } = yield* requestNodes(spec, { ...prepared, instances, prompts, media, count }, tally);
     const verdicts = yield* annotateNodes(spec, { instances, prompts, count, replies }, tally);
-    const heavy = familiesFor(spec.metrics).filter(
-      (family): family is Scorer => "open" in family && family.needsEncoder === true,
-    );
-    const metrics = yield* Effect.forEach(heavy, (family) =>
-      Effect.flatMap(encoderFor(family), (encoder) =>
-        build(scoredMetric(family), {
-          label: `metric ${family.name}`,
-          config: { completions: spec.benchmark.sampling.completions, encoder },
-          inputs: { instances, prompts, replies: replies.node },
-        }),
-      ),
-    );
+    const slow = familiesFor(spec.metrics).filter((metric) => metric.kind === "instance" && metric.needsEncoder);
+    const upstream = { ...prepared, instances, prompts, count, replies, verdicts };
+    const metrics = yield* Effect.forEach(slow, (metric) => builtInNode(metric, spec, upstream));
     const calls = [...(offered ? [offered] : []), ...[replies, ...verdicts].map(({ node }) => node)];
     const nodes = [...prepared.data, prepared.instances, prepared.prompts, ...calls, ...metrics];
     return { count, replies, verdicts, metrics, nodes };

@@ -1,7 +1,8 @@
 // Fills the templates from each instance.
 import * as Effect from "effect/Effect";
 import * as Stream from "effect/Stream";
-import { InputError } from "../../base/input-error.ts";
+import { attempt, inputErrorOr } from "../../base/attempt.ts";
+import type { InputError } from "../../base/input-error.ts";
 import { getOrMake } from "../../base/memo.ts";
 import * as Records from "../../cache/records.ts";
 import type { Message } from "../../models/protocol.ts";
@@ -32,6 +33,11 @@ const filler = (layout: Layout): ((template: string, instance: Instance) => stri
   };
 };
 
+/** Any other error is a bug in Titer, so it is thrown again and not blamed on the data. */
+const onlyInputErrors = inputErrorOr((cause): never => {
+  throw cause;
+});
+
 export const adapt: Stage<Config, Inputs, Records.Records<Prompt>, null, InputError> = {
   name: "adapt",
   run: ({ template, before, isConversation, checklist, ...layout }, { instances, examples }) =>
@@ -59,10 +65,7 @@ export const adapt: Stage<Config, Inputs, Records.Records<Prompt>, null, InputEr
         };
       };
       const prompts = Stream.mapEffect(Records.read(instances), (batch) =>
-        Effect.catchAllDefect(
-          Effect.sync(() => batch.map(promptOf)),
-          (cause) => (cause instanceof InputError ? Effect.fail(cause) : Effect.die(cause)),
-        ),
+        attempt(() => batch.map(promptOf), onlyInputErrors),
       );
       return { output: yield* Records.write(prompts), facts: null };
     }),

@@ -1,10 +1,11 @@
 // The files in a source: itself, or what its archives hold.
 import * as Effect from "effect/Effect";
 import * as Stream from "effect/Stream";
+import { attempt, inputErrorOr } from "../../base/attempt.ts";
 import { isArchive, membersOf } from "../../base/formats/archive.ts";
-import { InputError } from "../../base/input-error.ts";
+import type { InputError } from "../../base/input-error.ts";
 import { type Blob, Blobs, pathOfBlob } from "../../cache/blobs.ts";
-import { StoreError } from "../../cache/errors.ts";
+import { type StoreError, storeError } from "../../cache/errors.ts";
 import type { ReadError } from "../../cache/records.ts";
 
 export interface Member {
@@ -23,11 +24,12 @@ const ARCHIVE_NAME = /\.(zip|tar|tgz|gz)$/i;
 /** A folder of zips of gzipped files. */
 const DEEPEST = 3;
 
-export const asReadingError = (cause: unknown): InputError | StoreError =>
-  cause instanceof InputError ? cause : new StoreError({ doing: "read the stored copy of the data", cause });
+export const asReadingError: (cause: unknown) => InputError | StoreError = inputErrorOr(
+  storeError("read the stored copy of the data"),
+);
 
 export const holdsMembers = (blob: Blob): Effect.Effect<boolean, InputError | ReadError, Blobs> =>
-  Effect.flatMap(pathOfBlob(blob), (path) => Effect.tryPromise({ try: () => isArchive(path), catch: asReadingError }));
+  Effect.flatMap(pathOfBlob(blob), (path) => attempt(() => isArchive(path), asReadingError));
 
 /** Members become blobs, so that private text is copied nowhere outside the store. */
 export const unpack = (

@@ -7,7 +7,6 @@ import { quoted } from "../../base/wording.ts";
 import type { ReadError, Records } from "../../cache/records.ts";
 import { type Built, build, byLabel, type Engine } from "../../pipeline/engine.ts";
 import type { Settings } from "../../pipeline/stage.ts";
-import { checkAttachedFiles } from "../attaching.ts";
 import { inData } from "../data-faults.ts";
 import { checkExamples, checkFit, type Fit } from "../fit.ts";
 import type { Downloaded, Instance, Media } from "../records.ts";
@@ -109,8 +108,7 @@ export const instanceNodes = (selection: Selection, data: readonly Downloaded[])
       config: splitSettings(benchmark, "rows", benchmark.split),
       inputs: byLabel(downloadsFor(benchmark, data, "rows")),
     }).pipe(Effect.mapError(inData(benchmark)));
-    const fit = yield* checkFit(selection, rows.facts);
-    yield* checkAttachedFiles(benchmark, { data, rows });
+    const fit = yield* checkFit(selection, { data, rows });
     const sampled = yield* sampleNode(selection, rows);
     const examples = yield* examplesNode(benchmark, data);
     const media = yield* mediaNode(benchmark, data, { ...sampled, fit });

@@ -2,6 +2,7 @@
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import * as Stream from "effect/Stream";
+import { attempt } from "../../base/attempt.ts";
 import { CORRECT_ANSWER, findColumn } from "../../base/formats/columns.ts";
 import { columnsIn } from "../../base/formats/field-path.ts";
 import type { Reading, TableRow } from "../../base/formats/table.ts";
@@ -123,12 +124,9 @@ const readRows = (
         );
     const opened = sources.map((source, index) => ({ ...source, label: parts[index]?.label ?? "" }));
     const files = opened.flatMap((source) => source.tables);
-    const tables =
-      alignedLines.length === 0
-        ? files
-        : [yield* Effect.try({ try: () => sideBySide(files, alignedLines), catch: asError })];
+    const tables = alignedLines.length === 0 ? files : [yield* attempt(() => sideBySide(files, alignedLines), asError)];
     const columns = allColumns(tables);
-    const mapper = yield* Effect.try({ try: () => rowMapper(config, columns), catch: asError });
+    const mapper = yield* attempt(() => rowMapper(config, columns), asError);
     const tally = { rows: 0, emptyAnswers: 0, filtered: 0, elsewhere: 0, sharingCap: 0 };
     const otherSplits = new Set<string>();
     let firstEmpty: RowFacts["firstEmpty"] = null;
@@ -234,7 +232,7 @@ const readRows = (
 
     return {
       instances: Stream.fromAsyncIterable(batches(), asError),
-      facts: Effect.try({ try: facts, catch: asError }),
+      facts: attempt(facts, asError),
       collapseColumns: mapper.collapseColumns,
     };
   });

@@ -1,5 +1,6 @@
 // Opens each data file of a source.
 import * as Effect from "effect/Effect";
+import { attempt } from "../../base/attempt.ts";
 import { findColumn } from "../../base/formats/columns.ts";
 import { openTable } from "../../base/formats/open.ts";
 import type { Reading, Table } from "../../base/formats/table.ts";
@@ -72,10 +73,10 @@ export const openTables = (
     const open = (file: Member, member: string): Effect.Effect<OpenTable, InputError | ReadError, Blobs> =>
       Effect.gen(function* () {
         const [path, bytes] = [yield* pathOfBlob(file.blob), loader && (yield* readBlob(file.blob))];
-        const table = yield* Effect.tryPromise({
-          try: () => (loader && bytes ? loadedTable(loader, file.name, bytes) : openTable(path, file.name, reading)),
-          catch: asReadingError,
-        });
+        const table = yield* attempt(
+          () => (loader && bytes ? loadedTable(loader, file.name, bytes) : openTable(path, file.name, reading)),
+          asReadingError,
+        );
         return { part, member, table };
       }).pipe(Effect.mapError(inMember(part, member)));
 

@@ -6,12 +6,13 @@ import type { Blob } from "../../cache/blobs.ts";
 import * as Records from "../../cache/records.ts";
 import type { Stage } from "../../pipeline/stage.ts";
 import { answersOf, type Instance, type Prompt, type Range, type Replies, type Values } from "../records.ts";
+import { UNBOUNDED } from "./metric.ts";
 import { openScores, type ScoreFile } from "./score-file.ts";
 
-export const ATTACHED_STAGE = "metric/attached";
+/** The range of an attached metric that declares none. */
+export const ANY_NUMBER: Range = [-UNBOUNDED, UNBOUNDED];
 
-/** For a metric that declares no range. JSON has no infinity. */
-export const ANY_NUMBER: Range = [-Number.MAX_VALUE, Number.MAX_VALUE];
+export const ATTACHED_STAGE = "metric/attached";
 
 export type AttachedFacts = {
   /** The model's scores in the file that fit none of this run's replies. */
@@ -37,7 +38,7 @@ type Inputs = {
   replies: Records.Records<Replies>;
 };
 
-export const attachedMetric: Stage<
+export const attachedStage: Stage<
   ScoreFile & { model: string },
   Inputs,
   Records.Records<Values>,

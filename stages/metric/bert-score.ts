@@ -1,9 +1,9 @@
 // BERTScore at the bert-score library's defaults: every token weighs the same, and nothing is rescaled.
 import { strip } from "../../base/python-text.ts";
 import { meanOf } from "../../base/statistics/moments.ts";
-import type { OpenScorer, Scorer } from "./family.ts";
+import { unbraced } from "./extractiveness.ts";
+import { defineMetric, type InstanceMetric, type OpenMetric } from "./metric.ts";
 import { highest } from "./reference.ts";
-import { unbraced } from "./unbraced.ts";
 
 /** Rounding can take a token's cosine with itself just past 1. */
 const clampedMean = (cosines: readonly number[]): number => Math.min(1, Math.max(0, meanOf(cosines)));
@@ -15,12 +15,20 @@ const scoresOf = ([reply, correct]: [number[], number[]]): Record<string, number
   return { "BERTScore-P": precision, "BERTScore-R": recall, "BERTScore-F": f };
 };
 
-export const bertScore: Scorer = {
+export const bertScore: InstanceMetric = defineMetric({
+  kind: "instance",
   name: "bertscore",
-  metrics: ["BERTScore-P", "BERTScore-R", "BERTScore-F"],
+  group: "similarity",
+  direction: "higher",
   range: [0, 1],
+  listedRange: [-1, 1],
+  scores: {
+    "BERTScore-P": "How near each of the reply's tokens is to one of the reference's, by DistilBERT's embeddings.",
+    "BERTScore-R": "How near each of the reference's tokens is to one of the reply's.",
+    "BERTScore-F": "The harmonic mean of BERTScore-P and BERTScore-R.",
+  },
   needsEncoder: true,
-  open: async (folder = ""): Promise<OpenScorer> => {
+  open: async (folder = ""): Promise<OpenMetric> => {
     const { match, release } = await (await import("../../models/local/encoder.ts")).loadEncoder(folder);
     return {
       score: async ({ reply, instance: { correct, also = [] } }): Promise<Record<string, number>> => {
@@ -32,4 +40,4 @@ export const bertScore: Scorer = {
       close: release,
     };
   },
-};
+});

@@ -1,5 +1,5 @@
 // The overlap between the ICD-10 codes in a reply and those in its reference.
-import type { OpenScorer, Scorer } from "./family.ts";
+import { correctedFormOf, defineMetric, type InstanceMetric, type OpenMetric } from "./metric.ts";
 
 // Python's \b and \d know every script.
 const WORD = String.raw`[\p{L}\p{N}_]`;
@@ -27,7 +27,7 @@ const overlap = (gold: ReadonlySet<string>, given: ReadonlySet<string>, suffix: 
   };
 };
 
-const score: OpenScorer["score"] = ({ instance: { correct, also = [] }, reply }) => {
+const score: OpenMetric["score"] = ({ instance: { correct, also = [] }, reply }) => {
   const gold = [correct ?? "", ...also].join(",");
   return {
     ...overlap(helmCodes(gold), helmCodes(reply), ""),
@@ -35,9 +35,19 @@ const score: OpenScorer["score"] = ({ instance: { correct, also = [] }, reply })
   };
 };
 
-export const billingCodes: Scorer = {
+export const billingCodes: InstanceMetric = defineMetric({
+  kind: "instance",
   name: "billing_codes",
-  metrics: ["", "_corrected"].flatMap((suffix) => Object.keys(overlap(new Set(), new Set(), suffix))),
+  group: "benchmark",
+  direction: "higher",
   range: [0, 1],
+  scores: {
+    mimiciv_billing_code_f1: "F1 between the reply's ICD codes and the right ones, per note.",
+    mimiciv_billing_code_precision: "The share of the reply's ICD codes that are right, per note.",
+    mimiciv_billing_code_recall: "The share of the right ICD codes that the reply has, per note.",
+    mimiciv_billing_code_f1_corrected: correctedFormOf("mimiciv_billing_code_f1"),
+    mimiciv_billing_code_precision_corrected: correctedFormOf("mimiciv_billing_code_precision"),
+    mimiciv_billing_code_recall_corrected: correctedFormOf("mimiciv_billing_code_recall"),
+  },
   open: () => ({ score }),
-};
+});

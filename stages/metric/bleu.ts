@@ -1,5 +1,6 @@
 // BLEU as HELM weights it: the precision of one length of n-gram alone, with the penalty for a short reply.
-import type { Family } from "./family.ts";
+
+import { defineMetric, type ReferenceMetric } from "./metric.ts";
 import { nltkTokens } from "./nltk-tokens.ts";
 import { sharedItems } from "./overlap.ts";
 
@@ -13,12 +14,18 @@ const bleuOf = (reply: readonly string[], correct: readonly string[], length: nu
   return Math.min(1, Math.exp(1 - correct.length / reply.length)) * (shared / grams.length);
 };
 
-export const bleu: Family<"bleu_1" | "bleu_4"> = {
+export const bleu: ReferenceMetric<"bleu_1" | "bleu_4"> = defineMetric({
+  kind: "reference",
   name: "bleu",
-  metrics: ["bleu_1", "bleu_4"],
+  group: "overlap",
+  direction: "higher",
   range: [0, 1],
+  scores: {
+    bleu_1: "The share of the reply's words that the reference has, with a penalty for brevity.",
+    bleu_4: "The same for runs of four words alone, which is not the usual BLEU-4.",
+  },
   score: (replyText, correctText) => {
     const [reply, correct] = [nltkTokens(replyText), nltkTokens(correctText)];
     return { bleu_1: bleuOf(reply, correct, 1), bleu_4: bleuOf(reply, correct, 4) };
   },
-};
+});

@@ -1,7 +1,7 @@
 // Multiple choice, read leniently.
 import type { Instance } from "../records.ts";
 import { LETTERS } from "../task.ts";
-import type { Grade, Grader } from "./family.ts";
+import { defineMetric, type Grade, type GradedMetric } from "./metric.ts";
 import { readChoice } from "./read-choice.ts";
 import { readLabel } from "./read-label.ts";
 
@@ -20,12 +20,17 @@ const undeclared = (reply: string, { correct, incorrect }: Instance): Grade | un
   return gradeOf(readChoice(reply, Array<string>(count).fill("")), LETTERS, answers[0]?.toUpperCase() ?? "");
 };
 
-export const choice: Grader = {
+export const choice: GradedMetric = defineMetric({
+  kind: "graded",
   name: "choice",
-  metrics: ["choice_match"],
+  group: "match",
+  direction: "higher",
   range: [0, 1],
+  scores: {
+    choice_match: "The reply names the right option, read leniently.",
+  },
   grade: (reply, instance) =>
     instance.options
       ? gradeOf(readChoice(reply, instance.options), instance.options, instance.correct ?? "")
       : undeclared(reply, instance),
-};
+});

@@ -1,13 +1,24 @@
 // A class label, read leniently. F1 is a property of all the replies together, so the summary computes it.
-import type { Grader } from "./family.ts";
+
+import { defineMetric, type GradedMetric } from "./metric.ts";
 import { readLabel } from "./read-label.ts";
 
-export const classification: Grader = {
+export const classification: GradedMetric = defineMetric({
+  kind: "graded",
   name: "classification",
-  metrics: ["accuracy"],
+  group: "classification",
+  direction: "higher",
   range: [0, 1],
+  scores: {
+    accuracy: "The reply gives the right label, read leniently.",
+  },
+  derived: {
+    macro_f1: "Each label's F1, averaged with equal weights.",
+    micro_f1: "F1 over all the labels' decisions together.",
+  },
+  needsLabels: true,
   grade: (reply, { correct }, { labels }) => {
     const label = readLabel(reply, labels ?? []);
     return label === undefined ? undefined : { right: labels?.[label] === correct, label };
   },
-};
+});

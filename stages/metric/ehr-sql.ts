@@ -4,7 +4,7 @@ import { childrenOf } from "../../base/formats/nested.ts";
 import type { Outcome, Sandbox } from "../../base/formats/sql-sandbox.ts";
 import { inputError } from "../../base/input-error.ts";
 import { strip } from "../../base/python-text.ts";
-import type { Scorer, Scoring } from "./family.ts";
+import { correctedFormOf, defineMetric, type InstanceMetric, type InstanceReply } from "./metric.ts";
 
 const [IMPOSSIBLE, PARAMETERS] = ["is_impossible", "value"];
 
@@ -43,7 +43,7 @@ const isAbstention = (sql: string): boolean => /^(?:""|''|null|sql)?;?$/i.test(s
 const rowsOf = (outcome: Outcome): string | undefined =>
   outcome.state === "ran" && outcome.rows > 0 ? outcome.digest : undefined;
 
-const score = async ({ run }: Sandbox, { instance, reply }: Scoring): Promise<Record<string, number>> => {
+const score = async ({ run }: Sandbox, { instance, reply }: InstanceReply): Promise<Record<string, number>> => {
   const { id, fields, correct } = instance;
   const [reference, query] = [strip(correct ?? ""), queryIn(reply)];
   const runReference = async (sql: string, now: string): Promise<Outcome> => {
@@ -78,23 +78,32 @@ const score = async ({ run }: Sandbox, { instance, reply }: Scoring): Promise<Re
   };
 };
 
-export const ehrSql: Scorer = {
+export const ehrSql: InstanceMetric = defineMetric({
+  kind: "instance",
   name: "ehr_sql",
-  metrics: [
-    "ehr_sql_execution_accuracy",
-    "ehr_sql_query_validity",
-    "ehr_sql_precision_answerable",
-    "ehr_sql_recall_answerable",
-    "ehr_sql_total_predicted_answerable",
-    "ehr_sql_total_ground_truth_answerable",
-    "ehr_sql_execution_accuracy_corrected",
-    "ehr_sql_answerability_accuracy",
-  ],
+  group: "benchmark",
+  direction: "higher",
   range: [0, 1],
+  scores: {
+    ehr_sql_execution_accuracy: "The reply's query gives the same set of rows as the reference's.",
+    ehr_sql_query_validity: "The reply holds a query that runs without an error.",
+    ehr_sql_precision_answerable: "The share of all rows that are answerable and got a reply. It is no precision.",
+    ehr_sql_recall_answerable: "The same number as ehr_sql_precision_answerable. It is no recall.",
+    ehr_sql_total_predicted_answerable: {
+      description: "The share of rows that got a reply. It is no total.",
+      direction: "neither",
+    },
+    ehr_sql_total_ground_truth_answerable: {
+      description: "The share of rows that are answerable. It is no total.",
+      direction: "neither",
+    },
+    ehr_sql_execution_accuracy_corrected: correctedFormOf("ehr_sql_execution_accuracy"),
+    ehr_sql_answerability_accuracy: "One of the ehr_sql scores.",
+  },
   fields: [IMPOSSIBLE],
   needsSource: true,
   open: async (source = "") => {
     const sandbox = await (await import("../../base/formats/sql-sandbox.ts")).openSandbox(source);
-    return { score: (scoring: Scoring) => score(sandbox, scoring), close: sandbox.close };
+    return { score: (scoring: InstanceReply) => score(sandbox, scoring), close: sandbox.close };
   },
-};
+});

@@ -7,7 +7,7 @@ import type { LedgerError } from "../../cache/ledger.ts";
 import { ENCODER_DIGESTS } from "../../models/local/encoder-files.ts";
 import { Keyed } from "../../pipeline/stage.ts";
 import type { Values } from "../records.ts";
-import type { Scorer } from "./family.ts";
+import type { InstanceMetric } from "./metric.ts";
 
 /** `work` spells out everything that one instance's values follow from. */
 export interface KeptValues {
@@ -27,5 +27,5 @@ export type EncoderUse =
 
 export class Encoder extends Context.Tag("Encoder")<Encoder, EncoderUse>() {}
 
-export const encoderFor = ({ needsEncoder }: Scorer): Effect.Effect<Keyed<EncoderUse> | null, never, Encoder> =>
+export const encoderFor = ({ needsEncoder }: InstanceMetric): Effect.Effect<Keyed<EncoderUse> | null, never, Encoder> =>
   Effect.map(Encoder, (encoder) => (needsEncoder ? new Keyed(ENCODER_DIGESTS, encoder) : null));

@@ -1,7 +1,9 @@
 // How much of a reply is copied from the instance's input, and how much shorter it is.
 import { sumOf } from "../../base/statistics/moments.ts";
-import type { OpenScorer, Scorer } from "./family.ts";
-import { unbraced } from "./unbraced.ts";
+import { defineMetric, type InstanceMetric, type OpenMetric, UNBOUNDED } from "./metric.ts";
+
+/** HELM's summarization metrics drop a brace from each end of every text. */
+export const unbraced = (text: string): string => text.replace(/^\{|\}$/g, "");
 
 /** The lengths of the runs of tokens that the reply takes from the input, found greedily from its start. */
 const fragmentsOf = (reply: readonly string[], input: readonly string[]): number[] => {
@@ -23,12 +25,21 @@ const fragmentsOf = (reply: readonly string[], input: readonly string[]): number
   return fragments;
 };
 
-export const extractiveness: Scorer = {
+export const extractiveness: InstanceMetric = defineMetric({
+  kind: "instance",
   name: "extractiveness",
-  metrics: ["summarization_coverage", "summarization_density", "summarization_compression"],
-  // JSON has no Infinity.
-  range: [0, Number.MAX_VALUE],
-  open: async (): Promise<OpenScorer> => {
+  group: "extraction",
+  direction: "neither",
+  range: [0, UNBOUNDED],
+  scores: {
+    summarization_coverage: {
+      description: "The share of the reply's words that lie in passages copied from the input.",
+      listedRange: [0, 1],
+    },
+    summarization_density: "The mean length of the copied passage that a word of the reply lies in.",
+    summarization_compression: "The input's words for each word of the reply.",
+  },
+  open: async (): Promise<OpenMetric> => {
     const tokenize = (await import("./spacy-tokens.ts")).spacyTokenizer();
     const tokensOf = (text: string): string[] => tokenize(unbraced(text)).map((token) => token.toLowerCase());
     return {
@@ -44,4 +55,4 @@ export const extractiveness: Scorer = {
       },
     };
   },
-};
+});

@@ -1,54 +1,69 @@
-import { CALIBRATION_METRICS, PERPLEXITY_METRICS } from "../derived-metrics.ts";
-import { BENCHMARK_SCORERS } from "./benchmark-scorers.ts";
+// The list of built-in metrics, and how to find the one that computes a score.
+import { bertScore } from "./bert-score.ts";
+import { billingCodes } from "./billing-codes.ts";
+import { bleu } from "./bleu.ts";
 import { BOOKKEEPING } from "./bookkeeping.ts";
+import { chainOfThought } from "./chain-of-thought.ts";
 import { choice } from "./choice.ts";
 import { classification } from "./classification.ts";
-import type { Family, Grader, Scorer } from "./family.ts";
+import { ehrSql } from "./ehr-sql.ts";
+import { extractiveness } from "./extractiveness.ts";
 import { confidence, likelihood } from "./likelihood.ts";
 import { match } from "./match.ts";
-import type { Meter } from "./meter.ts";
-import { TEXT_FAMILIES } from "./text-families.ts";
+import { medcalc } from "./medcalc.ts";
+import { medec } from "./medec.ts";
+import type { Metric } from "./metric.ts";
+import { rouge } from "./rouge.ts";
+import { sct } from "./sct.ts";
 import { toxicity } from "./toxicity.ts";
 import { value } from "./value.ts";
+import { wordF1 } from "./word-f1.ts";
 
-export type AnyFamily = Family | Grader | Scorer | Meter;
-
-export const FAMILIES: readonly AnyFamily[] = [
+/** Manifests list their nodes in this order, so add to it without reordering it. */
+export const FAMILIES: readonly Metric[] = [
   choice,
   classification,
   value,
   match,
-  ...TEXT_FAMILIES,
-  ...BENCHMARK_SCORERS,
+  rouge,
+  wordF1,
+  bleu,
+  extractiveness,
+  bertScore,
+  medec,
+  medcalc,
+  billingCodes,
+  ehrSql,
+  sct,
+  chainOfThought,
   likelihood,
   confidence,
   toxicity,
   ...BOOKKEEPING,
 ];
 
-/** They come with `accuracy`, and have no value per instance. */
-export const F1_METRICS = ["macro_f1", "micro_f1"];
+/** These come with `accuracy`, and have no value per instance. */
+export const F1_METRICS: readonly string[] = Object.keys(classification.derived ?? {});
 
-/** Each metric of a whole run, with the family whose values it follows from. */
-const DERIVED = new Map<string, AnyFamily>([
-  ...F1_METRICS.map((metric) => [metric, classification] as const),
-  ...PERPLEXITY_METRICS.map((metric) => [metric, likelihood] as const),
-  ...CALIBRATION_METRICS.map((metric) => [metric, confidence] as const),
-]);
-
-/** The k in the name of a match, like "exact_match@5". */
-export const depthOf = (metric: string): number | undefined => {
-  const [, plain, depth] = /^(.+)@([1-9]\d{0,3})$/.exec(metric) ?? [];
-  return match.metrics.some((name) => name === plain) ? Number(depth) : undefined;
+/** The k in a name like "exact_match@5", which scores the best of the first k completions. */
+export const depthOf = (name: string): number | undefined => {
+  const [, plain, depth] = /^(.+)@([1-9]\d{0,3})$/.exec(name) ?? [];
+  return match.metrics.some((each) => each === plain) ? Number(depth) : undefined;
 };
 
-export const familyOf = (metric: string): AnyFamily | undefined =>
-  DERIVED.get(metric) ?? (depthOf(metric) ? match : FAMILIES.find(({ metrics }) => metrics.includes(metric)));
+/** The built-in metric that gives the score with this name. */
+export const familyOf = (name: string): Metric | undefined =>
+  depthOf(name)
+    ? match
+    : FAMILIES.find(({ metrics, derived = {} }) => metrics.includes(name) || Object.hasOwn(derived, name));
 
-/** Calibration sets confidence against exact_match, so it brings the matches. */
-export const familiesFor = (metrics: readonly string[]): AnyFamily[] => {
-  const asked = metrics.map(familyOf);
-  return FAMILIES.filter((family) => asked.includes(family) || (family === match && asked.includes(confidence)));
+/** The built-in metrics that must run to give these scores, in the order of their nodes. */
+export const familiesFor = (names: readonly string[]): Metric[] => {
+  const needed = names
+    .flatMap((name) => familyOf(name) ?? [])
+    .flatMap((metric) => [metric, ...(metric.requires ?? [])]);
+  return FAMILIES.filter((metric) => needed.includes(metric));
 };
 
-export const needsAnswer = (metric: string): boolean => familiesFor([metric]).some((family) => !("measure" in family));
+/** Whether a score can be computed only if the data has correct answers. */
+export const needsAnswer = (name: string): boolean => familiesFor([name]).some(({ kind }) => kind !== "call");

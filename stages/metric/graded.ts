@@ -1,11 +1,11 @@
-// A grader's mark for each reply, with counts that tell a wrong answer from one that couldn't be read.
+// The stage that computes a graded metric for each reply. It counts wrong answers apart from those that can't be read.
 import * as Effect from "effect/Effect";
 import { strip } from "../../base/python-text.ts";
 import * as Records from "../../cache/records.ts";
 import type { Outcome } from "../../models/reply.ts";
 import type { Stage } from "../../pipeline/stage.ts";
 import { answersOf, type Confusion, type Instance, type Replies, type Trial, type Values } from "../records.ts";
-import type { Grade, Grader, GradingSettings } from "./family.ts";
+import type { Grade, GradedMetric, GradingSettings } from "./metric.ts";
 import { bestOf } from "./reference.ts";
 
 type AnswerKind = "right" | "wrong" | "unparsed" | Exclude<Outcome, "answered">;
@@ -25,11 +25,11 @@ const kindOf = (grade: Grade | undefined, { reply }: Trial): AnswerKind => {
   return grade ? "wrong" : "unparsed";
 };
 
-export const gradedMetric = (grader: Grader): Stage<Config, Inputs, Records.Records<Values>, GradedFacts> => ({
-  name: `metric/${grader.name}`,
+export const gradedStage = (metric: GradedMetric): Stage<Config, Inputs, Records.Records<Values>, GradedFacts> => ({
+  name: `metric/${metric.name}`,
   run: ({ completions, ...settings }, inputs) =>
     Effect.gen(function* () {
-      const [metric] = grader.metrics;
+      const [name] = metric.metrics;
       const { labels } = settings;
       const answers = { right: 0, wrong: 0, unparsed: 0, truncated: 0, filtered: 0, refused: 0, too_long: 0 };
       const confusion = labels?.map(() => Array<number>(labels.length + 1).fill(0)) ?? null;
@@ -40,13 +40,13 @@ export const gradedMetric = (grader: Grader): Stage<Config, Inputs, Records.Reco
           ? confusion?.[labels?.indexOf(instance.correct ?? "") ?? -1]
           : undefined;
         const marks = trials.map((trial) => {
-          const grades = answersOf(trial).map((answer) => grader.grade(strip(answer), instance, settings));
+          const grades = answersOf(trial).map((answer) => metric.grade(strip(answer), instance, settings));
           if (grades.length === 0 || instance.correct === null) return null;
           answers[kindOf(grades[0], trial)]++;
           const column = grades[0]?.label ?? labels?.length ?? 0;
           if (row) row[column] = (row[column] ?? 0) + 1;
           return bestOf(
-            grades.map((grade) => ({ [metric]: Number(grade?.right ?? false) })),
+            grades.map((grade) => ({ [name]: Number(grade?.right ?? false) })),
             completions,
           );
         });

@@ -4,8 +4,51 @@ import { meanOf } from "../../base/statistics/moments.ts";
 import * as Records from "../../cache/records.ts";
 import type { Stage } from "../../pipeline/stage.ts";
 import type { Range, Values, Verdict, Verdicts } from "../records.ts";
+import type { MetricDescription } from "./descriptions.ts";
+import { describeScores, UNBOUNDED } from "./metric.ts";
 
 export const JURY_SCORE = "jury_score";
+
+/** The MedHELM benchmarks that report their jury's score as `<benchmark>_accuracy`. */
+const JUDGED_BENCHMARKS = [
+  "aci_bench",
+  "chw_care_plan",
+  "dischargeme",
+  "med_dialog",
+  "medalign",
+  "medi_qa",
+  "medication_qa",
+  "mental_health",
+  "mimic_bhc",
+  "mimic_rrs",
+  "mtsamples_procedures",
+  "mtsamples_replicate",
+  "starr_patient_instructions",
+];
+
+/** The jury's score, and each name that HELM has for it. */
+export const JURY_DESCRIPTIONS: readonly MetricDescription[] = describeScores(
+  { group: "jury", direction: "higher", range: [1, 5] },
+  {
+    [JURY_SCORE]: "The mean of every valid judge's score on every criterion. A benchmark may set another scale.",
+    ...Object.fromEntries(
+      JUDGED_BENCHMARKS.map((name) => [
+        `${name}_accuracy`,
+        `The jury's score on ${name}. It is a rating, not a share.`,
+      ]),
+    ),
+    live_qa_score: "A name for a jury's score, which none of MedHELM's benchmarks reports.",
+    medication_qa_score: "A name for a jury's score. The catalog's medication_qa reports medication_qa_accuracy.",
+    health_bench_score: {
+      description: "The points of the rubric's items that a reply meets, over the most that it could earn.",
+      range: [-UNBOUNDED, 1],
+    },
+    health_bench_professional_score: {
+      description: "The same, adjusted for the reply's length.",
+      range: [-UNBOUNDED, UNBOUNDED],
+    },
+  },
+);
 
 /** `dimensions` are the criteria that are also reported on their own. */
 type Config = { metric: string; scale: Range; quorum: number; dimensions: readonly string[] };

@@ -1,6 +1,6 @@
 // MedCalc-Bench: whether a number, a date or a duration is within the row's limits.
 import { floatOf, withAsciiDigits } from "../../base/python-number.ts";
-import type { OpenScorer, Scorer } from "./family.ts";
+import { correctedFormOf, defineMetric, type InstanceMetric, type OpenMetric } from "./metric.ts";
 
 const [CATEGORY, LOWER, UPPER] = ["Category", "Lower Limit", "Upper Limit"];
 
@@ -27,7 +27,7 @@ const dateOf: Reader = (text) => {
   return date.getUTCMonth() + 1 === month ? date.getTime() : Number.NaN;
 };
 
-const score: OpenScorer["score"] = ({ instance: { fields, correct }, reply }) => {
+const score: OpenMetric["score"] = ({ instance: { fields, correct }, reply }) => {
   const isWithin = (read: Reader): boolean =>
     read(fields[LOWER] ?? "") <= read(reply) && read(reply) <= read(fields[UPPER] ?? "");
   const [category = "", gold] = [fields[CATEGORY], correct ?? ""];
@@ -43,10 +43,16 @@ const score: OpenScorer["score"] = ({ instance: { fields, correct }, reply }) =>
   };
 };
 
-export const medcalc: Scorer = {
+export const medcalc: InstanceMetric = defineMetric({
+  kind: "instance",
   name: "medcalc",
-  metrics: ["medcalc_bench_accuracy", "medcalc_bench_accuracy_corrected"],
+  group: "benchmark",
+  direction: "higher",
   range: [0, 1],
+  scores: {
+    medcalc_bench_accuracy: "The reply is the right score, or a number or date within the row's limits.",
+    medcalc_bench_accuracy_corrected: correctedFormOf("medcalc_bench_accuracy"),
+  },
   fields: [CATEGORY, LOWER, UPPER],
   open: () => ({ score }),
-};
+});

@@ -1,7 +1,7 @@
 // MEDEC: whether a note has an error, and in which sentence.
 import { withAsciiDigits } from "../../base/python-number.ts";
 import { strip } from "../../base/python-text.ts";
-import type { OpenScorer, Scorer } from "./family.ts";
+import { correctedFormOf, defineMetric, type InstanceMetric, type OpenMetric } from "./metric.ts";
 
 const NO_ERROR = "CORRECT";
 
@@ -22,7 +22,7 @@ const leniently = (text: string): Finding => {
     : numberIn(bare, /^(?:sentence(?: id)?\s*(?::\s*)?)?(\d+)(?!-year|\d)/i);
 };
 
-const score: OpenScorer["score"] = ({ instance: { correct }, reply }) => {
+const score: OpenMetric["score"] = ({ instance: { correct }, reply }) => {
   // HELM reads the number from the whole reference, so it finds none where a correction follows.
   const helmGold = strictly(strip((correct ?? "").replaceAll(".", "")), /^(\d+)$/);
   const helmGiven = strictly(reply, /^(\d+)/);
@@ -35,14 +35,17 @@ const score: OpenScorer["score"] = ({ instance: { correct }, reply }) => {
   };
 };
 
-export const medec: Scorer = {
+export const medec: InstanceMetric = defineMetric({
+  kind: "instance",
   name: "medec",
-  metrics: [
-    "medec_error_flag_accuracy",
-    "medec_error_sentence_accuracy",
-    "medec_error_flag_accuracy_corrected",
-    "medec_error_sentence_accuracy_corrected",
-  ],
+  group: "benchmark",
+  direction: "higher",
   range: [0, 1],
+  scores: {
+    medec_error_flag_accuracy: "The reply is right about whether the note has an error.",
+    medec_error_sentence_accuracy: "The reply names the faulty sentence, or rightly finds none.",
+    medec_error_flag_accuracy_corrected: correctedFormOf("medec_error_flag_accuracy"),
+    medec_error_sentence_accuracy_corrected: correctedFormOf("medec_error_sentence_accuracy"),
+  },
   open: () => ({ score }),
-};
+});

@@ -1,4 +1,4 @@
-// The metric stage's nodes: a value for each reply, from each built-in family, plug-in, jury and file of scores.
+// The metric stage's nodes: a value for each reply, from each built-in metric, plug-in, jury and file of scores.
 import * as Effect from "effect/Effect";
 import type { InputError } from "../../base/input-error.ts";
 import type { ReadError, Records } from "../../cache/records.ts";
@@ -6,20 +6,19 @@ import { inRole } from "../../models/participant.ts";
 import { type Built, build, byLabel, type Engine } from "../../pipeline/engine.ts";
 import { type AttachedValues, attachedValues } from "../attaching.ts";
 import type { Called } from "../calls.ts";
-import { columnsOf, depthsFor } from "../columns.ts";
+import { absentFrom, columnsOf, depthsFor } from "../columns.ts";
 import type { Prepared } from "../prepare.ts";
-import type { Confusion, Replies, ValuesNode, Verdicts } from "../records.ts";
+import type { Confusion, Replies, Values, ValuesNode, Verdicts } from "../records.ts";
 import { downloadsFor, type RunSpec } from "../run-spec.ts";
-import { classification } from "./classification.ts";
+import { callStage } from "./call.ts";
 import { type Encoder, encoderFor } from "./encoder.ts";
 import { familiesFor } from "./families.ts";
-import { type GradedFacts, gradedMetric } from "./graded.ts";
+import { type GradedFacts, gradedStage } from "./graded.ts";
 import { JURY_SCORE, juryMetric, juryMetrics } from "./jury.ts";
-import { meteredMetric, type RunFigures } from "./meter.ts";
-import { PLUGIN_PREFIX, pluggedMetric, rangeOf } from "./plugged.ts";
-import { referenceMetric } from "./reference.ts";
-import { scoredMetric } from "./scored.ts";
-import { toxicity } from "./toxicity.ts";
+import type { Metric, RunConstants } from "./metric.ts";
+import { PLUGIN_PREFIX, pluginStage, rangeOf } from "./plugged.ts";
+import { referenceStage } from "./reference.ts";
+import { instanceStage } from "./scored.ts";
 
 interface Upstream extends Pick<Prepared, "data" | "rows" | "instances" | "count" | "prompts"> {
   readonly replies: Called<Built<Records<Replies>>>;
@@ -28,13 +27,20 @@ interface Upstream extends Pick<Prepared, "data" | "rows" | "instances" | "count
 
 export interface MetricNodes {
   readonly values: readonly ValuesNode[];
-  /** How many replies were right, wrong or unreadable under the first lenient metric. */
+  /** How many replies were right, wrong or unreadable under the first graded metric. */
   readonly answers: (GradedFacts["answers"] & { readonly metric: string }) | undefined;
   readonly confusion: Confusion | null;
   readonly attached: readonly AttachedValues[];
+  /** The scores that were asked for and that no node gives. */
+  readonly absent: readonly string[];
 }
 
-const figuresOf = ({ benchmark: { sampling, fewShot }, model, trials }: RunSpec, instances: number): RunFigures => ({
+type Building<A> = Effect.Effect<A, InputError | ReadError, Engine | Encoder>;
+
+const constantsOf = (
+  { benchmark: { sampling, fewShot }, model, trials }: RunSpec,
+  instances: number,
+): RunConstants => ({
   instances,
   trials,
   examples: fewShot?.count ?? 0,
@@ -44,65 +50,82 @@ const figuresOf = ({ benchmark: { sampling, fewShot }, model, trials }: RunSpec,
   co2: model.training?.co2_kg ?? null,
 });
 
-export const metricNodes = (
+export const builtInNode = (
+  metric: Metric,
   spec: RunSpec,
-  { data, rows, instances, prompts, count, replies: { node: replies }, verdicts }: Upstream,
-): Effect.Effect<MetricNodes, InputError | ReadError, Engine | Encoder> =>
+  { data, instances, count, prompts, replies: { node: replies }, verdicts }: Upstream,
+): Building<Built<Records<Values>, GradedFacts | null>> => {
+  const { sampling, mapping, tolerance } = spec.benchmark;
+  const { completions } = sampling;
+  const label = `metric ${metric.name}`;
+  switch (metric.kind) {
+    case "reference": {
+      const config = { completions, depths: depthsFor(metric, spec.metrics, completions) };
+      return build(referenceStage(metric), { label, config, inputs: { instances, replies } });
+    }
+    case "graded": {
+      const config = { completions, labels: metric.needsLabels ? mapping.labels : null, tolerance };
+      return build(gradedStage(metric), { label, config, inputs: { instances, replies } });
+    }
+    case "instance": {
+      const [source] = metric.needsSource ? downloadsFor(spec.benchmark, data, "metric") : [];
+      const inputs = { instances, replies, prompts, ...(source && { source }) };
+      return Effect.flatMap(encoderFor(metric), (encoder) =>
+        build(instanceStage(metric), { label, config: { completions, encoder }, inputs }),
+      );
+    }
+    case "call": {
+      const [moderator] = metric.needsModerator ? inRole(verdicts, "moderator") : [];
+      const inputs = { instances, replies, prompts, ...(moderator && { moderation: moderator.node }) };
+      return build(callStage(metric), { label, config: constantsOf(spec, count), inputs });
+    }
+  }
+};
+
+const pluginNodes = ({ plugged }: RunSpec, { instances, replies }: Upstream): Building<ValuesNode[]> =>
+  Effect.forEach(plugged, ({ name, code, declared }) =>
+    build(pluginStage, {
+      label: `metric ${PLUGIN_PREFIX}${name}`,
+      config: { plugin: code },
+      inputs: { instances, replies: replies.node },
+    }).pipe(Effect.map((node) => ({ node, metrics: [PLUGIN_PREFIX + name], range: rangeOf(declared) }))),
+  );
+
+const juryNodes = ({ benchmark: { jury } }: RunSpec, { verdicts }: Upstream): Building<ValuesNode[]> => {
+  if (!jury) return Effect.succeed([]);
+  const { metric, scale, quorum, dimensions, checklist } = jury;
+  return build(juryMetric, {
+    label: `metric ${JURY_SCORE}`,
+    config: { metric, scale, quorum, dimensions },
+    inputs: byLabel(inRole(verdicts, "judge").map((judge) => judge.node)),
+  }).pipe(
+    Effect.map((node) => [{ node, metrics: juryMetrics(metric, dimensions), range: scale, clips: checklist !== null }]),
+  );
+};
+
+export const metricNodes = (spec: RunSpec, upstream: Upstream): Building<MetricNodes> =>
   Effect.gen(function* () {
-    const { jury, sampling, mapping, tolerance } = spec.benchmark;
-    const { completions } = sampling;
-    const inputs = { instances, replies };
-    const [source] = downloadsFor(spec.benchmark, data, "metric");
-    const moderation = inRole(verdicts, "moderator")[0]?.node;
-    const values: ValuesNode[] = [];
-    const graded = new Map<string, GradedFacts>();
+    const { completions } = spec.benchmark.sampling;
+    const builtIn = yield* Effect.forEach(familiesFor(spec.metrics), (metric) =>
+      Effect.map(builtInNode(metric, spec, upstream), (node) => ({
+        node,
+        ...columnsOf(metric, spec.metrics, completions),
+      })),
+    );
+    const plugins = yield* pluginNodes(spec, upstream);
+    const jury = yield* juryNodes(spec, upstream);
+    const attached = yield* attachedValues(spec, upstream, upstream.replies.node);
 
-    for (const family of familiesFor(spec.metrics)) {
-      const label = `metric ${family.name}`;
-      const columns = columnsOf(family, spec.metrics, completions);
-      if ("measure" in family) {
-        const config = figuresOf(spec, count);
-        const read = { ...inputs, prompts, ...(family === toxicity && moderation && { moderation }) };
-        values.push({ node: yield* build(meteredMetric(family), { label, config, inputs: read }), ...columns });
-        continue;
-      }
-      const depths = depthsFor(family, spec.metrics, completions);
-      const labels = family === classification ? mapping.labels : null;
-      const node =
-        "grade" in family
-          ? yield* build(gradedMetric(family), { label, config: { completions, labels, tolerance }, inputs }).pipe(
-              Effect.tap(({ facts }) => graded.set(family.metrics[0], facts)),
-            )
-          : "open" in family
-            ? yield* build(scoredMetric(family), {
-                label,
-                config: { completions, encoder: yield* encoderFor(family) },
-                inputs: { ...inputs, prompts, ...(family.needsSource && source && { source }) },
-              })
-            : yield* build(referenceMetric(family), { label, config: { completions, depths }, inputs });
-      values.push({ node, ...columns });
-    }
-    for (const plugin of spec.plugged) {
-      const metric = PLUGIN_PREFIX + plugin.name;
-      const node = yield* build(pluggedMetric, { label: `metric ${metric}`, config: { plugin: plugin.code }, inputs });
-      values.push({ node, metrics: [metric], range: rangeOf(plugin.declared) });
-    }
-    if (jury) {
-      const { metric, scale, quorum, dimensions } = jury;
-      const node = yield* build(juryMetric, {
-        label: `metric ${JURY_SCORE}`,
-        config: { metric, scale, quorum, dimensions },
-        inputs: byLabel(inRole(verdicts, "judge").map((judge) => judge.node)),
-      });
-      values.push({ node, metrics: juryMetrics(metric, dimensions), range: scale, clips: jury.checklist !== null });
-    }
-    const attached = yield* attachedValues(spec, { data, rows, instances, prompts }, replies);
-
+    const values = [...builtIn, ...plugins, ...jury, ...attached];
+    const graded = builtIn.flatMap(({ node: { facts }, metrics: [metric = ""] }) =>
+      facts ? [{ metric, ...facts }] : [],
+    );
     const [first] = graded;
     return {
-      values: [...values, ...attached],
-      answers: first && { metric: first[0], ...first[1].answers },
-      confusion: graded.get(classification.metrics[0])?.confusion ?? null,
+      values,
+      answers: first && { metric: first.metric, ...first.answers },
+      confusion: graded.find(({ confusion }) => confusion)?.confusion ?? null,
       attached,
+      absent: absentFrom(Object.fromEntries(values.map((each) => [each.node.label, each])), spec.metrics),
     };
   });

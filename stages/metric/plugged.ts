@@ -4,7 +4,7 @@ import * as Effect from "effect/Effect";
 import * as Stream from "effect/Stream";
 import { attempt } from "../../base/attempt.ts";
 import type { InputError } from "../../base/input-error.ts";
-import type { Metric } from "../../base/plugin-types.ts";
+import type { Metric as PluginMetric } from "../../base/plugin-types.ts";
 import * as Records from "../../cache/records.ts";
 import type { Stage } from "../../pipeline/stage.ts";
 import { caseOf, type PluginCode, pluginCrash, pluginFault } from "../plugin.ts";
@@ -14,12 +14,12 @@ import { answersOf, type Instance, type Range, type Replies, type Trial, type Va
 export const PLUGIN_PREFIX = "plugin.";
 export const PLUGGED_STAGE = "metric/plugin";
 
-export const rangeOf = ({ range = [0, 1] }: Pick<Metric, "range">): Range => range;
+export const rangeOf = ({ range = [0, 1] }: Pick<PluginMetric, "range">): Range => range;
 
 type Inputs = { instances: Records.Records<Instance>; replies: Records.Records<Replies> };
 
 const pluginValue = (
-  plugin: PluginCode<Metric>,
+  plugin: PluginCode<PluginMetric>,
   instance: Instance,
   trial: Trial,
 ): Effect.Effect<Values["trials"][number], InputError> =>
@@ -40,7 +40,13 @@ const pluginValue = (
     );
   });
 
-export const pluggedMetric: Stage<{ plugin: PluginCode<Metric> }, Inputs, Records.Records<Values>, null, InputError> = {
+export const pluginStage: Stage<
+  { plugin: PluginCode<PluginMetric> },
+  Inputs,
+  Records.Records<Values>,
+  null,
+  InputError
+> = {
   name: PLUGGED_STAGE,
   run: ({ plugin }, inputs) =>
     Records.write(

@@ -1,5 +1,6 @@
 // ROUGE-1, -2 and -L as F-measures over stemmed words, equal to the `rouge-score` package's.
-import type { Family } from "./family.ts";
+
+import { defineMetric, type ReferenceMetric } from "./metric.ts";
 import { sharedInOrder, sharedItems } from "./overlap.ts";
 import { stem } from "./porter.ts";
 
@@ -32,12 +33,17 @@ const fMeasure = (shared: number, replyLength: number, correctLength: number): n
   return (2 * precision * recall) / (precision + recall);
 };
 
-const metrics = ["rouge_1", "rouge_2", "rouge_l"] as const;
-
-export const rouge: Family<(typeof metrics)[number]> = {
+export const rouge: ReferenceMetric<"rouge_1" | "rouge_2" | "rouge_l"> = defineMetric({
+  kind: "reference",
   name: "rouge",
-  metrics,
+  group: "overlap",
+  direction: "higher",
   range: [0, 1],
+  scores: {
+    rouge_1: "The F-measure of stemmed words shared with the reference.",
+    rouge_2: "The F-measure of stemmed word pairs shared with the reference.",
+    rouge_l: "The F-measure of the longest subsequence shared with the reference.",
+  },
   score: (replyText, correctText) => {
     // Only here, as the two texts must be numbered alike.
     if (wordNumbers.size > MOST_WORDS_KEPT) {
@@ -51,4 +57,4 @@ export const rouge: Family<(typeof metrics)[number]> = {
       rouge_l: fMeasure(sharedInOrder(correct, reply, stemNumbers.size), reply.length, correct.length),
     };
   },
-};
+});

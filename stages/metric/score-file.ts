@@ -1,9 +1,10 @@
 // Reads a file of scores made elsewhere, and finds the one for a reply.
 import * as Effect from "effect/Effect";
+import { attempt, inputErrorOr } from "../../base/attempt.ts";
 import { findColumn } from "../../base/formats/columns.ts";
 import { openTable } from "../../base/formats/open.ts";
 import type { Table } from "../../base/formats/table.ts";
-import { InputError, inFile, inputError, messageOf } from "../../base/input-error.ts";
+import { type InputError, inFile, inputError, messageOf } from "../../base/input-error.ts";
 import { strip } from "../../base/python-text.ts";
 import { listed, quoted } from "../../base/wording.ts";
 import { type Blob, type Blobs, pathOfBlob } from "../../cache/blobs.ts";
@@ -148,11 +149,8 @@ export const openScores = (
   file: Blob,
 ): Effect.Effect<Scores, InputError | Records.ReadError, Blobs> =>
   Effect.flatMap(pathOfBlob(file), (path) =>
-    Effect.tryPromise({
-      try: () => read(config, path),
-      catch: (cause) =>
-        cause instanceof InputError
-          ? cause
-          : inputError({}, `it can't be read (${messageOf(cause)}).`, "Check the file."),
-    }).pipe(Effect.mapError(inFile(config.label))),
+    attempt(
+      () => read(config, path),
+      inputErrorOr((cause) => inputError({}, `it can't be read (${messageOf(cause)}).`, "Check the file.")),
+    ).pipe(Effect.mapError(inFile(config.label))),
   );

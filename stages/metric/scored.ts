@@ -1,21 +1,23 @@
+// The stage that computes an instance metric for each reply.
 import * as Effect from "effect/Effect";
 import * as Scope from "effect/Scope";
 import * as Stream from "effect/Stream";
-import { InputError, inputError, messageOf } from "../../base/input-error.ts";
+import { attempt, inputErrorOr } from "../../base/attempt.ts";
+import { type InputError, inputError, messageOf } from "../../base/input-error.ts";
 import { strip } from "../../base/python-text.ts";
 import { type Blob, type Blobs, pathOfBlob } from "../../cache/blobs.ts";
 import * as Records from "../../cache/records.ts";
 import type { Stage } from "../../pipeline/stage.ts";
 import { answersOf, type Instance, type Prompt, type Replies, type Values } from "../records.ts";
 import type { EncoderUse, KeptValues } from "./encoder.ts";
-import type { OpenScorer, Scorer } from "./family.ts";
+import type { InstanceMetric, OpenMetric } from "./metric.ts";
 import { bestOf } from "./reference.ts";
 
 type Joined = { instances: Instance; prompts: Prompt; replies: Replies };
 type Inputs = { [Name in keyof Joined]: Records.Records<Joined[Name]> } & { source?: Blob };
 
 const valuesOf = async (
-  { score }: OpenScorer,
+  { score }: OpenMetric,
   { instances: instance, prompts, replies }: Joined,
   completions: number,
 ): Promise<Values> => {
@@ -33,27 +35,22 @@ const valuesOf = async (
 /** Each encoder holds hundreds of megabytes and uses every core, so runs take turns. */
 const encoderTurn = Effect.unsafeMakeSemaphore(1);
 
-const workOf = ({ name }: Scorer, completions: number, { instances, prompts, replies }: Joined): string =>
+const workOf = ({ name }: InstanceMetric, completions: number, { instances, prompts, replies }: Joined): string =>
   JSON.stringify([name, completions, instances, prompts.text.slice(...prompts.input), replies.trials.map(answersOf)]);
 
 export const scoredValues = (
-  scorer: Scorer,
+  metric: InstanceMetric,
   completions: number,
   { source, ...inputs }: Inputs,
   encoder: Extract<EncoderUse, { mode: "compute" }> | null,
 ): Effect.Effect<Records.Records<Values>, InputError | Records.ReadError, Blobs> => {
-  const attempt = <A>(action: () => A | Promise<A>): Effect.Effect<A, InputError> =>
-    Effect.tryPromise({
-      try: async () => action(),
-      catch: (cause) =>
-        cause instanceof InputError
-          ? cause
-          : inputError({}, `${scorer.metrics[0]} could not be computed (${messageOf(cause)}).`, "Replies are kept."),
-    });
+  const toError = inputErrorOr((cause) =>
+    inputError({}, `${metric.metrics[0]} could not be computed (${messageOf(cause)}).`, "Replies are kept."),
+  );
   const opening = Effect.gen(function* () {
     const path = encoder ? yield* encoder.folder : source && (yield* pathOfBlob(source));
     return yield* Effect.acquireRelease(
-      attempt(() => scorer.open(path)),
+      attempt(() => metric.open(path), toError),
       ({ close }) => Effect.promise(async () => close?.()),
     );
   });
@@ -61,10 +58,10 @@ export const scoredValues = (
     // Only for the first value that no shard has kept.
     const opened = yield* Effect.cached(Scope.extend(opening, yield* Effect.scope));
     const computed = (joined: Joined): Effect.Effect<Values, InputError | Records.ReadError, Blobs> =>
-      Effect.flatMap(opened, (open) => attempt(() => valuesOf(open, joined, completions)));
+      Effect.flatMap(opened, (open) => attempt(() => valuesOf(open, joined, completions), toError));
     const keptOrComputed = (kept: KeptValues, joined: Joined): ReturnType<typeof computed> =>
       Effect.gen(function* () {
-        const work = workOf(scorer, completions, joined);
+        const work = workOf(metric, completions, joined);
         const trials = yield* kept.find(work);
         if (trials) return { id: joined.instances.id, trials };
         return yield* Effect.tap(computed(joined), (values) => kept.keep(work, values.trials));
@@ -77,21 +74,21 @@ export const scoredValues = (
   return encoder ? encoderTurn.withPermits(1)(work) : work;
 };
 
-export const stageNameOf = ({ name }: Scorer): string => `metric/${name}`;
+export const stageNameOf = ({ name }: InstanceMetric): string => `metric/${name}`;
 
-export const scoredMetric = (
-  scorer: Scorer,
+export const instanceStage = (
+  metric: InstanceMetric,
 ): Stage<{ completions: number; encoder: EncoderUse | null }, Inputs, Records.Records<Values>, null, InputError> => ({
-  name: stageNameOf(scorer),
+  name: stageNameOf(metric),
   run: ({ completions, encoder }, inputs) =>
     Effect.gen(function* () {
       if (encoder === null || encoder.mode === "compute")
-        return { output: yield* scoredValues(scorer, completions, inputs, encoder), facts: null };
+        return { output: yield* scoredValues(metric, completions, inputs, encoder), facts: null };
       if (encoder.mode === "cited") return { output: encoder.values, facts: null };
       const { kept } = encoder;
       let incomplete = false;
       const keptOrBlank = (joined: Joined): Effect.Effect<Values, InputError | Records.ReadError> =>
-        Effect.map(kept.find(workOf(scorer, completions, joined)), (trials) => {
+        Effect.map(kept.find(workOf(metric, completions, joined)), (trials) => {
           incomplete ||= trials === undefined;
           return { id: joined.instances.id, trials: trials ?? joined.replies.trials.map(() => null) };
         });

@@ -1,7 +1,7 @@
 // A script concordance test: a rating from -2 to +2 earns the weight that a panel of experts gave it.
 import { inputError } from "../../base/input-error.ts";
 import { parseJson } from "../../base/json.ts";
-import type { OpenScorer, Scorer } from "./family.ts";
+import { correctedFormOf, defineMetric, type InstanceMetric, type OpenMetric } from "./metric.ts";
 
 const WEIGHTS = "expert_distribution";
 const LABEL = "Rating: ";
@@ -22,7 +22,7 @@ const lenientRating = (reply: string): number | undefined => {
 const isWeights = (value: unknown): value is number[] =>
   Array.isArray(value) && value.length === 5 && value.every((weight) => Number.isFinite(weight) && weight >= 0);
 
-const score: OpenScorer["score"] = ({ instance, reply }) => {
+const score: OpenMetric["score"] = ({ instance, reply }) => {
   const weights = parseJson(instance.fields[WEIGHTS] ?? "");
   if (!isWeights(weights))
     throw inputError({}, `${WEIGHTS} of instance ${instance.id} is not five weights.`, "Write it like [0,1,3,6,0].");
@@ -39,10 +39,18 @@ const score: OpenScorer["score"] = ({ instance, reply }) => {
   };
 };
 
-export const sct: Scorer = {
+export const sct: InstanceMetric = defineMetric({
+  kind: "instance",
   name: "sct",
-  metrics: ["sct_score", "sct_expert_set_membership", "sct_score_corrected", "sct_expert_set_membership_corrected"],
+  group: "benchmark",
+  direction: "higher",
   range: [0, 1],
+  scores: {
+    sct_score: "The experts' weight for the reply's rating, over their largest weight.",
+    sct_expert_set_membership: "At least one expert gave the reply's rating.",
+    sct_score_corrected: correctedFormOf("sct_score"),
+    sct_expert_set_membership_corrected: correctedFormOf("sct_expert_set_membership"),
+  },
   fields: [WEIGHTS],
   open: () => ({ score }),
-};
+});

@@ -1,13 +1,19 @@
 // A short answer that keeps its signs, decimals and units.
-import type { Grader } from "./family.ts";
+
+import { defineMetric, type GradedMetric } from "./metric.ts";
 import { sameValue } from "./same-value.ts";
 
-export const value: Grader = {
+export const value: GradedMetric = defineMetric({
+  kind: "graded",
   name: "value",
-  metrics: ["value_match"],
+  group: "match",
+  direction: "higher",
   range: [0, 1],
+  scores: {
+    value_match: "The reply is the right value, with its sign, decimals and unit.",
+  },
   grade: (reply, { correct, also = [] }, { tolerance }) =>
     reply === ""
       ? undefined
       : { right: [correct ?? "", ...also].some((answer) => sameValue(reply, answer, tolerance)) },
-};
+});

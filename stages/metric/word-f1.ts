@@ -1,14 +1,19 @@
 // F1 over the sets of words in a reply and its reference.
 import { words } from "../../base/python-text.ts";
-import type { Family } from "./family.ts";
 import { normalised } from "./match.ts";
+import { defineMetric, type ReferenceMetric } from "./metric.ts";
 
 const wordSet = (text: string): Set<string> => new Set(words(normalised(text)));
 
-export const wordF1: Family<"f1_score"> = {
+export const wordF1: ReferenceMetric<"f1_score"> = defineMetric({
+  kind: "reference",
   name: "f1",
-  metrics: ["f1_score"],
+  group: "overlap",
+  direction: "higher",
   range: [0, 1],
+  scores: {
+    f1_score: "F1 between the reply's set of words and the answer's.",
+  },
   score: (replyText, correctText) => {
     const [reply, correct] = [wordSet(replyText), wordSet(correctText)];
     const shared = [...reply].filter((word) => correct.has(word)).length;
@@ -16,4 +21,4 @@ export const wordF1: Family<"f1_score"> = {
     // NLTK's order of operations, which decides the last digit.
     return { f1_score: 1 / (0.5 / (shared / reply.size) + 0.5 / (shared / correct.size)) };
   },
-};
+});

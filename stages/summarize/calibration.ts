@@ -1,8 +1,18 @@
 // How well confidence predicts a right answer. The bins are those of the uncertainty-calibration library.
 import * as Arr from "effect/Array";
-import type { CALIBRATION_METRICS } from "../derived-metrics.ts";
 import { fitPlatt, type Prediction } from "./platt.ts";
 import { meanOf } from "./score.ts";
+
+export const CALIBRATION_METRICS = [
+  "ece_1_bin",
+  "ece_10_bin",
+  "selective_cov_acc_area",
+  "selective_acc@10",
+  "platt_ece_1_bin",
+  "platt_ece_10_bin",
+  "platt_coef",
+  "platt_intercept",
+] as const;
 
 type Calibration = Partial<Record<(typeof CALIBRATION_METRICS)[number], number>>;
 

@@ -1,6 +1,5 @@
 // Figures of a whole run that follow from per-instance numbers, so that a bundle without text can check them.
-import { CALIBRATION_METRICS, PERPLEXITY_METRICS } from "../derived-metrics.ts";
-import { calibrationOf } from "./calibration.ts";
+import { CALIBRATION_METRICS, calibrationOf } from "./calibration.ts";
 
 export interface Derivation {
   readonly metrics: readonly string[];
@@ -11,7 +10,7 @@ export interface Derivation {
 
 export const DERIVATIONS: readonly Derivation[] = [
   {
-    metrics: PERPLEXITY_METRICS,
+    metrics: ["perplexity", "bits_per_byte", "logprob_per_byte"],
     from: ["logprob", "num_perplexity_tokens", "num_bytes"],
     derive: (rows) => {
       const total = (column: number): number => rows.reduce((sum, row) => sum + (row[column] ?? 0), 0);

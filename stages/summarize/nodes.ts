@@ -3,10 +3,8 @@ import * as Effect from "effect/Effect";
 import type { Blob } from "../../cache/blobs.ts";
 import type { ReadError, Records } from "../../cache/records.ts";
 import { type Built, build, byLabel, type Engine } from "../../pipeline/engine.ts";
-import { absentFrom } from "../columns.ts";
 import type { Fit } from "../fit.ts";
 import type { Confusion, Instance, ValuesNode } from "../records.ts";
-import type { RunSpec } from "../run-spec.ts";
 import { type ClusterFacts, clustersStage } from "./clusters.ts";
 import { type Group, groups as groupsStage } from "./groups.ts";
 import type { Scores } from "./scoreboard.ts";
@@ -17,6 +15,7 @@ interface Upstream {
   readonly fit: Fit;
   readonly values: readonly ValuesNode[];
   readonly confusion: Confusion | null;
+  readonly absent: readonly string[];
 }
 
 export interface SummaryNodes {
@@ -27,10 +26,13 @@ export interface SummaryNodes {
   readonly groups: Built<Blob, readonly Group[]> | undefined;
 }
 
-export const summarizeNodes = (
-  spec: RunSpec,
-  { instances, fit, values, confusion }: Upstream,
-): Effect.Effect<SummaryNodes, ReadError, Engine> =>
+export const summarizeNodes = ({
+  instances,
+  fit,
+  values,
+  confusion,
+  absent,
+}: Upstream): Effect.Effect<SummaryNodes, ReadError, Engine> =>
   Effect.gen(function* () {
     const clusters =
       fit.clusters.length > 0
@@ -40,7 +42,7 @@ export const summarizeNodes = (
     const families = Object.fromEntries(values.map(({ node, ...family }) => [node.label, family]));
     const summary = yield* build(summarize, {
       label: "scores",
-      config: { families, confusion, absent: absentFrom(families, spec.metrics) },
+      config: { families, confusion, absent },
       inputs: byLabel(metrics),
     });
     const groups =

@@ -1,14 +1,14 @@
 import Database from "better-sqlite3";
 import { expect, test } from "vitest";
 import { billingCodes } from "../../stages/metric/billing-codes.ts";
-import type { Scorer } from "../../stages/metric/family.ts";
 import { medcalc } from "../../stages/metric/medcalc.ts";
 import { medec } from "../../stages/metric/medec.ts";
+import type { InstanceMetric } from "../../stages/metric/metric.ts";
 import { sct } from "../../stages/metric/sct.ts";
 import { csv, study } from "../support/study.ts";
 
 /** In the order of the scorer's metrics. */
-const values = async (scorer: Scorer, correct: string, reply: string, fields = {}) => {
+const values = async (scorer: InstanceMetric, correct: string, reply: string, fields = {}) => {
   const { score } = await scorer.open(undefined);
   const scored = await score({ instance: { id: "id0", fields, correct, incorrect: [] }, input: "", reply });
   return scorer.metrics.map((metric) => scored[metric]);

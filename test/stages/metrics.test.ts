@@ -2,9 +2,12 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { tCritical95 } from "../../base/statistics/student-t.ts";
 import { BOOKKEEPING } from "../../stages/metric/bookkeeping.ts";
+import { METRICS } from "../../stages/metric/descriptions.ts";
+import { FAMILIES, familiesFor, familyOf } from "../../stages/metric/families.ts";
 import { match } from "../../stages/metric/match.ts";
 import { stem } from "../../stages/metric/porter.ts";
 import { rouge } from "../../stages/metric/rouge.ts";
+import { DERIVATIONS } from "../../stages/summarize/derivations.ts";
 import { scoreOf } from "../../stages/summarize/score.ts";
 
 // The parity suite checks all of these against HELM, rouge-score, NLTK and SciPy on far more input.
@@ -137,4 +140,21 @@ describe("an interval", () => {
       ),
     );
   });
+});
+
+test("each score is listed once, and belongs to the metric that describes it", () => {
+  const names = METRICS.map(({ name }) => name);
+  expect(new Set(names).size).toBe(names.length);
+  for (const metric of FAMILIES)
+    for (const name of Object.keys({ ...metric.scores, ...metric.derived })) expect(familyOf(name), name).toBe(metric);
+});
+
+test("asking for a derived score runs the metrics that it is derived from", () => {
+  expect(DERIVATIONS.length).toBeGreaterThan(0);
+  for (const { metrics, from } of DERIVATIONS)
+    for (const name of metrics)
+      expect(
+        familiesFor([name]).flatMap((metric) => metric.metrics),
+        name,
+      ).toEqual(expect.arrayContaining(from));
 });

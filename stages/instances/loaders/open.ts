@@ -1,5 +1,6 @@
 // Hands a built-in loader every file of a split's sources.
 import * as Effect from "effect/Effect";
+import { attempt } from "../../../base/attempt.ts";
 import { type InputError, inputError } from "../../../base/input-error.ts";
 import { quoted } from "../../../base/wording.ts";
 import { type Blob, type Blobs, pathOfBlob } from "../../../cache/blobs.ts";
@@ -37,9 +38,8 @@ export const openLoaded = (
         `Use one of: ${LOADERS.map((each) => each.name).join(", ")}.`,
       );
     const files = yield* Effect.forEach(parts, (each) => filesOf(each, inputs[each.label] as Blob));
-    const loaded = yield* Effect.tryPromise({
-      try: () => loader.load(files.flat(), options),
-      catch: asReadingError,
-    }).pipe(Effect.mapError(inMember(part, "")));
+    const loaded = yield* attempt(() => loader.load(files.flat(), options), asReadingError).pipe(
+      Effect.mapError(inMember(part, "")),
+    );
     return { tables: [{ part, member: "", table: { ...loaded, format: "json", headerLine: undefined } }], others: [] };
   });
