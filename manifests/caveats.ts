@@ -1,4 +1,5 @@
-// What a reader of a result's scores should know.
+// Writes a result's caveats: what a reader should know before trusting its scores. These sentences are stored in the
+// manifest, so rewording one changes the ids of the results that have it.
 import { clipped, counted } from "../base/wording.ts";
 import type { Model } from "../models/model.ts";
 import { attachedCaveats } from "../stages/attaching.ts";
@@ -9,35 +10,35 @@ import { metricCaveats } from "./metric-caveats.ts";
 
 const replies = (count: number): string => counted(count, "reply", "replies");
 
-const aboutReplies = ({ name, api, reasoning }: Model, counts: ReplyCounts): (string | false)[] => {
-  const shares = counts.served.slice(0, 5).map((each) => `${clipped(each.model, 80)} (${replies(each.replies)})`);
-  const remedy = reasoning
-    ? 'Raise "tokens" under its "reasoning"'
-    : 'If it reasons first, set "reasoning: true" for it';
+const replyCaveats = ({ name, api, reasoning }: Model, counts: ReplyCounts): (string | false)[] => {
+  const servedModels = counts.served.slice(0, 5).map((each) => `${clipped(each.model, 80)} (${replies(each.replies)})`);
+  const fix = reasoning ? 'Raise "tokens" under its "reasoning"' : 'If it reasons first, set "reasoning: true" for it';
   return [
     counts.served.length > 1 &&
-      `The replies of ${name} are a mix: its server reported ${counts.served.length} models, ${shares.join(", ")}.`,
+      `The replies of ${name} are a mix: its server reported ${counts.served.length} models, ${servedModels.join(", ")}.`,
     counts.starved > 0 &&
-      `${name} was stopped before it answered, in ${replies(counts.starved)}. ${remedy} in titer.yaml.`,
-    // Where the chat template opens the <think> block, only its end tells reasoning from an answer.
+      `${name} was stopped before it answered, in ${replies(counts.starved)}. ${fix} in titer.yaml.`,
+    // Some chat templates open the <think> block themselves. Then only the closing tag separates the reasoning from the
+    // answer, and a truncated reply may not have that tag.
     reasoning?.strict === false &&
       ["openai-chat", "openai-completions", "huggingface"].includes(api) &&
       counts.unparted > 0 &&
-      `${name} ran out of tokens with no sign that its reasoning had ended, so reasoning may be scored as the answer in ${replies(counts.unparted)}. ${remedy} in titer.yaml.`,
+      `${name} ran out of tokens with no sign that its reasoning had ended, so reasoning may be scored as the answer in ${replies(counts.unparted)}. ${fix} in titer.yaml.`,
     counts.clipped > 0 &&
       `The server of ${name} seems to have cut ${counted(counts.clipped, "prompt")}: it read fewer tokens than they have words.`,
     reasoning?.strict === true && `${name} takes no temperature, so its replies are sampled as its provider chooses.`,
   ];
 };
 
+/** Two ways of matching answers get a caveat if their scores differ by at least this much. */
 const WIDE_GAP = 0.1;
 
-const aboutStrictness = ({ answers, summary: { facts: scores } }: Evaluated): (string | false)[] => {
+const strictnessCaveats = ({ answers, summary: { facts: scores } }: Evaluated): (string | false)[] => {
   const [lenient, strict, quasi] = [answers?.metric ?? "", "exact_match", "quasi_exact_match"].map(
     (metric) => scores[metric]?.mean,
   );
   if (answers === undefined || typeof lenient !== "number" || typeof strict !== "number") return [];
-  // Rounded, so that a gap of exactly a tenth counts.
+  // The gap is rounded so that floating-point error cannot hide a gap of exactly 0.1.
   const isWide = (gap: number): boolean => Number(gap.toFixed(9)) >= WIDE_GAP;
   return [
     isWide(Math.abs(lenient - strict)) &&
@@ -48,10 +49,10 @@ const aboutStrictness = ({ answers, summary: { facts: scores } }: Evaluated): (s
   ];
 };
 
-/** Below this, a clustered interval covers the truth less often than it says. */
+/** With fewer clusters than this, a 95% interval contains the true value less than 95% of the time. */
 const FEW_CLUSTERS = 30;
 
-const aboutClusters = ({ clusters, count }: Evaluated): (string | false)[] =>
+const clusterCaveats = ({ clusters, count }: Evaluated): (string | false)[] =>
   clusters
     ? [
         clusters.count < Math.min(FEW_CLUSTERS, count) &&
@@ -63,13 +64,15 @@ const aboutClusters = ({ clusters, count }: Evaluated): (string | false)[] =>
 
 export const caveatsOf = (spec: RunSpec, run: Evaluated): string[] => {
   const { benchmark, model } = spec;
-  const { rows, replies: answering, verdicts } = run;
+  const { rows, replies: modelReplies, verdicts } = run;
   const { emptyAnswers } = rows.facts;
-  const { outcomes, fewestCompletions } = answering.node.facts.replies;
+  const { outcomes, fewestCompletions } = modelReplies.node.facts.replies;
   const { completions } = benchmark.sampling;
   const caveats = [
     ...benchmark.caveats,
-    ...[answering, ...verdicts].flatMap((asked) => aboutReplies(asked.model, asked.node.facts.replies)),
+    ...[modelReplies, ...verdicts].flatMap((participant) =>
+      replyCaveats(participant.model, participant.node.facts.replies),
+    ),
     outcomes.too_long > 0 &&
       `${counted(outcomes.too_long, "prompt")} didn't fit the window of ${model.name} beside the reply's limit, and scored as empty replies. With a larger window, --retry-failed asks again.`,
     model.api !== "built-in" &&
@@ -77,8 +80,8 @@ export const caveatsOf = (spec: RunSpec, run: Evaluated): string[] => {
       `${model.name} gave as few as ${fewestCompletions} of the ${completions} completions asked for, so the @${completions} scores are too low.`,
     emptyAnswers > 0 &&
       `The correct answer is empty in ${counted(emptyAnswers, "row")} of ${benchmark.sources[0].cited}.`,
-    ...aboutStrictness(run),
-    ...aboutClusters(run),
+    ...strictnessCaveats(run),
+    ...clusterCaveats(run),
     ...metricCaveats(spec, run.summary.facts),
     ...attachedCaveats(run.attached, run.summary.facts),
   ];

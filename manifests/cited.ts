@@ -1,11 +1,10 @@
-// The files and outputs that a manifest cites.
-
+// Lists what a manifest cites: its source files, the output of each node in its graph, and the participants in its run.
 import * as Arr from "effect/Array";
 import type { Blob } from "../cache/blobs.ts";
-import { labelOf, listParticipants, type Participant } from "../models/participant.ts";
-import type { CitedFile, CitedModel, CitedNode, Manifest } from "./manifest.ts";
+import { inRole, labelOf, listParticipants, type Participant } from "../models/participant.ts";
+import type { CitedFile, CitedJudge, CitedModel, CitedNode, Manifest } from "./manifest.ts";
 
-/** What each line of an output holds. */
+/** The kind of record that each line of an output holds. */
 export type OutputKind =
   | "instances"
   | "examples"
@@ -19,7 +18,7 @@ export type OutputKind =
   | "scores"
   | "groups";
 
-const KINDS: Readonly<Record<string, OutputKind>> = {
+const KIND_BY_STAGE: Readonly<Record<string, OutputKind>> = {
   instances: "instances",
   "instances/examples": "examples",
   "instances/media": "media",
@@ -33,16 +32,22 @@ const KINDS: Readonly<Record<string, OutputKind>> = {
   "summarize/groups": "groups",
 };
 
-/** `undefined` for a download, whose output is the data file itself. */
+/** Returns `undefined` for a download node, whose output is the data file itself. */
 export const kindOf = ({ stage }: CitedNode): OutputKind | undefined =>
-  [stage, stage.split("/")[0] ?? ""].flatMap((name) => (Object.hasOwn(KINDS, name) ? (KINDS[name] ?? []) : []))[0];
+  [stage, stage.split("/")[0] ?? ""].flatMap((name) =>
+    Object.hasOwn(KIND_BY_STAGE, name) ? (KIND_BY_STAGE[name] ?? []) : [],
+  )[0];
 
 export const nodesOf = ({ nodes }: Manifest, kind: OutputKind): CitedNode[] =>
   nodes.filter((node) => kindOf(node) === kind);
 
+/** The node that holds the instances that were evaluated. Any earlier node of its kind holds every row of the data. */
+export const sampleNodeOf = (manifest: Manifest): CitedNode | undefined => nodesOf(manifest, "instances").at(-1);
+
 const SOURCE_ROLES = ["benchmark file", "data", "prompt template", "judge template", "wording", "plug-in"] as const;
 export type SourceRole = (typeof SOURCE_ROLES)[number];
 
+/** The files that the result was made from. */
 export const sourcesOf = ({
   benchmark,
   data,
@@ -63,17 +68,18 @@ export const sourcesOf = ({
 ];
 
 export interface CitedBlob extends Blob {
-  /** For messages. */
+  /** What messages call the blob. */
   readonly name: string;
   readonly kind: SourceRole | OutputKind;
-  /** False only for numbers: per-instance values, clusters and scores. */
+  /** False only for outputs that hold nothing but numbers: per-instance values, clusters and scores. */
   readonly holdsText: boolean;
 }
 
-const NUMBERS: readonly OutputKind[] = ["values", "clusters", "scores"];
+const NUMERIC_KINDS: readonly OutputKind[] = ["values", "clusters", "scores"];
 
 export const isSource = ({ kind }: CitedBlob): boolean => SOURCE_ROLES.some((role) => role === kind);
 
+/** Every blob that the manifest refers to: its source files, and then its nodes' outputs. */
 export const citedBy = (manifest: Manifest): CitedBlob[] => [
   ...sourcesOf(manifest).map(({ file, digest, bytes, role }) => ({
     name: file,
@@ -86,27 +92,37 @@ export const citedBy = (manifest: Manifest): CitedBlob[] => [
     const kind = kindOf(node);
     if (kind === undefined) return [];
     const name = node.node === kind ? `the ${kind}` : `the ${kind} (${node.node})`;
-    return [{ ...node.output, name, kind, holdsText: !NUMBERS.includes(kind) }];
+    return [{ ...node.output, name, kind, holdsText: !NUMERIC_KINDS.includes(kind) }];
   }),
 ];
 
-export interface Respondent extends Participant<CitedModel> {
+export interface CitedParticipant<Cited extends CitedModel = CitedModel> extends Participant<Cited> {
   /** The node whose output holds the participant's replies. */
   readonly node: CitedNode;
 }
 
-/** Manifests and lock files have a field for each role. This gives them as the list that the rest of Titer uses. */
-export const citedParticipants = <Cited>(cited: {
-  readonly model: Cited;
-  readonly jury: { readonly judges: readonly Cited[] } | null;
-  readonly moderator?: Cited | undefined;
-}): Participant<Cited>[] => listParticipants(cited.model, cited.jury?.judges, cited.moderator);
+/** A manifest has a field for each role. This gives those fields as the list that the rest of Titer uses. */
+export const declaredParticipants = ({ model, jury, moderator }: Manifest): Participant<CitedModel>[] =>
+  listParticipants<CitedModel>(model, jury?.judges, moderator);
 
-/** Each participant with its node. One that has no node, in a damaged manifest, is left out. */
-export const respondentsOf = (manifest: Manifest): Respondent[] =>
-  citedParticipants<CitedModel>(manifest).flatMap((participant) =>
-    manifest.nodes.filter(({ node }) => node === labelOf(participant)).map((node) => ({ ...participant, node })),
+/** In a damaged manifest a participant may have no node. It is then left out. */
+const withNodes = <Cited extends CitedModel>(
+  { nodes }: Manifest,
+  participants: readonly Participant<Cited>[],
+): CitedParticipant<Cited>[] =>
+  participants.flatMap((participant) =>
+    nodes.filter(({ node }) => node === labelOf(participant)).map((node) => ({ ...participant, node })),
   );
 
-export const modelAndJudgesOf = (manifest: Manifest): Respondent[] =>
+/** Every participant in the run, each with its node. */
+export const respondentsOf = (manifest: Manifest): CitedParticipant[] =>
+  withNodes(manifest, declaredParticipants(manifest));
+
+export const modelUnderTest = (manifest: Manifest): CitedParticipant | undefined =>
+  inRole(respondentsOf(manifest), "model")[0];
+
+export const citedJudges = (manifest: Manifest): CitedParticipant<CitedJudge>[] =>
+  withNodes(manifest, manifest.jury?.judges.map((model) => ({ role: "judge", model })) ?? []);
+
+export const modelAndJudgesOf = (manifest: Manifest): CitedParticipant[] =>
   respondentsOf(manifest).filter(({ role }) => role === "model" || role === "judge");

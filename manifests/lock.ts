@@ -1,17 +1,18 @@
-// titer.lock: each run's inputs, by suite, and each remote source's bytes. It holds no release, so an upgrade is not drift.
-
+// Reads, checks and updates titer.lock, which pins the inputs of each run (by suite) and the digest of each remote
+// source. The file does not record Titer's version, so an upgrade does not make --locked fail.
 import { existsSync, readFileSync } from "node:fs";
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import * as Schema from "effect/Schema";
-import { InputError, inputError } from "../base/input-error.ts";
+import { attempt, inputErrorOr } from "../base/attempt.ts";
+import { type InputError, inputError } from "../base/input-error.ts";
 import { sortedEntries } from "../base/json.ts";
 import { type UserFile, unreadable } from "../base/user-file.ts";
 import { decodeVersioned, prettyJson } from "../base/versioned.ts";
 import { listed } from "../base/wording.ts";
 import { withShortDigests } from "../cache/digest.ts";
 import { writeDurably } from "../cache/durable-file.ts";
-import { type StoreError, storeTry } from "../cache/errors.ts";
+import { type StoreError, storeError } from "../cache/errors.ts";
 import { Index } from "../cache/sqlite-index.ts";
 import { differences, type NamedInputs } from "./inputs.ts";
 import { byName } from "./manifest.ts";
@@ -30,20 +31,20 @@ const Lock = Schema.Struct({
   suites: byName(byName(byName(Schema.String))),
   sources: Schema.optionalWith(byName(SourcePin), { default: () => ({}) }),
 });
-type Contents = Omit<typeof Lock.Type, "format">;
-type Suites = Contents["suites"];
-type SourcePins = Contents["sources"];
+type LockContents = Omit<typeof Lock.Type, "format">;
+type Suites = LockContents["suites"];
+type SourcePins = LockContents["sources"];
 
-/** With no source it stays format 1, which older releases read. */
-const textOf = ({ suites, sources }: Contents): string =>
+/** A lock file that pins no source is written in format 1, so that older releases can read it. */
+const formatLock = ({ suites, sources }: LockContents): string =>
   prettyJson(Object.keys(sources).length === 0 ? { format: 1, suites } : { format: LOCK_FORMAT, suites, sources });
 
-/** Each run's inputs, by its name. */
-type Pins = Readonly<Record<string, NamedInputs>>;
+/** The inputs of each run, by the run's name. */
+type RunPins = Readonly<Record<string, NamedInputs>>;
 
-const contentsOf = (lock: UserFile): Contents | undefined => {
+const parseLockFile = (lock: UserFile): LockContents | undefined => {
   if (!existsSync(lock.path)) return undefined;
-  const fix = 'Restore it from git, or delete it: "titer run" writes it anew.';
+  const fix = 'Restore it from git, or delete it: "titer run" writes it again.';
   const decoded = decodeVersioned(readFileSync(lock.path, "utf8"), {
     file: lock.shown,
     format: LOCK_FORMAT,
@@ -53,27 +54,28 @@ const contentsOf = (lock: UserFile): Contents | undefined => {
   return Either.getOrThrowWith(decoded, (error) => error);
 };
 
-const read = (lock: UserFile): Effect.Effect<Contents | undefined, InputError> =>
-  Effect.try({
-    try: () => contentsOf(lock),
-    catch: (cause) => (cause instanceof InputError ? cause : unreadable(lock, cause)),
-  });
+const readContents = (lock: UserFile): Effect.Effect<LockContents | undefined, InputError> =>
+  attempt(
+    () => parseLockFile(lock),
+    inputErrorOr((cause) => unreadable(lock, cause)),
+  );
 
 export const readLock = (lock: UserFile): Effect.Effect<Suites | undefined, InputError> =>
-  Effect.map(read(lock), (contents) => contents?.suites);
+  Effect.map(readContents(lock), (contents) => contents?.suites);
 
 export const readSourcePins = (lock: UserFile): Effect.Effect<SourcePins, InputError> =>
-  Effect.map(read(lock), (contents) => contents?.sources ?? {});
+  Effect.map(readContents(lock), (contents) => contents?.sources ?? {});
 
-const driftOf = (name: string, pinned: NamedInputs | undefined, now: NamedInputs): string[] =>
+const driftOf = (name: string, pinned: NamedInputs | undefined, current: NamedInputs): string[] =>
   pinned === undefined
     ? [`${name} is not pinned`]
-    : differences(pinned, now).map(
+    : differences(pinned, current).map(
         ({ name: input, first, second }) =>
           `the ${input} of ${name} is ${second ?? "gone"} (pinned: ${first ?? "none"})`,
       );
 
-export const checkLock = (lock: UserFile, suite: string, pins: Pins): Effect.Effect<void, InputError> =>
+/** Fails if the inputs of any run differ from those that the lock file pins. */
+export const checkLock = (lock: UserFile, suite: string, pins: RunPins): Effect.Effect<void, InputError> =>
   Effect.gen(function* () {
     const suites = yield* readLock(lock);
     const place = { file: lock.shown };
@@ -92,24 +94,30 @@ export const checkLock = (lock: UserFile, suite: string, pins: Pins): Effect.Eff
 
 const sorted = <A>(record: Readonly<Record<string, A>>): Record<string, A> => Object.fromEntries(sortedEntries(record));
 
-const rewrite = (lock: UserFile, change: (before: Contents) => Contents): Effect.Effect<void, StoreError, Index> =>
+const rewrite = (
+  lock: UserFile,
+  change: (before: LockContents) => LockContents,
+): Effect.Effect<void, StoreError, Index> =>
   Effect.flatMap(Index, (index) =>
-    storeTry(`write ${lock.shown}`, () => {
-      const changed = (): string | undefined => {
-        const before = contentsOf(lock) ?? { suites: {}, sources: {} };
-        const text = textOf(change(before));
-        return text === textOf(before) ? undefined : text;
-      };
-      if (changed() === undefined) return;
-      // Under the store's lock, so that two runs at once keep each other's pins.
-      index.exclusively(() => {
-        const text = changed();
-        if (text !== undefined) writeDurably(lock.path, text);
-      });
-    }),
+    attempt(
+      () => {
+        const changed = (): string | undefined => {
+          const before = parseLockFile(lock) ?? { suites: {}, sources: {} };
+          const text = formatLock(change(before));
+          return text === formatLock(before) ? undefined : text;
+        };
+        if (changed() === undefined) return;
+        // The file is read again while the store's lock is held, so that concurrent runs keep each other's pins.
+        index.exclusively(() => {
+          const text = changed();
+          if (text !== undefined) writeDurably(lock.path, text);
+        });
+      },
+      storeError(`write ${lock.shown}`),
+    ),
   );
 
-export const updateLock = (lock: UserFile, suite: string, pins: Pins): Effect.Effect<void, StoreError, Index> =>
+export const updateLock = (lock: UserFile, suite: string, pins: RunPins): Effect.Effect<void, StoreError, Index> =>
   rewrite(lock, ({ suites, sources }) => ({
     suites: sorted({ ...suites, [suite]: sorted({ ...suites[suite], ...pins }) }),
     sources,

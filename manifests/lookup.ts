@@ -1,7 +1,8 @@
-// Finds the manifest that a user means.
+// Searches the project's results folder for manifests and logs, and finds the manifest that a user asked for.
 import { existsSync, readdirSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import * as Effect from "effect/Effect";
+import { attempt } from "../base/attempt.ts";
 import type { CheckFailed } from "../base/check-failed.ts";
 import { type InputError, inputError } from "../base/input-error.ts";
 import { isFile, type UserFile, unreadable, userFile, within } from "../base/user-file.ts";
@@ -11,48 +12,53 @@ import { manifestPathsIn } from "../cache/roots.ts";
 import { type ManifestFile, readManifest } from "./manifest-file.ts";
 import { type LogLine, readLog, standing, suitesIn } from "./results.ts";
 
+/** The paths of the manifests in every suite's folder. */
 export const manifestsUnder = (results: UserFile): Effect.Effect<string[], InputError> =>
-  Effect.try({
-    try: () =>
+  attempt(
+    () =>
       (existsSync(results.path) ? readdirSync(results.path) : [])
         .map((name) => join(results.path, name))
         .filter((path) => !isFile(path))
         .flatMap(manifestPathsIn),
-    catch: (cause) => unreadable(results, cause),
-  });
+    (cause) => unreadable(results, cause),
+  );
 
+/** The log of each suite. */
 export const logsUnder = (results: UserFile): Effect.Effect<LogLine[][], InputError> =>
   Effect.flatMap(suitesIn(results), (suites) => Effect.forEach(suites, (suite) => readLog(within(results, suite))));
 
-/** A name is never taken for an id: what it stands for changes with each rerun. */
-const unknown = (results: UserFile, typed: string): Effect.Effect<never, InputError> =>
+/**
+ * A run's name is not accepted in place of an id, because it refers to another result after each change. If the user
+ * gave a name, the error lists the ids that it currently refers to.
+ */
+const failUnknownId = (results: UserFile, idOrPath: string): Effect.Effect<never, InputError> =>
   Effect.flatMap(logsUnder(results), (logs) => {
-    const named = logs.flatMap(standing).filter(({ name, benchmark }) => typed === name || typed === benchmark);
+    const named = logs.flatMap(standing).filter(({ name, benchmark }) => idOrPath === name || idOrPath === benchmark);
     const ids = named.map(({ manifest, name }) => `${shortId(manifest)} (${name})`);
     return ids.length > 0
       ? inputError(
           {},
-          `${quoted(typed)} is a name, which can stand for many results.`,
+          `${quoted(idOrPath)} is a name, which can stand for many results.`,
           `Give a result's id: ${listed(ids)}.`,
         )
-      : inputError({}, `there is no result ${quoted(typed)} in ${results.shown}.`, '"titer log" lists their ids.');
+      : inputError({}, `there is no result ${quoted(idOrPath)} in ${results.shown}.`, '"titer log" lists their ids.');
   });
 
-/** By its id, the start of its id, or its file's path. */
+/** Finds a manifest by its id, a prefix of its id, or the path of its file. */
 export const findManifest = (
   { results, cwd }: { readonly results: UserFile; readonly cwd: string },
-  typed: string,
+  idOrPath: string,
 ): Effect.Effect<ManifestFile, InputError | CheckFailed> =>
   Effect.gen(function* () {
-    if (typed.endsWith(".json")) return yield* readManifest(userFile(resolve(cwd, typed), cwd));
-    const hex = /^(?:sha256:)?([0-9a-f]+)$/.exec(typed.toLowerCase())?.[1];
+    if (idOrPath.endsWith(".json")) return yield* readManifest(userFile(resolve(cwd, idOrPath), cwd));
+    const hex = /^(?:sha256:)?([0-9a-f]+)$/.exec(idOrPath.toLowerCase())?.[1];
     const paths = (yield* manifestsUnder(results)).filter(
       (path) => hex !== undefined && basename(path).startsWith(hex),
     );
-    const ids = [...new Set(paths.map((path) => basename(path).slice(0, Math.max(12, typed.length + 1))))];
+    const ids = [...new Set(paths.map((path) => basename(path).slice(0, Math.max(12, idOrPath.length + 1))))];
     if (ids.length > 1)
-      return yield* inputError({}, `${quoted(typed)} could be ${listed(ids)}.`, "Give more of the id.");
-    // Each suite that has the result has a copy, and any of them may be the one that was edited.
+      return yield* inputError({}, `${quoted(idOrPath)} could be ${listed(ids)}.`, "Give more of the id.");
+    // Each suite that contains the result has its own copy. All are read, so that an edit to any of them is noticed.
     const [found] = yield* Effect.forEach(paths, (path) => readManifest(userFile(path, cwd)));
-    return found ?? (yield* unknown(results, typed));
+    return found ?? (yield* failUnknownId(results, idOrPath));
   });

@@ -1,7 +1,8 @@
-// A manifest with its bytes and its id, which is their digest.
+// Reads and checks manifest files. A manifest's id is the digest of its file's bytes, so the bytes are kept with it.
 import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import * as Effect from "effect/Effect";
+import { attempt } from "../base/attempt.ts";
 import { type CheckFailed, checkFailed } from "../base/check-failed.ts";
 import type { InputError } from "../base/input-error.ts";
 import { parseJson } from "../base/json.ts";
@@ -25,7 +26,7 @@ export const decodeManifest = (bytes: Buffer, file: string): Effect.Effect<Manif
   Effect.gen(function* () {
     const text = bytes.toString();
     const id = digestOf(bytes);
-    const damaged = (problem: string): CheckFailed => checkFailed(`${file} is not a sound manifest: ${problem}`);
+    const damaged = (problem: string): CheckFailed => checkFailed(`${file} is not a valid manifest: ${problem}`);
     const manifest = yield* decodeVersioned(text, { file, format: MANIFEST_FORMAT, schema: Manifest, damaged });
     if (text.includes("\r\n"))
       return yield* damaged(
@@ -34,13 +35,16 @@ export const decodeManifest = (bytes: Buffer, file: string): Effect.Effect<Manif
     const named = /^([0-9a-f]{64})\.json$/.exec(basename(file))?.[1];
     if (named !== undefined && named !== hexOf(id))
       return yield* damaged("it was edited, as its bytes don't match the id in its name.");
-    // A key given twice could show a reader one score and Titer another.
+    // If a key appeared twice, a person could read one score in the file while Titer parsed another.
     if (text !== prettyJson(parseJson(text))) return yield* damaged("it is not laid out as Titer writes one.");
     return { id, bytes, manifest };
   });
 
 export const readManifest = (file: UserFile): Effect.Effect<ManifestFile, InputError | CheckFailed> =>
   Effect.flatMap(
-    Effect.try({ try: () => readFileSync(file.path), catch: (cause) => unreadable(file, cause) }),
+    attempt(
+      () => readFileSync(file.path),
+      (cause) => unreadable(file, cause),
+    ),
     (bytes) => decodeManifest(bytes, file.shown),
   );

@@ -1,4 +1,5 @@
-// A manifest says what produced a result. It holds digests, counts and settings, and no instance's text.
+// The schema of a manifest, which records what produced a result. A manifest holds digests, counts and settings, and
+// never an instance's text.
 import * as Schema from "effect/Schema";
 import { ACCESS_LEVELS } from "../base/access.ts";
 import { prettyJson } from "../base/versioned.ts";
@@ -11,7 +12,7 @@ import { PLUGIN_KINDS } from "../stages/plugin.ts";
 import { INTERVAL_METHODS } from "../stages/summarize/score.ts";
 import { TASKS } from "../stages/task.ts";
 
-/** Format 2 added every optional field, and the bootstrap and clustered intervals. */
+/** Format 1 has none of the optional fields, and no bootstrap or clustered intervals. */
 export const MANIFEST_FORMAT = 2;
 
 const DIGEST = /^sha256:[0-9a-f]{64}$/;
@@ -117,7 +118,7 @@ export const Manifest = Schema.Struct({
     method: Schema.Literal("all", ...SAMPLE_METHODS),
     rows: Count,
     instances: Count,
-    /** Only where part of it went to the rows of another split. */
+    /** The sample size that was asked for. It is present only if rows of another split used part of it. */
     cap: Schema.optional(Count),
     trials: Count,
     completions: Count,
@@ -161,6 +162,7 @@ export const Manifest = Schema.Struct({
 export type Manifest = typeof Manifest.Type;
 export type CitedFile = Manifest["prompt"];
 export type CitedModel = Manifest["model"];
+export type CitedJudge = typeof Judge.Type;
 export type CitedPlugin = typeof Plugin.Type;
 export type CitedNode = Manifest["nodes"][number];
 

@@ -1,14 +1,12 @@
-// What `titer explain` prints: a result's lineage, stage by stage.
-
+// Formats the output of `titer explain`: a tree of the stages that produced a result, with the inputs of each.
 import { sortedEntries } from "../../base/json.ts";
 import { counted, nonZero, size } from "../../base/wording.ts";
 import { withShortDigests } from "../../cache/digest.ts";
 import type { Lineage } from "../../jobs/results/audit.ts";
 import type { ReplyTrace } from "../../manifests/audit/reply-trace.ts";
-import { respondentsOf } from "../../manifests/cited.ts";
+import { citedJudges, respondentsOf } from "../../manifests/cited.ts";
 import { showEndpoint, showSample } from "../../manifests/inputs.ts";
 import type { CitedFile, CitedModel, CitedNode, Manifest } from "../../manifests/manifest.ts";
-import { labelOf } from "../../models/participant.ts";
 import { isFromHelm } from "../../models/recorded-reply.ts";
 import { scorePhrase } from "../../report/score-text.ts";
 import { attachedNode } from "../../stages/attached-node.ts";
@@ -97,7 +95,7 @@ const settingsOf = (manifest: Manifest, step: CitedNode): string[] => {
     case "request":
       return [field("trials", String(sample.trials))];
     case "annotate": {
-      const verdicts = jury?.judges.find((model) => node === labelOf({ role: "judge", model }))?.verdicts ?? {};
+      const verdicts = citedJudges(manifest).find((judge) => judge.node === step)?.model.verdicts ?? {};
       return jury
         ? [field("template", fileText(jury.prompt)), field("verdicts", nonZero(verdicts).join(", ") || "none")]
         : [];
@@ -118,7 +116,7 @@ const settingsOf = (manifest: Manifest, step: CitedNode): string[] => {
 };
 
 const stepTree = ({ file: { manifest }, traces }: Lineage, node: CitedNode): Tree => {
-  const model = respondentsOf(manifest).find((respondent) => respondent.node === node)?.model;
+  const model = respondentsOf(manifest).find((participant) => participant.node === node)?.model;
   return branch(`${stageOf(node.stage)}: ${node.node}  → ${node.output.digest}`, [
     ...Object.entries(node.inputs).map(([name, digest]) => field("from", `${name}  ${digest}`)),
     ...pluginFields(manifest, node),

@@ -1,4 +1,4 @@
-// Archives a suite.
+// `titer bundle`: writes a suite as a self-contained archive that anyone can verify.
 import { resolve } from "node:path";
 import * as Effect from "effect/Effect";
 import { checkFailed } from "../../base/check-failed.ts";
@@ -9,7 +9,6 @@ import { userFile } from "../../base/user-file.ts";
 import { listed } from "../../base/wording.ts";
 import { Blobs, readBlob } from "../../cache/blobs.ts";
 import { withScratch } from "../../cache/scratch.ts";
-
 import type { AuditError } from "../../manifests/audit/outputs.ts";
 import { verifyResult } from "../../manifests/audit/verify.ts";
 import { Release } from "../../pipeline/release.ts";
@@ -35,7 +34,10 @@ export interface Bundled {
 const URL_WITH_A_SECRET =
   /https?:\/\/[^/\s]*:[^/\s]*@|https?:\/\/\S*[?&][\w-]*(sig|signature|token|key|secret|password)=/i;
 
-/** A bundle that would fail its reader's check is never written. */
+/**
+ * Checks a result before anything is written, so that a bundle never fails verification, lacks a file or leaks a URL's
+ * secret.
+ */
 const checkResult = (result: BundledResult): Effect.Effect<void, AuditError | InputError, Blobs | Release | Notes> =>
   Effect.gen(function* () {
     const { name } = result.manifest;

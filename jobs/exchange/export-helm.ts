@@ -1,11 +1,10 @@
-// Writes a suite's results in HELM's layout.
+// Exports a suite's results as run folders in the layout of HELM's benchmark_output.
 import { resolve } from "node:path";
 import * as Effect from "effect/Effect";
 import { type InputError, inputError } from "../../base/input-error.ts";
 import { type Notes, noNotes, warn } from "../../base/notes.ts";
 import { userFile } from "../../base/user-file.ts";
 import type { Blobs } from "../../cache/blobs.ts";
-
 import type { AuditError } from "../../manifests/audit/outputs.ts";
 import { type Project, suiteOf } from "../../project/project.ts";
 import { selectResults } from "../../report/bundle/select.ts";
@@ -19,31 +18,31 @@ export interface Exported {
   readonly results: readonly (Bundled["results"][number] & { readonly path: string })[];
 }
 
-interface ExportFlags {
+interface HelmExportFlags {
   readonly output: string;
   readonly suite?: string | undefined;
   readonly includeText?: boolean | undefined;
 }
 
-/** `names` are the runs to write. The default is all of the suite's. */
+/** `names` are the runs to write. By default, every run in the suite is written. */
 export const writeHelmOutput = (
   project: Project,
-  { output, suite: asked, includeText = false }: ExportFlags,
+  { output, suite: requestedSuite, includeText = false }: HelmExportFlags,
   names?: readonly string[],
 ): Effect.Effect<Exported, InputError | AuditError, Blobs | Notes> =>
   Effect.gen(function* () {
-    const suite = suiteOf(project, asked);
+    const suite = suiteOf(project, requestedSuite);
     const target = { output: userFile(resolve(project.cwd, output), project.cwd), suite };
     const results = yield* Effect.provide(selectResults(project, suite, false), noNotes);
     const written: Exported["results"][number][] = [];
     for (const result of results.filter(({ manifest }) => names?.includes(manifest.name) ?? true)) {
       const { id, manifest, text: isPublic } = result;
       const { name, benchmark, status } = manifest;
-      const twin = results.find((other) => other !== result && helmName(other.manifest) === helmName(manifest));
-      if (twin)
+      const sameFolder = results.find((other) => other !== result && helmName(other.manifest) === helmName(manifest));
+      if (sameFolder)
         return yield* inputError(
           {},
-          `${name} and ${twin.manifest.name} would have one folder in HELM's layout.`,
+          `${name} and ${sameFolder.manifest.name} would have one folder in HELM's layout.`,
           "Run one in another suite.",
         );
       if (status !== "complete") {

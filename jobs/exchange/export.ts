@@ -1,4 +1,4 @@
-// Writes a suite for a paper, or for another program.
+// `titer export`: writes a suite as tables and figures for a paper, or as records for another program.
 import { resolve } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Stream from "effect/Stream";
@@ -20,15 +20,14 @@ import { heldOf, instanceRecords, jsonLines } from "../../report/records/instanc
 import type { Job } from "../in-project.ts";
 import { type BoardFlags, withBoard } from "../results/leaderboard.ts";
 import type { Bundled } from "./bundle.ts";
-import { type Output, writeOutputs } from "./export-folder.ts";
-import type { Exported } from "./export-helm.ts";
-import { writeHelmOutput } from "./export-helm.ts";
+import { type ExportFile, writeExportFiles } from "./export-folder.ts";
+import { type Exported, writeHelmOutput } from "./export-helm.ts";
 
-/** In any format but HELM's. */
+/** What an export wrote, in any format other than HELM's. */
 export interface ExportedFiles extends Pick<Bundled, "suite" | "path" | "results"> {
   /** The id of the leaderboard's manifest. */
   readonly leaderboard: string;
-  /** From `path`. */
+  /** The files' paths, relative to `path`. */
   readonly files: readonly string[];
 }
 
@@ -39,41 +38,43 @@ interface ExportFlags extends BoardFlags {
 }
 
 const INSTANCES_FORMAT = 1;
-/** No table has a name or a number this early. */
-const OPENING_LENGTH = 20;
+/** The first characters of a table hold no model name or score, so they are the same in every export. */
+const SIGNATURE_LENGTH = 20;
 
-const forPaper = (board: Board, format: ExportFlags["format"]): Effect.Effect<Output[]> =>
+const asPaperFiles = (board: Board, format: ExportFlags["format"]): Effect.Effect<ExportFile[]> =>
   Effect.promise(async () => {
     const figures = new Map((await figureFiles(board)).map(({ path, text }) => [path, Stream.make(text)]));
     return [
       ...tableFiles(board, format).map(({ path, text }) => ({
         path,
-        opening: text.slice(0, OPENING_LENGTH),
+        signature: text.slice(0, SIGNATURE_LENGTH),
         content: Stream.make(text),
       })),
       ...((format ?? "svg") === "svg" ? FIGURE_PATHS : []).map((path) => ({
         path,
-        opening: "<svg xmlns=",
+        signature: "<svg xmlns=",
         content: figures.get(path),
       })),
     ];
   });
 
-/** A result keeps its text only if the store has it. */
-const withInstances = (
+/**
+ * Fails if the store lacks a result's values. If the store lacks only its text, the result is exported without text.
+ */
+const withAvailableText = (
   result: Selected,
   where: string,
 ): Effect.Effect<Selected, InputError | AuditError, Blobs | Notes> =>
   Effect.gen(function* () {
-    const held = yield* heldOf(result.manifest);
+    const stored = yield* heldOf(result.manifest);
     const fix = 'Point TITER_STORE at the store that made it, or "titer run" to make them again.';
-    if (held === "nothing") return yield* inputError({}, `this store lacks the values of ${result.line.name}.`, fix);
+    if (stored === "nothing") return yield* inputError({}, `this store lacks the values of ${result.line.name}.`, fix);
     const note =
-      result.text && held !== "text"
+      result.text && stored !== "text"
         ? `This store lacks the prompts or replies of ${result.line.name}, so its text is left out.`
         : textNote(result, where);
     if (note) yield* warn(note);
-    return { ...result, text: result.text && held === "text" };
+    return { ...result, text: result.text && stored === "text" };
   });
 
 const holdsPrivate = ({ text, access }: Selected): boolean => text && access !== "public";
@@ -81,9 +82,9 @@ const holdsPrivate = ({ text, access }: Selected): boolean => text && access !==
 const marksOn = ({ cells }: Board, { id }: Selected): Pick<Board["cells"][number], "marks" | "caveats"> =>
   cells.find(({ manifest }) => manifest === id) ?? { marks: [], caveats: [] };
 
-const asJsonLines = (board: Board, results: readonly Selected[]): Output => ({
+const asJsonLines = (board: Board, results: readonly Selected[]): ExportFile => ({
   path: "instances.jsonl",
-  opening: '{"format":',
+  signature: '{"format":',
   isPrivate: results.some(holdsPrivate),
   content: Stream.flatMap(Stream.fromIterable(results), (result) => {
     const { name: run, benchmark, model, manifest } = result.line;
@@ -92,12 +93,12 @@ const asJsonLines = (board: Board, results: readonly Selected[]): Output => ({
   }),
 });
 
-/** The records of results that the suite no longer stands for are removed. */
+/** Every result in the log is listed, so that the files of results that a later run has replaced are removed. */
 const asEveryEvalEver = (
   project: Project,
   board: Board,
   results: readonly Selected[],
-): Effect.Effect<Output[], InputError> =>
+): Effect.Effect<ExportFile[], InputError> =>
   Effect.map(readLog(within(project.results, board.suite)), (log) =>
     [...new Map(log.map((line) => [line.manifest, line])).values()].flatMap((line) => {
       const paths = recordPaths(line);
@@ -110,10 +111,10 @@ const asEveryEvalEver = (
         result?.text &&
         Stream.map(instanceRecords(result.manifest, true), (batch) => batch.flatMap((each) => samplesOf(result, each)));
       return [
-        { path: paths.record, opening: "{", content: record && Stream.make(prettyJson(record)) },
+        { path: paths.record, signature: "{", content: record && Stream.make(prettyJson(record)) },
         {
           path: paths.samples,
-          opening: "{",
+          signature: "{",
           content: rows ? jsonLines(rows) : undefined,
           isPrivate: result !== undefined && holdsPrivate(result),
         },
@@ -121,7 +122,7 @@ const asEveryEvalEver = (
     }),
   );
 
-const completeAmong = (results: readonly Selected[]): Effect.Effect<Selected[], never, Notes> =>
+const onlyComplete = (results: readonly Selected[]): Effect.Effect<Selected[], never, Notes> =>
   Effect.filter(results, ({ manifest: { name, status } }) =>
     status === "complete"
       ? Effect.succeed(true)
@@ -133,20 +134,20 @@ const exportFiles = (project: Project, flags: ExportFlags): Job<ExportedFiles> =
     Effect.gen(function* () {
       const { format } = flags;
       const folder = userFile(resolve(project.cwd, flags.output), project.cwd);
-      const results = yield* Effect.forEach(format === "eee" ? yield* completeAmong(all) : all, (result) =>
+      const results = yield* Effect.forEach(format === "eee" ? yield* onlyComplete(all) : all, (result) =>
         format === "jsonl" || (format === "eee" && hasSamples(result.manifest))
-          ? withInstances(result, folder.shown)
+          ? withAvailableText(result, folder.shown)
           : Effect.succeed({ ...result, text: false }),
       );
       const outputs =
         format === "jsonl"
           ? [asJsonLines(board, results)]
-          : yield* format === "eee" ? asEveryEvalEver(project, board, results) : forPaper(board, format);
+          : yield* format === "eee" ? asEveryEvalEver(project, board, results) : asPaperFiles(board, format);
       return {
         suite: board.suite,
         path: folder.shown,
         leaderboard: board.manifest,
-        files: yield* writeOutputs(folder, outputs),
+        files: yield* writeExportFiles(folder, outputs),
         results: results.map(({ id, line, text }) => ({ name: line.name, manifest: id, text })),
       };
     }),

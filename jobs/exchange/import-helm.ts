@@ -1,5 +1,5 @@
-// Takes HELM's run folders into the project, and scores their replies again. It downloads nothing and calls no model.
-
+// Imports HELM's run folders into the project, and scores their recorded replies again with Titer's own stages. It
+// downloads nothing and calls no model.
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
@@ -23,11 +23,11 @@ import type { Imported } from "../../report/bundle/adopt.ts";
 import type { RunResult } from "../../report/types.ts";
 import { evaluate } from "../../stages/graph.ts";
 import { type GraphError, prepare } from "../../stages/prepare.ts";
-import { type Converted, convert } from "../helm-files/definition.ts";
-import { hasReplies, type Part, partsOf } from "../helm-files/parts.ts";
-import { type HelmRun, holds, readRunFolder } from "../helm-files/read-folder.ts";
+import { type ConvertedRun, convert } from "../helm-files/definition.ts";
+import { hasReplies, partsOf, type RunPart } from "../helm-files/parts.ts";
+import { type HelmRun, readRunFolder } from "../helm-files/read-folder.ts";
 import { recordReplies, storedSpec } from "../helm-files/recording.ts";
-import { FILES } from "../helm-files/shapes.ts";
+import { FILES, hasFile } from "../helm-files/shapes.ts";
 import type { Job } from "../in-project.ts";
 import { encoderLayer } from "../run/kept-values.ts";
 import { resultOf } from "../run/result.ts";
@@ -45,6 +45,7 @@ const OFFLINE: GatewayOptions = {
   env: {},
 };
 
+/** A score that differs from HELM's by more than this (relative to the score, above 1) gets a warning. */
 const TOLERANCE = 1e-9;
 
 interface Rescored {
@@ -52,20 +53,21 @@ interface Rescored {
   readonly identity: Digest;
   readonly file: ManifestFile;
   readonly result: RunResult;
+  /** The number of replies that were new to the ledger. */
   readonly added: number;
 }
 
 const rescore = (
   run: HelmRun,
-  part: Part,
-  converted: Converted,
+  part: RunPart,
+  converted: ConvertedRun,
 ): Effect.Effect<Rescored, GraphError, SessionServices> =>
   Effect.gen(function* () {
     const spec = yield* storedSpec(run, part, converted);
     const { template, jury } = spec.benchmark;
     const blobs = yield* Blobs;
     yield* Effect.forEach([template, ...(jury ? [jury.template] : [])], ({ bytes }) => blobs.putBytes(bytes));
-    // Warnings about the definition would be for its author, who is this program.
+    // Titer generated this benchmark's definition, so the user could do nothing about warnings on it.
     const added = yield* recordReplies(spec, yield* Effect.provide(prepare(spec), noNotes), part, converted);
     const tally = new Tally();
     const evaluated = yield* Effect.provide(evaluate(spec, tally), [noNotes, encoderLayer()]);
@@ -74,14 +76,15 @@ const rescore = (
     return { folder: run.folder, identity: converted.identity, file, result, added };
   }).pipe(Effect.provide(Layer.merge(newWalk(false), newGateway(OFFLINE))));
 
-const warnOfGaps = ({ name, scores }: RunResult, { published }: Part): Effect.Effect<void, never, Notes> =>
+const warnOfDifferences = ({ name, scores }: RunResult, { helmMeans }: RunPart): Effect.Effect<void, never, Notes> =>
   Effect.forEach(
-    published,
-    ([metric, theirs]) => {
+    helmMeans,
+    ([metric, helmMean]) => {
       const own = scores[metric]?.mean;
-      return own === undefined || (own !== null && Math.abs(own - theirs) <= TOLERANCE * Math.max(1, Math.abs(theirs)))
+      return own === undefined ||
+        (own !== null && Math.abs(own - helmMean) <= TOLERANCE * Math.max(1, Math.abs(helmMean)))
         ? Effect.void
-        : warn(`${name}: ${metric} is ${own ?? "missing"} here, and ${theirs} in HELM's ${FILES.stats}.`);
+        : warn(`${name}: ${metric} is ${own ?? "missing"} here, and ${helmMean} in HELM's ${FILES.stats}.`);
     },
     { discard: true },
   );
@@ -90,23 +93,25 @@ export const importHelm = (
   project: Project,
   source: UserFile,
   folders: readonly UserFile[],
-  askedSuite: string | undefined,
+  requestedSuite: string | undefined,
 ): Job<ImportedFromHelm> =>
   Effect.gen(function* () {
-    const suite = suiteOf(project, askedSuite);
+    const suite = suiteOf(project, requestedSuite);
     const results = within(project.results, suite);
     const log = yield* readLog(results);
     const own = yield* ownBenchmarks(project);
     const isOwnPrivate = (name: string): boolean =>
       own.some((each) => each.name === name && isPrivate(each.access ?? null));
 
-    const takeIn = Effect.gen(function* () {
+    const importRuns = Effect.gen(function* () {
       const byName = new Map<string, Rescored>();
       for (const folder of folders) {
-        const run = holds(folder, FILES.states) ? yield* readRunFolder(folder) : undefined;
+        const run = hasFile(folder, FILES.states) ? yield* readRunFolder(folder) : undefined;
         if (run === undefined || !hasReplies(run)) {
-          const lack = run ? "no written reply, as in a dry run or one that scores likelihoods" : `no ${FILES.states}`;
-          yield* warn(`${folder.shown} is left out: it has ${lack}.`);
+          const reason = run
+            ? "no written reply, as in a dry run or one that scores likelihoods"
+            : `no ${FILES.states}`;
+          yield* warn(`${folder.shown} is left out: it has ${reason}.`);
           continue;
         }
         for (const part of partsOf(run)) {
@@ -115,11 +120,11 @@ export const importHelm = (
           if (first.file.id !== rescored.file.id)
             return yield* inputError(
               { file: folder.shown },
-              `it and ${first.folder.shown} are both ${first.result.name}, so one would displace the other.`,
+              `it and ${first.folder.shown} are both ${first.result.name}, so one would replace the other.`,
               "Import each into a --suite of its own.",
             );
           byName.set(first.result.name, first);
-          yield* warnOfGaps(rescored.result, part);
+          yield* warnOfDifferences(rescored.result, part);
         }
       }
       if (byName.size === 0)
@@ -129,7 +134,7 @@ export const importHelm = (
           `Give a folder whose runs have their ${FILES.states}.`,
         );
 
-      // Only now, so that a fault in one folder logs none.
+      // Results are logged last, so that an error in any folder leaves the log unchanged.
       const date = new Date(yield* Clock.currentTimeMillis).toISOString();
       for (const [name, { file, identity }] of byName) {
         const earlier = log.findLast((line) => line.name === name)?.manifest ?? file.id;
@@ -140,10 +145,10 @@ export const importHelm = (
       }
       return [...byName.values()];
     });
-    const taken = yield* withStore(project.store, Effect.provide(takeIn, sourcesFor(project, OFFLINE)));
+    const importedRuns = yield* withStore(project.store, Effect.provide(importRuns, sourcesFor(project, OFFLINE)));
     return {
       suite,
-      runs: taken.map(({ result }) => result),
-      replies: taken.reduce((sum, { added }) => sum + added, 0),
+      runs: importedRuns.map(({ result }) => result),
+      replies: importedRuns.reduce((sum, { added }) => sum + added, 0),
     };
   });

@@ -1,4 +1,5 @@
-// Takes a verified bundle, or HELM's runs, into the project: the replies into the ledger, and the results into the log.
+// `titer import`: verifies a bundle, and then adds its replies to the ledger and its results to the suite's log. A
+// folder of HELM's runs is handed to import-helm.ts.
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
@@ -24,18 +25,17 @@ import { respondentsOf } from "../../manifests/cited.ts";
 import { logResult, readLog, saveManifest } from "../../manifests/results.ts";
 import { importedEntry, replyIn } from "../../models/recorded-reply.ts";
 import type { Project } from "../../project/project.ts";
-import type { Imported } from "../../report/bundle/adopt.ts";
-import { adopt } from "../../report/bundle/adopt.ts";
+import { adopt, type Imported } from "../../report/bundle/adopt.ts";
 import { includedFor } from "../../report/bundle/assemble.ts";
 import type { BundledResult } from "../../report/bundle/index-file.ts";
 import { openBundle } from "../../report/bundle/open.ts";
 import type { RunResult } from "../../report/types.ts";
 import { stageOf } from "../../stages/graph.ts";
-import { holds, runFoldersIn } from "../helm-files/read-folder.ts";
+import { runFoldersIn } from "../helm-files/read-folder.ts";
+import { hasFile } from "../helm-files/shapes.ts";
 import type { Job } from "../in-project.ts";
 import { byStage, resultWith } from "../run/result.ts";
-import type { ImportedFromHelm } from "./import-helm.ts";
-import { importHelm } from "./import-helm.ts";
+import { type ImportedFromHelm, importHelm } from "./import-helm.ts";
 
 const copyBlobs = (result: BundledResult, from: BlobStore): Effect.Effect<void, ReadError, Blobs> =>
   Effect.gen(function* () {
@@ -46,7 +46,7 @@ const copyBlobs = (result: BundledResult, from: BlobStore): Effect.Effect<void, 
     }
   });
 
-/** Gives the number that were new. */
+/** Adds a result's replies to the ledger, and returns how many of them were new. */
 const recordReplies = (
   { manifest }: BundledResult,
   bundle: string,
@@ -54,22 +54,22 @@ const recordReplies = (
   Effect.gen(function* () {
     const ledger = yield* Ledger;
     const owner = { benchmark: manifest.benchmark.name, access: manifest.benchmark.access };
-    let [recorded, outranked] = [0, 0];
+    let [recorded, conflicting] = [0, 0];
     for (const { model, node } of respondentsOf(manifest)) {
       yield* forEachReply(manifest, node, (key, reply) =>
         Effect.gen(function* () {
           const known = yield* Effect.forEach(yield* ledger.findAll(key), (entry) => replyIn(entry, model.api));
           const rank = known.findIndex((other) => isDeepStrictEqual(other, reply));
-          if (known.length > 0 && rank !== 0) outranked++;
+          if (known.length > 0 && rank !== 0) conflicting++;
           if (rank !== -1) return;
           yield* ledger.record(owner, importedEntry(key, reply, bundle, yield* Clock.currentTimeMillis));
           recorded++;
         }),
       );
     }
-    if (outranked > 0)
+    if (conflicting > 0)
       yield* warn(
-        `${manifest.name}: this store already had other replies to ${counted(outranked, "request")}. Both are kept, and runs here use the earlier.`,
+        `${manifest.name}: this store already had other replies to ${counted(conflicting, "request")}. Both are kept, and runs here use the earlier.`,
       );
     return recorded;
   });
@@ -85,24 +85,24 @@ const resultOf = (result: BundledResult): RunResult => {
   });
 };
 
-const importBundle = (project: Project, source: UserFile, askedSuite: string | undefined): Job<Imported> =>
+const importBundle = (project: Project, source: UserFile, requestedSuite: string | undefined): Job<Imported> =>
   withScratch(
     project.store,
     Effect.gen(function* () {
       const { verification, contents, prices } = yield* openBundle(source);
       const { bundle } = verification;
-      const faults = [verification, ...verification.results].flatMap(({ failed }) => failed);
-      if (faults.length > 0 || contents === undefined || bundle === null)
-        return yield* checkFailed(`${source.shown} fails verification, so nothing was imported. ${faults.join(" ")}`);
+      const failures = [verification, ...verification.results].flatMap(({ failed }) => failed);
+      if (failures.length > 0 || contents === undefined || bundle === null)
+        return yield* checkFailed(`${source.shown} fails verification, so nothing was imported. ${failures.join(" ")}`);
 
-      const suite = askedSuite ?? contents.suite;
+      const suite = requestedSuite ?? contents.suite;
       const folder = within(project.results, suite);
       const log = yield* readLog(folder);
       const scratch = yield* Blobs;
-      const disputed = new Set(
+      const differingIds = new Set(
         verification.results.flatMap(({ status, manifest }) => (status === "differs" ? [manifest] : [])),
       );
-      const takeIn = Effect.forEach(contents.results, (result) =>
+      const importResults = Effect.forEach(contents.results, (result) =>
         Effect.gen(function* () {
           const { name, benchmark } = result.manifest;
           yield* copyBlobs(result, scratch);
@@ -111,7 +111,7 @@ const importBundle = (project: Project, source: UserFile, askedSuite: string | u
           if (!result.text)
             yield* warn(`The bundle has no text of ${benchmark.name}, so it brings scores and values, and no replies.`);
           const earlier = log.findLast((line) => line.name === name)?.manifest ?? result.id;
-          if (disputed.has(result.id)) {
+          if (differingIds.has(result.id)) {
             yield* warn(
               `${name} is not logged, as this release derives other scores from its replies. "titer run" scores them with no call.`,
             );
@@ -123,10 +123,10 @@ const importBundle = (project: Project, source: UserFile, askedSuite: string | u
           return recorded;
         }),
       );
-      const recorded = yield* withStore(project.store, takeIn);
+      const recorded = yield* withStore(project.store, importResults);
       return {
         suite,
-        runs: contents.results.filter(({ id }) => !disputed.has(id)).map(resultOf),
+        runs: contents.results.filter(({ id }) => !differingIds.has(id)).map(resultOf),
         bundle,
         replies: sumOf(recorded),
         ...(yield* withStore(project.store, adopt(project, suite, contents.results, prices))),
@@ -141,7 +141,7 @@ export const importFrom = (
 ): Job<Imported | ImportedFromHelm> =>
   Effect.gen(function* () {
     const source = userFile(resolve(project.cwd, path), project.cwd);
-    const isTree = existsSync(source.path) && !isFile(source.path) && !holds(source, "bagit.txt");
+    const isTree = existsSync(source.path) && !isFile(source.path) && !hasFile(source, "bagit.txt");
     const folders = isTree ? yield* runFoldersIn(source) : [];
     if (folders.length > 0) return yield* importHelm(project, source, folders, suite);
     return yield* importBundle(project, source, suite);

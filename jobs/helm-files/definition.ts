@@ -1,4 +1,4 @@
-// One part of a HELM run as an ordinary benchmark: a file that defines it, its rows, and its attached scores.
+// Converts one part of a HELM run to an ordinary benchmark: a definition, its rows, and its attached scores.
 import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
 import * as Rec from "effect/Record";
@@ -7,9 +7,9 @@ import { type JsonObject, sortedEntries } from "../../base/json.ts";
 import { counted } from "../../base/wording.ts";
 import type { BenchmarkFile } from "../../benchmarks/schema/benchmark-file.ts";
 import { type Digest, digestOfJson } from "../../cache/digest.ts";
-import { type Metrics, metricsFor, nameOf, SCORES_FILE } from "./metrics.ts";
+import { type ImportedMetrics, importedMetrics, nameOf, SCORES_FILE } from "./metrics.ts";
 import { namingOf } from "./naming.ts";
-import type { Part } from "./parts.ts";
+import type { RunPart } from "./parts.ts";
 import type { HelmRun } from "./read-folder.ts";
 import { juryOf, type RecordedJury } from "./recorded-jury.ts";
 import { HELM_ID, rowsOf } from "./rows.ts";
@@ -17,20 +17,23 @@ import { FILES } from "./shapes.ts";
 
 const ROWS_FILE = "instances.jsonl";
 
-export interface Converted {
+export interface ConvertedRun {
   readonly file: BenchmarkFile;
   readonly arguments: Readonly<Record<string, string>>;
   /** The lines of each data file, by its name. */
   readonly data: Readonly<Record<string, readonly JsonObject[]>>;
   readonly jury: RecordedJury | undefined;
-  /** Stands for these replies and no others. */
+  /** A digest of the run's files and this part's arguments. It is the endpoint under which the replies are recorded. */
   readonly identity: Digest;
 }
 
-/** The ledger keeps one reply for a prompt, and a verdict for a prompt and a reply. */
-const hasRivals = ({ cases }: Part): boolean => {
+/**
+ * Whether instances with equal prompts got different replies or verdicts. The ledger gives one reply for each prompt,
+ * so such prompts have to be made distinct.
+ */
+const hasConflictingReplies = ({ byInstance }: RunPart): boolean => {
   const seen = new Map<string, string>();
-  return cases.some((trials) => {
+  return byInstance.some((trials) => {
     const outcome = digestOfJson(JSON.stringify(trials.map(({ reply, state }) => [reply, state.annotations])));
     const earlier = seen.get(trials[0].prompt) ?? outcome;
     seen.set(trials[0].prompt, earlier);
@@ -41,7 +44,7 @@ const hasRivals = ({ cases }: Part): boolean => {
 const caveatsOf = (
   { spec, states, digests }: HelmRun,
   jury: RecordedJury | undefined,
-  { entries, leftOut }: Metrics,
+  { entries, leftOut }: ImportedMetrics,
   isKeyedById: boolean,
 ): string[] => {
   const perturbed = states.filter(({ instance }) => instance.perturbation).length;
@@ -62,18 +65,18 @@ const caveatsOf = (
 
 export const convert = (
   run: HelmRun,
-  part: Part,
+  part: RunPart,
   isOwnPrivate: (name: string) => boolean,
-): Effect.Effect<Converted, InputError> => {
-  const { name, isClosed, mainMetric, ...naming } = namingOf(run);
+): Effect.Effect<ConvertedRun, InputError> => {
+  const { name, isRestricted, mainMetric, ...naming } = namingOf(run);
   const given = Object.fromEntries(sortedEntries({ ...naming.arguments, ...part.arguments }));
   const jury = juryOf(run, part);
   const rows = rowsOf(run, part, jury);
-  const isKeyedById = hasRivals(part);
-  const completions = part.cases
+  const isKeyedById = hasConflictingReplies(part);
+  const completions = part.byInstance
     .flat()
     .reduce((most, { reply }) => Math.max(most, 1 + (reply?.others?.length ?? 0)), 1);
-  const metrics = metricsFor(run, part, { ...rows, hasInput: rows.hasInput && !isKeyedById }, jury, completions);
+  const metrics = importedMetrics(run, part, { ...rows, hasInput: rows.hasInput && !isKeyedById }, jury, completions);
   const entries = metrics.entries.toSorted(
     (a, b) => Number(nameOf(b) === mainMetric) - Number(nameOf(a) === mainMetric),
   );
@@ -83,12 +86,12 @@ export const convert = (
       "it has no metric that Titer can compute, and no values to attach.",
       `Add its ${FILES.instanceStats}.`,
     );
-  const { max_tokens, temperature } = part.cases[0][0].state.request;
+  const { max_tokens, temperature } = part.byInstance[0][0].state.request;
   const split = part.split === "valid" ? "validation" : part.split;
   return Effect.succeed({
     file: {
       name,
-      ...((isClosed || isOwnPrivate(name)) && { access: "private" }),
+      ...((isRestricted || isOwnPrivate(name)) && { access: "private" }),
       arguments: Rec.map(given, (value) => ({ values: [value] as const })),
       prompt_source: "HELM's recorded requests",
       caveats: caveatsOf(run, jury, metrics, isKeyedById),

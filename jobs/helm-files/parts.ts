@@ -1,29 +1,30 @@
-// Divides a HELM run into the parts that each become a result, and gathers what HELM recorded of each reply.
+// Splits a HELM run into parts, each of which becomes one result, and gathers what HELM recorded about each request.
 import * as Arr from "effect/Array";
 import { getOrMake } from "../../base/memo.ts";
 import { type Draft, type Reply, replyOf } from "../../models/reply.ts";
 import type { HelmRun } from "./read-folder.ts";
 import type { RequestState, Stats } from "./shapes.ts";
 
+/** The mean of each statistic, by its name. */
 export type Means = ReadonlyMap<string, number>;
 
-export interface Asked {
+export interface RecordedRequest {
   readonly state: RequestState;
   readonly prompt: string;
   readonly reply: Reply | undefined;
   readonly stats: Means;
 }
 
-/** One instance, with each of its trials. */
-export type Case = readonly [Asked, ...Asked[]];
+/** The requests for one instance, one for each trial. */
+export type InstanceTrials = readonly [RecordedRequest, ...RecordedRequest[]];
 
-export interface Part {
+export interface RunPart {
   readonly split: string;
-  /** What tells it from the run's other parts. */
+  /** The arguments that distinguish this part from the run's other parts. */
   readonly arguments: Readonly<Record<string, string>>;
-  readonly cases: readonly [Case, ...Case[]];
-  /** HELM's own figures for the same instances. */
-  readonly published: Means;
+  readonly byInstance: readonly [InstanceTrials, ...InstanceTrials[]];
+  /** The means that HELM reported for the same instances. */
+  readonly helmMeans: Means;
 }
 
 const meansOf = (stats: Stats): [string, number][] =>
@@ -31,9 +32,12 @@ const meansOf = (stats: Stats): [string, number][] =>
 
 const OUTCOMES: Readonly<Record<string, Draft["outcome"]>> = { length: "truncated", content_filter: "filtered" };
 
-/** HELM scores the likeliest completion. For a request that a provider refused, it records an empty one. */
+/**
+ * The most likely completion goes first, because HELM scores that one. If a provider refused the request, HELM recorded
+ * an empty completion.
+ */
 const replyIn = ({ result }: RequestState, stats: Means): Reply | undefined => {
-  const drafts = (result?.completions ?? [])
+  const completions = (result?.completions ?? [])
     .toSorted((a, b) => (b.logprob ?? 0) - (a.logprob ?? 0))
     .map(
       ({ text, finish_reason, thinking }): Draft => ({
@@ -43,57 +47,63 @@ const replyIn = ({ result }: RequestState, stats: Means): Reply | undefined => {
         reasoning: thinking?.text,
       }),
     );
-  return Arr.isNonEmptyArray(drafts)
-    ? replyOf(drafts, { input: stats.get("num_prompt_tokens"), output: stats.get("num_completion_tokens") })
+  return Arr.isNonEmptyArray(completions)
+    ? replyOf(completions, { input: stats.get("num_prompt_tokens"), output: stats.get("num_completion_tokens") })
     : undefined;
 };
 
 const promptIn = ({ request: { prompt, messages, multimodal_prompt } }: RequestState): string =>
   prompt || (messages || multimodal_prompt ? JSON.stringify(messages ?? multimodal_prompt) : "");
 
+/** Keeps the order of first appearance. Effect's `groupBy` returns an object, which would reorder numeric keys. */
 const groupsOf = <A>(items: readonly A[], keyOf: (item: A) => string): [string, Arr.NonEmptyArray<A>][] => {
   const groups = new Map<string, A[]>();
   for (const item of items) getOrMake(groups, keyOf(item), () => []).push(item);
   return [...groups] as [string, Arr.NonEmptyArray<A>][];
 };
 
-const casesOf = (asked: readonly Asked[]): Part["cases"] =>
-  groupsOf(asked, ({ state }) => state.instance.id).map(([, trials]) => trials) as [Arr.NonEmptyArray<Asked>];
+const casesOf = (requests: readonly RecordedRequest[]): RunPart["byInstance"] =>
+  groupsOf(requests, ({ state }) => state.instance.id).map(([, trials]) => trials) as [
+    Arr.NonEmptyArray<RecordedRequest>,
+  ];
 
-/** Methods that score each option's likelihood ask several times for one instance, and have no reply to score. */
+/** False for a dry run, and for adapter methods that score likelihoods and so record no generated text. */
 export const hasReplies = ({ spec, states }: HelmRun): boolean =>
   !/separate|language_modeling|ranking/.test(spec.adapter_spec.method) &&
   states.some(({ result }) => result?.completions.length);
 
-/** HELM reports each split apart, so each is a part, the test split first. So is each draw of other examples. */
-export const partsOf = ({ states, instanceStats, stats }: HelmRun): Part[] => {
+/**
+ * HELM reports each split separately, so each split is a part, with the test split first. If a split's trials have
+ * different prompts, because each drew other few-shot examples, then each trial is a part.
+ */
+export const partsOf = ({ states, instanceStats, stats }: HelmRun): RunPart[] => {
   const recorded = new Map<string, [string, number][]>();
   for (const { instance_id, train_trial_index, perturbation, stats: own } of instanceStats)
     if (!perturbation) getOrMake(recorded, `${train_trial_index} ${instance_id}`, () => []).push(...meansOf(own));
-  const asked = states
+  const requests = states
     .filter(({ instance }) => !instance.perturbation)
     .toSorted((a, b) => a.train_trial_index - b.train_trial_index)
-    .map((state): Asked => {
+    .map((state): RecordedRequest => {
       const own = new Map(recorded.get(`${state.train_trial_index} ${state.instance.id}`));
       return { state, prompt: promptIn(state), reply: replyIn(state, own), stats: own };
     });
 
-  return groupsOf(asked, ({ state }) => state.instance.split ?? "test")
+  return groupsOf(requests, ({ state }) => state.instance.split ?? "test")
     .sort(([a], [b]) => Number(b === "test") - Number(a === "test"))
-    .flatMap(([split, own], position): Part[] => {
+    .flatMap(([split, own], position): RunPart[] => {
       const named = position === 0 ? {} : { eval_split: split };
-      const cases = casesOf(own);
-      const areRepeats = cases.every(
-        (trials) => trials.length === cases[0].length && trials.every(({ prompt }) => prompt === trials[0].prompt),
+      const byInstance = casesOf(own);
+      const areRepeats = byInstance.every(
+        (trials) => trials.length === byInstance[0].length && trials.every(({ prompt }) => prompt === trials[0].prompt),
       );
-      const published = new Map(meansOf(stats.filter(({ name }) => name.split === split && !name.sub_split)));
+      const helmMeans = new Map(meansOf(stats.filter(({ name }) => name.split === split && !name.sub_split)));
       return areRepeats
-        ? [{ split, arguments: named, cases, published }]
+        ? [{ split, arguments: named, byInstance, helmMeans }]
         : groupsOf(own, ({ state }) => String(state.train_trial_index)).map(([train_trial, drawn]) => ({
             split,
             arguments: { ...named, train_trial },
-            cases: casesOf(drawn),
-            published: new Map(),
+            byInstance: casesOf(drawn),
+            helmMeans: new Map(),
           }));
     });
 };

@@ -1,5 +1,5 @@
-// Puts a converted run in the store: its files among the blobs, and its replies and verdicts in the ledger.
-
+// Puts a converted HELM run in the store, so that the ordinary stages can score it. Its files become blobs, and its
+// replies and verdicts become ledger entries.
 import * as Arr from "effect/Array";
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
@@ -22,16 +22,19 @@ import { JUDGE_SAMPLING } from "../../stages/annotate/annotate.ts";
 import { questionsAbout } from "../../stages/annotate/questions.ts";
 import type { Prepared } from "../../stages/prepare.ts";
 import type { RunSpec } from "../../stages/run-spec.ts";
-import type { Converted } from "./definition.ts";
+import type { ConvertedRun } from "./definition.ts";
 import { judgeName } from "./metrics.ts";
-import type { Part } from "./parts.ts";
+import type { RunPart } from "./parts.ts";
 import type { HelmRun } from "./read-folder.ts";
 import { annotationOf } from "./recorded-jury.ts";
 
 const DEFINITION_FILE = "benchmark.yaml";
 
-/** It has no connection, and an endpoint that no server has. The protocol only gives its requests their keys. */
-const recordedModel = (name: string, { identity }: Converted, extraBody: JsonObject = {}): Model => ({
+/**
+ * A model that can only replay recorded replies. It has no connection, and its endpoint matches no real server, so its
+ * replies never answer a new run. Its `api` serves only to compute request keys.
+ */
+const recordedModel = (name: string, { identity }: ConvertedRun, extraBody: JsonObject = {}): Model => ({
   name,
   api: "openai-chat",
   wireName: name,
@@ -40,10 +43,11 @@ const recordedModel = (name: string, { identity }: Converted, extraBody: JsonObj
   allowPrivate: false,
 });
 
+/** Stores the converted benchmark's files, and returns the specification of a run that reads them. */
 export const storedSpec = (
   { spec, folder }: HelmRun,
-  { cases }: Part,
-  converted: Converted,
+  { byInstance }: RunPart,
+  converted: ConvertedRun,
 ): Effect.Effect<RunSpec, InputError | Records.ReadError, Blobs> =>
   Effect.gen(function* () {
     const paths = new Map<string, string>();
@@ -73,8 +77,8 @@ export const storedSpec = (
         findPlugin: unused,
       },
     );
-    // HELM has cut the replies already, so its stop sequences are cited and not applied.
-    const { stop_sequences: stop = [] } = cases[0][0].state.request;
+    // HELM has already applied its stop sequences, so the manifest cites them but they are not applied again.
+    const { stop_sequences: stop = [] } = byInstance[0][0].state.request;
     const model = recordedModel(spec.adapter_spec.model, converted, stop.length > 0 ? { stop } : {});
     return {
       benchmark,
@@ -84,16 +88,16 @@ export const storedSpec = (
       plugged: [],
       maxInstances: undefined,
       sample: "helm",
-      trials: cases[0].length,
+      trials: byInstance[0].length,
     } satisfies RunSpec;
   }).pipe(Effect.provide(noNotes));
 
-/** Gives the number that were new. */
+/** Records each reply and verdict under the key that the stages will ask for. Returns how many were new. */
 export const recordReplies = (
   { benchmark, model }: RunSpec,
   { instances, prompts }: Prepared,
-  { cases }: Part,
-  { jury: recorded, identity }: Converted,
+  { byInstance }: RunPart,
+  { jury: recorded, identity }: ConvertedRun,
 ): Effect.Effect<number, LedgerError | Records.ReadError, Blobs | Ledger> =>
   Effect.gen(function* () {
     const [ledger, now] = [yield* Ledger, yield* Clock.currentTimeMillis];
@@ -103,14 +107,14 @@ export const recordReplies = (
     const joined = Records.join({ instances: instances.output, prompts: prompts.output });
     let position = 0;
     yield* Records.forEach(joined, ({ instances: instance, prompts: { text, input } }) => {
-      for (const [trial, asked] of cases[position++]?.entries() ?? []) {
-        if (asked.reply === undefined) continue;
-        exchanges.push([requestFor(target, { prompt: text }, { trial, attempt: 0 }).key, asked.reply]);
+      for (const [trial, request] of byInstance[position++]?.entries() ?? []) {
+        if (request.reply === undefined) continue;
+        exchanges.push([requestFor(target, { prompt: text }, { trial, attempt: 0 }).key, request.reply]);
         if (jury === undefined || recorded === undefined) continue;
         const brief = { ...jury, template: jury.template.text, annotator: null, isConversation: false };
-        const judged = { instance, question: text.slice(...input), reply: asked.reply.text };
+        const judged = { instance, question: text.slice(...input), reply: request.reply.text };
         const prompt = questionsAbout(judged, brief)[0]?.prompt ?? "";
-        for (const [label, verdict] of Object.entries(annotationOf(asked, recorded.annotator))) {
+        for (const [label, verdict] of Object.entries(annotationOf(request, recorded.annotator))) {
           const judge = jury.judges.find((each) => each.name === judgeName(label));
           if (judge === undefined || !isObject(verdict)) continue;
           const { key } = requestFor(targetOf(judge, JUDGE_SAMPLING), { prompt }, { trial: 0, attempt: 0 });

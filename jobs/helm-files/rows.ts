@@ -1,43 +1,49 @@
-// The rows of an imported run, and the keys of a benchmark file that give HELM's prompts and references from them.
-
+// Converts a HELM run's instances to rows of data, with the benchmark settings that rebuild HELM's prompts and
+// references from those rows.
 import { INCORRECT_ANSWERS } from "../../base/formats/columns.ts";
 import type { JsonObject } from "../../base/json.ts";
 import type { BenchmarkFile } from "../../benchmarks/schema/benchmark-file.ts";
 import { LETTERS } from "../../stages/task.ts";
-import type { Asked, Part } from "./parts.ts";
+import type { RecordedRequest, RunPart } from "./parts.ts";
 import type { HelmRun } from "./read-folder.ts";
 import { annotationOf, JUDGE_PROMPT, type RecordedJury } from "./recorded-jury.ts";
 
 export const HELM_ID = "helm_id";
 
-export interface Rows {
+export interface ImportedRows {
   readonly rows: readonly JsonObject[];
   readonly keys: Partial<BenchmarkFile>;
-  /** Whether Titer's metrics would see the references, and the instance's own input, that HELM's saw. */
+  /** Whether Titer's metrics would see the same references as HELM's metrics saw. */
   readonly hasReferences: boolean;
+  /** Whether each instance's own input could be separated from the rest of its prompt. */
   readonly hasInput: boolean;
 }
 
-const inputOf = ({ state }: Asked): string => state.instance.input.text ?? "";
+const inputOf = ({ state }: RecordedRequest): string => state.instance.input.text ?? "";
 
-const referencesOf = ({ state }: Asked, correct: boolean): string[] =>
+const referencesOf = ({ state }: RecordedRequest, correct: boolean): string[] =>
   state.instance.references.flatMap(({ output, tags }) =>
     tags.includes("correct") === correct ? [output.text ?? ""] : [],
   );
 
-/** What surrounds the input, if that is the same in every prompt. */
-const frameOf = (asked: readonly [Asked, ...Asked[]]): { prefix: string; suffix: string } | undefined => {
-  const [{ prompt }, input] = [asked[0], inputOf(asked[0])];
+/** The text before and after the instance's input, if it is the same in every prompt. */
+const affixesOf = (
+  requests: readonly [RecordedRequest, ...RecordedRequest[]],
+): { prefix: string; suffix: string } | undefined => {
+  const [{ prompt }, input] = [requests[0], inputOf(requests[0])];
   const start = prompt.lastIndexOf(input);
   const [prefix, suffix] = [prompt.slice(0, start), prompt.slice(start + input.length)];
-  const fits = start !== -1 && asked.every((each) => each.prompt === prefix + inputOf(each) + suffix);
+  const fits = start !== -1 && requests.every((each) => each.prompt === prefix + inputOf(each) + suffix);
   return fits && !/\$\{/.test(prefix + suffix) ? { prefix, suffix } : undefined;
 };
 
-/** `undefined` unless it is what Titer calls multiple choice: lettered options, one of them right. */
-const choiceOf = (asked: Asked): JsonObject | undefined => {
-  const mapping = Object.entries(asked.state.output_mapping ?? {});
-  const [correct, ...others] = referencesOf(asked, true);
+/**
+ * Returns `undefined` unless the instance is multiple choice in Titer's sense: lettered options, of which one is
+ * correct.
+ */
+const choiceOf = (request: RecordedRequest): JsonObject | undefined => {
+  const mapping = Object.entries(request.state.output_mapping ?? {});
+  const [correct, ...others] = referencesOf(request, true);
   const answer = mapping.find(([, option]) => option === correct)?.[0];
   const isPlain = mapping.every(([letter, option], index) => letter === LETTERS[index] && option.trim() !== "");
   return isPlain && answer !== undefined && others.length === 0
@@ -45,17 +51,17 @@ const choiceOf = (asked: Asked): JsonObject | undefined => {
     : undefined;
 };
 
-export const rowsOf = ({ spec }: HelmRun, { cases }: Part, jury: RecordedJury | undefined): Rows => {
-  const asked = cases.map(([first]) => first) as [Asked, ...Asked[]];
-  const frame = frameOf(asked);
-  const isMapped = asked.some(({ state }) => state.output_mapping);
-  const isChoice = !spec.adapter_spec.output_mapping_pattern && asked.every(choiceOf);
-  const isAnswered = asked.every((each) => referencesOf(each, true).length > 0);
-  const rows = asked.map((each): JsonObject => {
+export const rowsOf = ({ spec }: HelmRun, { byInstance }: RunPart, jury: RecordedJury | undefined): ImportedRows => {
+  const requests = byInstance.map(([first]) => first) as [RecordedRequest, ...RecordedRequest[]];
+  const affixes = affixesOf(requests);
+  const isMapped = requests.some(({ state }) => state.output_mapping);
+  const isChoice = !spec.adapter_spec.output_mapping_pattern && requests.every(choiceOf);
+  const isAnswered = requests.every((each) => referencesOf(each, true).length > 0);
+  const rows = requests.map((each): JsonObject => {
     const judgePrompt = jury && annotationOf(each, jury.annotator)[JUDGE_PROMPT];
     return {
       [HELM_ID]: each.state.instance.id,
-      text: frame ? inputOf(each) : each.prompt,
+      text: affixes ? inputOf(each) : each.prompt,
       ...(isChoice
         ? choiceOf(each)
         : { references: referencesOf(each, true), [INCORRECT_ANSWERS]: referencesOf(each, false) }),
@@ -66,13 +72,13 @@ export const rowsOf = ({ spec }: HelmRun, { cases }: Part, jury: RecordedJury | 
     rows,
     keys: {
       prompt: "{text}",
-      input_prefix: frame?.prefix ?? "",
-      input_suffix: frame?.suffix ?? "",
+      input_prefix: affixes?.prefix ?? "",
+      input_suffix: affixes?.suffix ?? "",
       ...(isChoice
         ? { task: "multiple_choice", options: "choices.*", answer: "answer", answer_as: "letter", show_options: false }
         : isAnswered && { answer: "references.*" }),
     },
     hasReferences: isChoice || (isAnswered && !isMapped),
-    hasInput: frame !== undefined,
+    hasInput: affixes !== undefined,
   };
 };

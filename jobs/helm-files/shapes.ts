@@ -1,5 +1,7 @@
-// The parts of HELM's run files that Titer reads. Other fields are passed over.
+// The names of the files in a HELM run folder, and schemas for the fields that Titer reads. Other fields are ignored.
+import { join } from "node:path";
 import * as Schema from "effect/Schema";
+import { isFile, type UserFile } from "../../base/user-file.ts";
 
 export const FILES = {
   spec: "run_spec.json",
@@ -7,59 +9,63 @@ export const FILES = {
   states: "scenario_state.json",
   instanceStats: "per_instance_stats.json",
   stats: "stats.json",
-  /** Marks a folder as Titer's, and keeps what HELM's files have no place for. */
-  origin: "titer.json",
+  /** Marks a folder as written by Titer, and holds the facts for which HELM's files have no field. */
+  metadata: "titer.json",
 } as const;
 
-const maybe = <A, I>(schema: Schema.Schema<A, I>): Schema.optionalWith<Schema.Schema<A, I>, { nullable: true }> =>
+export const hasFile = (folder: UserFile, name: string): boolean => isFile(join(folder.path, name));
+
+const optional = <A, I>(schema: Schema.Schema<A, I>): Schema.optionalWith<Schema.Schema<A, I>, { nullable: true }> =>
   Schema.optionalWith(schema, { nullable: true });
 const Fields = Schema.Record({ key: Schema.String, value: Schema.Unknown });
-const Words = Schema.Array(Schema.String);
+const Strings = Schema.Array(Schema.String);
 
 export const HelmSpec = Schema.Struct({
   name: Schema.String,
   adapter_spec: Schema.Struct({
     method: Schema.String,
     model: Schema.NonEmptyString,
-    model_deployment: maybe(Schema.String),
-    output_mapping_pattern: maybe(Schema.String),
+    model_deployment: optional(Schema.String),
+    output_mapping_pattern: optional(Schema.String),
   }),
-  metric_specs: Schema.Array(Schema.Struct({ class_name: Schema.String, args: maybe(Fields) })),
+  metric_specs: Schema.Array(Schema.Struct({ class_name: Schema.String, args: optional(Fields) })),
 });
 export type HelmSpec = typeof HelmSpec.Type;
 
 const RequestState = Schema.Struct({
   instance: Schema.Struct({
     id: Schema.String,
-    split: maybe(Schema.String),
-    input: Schema.Struct({ text: maybe(Schema.String) }),
-    references: Schema.Array(Schema.Struct({ output: Schema.Struct({ text: maybe(Schema.String) }), tags: Words })),
-    perturbation: maybe(Schema.Unknown),
+    split: optional(Schema.String),
+    input: Schema.Struct({ text: optional(Schema.String) }),
+    references: Schema.Array(
+      Schema.Struct({ output: Schema.Struct({ text: optional(Schema.String) }), tags: Strings }),
+    ),
+    perturbation: optional(Schema.Unknown),
   }),
   train_trial_index: Schema.Int,
-  output_mapping: maybe(Schema.Record({ key: Schema.String, value: Schema.String })),
+  output_mapping: optional(Schema.Record({ key: Schema.String, value: Schema.String })),
   request: Schema.Struct({
-    prompt: maybe(Schema.String),
-    messages: maybe(Schema.Unknown),
-    multimodal_prompt: maybe(Schema.Unknown),
+    prompt: optional(Schema.String),
+    messages: optional(Schema.Unknown),
+    multimodal_prompt: optional(Schema.Unknown),
     temperature: Schema.Number,
     max_tokens: Schema.Int,
-    stop_sequences: maybe(Words),
+    stop_sequences: optional(Strings),
   }),
-  result: maybe(
+  result: optional(
     Schema.Struct({
       success: Schema.Boolean,
       completions: Schema.Array(
         Schema.Struct({
           text: Schema.String,
-          logprob: maybe(Schema.Number),
-          finish_reason: maybe(Schema.Struct({ reason: maybe(Schema.String) })),
-          thinking: maybe(Schema.Struct({ text: maybe(Schema.String) })),
+          logprob: optional(Schema.Number),
+          finish_reason: optional(Schema.Struct({ reason: optional(Schema.String) })),
+          thinking: optional(Schema.Struct({ text: optional(Schema.String) })),
         }),
       ),
     }),
   ),
-  annotations: maybe(Fields),
+  annotations: optional(Fields),
 });
 export type RequestState = typeof RequestState.Type;
 
@@ -69,11 +75,11 @@ export const Stats = Schema.Array(
   Schema.Struct({
     name: Schema.Struct({
       name: Schema.String,
-      split: maybe(Schema.String),
-      sub_split: maybe(Schema.String),
-      perturbation: maybe(Schema.Unknown),
+      split: optional(Schema.String),
+      sub_split: optional(Schema.String),
+      perturbation: optional(Schema.Unknown),
     }),
-    mean: maybe(Schema.Number),
+    mean: optional(Schema.Number),
   }),
 );
 export type Stats = typeof Stats.Type;
@@ -82,17 +88,17 @@ export const InstanceStats = Schema.Array(
   Schema.Struct({
     instance_id: Schema.String,
     train_trial_index: Schema.Int,
-    perturbation: maybe(Schema.Unknown),
+    perturbation: optional(Schema.Unknown),
     stats: Stats,
   }),
 );
 
-export const Origin = Schema.Struct({
+export const TiterMetadata = Schema.Struct({
   manifest: Schema.String,
   main_metric: Schema.String,
-  access: maybe(Schema.String),
-  jury: maybe(
+  access: optional(Schema.String),
+  jury: optional(
     Schema.Struct({ metric: Schema.String, scale: Schema.Tuple(Schema.Number, Schema.Number), quorum: Schema.Int }),
   ),
 });
-export type Origin = typeof Origin.Type;
+export type TiterMetadata = typeof TiterMetadata.Type;

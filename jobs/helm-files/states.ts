@@ -1,9 +1,8 @@
-// A result's instances, prompts, replies and verdicts, as HELM's request states.
-
+// Converts a result's instances, prompts, replies and verdicts to the request states of HELM's scenario_state.json.
 import { isObject } from "../../base/json.ts";
 import type { Blobs } from "../../cache/blobs.ts";
 import * as Records from "../../cache/records.ts";
-import { nodesOf, respondentsOf } from "../../manifests/cited.ts";
+import { citedJudges, modelUnderTest, nodesOf, sampleNodeOf } from "../../manifests/cited.ts";
 import type { Manifest } from "../../manifests/manifest.ts";
 import { labelOf, type Role } from "../../models/participant.ts";
 import { objectsIn } from "../../stages/annotate/verdict.ts";
@@ -88,17 +87,17 @@ const statesOf = (manifest: Manifest, { instance, prompt, replies, ...verdicts }
   }));
 };
 
+/** The outputs that request states are built from, under the keys that `Joined` has. */
 export const outputsWithText = (manifest: Manifest): Record<string, Records.Records<unknown>> => {
-  const [answering, ...judging] = respondentsOf(manifest).map(({ node }) => node);
   const nodes = {
-    instance: nodesOf(manifest, "instances").at(-1),
+    instance: sampleNodeOf(manifest),
     prompt: nodesOf(manifest, "prompts")[0],
-    replies: answering,
-    ...Object.fromEntries(judging.map((node) => [node.node, node])),
+    replies: modelUnderTest(manifest)?.node,
+    ...Object.fromEntries(citedJudges(manifest).map((judge) => [labelOf(judge), judge.node])),
   };
   return Object.fromEntries(Object.entries(nodes).flatMap(([name, node]) => (node ? [[name, node.output]] : [])));
 };
 
-/** One item for each instance, with a state for each of its trials. */
+/** Streams one item for each instance. An item has a request state for each of the instance's trials. */
 export const requestStates = (manifest: Manifest): Records.Batches<object[], Records.ReadError, Blobs> =>
   Records.map(Records.join(outputsWithText(manifest)), (joined) => statesOf(manifest, joined as Joined));

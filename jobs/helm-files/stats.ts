@@ -1,16 +1,20 @@
-// A result's numbers and settings, as HELM's files hold them. None of these holds an instance's text.
+// Converts a result's scores and settings to the contents of HELM's files. None of these files holds an instance's
+// text.
 import * as Rec from "effect/Record";
 import { CATALOG } from "../../benchmarks/catalog/catalog.ts";
 import type { ValueTable } from "../../manifests/audit/values.ts";
 import type { Manifest } from "../../manifests/manifest.ts";
 import type { ManifestFile } from "../../manifests/manifest-file.ts";
-import { FILES, type Origin } from "./shapes.ts";
+import { JURY_SCORE } from "../../stages/metric/jury.ts";
+import { FILES, type TiterMetadata } from "./shapes.ts";
 
-/** HELM scores only these two. */
+/** HELM scores only the splits "valid" and "test". */
 export const splitOf = ({ split }: Manifest): string => (/^(val|dev)/i.test(split ?? "") ? "valid" : "test");
 
+/** HELM uses a run's name as the name of its folder, so it cannot contain a slash. */
 export const helmName = ({ name }: Manifest): string => name.replace(/[/\\]/g, "_");
 
+/** Finds a parameter by a pattern, because each provider has its own name for it. */
 const parameter = ({ model: { parameters } }: Manifest, pattern: RegExp): unknown =>
   Object.entries(parameters).find(([name]) => pattern.test(name))?.[1];
 
@@ -47,11 +51,11 @@ export const numberFiles = ({ id, manifest }: ManifestFile, values: ValueTable):
   const { benchmark, scores, sample, jury, main_metric } = manifest;
   const split = splitOf(manifest);
   const means = { ...Rec.map(scores, ({ mean }) => mean), num_instances: sample.instances };
-  const origin: Origin = {
+  const metadata: TiterMetadata = {
     manifest: id,
     main_metric,
     ...(benchmark.access && { access: benchmark.access }),
-    ...(jury && { jury: { metric: jury.metric ?? "jury_score", scale: jury.scale, quorum: jury.quorum } }),
+    ...(jury && { jury: { metric: jury.metric ?? JURY_SCORE, scale: jury.scale, quorum: jury.quorum } }),
   };
   return {
     [FILES.spec]: {
@@ -70,6 +74,6 @@ export const numberFiles = ({ id, manifest }: ManifestFile, values: ValueTable):
         stats: Object.entries(own).map(([name, value]) => statOf(name, split, value)),
       })),
     ),
-    [FILES.origin]: { ...origin, caveats: manifest.caveats },
+    [FILES.metadata]: { ...metadata, caveats: manifest.caveats },
   };
 };

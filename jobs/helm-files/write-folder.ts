@@ -1,20 +1,19 @@
-// Writes one result as a run folder of HELM's benchmark_output.
+// Writes one result as a run folder in HELM's benchmark_output.
 import { appendFileSync, existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Stream from "effect/Stream";
+import { attempt } from "../../base/attempt.ts";
 import { type InputError, inputError } from "../../base/input-error.ts";
 import { type Notes, warn } from "../../base/notes.ts";
-import { type UserFile, within } from "../../base/user-file.ts";
+import { type UserFile, unwritable, within } from "../../base/user-file.ts";
 import { allSound, type Blobs } from "../../cache/blobs.ts";
 import type { AuditError } from "../../manifests/audit/outputs.ts";
 import { valuesOf } from "../../manifests/audit/values.ts";
 import { nodesOf } from "../../manifests/cited.ts";
 import type { Manifest } from "../../manifests/manifest.ts";
 import type { ManifestFile } from "../../manifests/manifest-file.ts";
-import { writing } from "../../project/writing.ts";
-import { holds } from "./read-folder.ts";
-import { FILES } from "./shapes.ts";
+import { FILES, hasFile } from "./shapes.ts";
 import { outputsWithText, requestStates } from "./states.ts";
 import { adapterSpecOf, helmName, numberFiles } from "./stats.ts";
 
@@ -23,31 +22,37 @@ interface Target {
   readonly suite: string;
 }
 
-/** Windows takes no colon in a name. */
+/** Windows does not allow a colon, among other characters, in a file name. */
 const folderName = (manifest: Manifest): string =>
   process.platform === "win32" ? helmName(manifest).replace(/[<>:"|?*]/g, "_") : helmName(manifest);
 
 export const suiteFolder = ({ output, suite }: Target): UserFile => within(within(output, "runs"), suite);
 
-/** Titer's own earlier folder can be made again. One that HELM wrote holds paid replies, so it is moved aside. */
+/**
+ * Makes room for a run's folder. A folder that Titer wrote is deleted, since it can be written again. A folder that
+ * HELM wrote holds replies that were paid for, so it is moved to .replaced/.
+ */
 export const clearFolder = (manifest: Manifest, target: Target): Effect.Effect<void, InputError, Notes> =>
   Effect.gen(function* () {
     const folder = within(suiteFolder(target), folderName(manifest));
     if (!existsSync(folder.path)) return;
-    if (holds(folder, FILES.origin)) return yield* writing(folder, () => rmSync(folder.path, { recursive: true }));
-    const aside = within(target.output, ".replaced");
-    yield* writing(folder, () => {
-      mkdirSync(aside.path, { recursive: true });
-      renameSync(folder.path, join(mkdtempSync(join(aside.path, `${target.suite}-`)), folderName(manifest)));
-    });
-    yield* warn(`${folder.shown} was not written by Titer, so it is kept under ${aside.shown}.`);
+    const writeError = (cause: unknown): InputError => unwritable(folder, cause);
+    if (hasFile(folder, FILES.metadata))
+      return yield* attempt(() => rmSync(folder.path, { recursive: true }), writeError);
+    const backups = within(target.output, ".replaced");
+    yield* attempt(() => {
+      mkdirSync(backups.path, { recursive: true });
+      renameSync(folder.path, join(mkdtempSync(join(backups.path, `${target.suite}-`)), folderName(manifest)));
+    }, writeError);
+    yield* warn(`${folder.shown} was not written by Titer, so it is kept under ${backups.shown}.`);
   });
 
 const writeStates = (manifest: Manifest, file: UserFile): Effect.Effect<void, InputError | AuditError, Blobs> =>
   Effect.gen(function* () {
     const append = (text: string): Effect.Effect<void, InputError> =>
-      writing(file, () =>
-        appendFileSync(file.path, text, { mode: manifest.benchmark.access === "public" ? 0o666 : 0o600 }),
+      attempt(
+        () => appendFileSync(file.path, text, { mode: manifest.benchmark.access === "public" ? 0o666 : 0o600 }),
+        (cause) => unwritable(file, cause),
       );
     yield* append(`{"adapter_spec": ${JSON.stringify(adapterSpecOf(manifest))}, "request_states": [`);
     let count = 0;
@@ -62,7 +67,7 @@ const writeStates = (manifest: Manifest, file: UserFile): Effect.Effect<void, In
     yield* append("\n]}\n");
   });
 
-/** The folder gets its name once it is whole. */
+/** The folder is written under a temporary name and then renamed, so that it is never seen half written. */
 export const writeRunFolder = (
   file: ManifestFile,
   withText: boolean,
@@ -82,21 +87,22 @@ export const writeRunFolder = (
       );
     const files = numberFiles(file, yield* valuesOf(manifest));
     const folder = within(suiteFolder(target), folderName(manifest));
-    const draft = yield* Effect.acquireRelease(
-      writing(folder, () => {
+    const writeError = (cause: unknown): InputError => unwritable(folder, cause);
+    const scratch = yield* Effect.acquireRelease(
+      attempt(() => {
         mkdirSync(suiteFolder(target).path, { recursive: true });
         return mkdtempSync(join(target.output.path, ".draft-"));
-      }),
+      }, writeError),
       (path) => Effect.sync(() => rmSync(path, { recursive: true, force: true })),
     );
-    const own = { path: join(draft, "run"), shown: folder.shown };
-    yield* writing(folder, () => {
-      mkdirSync(own.path);
+    const unfinished = { path: join(scratch, "run"), shown: folder.shown };
+    yield* attempt(() => {
+      mkdirSync(unfinished.path);
       for (const [name, content] of Object.entries(files))
-        writeFileSync(join(own.path, name), `${JSON.stringify(content, null, 2)}\n`);
-    });
-    if (withText) yield* writeStates(manifest, within(own, FILES.states));
+        writeFileSync(join(unfinished.path, name), `${JSON.stringify(content, null, 2)}\n`);
+    }, writeError);
+    if (withText) yield* writeStates(manifest, within(unfinished, FILES.states));
     yield* clearFolder(manifest, target);
-    yield* writing(folder, () => renameSync(own.path, folder.path));
+    yield* attempt(() => renameSync(unfinished.path, folder.path), writeError);
     return folder;
   }).pipe(Effect.scoped);

@@ -1,12 +1,10 @@
-// The commands that look into a result: explain, diff and cite.
+// The commands that show where one result came from: `titer explain` and `titer cite`.
 import * as Effect from "effect/Effect";
 import { withScratch } from "../../cache/scratch.ts";
 import { type Diff, diffResults } from "../../manifests/audit/diff.ts";
 import { type InstanceDetail, instanceOf } from "../../manifests/audit/instance.ts";
-import type { ReplyTrace } from "../../manifests/audit/reply-trace.ts";
-import { traceReplies } from "../../manifests/audit/reply-trace.ts";
-import type { Prose } from "../../manifests/audit/withheld.ts";
-import { groupsOf, proseOf } from "../../manifests/audit/withheld.ts";
+import { type ReplyTrace, traceReplies } from "../../manifests/audit/reply-trace.ts";
+import { groupsOf, type Prose, proseOf } from "../../manifests/audit/withheld.ts";
 import { respondentsOf } from "../../manifests/cited.ts";
 import { findManifest, logsUnder } from "../../manifests/lookup.ts";
 import type { ManifestFile } from "../../manifests/manifest-file.ts";
@@ -17,9 +15,9 @@ import type { Job } from "../in-project.ts";
 
 export interface Lineage {
   readonly file: ManifestFile;
-  /** By the step's name. */
+  /** What the ledger says about each participant's replies, by the label of its node. */
   readonly traces: ReadonlyMap<string, ReplyTrace | undefined>;
-  /** Both are empty if the store lacks the text. */
+  /** `prose` and `groups` are empty if the store lacks the text. */
   readonly prose: Prose;
   readonly groups: readonly Group[];
 }
@@ -27,8 +25,8 @@ export interface Lineage {
 export const explain = (project: Project, id: string): Job<Lineage> =>
   Effect.gen(function* () {
     const file = yield* findManifest(project, id);
-    const traces = Effect.forEach(respondentsOf(file.manifest), (respondent) =>
-      Effect.map(traceReplies(file.manifest, respondent), (trace) => [respondent.node.node, trace] as const),
+    const traces = Effect.forEach(respondentsOf(file.manifest), (participant) =>
+      Effect.map(traceReplies(file.manifest, participant), (trace) => [participant.node.node, trace] as const),
     );
     const found = Effect.all({ traces, prose: proseOf(file.manifest), groups: groupsOf(file.manifest) });
     const { traces: traced, ...withheld } = yield* withScratch(project.store, found);

@@ -1,8 +1,8 @@
-// The commands that analyse finished results: compare and breakdown. They make no call.
+// The commands that compare scores: `titer compare` and `titer diff` across two results, and `titer breakdown` across
+// the groups within one. None of them calls a model.
 import * as Effect from "effect/Effect";
 import * as Rec from "effect/Record";
 import { withScratch } from "../../cache/scratch.ts";
-
 import { breakdownOf } from "../../manifests/audit/breakdown.ts";
 import { type Comparison, compareResults } from "../../manifests/audit/compare.ts";
 import { unfitMetric } from "../../manifests/audit/observations.ts";
@@ -15,7 +15,7 @@ import { publicScore } from "../run/result.ts";
 export interface Breakdown {
   readonly manifest: string;
   readonly name: string;
-  /** The one that the text shows. Each group has the others too. */
+  /** The metric that the terminal output shows. Each group also has the scores of the other metrics. */
   readonly metric: string;
   readonly groups: readonly Group[];
   readonly caveats: readonly string[];
@@ -26,14 +26,19 @@ export const compare = (project: Project, first: string, second: string, metric?
     withScratch(project.store, compareResults(...files, metric)),
   );
 
-export const breakdown = (project: Project, id: string, columns: readonly string[], asked?: string): Job<Breakdown> =>
+export const breakdown = (
+  project: Project,
+  id: string,
+  columns: readonly string[],
+  requestedMetric?: string,
+): Job<Breakdown> =>
   Effect.gen(function* () {
     const { id: found, manifest } = yield* findManifest(project, id);
     const groups = yield* withScratch(project.store, breakdownOf(manifest, columns));
     const isScored = (metric: string): boolean => groups.some(({ scores }) => Object.hasOwn(scores, metric));
-    const metric = asked ?? manifest.metrics.find(isScored) ?? manifest.main_metric;
-    const fault = !isScored(metric) && unfitMetric(manifest, metric);
-    if (fault) return yield* fault;
+    const metric = requestedMetric ?? manifest.metrics.find(isScored) ?? manifest.main_metric;
+    const error = !isScored(metric) && unfitMetric(manifest, metric);
+    if (error) return yield* error;
     return {
       manifest: found,
       name: manifest.name,

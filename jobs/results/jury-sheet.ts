@@ -1,6 +1,7 @@
-// Writes a blinded sheet, with only the text that may leave the store.
+// Writes the blinded CSV sheet on which people rate replies. It includes text that is not public only if the user asks.
 import { writeFileSync } from "node:fs";
 import * as Effect from "effect/Effect";
+import { attempt } from "../../base/attempt.ts";
 import { codeOf, type InputError, inputError } from "../../base/input-error.ts";
 import { type Notes, noNotes, warn } from "../../base/notes.ts";
 import { type UserFile, unwritable, within } from "../../base/user-file.ts";
@@ -14,16 +15,19 @@ import type { Judged } from "../../report/leaderboard/jury/items.ts";
 import { sheetOf, textsNeededBy } from "../../report/leaderboard/jury/sheet.ts";
 import type { JuryReport } from "./jury.ts";
 
-type Work<A> = Effect.Effect<A, InputError | AuditError, Blobs | Notes>;
+type SheetEffect<A> = Effect.Effect<A, InputError | AuditError, Blobs | Notes>;
 
-/** An id may be of a result that no suite stands for, so whatever a bundle would withhold on its data counts too. */
-const publicTest = (project: Project): Work<(result: Manifest) => boolean> =>
+/**
+ * Returns a test of whether a result's text is public. An old result may say "public" although its benchmark has since
+ * been restricted. So a result is also private if any suite withholds the text of the same benchmark or data.
+ */
+const loadIsPublic = (project: Project): SheetEffect<(result: Manifest) => boolean> =>
   Effect.gen(function* () {
     const suites = yield* Effect.filter(yield* suitesIn(project.results), (suite) =>
       Effect.map(readLog(within(project.results, suite)), (log) => log.length > 0),
     );
-    const standing = yield* Effect.forEach(suites, (suite) => selectResults(project, suite, false));
-    const withheld = standing.flat().filter(({ text }) => !text);
+    const latest = yield* Effect.forEach(suites, (suite) => selectResults(project, suite, false));
+    const withheld = latest.flat().filter(({ text }) => !text);
     return ({ benchmark, data }: Manifest): boolean =>
       benchmark.access === "public" &&
       !withheld.some(
@@ -33,10 +37,10 @@ const publicTest = (project: Project): Work<(result: Manifest) => boolean> =>
       );
   }).pipe(Effect.provide(noNotes));
 
-const obstacleTo = (result: Judged, mayShow: boolean): Work<string | undefined> =>
-  Effect.map(allSound(textsNeededBy(result)), (isHere) => {
+const reasonToLeaveOut = (result: Judged, mayShow: boolean): SheetEffect<string | undefined> =>
+  Effect.map(allSound(textsNeededBy(result)), (isStored) => {
     if (result.jury.checklist) return "its jury goes by each row's checklist, which a sheet has no place for.";
-    if (!isHere) return "this store lacks its text.";
+    if (!isStored) return "this store lacks its text.";
     return mayShow ? undefined : "it is not marked public. --include-text adds it.";
   });
 
@@ -44,32 +48,32 @@ export const writeSheet = (
   project: Project,
   results: readonly Judged[],
   file: UserFile,
-  { items: most, includeText }: { readonly items: number; readonly includeText: boolean },
-): Work<JuryReport["sheet"]> =>
+  { items: maxItems, includeText }: { readonly items: number; readonly includeText: boolean },
+): SheetEffect<JuryReport["sheet"]> =>
   Effect.gen(function* () {
     const place = { file: file.shown };
     if (!/\.csv$/i.test(file.path)) return yield* inputError(place, "a sheet is a CSV file.", "End its name in .csv.");
-    const isPublic = yield* publicTest(project);
+    const isPublic = yield* loadIsPublic(project);
     const shown: Judged[] = [];
     for (const result of results) {
-      const obstacle = yield* obstacleTo(result, includeText || isPublic(result));
-      if (obstacle) yield* warn(`${result.name} is left out of the sheet: ${obstacle}`);
+      const reason = yield* reasonToLeaveOut(result, includeText || isPublic(result));
+      if (reason) yield* warn(`${result.name} is left out of the sheet: ${reason}`);
       else shown.push(result);
     }
-    const { csv, items, available } = yield* sheetOf(shown, most);
+    const { csv, items, available } = yield* sheetOf(shown, maxItems);
     if (items === 0)
       return yield* inputError(
         place,
         "it is not written, as it would have no reply to rate.",
         "A sheet needs replies that a jury has scored, of a public benchmark or with --include-text.",
       );
-    yield* Effect.try({
-      try: () => writeFileSync(file.path, csv, { flag: "wx", mode: 0o600 }),
-      catch: (cause) =>
+    yield* attempt(
+      () => writeFileSync(file.path, csv, { flag: "wx", mode: 0o600 }),
+      (cause) =>
         codeOf(cause) === "EEXIST"
           ? inputError(place, "it is there already, and may hold ratings.", "Give another name, or remove it.")
           : unwritable(file, cause),
-    });
+    );
     for (const name of new Set(shown.filter((result) => !isPublic(result)).map(({ benchmark }) => benchmark.name)))
       yield* warn(
         `${name} is not marked public, and its text is in ${file.shown}. Share it only with those who may read it.`,

@@ -1,4 +1,5 @@
-// Examines juries: their health, their agreement with people's ratings, and a sheet for such ratings.
+// `titer jury`: reports how reliable each result's jury is and how well it agrees with people's ratings, and writes a
+// sheet on which to collect such ratings.
 import { resolve } from "node:path";
 import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
@@ -9,7 +10,6 @@ import { counted, listed, quoted, suggestion } from "../../base/wording.ts";
 import type { Blobs } from "../../cache/blobs.ts";
 import { manifestName } from "../../cache/roots.ts";
 import { withScratch } from "../../cache/scratch.ts";
-
 import type { AuditError } from "../../manifests/audit/outputs.ts";
 import { findManifest } from "../../manifests/lookup.ts";
 import { readManifest } from "../../manifests/manifest-file.ts";
@@ -39,13 +39,18 @@ export interface JuryFlags {
   readonly includeText?: boolean;
 }
 
-const SHEET_ITEMS = 100;
+const DEFAULT_SHEET_ITEMS = 100;
 
-type Chosen = { readonly id: string; readonly manifest: Judged };
+type JudgedResult = { readonly id: string; readonly manifest: Judged };
 
-const judgedResults = (project: Project, ids: readonly string[], asked: string | undefined): Job<Chosen[]> =>
+/** The results with the given ids or, if there are none, the suite's latest results that have a jury. */
+const judgedResults = (
+  project: Project,
+  ids: readonly string[],
+  requestedSuite: string | undefined,
+): Job<JudgedResult[]> =>
   Effect.gen(function* () {
-    const suite = suiteOf(project, asked);
+    const suite = suiteOf(project, requestedSuite);
     const folder = within(project.results, suite);
     const files =
       ids.length > 0
@@ -68,15 +73,16 @@ const judgedResults = (project: Project, ids: readonly string[], asked: string |
 
 const agreementsIn = (
   files: readonly RatingsFile[],
-  results: readonly Chosen[],
+  results: readonly JudgedResult[],
   isWanted: (benchmark: string) => boolean,
 ): Effect.Effect<Agreements, InputError | AuditError, Blobs | Notes> =>
   Effect.gen(function* () {
     const items = yield* Effect.forEach(results, ({ manifest }) => itemsOf(manifest));
     const rows = yield* ratingsIn(files, items.flat(), isWanted);
-    const lacks = rows.filter((row) => typeof row === "string");
-    for (const lack of new Set(lacks))
-      yield* warn(`Left out, with ${lack}: ${counted(lacks.filter((each) => each === lack).length, "row")}.`);
+    // A row that cannot be used is returned as the reason why.
+    const skipReasons = rows.filter((row) => typeof row === "string");
+    for (const reason of new Set(skipReasons))
+      yield* warn(`Left out, with ${reason}: ${counted(skipReasons.filter((each) => each === reason).length, "row")}.`);
     const ratings = rows.filter((row) => typeof row !== "string").filter(({ benchmark }) => isWanted(benchmark));
     if (ratings.length === 0)
       return yield* inputError(
@@ -89,24 +95,25 @@ const agreementsIn = (
 
 export const jury = (project: Project, ids: readonly string[], flags: JuryFlags): Job<JuryReport> =>
   Effect.gen(function* () {
-    const { benchmark: wanted, sheet, items = SHEET_ITEMS, includeText = false } = flags;
+    const { benchmark: wanted, sheet, items = DEFAULT_SHEET_ITEMS, includeText = false } = flags;
     if (sheet === undefined && (flags.items !== undefined || includeText))
       return yield* inputError({}, "--items and --include-text are for a sheet.", "Add --sheet FILE.csv.");
     const fileAt = (path: string): UserFile => userFile(resolve(project.cwd, path), project.cwd);
     const paths = Arr.dedupeWith((flags.ratings ?? []).map(fileAt), (a, b) => a.path === b.path);
     const files = yield* Effect.forEach(paths, readRatingsFile);
+    // Ratings files that hold the jury's scores as well can be examined without any result.
     const needsNoResult =
       files.length > 0 && files.every(({ scored }) => scored.length > 0) && ids.length === 0 && sheet === undefined;
     const all = needsNoResult ? [] : yield* judgedResults(project, ids, flags.suite);
 
     const named = files.flatMap(({ rows }) => rows.map(({ keys }) => keys.benchmark));
     const known = [...new Set([...all.map(({ manifest }) => manifest.benchmark.name), ...named])].filter(Boolean);
-    const stray = wanted?.find((name) => !known.includes(name));
-    if (stray !== undefined)
+    const unknownName = wanted?.find((name) => !known.includes(name));
+    if (unknownName !== undefined)
       return yield* inputError(
         { file: "--benchmark" },
-        `nothing judged or rated is of ${quoted(stray)}.`,
-        known.length > 0 ? suggestion(stray, known) : 'Add the column "benchmark" to the ratings.',
+        `nothing judged or rated is of ${quoted(unknownName)}.`,
+        known.length > 0 ? suggestion(unknownName, known) : 'Add the column "benchmark" to the ratings.',
       );
     const isWanted = (name: string): boolean => wanted?.includes(name) ?? true;
     const chosen = all.filter(({ manifest }) => isWanted(manifest.benchmark.name));

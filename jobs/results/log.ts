@@ -1,9 +1,8 @@
-// Every result so far, newest first. It reads results/ alone, so it works in a clone with no store.
+// `titer log`: lists every logged result, newest first. It reads only results/, so it works in a clone with no store.
 import * as Effect from "effect/Effect";
 import { type InputError, inputError } from "../../base/input-error.ts";
 import { within } from "../../base/user-file.ts";
 import { quoted, suggestion } from "../../base/wording.ts";
-
 import { readLog, suitesIn } from "../../manifests/results.ts";
 import { loadProject } from "../../project/project.ts";
 import type { Options, RunResult, Score } from "../../report/types.ts";
@@ -40,7 +39,7 @@ export const log = (options: Pick<Options, "cwd" | "suite">): Effect.Effect<Logg
           })),
         ),
     );
-    // Reversed first, so that of two lines with one date the later comes first.
+    // The sort is stable, so reversing first puts the later of two lines with the same date on top.
     return logs
       .flat()
       .reverse()

@@ -1,4 +1,4 @@
-// Shows a suite's leaderboard, as files or on localhost.
+// `titer report`: writes a suite's leaderboard as a static site, or serves it on localhost.
 import { randomBytes, timingSafeEqual } from "node:crypto";
 import { resolve } from "node:path";
 import * as Effect from "effect/Effect";
@@ -9,8 +9,7 @@ import { allSound, type Blobs } from "../../cache/blobs.ts";
 import { digestOf } from "../../cache/digest.ts";
 import { Ledger, type LedgerError } from "../../cache/ledger.ts";
 import type { ReadError } from "../../cache/records.ts";
-
-import { respondentsOf } from "../../manifests/cited.ts";
+import { modelUnderTest } from "../../manifests/cited.ts";
 import type { Project } from "../../project/project.ts";
 import { textNote } from "../../report/bundle/select.ts";
 import type { ShownResult } from "../../report/site/result-files.ts";
@@ -23,28 +22,28 @@ import { runtimeOf } from "../run/runtime.ts";
 import { type BoardFlags, withBoard } from "./leaderboard.ts";
 
 export interface Reported extends Pick<Bundled, "suite" | "path" | "files" | "bytes" | "results"> {
-  /** The leaderboard's own. */
+  /** The id of the leaderboard's manifest. */
   readonly manifest: string;
 }
 
 export interface Serving {
   readonly suite: string;
   readonly url: string;
-  /** Whether the address has a secret in it, as it shows text that is not public. */
+  /** True if the URL contains a secret, because the site shows text that is not public. */
   readonly secret: boolean;
 }
 
-/** Each costs a look-up in the ledger, and a suite may have hundreds of results. */
-const MOST_TIMED = 100;
+/** Each timed instance costs a look-up in the ledger, and a suite may have hundreds of results. */
+const MAX_TIMED_INSTANCES = 100;
 
-const timed = (results: readonly ShownResult[]): Effect.Effect<ShownResult[], LedgerError | ReadError, Blobs> =>
+const withRuntimes = (results: readonly ShownResult[]): Effect.Effect<ShownResult[], LedgerError | ReadError, Blobs> =>
   Effect.forEach(results, (result) =>
     Effect.gen(function* () {
       const ledger = Option.getOrUndefined(yield* Effect.serviceOption(Ledger));
-      const [replies] = respondentsOf(result.manifest);
+      const replies = modelUnderTest(result.manifest);
       if (!ledger || !replies || replies.model.api === "built-in" || !(yield* allSound([replies.node.output])))
         return result;
-      const { mean } = yield* Effect.provideService(runtimeOf({ replies }, MOST_TIMED), Ledger, ledger);
+      const { mean } = yield* Effect.provideService(runtimeOf({ replies }, MAX_TIMED_INSTANCES), Ledger, ledger);
       return { ...result, runtime: mean };
     }),
   );
@@ -63,18 +62,19 @@ export const report = (project: Project, flags: BoardFlags & { readonly output: 
           suite: board.suite,
           manifest: board.manifest,
           path: folder.shown,
-          ...(yield* writeSite(folder, siteFiles(board, yield* timed(results)))),
+          ...(yield* writeSite(folder, siteFiles(board, yield* withRuntimes(results)))),
           results: results.map(({ id, manifest, text }) => ({ name: manifest.name, manifest: id, text })),
         };
       }),
     );
   });
 
-const isSame = (a: string, b: string): boolean => timingSafeEqual(Buffer.from(digestOf(a)), Buffer.from(digestOf(b)));
+const equalInConstantTime = (a: string, b: string): boolean =>
+  timingSafeEqual(Buffer.from(digestOf(a)), Buffer.from(digestOf(b)));
 
 /**
- * Runs until it is interrupted. Any user of the machine can reach loopback, so the root has only what a static report
- * would, and the rest of the text is in a folder whose name is a secret.
+ * Serves the site until it is interrupted. Any user of the machine can reach localhost, so the root path has only what
+ * a static report would have. Text that is not public is served under a path with a random, secret name.
  */
 export const serve = (
   project: Project,
@@ -83,16 +83,18 @@ export const serve = (
 ): Job<never> =>
   withBoard(project, { suite, schemaPath }, (board, selected) =>
     Effect.gen(function* () {
-      const results = yield* timed(selected);
-      const open = yield* siteOnDemand(board, results);
-      const whole = yield* siteOnDemand(
+      const results = yield* withRuntimes(selected);
+      const publicSite = yield* siteOnDemand(board, results);
+      const fullSite = yield* siteOnDemand(
         board,
         results.map((result) => ({ ...result, text: true })),
       );
       const secret = results.some(({ text }) => !text);
       const folder = `${randomBytes(16).toString("hex")}/`;
       const site: Site = (path) =>
-        secret && isSame(path.slice(0, folder.length), folder) ? whole(path.slice(folder.length)) : open(path);
+        secret && equalInConstantTime(path.slice(0, folder.length), folder)
+          ? fullSite(path.slice(folder.length))
+          : publicSite(path);
       const origin = yield* serveSite(site, port);
       onReady({ suite: board.suite, url: `${origin}/${secret ? folder : ""}`, secret });
       return yield* Effect.never;

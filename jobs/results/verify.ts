@@ -1,4 +1,4 @@
-// Verifies a result or a leaderboard in the project, or a bundle.
+// `titer verify`: verifies a bundle, or a result or a leaderboard in the project.
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
@@ -35,10 +35,10 @@ const verifyId = (project: Project, id: string): Job<Verification> =>
     if (aggregation) return yield* verifyAggregation(project, aggregation);
     const file = yield* findManifest(project, id);
     const result = yield* withScratch(project.store, verifyResult(file, "store"));
-    const misquotes = (yield* logsUnder(project.results))
+    const logDisagrees = (yield* logsUnder(project.results))
       .flat()
       .some((line) => line.manifest === file.id && !isDeepStrictEqual(line, { ...line, ...summaryOf(file.manifest) }));
-    const failed = misquotes
+    const failed = logDisagrees
       ? [`A line of the log in ${project.results.shown} doesn't say what this manifest says.`]
       : [];
     return verificationOf({ ...noFindings(), failed }, [result], null);
@@ -50,6 +50,7 @@ const verifyId = (project: Project, id: string): Job<Verification> =>
 
 export const verify = (project: Project, target: string, runPlugins: boolean): Job<Verification> => {
   const source = userFile(resolve(project.cwd, target), project.cwd);
+  // A target that looks like a path is taken for a bundle even if it is missing, so that the error names the path.
   const isBundle = !target.endsWith(".json") && (existsSync(source.path) || /\.zip$|^[^:]*[\\/]/i.test(target));
   const job = isBundle
     ? Effect.map(withScratch(project.store, openBundle(source)), ({ verification }) => verification)

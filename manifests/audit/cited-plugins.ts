@@ -1,4 +1,4 @@
-// The plug-ins that a manifest cites. They may be a stranger's code, so they run only if the user says so.
+// Loads the plug-ins that a manifest cites. They may be someone else's code, so they run only with the user's consent.
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
@@ -6,26 +6,30 @@ import * as Arr from "effect/Array";
 import * as Context from "effect/Context";
 import * as Effect from "effect/Effect";
 import * as Option from "effect/Option";
+import { attempt } from "../../base/attempt.ts";
 import { type InputError, inputError } from "../../base/input-error.ts";
 import { isOutside, pathFrom } from "../../base/user-file.ts";
 import { quoted } from "../../base/wording.ts";
 import type { Definitions } from "../../benchmarks/plugins/exports.ts";
 import { type FindPlugin, pluginsIn } from "../../benchmarks/plugins/plugins.ts";
 import { type Blobs, readBlob } from "../../cache/blobs.ts";
-import { storeTry } from "../../cache/errors.ts";
+import { storeError } from "../../cache/errors.ts";
 import type { ReadError } from "../../cache/records.ts";
 import { makePlugin, type Plugin } from "../../stages/plugin.ts";
 import type { CitedPlugin, Manifest } from "../manifest.ts";
 
-/** Provided where the user has agreed. The plug-ins' packages are those installed in `project`. */
+/**
+ * This service is present only if the user passed --run-plugins. The plug-ins import the packages installed in
+ * `project`.
+ */
 export class PluginConsent extends Context.Tag("PluginConsent")<PluginConsent, { readonly project: string }>() {}
 
 const neverCalled = (): never => {
   throw new Error("it was not loaded");
 };
 
-/** All that the manifest says of a plug-in, with no code behind it. */
-const described = ({ jury }: Manifest, { kind, name, files, packages, range }: CitedPlugin): Plugin => {
+/** A plug-in that has what the manifest says about it, but no code. It is enough to read the benchmark's definition. */
+const placeholderPlugin = ({ jury }: Manifest, { kind, name, files, packages, range }: CitedPlugin): Plugin => {
   const definitions: Omit<Definitions, "benchmark"> = {
     loader: neverCalled,
     metric: { ...(range && { range }), score: neverCalled },
@@ -41,15 +45,15 @@ const described = ({ jury }: Manifest, { kind, name, files, packages, range }: C
   return makePlugin<unknown>({ kind, name, packages, files: named }, definitions[kind]);
 };
 
-/** Room for a module that imports from above the project's folder. */
-const NESTING = "a/b/c/project";
+/** The project is nested in the temporary folder, because a plug-in may import files from above the project. */
+const PROJECT_SUBFOLDER = "a/b/c/project";
 
-const loaded = (cited: CitedPlugin, packagesFrom: string): Effect.Effect<Plugin, InputError | ReadError, Blobs> =>
+const loadPlugin = (cited: CitedPlugin, packagesFrom: string): Effect.Effect<Plugin, InputError | ReadError, Blobs> =>
   Effect.acquireUseRelease(
-    storeTry("make a scratch folder", () => mkdtempSync(join(tmpdir(), "titer-"))),
+    attempt(() => mkdtempSync(join(tmpdir(), "titer-")), storeError("make a scratch folder")),
     (folder) =>
       Effect.gen(function* () {
-        const root = join(folder, NESTING);
+        const root = join(folder, PROJECT_SUBFOLDER);
         for (const file of cited.files) {
           const [path, bytes] = [join(root, file.file), yield* readBlob(file)];
           if (isOutside(pathFrom(folder, path)))
@@ -58,10 +62,10 @@ const loaded = (cited: CitedPlugin, packagesFrom: string): Effect.Effect<Plugin,
               "it is too far from the project's folder.",
               "It can't be run.",
             );
-          yield* storeTry("write a plug-in", () => {
+          yield* attempt(() => {
             for (const each of [root, dirname(path)]) mkdirSync(each, { recursive: true });
             writeFileSync(path, bytes);
-          });
+          }, storeError("write a plug-in"));
         }
         const plugins = yield* pluginsIn({ root, cwd: root, packagesFrom }, [
           { pattern: cited.files[0].file, place: {} },
@@ -75,7 +79,7 @@ export const citedPlugins = (manifest: Manifest): Effect.Effect<FindPlugin, Inpu
   Effect.gen(function* () {
     const consent = Option.getOrUndefined(yield* Effect.serviceOption(PluginConsent));
     const plugins = yield* Effect.forEach(manifest.plugins ?? [], (cited) =>
-      consent ? loaded(cited, consent.project) : Effect.succeed(described(manifest, cited)),
+      consent ? loadPlugin(cited, consent.project) : Effect.succeed(placeholderPlugin(manifest, cited)),
     );
     return ((kind, name, place): Effect.Effect<Plugin, InputError> => {
       const found = plugins.find((plugin) => plugin.kind === kind && plugin.name === name);

@@ -1,9 +1,10 @@
-// What a manifest claims, as sentences that can be compared with what is derived.
+// Checks what a manifest claims: against scores or a manifest that were derived again, and against itself. Each
+// mismatch is described in words for the user.
 import { isDeepStrictEqual } from "node:util";
 import { sumOf } from "../../base/statistics/moments.ts";
-import { citedParticipants, kindOf, nodesOf, respondentsOf } from "../cited.ts";
+import { declaredParticipants, kindOf, nodesOf, respondentsOf } from "../cited.ts";
 import { runName, statusOf } from "../describe.ts";
-import type { CitedModel, Manifest } from "../manifest.ts";
+import type { Manifest } from "../manifest.ts";
 
 type Scores = Manifest["scores"];
 
@@ -12,13 +13,17 @@ const showScore = (score: Scores[string] | undefined): string =>
     ? `${score.mean} (n ${score.n}, ${score.missing} missing, interval ${score.ci95?.join(" to ") ?? "none"})`
     : "nothing";
 
-interface ScoreGap {
+interface ScoreMismatch {
   readonly text: string;
-  /** A mean and its counts are plain arithmetic, which no release does differently. */
+  /**
+   * True if the mean and the counts agree. Those are plain arithmetic that every release does alike, so only a
+   * difference in the interval can be explained by a change of release.
+   */
   readonly onlyInterval: boolean;
 }
 
-export const scoreGaps = (claimed: Scores, derived: Scores, source: string): ScoreGap[] =>
+/** `source` names what the `derived` scores were computed from, for the message. */
+export const scoreMismatches = (claimed: Scores, derived: Scores, source: string): ScoreMismatch[] =>
   [...new Set([...Object.keys(claimed), ...Object.keys(derived)])]
     .filter((metric) => !isDeepStrictEqual(claimed[metric], derived[metric]))
     .map((metric) => ({
@@ -28,8 +33,8 @@ export const scoreGaps = (claimed: Scores, derived: Scores, source: string): Sco
       ),
     }));
 
-/** The parts that differ, apart from the scores, the release and the format. */
-export const otherGaps = (claimed: Manifest, derived: Manifest): string[] => {
+/** Names the fields and nodes that differ, ignoring the scores, the release and the format. */
+export const otherMismatches = (claimed: Manifest, derived: Manifest): string[] => {
   const partsOf = ({
     nodes,
     scores: _scores,
@@ -43,12 +48,12 @@ export const otherGaps = (claimed: Manifest, derived: Manifest): string[] => {
       ["the list of steps", nodes.map(({ node }) => node)],
     ]);
   const [first, second] = [partsOf(claimed), partsOf(derived)];
-  // An earlier format has fewer fields.
+  // An earlier format has fewer fields, so only the fields that the claimed manifest has are compared.
   const parts = claimed.format === derived.format ? new Set([...first.keys(), ...second.keys()]) : first.keys();
   return [...parts].filter((part) => !isDeepStrictEqual(first.get(part), second.get(part)));
 };
 
-export const fitsAccuracy = ({ confusion, scores: { accuracy }, sample }: Manifest): boolean => {
+export const confusionMatchesAccuracy = ({ confusion, scores: { accuracy }, sample }: Manifest): boolean => {
   if (confusion === undefined || accuracy === undefined) return confusion === accuracy;
   const { labels, counts } = confusion;
   const replies = accuracy.n * sample.trials;
@@ -60,7 +65,7 @@ export const fitsAccuracy = ({ confusion, scores: { accuracy }, sample }: Manife
   );
 };
 
-/** Where a manifest disagrees with itself. This needs no other file. */
+/** Lists the ways in which a manifest disagrees with itself. This check needs no other file. */
 export const contradictionsIn = (manifest: Manifest): string[] => {
   const { nodes, scores, sample, data } = manifest;
   const outputs = new Set(nodes.map(({ output }) => output.digest));
@@ -81,7 +86,7 @@ export const contradictionsIn = (manifest: Manifest): string[] => {
       Object.values(inputs).every((digest) => outputs.has(digest)),
     ),
     "a step is missing":
-      respondentsOf(manifest).length === citedParticipants<CitedModel>(manifest).length &&
+      respondentsOf(manifest).length === declaredParticipants(manifest).length &&
       nodesOf(manifest, "values").length > 0 &&
       nodesOf(manifest, "scores").length === 1,
     "its clusters are not one step of that name": nodesOf(manifest, "clusters").every(

@@ -1,4 +1,4 @@
-// A paired test of two results, on the instances that they share.
+// Compares two results with a paired test on the instances that they share.
 import * as Effect from "effect/Effect";
 import { type InputError, inputError } from "../../base/input-error.ts";
 import { mergedClusters } from "../../base/statistics/clusters.ts";
@@ -13,35 +13,36 @@ import type { Manifest } from "../manifest.ts";
 import type { ManifestFile } from "../manifest-file.ts";
 import { observationsOf, unfitMetric } from "./observations.ts";
 import type { AuditError } from "./outputs.ts";
-import { type Shared, sharedInstances } from "./shared-instances.ts";
+import { type SharedInstances, sharedInstances } from "./shared-instances.ts";
 import { requireNumbers } from "./values.ts";
 
-export interface Compared {
+export interface ComparedResult {
   readonly manifest: string;
   readonly name: string;
-  /** Over the shared instances. */
+  /** The mean over the shared instances. */
   readonly mean: number;
-  /** The shared instances on which it has the higher value. */
+  /** The number of shared instances on which this result has the higher value. */
   readonly higher: number;
 }
 
 export interface Comparison {
-  readonly first: Compared;
-  readonly second: Compared;
+  readonly first: ComparedResult;
+  readonly second: ComparedResult;
   readonly metric: string;
   readonly test: Difference["test"];
   readonly n: number;
   readonly clusters: number;
-  /** The first's mean less the second's. */
+  /** The first result's mean minus the second's. */
   readonly difference: number;
   readonly ci95: Interval | null;
   readonly p_value: number;
   readonly distinguishable: boolean;
   readonly smallest_detectable_difference: number | null;
-  /** What limits the comparison, and then the results' own. */
+  /** The limitations of the comparison, followed by the caveats of the two results. */
   readonly caveats: readonly string[];
 }
 
+/** The jury's scale, or `undefined` if the metric is not scored by a jury. */
 const scaleOf = ({ jury }: Manifest, metric: string): string | undefined =>
   jury && juryMetrics(jury.metric ?? JURY_SCORE, jury.dimensions ?? []).includes(metric)
     ? jury.scale.join(" to ")
@@ -58,8 +59,11 @@ const mismatchedScales = (a: Manifest, b: Manifest, metric: string): InputError 
     : undefined;
 };
 
-/** Models are what is compared, so only a setting that both have counts. A jury counts only for its own scores. */
-const otherInputs = (a: Manifest, b: Manifest, metric: string): string[] => {
+/**
+ * Names the inputs whose difference could make the comparison unfair. The models are expected to differ, so a model
+ * parameter is listed only if both models set it. The jury's settings matter only for a metric that it scores.
+ */
+const differingInputs = (a: Manifest, b: Manifest, metric: string): string[] => {
   const isJudged = scaleOf(a, metric) !== undefined || scaleOf(b, metric) !== undefined;
   const names = differences(namedInputs(a), namedInputs(b)).flatMap(({ name, first, second }) => {
     if (/^(judge|jury) /.test(name)) return isJudged ? [name.replace(/^judge (?!template$).*/s, "judges")] : [];
@@ -69,32 +73,32 @@ const otherInputs = (a: Manifest, b: Manifest, metric: string): string[] => {
   return [...new Set(names)];
 };
 
-const PAIRED_BY: Readonly<Record<Shared["by"], string | false>> = {
+const PAIRING_CAVEATS: Readonly<Record<SharedInstances["by"], string | false>> = {
   id: false,
   content: "Their rows differ, so instances are paired by their content and correct answer, not by their ids.",
   prompts:
     "Their rows differ and are not in this store. Instances are paired by their equal prompts, and their correct answers may differ.",
 };
 
-const leftOut = (side: string, { sample }: Manifest, valued: number, paired: number): string | false => {
+const unpairedCaveat = (side: string, { sample }: Manifest, withValue: number, paired: number): string | false => {
   const reasons = [
-    sample.instances > valued && `${counted(sample.instances - valued, "instance")} with no value`,
-    valued > paired && `${counted(valued - paired, "instance")} that the other lacks or has no value for`,
+    sample.instances > withValue && `${counted(sample.instances - withValue, "instance")} with no value`,
+    withValue > paired && `${counted(withValue - paired, "instance")} that the other lacks or has no value for`,
   ].filter((reason) => reason !== false);
   return reasons.length > 0 && `Left out of the ${side}: ${listed(reasons)}.`;
 };
 
-/** `asked` is the metric. The default is the first's main one. */
+/** The metric defaults to the main metric of the first result. */
 export const compareResults = (
   first: ManifestFile,
   second: ManifestFile,
-  asked: string | undefined,
+  requestedMetric: string | undefined,
 ): Effect.Effect<Comparison, InputError | AuditError, Blobs> =>
   Effect.gen(function* () {
     const [a, b] = [first.manifest, second.manifest];
-    const metric = asked ?? a.main_metric;
-    const fault = unfitMetric(a, metric) ?? unfitMetric(b, metric) ?? mismatchedScales(a, b, metric);
-    if (fault) return yield* fault;
+    const metric = requestedMetric ?? a.main_metric;
+    const error = unfitMetric(a, metric) ?? unfitMetric(b, metric) ?? mismatchedScales(a, b, metric);
+    if (error) return yield* error;
     yield* Effect.forEach([a, b], requireNumbers);
     const { by, partnerOf } = yield* sharedInstances(a, b);
     const [ones, others] = [yield* observationsOf(a, metric), yield* observationsOf(b, metric)];
@@ -117,13 +121,13 @@ export const compareResults = (
       cluster: clusters[index] ?? index,
     }));
     const found = pairedDifference(pairs);
-    const inputs = otherInputs(a, b, metric);
+    const inputs = differingInputs(a, b, metric);
     const caveats = [
       inputs.length > 0 &&
         `${a.model.name === b.model.name ? "They differ" : "Besides the model, they differ"} in: ${inputs.join(", ")}. "titer diff" shows how.`,
-      PAIRED_BY[by],
-      leftOut("first", a, ones.length, pairs.length),
-      leftOut("second", b, others.length, pairs.length),
+      PAIRING_CAVEATS[by],
+      unpairedCaveat("first", a, ones.length, pairs.length),
+      unpairedCaveat("second", b, others.length, pairs.length),
       ...a.caveats.map((caveat) => (b.caveats.includes(caveat) ? caveat : `For the first: ${caveat}`)),
       ...b.caveats.map((caveat) => !a.caveats.includes(caveat) && `For the second: ${caveat}`),
     ];

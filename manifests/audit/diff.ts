@@ -1,33 +1,33 @@
-// What differs between two results: their inputs, their rows, and the instances whose value moved.
+// Finds what differs between two results: their inputs, their rows, and the instances whose values changed.
 import { structuredPatch } from "diff";
 import * as Effect from "effect/Effect";
 import type { InputError } from "../../base/input-error.ts";
 import { readTextFile } from "../../base/text-file.ts";
 import { allSound, type Blobs, pathOfBlob } from "../../cache/blobs.ts";
 import { shortId } from "../../cache/digest.ts";
-import { meanOf } from "../../stages/summarize/score.ts";
 import { nodesOf, sourcesOf } from "../cited.ts";
 import { type Difference, differences, type NamedInputs, namedInputs, pluginFileName } from "../inputs.ts";
 import type { CitedFile, Manifest } from "../manifest.ts";
 import type { ManifestFile } from "../manifest-file.ts";
-import { type AuditError, visitOutput } from "./outputs.ts";
-import { matchRows, printOf, type RowMatch, type RowPrint } from "./row-matching.ts";
-import { valuesOf } from "./values.ts";
+import { type AuditError, mapOutput } from "./outputs.ts";
+import { matchRows, type RowDigests, type RowMatch, rowDigestsOf } from "./row-matching.ts";
+import { instanceValue, valuesOf } from "./values.ts";
 
 export interface Change {
   readonly metric: string;
-  /** Null where there is no value. */
+  /** Null if that result has no value. */
   readonly first: number | null;
   readonly second: number | null;
 }
 
+/** An instance whose values changed. `first` and `second` are its ids in the two results. */
 export interface Moved {
   readonly first: string;
   readonly second: string;
   readonly values: readonly Change[];
 }
 
-/** `rows`, `instances` and a `patch` are null where the store lacks what they need. */
+/** `rows`, `instances` and each `patch` are null if the store lacks the files that they are computed from. */
 export interface Diff {
   readonly first: { readonly manifest: string; readonly name: string };
   readonly second: Diff["first"];
@@ -46,8 +46,8 @@ const comparedInputs = (manifest: Manifest): NamedInputs => ({
   release: `Titer ${manifest.titer.version}, code ${shortId(manifest.titer.code)}`,
 });
 
-/** Bounds the time spent on two long files that share nothing. */
-const MOST_EDITS = 5000;
+/** Limits the time spent on a diff of two long files that have nothing in common. */
+const MAX_EDITS = 5000;
 
 const patchOf = (files: readonly CitedFile[]): Effect.Effect<string | null, AuditError | InputError, Blobs> =>
   Effect.gen(function* () {
@@ -57,7 +57,7 @@ const patchOf = (files: readonly CitedFile[]): Effect.Effect<string | null, Audi
     );
     const patch = structuredPatch("", "", first?.text ?? "", second?.text ?? "", "", "", {
       context: 2,
-      maxEditLength: MOST_EDITS,
+      maxEditLength: MAX_EDITS,
     });
     const hunks = patch?.hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
       `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@`,
@@ -66,22 +66,14 @@ const patchOf = (files: readonly CitedFile[]): Effect.Effect<string | null, Audi
     return hunks?.join("\n") ?? null;
   });
 
-const rowsOf = (manifest: Manifest): Effect.Effect<RowPrint[] | undefined, AuditError, Blobs> =>
+const readRowDigests = (manifest: Manifest): Effect.Effect<RowDigests[] | undefined, AuditError, Blobs> =>
   Effect.gen(function* () {
     const [node] = nodesOf(manifest, "instances");
     if (node === undefined || !(yield* allSound([node.output]))) return undefined;
-    const prints: RowPrint[] = [];
-    yield* visitOutput(manifest, node, "instances", (row) => prints.push(printOf(row)));
-    return prints;
+    return yield* mapOutput(manifest, node, "instances", rowDigestsOf);
   });
 
-/** An instance's value is the mean of its trials, as in its score. */
-const valueIn = (trials: readonly Readonly<Record<string, number>>[], metric: string): number | null => {
-  const values = trials.map((trial) => trial[metric]);
-  return values.every((value) => value !== undefined) ? meanOf(values) : null;
-};
-
-const movedBetween = (
+const changedInstances = (
   a: Manifest,
   b: Manifest,
   partnerOf: (id: string) => string | undefined,
@@ -97,8 +89,8 @@ const movedBetween = (
       if (second === undefined || others === undefined) return [];
       const values = metrics.map((metric) => ({
         metric,
-        first: valueIn(trials, metric),
-        second: valueIn(others, metric),
+        first: instanceValue(trials, metric),
+        second: instanceValue(others, metric),
       }));
       return [{ first, second, values: values.filter((value) => value.first !== value.second) }];
     });
@@ -106,7 +98,7 @@ const movedBetween = (
   });
 
 const changedSteps = (a: Manifest, b: Manifest): string[] => {
-  // The model's step is one step, whatever the model is called.
+  // The request node's label contains the model's name, so a fixed name is used to pair it across two models.
   const outputsOf = ({ nodes }: Manifest): NamedInputs =>
     Object.fromEntries(nodes.map(({ node, stage, output }) => [stage === "request" ? "replies" : node, output.digest]));
   return differences(outputsOf(a), outputsOf(b)).map(({ name }) => name);
@@ -119,7 +111,7 @@ export const diffResults = (
   Effect.gen(function* () {
     const [a, b] = [first.manifest, second.manifest];
     const inputs = yield* Effect.forEach(differences(comparedInputs(a), comparedInputs(b)), (difference) => {
-      // Never the data, which may be patients' text.
+      // Data files never get a patch, because they may hold patients' text.
       const files = [a, b]
         .flatMap(sourcesOf)
         .filter(
@@ -130,7 +122,7 @@ export const diffResults = (
     });
 
     const sameRows = nodesOf(a, "instances")[0]?.output.digest === nodesOf(b, "instances")[0]?.output.digest;
-    const [before, after] = sameRows ? [] : [yield* rowsOf(a), yield* rowsOf(b)];
+    const [before, after] = sameRows ? [] : [yield* readRowDigests(a), yield* readRowDigests(b)];
     const match = before && after && matchRows(before, after);
     const { added = 0, removed = 0, changed = 0 } = match ?? {};
     const comparable = sameRows || match !== undefined;
@@ -145,6 +137,6 @@ export const diffResults = (
         second: b.scores[metric]?.mean ?? null,
       })),
       rows: comparable ? { added, removed, changed } : null,
-      instances: comparable ? yield* movedBetween(a, b, (id) => (match ? match.pairs.get(id) : id)) : null,
+      instances: comparable ? yield* changedInstances(a, b, (id) => (match ? match.pairs.get(id) : id)) : null,
     };
   });

@@ -1,4 +1,4 @@
-// One instance's way through a run: its row, prompt, replies, verdicts and values.
+// Gathers everything that a result holds about one instance: its row, prompt, replies, verdicts and values.
 import * as Effect from "effect/Effect";
 import { type InputError, inputError } from "../../base/input-error.ts";
 import { listed, quoted } from "../../base/wording.ts";
@@ -6,14 +6,14 @@ import { allSound, type Blobs } from "../../cache/blobs.ts";
 import type { Message } from "../../models/protocol.ts";
 import type { Reply } from "../../models/reply.ts";
 import type { Instance, Verdict } from "../../stages/records.ts";
-import { citedBy, modelAndJudgesOf, nodesOf } from "../cited.ts";
+import { citedJudges, modelUnderTest, nodesOf, sampleNodeOf } from "../cited.ts";
 import type { CitedNode, Manifest } from "../manifest.ts";
 import { type AuditError, type Lines, visitOutput } from "./outputs.ts";
 import { valuesOf } from "./values.ts";
 
 export interface TrialDetail {
   readonly reply: Reply | null;
-  /** What was scored, where a stop sequence cut the reply. */
+  /** The text that was scored, if a stop sequence shortened the reply. */
   readonly answers: readonly string[] | null;
   readonly verdicts: readonly {
     readonly judge: string;
@@ -26,7 +26,7 @@ export interface TrialDetail {
   readonly values: Readonly<Record<string, number>>;
 }
 
-/** `row`, `prompt` and each reply are null where the store lacks the text. */
+/** `row`, `prompt` and each reply are null if the store lacks the text. */
 export interface InstanceDetail {
   readonly id: string;
   readonly row: Instance["fields"] | null;
@@ -47,15 +47,15 @@ const verdictDetail = (
   replies: "attempts" in verdict ? verdict.attempts.map(({ reply }) => reply?.text ?? null) : [],
 });
 
-/** `typed` is an id such as "id3", or just its number. */
+/** `idOrNumber` is an id such as "id3", or just its number. */
 export const instanceOf = (
   manifest: Manifest,
-  typed: string,
+  idOrNumber: string,
 ): Effect.Effect<InstanceDetail, AuditError | InputError, Blobs> =>
   Effect.gen(function* () {
-    const id = /^\d+$/.test(typed) ? `id${typed}` : typed;
+    const id = /^\d+$/.test(idOrNumber) ? `id${idOrNumber}` : idOrNumber;
     const place = { file: "--instance" };
-    if (!(yield* allSound(citedBy(manifest).filter(({ kind }) => kind === "values"))))
+    if (!(yield* allSound(nodesOf(manifest, "values").map(({ output }) => output))))
       return yield* inputError(
         place,
         "this store lacks the result's outputs.",
@@ -70,7 +70,7 @@ export const instanceOf = (
         `It has ${listed([...table.keys()])}.`,
       );
 
-    const lineIn = <Kind extends keyof Lines>(
+    const recordIn = <Kind extends keyof Lines>(
       node: CitedNode | undefined,
       kind: Kind,
     ): Effect.Effect<Lines[Kind] | undefined, AuditError, Blobs> =>
@@ -83,19 +83,19 @@ export const instanceOf = (
         return found;
       });
 
-    const [answering, ...judging] = modelAndJudgesOf(manifest);
-    const prompt = yield* lineIn(nodesOf(manifest, "prompts")[0], "prompts");
-    const replies = yield* lineIn(answering?.node, "replies");
-    const verdicts = yield* Effect.forEach(judging, ({ node }) => lineIn(node, "verdicts"));
+    const judges = citedJudges(manifest);
+    const prompt = yield* recordIn(nodesOf(manifest, "prompts")[0], "prompts");
+    const replies = yield* recordIn(modelUnderTest(manifest)?.node, "replies");
+    const verdicts = yield* Effect.forEach(judges, ({ node }) => recordIn(node, "verdicts"));
     return {
       id,
-      row: (yield* lineIn(nodesOf(manifest, "instances").at(-1), "instances"))?.fields ?? null,
+      row: (yield* recordIn(sampleNodeOf(manifest), "instances"))?.fields ?? null,
       before: prompt?.before ?? [],
       prompt: prompt?.text ?? null,
       trials: values.map((own, trial) => ({
         reply: replies?.trials[trial]?.reply ?? null,
         answers: replies?.trials[trial]?.answers ?? null,
-        verdicts: judging.flatMap(({ model }, index) => {
+        verdicts: judges.flatMap(({ model }, index) => {
           const verdict = verdicts[index]?.trials[trial];
           return verdict ? [verdictDetail(model.name, verdict, manifest.jury?.criteria ?? [])] : [];
         }),
@@ -104,4 +104,5 @@ export const instanceOf = (
     };
   });
 
+/** Shortens the data URLs in a cell, which are too long to display. */
 export const withoutBase64 = (cell: string): string => cell.replace(/(?<=;base64,)[\w+/=]{64,}/g, "…");

@@ -1,17 +1,20 @@
-// Reads a stage's output as a stranger's file: each line is checked against its shape, and the whole against the manifest.
+// Reads a stage's output without trusting it, because it may come from someone else's bundle. Each line is checked
+// against its schema, and the number of lines against the manifest.
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
+import { attempt } from "../../base/attempt.ts";
 import { CheckFailed, checkFailed } from "../../base/check-failed.ts";
 import { blocksOf, linesOf } from "../../base/file-reading.ts";
 import { parseJson } from "../../base/json.ts";
 import { type Blobs, pathOfBlob } from "../../cache/blobs.ts";
 import type { RequestKey } from "../../cache/digest.ts";
-import { StoreError } from "../../cache/errors.ts";
+import { type StoreError, storeError } from "../../cache/errors.ts";
 import type { ReadError } from "../../cache/records.ts";
 import { ifAny, Reply } from "../../models/reply.ts";
 import type { Instance, Membership, Prompt, Replies, Values, Verdicts } from "../../stages/records.ts";
 import { byName, type CitedNode, type Manifest } from "../manifest.ts";
 
+/** The type of record that each kind of output holds. */
 export interface Lines {
   readonly instances: Instance;
   readonly prompts: Prompt;
@@ -43,7 +46,7 @@ const Verdict = Schema.Union(
   Schema.Struct({ state: Schema.Literal("waiting") }),
 );
 
-const SHAPES: { readonly [Kind in keyof Lines]: Schema.Schema<Lines[Kind]> } = {
+const SCHEMAS: { readonly [Kind in keyof Lines]: Schema.Schema<Lines[Kind]> } = {
   instances: Schema.Struct({
     id,
     fields: byName(Schema.String),
@@ -66,8 +69,10 @@ const SHAPES: { readonly [Kind in keyof Lines]: Schema.Schema<Lines[Kind]> } = {
 
 export type AuditError = CheckFailed | ReadError;
 
-/** Where a line stands in its file. */
-export interface Span {
+export const outputReadError: (cause: unknown) => StoreError = storeError("read an output");
+
+/** The position of a line in its file, in bytes. */
+export interface LineSpan {
   readonly path: string;
   readonly start: number;
   readonly length: number;
@@ -80,27 +85,50 @@ export const visitOutput = <Kind extends keyof Lines>(
   { sample }: Manifest,
   node: CitedNode,
   kind: Kind,
-  visit: (record: Lines[Kind], span: Span) => void,
+  visit: (record: Lines[Kind], span: LineSpan) => void,
 ): Effect.Effect<void, AuditError, Blobs> =>
   Effect.flatMap(pathOfBlob(node.output), (path) =>
-    Effect.try({
-      try: (): void => {
-        const fits = Schema.is(SHAPES[kind]);
-        const wanted = node.stage === "instances/rows" ? sample.rows : sample.instances;
+    attempt(
+      (): void => {
+        const isValid = Schema.is(SCHEMAS[kind]);
+        const expected = node.stage === "instances/rows" ? sample.rows : sample.instances;
         let [count, start] = [0, 0];
         for (const line of linesOf(blocksOf(path))) {
           const record = parseJson(line.toString());
           count++;
-          if (!fits(record) || !hasTrials(record, sample.trials))
+          if (!isValid(record) || !hasTrials(record, sample.trials))
             throw checkFailed(
               `Line ${count} of the output of "${node.node}" is not one that this run could have written.`,
             );
           visit(record, { path, start, length: line.length });
           start += line.length;
         }
-        if (count !== wanted)
-          throw checkFailed(`The output of "${node.node}" has ${count} lines, and the manifest says ${wanted}.`);
+        if (count !== expected)
+          throw checkFailed(`The output of "${node.node}" has ${count} lines, and the manifest says ${expected}.`);
       },
-      catch: (cause) => (cause instanceof CheckFailed ? cause : new StoreError({ doing: "read an output", cause })),
-    }),
+      (cause) => (cause instanceof CheckFailed ? cause : outputReadError(cause)),
+    ),
   );
+
+/** Converts each record as it is read, so that only the converted values stay in memory. */
+export const mapOutput = <Kind extends keyof Lines, A>(
+  manifest: Manifest,
+  node: CitedNode,
+  kind: Kind,
+  convert: (record: Lines[Kind]) => A,
+): Effect.Effect<A[], AuditError, Blobs> =>
+  Effect.gen(function* () {
+    const converted: A[] = [];
+    yield* visitOutput(manifest, node, kind, (record) => converted.push(convert(record)));
+    return converted;
+  });
+
+/** The names of the columns in a node's instances, in the order in which they first appear. */
+export const columnNamesIn = (manifest: Manifest, node: CitedNode): Effect.Effect<string[], AuditError, Blobs> =>
+  Effect.gen(function* () {
+    const columns = new Set<string>();
+    yield* visitOutput(manifest, node, "instances", ({ fields }) => {
+      for (const column of Object.keys(fields)) columns.add(column);
+    });
+    return [...columns];
+  });

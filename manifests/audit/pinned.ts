@@ -1,16 +1,19 @@
-// The replies that a manifest pins, by request. They stay on disk until they are asked for.
+// Reads the replies that a manifest pins, by request key, and checks them against the store's ledger. Only each reply's
+// position in its file is kept in memory.
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
+import { attempt } from "../../base/attempt.ts";
 import { readRange } from "../../base/file-reading.ts";
 import type { Blobs } from "../../cache/blobs.ts";
 import type { RequestKey } from "../../cache/digest.ts";
-import { type StoreError, storeTry } from "../../cache/errors.ts";
+import type { StoreError } from "../../cache/errors.ts";
 import { Reply } from "../../models/reply.ts";
 import type { Exchange, Replies, Verdicts } from "../../stages/records.ts";
+import { kindOf } from "../cited.ts";
 import type { CitedNode, Manifest } from "../manifest.ts";
-import { type AuditError, type Span, visitOutput } from "./outputs.ts";
+import { type AuditError, type LineSpan, outputReadError, visitOutput } from "./outputs.ts";
 
-interface Pinned {
+interface PinnedReplies {
   /** Every request that was made, answered or not. */
   readonly requests: ReadonlySet<RequestKey>;
   readonly replyTo: (key: RequestKey) => Effect.Effect<Reply | undefined, StoreError>;
@@ -23,27 +26,27 @@ const exchangesIn = ({ trials }: Replies | Verdicts): Exchange[] =>
     "request" in trial ? [...(trial.earlier ?? []), trial] : "attempts" in trial ? trial.attempts : [],
   );
 
-export const pinnedBy = (manifest: Manifest, node: CitedNode): Effect.Effect<Pinned, AuditError, Blobs> =>
+export const pinnedBy = (manifest: Manifest, node: CitedNode): Effect.Effect<PinnedReplies, AuditError, Blobs> =>
   Effect.gen(function* () {
-    const spans = new Map<RequestKey, Span>();
-    yield* visitOutput(manifest, node, node.stage.startsWith("annotate") ? "verdicts" : "replies", (record, span) => {
+    const spans = new Map<RequestKey, LineSpan>();
+    yield* visitOutput(manifest, node, kindOf(node) === "verdicts" ? "verdicts" : "replies", (record, span) => {
       for (const { request } of exchangesIn(record)) if (!spans.has(request)) spans.set(request, span);
     });
 
-    const replyTo: Pinned["replyTo"] = (key) =>
-      storeTry("read an output", () => {
+    const replyTo: PinnedReplies["replyTo"] = (key) =>
+      attempt(() => {
         const span = spans.get(key);
         if (span === undefined) return undefined;
         const record = JSON.parse(readRange(span.path, span.start, span.length).toString()) as Replies | Verdicts;
         const reply = exchangesIn(record).find(({ request }) => request === key)?.reply;
-        // Decoded afresh, so that anything else in the line shows as a difference.
+        // Decoding drops unknown fields. If the line has any, the replayed output then differs from the cited one.
         return reply ? decodeReply(reply) : undefined;
-      });
+      }, outputReadError);
 
     return { requests: new Set(spans.keys()), replyTo };
   });
 
-/** Visits each request that was answered, once. */
+/** Calls `visit` once for each request that has a reply. */
 export const forEachReply = <E, R>(
   manifest: Manifest,
   node: CitedNode,

@@ -1,5 +1,5 @@
-// Rebuilds a run from its manifest and the files that it cites, with no help from a project.
-
+// Rebuilds a run's specification from its manifest and the files that it cites. It reads nothing from the project,
+// whose files may have changed since the run.
 import { isDeepStrictEqual } from "node:util";
 import * as Effect from "effect/Effect";
 import { type InputError, inputError } from "../../base/input-error.ts";
@@ -22,7 +22,10 @@ import { nodesOf } from "../cited.ts";
 import type { CitedFile, CitedModel, Manifest } from "../manifest.ts";
 import { citedPlugins } from "./cited-plugins.ts";
 
-/** A model whose requests have the bytes that the cited one's had. It has no connection, so none can be sent. */
+/**
+ * Builds a model whose requests have the same bytes, and so the same keys, as the cited model's. It has no connection,
+ * so it cannot send them.
+ */
 const modelFrom = ({ name, api, endpoint, parameters, headers, ...cited }: CitedModel, sampling: Sampling): Model => {
   const wireName = typeof parameters.model === "string" ? parameters.model : name;
   const reasoning = cited.reasoning ?? undefined;
@@ -43,38 +46,41 @@ const modelFrom = ({ name, api, endpoint, parameters, headers, ...cited }: Cited
   };
 };
 
-const stored = (cited: CitedFile): Effect.Effect<Cited<UserFile>, ReadError, Blobs> =>
+const storedFile = (cited: CitedFile): Effect.Effect<Cited<UserFile>, ReadError, Blobs> =>
   Effect.map(pathOfBlob(cited), (path) => ({ path, shown: cited.file, cited: cited.file }));
 
 export const recordedSpec = (manifest: Manifest): Effect.Effect<RunSpec, InputError | ReadError, Blobs> =>
   Effect.gen(function* () {
     const { jury, sample } = manifest;
-    const templates = { prompt: yield* stored(manifest.prompt), "judge prompt": jury && (yield* stored(jury.prompt)) };
-    const data = yield* Effect.forEach(manifest.data, stored);
+    const templates = {
+      prompt: yield* storedFile(manifest.prompt),
+      "judge prompt": jury && (yield* storedFile(jury.prompt)),
+    };
+    const data = yield* Effect.forEach(manifest.data, storedFile);
     const wording = yield* Effect.forEach(manifest.wording ?? [], (file) =>
       Effect.map(readBlob(file), (bytes) => ({ ...file, bytes })),
     );
     const findPlugin = yield* citedPlugins(manifest);
-    const uncited = (name: string): Effect.Effect<never, InputError> =>
+    const notCitedError = (name: string): Effect.Effect<never, InputError> =>
       inputError({ file: manifest.benchmark.file }, `it names ${quoted(name)}.`, "The manifest doesn't cite that.");
-    const benchmark = yield* readBenchmark(yield* stored(manifest.benchmark), manifest.arguments ?? {}, {
-      findTemplate: (role, written) => (templates[role] ? Effect.succeed(templates[role]) : uncited(written)),
+    const benchmark = yield* readBenchmark(yield* storedFile(manifest.benchmark), manifest.arguments ?? {}, {
+      findTemplate: (role, written) => (templates[role] ? Effect.succeed(templates[role]) : notCitedError(written)),
       findData: (written, _, position) => {
         const file = data[position];
-        return file ? Effect.succeed({ ...file, origin: { kind: "file", file } }) : uncited(written);
+        return file ? Effect.succeed({ ...file, origin: { kind: "file", file } }) : notCitedError(written);
       },
       findPlugin,
       defaultJudges: () => Effect.succeed(jury?.judges.map(({ name }) => name) ?? []),
       findWording: ({ digest, cited }) => {
         const found = wording.find((file) => file.digest === digest);
-        return found ? Effect.succeed(found.bytes) : uncited(cited);
+        return found ? Effect.succeed(found.bytes) : notCitedError(cited);
       },
       findJudge: (name) => {
         const judge = jury?.judges.find((cited) => cited.name === name);
-        return judge ? Effect.succeed(modelFrom(judge, JUDGE_SAMPLING)) : uncited(name);
+        return judge ? Effect.succeed(modelFrom(judge, JUDGE_SAMPLING)) : notCitedError(name);
       },
     });
-    if (benchmark.sources.length !== data.length) return yield* uncited("other sources");
+    if (benchmark.sources.length !== data.length) return yield* notCitedError("other sources");
     const metrics = yield* computedAmong(benchmark, [...benchmark.metrics, ...manifest.metrics], {});
     const model = {
       ...modelFrom(manifest.model, benchmark.sampling),
@@ -91,5 +97,5 @@ export const recordedSpec = (manifest: Manifest): Effect.Effect<RunSpec, InputEr
       sample: sample.method === "all" ? "helm" : sample.method,
       trials: sample.trials,
     };
-    // Warnings about the files were for whoever wrote them.
+    // Warnings about the benchmark's files are meant for their author, so they are dropped here.
   }).pipe(Effect.provide(noNotes));

@@ -1,5 +1,5 @@
-// Walks the real graph again, from the cited files and the pinned replies. It has no action cache and no network.
-
+// Evaluates a result's graph again from the files and replies that its manifest cites. The real stages run, but with no
+// action cache and no network, so every output is derived again and no model is called.
 import { isDeepStrictEqual } from "node:util";
 import * as Effect from "effect/Effect";
 import * as Option from "effect/Option";
@@ -22,7 +22,7 @@ import { Release } from "../../pipeline/release.ts";
 import { type Obtained, type Source, Sources } from "../../stages/download/source.ts";
 import { type Evaluated, evaluate } from "../../stages/graph.ts";
 import { Encoder, NOTHING_KEPT } from "../../stages/metric/encoder.ts";
-import { type Respondent, respondentsOf } from "../cited.ts";
+import { type CitedParticipant, respondentsOf } from "../cited.ts";
 import { describe } from "../describe.ts";
 import type { Manifest } from "../manifest.ts";
 import { encodedNode } from "./encoded.ts";
@@ -30,19 +30,25 @@ import type { AuditError } from "./outputs.ts";
 import { pinnedBy } from "./pinned.ts";
 import { recordedSpec } from "./recorded-spec.ts";
 
-type Replies = Pick<ModelCaller, "ask" | "isRecorded">;
+type ReplySource = Pick<ModelCaller, "ask" | "isRecorded">;
 
-const NO_REPLIES: Replies = { ask: () => Effect.succeed(undefined), isRecorded: () => Effect.succeed(false) };
+const NO_REPLIES: ReplySource = { ask: () => Effect.succeed(undefined), isRecorded: () => Effect.succeed(false) };
 
-/** A built-in model is simply asked again. Any other's replies are the pinned ones or, if those aren't here, the ledger's. */
-const repliesOf = (manifest: Manifest, { model, node }: Respondent): Effect.Effect<Replies, AuditError, Blobs> =>
+/**
+ * Replies come from the participant's cited output or, if the store lacks that, from the ledger. A built-in model's
+ * cited replies are not trusted, because it costs nothing to ask it again.
+ */
+const replySourceOf = (
+  manifest: Manifest,
+  { model, node }: CitedParticipant,
+): Effect.Effect<ReplySource, AuditError, Blobs> =>
   Effect.gen(function* () {
     const builtIn = builtInModels.find(
       ({ endpoint }) => model.api === "built-in" && isDeepStrictEqual(endpoint, model.endpoint),
     );
     if (yield* allSound([node.output])) {
       const { requests, replyTo } = yield* pinnedBy(manifest, node);
-      const ask: Replies["ask"] = ({ key, question }) =>
+      const ask: ReplySource["ask"] = ({ key, question }) =>
         builtIn ? Effect.orDie(builtInProtocol.read(answerInProcess(builtIn, question, key))) : replyTo(key);
       return { ask, isRecorded: (key) => Effect.succeed(requests.has(key)) };
     }
@@ -55,7 +61,7 @@ const repliesOf = (manifest: Manifest, { model, node }: Respondent): Effect.Effe
     };
   });
 
-const callerOver = (replies: Replies = NO_REPLIES): ModelCaller => ({
+const callerFrom = (replies: ReplySource = NO_REPLIES): ModelCaller => ({
   ...replies,
   isNew: (): boolean => false,
   foresee: (): Effect.Effect<void> => Effect.void,
@@ -69,7 +75,7 @@ const NO_ACTIONS: Actions["Type"] = {
 };
 
 interface Replayed {
-  /** The manifest that this release writes for the same files, replies and encoder's values. */
+  /** The manifest that this release writes, given the same files, replies and BERTScore values. */
   readonly derived: Manifest;
   readonly evaluated: Evaluated;
 }
@@ -77,12 +83,12 @@ interface Replayed {
 export const replay = (manifest: Manifest): Effect.Effect<Replayed, AuditError, Blobs | Release> =>
   Effect.gen(function* () {
     const spec = yield* recordedSpec(manifest);
-    const replies = new Map<Model, Replies>();
+    const replies = new Map<Model, ReplySource>();
     for (const { role, model } of spec.participants) {
       const cited = inRole(respondentsOf(manifest), role).find((each) => each.model.name === model.name);
-      if (cited) replies.set(model, yield* repliesOf(manifest, cited));
+      if (cited) replies.set(model, yield* replySourceOf(manifest, cited));
     }
-    const callerFor = (model: Model): ModelCaller => callerOver(replies.get(model));
+    const callerFor = (model: Model): ModelCaller => callerFrom(replies.get(model));
     const values = encodedNode(manifest)?.output;
     const sources: readonly Source[] = spec.benchmark.sources;
     const obtain = (source: Source): Effect.Effect<Obtained, InputError> => {

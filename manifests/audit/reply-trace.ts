@@ -6,29 +6,33 @@ import * as Option from "effect/Option";
 import { allSound, type Blobs } from "../../cache/blobs.ts";
 import { Ledger, type LedgerError } from "../../cache/ledger.ts";
 import { replyIn } from "../../models/recorded-reply.ts";
-import type { Respondent } from "../cited.ts";
+import type { CitedParticipant } from "../cited.ts";
 import type { Manifest } from "../manifest.ts";
 import type { AuditError } from "./outputs.ts";
 import { forEachReply } from "./pinned.ts";
 
 export interface ReplyTrace {
-  /** The ledger has the body that the provider sent. */
+  /** Replies for which the ledger has the body that the provider sent. */
   received: number;
-  /** The ledger has the reply from a bundle. */
+  /** Replies that reached the ledger only through an import. */
   imported: number;
-  /** It is from a bundle, and the ledger received another. */
+  /** Imported replies for which this store itself received a different reply to the same request. */
   disputed: number;
-  /** The ledger has only other replies to the request. */
+  /** Replies for which the ledger has only different replies to the same request. */
   contradicted: number;
+  /** Replies whose request is not in the ledger. */
   absent: number;
-  /** When the first and the last of those received came, in milliseconds since 1970. */
+  /** The times of the first and the last received reply, in milliseconds since 1970. */
   period?: readonly [number, number];
 }
 
-/** `undefined` where there is no store, or it lacks the output. */
+/**
+ * Looks up each of a participant's replies in the ledger. Returns `undefined` if there is no store, or if the store
+ * lacks the participant's output.
+ */
 export const traceReplies = (
   manifest: Manifest,
-  { model, node }: Respondent,
+  { model, node }: CitedParticipant,
 ): Effect.Effect<ReplyTrace | undefined, AuditError | LedgerError, Blobs> =>
   Effect.gen(function* () {
     const ledger = Option.getOrUndefined(yield* Effect.serviceOption(Ledger));

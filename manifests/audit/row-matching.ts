@@ -1,36 +1,37 @@
-// Pairs the rows of two revisions of a data set. Rows have no ids of their own, so one inserted row must not shift the rest.
-
+// Pairs the rows of two revisions of a data set by their content. A row's id is only its position, so pairing by id
+// would report every row after an inserted one as changed.
 import { cellsAsked } from "../../base/formats/columns.ts";
 import { getOrMake } from "../../base/memo.ts";
 import { digestOfJson } from "../../cache/digest.ts";
 import type { Instance } from "../../stages/records.ts";
 
-export interface RowPrint {
+export interface RowDigests {
   readonly id: string;
+  /** The digest of every cell. */
   readonly whole: string;
-  /** Of all but the answers. */
+  /** The digest of every cell except the answers. */
   readonly question: string;
 }
 
-export const printOf = ({ id, fields }: Instance): RowPrint => ({
+export const rowDigestsOf = ({ id, fields }: Instance): RowDigests => ({
   id,
   whole: digestOfJson(fields),
   question: digestOfJson(cellsAsked(fields)),
 });
 
 export interface RowMatch {
-  /** Each id in the first revision, with its id in the second. */
+  /** Maps each paired row's id in the first revision to its id in the second. */
   readonly pairs: ReadonlyMap<string, string>;
   readonly added: number;
   readonly removed: number;
   readonly changed: number;
 }
 
-/** Pairs items in rounds. Each round pairs, in order, those that are still free and have equal keys. */
+/** Pairs two lists of ids in rounds. Each call of `by` pairs, in order, the unpaired ids that have equal keys. */
 export class Pairing {
-  /** Each first id, with its second. */
+  /** Maps an id in the first list to its partner in the second. */
   readonly pairs = new Map<string, string>();
-  readonly taken = new Set<string>();
+  readonly pairedSecondIds = new Set<string>();
 
   constructor(
     readonly firstIds: readonly string[],
@@ -38,26 +39,29 @@ export class Pairing {
   ) {}
 
   by(firstKeys: readonly string[], secondKeys: readonly string[]): void {
-    const free = new Map<string | undefined, string[]>();
+    const unpaired = new Map<string | undefined, string[]>();
     for (const [index, id] of [...this.secondIds.entries()].reverse())
-      if (!this.taken.has(id)) getOrMake(free, secondKeys[index], () => []).push(id);
+      if (!this.pairedSecondIds.has(id)) getOrMake(unpaired, secondKeys[index], () => []).push(id);
     for (const [index, id] of this.firstIds.entries()) {
-      const partner = this.pairs.has(id) ? undefined : free.get(firstKeys[index])?.pop();
+      const partner = this.pairs.has(id) ? undefined : unpaired.get(firstKeys[index])?.pop();
       if (partner === undefined) continue;
       this.pairs.set(id, partner);
-      this.taken.add(partner);
+      this.pairedSecondIds.add(partner);
     }
   }
 }
 
-/** First equal rows, then rows whose answers alone changed, then those that follow the same paired row. */
-export const matchRows = (first: readonly RowPrint[], second: readonly RowPrint[]): RowMatch => {
+/**
+ * Pairs identical rows first, and then rows in which only the answers changed. The remaining rows are paired if they
+ * come after the same paired row in both revisions.
+ */
+export const matchRows = (first: readonly RowDigests[], second: readonly RowDigests[]): RowMatch => {
   const pairing = new Pairing(
     first.map(({ id }) => id),
     second.map(({ id }) => id),
   );
-  const { pairs, taken } = pairing;
-  const lastPaired = (rows: readonly RowPrint[], secondIdOf: (id: string) => string | undefined): string[] => {
+  const { pairs, pairedSecondIds } = pairing;
+  const lastPaired = (rows: readonly RowDigests[], secondIdOf: (id: string) => string | undefined): string[] => {
     let last = "";
     return rows.map(({ id }) => {
       last = secondIdOf(id) ?? last;
@@ -76,7 +80,7 @@ export const matchRows = (first: readonly RowPrint[], second: readonly RowPrint[
   );
   pairing.by(
     lastPaired(first, (id) => pairs.get(id)),
-    lastPaired(second, (id) => (taken.has(id) ? id : undefined)),
+    lastPaired(second, (id) => (pairedSecondIds.has(id) ? id : undefined)),
   );
   return { pairs, added: second.length - pairs.size, removed: first.length - pairs.size, changed: pairs.size - equal };
 };

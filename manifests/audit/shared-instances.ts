@@ -1,72 +1,60 @@
-// Finds the instances that two results share. An id is only a row's position, so it is trusted only on equal rows.
+// Finds the instances that two results share. An id is only a row's position, so ids are used for pairing only if both
+// results have the same rows.
 import * as Effect from "effect/Effect";
 import { cellsAsked } from "../../base/formats/columns.ts";
 import { type InputError, inputError } from "../../base/input-error.ts";
 import { allSound, type Blobs } from "../../cache/blobs.ts";
 import { digestOfJson } from "../../cache/digest.ts";
-import type { Instance } from "../../stages/records.ts";
-import { nodesOf, type OutputKind } from "../cited.ts";
+import { nodesOf, type OutputKind, sampleNodeOf } from "../cited.ts";
 import type { CitedNode, Manifest } from "../manifest.ts";
-import { type AuditError, visitOutput } from "./outputs.ts";
+import { type AuditError, columnNamesIn, mapOutput } from "./outputs.ts";
 import { Pairing } from "./row-matching.ts";
 
-export interface Shared {
-  /** What shows that a pair is one instance. With `prompts`, their correct answers may differ. */
+export interface SharedInstances {
+  /** How the instances were paired. If they were paired by `prompts`, their correct answers may differ. */
   readonly by: "id" | "content" | "prompts";
   readonly partnerOf: (id: string) => string | undefined;
 }
 
 type Side = { readonly manifest: Manifest; readonly node: CitedNode };
 
-const sampleOf = (manifest: Manifest): CitedNode | undefined => nodesOf(manifest, "instances").at(-1);
-
-const eachInstance = <A>(
-  { manifest, node }: Side,
-  convert: (instance: Instance) => A,
-): Effect.Effect<A[], AuditError, Blobs> =>
-  Effect.suspend(() => {
-    const converted: A[] = [];
-    return Effect.as(
-      visitOutput(manifest, node, "instances", (instance) => converted.push(convert(instance))),
-      converted,
+/**
+ * Returns an empty list if the store lacks the prompts, or if instances have media, which a prompt's text does not
+ * identify.
+ */
+const promptDigestsOf = (manifest: Manifest): Effect.Effect<string[], AuditError, Blobs> =>
+  Effect.gen(function* () {
+    const [node] = nodesOf(manifest, "prompts");
+    if (node === undefined || manifest.media || !(yield* allSound([node.output]))) return [];
+    return yield* mapOutput(manifest, node, "prompts", ({ text, before = [] }) =>
+      digestOfJson([text, ...before.map(({ content }) => content)]),
     );
   });
 
-/** Empty where the prompt doesn't tell the instance, or isn't here. */
-const promptsOf = (manifest: Manifest): Effect.Effect<string[], AuditError, Blobs> =>
-  Effect.gen(function* () {
-    const [node] = nodesOf(manifest, "prompts");
-    const digests: string[] = [];
-    if (node && !manifest.media && (yield* allSound([node.output])))
-      yield* visitOutput(manifest, node, "prompts", ({ text, before = [] }) =>
-        digests.push(digestOfJson([text, ...before.map(({ content }) => content)])),
-      );
-    return digests;
-  });
+/**
+ * Returns the columns of one side if the other side has all of them. A partial overlap is not used, because a few
+ * columns that happen to be in both might not tell the rows apart.
+ */
+const commonColumns = (sides: readonly Side[]): Effect.Effect<string[] | undefined, AuditError, Blobs> =>
+  Effect.map(
+    Effect.forEach(sides, ({ manifest, node }) => columnNamesIn(manifest, node)),
+    (lists) => {
+      const sets = lists.map((columns) => new Set(columns));
+      return lists.find((own) => sets.every((other) => own.every((column) => other.has(column))));
+    },
+  );
 
-/** Those of one side, if the other has only added to them. A few that happen to be in both would not tell rows apart. */
-const keptColumns = (sides: readonly Side[]): Effect.Effect<string[] | undefined, AuditError, Blobs> =>
-  Effect.gen(function* () {
-    const sets = yield* Effect.forEach(sides, (side) => {
-      const columns = new Set<string>();
-      const gather = ({ fields }: Instance): void => {
-        for (const column of Object.keys(fields)) columns.add(column);
-      };
-      return Effect.as(eachInstance(side, gather), columns);
-    });
-    return sets.map((own) => [...own]).find((own) => sets.every((other) => own.every((column) => other.has(column))));
-  });
-
-/** A pair has the same correct answer, and the same cells or else the same prompt. */
+/** Two instances are paired if they have the same correct answer, and either the same cells or the same prompt. */
 const pairByContent = (one: Side, other: Side): Effect.Effect<ReadonlyMap<string, string>, AuditError, Blobs> =>
   Effect.gen(function* () {
-    const columns = yield* keptColumns([one, other]);
+    const columns = yield* commonColumns([one, other]);
     const keysOf = (side: Side): Effect.Effect<Record<"id" | "cells" | "prompt", string>[], AuditError, Blobs> =>
-      Effect.flatMap(promptsOf(side.manifest), (prompts) => {
+      Effect.flatMap(promptDigestsOf(side.manifest), (prompts) => {
         let position = 0;
-        return eachInstance(side, ({ id, fields, correct }) => ({
+        return mapOutput(side.manifest, side.node, "instances", ({ id, fields, correct }) => ({
           id,
           cells: digestOfJson([correct, columns?.map((column) => fields[column] ?? "") ?? cellsAsked(fields)]),
+          // Without a prompt, the key is made unique to its side, so that it matches nothing.
           prompt: digestOfJson([correct, prompts[position++] ?? [side === one, id]]),
         }));
       });
@@ -81,7 +69,10 @@ const pairByContent = (one: Side, other: Side): Effect.Effect<ReadonlyMap<string
     return pairing.pairs;
   });
 
-export const sharedInstances = (a: Manifest, b: Manifest): Effect.Effect<Shared, InputError | AuditError, Blobs> =>
+export const sharedInstances = (
+  a: Manifest,
+  b: Manifest,
+): Effect.Effect<SharedInstances, InputError | AuditError, Blobs> =>
   Effect.gen(function* () {
     const areEqual = (kind: OutputKind, position: number): boolean => {
       const [one, other] = [a, b].map((manifest) => nodesOf(manifest, kind).at(position)?.output.digest);
@@ -89,7 +80,7 @@ export const sharedInstances = (a: Manifest, b: Manifest): Effect.Effect<Shared,
     };
     const itself = (id: string): string => id;
     if (areEqual("instances", 0) || areEqual("instances", -1)) return { by: "id", partnerOf: itself };
-    const [one, other] = [sampleOf(a), sampleOf(b)];
+    const [one, other] = [sampleNodeOf(a), sampleNodeOf(b)];
     if (one && other && (yield* allSound([one.output, other.output]))) {
       const pairs = yield* pairByContent({ manifest: a, node: one }, { manifest: b, node: other });
       return { by: "content", partnerOf: (id: string): string | undefined => pairs.get(id) };

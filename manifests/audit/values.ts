@@ -1,4 +1,6 @@
-// A result's per-instance values. They are numbers, so even a bundle without text has them.
+// Reads a result's per-instance values, and computes its scores from them again. The values are only numbers, so even a
+// bundle without text has them.
+import { meanOf } from "../../base/statistics/moments.ts";
 import * as Effect from "effect/Effect";
 import { checkFailed } from "../../base/check-failed.ts";
 import { type InputError, inputError } from "../../base/input-error.ts";
@@ -13,11 +15,17 @@ import type { Families, Scores } from "../../stages/summarize/scoreboard.ts";
 import { summarize } from "../../stages/summarize/summarize.ts";
 import { nodesOf } from "../cited.ts";
 import type { Manifest } from "../manifest.ts";
-import { fitsAccuracy } from "./claims.ts";
+import { confusionMatchesAccuracy } from "./claims.ts";
 import { type AuditError, visitOutput } from "./outputs.ts";
 
-/** Every metric's value in each trial, by the instance's id and in the instances' order. */
+/** Maps each instance's id to its trials, and each trial holds every metric's value. It is in the instances' order. */
 export type ValueTable = ReadonlyMap<string, readonly Readonly<Record<string, number>>[]>;
+
+/** An instance's value is the mean of its trials, as in the score. It is null if any trial has no value. */
+export const instanceValue = (trials: readonly Readonly<Record<string, number>>[], metric: string): number | null => {
+  const values = trials.map((trial) => trial[metric]);
+  return values.every((value) => typeof value === "number") ? meanOf(values) : null;
+};
 
 export const valuesOf = (manifest: Manifest): Effect.Effect<ValueTable, AuditError, Blobs> =>
   Effect.gen(function* () {
@@ -37,14 +45,18 @@ export const valuesOf = (manifest: Manifest): Effect.Effect<ValueTable, AuditErr
     return table;
   });
 
-/** An attached metric may bear the name of one that Titer can compute. */
+/**
+ * The metrics that Titer computed. The name is not enough to tell, since an attached metric may have a built-in one's
+ * name.
+ */
 const computedIn = ({ metrics, attached }: Manifest): string[] =>
   metrics.filter((name) => !attached?.some(({ metric }) => metric === name));
 
+/** The metrics and the range of a metric node, or `undefined` if this release does not know its stage. */
 const familyAt = (manifest: Manifest, node: string, stage: string): Families[string] | undefined => {
   const { jury, plugins, sample, attached } = manifest;
-  const made = attached?.find(({ metric }) => stage === ATTACHED_STAGE && node === attachedNode(metric));
-  if (made) return { metrics: [made.metric], range: made.range ?? ANY_NUMBER };
+  const attachedMetric = attached?.find(({ metric }) => stage === ATTACHED_STAGE && node === attachedNode(metric));
+  if (attachedMetric) return { metrics: [attachedMetric.metric], range: attachedMetric.range ?? ANY_NUMBER };
   if (stage === juryMetric.name && jury)
     return {
       metrics: juryMetrics(jury.metric ?? JURY_SCORE, jury.dimensions ?? []),
@@ -57,7 +69,7 @@ const familyAt = (manifest: Manifest, node: string, stage: string): Families[str
   return known && columnsOf(known, computedIn(manifest), sample.completions);
 };
 
-/** Each instance's cluster, by its id. It is empty where the benchmark has none. */
+/** Maps each instance's id to its cluster. The map is empty if the benchmark has no clusters. */
 export const clustersOf = (manifest: Manifest): Effect.Effect<ReadonlyMap<string, number>, AuditError, Blobs> =>
   Effect.gen(function* () {
     const clusters = new Map<string, number>();
@@ -66,15 +78,15 @@ export const clustersOf = (manifest: Manifest): Effect.Effect<ReadonlyMap<string
     return clusters;
   });
 
-/** The outputs that the scores follow from, by their steps' names. */
-export const numbersOf = (manifest: Manifest): Record<string, Blob> =>
+/** The outputs that the scores are computed from, by the label of their node. */
+export const summaryInputsOf = (manifest: Manifest): Record<string, Blob> =>
   Object.fromEntries(
     [...nodesOf(manifest, "values"), ...nodesOf(manifest, "clusters")].map(({ node, output }) => [node, output]),
   );
 
 export const requireNumbers = (manifest: Manifest): Effect.Effect<void, InputError | AuditError, Blobs> =>
-  Effect.flatMap(allSound(Object.values(numbersOf(manifest))), (isHere) =>
-    isHere
+  Effect.flatMap(allSound(Object.values(summaryInputsOf(manifest))), (isStored) =>
+    isStored
       ? Effect.void
       : inputError(
           {},
@@ -83,7 +95,10 @@ export const requireNumbers = (manifest: Manifest): Effect.Effect<void, InputErr
         ),
   );
 
-/** What a summary must be told about `numbersOf`. It also checks that those have their shapes. */
+/**
+ * Rebuilds the configuration that the summarize stage needs for `summaryInputsOf`. That stage trusts its inputs, so
+ * this also reads them once to validate them.
+ */
 export const familiesOf = (manifest: Manifest): Effect.Effect<Families, AuditError, Blobs> =>
   Effect.gen(function* () {
     const table = yield* valuesOf(manifest);
@@ -93,23 +108,24 @@ export const familiesOf = (manifest: Manifest): Effect.Effect<Families, AuditErr
       const family = familyAt(manifest, node, stage);
       if (family === undefined)
         return yield* checkFailed(`This release doesn't know the stage ${stage}. Upgrade Titer to check it.`);
-      // A later release may have added to the family.
-      const held = (metric: string): boolean =>
+      // This release may have more metrics in the family than the release that wrote the result.
+      const wasComputed = (metric: string): boolean =>
         manifest.metrics.includes(metric) ||
         [...table.values()].some((trials) => trials.some((trial) => metric in trial));
-      families[node] = { ...family, metrics: family.metrics.filter(held) };
+      families[node] = { ...family, metrics: family.metrics.filter(wasComputed) };
     }
     return families;
   });
 
-/** The scores that follow from the values, with the digest of the output that holds them. */
+/** Computes the scores from the per-instance values. Returns them with the digest of the output that holds them. */
 export const rescore = (manifest: Manifest): Effect.Effect<{ scores: Scores; digest: string }, AuditError, Blobs> =>
   Effect.gen(function* () {
     const families = yield* familiesOf(manifest);
-    if (!fitsAccuracy(manifest)) return yield* checkFailed("Its confusion matrix doesn't fit its accuracy.");
+    if (!confusionMatchesAccuracy(manifest))
+      return yield* checkFailed("Its confusion matrix doesn't fit its accuracy.");
     const { facts, output } = yield* summarize.run(
       { families, confusion: manifest.confusion?.counts ?? null, absent: absentFrom(families, computedIn(manifest)) },
-      numbersOf(manifest),
+      summaryInputsOf(manifest),
       Effect.void,
     );
     return { scores: facts, digest: output.digest };

@@ -1,17 +1,16 @@
-// What a verification found: sentences that say what was proved, and what was not.
-
+// The report of `titer verify`: sentences that say what was proved and what was not, and the status that follows from
+// them.
 export interface Findings {
   readonly proved: string[];
   readonly not_proved: string[];
-  /** Another release wrote the result, and this one derives something else. */
+  /** Differences that may be harmless, because another release of Titer wrote the result. */
   readonly differs: string[];
-  /** Damage or forgery. */
+  /** Evidence of damage or forgery. */
   readonly failed: string[];
 }
 
-/** From the best to the worst. */
-const STATUSES = ["verified", "partial", "unchecked", "differs", "failed"] as const;
-export type VerifyStatus = (typeof STATUSES)[number];
+const STATUSES_BEST_FIRST = ["verified", "partial", "unchecked", "differs", "failed"] as const;
+export type VerifyStatus = (typeof STATUSES_BEST_FIRST)[number];
 
 export interface ResultVerification extends Findings {
   readonly name: string;
@@ -29,7 +28,7 @@ export interface Verification extends Findings {
   readonly limits: readonly string[];
 }
 
-const LIMITS = [
+const LIMITATIONS = [
   "That a provider really gave these replies, or that a model would give them again.",
   "That this is the result which a paper cites. Compare its id with the printed one.",
 ];
@@ -42,12 +41,20 @@ export const statusFrom = ({ not_proved, differs, failed }: Findings): VerifySta
   return not_proved.length > 0 ? "partial" : "verified";
 };
 
+/** Combines the overall findings with those of each result. The worst status among them is the report's status. */
 export const verificationOf = (
   findings: Findings,
   results: readonly ResultVerification[],
   bundle: string | null,
 ): Verification => {
   const statuses = [statusFrom(findings), ...results.map(({ status }) => status)];
-  const status = STATUSES.findLast((each) => statuses.includes(each)) ?? "verified";
-  return { ok: status === "verified" || status === "partial", status, bundle, ...findings, results, limits: LIMITS };
+  const status = STATUSES_BEST_FIRST.findLast((each) => statuses.includes(each)) ?? "verified";
+  return {
+    ok: status === "verified" || status === "partial",
+    status,
+    bundle,
+    ...findings,
+    results,
+    limits: LIMITATIONS,
+  };
 };

@@ -1,4 +1,5 @@
-// Checks one result as far as the files at hand allow.
+// Verifies one result, as far as the available files allow. There are four checks: the digests of the cited files, the
+// scores against the per-instance values, a replay of the whole graph, and the replies against the ledger.
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import * as Option from "effect/Option";
@@ -14,21 +15,21 @@ import { citedBy, nodesOf, respondentsOf, sourcesOf } from "../cited.ts";
 import type { CitedNode, Manifest } from "../manifest.ts";
 import type { ManifestFile } from "../manifest-file.ts";
 import { PluginConsent } from "./cited-plugins.ts";
-import { contradictionsIn, otherGaps, scoreGaps } from "./claims.ts";
+import { contradictionsIn, otherMismatches, scoreMismatches } from "./claims.ts";
 import { countAltered, encodedNode, TOLERANCE } from "./encoded.ts";
 import type { AuditError } from "./outputs.ts";
 import { replay } from "./replay.ts";
 import { traceReplies } from "./reply-trace.ts";
-import { numbersOf, rescore } from "./values.ts";
+import { rescore, summaryInputsOf } from "./values.ts";
 import { type Findings, noFindings, type ResultVerification, statusFrom } from "./verification.ts";
 
-/** Whose result it is. A stranger's replies needn't be in this store's ledger. */
-type Origin = "store" | "bundle";
+/** Where the result came from. The replies of a result in a bundle are not expected to be in this store's ledger. */
+type ResultSource = "store" | "bundle";
 
 interface Check {
   readonly manifest: Manifest;
   readonly findings: Findings;
-  /** Names the release that wrote the manifest, if it isn't this one. */
+  /** A sentence that names the release that wrote the manifest. It is `undefined` if that is the running release. */
   readonly otherRelease: string | undefined;
 }
 
@@ -51,23 +52,25 @@ const checkDigests = ({ manifest, findings }: Check): Effect.Effect<void, StoreE
     if (absent.length > 0) findings.not_proved.push(`The digests of what is not here: ${listed(absent)}.`);
   });
 
-/** Gives whether it could be checked. */
+/** Returns false if the store lacks the per-instance values, so that nothing could be checked. */
 const checkScores = ({ manifest, findings, otherRelease }: Check): Effect.Effect<boolean, AuditError, Blobs> =>
   Effect.gen(function* () {
-    if (!(yield* allSound(Object.values(numbersOf(manifest))))) {
+    if (!(yield* allSound(Object.values(summaryInputsOf(manifest))))) {
       findings.not_proved.push("That the scores follow from the per-instance values.");
       return false;
     }
     const { scores, digest } = yield* rescore(manifest);
-    const gaps = scoreGaps(manifest.scores, scores, "the per-instance values");
-    for (const { text, onlyInterval } of gaps) findings[otherRelease && onlyInterval ? "differs" : "failed"].push(text);
-    if (gaps.length === 0 && !otherRelease && digest !== nodesOf(manifest, "scores")[0]?.output.digest)
+    const mismatches = scoreMismatches(manifest.scores, scores, "the per-instance values");
+    for (const { text, onlyInterval } of mismatches)
+      findings[otherRelease && onlyInterval ? "differs" : "failed"].push(text);
+    if (mismatches.length === 0 && !otherRelease && digest !== nodesOf(manifest, "scores")[0]?.output.digest)
       findings.failed.push('The output of the step "scores" is not the one that the values give.');
-    else if (gaps.length === 0)
+    else if (mismatches.length === 0)
       findings.proved.push(`The scores follow from the values of ${counted(manifest.sample.instances, "instance")}.`);
     return true;
   });
 
+/** BERTScore is compared within a tolerance, because its last digits depend on the processor. */
 const checkEncoded = (
   { manifest, findings, otherRelease }: Check,
   node: CitedNode,
@@ -78,19 +81,19 @@ const checkEncoded = (
     if (Either.isLeft(altered)) findings.not_proved.push(`That the ${claim}. ${altered.left}`);
     else if (altered.right === 0) findings.proved.push(`The ${claim}: computed again, each is within ${TOLERANCE}.`);
     else {
-      const gap = `Computed again, BERTScore comes out differently for ${counted(altered.right, "instance")}.`;
-      if (otherRelease) findings.differs.push(`${gap} ${otherRelease}`);
-      else findings.failed.push(gap);
+      const mismatch = `Computed again, BERTScore comes out differently for ${counted(altered.right, "instance")}.`;
+      if (otherRelease) findings.differs.push(`${mismatch} ${otherRelease}`);
+      else findings.failed.push(mismatch);
     }
   });
 
-/** Gives whether it could be checked. */
+/** Returns false if the run could not be replayed, so that nothing could be checked. */
 const checkReplay = (check: Check): Effect.Effect<boolean, AuditError, Blobs | Release> =>
   Effect.gen(function* () {
     const { manifest, findings, otherRelease } = check;
     const encoded = encodedNode(manifest);
-    const apart = encoded ? " other than BERTScore" : "";
-    const claim = `prompts${manifest.jury ? ", verdicts" : ""} and values${apart} follow from the data and the recorded replies`;
+    const exceptEncoded = encoded ? " other than BERTScore" : "";
+    const claim = `prompts${manifest.jury ? ", verdicts" : ""} and values${exceptEncoded} follow from the data and the recorded replies`;
     if (encoded && !(yield* allSound([encoded.output]))) {
       findings.not_proved.push(`That the ${claim}. That needs the BERTScore values, which "titer run" makes again.`);
       return false;
@@ -113,8 +116,8 @@ const checkReplay = (check: Check): Effect.Effect<boolean, AuditError, Blobs | R
     }
     const { derived, evaluated } = replayed;
     if (encoded) yield* checkEncoded(check, encoded, evaluated);
-    const scores = scoreGaps(manifest.scores, derived.scores, "the data and the replies").map(({ text }) => text);
-    const parts = otherGaps(manifest, derived);
+    const scores = scoreMismatches(manifest.scores, derived.scores, "the data and the replies").map(({ text }) => text);
+    const parts = otherMismatches(manifest, derived);
     const rest = parts.length > 0 ? [`Derived again, these come out differently: ${listed(parts)}.`] : [];
     if (scores.length + rest.length === 0)
       findings.proved.push(`The ${claim}: derived again, each has the same bytes.`);
@@ -127,7 +130,7 @@ const checkReplay = (check: Check): Effect.Effect<boolean, AuditError, Blobs | R
       );
     else if (!otherRelease) findings.failed.push(...scores, ...rest);
     else if (scores.length === 0) {
-      findings.proved.push(`The scores${apart} follow from the data and the recorded replies.`);
+      findings.proved.push(`The scores${exceptEncoded} follow from the data and the recorded replies.`);
       findings.not_proved.push(`${rest.join("")} ${otherRelease}`);
     } else findings.differs.push(...scores, ...rest, otherRelease);
     return true;
@@ -135,10 +138,10 @@ const checkReplay = (check: Check): Effect.Effect<boolean, AuditError, Blobs | R
 
 const checkLedger = (
   { manifest, findings }: Check,
-  origin: Origin,
+  origin: ResultSource,
 ): Effect.Effect<void, AuditError | InputError, Blobs> =>
   Effect.gen(function* () {
-    const traces = yield* Effect.forEach(respondentsOf(manifest), (respondent) => traceReplies(manifest, respondent));
+    const traces = yield* Effect.forEach(respondentsOf(manifest), (participant) => traceReplies(manifest, participant));
     const report = (
       kind: "received" | "disputed" | "contradicted" | "absent",
       list: string[],
@@ -167,7 +170,7 @@ const checkLedger = (
 
 export const verifyResult = (
   { id, manifest }: ManifestFile,
-  origin: Origin,
+  origin: ResultSource,
 ): Effect.Effect<ResultVerification, InputError | ReadError, Blobs | Release> =>
   Effect.gen(function* () {
     const { version, code } = manifest.titer;
@@ -184,7 +187,12 @@ export const verifyResult = (
       checkLedger(check, origin),
     ]).pipe(
       Effect.map((done) => done.includes(true)),
-      Effect.catchTag("CheckFailed", ({ message }) => Effect.sync(() => findings.failed.push(message) > 0)),
+      Effect.catchTag("CheckFailed", ({ message }) =>
+        Effect.sync(() => {
+          findings.failed.push(message);
+          return true;
+        }),
+      ),
     );
     const status = statusFrom(findings);
     return {

@@ -1,4 +1,5 @@
-// What a manifest leaves out because it is text, read from the store where the store has it.
+// Reads text that a manifest leaves out for privacy: the names of groups, and the benchmark's description and notes.
+// Each function returns an empty value if the store lacks that text.
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
 import { peekBenchmark } from "../../benchmarks/benchmark.ts";

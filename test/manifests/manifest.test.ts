@@ -11,7 +11,7 @@ const everything = {
   model: { revision: "r1", extra_body: { seed: 7 } },
 };
 
-test("a manifest is named by its bytes, and cites all that made the result", async () => {
+test("a manifest is named by the digest of its bytes, and cites every input of the result", async () => {
   const s = await study(everything);
   const result = await s.run({ maxEvalInstances: 4 });
   const cited = (file: string) => ({ file, digest: sha256(s.read(file)) });

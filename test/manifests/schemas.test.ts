@@ -17,7 +17,7 @@ test("the published schemas are up to date: if not, npm run schemas", async () =
   for (const name of NAMES) expect(published(name)).toBe(dir.read(`${name}.schema.json`));
 });
 
-test("they accept real files, and reject what Titer rejects", async () => {
+test("the schemas accept real files, and reject what Titer rejects", async () => {
   const project = await study({
     benchmark: { max_tokens: 5, metrics: [jury()] },
     model: { headers: { "x-a": "b" }, extra_body: { a: [1] } },

@@ -54,7 +54,7 @@ const ITEMS = [
   { question: "Dose for Bo?", reply: "3", verdicts: { a: verdict(9), b: verdict(5) } },
 ];
 
-test("replies are scored again, a failed jury is missing, and a closed set stays private", async () => {
+test("replies are scored again, a failed jury is missing, and restricted data stays private", async () => {
   const project = folder({ ...helmRun("out/runs/s/one", "shc_ward", ITEMS), "out/runs/s/dry/run_spec.json": "{}" });
   const { code, runs, warnings } = await project.json("import", "out");
   expect({ code, runs }).toMatchObject({
@@ -91,11 +91,11 @@ test.each([
   },
 );
 
-test("a fault in a tree logs nothing, and quotes no text", async () => {
+test("an error in one folder logs no result, and quotes no text", async () => {
   const project = folder({ ...helmRun("out/a", "ward", ITEMS), ...helmRun("out/b", "ward", ITEMS.slice(0, 1)) });
   expect(await project.titer(["import", "out"])).toMatchObject({
     code: 2,
-    stderr: expect.stringContaining("displace"),
+    stderr: expect.stringContaining("would replace the other"),
   });
   project.edit("out/b/scenario_state.json", '"tags":["correct"]', '"tags":"Ann"');
   const { stderr } = await project.titer(["import", "out/b"]);

@@ -89,7 +89,7 @@ const VISITS = csv([
 const TASK = { name: "visits", task: "classification", labels: ["yes", "no"], input: "question" };
 const width = ({ ci95 }) => ci95[1] - ci95[0];
 
-test("clusters widen the intervals at no call, and reach compare and a bundle without text", async () => {
+test("clusters widen the intervals with no new call, also in compare and in a bundle without text", async () => {
   const s = await declared(TASK, { "data.csv": VISITS }, rightUpTo(30, 15));
   const plain = await s.run();
   expect(await compared(s, plain, await s.run(OTHER))).toMatchObject({ test: "mcnemar", distinguishable: true });

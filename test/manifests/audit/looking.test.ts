@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { matchRows, printOf } from "../../../manifests/audit/row-matching.ts";
+import { matchRows, rowDigestsOf } from "../../../manifests/audit/row-matching.ts";
 import { sha256 } from "../../support/folder.ts";
 import { agreeable } from "../../support/stand-in.ts";
 import { cases, csv, jury, study } from "../../support/study.ts";
@@ -84,9 +84,11 @@ test("diff names the inputs, patches the texts, counts the rows and follows an i
   });
 });
 
-test("rows pair one to one, and shuffling them changes none", () => {
+test("rows are paired one to one, and shuffled rows are not reported as changed", () => {
   const prints = (cells: string[]) =>
-    cells.map((question, index) => printOf({ id: `id${index}`, fields: { question }, correct: null, incorrect: [] }));
+    cells.map((question, index) =>
+      rowDigestsOf({ id: `id${index}`, fields: { question }, correct: null, incorrect: [] }),
+    );
   const rows = fc.array(fc.constantFrom("a", "b", "c", "d", "e"));
   fc.assert(
     fc.property(rows, rows, (first, second) => {
@@ -102,7 +104,7 @@ test("rows pair one to one, and shuffling them changes none", () => {
   });
 });
 
-test("cite gives every input's full digest, and a name is never a citation", async () => {
+test("cite gives every input's full digest, and refuses a run name in place of an id", async () => {
   const project = await study({ benchmark: { ...JUDGED.benchmark, name: "50% of {cases}_\\input" } });
   const { manifest, benchmark } = await project.run();
   for (const flags of [[], ["--format", "bibtex"]]) {

@@ -99,7 +99,7 @@ describe("a forgery fails, though every digest was repaired", () => {
     expect(failures(verification)).toMatch(/come out differently: the step "metric match"/);
   });
 
-  test("a judge's words, which no score depends on, against the ledger", async () => {
+  test("a judge's explanation, which changes no score but differs from the ledger's", async () => {
     const project = await judged();
     const reword = (text) => text.replaceAll('\\"a\\"', '\\"flawless\\"');
     const verification = await project.forged((manifest) =>
@@ -109,7 +109,7 @@ describe("a forgery fails, though every digest was repaired", () => {
   });
 });
 
-test("a baseline's replies are derived again, so even a rewritten ledger can't vouch for them", async () => {
+test("a baseline's replies are derived again, so forging them fails even with a rewritten ledger", async () => {
   const project = await study();
   const entries = ["bench.yaml:model=simple/model1"];
   await project.run({ entries });
@@ -124,7 +124,7 @@ test("a baseline's replies are derived again, so even a rewritten ledger can't v
   expect([scores.exact_match.mean, (await project.json("verify", manifest)).status]).toEqual([0.5, "failed"]);
 });
 
-test("an edit in place, a misquoting log and a damaged blob each fail, and the damage is left to be seen", async () => {
+test("an edit in place, a log that disagrees and a damaged blob each fail, and the damaged blob is not removed", async () => {
   const project = await judged();
   const data = blobPath(project.manifest({ manifest: project.id }).data[0].digest);
   for (const [path, from, to, complaint] of [
