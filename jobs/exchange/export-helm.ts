@@ -8,8 +8,8 @@ import type { Blobs } from "../../cache/blobs.ts";
 import type { AuditError } from "../../manifests/audit/outputs.ts";
 import { type Project, suiteOf } from "../../project/project.ts";
 import { selectResults } from "../../report/bundle/select.ts";
-import { helmName } from "../helm-files/stats.ts";
-import { clearFolder, suiteFolder, writeRunFolder } from "../helm-files/write-folder.ts";
+import { helmName } from "../helm-files/export/stats.ts";
+import { clearFolder, suiteFolder, writeRunFolder } from "../helm-files/export/write-folder.ts";
 import type { Bundled } from "./bundle.ts";
 
 export interface Exported {

@@ -20,8 +20,8 @@ import { heldOf, instanceRecords, jsonLines } from "../../report/records/instanc
 import type { Job } from "../in-project.ts";
 import { type BoardFlags, withBoard } from "../results/leaderboard.ts";
 import type { Bundled } from "./bundle.ts";
-import { type ExportFile, writeExportFiles } from "./export-folder.ts";
 import { type Exported, writeHelmOutput } from "./export-helm.ts";
+import { type ExportFile, writeExportFiles } from "./write-files.ts";
 
 /** What an export wrote, in any format other than HELM's. */
 export interface ExportedFiles extends Pick<Bundled, "suite" | "path" | "results"> {

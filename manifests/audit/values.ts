@@ -1,9 +1,10 @@
 // Reads a result's per-instance values, and computes its scores from them again. The values are only numbers, so even a
 // bundle without text has them.
-import { meanOf } from "../../base/statistics/moments.ts";
+
 import * as Effect from "effect/Effect";
 import { checkFailed } from "../../base/check-failed.ts";
 import { type InputError, inputError } from "../../base/input-error.ts";
+import { meanOf } from "../../base/statistics/moments.ts";
 import { allSound, type Blob, type Blobs } from "../../cache/blobs.ts";
 import { attachedNode } from "../../stages/attached-node.ts";
 import { absentFrom, columnsOf } from "../../stages/columns.ts";

@@ -1,14 +1,14 @@
 // Decides which of a HELM run's metrics Titer computes again, and which it attaches with the values that HELM recorded.
 import * as Arr from "effect/Array";
-import type { JsonObject } from "../../base/json.ts";
-import { ATTACHED_NAME } from "../../benchmarks/attached.ts";
-import type { MetricEntry } from "../../benchmarks/schema/metric-entry.ts";
-import { familyOf } from "../../stages/metric/families.ts";
-import { PLUGIN_PREFIX } from "../../stages/metric/plugged.ts";
-import { metricsOf } from "../../stages/metric/reference.ts";
+import type { JsonObject } from "../../../base/json.ts";
+import { ATTACHED_NAME } from "../../../benchmarks/attached.ts";
+import type { MetricEntry } from "../../../benchmarks/schema/metric-entry.ts";
+import { familyOf } from "../../../stages/metric/families.ts";
+import { PLUGIN_PREFIX } from "../../../stages/metric/plugged.ts";
+import { metricsOf } from "../../../stages/metric/reference.ts";
+import type { RecordedJury } from "./jury.ts";
 import type { RunPart } from "./parts.ts";
 import type { HelmRun } from "./read-folder.ts";
-import type { RecordedJury } from "./recorded-jury.ts";
 import { HELM_ID, type ImportedRows } from "./rows.ts";
 
 export const SCORES_FILE = "scores.jsonl";

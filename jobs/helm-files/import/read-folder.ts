@@ -3,11 +3,11 @@ import { readdirSync, readFileSync } from "node:fs";
 import * as Effect from "effect/Effect";
 import * as ParseResult from "effect/ParseResult";
 import * as Schema from "effect/Schema";
-import { attempt } from "../../base/attempt.ts";
-import { type InputError, inputError } from "../../base/input-error.ts";
-import { parseJson } from "../../base/json.ts";
-import { type UserFile, unreadable, within } from "../../base/user-file.ts";
-import { type Digest, digestOf } from "../../cache/digest.ts";
+import { attempt } from "../../../base/attempt.ts";
+import { type InputError, inputError } from "../../../base/input-error.ts";
+import { parseJson } from "../../../base/json.ts";
+import { type UserFile, unreadable, within } from "../../../base/user-file.ts";
+import { type Digest, digestOf } from "../../../cache/digest.ts";
 import {
   FILES,
   HelmSpec,
@@ -17,7 +17,7 @@ import {
   ScenarioState,
   Stats,
   TiterMetadata,
-} from "./shapes.ts";
+} from "../schemas.ts";
 
 export interface HelmRun {
   readonly folder: UserFile;

@@ -3,18 +3,18 @@ import { appendFileSync, existsSync, mkdirSync, mkdtempSync, renameSync, rmSync,
 import { join } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Stream from "effect/Stream";
-import { attempt } from "../../base/attempt.ts";
-import { type InputError, inputError } from "../../base/input-error.ts";
-import { type Notes, warn } from "../../base/notes.ts";
-import { type UserFile, unwritable, within } from "../../base/user-file.ts";
-import { allSound, type Blobs } from "../../cache/blobs.ts";
-import type { AuditError } from "../../manifests/audit/outputs.ts";
-import { valuesOf } from "../../manifests/audit/values.ts";
-import { nodesOf } from "../../manifests/cited.ts";
-import type { Manifest } from "../../manifests/manifest.ts";
-import type { ManifestFile } from "../../manifests/manifest-file.ts";
-import { FILES, hasFile } from "./shapes.ts";
-import { outputsWithText, requestStates } from "./states.ts";
+import { attempt } from "../../../base/attempt.ts";
+import { type InputError, inputError } from "../../../base/input-error.ts";
+import { type Notes, warn } from "../../../base/notes.ts";
+import { type UserFile, unwritable, within } from "../../../base/user-file.ts";
+import { allSound, type Blobs } from "../../../cache/blobs.ts";
+import type { AuditError } from "../../../manifests/audit/outputs.ts";
+import { valuesOf } from "../../../manifests/audit/values.ts";
+import { nodesOf } from "../../../manifests/cited.ts";
+import type { Manifest } from "../../../manifests/manifest.ts";
+import type { ManifestFile } from "../../../manifests/manifest-file.ts";
+import { FILES, hasFile } from "../schemas.ts";
+import { outputsWithText, requestStates } from "./request-states.ts";
 import { adapterSpecOf, helmName, numberFiles } from "./stats.ts";
 
 interface Target {

@@ -1,9 +1,9 @@
 // Splits a HELM run into parts, each of which becomes one result, and gathers what HELM recorded about each request.
 import * as Arr from "effect/Array";
-import { getOrMake } from "../../base/memo.ts";
-import { type Draft, type Reply, replyOf } from "../../models/reply.ts";
+import { getOrMake } from "../../../base/memo.ts";
+import { type Draft, type Reply, replyOf } from "../../../models/reply.ts";
+import type { RequestState, Stats } from "../schemas.ts";
 import type { HelmRun } from "./read-folder.ts";
-import type { RequestState, Stats } from "./shapes.ts";
 
 /** The mean of each statistic, by its name. */
 export type Means = ReadonlyMap<string, number>;

@@ -2,18 +2,18 @@
 import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
 import * as Rec from "effect/Record";
-import { type InputError, inputError } from "../../base/input-error.ts";
-import { type JsonObject, sortedEntries } from "../../base/json.ts";
-import { counted } from "../../base/wording.ts";
-import type { BenchmarkFile } from "../../benchmarks/schema/benchmark-file.ts";
-import { type Digest, digestOfJson } from "../../cache/digest.ts";
+import { type InputError, inputError } from "../../../base/input-error.ts";
+import { type JsonObject, sortedEntries } from "../../../base/json.ts";
+import { counted } from "../../../base/wording.ts";
+import type { BenchmarkFile } from "../../../benchmarks/schema/benchmark-file.ts";
+import { type Digest, digestOfJson } from "../../../cache/digest.ts";
+import { FILES } from "../schemas.ts";
+import { juryOf, type RecordedJury } from "./jury.ts";
 import { type ImportedMetrics, importedMetrics, nameOf, SCORES_FILE } from "./metrics.ts";
 import { namingOf } from "./naming.ts";
 import type { RunPart } from "./parts.ts";
 import type { HelmRun } from "./read-folder.ts";
-import { juryOf, type RecordedJury } from "./recorded-jury.ts";
 import { HELM_ID, rowsOf } from "./rows.ts";
-import { FILES } from "./shapes.ts";
 
 const ROWS_FILE = "instances.jsonl";
 

@@ -1,12 +1,12 @@
 // Converts a result's scores and settings to the contents of HELM's files. None of these files holds an instance's
 // text.
 import * as Rec from "effect/Record";
-import { CATALOG } from "../../benchmarks/catalog/catalog.ts";
-import type { ValueTable } from "../../manifests/audit/values.ts";
-import type { Manifest } from "../../manifests/manifest.ts";
-import type { ManifestFile } from "../../manifests/manifest-file.ts";
-import { JURY_SCORE } from "../../stages/metric/jury.ts";
-import { FILES, type TiterMetadata } from "./shapes.ts";
+import { CATALOG } from "../../../benchmarks/catalog/catalog.ts";
+import type { ValueTable } from "../../../manifests/audit/values.ts";
+import type { Manifest } from "../../../manifests/manifest.ts";
+import type { ManifestFile } from "../../../manifests/manifest-file.ts";
+import { JURY_SCORE } from "../../../stages/metric/jury.ts";
+import { FILES, type TiterMetadata } from "../schemas.ts";
 
 /** HELM scores only the splits "valid" and "test". */
 export const splitOf = ({ split }: Manifest): string => (/^(val|dev)/i.test(split ?? "") ? "valid" : "test");

@@ -1,11 +1,11 @@
 // Converts a result's instances, prompts, replies and verdicts to the request states of HELM's scenario_state.json.
-import { isObject } from "../../base/json.ts";
-import type { Blobs } from "../../cache/blobs.ts";
-import * as Records from "../../cache/records.ts";
-import { citedJudges, modelUnderTest, nodesOf, sampleNodeOf } from "../../manifests/cited.ts";
-import type { Manifest } from "../../manifests/manifest.ts";
-import { labelOf, type Role } from "../../models/participant.ts";
-import { objectsIn } from "../../stages/annotate/verdict.ts";
+import { isObject } from "../../../base/json.ts";
+import type { Blobs } from "../../../cache/blobs.ts";
+import * as Records from "../../../cache/records.ts";
+import { citedJudges, modelUnderTest, nodesOf, sampleNodeOf } from "../../../manifests/cited.ts";
+import type { Manifest } from "../../../manifests/manifest.ts";
+import { labelOf, type Role } from "../../../models/participant.ts";
+import { objectsIn } from "../../../stages/annotate/verdict.ts";
 import {
   answersOf,
   type Instance,
@@ -14,8 +14,8 @@ import {
   type Trial,
   type Verdict,
   type Verdicts,
-} from "../../stages/records.ts";
-import { LETTERS } from "../../stages/task.ts";
+} from "../../../stages/records.ts";
+import { LETTERS } from "../../../stages/task.ts";
 import { samplingOf, splitOf } from "./stats.ts";
 
 type Joined = { instance: Instance; prompt: Prompt; replies: Replies } & Record<`${Role} ${string}`, Verdicts>;

@@ -1,7 +1,7 @@
 // Reconstructs the jury of a HELM run from the settings of its metric and the verdicts in its annotations.
-import { isObject } from "../../base/json.ts";
-import { JURY_SCORE } from "../../stages/metric/jury.ts";
-import type { Range } from "../../stages/records.ts";
+import { isObject } from "../../../base/json.ts";
+import { JURY_SCORE } from "../../../stages/metric/jury.ts";
+import type { Range } from "../../../stages/records.ts";
 import type { RecordedRequest, RunPart } from "./parts.ts";
 import type { HelmRun } from "./read-folder.ts";
 
