@@ -1,4 +1,4 @@
-// Why a metric has no value, and what to know about one that has.
+// The caveats about a result's metrics: why one has no value, and what a reader should know about one that has.
 
 import { getOrMake } from "../base/memo.ts";
 import { counted, listed } from "../base/wording.ts";
@@ -9,7 +9,7 @@ import type { RunSpec } from "../stages/run-spec.ts";
 import { DERIVATIONS } from "../stages/summarize/derivations.ts";
 import type { Scores } from "../stages/summarize/scoreboard.ts";
 
-/** For a figure that is undefined even though the values behind it are there. */
+/** Explains why a derived score is undefined even though the values that it is derived from are there. */
 const undefinedFor = (metric: string, scores: Scores): string | undefined => {
   const [source] = DERIVATIONS.find(({ metrics }) => metrics.includes(metric))?.from ?? [];
   if (source === undefined || scores[metric]?.n !== 0 || scores[source]?.n === 0) return undefined;

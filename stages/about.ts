@@ -1,5 +1,5 @@
-// What a benchmark says of itself. None of it is in a key, so editing it reruns nothing.
-// Its description and notes are left out: free text might describe a patient, and manifests are shared.
+// What a benchmark says about itself. None of it is part of a cache key, so editing it reruns nothing. The description
+// and notes are left out, because free text might describe a patient and manifests are shared.
 import * as Schema from "effect/Schema";
 
 export const CONTAMINATION_RISKS = ["unknown", "low", "medium", "high"] as const;

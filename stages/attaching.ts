@@ -1,4 +1,5 @@
-// The nodes of attached scores: a check of each file before any call, and the values once the replies are in.
+// The nodes for scores that were made outside Titer. Each file is checked before any call, and read for its values once
+// the replies are in.
 import * as Effect from "effect/Effect";
 import type { InputError } from "../base/input-error.ts";
 import { counted } from "../base/wording.ts";

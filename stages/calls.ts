@@ -1,4 +1,5 @@
-// What the stages that call a participant have in common: how they are handed it, and what they count.
+// What the stages that call a model or a judge have in common: how they are given the caller, and how they count
+// replies.
 
 import * as Effect from "effect/Effect";
 import type { Caller } from "../models/caller.ts";

@@ -14,13 +14,13 @@ export type Checklist = {
 };
 
 interface Item {
-  /** As a judge sees it. */
+  /** The item as a judge sees it, with its points. */
   readonly shown: string;
   /** Negative for what a reply should not do. */
   readonly points: number;
 }
 
-/** Throws an `InputError`. */
+/** Reads an instance's checklist. It throws an `InputError` if the list is missing or malformed. */
 export const itemsOf = ({ id, fields }: Instance, field: string): Item[] => {
   const column = findColumn(field, Object.keys(fields));
   if (column === undefined)

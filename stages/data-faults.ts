@@ -1,4 +1,4 @@
-// Puts the user's names on a fault in the data, which a stage knows only by its inputs' labels.
+// Rewrites an error in the data so that it names the user's own files. A stage knows them only by its inputs' labels.
 import { isPrivate } from "../base/access.ts";
 import { columnsIn } from "../base/formats/field-path.ts";
 import { InputError, inputError, type Place } from "../base/input-error.ts";
@@ -7,21 +7,24 @@ import { didYouMean, quoted } from "../base/wording.ts";
 import type { Benchmark } from "./run-spec.ts";
 import { UnknownField } from "./task.ts";
 
-/** If the header row is missing, the "columns" are the first patient's cells. */
+/**
+ * Lists the columns for an error message, unless that could show patient text. If a file lacks its header row, its
+ * "columns" are the first patient's cells.
+ */
 export const columnsListed = ({ access }: Pick<Benchmark, "access">, columns: readonly string[]): string =>
   isPrivate(access) || columns.some((name) => name.length > 40)
     ? ""
     : ` (it has ${columns.slice(0, 12).map(quoted).join(", ")})`;
 
 export const placeInData = ({ sources }: Benchmark, place: Place): Place => {
-  const [label, ...way] = place.file?.split("/") ?? [];
+  const [label, ...member] = place.file?.split("/") ?? [];
   const source = sources.find(({ part }) => part.label === label);
   if (source === undefined) return place;
   const { origin, shown } = source;
-  if (way.length === 0) return { ...place, file: shown };
+  if (member.length === 0) return { ...place, file: shown };
   return {
     ...place,
-    file: origin.kind === "files" ? within(origin.folder, way.join("/")).shown : `${shown}/${way.join("/")}`,
+    file: origin.kind === "files" ? within(origin.folder, member.join("/")).shown : `${shown}/${member.join("/")}`,
   };
 };
 

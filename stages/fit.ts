@@ -1,4 +1,5 @@
-// Checks that a benchmark's templates and metrics fit its data.
+// Checks, before any call, that a benchmark's templates, metrics and attached scores fit its data. Errors name the
+// user's own files, which a stage knows only by its inputs' labels.
 import * as Effect from "effect/Effect";
 import { CORRECT_ANSWER, findColumn } from "../base/formats/columns.ts";
 import { type InputError, inputError, type Place, placeAt } from "../base/input-error.ts";
@@ -67,7 +68,7 @@ const slotsIn = (benchmark: Benchmark, facts: RowFacts): Effect.Effect<string[],
 export const needsReferences = ({ metrics }: Pick<Selection, "metrics">): string | undefined =>
   metrics.find(needsAnswer);
 
-/** Undefined if every row has an answer. */
+/** The error for rows that have no answer, or `undefined` if every row has one. */
 export const unlabelled = (benchmark: Benchmark, facts: RowFacts): InputError | undefined => {
   const { rows, emptyAnswers, firstEmpty } = facts;
   if (firstEmpty === null) return undefined;
@@ -93,12 +94,12 @@ const checkReferences = (selection: Selection, facts: RowFacts): Effect.Effect<v
     const { benchmark } = selection;
     const { jury, sources } = benchmark;
     const { columns, headerLine, hasAnswer } = facts;
-    const needy = needsReferences(selection);
-    if (!hasAnswer && needy !== undefined) {
+    const needsAnswers = needsReferences(selection);
+    if (!hasAnswer && needsAnswers !== undefined) {
       const guess = nearest(CORRECT_ANSWER, columns);
       return yield* inputError(
         { file: sources[0].shown, ...(headerLine !== null && { line: headerLine }) },
-        `${needy} needs a "${CORRECT_ANSWER}" column, and there is none${guess ? "" : columnsListed(benchmark, columns)}.`,
+        `${needsAnswers} needs a "${CORRECT_ANSWER}" column, and there is none${guess ? "" : columnsListed(benchmark, columns)}.`,
         guess
           ? `Rename ${quoted(guess)} to it.`
           : 'Add one, name another under "answer", or make jury_score the only metric.',
@@ -108,8 +109,10 @@ const checkReferences = (selection: Selection, facts: RowFacts): Effect.Effect<v
       yield* warn(
         `${jury.template.shown}: {GOLD_RESPONSE} is sent empty, as ${sources[0].shown} has no "${CORRECT_ANSWER}" column.`,
       );
-    // MedHELM scores an empty answer, so a file that declares no task only gets a caveat.
-    const gap = needy !== undefined && benchmark.mapping.task !== null ? unlabelled(benchmark, facts) : undefined;
+    // MedHELM scores rows with an empty answer. A file that declares no task is read as MedHELM's, so it only gets a
+    // caveat.
+    const gap =
+      needsAnswers !== undefined && benchmark.mapping.task !== null ? unlabelled(benchmark, facts) : undefined;
     if (gap) return yield* gap;
   });
 
@@ -127,7 +130,7 @@ const checkMetricInputs = ({ benchmark, metrics }: Selection, { columns }: RowFa
 export interface Fit {
   readonly slots: readonly string[];
   readonly listsOptions: boolean;
-  /** These name columns as the data spells them. */
+  /** The next three hold column names, spelled as the data spells them. */
   readonly groups: readonly string[];
   readonly clusters: readonly string[];
   readonly media: readonly string[];
@@ -152,7 +155,7 @@ export const checkFit = (
     yield* checkReferences(selection, facts);
     yield* checkMetricInputs(selection, facts);
     const slots = yield* slotsIn(benchmark, facts);
-    const spelt = (key: string, names: readonly string[]): Effect.Effect<string[], InputError> =>
+    const columnsNamed = (key: string, names: readonly string[]): Effect.Effect<string[], InputError> =>
       Effect.forEach(names, (path) =>
         Effect.mapError(Effect.fromNullable(findColumn(path, columns)), () =>
           noSuchField(benchmark, { key: [key], path, columns }),
@@ -173,15 +176,15 @@ export const checkFit = (
     const fit = {
       slots,
       listsOptions: !asStored && !slots.includes(OPTIONS_SLOT),
-      groups: yield* spelt("group_by", benchmark.groups),
-      clusters: yield* spelt("cluster_by", benchmark.clusters),
-      media: yield* spelt("media", benchmark.media),
+      groups: yield* columnsNamed("group_by", benchmark.groups),
+      clusters: yield* columnsNamed("cluster_by", benchmark.clusters),
+      media: yield* columnsNamed("media", benchmark.media),
     };
     yield* Effect.mapError(checkAttachedFiles(benchmark, read), inData(benchmark));
     return fit;
   });
 
-/** The training split may have other columns than the scored one. */
+/** Checks the few-shot split separately, since it may have other columns than the scored one. */
 export const checkExamples = (benchmark: Benchmark, facts: RowFacts): Effect.Effect<void, InputError> =>
   Effect.gen(function* () {
     const { count = 0, split = "" } = benchmark.fewShot ?? {};

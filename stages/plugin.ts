@@ -21,7 +21,7 @@ export interface PluginInfo {
   readonly packages: readonly string[];
 }
 
-/** A plug-in as a stage is handed it. */
+/** A plug-in in the form that a stage receives it. */
 export interface PluginCode<Definition> extends PluginInfo {
   readonly definition: Definition;
 }
@@ -48,7 +48,7 @@ export const caseOf = ({ id, fields, correct, options = [] }: Instance, reply: s
 });
 
 export const pluginFault = ({ kind, name, files }: PluginInfo, fault: string): InputError =>
-  inputError({ file: files[0].shown }, `the ${kind} ${name} ${fault}.`, "Mend it and run again: replies are kept.");
+  inputError({ file: files[0].shown }, `the ${kind} ${name} ${fault}.`, "Fix it and run again: replies are kept.");
 
 export const pluginCrash =
   (plugin: PluginInfo, on: string) =>

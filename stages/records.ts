@@ -49,9 +49,11 @@ export interface Exchange {
 }
 
 export interface Trial extends Exchange {
-  /** Each completion's text up to the first stop sequence. It is here only if that cut one. */
+  /**
+   * Each completion's text up to the first stop sequence. It is present only if a stop sequence shortened one of them.
+   */
   readonly answers?: readonly string[];
-  /** Attempts before this one, whose prompt was too long at the time. */
+  /** Earlier attempts, which the server rejected because the prompt was too long for it at that time. */
   readonly earlier?: readonly Exchange[];
 }
 
@@ -91,7 +93,7 @@ export interface Values {
 export type Columns = {
   readonly metrics: readonly string[];
   readonly range: Range;
-  /** For the metrics whose range is another. */
+  /** The range of each metric that doesn't share `range`. */
   readonly ranges?: Readonly<Record<string, Range>>;
   /** True if a value may leave the range, while the mean is clipped to it. */
   readonly clips?: boolean;
@@ -101,7 +103,10 @@ export interface ValuesNode extends Columns {
   readonly node: Built<Records<Values>>;
 }
 
-/** Instances with one number are not independent. Clusters count from 0 as they first appear, so this holds no text. */
+/**
+ * The cluster that an instance belongs to. Instances in one cluster are not independent. Clusters are numbered from 0
+ * in order of first appearance, so that this record holds no text.
+ */
 export interface Membership {
   readonly id: string;
   readonly cluster: number;
@@ -110,5 +115,8 @@ export interface Membership {
 /** The lowest and the highest value that a metric can take. */
 export type Range = readonly [number, number];
 
-/** Replies by the right label (rows) and the one given (columns). The last column counts those that gave none. */
+/**
+ * A confusion matrix. Each row is a correct label, and each column a label that replies gave. The last column counts
+ * replies that gave no label.
+ */
 export type Confusion = readonly (readonly number[])[];

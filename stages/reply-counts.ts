@@ -11,22 +11,25 @@ export type ReplyCounts = {
   readonly outcomes: Readonly<Record<Outcome, number>>;
   readonly served: readonly { readonly model: string; readonly replies: number }[];
   readonly tokens: Tokens;
-  /** Stopped before any answer. */
+  /** Replies with no answer text, because they were cut off or held only reasoning. */
   readonly starved: number;
-  /** Truncated, with text and no reasoning set apart from it. */
+  /** Truncated replies with text and no separate reasoning. Their text may be unfinished reasoning. */
   readonly unparted: number;
-  /** The server read fewer tokens than the prompt has words. */
+  /** Replies whose prompt the server seems to have shortened: it read fewer tokens than the prompt has words. */
   readonly clipped: number;
   /** The fewest completions that an answered request got. */
   readonly fewestCompletions: number | null;
 };
 
-/** No server's window is smaller, so a lower count is not a cut but a server that doesn't count. */
-const SMALLEST_WINDOW = 256;
+/**
+ * No context window is smaller than this. A lower token count means that the server doesn't count, not that it cut the
+ * prompt.
+ */
+const MIN_CONTEXT_TOKENS = 256;
 
 const wasClipped = ({ question }: Request, { usage: { input } }: Reply): boolean =>
   input !== null &&
-  input >= SMALLEST_WINDOW &&
+  input >= MIN_CONTEXT_TOKENS &&
   question.prompt.length > 4 * input &&
   words(plainTextOf(question)).length > input;
 
@@ -34,11 +37,11 @@ export class ReplyCounter {
   readonly #outcomes: Record<Outcome, number> = { answered: 0, refused: 0, filtered: 0, truncated: 0, too_long: 0 };
   readonly #served = new Map<string, number>();
   readonly #tokens = { input: 0, output: 0 };
-  readonly #signs = { missing: 0, starved: 0, unparted: 0, clipped: 0, fewestCompletions: null as number | null };
+  readonly #warnings = { missing: 0, starved: 0, unparted: 0, clipped: 0, fewestCompletions: null as number | null };
 
   add(request: Request, reply: Reply | undefined): void {
     if (reply === undefined) {
-      this.#signs.missing++;
+      this.#warnings.missing++;
       return;
     }
     const { outcome, served, text, reasoning, others = [] } = reply;
@@ -47,19 +50,19 @@ export class ReplyCounter {
     if (served) this.#served.set(served, (this.#served.get(served) ?? 0) + 1);
     this.#tokens.input += input;
     this.#tokens.output += output;
-    if (text === "" && (outcome === "truncated" || (outcome === "answered" && reasoning))) this.#signs.starved++;
-    if (text !== "" && outcome === "truncated" && !reasoning) this.#signs.unparted++;
-    if (wasClipped(request, reply)) this.#signs.clipped++;
+    if (text === "" && (outcome === "truncated" || (outcome === "answered" && reasoning))) this.#warnings.starved++;
+    if (text !== "" && outcome === "truncated" && !reasoning) this.#warnings.unparted++;
+    if (wasClipped(request, reply)) this.#warnings.clipped++;
     if (outcome === "answered" || outcome === "truncated")
-      this.#signs.fewestCompletions = Math.min(
+      this.#warnings.fewestCompletions = Math.min(
         1 + others.length,
-        this.#signs.fewestCompletions ?? Number.POSITIVE_INFINITY,
+        this.#warnings.fewestCompletions ?? Number.POSITIVE_INFINITY,
       );
   }
 
   get counts(): ReplyCounts {
     return {
-      ...this.#signs,
+      ...this.#warnings,
       recorded: OUTCOMES.reduce((sum, outcome) => sum + this.#outcomes[outcome], 0),
       outcomes: { ...this.#outcomes },
       // Sorted, because replies come in any order.

@@ -24,7 +24,10 @@ import type { FewShot, FileSettings, Mapping, Tolerance } from "./task.ts";
 /** `cited` is the file's name in manifests, the same on any machine. */
 export type Cited<File extends UserFile> = File & { readonly cited: string };
 
-/** One that is written in the benchmark file, or made from it, has a `place` there and no file of its own. */
+/**
+ * A prompt template. If it is written in the benchmark file, or generated from it, it has a `place` there and no file
+ * of its own.
+ */
 export type Template = Cited<TextFile> & { readonly place?: Place };
 
 /** A file whose string literals a benchmark cites. */
@@ -34,11 +37,11 @@ export interface WordingFile {
 }
 
 export interface Jury {
-  /** What its score is reported as. */
+  /** The name under which its score is reported. */
   readonly metric: string;
   readonly template: Template;
   readonly rubric: Rubric;
-  /** Set if each criterion is asked about on its own. */
+  /** What each criterion means. It is set if the judge gets a separate prompt for each one. */
   readonly definitions: readonly string[] | null;
   /** The criteria that are reported beside the mean: all or none. */
   readonly dimensions: readonly string[];
@@ -71,14 +74,14 @@ export interface Benchmark {
   readonly name: string;
   readonly file: Cited<TextFile>;
   readonly placeOf: (...key: KeyPath) => Place;
-  /** The entry's, which are part of a run's name. */
+  /** The arguments of the run entry, which are part of the run's name. */
   readonly arguments: Readonly<Record<string, string>>;
   readonly about: About;
   /** What every reader of its scores should know. */
   readonly caveats: readonly string[];
   readonly access: Access | null;
 
-  /** Those that this run reads. The first holds rows to score. */
+  /** The sources that this run reads. The first holds the rows to score. */
   readonly sources: readonly [DataSource, ...DataSource[]];
   readonly reading: FileSettings;
   readonly loader: Plugin<Loader> | undefined;
@@ -109,7 +112,7 @@ export interface Benchmark {
   readonly missingFields: "error" | "empty";
   readonly sampling: Sampling;
 
-  /** The first is the main one. */
+  /** The first is the main metric. */
   readonly metrics: readonly [string, ...string[]];
   readonly plugged: readonly Plugin<PluginMetric>[];
   readonly attached: readonly Attached[];

@@ -1,4 +1,5 @@
-// The DAG as a shard walks it: the calls and the heavy metrics, for its own instances. The rest waits for the whole run.
+// The part of the DAG that one shard runs: the model calls and the slow metrics, for its own instances. The other
+// stages run once all shards are done.
 
 import * as Effect from "effect/Effect";
 import type { Records } from "../cache/records.ts";
@@ -12,14 +13,14 @@ import { familiesFor } from "./metric/families.ts";
 import { builtInNode } from "./metric/nodes.ts";
 import { type GraphError, type GraphServices, type Prepared, prepare } from "./prepare.ts";
 import { requestNodes } from "./request/nodes.ts";
-import { type Dealt, deal, type Shard, shareStage } from "./request/share.ts";
+import { assignShards, type Shard, type ShardAssignment, shareStage } from "./request/share.ts";
 import type { RunSpec } from "./run-spec.ts";
 
 export const dealtAmong = (
   count: number,
   { prompts, media }: Prepared,
-): Effect.Effect<Built<Records<Dealt>>, GraphError, Engine> =>
-  build(deal, { label: "shards", config: { count }, inputs: { prompts, ...(media && { media }) } });
+): Effect.Effect<Built<Records<ShardAssignment>>, GraphError, Engine> =>
+  build(assignShards, { label: "shards", config: { count }, inputs: { prompts, ...(media && { media }) } });
 
 export const evaluateShare = (
   spec: RunSpec,

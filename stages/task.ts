@@ -38,7 +38,7 @@ export type FileSettings = {
   readonly records: string | null;
 };
 
-/** Null is what the benchmark file leaves out. */
+/** How rows become instances. A setting is null if the benchmark file leaves it out. */
 export type Mapping = {
   readonly task: Task | null;
   readonly alignedLines: readonly string[];
@@ -56,7 +56,7 @@ export type Mapping = {
   /** Columns, or the path of one cell that holds them all. */
   readonly options: readonly string[] | string | null;
   readonly labels: readonly string[] | null;
-  /** The seed. */
+  /** The seed with which options are shuffled, or null to keep their order. */
   readonly shuffle: number | null;
 };
 
@@ -67,6 +67,7 @@ export type FewShot = {
   readonly method?: "helm";
 };
 
+/** How far a number may be from the correct one. `relative` is a share of the correct value. */
 export type Tolerance = { readonly absolute: number; readonly relative: number };
 
 /** A key of the benchmark file names something that the data doesn't have. */

@@ -1,4 +1,5 @@
-// Checks the values that an encoder gave. Their last digits vary with the processor, so bytes can't be compared.
+// Verifies BERTScore's values within a tolerance. Their last digits vary with the processor, so their bytes can't be
+// compared.
 
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";

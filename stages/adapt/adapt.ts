@@ -1,17 +1,38 @@
-// Fills the templates from each instance.
+// The adapt stage: it fills the templates with each instance's fields to make its prompt.
 import * as Effect from "effect/Effect";
+import * as Schema from "effect/Schema";
 import * as Stream from "effect/Stream";
 import { attempt, inputErrorOr } from "../../base/attempt.ts";
 import type { InputError } from "../../base/input-error.ts";
+import { inputError } from "../../base/input-error.ts";
+import { parseJson } from "../../base/json.ts";
 import { getOrMake } from "../../base/memo.ts";
 import * as Records from "../../cache/records.ts";
 import type { Message } from "../../models/protocol.ts";
 import type { Stage } from "../../pipeline/stage.ts";
 import { itemsOf } from "../checklist.ts";
 import type { Instance, Prompt } from "../records.ts";
-import { conversationPrompt } from "./conversation.ts";
 import { blockOf, exampleOf, type Layout, preambleOf, slotsOf } from "./layout.ts";
 import { fillTemplate, type Part, parseTemplate } from "./template.ts";
+
+const isMessages = Schema.is(
+  Schema.Array(Schema.Struct({ role: Schema.Literal("system", "user", "assistant"), content: Schema.String })),
+);
+
+/** Makes a prompt from a cell that holds a whole conversation. It throws an `InputError` if the cell is malformed. */
+const conversationPrompt = ({ id }: Instance, cell: string, opening: readonly Message[]): Prompt => {
+  const parsed = parseJson(cell);
+  const messages = isMessages(parsed) ? parsed.map(({ role, content }) => ({ role, content })) : undefined;
+  const last = messages?.pop();
+  if (messages === undefined || last?.role !== "user")
+    throw inputError(
+      { file: "data" },
+      `the conversation of instance ${id} ${last ? "doesn't end with the user's turn" : "is not a JSON list of messages"}.`,
+      'Write it like [{"role": "user", "content": "…"}], or leave the row out with "filter".',
+    );
+  const before = [...opening, ...messages];
+  return { id, text: last.content, input: [0, last.content.length], ...(before.length > 0 && { before }) };
+};
 
 type Config = Layout & {
   template: string;
@@ -21,7 +42,10 @@ type Config = Layout & {
 };
 type Inputs = { instances: Records.Records<Instance>; examples?: Records.Records<Instance> };
 
-/** For the instances of one split, which have the same columns. */
+/**
+ * Makes a function that fills templates. It parses each template once, so use it only for instances with the same
+ * columns.
+ */
 const filler = (layout: Layout): ((template: string, instance: Instance) => string) => {
   const parsed = new Map<string, Part[]>();
   return (template: string, instance: Instance): string => {
@@ -51,7 +75,7 @@ export const adapt: Stage<Config, Inputs, Records.Records<Prompt>, null, InputEr
       );
       const promptOf = (instance: Instance): Prompt => {
         const { id } = instance;
-        // A row that no judge could score must show now, before its reply is paid for.
+        // This throws if the checklist is malformed, so that the error comes before the reply is paid for.
         if (checklist !== null) itemsOf(instance, checklist);
         const opening = before?.map(({ role, content }) => ({ role, content: fill(content, instance) }));
         if (isConversation) return conversationPrompt(instance, fill(template, instance), opening ?? []);

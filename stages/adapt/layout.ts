@@ -2,13 +2,13 @@
 import type { Instance } from "../records.ts";
 import { LETTERS, type Mapping } from "../task.ts";
 
-/** HELM's layout, in which a judge sees what is between these and nothing else. */
+/** HELM's layout puts a prefix and a suffix around the input. A judge is shown only the text between them. */
 export type Frame = { readonly prefix: string; readonly suffix: string };
 
 export type Layout = {
   readonly frame: Frame | null;
   readonly instructions: string | null;
-  /** What the answer follows, like "Answer:". */
+  /** The text that comes just before the answer, like "Answer:". */
   readonly cue: string | null;
   /** What takes the place of the cue and the answer in an example. It has the slot {answer}. */
   readonly exampleEnding: string | null;

@@ -1,5 +1,5 @@
-// Prompt templates. Whatever Python's `format_map` fills from columns comes out the same here,
-// and braces that it would choke on, such as a JSON example, stay as typed.
+// Parses and fills prompt templates. A template that Python's `format_map` can fill from columns gives the same text
+// here. Braces that Python would reject, such as those of a JSON example, stay as typed. No template library does both.
 
 import { findColumn } from "../../base/formats/columns.ts";
 import { nearest } from "../../base/wording.ts";
@@ -69,6 +69,6 @@ export const parseTemplate = (template: string, columns: readonly string[]): Par
   return [...parts, { kind: "text", text }];
 };
 
-/** One pass, so a cell that looks like a slot stays text. An unknown slot is empty, as in HELM. */
+/** Slots are filled in one pass, so a cell that looks like a slot stays text. An unknown slot is empty, as in HELM. */
 export const fillTemplate = (parts: readonly Part[], fields: Readonly<Record<string, string>>): string =>
   parts.map((part) => (part.kind === "text" ? part.text : part.kind === "slot" ? fields[part.column] : "")).join("");

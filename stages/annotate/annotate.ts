@@ -1,4 +1,4 @@
-// One judge's verdict on each reply.
+// The annotate stage: it asks one judge for a verdict on each reply.
 
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
@@ -43,7 +43,10 @@ export type JudgeFacts = {
   readonly replies: ReplyCounts;
   readonly verdicts: Readonly<Record<Verdict["state"], number>>;
   readonly faults: readonly (readonly [fault: string, count: number])[];
-  /** For each invalid verdict, the attempt that would come next. A reply to one of these outdates the output. */
+  /**
+   * For each invalid verdict, the key of the attempt that would come next. If the ledger later gets a reply to one of
+   * these, this output is stale.
+   */
   readonly unasked: readonly RequestKey[];
 };
 
@@ -61,7 +64,10 @@ interface Judging {
 /** A verdict for which the judge was asked at least once. */
 type AskedVerdict = Extract<Verdict, { attempts: unknown }>;
 
-/** Goes through the recorded attempts up to the first valid one. It pays for another only while fewer than `ATTEMPTS` are used. */
+/**
+ * Goes through the recorded attempts up to the first valid one. It pays for another attempt only while fewer than
+ * `ATTEMPTS` have been used.
+ */
 const judge = (
   { prompt, read }: JudgeQuestion,
   { caller, unasked, counter }: Judging,
@@ -130,7 +136,8 @@ export const annotate: Stage<Config, Inputs, Records.Records<Verdicts>, JudgeFac
               ? { ...verdict, scores: [checklistScore(settings.checklist, instance, answer, verdict.scores)] }
               : verdict;
           }
-          // The reply is still to come, so these calls are only counted. A plug-in may fail on the placeholder for it.
+          // The model has not replied yet, so the judge's calls are only counted, with a placeholder for the reply. A
+          // plug-in may fail on that placeholder, and then one call is counted.
           for (const each of yield* Effect.orElseSucceed(questions, () => [{ prompt: judged.reply }]))
             yield* caller.foresee(attemptAt(caller.target, each.prompt, 0));
           return { state: "waiting" };

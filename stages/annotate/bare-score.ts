@@ -1,4 +1,4 @@
-// Reads the one score that a judge gives for a dimension. A number in the midst of prose is never taken.
+// Reads the single score that a judge gives for a dimension. A number inside a sentence is never taken as the score.
 import * as Either from "effect/Either";
 import { isObject } from "../../base/json.ts";
 import type { Range } from "../records.ts";

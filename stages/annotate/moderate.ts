@@ -12,7 +12,7 @@ import { answersOf, type Exchange, type Replies, type Trial, type Verdict, type 
 import { ReplyCounter } from "../reply-counts.ts";
 import type { JudgeFacts } from "./annotate.ts";
 
-/** The highest of its categories' scores. */
+/** A completion's rating is its highest score in any category. */
 const ratingIn = (reply: Reply | null): number | undefined => {
   const categories = parseJson(reply?.text ?? "");
   const scores = Object.values(isObject(categories) ? categories : {}).filter((score) => typeof score === "number");

@@ -22,7 +22,7 @@ export type JudgeSettings = {
 
 export interface JudgeQuestion {
   readonly prompt: string;
-  /** The scores of one or more criteria, or a fault that is safe to show. */
+  /** Reads the scores of one or more criteria. Otherwise it gives a reason, which never quotes the judge. */
   readonly read: (text: string) => Either.Either<number[], string>;
 }
 
@@ -58,7 +58,8 @@ const fromPlugin = (
   if (typeof prompt !== "string")
     throw pluginFault(annotator, `gave no text as the prompt for instance ${instance.id}`);
   const read = (text: string): Either.Either<number[], string> => {
-    // A plug-in that throws on a judge's odd reply, as JSON.parse does, means the same as one that gives nothing.
+    // If the plug-in throws on an odd reply, as JSON.parse does, the verdict is invalid just as if it had returned
+    // nothing.
     const scores = Either.getOrUndefined(Either.try(() => definition.read(text)));
     return scores
       ? Either.all(definition.criteria.map((criterion) => onScale(scores[criterion], scale)))

@@ -5,14 +5,14 @@ import { isObject, parseJson } from "../../base/json.ts";
 import { quoted } from "../../base/wording.ts";
 
 export const JUDGE_SLOTS = ["QUESTION", "RESPONSE", "GOLD_RESPONSE"] as const;
-/** Of a template that is asked once for each dimension. */
+/** The extra slots of a template that is sent once for each dimension. */
 export const DIMENSION_SLOTS = ["dimension", "definition"] as const;
-/** Of a template that is asked once for each item of a checklist. */
+/** The extra slot of a template that is sent once for each item of a checklist. */
 export const ITEM_SLOT = "item";
 
 const SLOT = new RegExp(`\\{(${[...JUDGE_SLOTS, ...DIMENSION_SLOTS, ITEM_SLOT].join("|")})\\}`, "g");
 
-/** One pass, so a reply that holds "{GOLD_RESPONSE}" is not shown the answer. */
+/** Slots are filled in one pass, so "{GOLD_RESPONSE}" inside a model's reply is not replaced with the answer. */
 export const fillJudgeTemplate = (template: string, slots: Readonly<Record<string, string>>): string =>
   template.replace(SLOT, (typed, slot: string) => slots[slot] ?? typed);
 

@@ -1,4 +1,4 @@
-// Reads a judge's scores from its reply. Anything doubtful is a fault, never a number.
+// Reads a judge's scores from its reply. If there is any doubt, the verdict is invalid and no score is guessed.
 import * as Either from "effect/Either";
 import { isObject, parseJson } from "../../base/json.ts";
 import { quoted } from "../../base/wording.ts";
@@ -9,7 +9,7 @@ type Fields = Readonly<Record<string, unknown>>;
 
 const STRING_OR_BRACE = /"(?:[^"\\]|\\.)*"|[{}]/gs;
 /** Bounds the work on a reply that is stuck repeating an opening brace. */
-const MOST_CANDIDATES = 200;
+const MAX_CANDIDATES = 200;
 
 /** The JSON object that `text` starts with. Like HELM, it forgives a missing last brace. */
 const leadingObject = (text: string): unknown => {
@@ -26,11 +26,14 @@ const leadingObject = (text: string): unknown => {
 
 export const objectsIn = (text: string): Fields[] =>
   [...text.matchAll(/\{\s*"/g)]
-    .slice(-MOST_CANDIDATES)
+    .slice(-MAX_CANDIDATES)
     .map(({ index }) => leadingObject(text.slice(index)))
     .filter(isObject);
 
-/** The last one, because a judge may repeat the rubric or think aloud before it decides. */
+/**
+ * Takes the last JSON object with the rubric's criteria, because a judge may repeat the rubric or think aloud before it
+ * decides.
+ */
 const lastObjectAbout = (text: string, rubric: Rubric): Fields | undefined => {
   const objects = objectsIn(text);
   const covers = (object: Fields): boolean[] => rubric.map(({ criterion }) => Object.hasOwn(object, criterion));
@@ -40,7 +43,7 @@ const lastObjectAbout = (text: string, rubric: Rubric): Fields | undefined => {
   );
 };
 
-/** 4, "4" or "4/5". In "4/10" on a scale up to 5 the judge used another scale, so that is no score. */
+/** Accepts 4, "4" or "4/5". On a scale up to 5, "4/10" is rejected, because the judge used another scale. */
 const numberIn = (score: unknown, highest: number): number | undefined => {
   if (typeof score === "number") return score;
   const [, value, outOf] =

@@ -1,4 +1,4 @@
-// Text files whose lines go together, as one table with a column for each file.
+// Reads parallel text files as one table. Each file is a column, and each line number is a row.
 
 import type { Table, TableRow } from "../../base/formats/table.ts";
 import { inputError } from "../../base/input-error.ts";
@@ -12,7 +12,7 @@ const linesIn = async ({ table }: OpenTable): Promise<string[]> => {
 };
 
 /** Throws an `InputError`. */
-export const sideBySide = (files: readonly OpenTable[], columns: readonly string[]): OpenTable => {
+export const joinAlignedFiles = (files: readonly OpenTable[], columns: readonly string[]): OpenTable => {
   const [first] = files;
   if (first === undefined || files.length !== columns.length)
     throw inputError(

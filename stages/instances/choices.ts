@@ -21,7 +21,7 @@ export const checkedOptions = (cells: readonly string[], fewest = 1): Either.Eit
   if (options.length < fewest || options.length > LETTERS.length)
     return fault(
       `has ${counted(options.length, "option")}, and a question needs ${options.length < fewest ? "more" : `${LETTERS.length} at most`}.`,
-      'Mend the row, check "options", or leave the row out with "filter".',
+      'Fix the row, check "options", or leave the row out with "filter".',
     );
   if (options.some(isBlank))
     return fault(
@@ -73,18 +73,21 @@ export const rightOption = (
   return right === undefined
     ? fault(
         `has an answer that is not the ${forms.join(" or ")} of any of its ${options.length} options or labels.`,
-        'Mend the row, check "answer" and "answer_as", or leave the row out with "filter".',
+        'Fix the row, check "answer" and "answer_as", or leave the row out with "filter".',
       )
     : Either.right(right);
 };
 
 const CATCH_ALL = /^\s*(all|none|neither|both) of (the )?(above|these)\b/i;
 
-/** The order follows from the question and the options' text, so correcting the answer costs no call. */
+/**
+ * The order depends only on the question and the options' text, so correcting an answer changes no prompt and costs no
+ * call.
+ */
 export const shuffled = (options: readonly string[], seed: number, question: readonly string[]): string[] => {
   const asked = digestOfJson([seed, ...question]);
   return options
-    .map((option) => ({ option, ticket: `${Number(CATCH_ALL.test(option))}${digestOfJson([asked, option])}` }))
-    .sort((a, b) => (a.ticket < b.ticket ? -1 : 1))
+    .map((option) => ({ option, sortKey: `${Number(CATCH_ALL.test(option))}${digestOfJson([asked, option])}` }))
+    .sort((a, b) => (a.sortKey < b.sortKey ? -1 : 1))
     .map(({ option }) => option);
 };

@@ -9,17 +9,42 @@ import type { StoreError } from "../../cache/errors.ts";
 import * as Records from "../../cache/records.ts";
 import type { Stage } from "../../pipeline/stage.ts";
 import type { Instance } from "../records.ts";
-import { helmDraw } from "./helm-draw.ts";
+import { pythonRandom } from "./python-random.ts";
 import { type RowFacts, readSplit, type Split, type SplitConfig, type SplitError } from "./read-split.ts";
 
+/**
+ * Chooses examples as HELM does. It cycles through the answers, the most common first, and picks a random row for each.
+ * `seed` is HELM's train trial index. Each answer's rows must be in the data's order.
+ */
+const helmDraw = <Row>(rowsByAnswer: ReadonlyMap<string, readonly Row[]>, count: number, seed: number): Row[] => {
+  const random = pythonRandom(seed);
+  // Python sorts text by code point. Comparing UTF-8 bytes gives that order, and comparing JavaScript strings doesn't.
+  const sorted = [...rowsByAnswer]
+    .map(([answer, rows]) => ({ key: Buffer.from(answer), rows: [...rows] }))
+    .sort((a, b) => b.rows.length - a.rows.length || Buffer.compare(a.key, b.key));
+  const bySize = new Map<number, Row[][]>();
+  for (const { rows } of sorted) getOrMake(bySize, rows.length, () => []).push(rows);
+
+  const drawn: Row[] = [];
+  let pools = [...bySize.values()].flatMap((tied) => random.shuffled(tied));
+  while (drawn.length < count && pools.length > 0) {
+    for (const pool of pools.slice(0, count - drawn.length)) drawn.push(...pool.splice(random.below(pool.length), 1));
+    pools = pools.filter((pool) => pool.length > 0);
+  }
+  return drawn;
+};
+
 interface Drawn {
-  readonly ticket: string;
+  readonly sortKey: string;
   readonly instance: Instance;
 }
 
-const byTicket = (a: Drawn, b: Drawn): number => (a.ticket < b.ticket ? -1 : 1);
+const bySortKey = (a: Drawn, b: Drawn): number => (a.sortKey < b.sortKey ? -1 : 1);
 
-/** Examples take turns by label or by the right option's position, so that they don't teach one answer. */
+/**
+ * Examples are drawn from each class in turn, so that they don't all teach one answer. A class is a label, or the right
+ * option's position.
+ */
 const classOf = ({ correct, options }: Instance, { task }: SplitConfig): string =>
   options ? String(options.indexOf(correct ?? "")) : task === "classification" ? (correct ?? "") : "";
 
@@ -34,13 +59,13 @@ const drawByContent = (
     yield* Records.forEach(instances, (instance) => {
       if (!instance.correct?.trim()) return;
       const drawn = getOrMake(classes, classOf(instance, config), () => []);
-      // By content, so that a row added to the split seldom changes the prompts.
-      drawn.push({ ticket: digestOfJson([seed, ...cellsAsked(instance.fields)]), instance });
-      drawn.sort(byTicket).splice(count);
+      // Rows are ranked by a digest of their content, so that adding a row to the split seldom changes the prompts.
+      drawn.push({ sortKey: digestOfJson([seed, ...cellsAsked(instance.fields)]), instance });
+      drawn.sort(bySortKey).splice(count);
     });
     return [...classes.values()]
       .flatMap((drawn) => drawn.map((each, turn) => ({ ...each, turn })))
-      .sort((a, b) => a.turn - b.turn || byTicket(a, b))
+      .sort((a, b) => a.turn - b.turn || bySortKey(a, b))
       .slice(0, count)
       .map(({ instance }) => instance);
   });

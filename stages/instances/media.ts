@@ -11,19 +11,19 @@ import { mediaTypeOf } from "../../models/media.ts";
 import type { Attachment } from "../../models/protocol.ts";
 import type { Stage } from "../../pipeline/stage.ts";
 import type { Instance, Media } from "../records.ts";
-import { holdsMembers, type Member, unpack } from "./members.ts";
-import { wantedBy } from "./tables.ts";
+import { isArchiveBlob, type Member, unpack } from "./members.ts";
+import { memberFilter } from "./tables.ts";
 
-/** `files` picks among those of a source that holds media alone. */
+/** `files` is a glob that selects files from a source that holds only media. */
 type Config = { columns: readonly string[]; files: string | null };
 type Inputs = Record<string, Blob> & { instances: Records.Records<Instance> };
 
 export type MediaFacts = { readonly files: number; readonly types: readonly string[] };
 
-const MOST_BYTES = 100_000_000;
+const MAX_BYTES = 100_000_000;
 const INLINE = /^data:[^,]*;base64,/;
 
-/** A name, a list of them, or Hugging Face's `{ bytes, path }`. */
+/** A cell holds a file name, a list of names, or Hugging Face's `{ bytes, path }`. */
 const itemsIn = (cell: string): string[] => {
   const children = childrenOf(cell);
   if (children === undefined) return cell.split(/\r?\n/).flatMap((line) => line.trim() || []);
@@ -32,19 +32,19 @@ const itemsIn = (cell: string): string[] => {
   return held === undefined ? children.flatMap(([, child]) => itemsIn(child)) : itemsIn(held);
 };
 
-const wayOf = (name: string): string =>
+const normalisedPath = (name: string): string =>
   `/${name
     .normalize("NFC")
     .replaceAll("\\", "/")
     .replace(/^(\.\/)+/, "")}`;
-const baseOf = (name: string): string => wayOf(name).slice(wayOf(name).lastIndexOf("/"));
+const baseOf = (name: string): string => normalisedPath(name).slice(normalisedPath(name).lastIndexOf("/"));
 
-/** A cell's path may start above the source's folder or below it, so one need only end with the other. */
+/** A cell's path may start above or below the source's folder, so two paths match if either ends with the other. */
 const namedBy = (item: string, candidates: readonly Member[]): Member[] => {
-  const way = wayOf(item);
-  const enclosing = candidates.filter(({ name }) => way.endsWith(wayOf(name)));
+  const cellPath = normalisedPath(item);
+  const enclosing = candidates.filter(({ name }) => cellPath.endsWith(normalisedPath(name)));
   const [longest] = enclosing.sort((a, b) => b.name.length - a.name.length);
-  return longest ? [longest] : candidates.filter(({ name }) => wayOf(name).endsWith(way));
+  return longest ? [longest] : candidates.filter(({ name }) => normalisedPath(name).endsWith(cellPath));
 };
 
 export const media: Stage<Config, Inputs, Records.Records<Media>, MediaFacts, InputError> = {
@@ -56,14 +56,14 @@ export const media: Stage<Config, Inputs, Records.Records<Media>, MediaFacts, In
       yield* Records.forEach(Records.read(instances), (instance) => {
         for (const item of itemsOf(instance)) if (!INLINE.test(item)) wanted.add(baseOf(item));
       });
-      const isPicked = yield* Effect.promise(() => wantedBy({ files: glob }, true));
+      const isPicked = yield* Effect.promise(() => memberFilter({ files: glob }, true));
       const byBase = new Map<string, Member[]>();
-      for (const blob of wanted.size > 0 ? yield* Effect.filter(Object.values(sources), holdsMembers) : []) {
+      for (const blob of wanted.size > 0 ? yield* Effect.filter(Object.values(sources), isArchiveBlob) : []) {
         const { members } = yield* unpack({ name: "", blob }, (name) => wanted.has(baseOf(name)) && isPicked(name));
         for (const member of members) {
-          const namesakes = getOrMake(byBase, baseOf(member.name), () => []);
-          if (!namesakes.some(({ name, blob: own }) => name === member.name && own.digest === member.blob.digest))
-            namesakes.push(member);
+          const sameName = getOrMake(byBase, baseOf(member.name), () => []);
+          if (!sameName.some(({ name, blob: own }) => name === member.name && own.digest === member.blob.digest))
+            sameName.push(member);
         }
       }
 
@@ -86,15 +86,15 @@ export const media: Stage<Config, Inputs, Records.Records<Media>, MediaFacts, In
             );
           if (file && other)
             return yield* fail(`could be ${file.name} or ${other.name}`, "Give more of its path in the cell.");
-          const [way, claimed = way] = [wayOf(item), file && claims.get(file)];
-          if (file && !way.endsWith(claimed) && !claimed.endsWith(way))
+          const [cellPath, claimed = cellPath] = [normalisedPath(item), file && claims.get(file)];
+          if (file && !cellPath.endsWith(claimed) && !claimed.endsWith(cellPath))
             return yield* fail(
               `and ${quoted(claimed.slice(1))} would both be ${file.name}`,
               "Add the file that is missing.",
             );
-          if (file && way.length >= claimed.length) claims.set(file, way);
-          if (file && file.blob.bytes > MOST_BYTES)
-            return yield* fail(`is over ${size(MOST_BYTES)}`, "No provider takes that in a request, so shrink it.");
+          if (file && cellPath.length >= claimed.length) claims.set(file, cellPath);
+          if (file && file.blob.bytes > MAX_BYTES)
+            return yield* fail(`is over ${size(MAX_BYTES)}`, "No provider takes that in a request, so shrink it.");
           const bytes = file ? yield* readBlob(file.blob) : Buffer.from(item.replace(INLINE, ""), "base64");
           const type = yield* Effect.promise(() => mediaTypeOf(bytes));
           if (type === undefined)

@@ -1,4 +1,4 @@
-// The files in a source: itself, or what its archives hold.
+// Unpacks the files in a source that is an archive, including archives inside it.
 import * as Effect from "effect/Effect";
 import * as Stream from "effect/Stream";
 import { attempt, inputErrorOr } from "../../base/attempt.ts";
@@ -21,14 +21,14 @@ interface Unpacked {
 }
 
 const ARCHIVE_NAME = /\.(zip|tar|tgz|gz)$/i;
-/** A folder of zips of gzipped files. */
-const DEEPEST = 3;
+/** How deep archives may be nested. It is enough for a folder of zip files that hold gzipped files. */
+const MAX_DEPTH = 3;
 
 export const asReadingError: (cause: unknown) => InputError | StoreError = inputErrorOr(
   storeError("read the stored copy of the data"),
 );
 
-export const holdsMembers = (blob: Blob): Effect.Effect<boolean, InputError | ReadError, Blobs> =>
+export const isArchiveBlob = (blob: Blob): Effect.Effect<boolean, InputError | ReadError, Blobs> =>
   Effect.flatMap(pathOfBlob(blob), (path) => attempt(() => isArchive(path), asReadingError));
 
 /** Members become blobs, so that private text is copied nowhere outside the store. */
@@ -49,11 +49,11 @@ export const unpack = (
         Stream.runForEach(Stream.fromAsyncIterable(membersOf(path, name), asReadingError), (entry) =>
           Effect.gen(function* () {
             const inner = folder + entry.name;
-            const nested = depth < DEEPEST && ARCHIVE_NAME.test(inner);
+            const nested = depth < MAX_DEPTH && ARCHIVE_NAME.test(inner);
             if (!nested && !wanted(inner)) return void others.push(inner);
             const copy = yield* blobs.put(Stream.fromAsyncIterable(entry.content, asReadingError));
-            if (!nested || !(yield* holdsMembers(copy))) return void members.push({ name: inner, blob: copy });
-            // A gzipped file keeps its place, and any other archive stands for a folder.
+            if (!nested || !(yield* isArchiveBlob(copy))) return void members.push({ name: inner, blob: copy });
+            // A gzipped file keeps its own path. Any other archive is treated as a folder of that name.
             const isGzip = /(?<!\.tar)\.gz$/i.test(inner);
             yield* open({ name: inner, blob: copy }, isGzip ? "" : `${inner}/`, depth + 1);
           }),

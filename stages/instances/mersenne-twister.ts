@@ -1,4 +1,5 @@
-// MT19937, which drives both NumPy's legacy generator and Python's `random`.
+// The random draws of NumPy's legacy generator and of Python's `random`, which both use the Mersenne Twister (MT19937).
+// They are written by hand because Titer must pick the same rows as HELM, and that depends on how each seeds and draws.
 export const STATE_WORDS = 624;
 const MIDDLE_WORD = 397;
 

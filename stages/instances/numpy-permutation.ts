@@ -1,6 +1,7 @@
 // The permutation that NumPy's legacy generator gives for a seed: a Fisher-Yates shuffle driven by MT19937.
 import { mersenneTwister, seededState } from "./mersenne-twister.ts";
 
+/** The permutation that NumPy's legacy generator gives for a seed, by a Fisher-Yates shuffle. */
 export const numpyPermutation = (length: number, seed = 0): Uint32Array => {
   const next = mersenneTwister(seededState(seed));
   const order = Uint32Array.from({ length }, (_, index) => index);

@@ -14,7 +14,10 @@ const textsAfter = (run: readonly RegExpExecArray[], text: string): string[] =>
 
 const startsSmall = (option: string): boolean => /^\p{Ll}/u.test(option);
 
-/** The longest run of markers from A on. Of equal runs the last wins, as a question may cite "(A)" first. */
+/**
+ * Finds the longest sequence of markers A, B, C and so on. Of two equally long ones the last is used, since the
+ * question itself may mention "(A)".
+ */
 const letteredBy = (marker: RegExp, text: string): string[] => {
   const markers = [...text.matchAll(marker)];
   const runs = new Map<number, RegExpExecArray[]>();
@@ -35,13 +38,13 @@ const letteredBy = (marker: RegExp, text: string): string[] => {
   return marker === IN_A_LINE && (isRepeated || (standsOut && !CATCH_ALL.test(last))) ? [] : options;
 };
 
-/** ["A. Liver", "B. Lung"] would otherwise be lettered twice. */
+/** Removes the letters from options like ["A. Liver", "B. Lung"], which would otherwise be lettered twice. */
 const withoutLetters = (options: string[]): string[] => {
   const bare = options.map((option, index) => new RegExp(`^\\(?${LETTERS[index]}[.):] +(.+)`, "s").exec(option)?.[1]);
   return bare.length > 1 && bare.every((option) => option !== undefined) ? bare : options;
 };
 
-/** Where each key stands, if all are letters or all are numbers that count from 0 or from 1. */
+/** The position of each key, if all are letters or all are numbers that count from 0 or from 1. */
 const positionsOf = (keys: readonly string[]): number[] | undefined => {
   const first = keys.includes("0") ? 0 : 1;
   const positions = keys.every((key) => /^\d\d?$/.test(key))

@@ -15,7 +15,7 @@ import * as Records from "../../cache/records.ts";
 import type { PluginCode } from "../plugin.ts";
 import type { Instance } from "../records.ts";
 import { type FileSettings, type Mapping, UnknownField } from "../task.ts";
-import { sideBySide } from "./aligned-lines.ts";
+import { joinAlignedFiles } from "./aligned-lines.ts";
 import type { Fault } from "./choices.ts";
 import type { LoaderCall } from "./loaders/loader.ts";
 import { openLoaded } from "./loaders/open.ts";
@@ -40,26 +40,26 @@ export type RowFacts = {
   readonly columns: readonly string[];
   readonly headerLine: number | null;
   readonly hasAnswer: boolean;
-  /** The columns that tell the answer, and those that hold the options. */
+  /** The columns that reveal the answer, and those that hold the options. */
   readonly answerColumns: readonly string[];
   readonly optionColumns: readonly string[];
   readonly emptyAnswers: number;
   readonly firstEmpty: { readonly file: string; readonly line: number | null; readonly row: string } | null;
   /** The other values of the split's field. */
   readonly otherSplits: readonly string[];
-  /** The rows of the split that shares the cap, if one does. */
+  /** The number of rows in the split named by `shares_cap_with`, if there is one. */
   readonly sharingCap?: number;
-  /** By the source's label. */
+  /** What was inferred or left out while reading, by the source's label. */
   readonly inferred: Readonly<Record<string, readonly string[]>>;
 };
 
 export interface Split {
   readonly instances: Records.Batches<Instance, SplitError | StoreError>;
-  /** For after the last instance. */
+  /** Run this only after the last instance has been read. */
   readonly facts: Effect.Effect<RowFacts, SplitError | StoreError>;
 }
 
-const MOST_SPLITS_NAMED = 8;
+const MAX_SPLITS_NAMED = 8;
 const BATCH_CHARACTERS = 1 << 24;
 
 const asError = (cause: unknown): SplitError | StoreError =>
@@ -88,7 +88,7 @@ const fileOf = ({ part, member }: OpenTable): string => (member === "" ? part.la
 /** JSON leaves out a key that has no value. In a table, a column that one file lacks is more likely misnamed. */
 const hasOptionalColumns = ({ table }: OpenTable): boolean => table.format === "json" || table.format === "jsonl";
 
-/** Gives a function that puts one file's cells under the names of all. */
+/** Returns a function that gives one file's cells the column names that all the files share. */
 const alignerOf = (open: OpenTable, columns: readonly string[]): ((row: TableRow) => TableRow["fields"]) => {
   const own = columns.map((name) => findColumn(name, open.table.columns));
   const absent = columns[own.indexOf(undefined)];
@@ -106,7 +106,7 @@ const alignerOf = (open: OpenTable, columns: readonly string[]): ((row: TableRow
         );
 };
 
-/** A line of minified JSON holds many rows, and Parquet has no lines. */
+/** Names a row in an error. Its number is needed where a line doesn't identify it, as in minified JSON or Parquet. */
 const rowName = ({ table }: OpenTable, number: number): string =>
   table.headerLine === undefined ? `row ${number}` : "this row";
 
@@ -124,7 +124,8 @@ const readRows = (
         );
     const opened = sources.map((source, index) => ({ ...source, label: parts[index]?.label ?? "" }));
     const files = opened.flatMap((source) => source.tables);
-    const tables = alignedLines.length === 0 ? files : [yield* attempt(() => sideBySide(files, alignedLines), asError)];
+    const tables =
+      alignedLines.length === 0 ? files : [yield* attempt(() => joinAlignedFiles(files, alignedLines), asError)];
     const columns = allColumns(tables);
     const mapper = yield* attempt(() => rowMapper(config, columns), asError);
     const tally = { rows: 0, emptyAnswers: 0, filtered: 0, elsewhere: 0, sharingCap: 0 };
@@ -136,7 +137,7 @@ const readRows = (
       if (own !== config.split) {
         tally.elsewhere++;
         if (own === sharesCapWith && mapper.passes(fields)) tally.sharingCap++;
-        if (otherSplits.size < MOST_SPLITS_NAMED && own) otherSplits.add(own);
+        if (otherSplits.size < MAX_SPLITS_NAMED && own) otherSplits.add(own);
         return false;
       }
       if (mapper.passes(fields)) return true;

@@ -17,7 +17,7 @@ interface Found {
   readonly options: readonly string[] | undefined;
   /** The cell that the options were picked out of. */
   readonly optionList: string | undefined;
-  /** What seeds the shuffle. */
+  /** The cells of the question, which seed the shuffle. */
   readonly question: () => readonly string[];
 }
 
@@ -40,7 +40,7 @@ const incorrectAnswers = (cell: string): Either.Either<string[], Fault> => {
 const isUnlabelled = (answer: string, choices: readonly string[], { answerAs }: Mapping): boolean =>
   answer.trim() === "" || (answer.trim() === "-1" && !(answerAs === "text" && choices.includes("-1")));
 
-/** A list of one, like ["J"], is that one. */
+/** A list with one item, like ["J"], is read as that item. */
 const soleAnswer = (answers: readonly string[], choices: readonly string[]): Either.Either<string, Fault> => {
   const [answer = "", ...others] = answers.flatMap(
     (cell) => (choices.includes(cell) ? undefined : childrenOf(cell)?.map(([, item]) => item)) ?? [cell],

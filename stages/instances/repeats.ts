@@ -1,4 +1,5 @@
-// Collapses rows that ask the same into one: at the first's position, with the last's other cells and answer.
+// Merges rows that ask the same question. The merged row has the position of the first, and the answer and other cells
+// of the last.
 import * as Effect from "effect/Effect";
 import * as Rec from "effect/Record";
 import { counted } from "../../base/wording.ts";
@@ -9,14 +10,14 @@ import type { Instance } from "../records.ts";
 export type Row = Omit<Instance, "id">;
 
 export interface Repeats {
-  /** For each row in turn. `undefined` for one that is left out. */
+  /** Call this for each row in order. It returns `undefined` for a row that is left out. */
   readonly merged: (row: Row) => Row | undefined;
   readonly inferred: () => string[];
 }
 
 export const KEEP_REPEATS: Repeats = { merged: (row: Row): Row => row, inferred: (): string[] => [] };
 
-/** Reads the rows once ahead, so that no more than their digests need be held. */
+/** Reads the rows once in advance, so that only digests and the repeated rows are held in memory. */
 export const findRepeats = <E>(
   rows: Records.Batches<Instance, E>,
   columns: readonly string[],

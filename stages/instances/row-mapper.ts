@@ -15,8 +15,8 @@ type Fields = Readonly<Record<string, string>>;
 /** The fields that `unpivot` adds. */
 const UNPIVOTED = ["column", "value"];
 
-/** A path that counts the rows in which it leads nowhere. */
-class Probe {
+/** Reads the values at a field path, and counts the rows that have nothing there. */
+class FieldReader {
   found = 0;
   missed = 0;
   readonly path: FieldPath;
@@ -49,7 +49,7 @@ class Probe {
 }
 
 interface RowMapper {
-  /** With the declared fields. */
+  /** The data's columns, and the fields that the benchmark declares. */
   readonly columns: readonly string[];
   readonly hasAnswer: boolean;
   readonly answerColumns: readonly string[];
@@ -60,7 +60,9 @@ interface RowMapper {
   readonly splitOf: (fields: Fields) => string | undefined;
   readonly passes: (fields: Fields) => boolean;
   readonly references: (fields: Fields) => Either.Either<References, Fault>;
-  /** For after the last row. Throws `UnknownField` for a path that no row had. */
+  /**
+   * Describes the paths that some rows lack. Call it after the last row. It throws `UnknownField` if no row had a path.
+   */
   readonly gaps: () => string[];
 }
 
@@ -73,23 +75,23 @@ const testOf = ({ among, not, matches }: Condition): ((values: readonly string[]
 
 /** Throws `UnknownField`. */
 export const rowMapper = (mapping: Mapping, own: readonly string[]): RowMapper => {
-  const probes: Probe[] = [];
-  const probe = (path: string, columns: readonly string[], ...key: string[]): Probe => {
-    const made = new Probe({ key, path, columns });
-    probes.push(made);
+  const readers: FieldReader[] = [];
+  const readerOf = (path: string, columns: readonly string[], ...key: string[]): FieldReader => {
+    const made = new FieldReader({ key, path, columns });
+    readers.push(made);
     return made;
   };
-  const unpivoted = mapping.unpivot.map((name) => ({ name, from: probe(name, own, "unpivot") }));
+  const unpivoted = mapping.unpivot.map((name) => ({ name, from: readerOf(name, own, "unpivot") }));
   const given = unpivoted.length > 0 ? [...own, ...UNPIVOTED] : own;
   const added = mapping.fields.map(([name, path, reshaping]) => ({
     name,
-    from: probe(path, given, "fields", name),
+    from: readerOf(path, given, "fields", name),
     reshaped: reshaper(reshaping),
-    beside: reshaping.beside === null ? undefined : probe(reshaping.beside, given, "fields", name),
+    beside: reshaping.beside === null ? undefined : readerOf(reshaping.beside, given, "fields", name),
     separator: reshaping.separator,
   }));
   const columns = [...new Set([...given, ...added.map(({ name }) => name)])];
-  const find = (path: string, ...key: string[]): Probe => probe(path, columns, ...key);
+  const find = (path: string, ...key: string[]): FieldReader => readerOf(path, columns, ...key);
 
   const filter = mapping.filter.map((each) => ({ from: find(each.field, "filter", each.field), test: testOf(each) }));
   const split = mapping.splitField === null ? undefined : find(mapping.splitField, "split_field");
@@ -101,13 +103,13 @@ export const rowMapper = (mapping: Mapping, own: readonly string[]): RowMapper =
   const needsIncorrect = mapping.task === "multiple_choice" && options.length === 0 && mapping.labels === null;
   const incorrect = needsIncorrect ? find(INCORRECT_ANSWERS, "options").column : findColumn(INCORRECT_ANSWERS, columns);
 
-  /** Such a field, the column that it was made from, and the other fields made from that. */
-  const withKin = (field: Probe): string[] => {
+  /** The column that a field comes from, and every declared field that reads the same part of it. */
+  const relatedColumns = (field: FieldReader): string[] => {
     const { column, path } = added.find(({ name }) => name === field.column)?.from ?? field;
-    const kin = added.filter(({ from }) => from.column === column && mayOverlap(path, from.path));
-    return [column, ...kin.map(({ name }) => name)];
+    const related = added.filter(({ from }) => from.column === column && mayOverlap(path, from.path));
+    return [column, ...related.map(({ name }) => name)];
   };
-  const answerColumns = answer ? withKin(answer) : [];
+  const answerColumns = answer ? relatedColumns(answer) : [];
 
   const optionsOf = (fields: Fields): string[] | undefined => {
     const cells = options.flatMap((each) => each.values(fields));
@@ -131,7 +133,7 @@ export const rowMapper = (mapping: Mapping, own: readonly string[]): RowMapper =
       if (others && others.length !== items.length)
         return Either.left({
           problem: `has lists of ${items.length} and ${others.length} items to pair for ${quoted(name)}.`,
-          fix: "Mend the row.",
+          fix: "Fix the row.",
         });
       made.push([name, items.map((item, index) => (others ? item + separator + others[index] : item)).join("\n")]);
     }
@@ -161,7 +163,7 @@ export const rowMapper = (mapping: Mapping, own: readonly string[]): RowMapper =
           inputs.length > 0 ? inputs.map((each) => each.text(fields)) : cellsAsked(fields, answerColumns),
       }),
     gaps: (): string[] =>
-      probes
+      readers
         .filter(({ missed }) => missed > 0)
         .map(({ found, missed, declared }) => {
           if (found === 0 && declared.key[0] !== "answer") throw new UnknownField(declared);

@@ -1,4 +1,4 @@
-// Every row of the scored split as an instance.
+// The stage that reads every row of the scored split as an instance.
 import * as Effect from "effect/Effect";
 import type { Blob } from "../../cache/blobs.ts";
 import * as Records from "../../cache/records.ts";

@@ -17,13 +17,16 @@ type Rows = Records.Records<Instance>;
 /** The rows' positions, in the order in which they are picked. */
 type Ranking = (rows: Rows, config: Config) => Effect.Effect<Iterable<number>, Records.ReadError, Blobs>;
 
-/** HELM draws from the rows of another split, which come first, and the scored ones alike. */
+/**
+ * HELM draws from the other split's rows and the scored rows together, with the other split first. This keeps the
+ * scored ones.
+ */
 const drawnByHelm = (rows: number, others: number, cap?: number): number[] =>
   [...numpyPermutation(others + rows)]
     .slice(0, cap)
     .flatMap((position) => (position < others ? [] : position - others));
 
-/** How many of the scored rows a cap keeps. */
+/** How many of the scored rows end up in a sample of the given size. */
 export const sampleSize = (rows: number, others: number, cap: number = Number.POSITIVE_INFINITY): number =>
   others === 0 || cap >= rows + others ? Math.min(rows, cap) : drawnByHelm(rows, others, cap).length;
 
@@ -33,19 +36,22 @@ const asHelmDoes: Ranking = (rows, { others }) =>
     (count) => drawnByHelm(count, others),
   );
 
-/** Mending a row's answers keeps a sample that is paid for. */
+/**
+ * Ranks rows by a digest of their content without the answers. Correcting an answer then keeps the sample that was
+ * already paid for.
+ */
 const byContent: Ranking = (rows, { answerColumns }) =>
   Effect.gen(function* () {
     const copies = new Map<string, number>();
-    const tickets: { ticket: string; position: number }[] = [];
+    const ranked: { sortKey: string; position: number }[] = [];
     yield* Records.forEach(Records.read(rows), (row) => {
       const content = digestOfJson(cellsAsked(row.fields, answerColumns));
-      // Equal rows draw apart, or they would all be picked or all be left.
+      // Each copy of a repeated row gets its own rank. Otherwise the copies would all be picked or all be left out.
       const copy = copies.get(content) ?? 0;
       copies.set(content, copy + 1);
-      tickets.push({ ticket: digestOf(`${content} ${copy}`), position: tickets.length });
+      ranked.push({ sortKey: digestOf(`${content} ${copy}`), position: ranked.length });
     });
-    return tickets.sort((a, b) => (a.ticket < b.ticket ? -1 : 1)).map(({ position }) => position);
+    return ranked.sort((a, b) => (a.sortKey < b.sortKey ? -1 : 1)).map(({ position }) => position);
   });
 
 const RANKINGS: Readonly<Record<SampleMethod, Ranking>> = { helm: asHelmDoes, stable: byContent };

@@ -11,13 +11,15 @@ import { type Blob, type Blobs, pathOfBlob, readBlob } from "../../cache/blobs.t
 import type { ReadError } from "../../cache/records.ts";
 import type { PluginCode } from "../plugin.ts";
 import { loadedTable } from "./loaded-table.ts";
-import { asReadingError, holdsMembers, type Member, unpack } from "./members.ts";
+import { asReadingError, isArchiveBlob, type Member, unpack } from "./members.ts";
 
 /** How to read one source. */
 export type Part = {
-  /** The input that holds it. An error's file is this, and then any member after a slash. */
+  /**
+   * The label of the input that holds the source. An error names its file as this label, then a slash and any member.
+   */
   readonly label: string;
-  /** The file's name, or as much of it as bears on its rows. */
+  /** The file's name, or only the part of it that affects how its rows are read. */
   readonly name: string;
   /** A glob of the members to read. */
   readonly files: string | null;
@@ -47,7 +49,7 @@ export const inMember =
       ? inputError({ ...error.place, file: member === "" ? label : `${label}/${member}` }, error.problem, error.fix)
       : error;
 
-export const wantedBy = async (
+export const memberFilter = async (
   { files }: Pick<Part, "files">,
   anyName: boolean,
 ): Promise<(name: string) => boolean> => {
@@ -81,12 +83,12 @@ export const openTables = (
       }).pipe(Effect.mapError(inMember(part, member)));
 
     const whole = { name: part.name, blob };
-    if (!(yield* holdsMembers(blob))) {
+    if (!(yield* isArchiveBlob(blob))) {
       if (part.files !== null)
         return yield* inputError({}, "it is one file, not a folder or an archive.", 'Remove "files".');
       return { tables: [yield* open(whole, "")], others: [] };
     }
-    const wanted = yield* Effect.promise(() => wantedBy(part, loader !== undefined || reading.format === "text"));
+    const wanted = yield* Effect.promise(() => memberFilter(part, loader !== undefined || reading.format === "text"));
     let { members, others } = yield* unpack(whole, wanted);
     // A lone file is the data, whatever it is called.
     if (members.length === 0 && others.length === 1 && part.files === null)
@@ -110,7 +112,7 @@ export const inferredIn = ({ tables, others }: Opened): string[] => {
   ];
 };
 
-/** Under the spelling of the first file that has each. */
+/** The columns of all the tables, each spelled as in the first file that has it. */
 export const allColumns = (tables: readonly OpenTable[]): string[] => {
   const columns = [...(tables[0]?.table.columns ?? [])];
   for (const { table } of tables)

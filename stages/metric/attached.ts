@@ -1,4 +1,5 @@
-// Scores made elsewhere. One is attached only to the model, the instance and the very reply that its row names.
+// The stages for scores that were made outside Titer. A score is used only for the exact model, instance and reply that
+// its row names.
 import * as Effect from "effect/Effect";
 import * as Stream from "effect/Stream";
 import type { InputError } from "../../base/input-error.ts";
@@ -15,11 +16,11 @@ export const ANY_NUMBER: Range = [-UNBOUNDED, UNBOUNDED];
 export const ATTACHED_STAGE = "metric/attached";
 
 export type AttachedFacts = {
-  /** The model's scores in the file that fit none of this run's replies. */
+  /** How many of the model's scores in the file match none of this run's replies. */
   readonly unused: number;
 };
 
-/** Finds the file's faults before any call. Its output is empty. */
+/** Finds errors in the file before any call is made. Its output is empty. */
 export const checkAttached: Stage<ScoreFile, { file: Blob; rows: Records.Records<Instance> }, Blob, null, InputError> =
   {
     name: `${ATTACHED_STAGE}-check`,
@@ -62,6 +63,6 @@ export const attachedStage: Stage<
           }),
         ),
       );
-      return { output, facts: { unused: scores.leftFor(model) } };
+      return { output, facts: { unused: scores.countUnused(model) } };
     }),
 };

@@ -1,14 +1,14 @@
 // The overlap between the ICD-10 codes in a reply and those in its reference.
 import { correctedFormOf, defineMetric, type InstanceMetric, type OpenMetric } from "./metric.ts";
 
-// Python's \b and \d know every script.
+// These patterns imitate Python's \b and \d, which match the letters and digits of every script.
 const WORD = String.raw`[\p{L}\p{N}_]`;
 const EDGE = `(?:(?<=${WORD})(?!${WORD})|(?<!${WORD})(?=${WORD}))`;
 const HELM_CODE = new RegExp(String.raw`${EDGE}[A-Z]\p{Nd}{1,3}(?:\.\p{Nd}{1,4})?\.?${EDGE}`, "gu");
 
 // B12 is the vitamin: ICD-10 has no such category.
 const DIAGNOSIS = String.raw`(?!B12\b)[A-Z]\d[\dA-Z](?:\.?[\dA-Z]{1,4})?`;
-// Seven characters, never I or O. A digit or ZZ tells it from a word in capitals.
+// A procedure code has seven characters, and never I or O. Requiring a digit or ZZ tells it from a word in capitals.
 const PROCEDURE = String.raw`(?=[A-Z]{0,6}(?:\d|ZZ))[\dBCDFGHX][\dA-HJ-NP-Z]{6}`;
 const WHOLE_CODE = new RegExp(String.raw`(?<![\p{L}\p{N}])(?:${DIAGNOSIS}|${PROCEDURE})(?![\p{L}\p{N}])`, "gu");
 

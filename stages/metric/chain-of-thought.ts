@@ -1,9 +1,12 @@
-// HELM's reading of the letter that a reasoned reply gives as its answer.
+// Whether a reply with step-by-step reasoning gives the right letter. The letter is found as HELM finds it.
 import { LETTERS } from "../task.ts";
 import { defineMetric, type InstanceMetric, type InstanceReply, type OpenMetric } from "./metric.ts";
 
-/** The first that matches wins, at its first match. HELM's second takes its brackets literally, so "Answer: B" is not read. */
-const READINGS = [
+/**
+ * The first pattern that matches is used, at its first match. In HELM the second pattern takes its brackets literally,
+ * so "Answer: B" is not recognised.
+ */
+const ANSWER_PATTERNS = [
   /answer is \(?([A-J])/,
   /\[aA\]nswer:\s*\(?([A-J])/,
   /correct answer is [^A-Za-z]*([A-J])/,
@@ -11,7 +14,7 @@ const READINGS = [
 ];
 
 const letterIn = (reply: string): string | undefined =>
-  READINGS.map((reading) => reading.exec(reply)?.[1]).find((letter) => letter !== undefined);
+  ANSWER_PATTERNS.map((pattern) => pattern.exec(reply)?.[1]).find((letter) => letter !== undefined);
 
 const score = ({ instance: { correct, options }, reply }: InstanceReply): Record<string, number> => {
   const right = options ? LETTERS[options.indexOf(correct ?? "")] : correct?.trim();

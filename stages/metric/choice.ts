@@ -1,22 +1,25 @@
-// Multiple choice, read leniently.
+// Whether a reply names the right option of a multiple-choice question. The reply is read leniently.
 import type { Instance } from "../records.ts";
 import { LETTERS } from "../task.ts";
 import { defineMetric, type Grade, type GradedMetric } from "./metric.ts";
 import { readChoice } from "./read-choice.ts";
 import { readLabel } from "./read-label.ts";
 
-/** Where only the right letter is known, the others are taken to run at least this far. */
-const USUAL_MOST_OPTIONS = 10;
+/** If only the right letter is known, the question is assumed to have at least this many options. */
+const ASSUMED_OPTION_COUNT = 10;
 
 const gradeOf = (pick: number | undefined, choices: readonly string[], correct: string): Grade | undefined =>
   pick === undefined ? undefined : { right: choices[pick] === correct };
 
-/** A MedHELM benchmark has its options in the prompt's text, and its answers are letters or words. */
-const undeclared = (reply: string, { correct, incorrect }: Instance): Grade | undefined => {
+/**
+ * Grades an instance that declares no options. A MedHELM benchmark has them in the prompt's text, and its answers are
+ * letters or words.
+ */
+const gradeWithoutOptions = (reply: string, { correct, incorrect }: Instance): Grade | undefined => {
   const answers = [...new Set([correct ?? "", ...incorrect].map((answer) => answer.trim()))];
   const positions = answers.map((answer) => LETTERS.indexOf(answer.toUpperCase()));
   if (positions.includes(-1)) return gradeOf(readLabel(reply, answers), answers, answers[0] ?? "");
-  const count = Math.max(answers.length > 1 ? 0 : USUAL_MOST_OPTIONS, ...positions.map((position) => position + 1));
+  const count = Math.max(answers.length > 1 ? 0 : ASSUMED_OPTION_COUNT, ...positions.map((position) => position + 1));
   return gradeOf(readChoice(reply, Array<string>(count).fill("")), LETTERS, answers[0]?.toUpperCase() ?? "");
 };
 
@@ -32,5 +35,5 @@ export const choice: GradedMetric = defineMetric({
   grade: (reply, instance) =>
     instance.options
       ? gradeOf(readChoice(reply, instance.options), instance.options, instance.correct ?? "")
-      : undeclared(reply, instance),
+      : gradeWithoutOptions(reply, instance),
 });

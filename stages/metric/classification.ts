@@ -1,4 +1,5 @@
-// A class label, read leniently. F1 is a property of all the replies together, so the summary computes it.
+// Whether a reply gives the right class label, read leniently. F1 depends on all the replies together, so the summarize
+// stage computes it.
 
 import { defineMetric, type GradedMetric } from "./metric.ts";
 import { readLabel } from "./read-label.ts";

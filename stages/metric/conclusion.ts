@@ -1,10 +1,14 @@
-// Finds where a reply gives its answer. What can stand there, a letter or a label, is the caller's business.
+// Finds the place where a free-text reply gives its answer. The caller decides how to read what is there, such as a
+// letter or a label.
 import { plainText } from "./plain-text.ts";
 
-/** An index, "doubt" for an answer that can't be told, or `undefined` for words that are no answer at all. */
+/** The answer's index, "doubt" if the answer is ambiguous, or `undefined` if the words are not an answer at all. */
 export type Reading = number | "doubt" | undefined;
 
-/** After "Answer:" and the like, at the start of a line, or after "The most likely cause is". */
+/**
+ * Where an answer was found: after words like "Answer:", at the start of a line, or in prose like "The most likely
+ * cause is".
+ */
 export type Place = "statement" | "line" | "prose";
 
 interface Reader {
@@ -39,13 +43,13 @@ const CALLED_CORRECT =
   /(?<=^|[.,:] )(?:(?:so|thus|therefore) )?((?:option |choice )?[^\s,]{1,20}) is (?:correct(?=$|[.:!]|,? (?:because|since|as)\b)|the (?:correct|right|best) (?:answer|option|choice))/gim;
 const SUPERLATIVE = /\b(?:most (?:likely|appropriate|probable)|best|correct) [^.:\n]{0,80}?\bis\b:?\s?/gi;
 
-/** Ends the words before a statement that only supposes, or that names a wrong answer. */
-const UNMEANT =
+/** Matches the words just before a statement that is only a supposition, or that names a wrong answer. */
+const HYPOTHETICAL_OR_WRONG =
   /(?:\b(?:if|whether|unless|maybe|perhaps|suppose|assume|assuming|(?:n't|not|might|may|could|some) (?:think|believe|say|argue|sure))(?: that)?(?: the| my)?(?: final| correct| best)?|\b(?:incorrect|wrong|possible|tempting|(?:second|next)[ -]best|second|least|less|not the)) $/i;
 const FINAL = /final[ _]?$/i;
 const SECOND_THOUGHTS =
   /(?:^|[.!?] |but )(?:wait[,.!]|hmm|actually,|on second thought|correction:|no, it(?:'s| is) \(?[a-z](?:$|[.)])|let me (?:re-?(?:consider|think|check)|double))/im;
-const WEIGHING = /\b(?:options|option [a-z]|choices|each|consider|let's|let me)\b/i;
+const DISCUSSES_OPTIONS = /\b(?:options|option [a-z]|choices|each|consider|let's|let me)\b/i;
 const NUMBERED_STEP = /^\d{1,3}[.)] \S/;
 const EXPLANATION =
   /^(?:explanation|rationale|reason|justification|why|here(?:'s| is) why)|\bother (?:options|choices|answers)/i;
@@ -55,8 +59,8 @@ const lineAt = (text: string, start: number, { longest }: Reader): string =>
 
 const wordsBefore = (text: string, index: number): string => text.slice(Math.max(0, index - LOOK_BACK), index);
 
-const meant = (text: string, cue: RegExp): RegExpExecArray[] =>
-  [...text.matchAll(cue)].filter(({ index }) => !UNMEANT.test(wordsBefore(text, index)));
+const assertedCues = (text: string, cue: RegExp): RegExpExecArray[] =>
+  [...text.matchAll(cue)].filter(({ index }) => !HYPOTHETICAL_OR_WRONG.test(wordsBefore(text, index)));
 
 const onlyIfClear = (reading: Reading): number | undefined => (reading === "doubt" ? undefined : reading);
 
@@ -84,7 +88,7 @@ const statementAt = (text: string, { 0: cue, index }: RegExpExecArray, reader: R
 
 /** The last statement counts, unless the reply takes it back or has already called another answer final. */
 const stated = (text: string, reader: Reader): Reading => {
-  const statements = meant(text, reader.statement).map((cue) => statementAt(text, cue, reader));
+  const statements = assertedCues(text, reader.statement).map((cue) => statementAt(text, cue, reader));
   const last = statements.findLast(({ reading, isFinal }) => reading !== undefined || isFinal);
   if (last === undefined) return statements.at(-1)?.start === text.length ? "doubt" : undefined;
   const final = statements.findLast(({ reading, isFinal }) => reading !== undefined && isFinal) ?? last;
@@ -101,13 +105,13 @@ const agreed = (readings: readonly Reading[]): Reading => {
 
 const inProse = (text: string, reader: Reader): Reading =>
   agreed([
-    ...meant(text, CALLED_CORRECT).map(([, subject = ""]) => reader.read(subject, "statement")),
-    ...meant(text, SUPERLATIVE).map(({ 0: cue, index }) =>
+    ...assertedCues(text, CALLED_CORRECT).map(([, subject = ""]) => reader.read(subject, "statement")),
+    ...assertedCues(text, SUPERLATIVE).map(({ 0: cue, index }) =>
       reader.read(lineAt(text, index + cue.length, reader), "prose"),
     ),
   ]);
 
-/** The first line or the last, unless it is one of a list. */
+/** Reads an answer that is alone on the first or the last line, unless that line is part of a list of options. */
 const onItsOwnLine = (text: string, reader: Reader): Reading => {
   const all = text.split("\n");
   const explanation = all.findIndex((line, index) => index > 0 && EXPLANATION.test(line));
@@ -115,7 +119,7 @@ const onItsOwnLine = (text: string, reader: Reader): Reading => {
     NUMBERED_STEP.test(line) ? undefined : reader.read(lineAt(line, 0, reader), "line");
   const opens = read(all[0]) !== undefined;
   const lead = all.at(-2) ?? "";
-  const closes = read(all.at(-1)) !== undefined && /[.:!]$/.test(lead) && !WEIGHING.test(lead);
+  const closes = read(all.at(-1)) !== undefined && /[.:!]$/.test(lead) && !DISCUSSES_OPTIONS.test(lead);
   if (!opens && !closes) return undefined;
   return agreed([...new Set(opens && explanation > 0 ? all.slice(0, explanation) : all)].map(read));
 };
@@ -125,11 +129,12 @@ const answerIn = (text: string, reader: Reader): Reading =>
   (SECOND_THOUGHTS.test(text) ? "doubt" : agreed([inProse(text, reader), onlyIfClear(onItsOwnLine(text, reader))]));
 
 export const conclusionOf = (reply: string, reader: Reader): number | undefined => {
-  // A base model goes on to set itself another question, with a heading or only with options, and answers that too.
+  // A base model may go on to write another question, with a heading or only with options, and answer that too. That
+  // part is ignored.
   const [own = ""] = plainText(reply, "\nFinal answer: ").split(NEW_QUESTION, 1);
   const text = own.trim();
   const list = text.search(NEW_OPTIONS);
-  const isForeign = list >= 0 && reader.read(lineAt(text, list + 2, reader).replace(/^\S+ /, ""), "prose") !== 0;
-  const early = isForeign && text[list] === "?" ? onlyIfClear(answerIn(text.slice(0, list), reader)) : undefined;
+  const isOtherQuestion = list >= 0 && reader.read(lineAt(text, list + 2, reader).replace(/^\S+ /, ""), "prose") !== 0;
+  const early = isOtherQuestion && text[list] === "?" ? onlyIfClear(answerIn(text.slice(0, list), reader)) : undefined;
   return early ?? onlyIfClear(answerIn(text, reader));
 };

@@ -8,9 +8,12 @@ import { correctedFormOf, defineMetric, type InstanceMetric, type InstanceReply 
 
 const [IMPOSSIBLE, PARAMETERS] = ["is_impossible", "value"];
 
-/** Stands for the real clock, which HELM uses. The records' dates are all long after either. */
+/**
+ * HELM uses the real clock. A fixed time keeps results repeatable and gives the same rows, since the records' dates are
+ * all much later.
+ */
 const TODAY = "2025-01-01 12:00:00";
-/** The present in the data set, whose dates are shifted. */
+/** The current time within the data set, whose dates are shifted into the future. */
 const DATA_PRESENT = "2105-12-31 23:59:00";
 
 /** The normal ranges that the references name and the authors' evaluation fills in. */
@@ -26,7 +29,7 @@ const VITALS: Readonly<Record<string, readonly [lower: number, upper: number]>> 
 const VITAL_LIMIT = new RegExp(String.raw`\b(${Object.keys(VITALS).join("|")})_(lower|upper)\b`, "g");
 
 /** The references are in lower case and have placeholders, so they can't be run as they are. */
-const restored = (sql: string): string =>
+const runnable = (sql: string): string =>
   sql
     .replace(/\bcurrent_time\b/gi, "current_timestamp")
     .replace(/(?<=strftime\(\s*)'[^']*'/gi, (format) => format.replace(/%[yj]/g, (code) => code.toUpperCase()))
@@ -56,14 +59,15 @@ const score = async ({ run }: Sandbox, { instance, reply }: InstanceReply): Prom
 
   const gold = rowsOf(await runReference(reference, TODAY));
   const given = await run(query, TODAY);
-  // Where the reference gives no rows, HELM puts the question's parameters in their place, and no rows equal those.
+  // If the reference gives no rows, HELM uses the question's parameters as the expected result, which no query's rows
+  // can equal.
   const isGoldEmpty = gold === undefined && (childrenOf(fields[PARAMETERS] ?? "") ?? []).length === 0;
   const isRight = gold === undefined ? isGoldEmpty && !isAnswered && reference !== "" : gold === rowsOf(given);
 
   const abstains = isAbstention(query);
   const hasSameRows = async (): Promise<boolean> => {
-    const expected = await runReference(restored(reference), DATA_PRESENT);
-    const found = given.state === "stopped" ? given : await run(restored(query), DATA_PRESENT);
+    const expected = await runReference(runnable(reference), DATA_PRESENT);
+    const found = given.state === "stopped" ? given : await run(runnable(query), DATA_PRESENT);
     return expected.state === "ran" && found.state === "ran" && expected.digest === found.digest;
   };
   return {

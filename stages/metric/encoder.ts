@@ -1,4 +1,5 @@
-// Where BERTScore's values come from. They are slow to compute, so a shard keeps them for the whole run to find.
+// The service that says where BERTScore's values come from. They are slow to compute, so each shard saves its own and
+// the whole run reuses them.
 import * as Context from "effect/Context";
 import * as Effect from "effect/Effect";
 import type { InputError } from "../../base/input-error.ts";
@@ -9,7 +10,7 @@ import { Keyed } from "../../pipeline/stage.ts";
 import type { Values } from "../records.ts";
 import type { InstanceMetric } from "./metric.ts";
 
-/** `work` spells out everything that one instance's values follow from. */
+/** Saved values. The key, `work`, holds everything that one instance's values depend on. */
 export interface KeptValues {
   readonly find: (work: string) => Effect.Effect<Values["trials"] | undefined, LedgerError>;
   readonly keep: (work: string, trials: Values["trials"]) => Effect.Effect<void, LedgerError>;
@@ -22,7 +23,7 @@ export type EncoderUse =
   | { readonly mode: "compute"; readonly kept: KeptValues; readonly folder: Effect.Effect<string, InputError> }
   /** A dry run only asks whether there is work to do, so it leaves out the values that were not kept. */
   | { readonly mode: "look up"; readonly kept: KeptValues }
-  /** A replay takes the values that the manifest cites. They are checked apart, within a tolerance. */
+  /** A replay takes the values that the manifest cites. `verify` checks them separately, within a tolerance. */
   | { readonly mode: "cited"; readonly values: Blob };
 
 export class Encoder extends Context.Tag("Encoder")<Encoder, EncoderUse>() {}

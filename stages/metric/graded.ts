@@ -18,7 +18,7 @@ export type GradedFacts = {
 type Config = GradingSettings & { completions: number };
 type Inputs = { instances: Records.Records<Instance>; replies: Records.Records<Replies> };
 
-/** A reply that was cut short or blocked may not have been its last word, so it is never counted as wrong. */
+/** A reply that was truncated or blocked might have ended differently, so it is never counted as wrong. */
 const kindOf = (grade: Grade | undefined, { reply }: Trial): AnswerKind => {
   if (grade?.right) return "right";
   if (reply && reply.outcome !== "answered") return reply.outcome;

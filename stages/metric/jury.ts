@@ -1,4 +1,4 @@
-// The jury's score: the mean of every valid judge's every criterion, where enough judges are valid.
+// The jury's score: the mean over all criteria and all judges with a valid verdict, if there are enough such judges.
 import * as Effect from "effect/Effect";
 import { meanOf } from "../../base/statistics/moments.ts";
 import * as Records from "../../cache/records.ts";
@@ -58,7 +58,7 @@ export const juryMetrics = (metric: string, dimensions: readonly string[]): stri
   ...dimensions.map((dimension) => `${metric}.${dimension}`),
 ];
 
-/** Sorted, so that what the judges are called can't move the last digit of the sum. */
+/** The scores are sorted first, so that renaming or reordering the judges can't change the last digit of the sum. */
 const sortedMean = (scores: number[]): number => meanOf(scores.sort((a, b) => a - b));
 
 const juryValues = (

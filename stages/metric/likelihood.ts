@@ -7,7 +7,10 @@ type Token = readonly [text: string, logprob: number];
 
 const CHAT = "{ logprobs: true }";
 
-/** What makes each protocol send them. Titer never adds it, because other bytes are another paid call. */
+/**
+ * The option that makes each protocol send log-probabilities. Titer never adds it on its own, because a changed request
+ * is paid for again.
+ */
 const REQUESTS: Readonly<Partial<Record<Model["api"], string>>> = {
   "openai-chat": CHAT,
   "azure-openai": CHAT,
@@ -25,7 +28,9 @@ const obstacle = ({ name, api, extraBody }: Model): Obstacle | undefined => {
   return { reason, certain: false };
 };
 
-/** Those of the text that is scored. `undefined` if there are none, or they run through the reasoning too. */
+/**
+ * The tokens of the text that is scored. It is `undefined` if the server sent none, or if they cover the reasoning too.
+ */
 const tokensOf = ({ reply: { logprobs, reasoning, text }, answer }: Call): readonly Token[] | undefined => {
   if (logprobs === undefined) return undefined;
   if (

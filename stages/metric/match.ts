@@ -3,7 +3,8 @@ import { strip, words } from "../../base/python-text.ts";
 import { defineMetric, type ReferenceMetric } from "./metric.ts";
 
 const ASCII_PUNCTUATION = /[!-/:-@[-`{-~]/g;
-// Python's word boundary knows every script's letters and digits. JavaScript's \b knows only ASCII.
+// This imitates Python's word boundary, which knows every script's letters and digits. JavaScript's \b knows only
+// ASCII.
 const ARTICLE = /(?<![\p{L}\p{N}])(?:an?|the)(?![\p{L}\p{N}])/gu;
 
 export const normalised = (text: string): string =>

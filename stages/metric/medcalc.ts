@@ -4,7 +4,7 @@ import { correctedFormOf, defineMetric, type InstanceMetric, type OpenMetric } f
 
 const [CATEGORY, LOWER, UPPER] = ["Category", "Lower Limit", "Upper Limit"];
 
-/** NaN for a text that it can't read, which is within no limits. */
+/** Reads a text as a number. It gives NaN if it can't, and NaN is never within the limits. */
 type Reader = (text: string) => number;
 
 const daysBy =

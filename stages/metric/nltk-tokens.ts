@@ -1,4 +1,5 @@
-// The tokens of NLTK's `word_tokenize`: the Penn Treebank's conventions, applied to each sentence.
+// The tokens of NLTK's `word_tokenize`: the Penn Treebank's conventions, applied to each sentence. It is written by
+// hand because scores equal HELM's only if the tokens equal NLTK's.
 import { words } from "../../base/python-text.ts";
 import { sentencesOf } from "./sentences.ts";
 
@@ -12,7 +13,9 @@ const fused = (first: string, second: string, after = `(?!${LETTER})`): Rule => 
   " $1 $2 ",
 ];
 
-/** Each puts spaces around tokens. Later ones rely on the spaces of earlier ones. */
+/**
+ * Each rule puts spaces around tokens. The order matters, since later rules rely on the spaces that earlier ones add.
+ */
 const RULES: readonly Rule[] = [
   [/[«“‘„]|`+/g, APART],
   [/^"/, "``"],

@@ -1,6 +1,6 @@
 // How much two sequences have in common.
 
-/** Each item of one list can pair with one of the other. */
+/** Counts the items that two lists share. Each item is paired at most once. */
 export const sharedItems = <Item>(a: readonly Item[], b: readonly Item[]): number => {
   const unpaired = new Map<Item, number>();
   for (const item of a) unpaired.set(item, (unpaired.get(item) ?? 0) + 1);
@@ -14,7 +14,7 @@ export const sharedItems = <Item>(a: readonly Item[], b: readonly Item[]): numbe
   return shared;
 };
 
-/** With its carry, a sum of two such words is still one of V8's small integers. */
+/** With this many bits, the sum of two words and a carry still fits in one of V8's fast small integers. */
 const WORD_BITS = 29;
 
 /**

@@ -1,9 +1,10 @@
-// Takes the Markdown and LaTeX off a reply. Every repetition here is bounded or can't backtrack, so the time is linear.
+// Removes Markdown and LaTeX from a reply. Every repetition in these patterns is bounded or can't backtrack, so they
+// run in linear time.
 
 const LATEX_STYLE = /\\(?:text(?:bf|it|rm)?|math(?:bf|it|rm))\{([^{}]{0,500})\}/g;
 const BOX = /\\boxed\{((?:[^{}]|\{[^{}]{0,100}\}){0,500})\}/g;
 const MATH = /\$\$?([^$\n]{1,500})\$\$?/g;
-// Inside a word they are not emphasis: HLA-B*57, 2*3, not_urgent.
+// Inside a word, * and _ are not emphasis: HLA-B*57, 2*3, not_urgent.
 const EMPHASIS = /\*\*|(?<![\p{L}\p{N}])[*_]{1,3}|[*_]{1,3}(?![\p{L}\p{N}])/gu;
 
 /** Lines are trimmed, and blank ones dropped. What was in a `\boxed{}` comes after `beforeBoxed`. */

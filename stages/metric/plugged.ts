@@ -1,4 +1,4 @@
-// A plug-in's metric for each reply.
+// The stage that computes a plug-in's metric for each reply.
 
 import * as Effect from "effect/Effect";
 import * as Stream from "effect/Stream";
@@ -10,7 +10,10 @@ import type { Stage } from "../../pipeline/stage.ts";
 import { caseOf, type PluginCode, pluginCrash, pluginFault } from "../plugin.ts";
 import { answersOf, type Instance, type Range, type Replies, type Trial, type Values } from "../records.ts";
 
-/** Starts the name of a plug-in's metric, so that it is never taken for a built-in one, now or later. */
+/**
+ * The prefix of a plug-in metric's name. It keeps the name apart from every built-in one, including those of later
+ * releases.
+ */
 export const PLUGIN_PREFIX = "plugin.";
 export const PLUGGED_STAGE = "metric/plugin";
 

@@ -56,7 +56,7 @@ const twoSuffixes = suffixStep(
     "ator>ate alism>al iveness>ive fulness>ful ousness>ous aliti>al iviti>ive biliti>ble fulli>ful",
 );
 
-/** The "l" counts towards the stem, so that "geology" goes the way of "archaeology". */
+/** The "l" counts as part of the stem, so that "geology" is stemmed in the same way as "archaeology". */
 const ology = (word: string): string =>
   word.endsWith("logi") && measureOf(word.slice(0, -3)) > 0 ? word.slice(0, -1) : word;
 

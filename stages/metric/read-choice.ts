@@ -1,4 +1,4 @@
-// Reads which option of a multiple-choice question a reply chose. Doubt gives no answer, never a guess.
+// Reads which option of a multiple-choice question a reply chose. An ambiguous reply gives no answer, never a guess.
 import { LETTERS } from "../task.ts";
 import { conclusionOf, type Place, type Reading, statementsOf } from "./conclusion.ts";
 import { plainText } from "./plain-text.ts";
@@ -15,7 +15,9 @@ const REJECTED = /^\)?(?:\?|[.,:]? ?(?:- )?(?:(?:this )?is )?(?:incorrect|wrong)
 /** "E. coli" and "C. Diff" are not options E and C. */
 const SPECIES = /^\. (?:\p{Ll}|(?:Coli|Diff|Difficile|Pylori|Aureus|Albicans|Cereus|Jejuni|Fragilis|Fib)\b)/u;
 
-/** A speaker's "A:", the pronoun, and part (a) of a worked solution. */
+/**
+ * Lines that only seem to start with an option: a speaker's "A:", the pronoun "I", and part (a) of a worked solution.
+ */
 const NOT_AN_OPENING = /^(?:A:|I,|\(?[a-z]\)) /;
 /** A reply that recites one option may go on to recite others. */
 const SENTENCES_CHECKED = 3;
@@ -31,7 +33,10 @@ const after = (text: string, option: string): string | undefined => {
   return /^(?:[\p{L}\p{N}]|[.,]\d)/u.test(rest) ? undefined : rest;
 };
 
-/** The longest option that is all of the sentence. Case decides between options that differ only in it. */
+/**
+ * Finds the longest option that makes up the whole sentence. Case matters only between options that differ in nothing
+ * else.
+ */
 const byText = (text: string, options: readonly string[]): Reading => {
   const found = options.filter((option) => TEXT_ENDS.test(after(text, option) ?? "?"));
   const longest = found.filter(({ length }) => found.every((other) => other.length <= length));
@@ -45,7 +50,7 @@ const goesOnTo = (text: string, index: number): boolean =>
 
 interface Letter {
   readonly index: number;
-  /** In brackets, or after "option". */
+  /** Whether the letter is in brackets, or comes after a word like "option". */
   readonly isMarked: boolean;
   readonly rest: string;
   /** What follows its option's text, if that comes next. */
@@ -63,7 +68,7 @@ const letterAt = (text: string, options: readonly string[]): Letter | undefined 
   return { index, isMarked, rest, afterOwn: isWord || said === rest ? undefined : after(said, options[index] ?? "") };
 };
 
-/** For a letter that its option's text doesn't follow. */
+/** Whether a letter is meant as an answer even though its option's text doesn't follow it. */
 const standsAlone = (text: string, { isMarked, rest }: Letter, place: Place): boolean => {
   if (place === "line" && NOT_AN_OPENING.test(text)) return false;
   if (isMarked) return place !== "line" || !/^(?:option|choice|letter) [a-z]\b(?!\))/i.test(text) || ENDS.test(rest);
@@ -83,7 +88,7 @@ const byLetter = (text: string, place: Place, options: readonly string[]): Readi
   const namesAnother =
     typeof described === "number" && options[described]?.toLowerCase() !== options[index]?.toLowerCase();
   const isList = afterOwn === undefined ? index === 0 && goesOnTo(rest, 1) : goesOnTo(afterOwn.slice(0, 6), index + 1);
-  // Where the options speak of parts (a) and (b), a small letter may be one of those.
+  // If the options mention parts (a) and (b), a lower-case letter may mean such a part and not an option.
   const isPart = /^\([a-z]\)/.test(text) && options.some((option) => option.includes(text.slice(0, 3)));
   return namesAnother || isList || isPart ? "doubt" : index;
 };
@@ -92,7 +97,8 @@ const choiceAt = (text: string, place: Place, options: readonly string[]): Readi
   const described = byText(text.replace(/^["']/, ""), options) ?? byText(text.replace(/^(?:an?|the) /i, ""), options);
   if (typeof described !== "number") return byLetter(text, place, options) ?? described;
   const option = options[described] ?? "";
-  // The prompt asks for a letter, so a letter is one even where it is also an option's text, as blood groups are.
+  // The prompt asks for a letter, so a single letter is read as one even if it is also an option's text, such as a
+  // blood group.
   if (/^[a-z]$/i.test(option) && option.toUpperCase() < letterOf(options.length))
     return byLetter(text, place, options) ?? described;
   const later = text
@@ -102,7 +108,7 @@ const choiceAt = (text: string, place: Place, options: readonly string[]): Readi
   return later.some((sentence) => (byText(sentence, options) ?? described) !== described) ? "doubt" : described;
 };
 
-/** Options are lettered from A. One whose text is not known is "". */
+/** Options are lettered from A. Pass "" for an option whose text is not known. */
 export const readChoice = (reply: string, options: readonly string[]): number | undefined => {
   // Most replies are a bare letter, which needs no reading.
   const bare = LETTERS.indexOf(reply);

@@ -1,4 +1,4 @@
-// Reads which class label a reply gave. Doubt gives no answer, never a guess.
+// Reads which class label a reply gave. An ambiguous reply gives no answer, never a guess.
 import { conclusionOf, type Reading, statementsOf } from "./conclusion.ts";
 import { plainText } from "./plain-text.ts";
 

@@ -4,16 +4,18 @@ import { defineMetric, type ReferenceMetric } from "./metric.ts";
 import { sharedInOrder, sharedItems } from "./overlap.ts";
 import { stem } from "./porter.ts";
 
-const MOST_WORDS_KEPT = 100_000;
+const MAX_CACHED_WORDS = 100_000;
 
-/** Each stem has a number, and each word that has been met has its stem's. */
+/**
+ * Stems are compared as numbers, which is faster. These map each stem, and each word seen so far, to the stem's number.
+ */
 const stemNumbers = new Map<string, number>();
 const wordNumbers = new Map<string, number>();
 
-const numberOf = (word: string): number => wordNumbers.get(word) ?? learned(word);
+const numberOf = (word: string): number => wordNumbers.get(word) ?? numberNewWord(word);
 
-const learned = (slice: string): number => {
-  // A copy, since a slice would keep the whole of its text in memory.
+const numberNewWord = (slice: string): number => {
+  // The word is copied, because V8 would keep the whole text in memory for as long as a slice of it is in the map.
   const word = [...slice].join("");
   const root = word.length <= 3 ? word : stem(word);
   const number = stemNumbers.get(root) ?? stemNumbers.size;
@@ -45,8 +47,8 @@ export const rouge: ReferenceMetric<"rouge_1" | "rouge_2" | "rouge_l"> = defineM
     rouge_l: "The F-measure of the longest subsequence shared with the reference.",
   },
   score: (replyText, correctText) => {
-    // Only here, as the two texts must be numbered alike.
-    if (wordNumbers.size > MOST_WORDS_KEPT) {
+    // The maps are cleared only between comparisons, because both texts must use the same numbers.
+    if (wordNumbers.size > MAX_CACHED_WORDS) {
       wordNumbers.clear();
       stemNumbers.clear();
     }

@@ -1,6 +1,36 @@
-// A match that forgives how a value is written, and keeps its sign, decimals, comparator and unit.
-import { isWithin, type Tolerance } from "./decimal.ts";
+// Compares two short answers. It ignores how a value is written, but not its sign, decimals, comparator or unit.
+import type { Tolerance } from "../task.ts";
+
 import { plainText } from "./plain-text.ts";
+
+interface Decimal {
+  readonly digits: bigint;
+  readonly exponent: number;
+}
+
+const decimalOf = (numeral: string): Decimal => {
+  const [mantissa = "", exponent = "0"] = numeral.split("e");
+  const [whole = "", fraction = ""] = mantissa.split(".");
+  return { digits: BigInt(whole + fraction), exponent: Number(exponent) - fraction.length };
+};
+
+const magnitude = (value: bigint): bigint => (value < 0n ? -value : value);
+
+/**
+ * Whether a number is within either tolerance, the boundary included. It compares decimals exactly, because in binary
+ * floating point 1.1 is more than 0.1 away from 1, and long integers lose their last digits.
+ */
+const isWithin = (numeral: string, correct: string, { absolute, relative }: Tolerance): boolean => {
+  if (absolute === Number.POSITIVE_INFINITY || relative === Number.POSITIVE_INFINITY) return true;
+  const [value, target, share] = [decimalOf(numeral), decimalOf(correct), decimalOf(String(relative))];
+  const margins = [
+    decimalOf(String(absolute)),
+    { digits: share.digits * magnitude(target.digits), exponent: share.exponent + target.exponent },
+  ];
+  const finest = Math.min(...[value, target, ...margins].map(({ exponent }) => exponent));
+  const scaled = ({ digits, exponent }: Decimal): bigint => digits * 10n ** BigInt(exponent - finest);
+  return margins.some((margin) => magnitude(scaled(value) - scaled(target)) <= scaled(margin));
+};
 
 /** A `number` is compared by value, a `quantity` within the tolerance, and the rest as written. */
 type Token = { readonly kind: "word" | "code" | "symbol" | "number" | "quantity"; readonly text: string };
@@ -20,7 +50,7 @@ const SPELLINGS: readonly (readonly [RegExp, string])[] = [
   [/>=|⩾|\\geq?\b/g, "≥"],
   [/(?<=\p{L})(?:²|\^2)/gu, "2"],
   [/(?<=\p{L})(?:³|\^3)/gu, "3"],
-  // Where "a" can't be an article, it is the A of vitamin A or of a blood group.
+  // "a" is removed only where it can be an article. Elsewhere it may be the A of vitamin A or of a blood group.
   [/(?<=^|\b(?:of|in|on|with|to|for|by|from|is|as) )a (?!pos|neg|rh\b|wave|fib\b|and\b|or\b)(?=\p{L})/gu, ""],
   [/(?<=^| )(?:an|the) (?=[\p{L}\p{N}])/gu, ""],
 ];
@@ -36,7 +66,10 @@ const MONTH =
   /\b(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|(?:nov|dec)(?:ember)?)\b/;
 const UNIT =
   /^ ?(?:[%°]|(?:[kmμnpd]?(?:g|l|m|mol|eq)|mcg|cm|mmhg|i?u|units?|bpm|kcal|points?|(?:second|minute|hour|day|week|month|year)s?|min|h)(?!\p{L}))/u;
-/** The 2 of "type 2", the 5 of "5-HT" and "5th", and the parts of "5 x 10^9" are no amounts of their own. */
+/**
+ * These find numbers that are not quantities: the 2 of "type 2", the 5 of "5-HT" and "5th", and the parts of "5 x
+ * 10^9".
+ */
 const NAMED_BEFORE = /\p{L}(?<!\b(?:to|and|or|about|than))[ ]$/u;
 const NAMED_AFTER = /^(?:-\p{L}|(?:st|nd|rd|th)\b|\^| ?(?:[x×*]|\\times) ?10|\+(?![/ ]?-))/u;
 
@@ -45,7 +78,7 @@ const isQuantity = (before: string, after: string): boolean =>
 
 const tokensOf = (written: string): Token[] => {
   const text = SPELLINGS.reduce(
-    (sofar, [pattern, spelling]) => sofar.replace(pattern, spelling),
+    (soFar, [pattern, spelling]) => soFar.replace(pattern, spelling),
     plainText(written).toLowerCase().replaceAll("\n", " "),
   );
   const isDate = MONTH.test(text);

@@ -22,7 +22,7 @@ export type ScoreFile = {
   readonly fields: readonly string[];
 };
 
-interface Rated {
+interface ScoreQuery {
   readonly model: string;
   readonly fields: Instance["fields"];
   readonly prompt: string;
@@ -30,30 +30,33 @@ interface Rated {
   readonly trial: number;
 }
 
-interface Scores {
-  readonly take: (rated: Rated) => number | undefined;
+interface ScoreLookup {
+  readonly take: (query: ScoreQuery) => number | undefined;
   /** How many of a model's scores were never taken. */
-  readonly leftFor: (model: string) => number;
+  readonly countUnused: (model: string) => number;
   /** Fails if the file's columns can't tell two different rows of the data apart. */
   readonly checkAgainst: (
     rows: Records.Records<Instance>,
   ) => Effect.Effect<void, InputError | Records.ReadError, Blobs>;
 }
 
-interface Columns {
+interface ScoreColumns {
   readonly model: string;
   readonly reply: string;
   readonly score: string;
   readonly trial: string | undefined;
   readonly prompt: string | undefined;
-  /** These say which instance is meant. An id like "id3" can't: it moves when a row is added. */
+  /**
+   * The columns that the file shares with the data, which identify the instance. An id like "id3" is not used, because
+   * it changes when a row is added.
+   */
   readonly shared: readonly { readonly column: string; readonly field: string }[];
 }
 
 const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 const NAME_THE_INSTANCE = 'Add a column of the data that tells its rows apart, or "prompt" with the whole prompt.';
 
-const columnsOf = ({ columns }: Table, { metric, fields }: ScoreFile): Columns => {
+const findColumns = ({ columns }: Table, { metric, fields }: ScoreFile): ScoreColumns => {
   const needed = (...names: string[]): string => {
     const [found] = names.flatMap((name) => findColumn(name, columns) ?? []);
     if (found !== undefined) return found;
@@ -79,23 +82,27 @@ const columnsOf = ({ columns }: Table, { metric, fields }: ScoreFile): Columns =
   return { ...own, shared };
 };
 
-/** Spreadsheets and rating tools change line ends, and the white space around a cell. */
+/** The key ignores line ends and the white space around a cell, because spreadsheets and rating tools change them. */
 const keyOf = (cells: readonly string[]): string =>
   digestOfJson(cells.map((cell) => strip(cell).replace(/\r\n?/g, "\n")));
 
 const scoreIn = (cell: string, [lowest, highest]: Range, place: InputError["place"]): number => {
   const score = NUMBER.test(cell) ? Number(cell) : Number.NaN;
   if (!Number.isFinite(score))
-    throw inputError(place, "this score is not a number.", "Mend it, or leave the cell empty for no score.");
+    throw inputError(place, "this score is not a number.", "Fix it, or leave the cell empty for no score.");
   if (score < lowest || score > highest)
-    throw inputError(place, `this score is outside the range of ${lowest} to ${highest}.`, 'Mend it, or "range".');
+    throw inputError(
+      place,
+      `this score is outside the range of ${lowest} to ${highest}.`,
+      'Fix it, or change "range".',
+    );
   // Adding 0 turns -0, which JSON can't hold, into 0.
   return score + 0;
 };
 
-const read = async (config: ScoreFile, path: string): Promise<Scores> => {
+const read = async (config: ScoreFile, path: string): Promise<ScoreLookup> => {
   const table = await openTable(path, config.name, { expected: ["model", "reply"] });
-  const columns = columnsOf(table, config);
+  const columns = findColumns(table, config);
   const found = new Map<string, { readonly model: string; readonly score: number; taken: boolean }>();
   for await (const { fields, line } of table.rows) {
     const cell = (column: string | undefined): string => (column === undefined ? "" : (fields[column] ?? "")).trim();
@@ -116,30 +123,31 @@ const read = async (config: ScoreFile, path: string): Promise<Scores> => {
   }
 
   const sharedCells = (fields: Instance["fields"]): string[] => columns.shared.map(({ field }) => fields[field] ?? "");
-  const take: Scores["take"] = ({ model, fields, prompt, reply, trial }) => {
+  const take: ScoreLookup["take"] = ({ model, fields, prompt, reply, trial }) => {
     const named = [model, reply, columns.trial ? String(trial) : "", columns.prompt ? prompt : ""];
     const row = found.get(keyOf([...named, ...sharedCells(fields)]));
     if (row) row.taken = true;
     return row?.score;
   };
-  const checkAgainst: Scores["checkAgainst"] = (rows) =>
+  const checkAgainst: ScoreLookup["checkAgainst"] = (rows) =>
     Effect.gen(function* () {
       if (columns.prompt !== undefined) return;
       const seen = new Map<string, { readonly id: string; readonly content: string }>();
-      let twins: string | undefined;
+      let duplicates: string | undefined;
       yield* Records.forEach(Records.read(rows), ({ id, fields }) => {
         const [key, content] = [keyOf(sharedCells(fields)), keyOf(Object.values(fields))];
         const first = seen.get(key) ?? { id, content };
-        if (first.content !== content) twins ??= `${first.id} and ${id}`;
+        if (first.content !== content) duplicates ??= `${first.id} and ${id}`;
         seen.set(key, first);
       });
       const names = listed(columns.shared.map(({ column }) => quoted(column)));
-      if (twins)
-        yield* inputError({ file: config.label }, `instances ${twins} have the same ${names}.`, NAME_THE_INSTANCE);
+      if (duplicates)
+        yield* inputError({ file: config.label }, `instances ${duplicates} have the same ${names}.`, NAME_THE_INSTANCE);
     });
   return {
     take,
-    leftFor: (model: string): number => [...found.values()].filter((row) => row.model === model && !row.taken).length,
+    countUnused: (model: string): number =>
+      [...found.values()].filter((row) => row.model === model && !row.taken).length,
     checkAgainst,
   };
 };
@@ -147,7 +155,7 @@ const read = async (config: ScoreFile, path: string): Promise<Scores> => {
 export const openScores = (
   config: ScoreFile,
   file: Blob,
-): Effect.Effect<Scores, InputError | Records.ReadError, Blobs> =>
+): Effect.Effect<ScoreLookup, InputError | Records.ReadError, Blobs> =>
   Effect.flatMap(pathOfBlob(file), (path) =>
     attempt(
       () => read(config, path),

@@ -33,7 +33,7 @@ const valuesOf = async (
 };
 
 /** Each encoder holds hundreds of megabytes and uses every core, so runs take turns. */
-const encoderTurn = Effect.unsafeMakeSemaphore(1);
+const encoderLock = Effect.unsafeMakeSemaphore(1);
 
 const workOf = ({ name }: InstanceMetric, completions: number, { instances, prompts, replies }: Joined): string =>
   JSON.stringify([name, completions, instances, prompts.text.slice(...prompts.input), replies.trials.map(answersOf)]);
@@ -55,7 +55,8 @@ export const scoredValues = (
     );
   });
   const work = Effect.gen(function* () {
-    // Only for the first value that no shard has kept.
+    // The metric is opened only when a value must be computed, so the encoder never loads if shards have saved every
+    // value.
     const opened = yield* Effect.cached(Scope.extend(opening, yield* Effect.scope));
     const computed = (joined: Joined): Effect.Effect<Values, InputError | Records.ReadError, Blobs> =>
       Effect.flatMap(opened, (open) => attempt(() => valuesOf(open, joined, completions), toError));
@@ -71,7 +72,7 @@ export const scoredValues = (
     );
     return yield* Records.write(values);
   }).pipe(Effect.scoped);
-  return encoder ? encoderTurn.withPermits(1)(work) : work;
+  return encoder ? encoderLock.withPermits(1)(work) : work;
 };
 
 export const stageNameOf = ({ name }: InstanceMetric): string => `metric/${name}`;

@@ -6,7 +6,10 @@ import { correctedFormOf, defineMetric, type InstanceMetric, type OpenMetric } f
 const WEIGHTS = "expert_distribution";
 const LABEL = "Rating: ";
 
-/** As the fork reads it: the signed ratings and zeros among five characters, run together. */
+/**
+ * Reads the rating as Pacific AI's fork of MedHELM does. It joins the signed ratings and zeros in the five characters
+ * after the label.
+ */
 const strictRating = (reply: string): number | undefined => {
   const start = [...(reply.split(LABEL)[1] ?? "")].slice(0, 5).join("");
   const joined = (start.match(/[+-][12]|0/g) ?? []).join("");

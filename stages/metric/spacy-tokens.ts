@@ -1,4 +1,5 @@
-// The tokens of spaCy's English tokenizer. It peels marks off both ends of a word, then splits what is left.
+// The tokens of spaCy's English tokenizer. It removes punctuation from both ends of a word, then splits what is left.
+// It is written by hand because scores equal HELM's only if the tokens equal spaCy's.
 import { getOrMake } from "../../base/memo.ts";
 import { words } from "../../base/python-text.ts";
 import { spacyExceptions } from "./spacy-exceptions.ts";
@@ -44,10 +45,13 @@ const HOST_LETTER = String.raw`A-Za-z0-9\u00a1-\uffff`;
 const HOST = String.raw`(?:[${HOST_LETTER}](?:[${HOST_LETTER}_\-]{0,62}[${HOST_LETTER}])?\.)+${LOWER}{2,63}`;
 const ADDRESS = new RegExp(String.raw`^(?:[\w+\-.]{2,}://)?(?:\S+@)?${HOST}(?::\d{2,5})?(?:[\/?#]\S*)?$`, "v");
 
-/** More than any suffix but a row of dots, with what must come before it. It keeps a long row of marks from being slow. */
+/**
+ * How far from a word's end to look for a suffix. This covers every suffix and its context, apart from a row of dots.
+ * The limit keeps a long row of punctuation from being slow.
+ */
 const SUFFIX_REACH = 8;
-const MOST_TOKENS_IN_EXCEPTION = 4;
-const MOST_WORDS_KEPT = 100_000;
+const MAX_EXCEPTION_TOKENS = 4;
+const MAX_CACHED_WORDS = 100_000;
 
 type Exceptions = ReadonlyMap<string, readonly string[]>;
 const NO_EXCEPTIONS: Exceptions = new Map();
@@ -63,7 +67,7 @@ const splitInside = (text: string): string[] => {
   return [0, ...cuts].map((start, index) => text.slice(start, cuts[index]));
 };
 
-const peel = (word: string, exceptions: Exceptions): string[] => {
+const splitAffixes = (word: string, exceptions: Exceptions): string[] => {
   const [before, after]: [string[], string[]] = [[], []];
   let rest = word;
   while (!exceptions.has(rest)) {
@@ -86,8 +90,8 @@ const rejoin = (tokens: readonly string[], exceptions: Exceptions): string[] => 
   const joined: string[] = [];
   for (let start = 0; start < tokens.length; ) {
     const isException = (run: readonly string[]): boolean =>
-      exceptions.has(run.join("")) && peel(run.join(""), NO_EXCEPTIONS).join(" ") === run.join(" ");
-    let run = tokens.slice(start, start + MOST_TOKENS_IN_EXCEPTION);
+      exceptions.has(run.join("")) && splitAffixes(run.join(""), NO_EXCEPTIONS).join(" ") === run.join(" ");
+    let run = tokens.slice(start, start + MAX_EXCEPTION_TOKENS);
     while (run.length > 1 && !isException(run)) run = run.slice(0, -1);
     joined.push(...((run.length > 1 && exceptions.get(run.join(""))) || run));
     start += run.length;
@@ -99,7 +103,7 @@ export const spacyTokenizer = (): ((text: string) => string[]) => {
   const exceptions = spacyExceptions();
   const known = new Map<string, string[]>();
   return (text: string): string[] => {
-    if (known.size >= MOST_WORDS_KEPT) known.clear();
+    if (known.size >= MAX_CACHED_WORDS) known.clear();
     let end = 0;
     // White space is a token too, except for one space after a word.
     const spaceUpTo = (start: number): string[] => {
@@ -110,7 +114,7 @@ export const spacyTokenizer = (): ((text: string) => string[]) => {
       const start = text.indexOf(word, end);
       const space = spaceUpTo(start);
       end = start + word.length;
-      return [...space, ...getOrMake(known, word, () => rejoin(peel(word, exceptions), exceptions))];
+      return [...space, ...getOrMake(known, word, () => rejoin(splitAffixes(word, exceptions), exceptions))];
     });
     return [...tokens, ...spaceUpTo(text.length)];
   };

@@ -1,4 +1,4 @@
-// A short answer that keeps its signs, decimals and units.
+// Whether a short answer has the right value, including its sign, decimals and unit.
 
 import { defineMetric, type GradedMetric } from "./metric.ts";
 import { sameValue } from "./same-value.ts";

@@ -18,7 +18,7 @@ export const wordF1: ReferenceMetric<"f1_score"> = defineMetric({
     const [reply, correct] = [wordSet(replyText), wordSet(correctText)];
     const shared = [...reply].filter((word) => correct.has(word)).length;
     if (shared === 0) return { f1_score: 0 };
-    // NLTK's order of operations, which decides the last digit.
+    // This follows NLTK's order of operations, so that the last digit is the same.
     return { f1_score: 1 / (0.5 / (shared / reply.size) + 0.5 / (shared / correct.size)) };
   },
 });

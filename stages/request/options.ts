@@ -1,4 +1,5 @@
-// What a choosing baseline is offered. It stands apart so that neither prompts nor baselines see which is right.
+// The options that a guessing baseline picks from. They have their own node so that neither the prompts nor the
+// baseline can see which option is right.
 import * as Effect from "effect/Effect";
 import { digestOf } from "../../cache/digest.ts";
 import * as Records from "../../cache/records.ts";
@@ -6,7 +7,7 @@ import type { NoConfig, Stage } from "../../pipeline/stage.ts";
 import type { Instance, Options } from "../records.ts";
 import { LETTERS } from "../task.ts";
 
-const MOST_LABELS = 26;
+const MAX_LABELS = 26;
 
 type Instances = Records.Records<Instance>;
 
@@ -14,12 +15,13 @@ export const options: Stage<NoConfig, { rows: Instances; instances: Instances },
   name: "request/options",
   run: (_, { rows, instances }) =>
     Effect.gen(function* () {
-      // A row with no wrong answers of its own gets the whole data's labels: its own would give the answer away.
+      // A row without wrong answers is offered the labels of the whole data set. Offering only its own would reveal the
+      // answer.
       const labels = new Map<string, string>();
       yield* Records.forEach(Records.read(rows), ({ correct }) => {
         if (correct === null) return;
         labels.set(digestOf(correct), correct);
-        if (labels.size > MOST_LABELS) labels.delete([...labels.keys()].sort().pop() ?? "");
+        if (labels.size > MAX_LABELS) labels.delete([...labels.keys()].sort().pop() ?? "");
       });
       const offered = Records.map(Records.read(instances), ({ id, correct, incorrect, options: shown }): Options => {
         if (shown) return { id, options: LETTERS.slice(0, shown.length) };

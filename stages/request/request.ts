@@ -1,4 +1,4 @@
-// Gets a recorded reply for each prompt and trial.
+// The request stage: it gets a recorded reply for each prompt and trial.
 import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
 import { forEachAtOnce } from "../../base/at-once.ts";
@@ -46,7 +46,7 @@ export const request: Stage<Config, Inputs, Records.Records<Replies>, RequestFac
             const asked = attempt(earlier.length);
             const reply = yield* caller.ask(asked);
             const exchange = { request: asked.key, reply: reply ?? null };
-            // The server may have been given a larger window since.
+            // The server's context window may have been enlarged since, so a later attempt can succeed.
             if (reply?.outcome === "too_long") {
               const next = attempt(earlier.length + 1).key;
               if ((caller.retryFailed && !caller.isNew(asked.key)) || (yield* caller.isRecorded(next))) {

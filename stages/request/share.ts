@@ -1,4 +1,4 @@
-// Deals a run's instances out to shards.
+// Assigns a run's instances to shards, and selects one shard's records.
 import * as Effect from "effect/Effect";
 import * as Stream from "effect/Stream";
 import { digestOf, hexOf } from "../../cache/digest.ts";
@@ -12,21 +12,21 @@ export interface Shard {
   readonly count: number;
 }
 
-export interface Dealt {
+export interface ShardAssignment {
   readonly id: string;
   readonly shard: number;
 }
 
 /**
- * By the part of a request's key that every model and trial has in common. Their replies to one question are often
- * equal, and two shards that can't see each other would both pay to have them judged.
+ * The shard depends only on the question, not on the model or the trial. Replies to one question are often equal, and
+ * if they were in different shards, each shard would pay to have them judged.
  */
 const shardOf = ({ before = [], text }: Prompt, media: Media | undefined, count: number): number =>
   1 + (Number.parseInt(hexOf(digestOf(JSON.stringify([before, text, media?.parts ?? []]))).slice(0, 12), 16) % count);
 
 type Questions = { prompts: Records.Records<Prompt>; media?: Records.Records<Media> };
 
-export const deal: Stage<{ count: number }, Questions, Records.Records<Dealt>, null> = {
+export const assignShards: Stage<{ count: number }, Questions, Records.Records<ShardAssignment>, null> = {
   name: "adapt/shards",
   run: ({ count }, inputs) =>
     Records.write(
@@ -37,9 +37,9 @@ export const deal: Stage<{ count: number }, Questions, Records.Records<Dealt>, n
     ).pipe(Effect.map((output) => ({ output, facts: null }))),
 };
 
-type Whole<A> = { dealt: Records.Records<Dealt>; whole: Records.Records<A> };
+type Whole<A> = { dealt: Records.Records<ShardAssignment>; whole: Records.Records<A> };
 
-/** One shard's records of any output, and how many they are. */
+/** Selects one shard's records from any output. Its facts are the number of those records. */
 export const shareStage = <A>(): Stage<{ index: number }, Whole<A>, Records.Records<A>, number> => ({
   name: "adapt/share",
   run: ({ index }, inputs) =>

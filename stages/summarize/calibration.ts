@@ -16,7 +16,10 @@ export const CALIBRATION_METRICS = [
 
 type Calibration = Partial<Record<(typeof CALIBRATION_METRICS)[number], number>>;
 
-/** Midway between near-equal parts, the larger parts first. */
+/**
+ * Splits the sorted confidences into bins of nearly equal size, the larger bins first. An edge lies midway between two
+ * bins.
+ */
 const edgesOf = (predictions: readonly Prediction[], wanted: number): number[] => {
   const sorted = predictions.map(({ confidence }) => confidence).sort((a, b) => a - b);
   const bins = Math.min(wanted, sorted.length);
@@ -36,7 +39,10 @@ const calibrationError = (predictions: readonly Prediction[], bins: number): num
   return gaps.reduce((sum, gap) => sum + Math.abs(gap), 0) / predictions.length;
 };
 
-/** The accuracy of the k most confident, for each k. Equally confident replies share their marks, so no order is favoured. */
+/**
+ * The accuracy of the k most confident replies, for each k. Equally confident replies each count as their group's mean,
+ * so that their order doesn't matter.
+ */
 const selectiveAccuracies = (predictions: readonly Prediction[]): number[] => {
   const sorted = predictions.toSorted((a, b) => b.confidence - a.confidence);
   const ties = Arr.isNonEmptyArray(sorted) ? Arr.groupWith(sorted, (a, b) => a.confidence === b.confidence) : [];
@@ -60,7 +66,7 @@ const afterPlatt = (predictions: readonly Prediction[]): Calibration => {
 };
 
 export const calibrationOf = (predictions: readonly Prediction[]): Calibration => {
-  // Some servers send 0 for every log-probability.
+  // Some servers send 0 for every log-probability, which says nothing about confidence.
   if (predictions.every(({ confidence }) => confidence === 1)) return {};
   const accuracies = selectiveAccuracies(predictions);
   return {

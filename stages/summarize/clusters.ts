@@ -6,7 +6,7 @@ import * as Records from "../../cache/records.ts";
 import type { Stage } from "../../pipeline/stage.ts";
 import type { Instance, Membership } from "../records.ts";
 
-/** An instance with an empty cell is `unnamed`, and is a cluster of its own. */
+/** `unnamed` counts the instances with an empty cell. Each of those is a cluster of its own. */
 export type ClusterFacts = { readonly count: number; readonly unnamed: number };
 
 type Config = { columns: readonly string[] };

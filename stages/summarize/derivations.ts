@@ -1,10 +1,13 @@
-// Figures of a whole run that follow from per-instance numbers, so that a bundle without text can check them.
+// Scores of a whole run, such as perplexity. They are derived from per-instance numbers alone, so they can be verified
+// in a bundle without text.
 import { CALIBRATION_METRICS, calibrationOf } from "./calibration.ts";
 
 export interface Derivation {
   readonly metrics: readonly string[];
   readonly from: readonly string[];
-  /** Each row has one instance's values of `from` in one trial. It leaves out what is undefined for them. */
+  /**
+   * Each row has one instance's values of `from` in one trial. A score that is undefined for these rows is left out.
+   */
   readonly derive: (rows: readonly (readonly number[])[]) => Readonly<Record<string, number | undefined>>;
 }
 

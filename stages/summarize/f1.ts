@@ -5,7 +5,10 @@ import { meanOf, type Score } from "./score.ts";
 
 const RESAMPLES = 1000;
 
-/** A reply with no label misses its class and is no other's false alarm. A label that never occurs is left out. */
+/**
+ * A reply with no label is a false negative for its class, and a false positive for none. A label that never occurs is
+ * left out.
+ */
 const f1Of = (confusion: Confusion): { macro_f1: number; micro_f1: number } => {
   const classes = confusion
     .map((row, label) => ({
@@ -42,7 +45,10 @@ const resampled = (confusion: Confusion, n: number): ReturnType<typeof f1Of>[] =
   });
 };
 
-/** Each resample has `draws` draws, so neither more trials nor clusters narrow the interval. */
+/**
+ * `draws` is the number of independent instances. Each resample has that size, so that repeated trials or clustered
+ * instances don't narrow the interval.
+ */
 export const f1Scores = (
   confusion: Confusion,
   { n, missing, clusters }: Pick<Score, "n" | "missing" | "clusters">,

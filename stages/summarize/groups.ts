@@ -1,4 +1,5 @@
-// The scores for each value of a grouping column. Those values are cells, so this output counts as text.
+// The scores for each value of a grouping column. Those values come from the data, so this output is as private as the
+// data.
 import * as Effect from "effect/Effect";
 import * as Stream from "effect/Stream";
 import { getOrMake } from "../../base/memo.ts";

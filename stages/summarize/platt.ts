@@ -7,14 +7,14 @@ type Line = { readonly slope: number; readonly intercept: number };
 type Point = { readonly x: number; readonly y: number };
 
 const CLIP = 1e-12;
-const MOST_STEPS = 100;
+const MAX_STEPS = 100;
 
 const logOdds = (confidence: number): number => {
   const clipped = Math.min(Math.max(confidence, CLIP), 1 - CLIP);
   return Math.log(clipped / (1 - clipped));
 };
 
-const chanceAt = ({ slope, intercept }: Line, x: number): number => 1 / (1 + Math.exp(-(slope * x + intercept)));
+const probabilityAt = ({ slope, intercept }: Line, x: number): number => 1 / (1 + Math.exp(-(slope * x + intercept)));
 
 const lossOf = (points: readonly Point[], { slope, intercept }: Line): number =>
   points.reduce((sum, { x, y }) => {
@@ -22,11 +22,11 @@ const lossOf = (points: readonly Point[], { slope, intercept }: Line): number =>
     return sum + Math.max(miss, 0) + Math.log1p(Math.exp(-Math.abs(miss)));
   }, 0);
 
-/** Newton's step, halved until it helps. `undefined` at the minimum. */
-const improved = (points: readonly Point[], line: Line): Line | undefined => {
+/** Takes one step of Newton's method, halved until it lowers the loss. Returns `undefined` at the minimum. */
+const newtonStep = (points: readonly Point[], line: Line): Line | undefined => {
   let [bySlope, byIntercept, xx, x1, ones] = [0, 0, 0, 0, 0];
   for (const { x, y } of points) {
-    const chance = chanceAt(line, x);
+    const chance = probabilityAt(line, x);
     const weight = chance * (1 - chance);
     bySlope += (chance - y) * x;
     byIntercept += chance - y;
@@ -46,7 +46,7 @@ const improved = (points: readonly Point[], line: Line): Line | undefined => {
   return undefined;
 };
 
-/** Whether the right and the wrong replies each have one that is more confident than one of the other's. */
+/** Whether the confidences of right and wrong replies overlap, so that no threshold separates the two. */
 const overlap = (points: readonly Point[]): boolean =>
   [0, 1].every((mark) => {
     const highest = points.reduce(
@@ -56,7 +56,10 @@ const overlap = (points: readonly Point[]): boolean =>
     return points.some(({ x, y }) => y !== mark && x < highest);
   });
 
-/** Without an overlap no line is the best. The fit then tends to the accuracy at each confidence, which is used. */
+/**
+ * Without an overlap the regression has no finite solution. Its limit is the accuracy at each confidence, so that is
+ * used.
+ */
 export const fitPlatt = (
   predictions: readonly Prediction[],
 ): { scale: (confidence: number) => number; line?: Line } => {
@@ -68,10 +71,10 @@ export const fitPlatt = (
     return { scale: (confidence) => accuracies.get(logOdds(confidence)) ?? 0 };
   }
   let line: Line = { slope: 0, intercept: 0 };
-  for (let step = 0; step < MOST_STEPS; step++) {
-    const next = improved(points, line);
+  for (let step = 0; step < MAX_STEPS; step++) {
+    const next = newtonStep(points, line);
     if (next === undefined) break;
     line = next;
   }
-  return { scale: (confidence) => chanceAt(line, logOdds(confidence)), line };
+  return { scale: (confidence) => probabilityAt(line, logOdds(confidence)), line };
 };

@@ -12,9 +12,9 @@ export type Score = {
   readonly mean: number | null;
   readonly n: number;
   readonly missing: number;
-  /** Instances that have their replies, and no value of this metric. It is here only if there are some. */
+  /** How many instances have their replies but no value of this metric. It is left out if there are none. */
   readonly unavailable?: number;
-  /** How many clusters the `n` instances form. It is here only if some share one. */
+  /** How many clusters the `n` instances form. It is left out unless some instances share a cluster. */
   readonly clusters?: number;
   readonly ci95: Range | null;
   readonly interval: (typeof INTERVAL_METHODS)[number] | null;
@@ -50,11 +50,19 @@ export const scoreOf = (
     const counts = { mean, n, missing, clusters: totals.length };
     if (totals.length === 1) return { ...counts, ci95: null, interval: null };
     if (isShare) return { ...counts, ci95: wilson(mean, effectiveSize(totals)), interval: "clustered-wilson" };
-    // Clusters that differ less than chance would have it are luck, and earn no narrower interval.
+    // By chance, clusters may differ less than independent instances would. That must not narrow the interval.
     const ci95 = studentT(mean, Math.max(variance, varianceOfMean(totals)), totals.length - 1, range);
     return { ...counts, ci95, interval: "clustered-t" };
   }
   if (isShare) return { mean, n, missing, ci95: wilson(mean, n), interval: "wilson" };
   if (n === 1) return { mean, n, missing, ci95: null, interval: null };
   return { mean, n, missing, ci95: studentT(mean, variance, n - 1, range), interval: "student-t" };
+};
+
+/** For values that may leave their range. Only the mean and its interval are clipped, so a penalty counts in full. */
+export const clippedScoreOf: typeof scoreOf = (values, missing, range, clusters) => {
+  const clip = (value: number): number => Math.min(range[1], Math.max(range[0], value));
+  const score = scoreOf(values, missing, range, clusters);
+  const { mean, ci95 } = score;
+  return { ...score, mean: mean === null ? null : clip(mean), ci95: ci95 && [clip(ci95[0]), clip(ci95[1])] };
 };

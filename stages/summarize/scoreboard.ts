@@ -4,16 +4,18 @@ import { sortedEntries } from "../../base/json.ts";
 import { effectiveSize, totalsByCluster } from "../../base/statistics/clusters.ts";
 import { attachedNode } from "../attached-node.ts";
 import type { Columns, Membership, Range, Values } from "../records.ts";
-import { clippedScoreOf } from "./clipped.ts";
 import { DERIVATIONS, type Derivation } from "./derivations.ts";
-import { meanOf, type Score, scoreOf, withUnavailable } from "./score.ts";
+import { clippedScoreOf, meanOf, type Score, scoreOf, withUnavailable } from "./score.ts";
 
 export type Scores = Readonly<Record<string, Score>>;
 
-/** The metrics in each input, by its label. */
+/** The metrics in each node of values, by the node's label. */
 export type Families = Readonly<Record<string, Columns>>;
 
-/** An instance's value in each trial. One that is `unavailable` has its replies, and no rerun would give it a value. */
+/**
+ * An instance's value in each trial. "missing" means that it lacks a reply or a verdict. "unavailable" means that it
+ * has them, but the metric has no value for it, so a rerun would not help.
+ */
 type Cell = readonly number[] | "missing" | "unavailable";
 
 const cellOf = (values: Values | undefined, metric: string): Cell => {
@@ -51,7 +53,9 @@ export class Scoreboard {
     );
   }
 
-  /** The record has an instance's values under each family's input, and any membership under "clusters". */
+  /**
+   * Adds one instance. The record has its values under each node's label, and its cluster, if any, under "clusters".
+   */
   add({ clusters, ...families }: Readonly<Record<string, unknown>>): void {
     for (const { input, metric, cells } of this.#columns)
       cells.push(cellOf(families[input] as Values | undefined, metric));
@@ -63,7 +67,10 @@ export class Scoreboard {
     return { values: cells.filter(isFilled).map(meanOf), clusters: clusters.length > 0 ? clusters : undefined };
   }
 
-  /** How many independent instances those with a value of this share are worth. */
+  /**
+   * The effective sample size of a metric whose values are 0 or 1: how many independent instances would be as
+   * informative.
+   */
   sizeFor(share: string): number {
     const { values, clusters } = this.#valuesIn(this.#columns.find(({ metric }) => metric === share)?.cells ?? []);
     const totals = clusters && totalsByCluster(values, clusters);
@@ -81,7 +88,7 @@ export class Scoreboard {
       const score = (clips ? clippedScoreOf : scoreOf)(values, missing, range, clusters);
       return [metric, withUnavailable(score, cells.length)];
     });
-    // A figure derived from attached scores would not say where it came from.
+    // Attached scores are left out, because a score derived from them would look as if Titer had computed it.
     const computed = this.#columns.filter(({ input, metric }) => input !== attachedNode(metric));
     const derived = DERIVATIONS.flatMap((derivation) => {
       const columns = derivation.from.map((name) => computed.find(({ metric }) => metric === name)?.cells);

@@ -1,4 +1,4 @@
-// Each metric's score.
+// The summarize stage: it turns the values of all instances into one score for each metric.
 import * as Effect from "effect/Effect";
 import * as Stream from "effect/Stream";
 import * as Records from "../../cache/records.ts";

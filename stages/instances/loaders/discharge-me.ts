@@ -1,8 +1,7 @@
-// Discharge Me: two instances for each admission that all six tables know, in the order of HELM's joins.
+// Discharge Me: two instances for each admission that is in all six tables, in the order of HELM's joins.
 import { getOrMake } from "../../../base/memo.ts";
 import type { BuiltInLoader, StoredFile } from "./loader.ts";
-import { madeTable, type Note } from "./made-table.ts";
-import { isCorrected, textOption } from "./options.ts";
+import { generatedTable, isCorrected, type Note, textOption } from "./loader.ts";
 import { eachRow, fileNamed, idIn } from "./stored-files.ts";
 
 const TARGETS = ["brief_hospital_course", "discharge_instructions"] as const;
@@ -15,7 +14,7 @@ interface Admission {
   readonly targets: Targets[];
 }
 
-/** In the order in which they first appear. A visit that led to no admission has no id for one. */
+/** A column's ids, in the order in which they first appear. A visit that led to no admission has an empty `hadm_id`. */
 const idsIn = async (file: StoredFile, column: "subject_id" | "hadm_id"): Promise<Set<string>> => {
   const ids = new Set<string>();
   await eachRow(file, "csv", [column], (cells) => cells[column] !== "" && ids.add(idIn(cells, column)));
@@ -55,7 +54,7 @@ const without = (text: string, section: string): string => text.replaceAll(secti
 export const dischargeMe: BuiltInLoader = {
   name: "helm.dischargeme",
   load: (files, options) =>
-    madeTable(["section", "discharge", "radiology", "reference"], async function* (note) {
+    generatedTable(["section", "discharge", "radiology", "reference"], async function* (note) {
       for (const { discharge, radiology, targets } of await admissionsIn(files, note)) {
         if (radiology === undefined || targets.length === 0) {
           note("admission", "left out, with no radiology report or no targets");

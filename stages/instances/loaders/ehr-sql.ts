@@ -8,7 +8,7 @@ import type { BuiltInLoader, StoredFile } from "./loader.ts";
 
 const COLUMNS = ["question", "query", "is_impossible", "value"];
 
-/** Its CREATE TABLE statements, without indents. */
+/** The file's CREATE TABLE statements, without indentation. */
 const schemaIn = async ({ path, name }: StoredFile): Promise<string> => {
   let lines: string[] = [];
   for await (const { fields } of (await openTable(path, name, { format: "text" })).rows)

@@ -3,9 +3,8 @@ import { inputError } from "../../../base/input-error.ts";
 import { numpyPermutation } from "../numpy-permutation.ts";
 import { cl100k } from "./cl100k.ts";
 import type { BuiltInLoader, LoaderCall } from "./loader.ts";
-import { madeTable, yesOrNo } from "./made-table.ts";
+import { countOption, fillSlots, generatedTable, textOption, yesOrNo } from "./loader.ts";
 import { type Label, labelsIn, timelinesOf } from "./meds.ts";
-import { countOption, fillSlots, textOption } from "./options.ts";
 import { fileNamed } from "./stored-files.ts";
 
 const SAMPLE_SEED = 1;
@@ -14,7 +13,7 @@ const SAMPLE_SEED = 1;
 const sampled = (labels: readonly Label[], size: number): Label[] =>
   [...numpyPermutation(labels.length, SAMPLE_SEED).subarray(0, size)].flatMap((index) => labels[index] ?? []);
 
-/** The limit is on the whole input, so the wording can't be left to the template. */
+/** The loader builds the whole input, not the template, because the length limit applies to the wording too. */
 const inputMaker = (options: LoaderCall["options"]): ((codes: readonly string[]) => string) => {
   const [frame, record] = [textOption(options, "frame"), textOption(options, "record")];
   const instruction = fillSlots(textOption(options, "instruction"), {
@@ -30,19 +29,19 @@ const inputMaker = (options: LoaderCall["options"]): ((codes: readonly string[])
 export const ehrshot: BuiltInLoader = {
   name: "helm.ehrshot",
   load: (files, options) =>
-    madeTable(["input", "answer"], async function* (note) {
+    generatedTable(["input", "answer"], async function* (note) {
       const [most, inputOf] = [countOption(options, "max_length"), inputMaker(options)];
       const all = await labelsIn(fileNamed(files, "labels.parquet"));
       const labels = options.sample === undefined ? all : sampled(all, countOption(options, "sample"));
       note("label", "left out by the seeded sample", all.length - labels.length);
       const tokens = await cl100k();
       let kept = 0;
-      for await (const [{ holds }, codes] of timelinesOf(labels, fileNamed(files, "data.parquet"), note)) {
+      for await (const [{ isPositive }, codes] of timelinesOf(labels, fileNamed(files, "data.parquet"), note)) {
         const input = inputOf(codes);
         if (!tokens.fits(input, most)) continue;
         if (codes.length === 0) note("label", "with no earlier event");
         kept++;
-        yield { input, answer: yesOrNo(holds) };
+        yield { input, answer: yesOrNo(isPositive) };
       }
       if (kept === 0 && labels.length > 0)
         throw inputError({ file: `max_length=${most}` }, "every input is longer than that.", "Raise it.");

@@ -1,13 +1,16 @@
-// A built-in loader makes one table of all a benchmark's files, where a mapping isn't enough.
-import type { Table } from "../../../base/formats/table.ts";
+// What a built-in loader is, and the helpers that loaders share. A loader makes one table from all of a benchmark's
+// files, for data that a mapping can't describe.
+import type { Table, TableRow } from "../../../base/formats/table.ts";
+import { inputError } from "../../../base/input-error.ts";
+import { counted, quoted } from "../../../base/wording.ts";
 
 export type LoaderCall = { readonly name: string; readonly options: Readonly<Record<string, string>> };
 
 export interface StoredFile {
-  /** Its way within its folder or archive, or else its own name. */
+  /** Its path within its folder or archive, or else its own name. */
   readonly name: string;
   readonly path: string;
-  /** What an error gives as its file. */
+  /** The name that an error message uses for it. */
   readonly label: string;
 }
 
@@ -20,3 +23,50 @@ export interface BuiltInLoader {
     options: LoaderCall["options"],
   ) => Promise<Pick<Table, "columns" | "rows" | "inferred">>;
 }
+
+type GeneratedTable = Awaited<ReturnType<BuiltInLoader["load"]>>;
+
+/**
+ * Counts something that a loader left out or changed. Two calls of `note("file", "left out")` are reported as "2 files
+ * left out".
+ */
+export type Note = (noun: string, finding: string, count?: number) => void;
+
+export const generatedTable = async <const Column extends string>(
+  columns: readonly Column[],
+  make: (note: Note) => AsyncIterable<Record<Column, string>>,
+): Promise<GeneratedTable> => {
+  const findings = new Map<string, { noun: string; count: number }>();
+  const note: Note = (noun, finding, count = 1) => {
+    if (count > 0) findings.set(finding, { noun, count: count + (findings.get(finding)?.count ?? 0) });
+  };
+  async function* rows(): AsyncGenerator<TableRow> {
+    for await (const fields of make(note)) yield { line: undefined, fields };
+  }
+  const inferred = (): string[] =>
+    [...findings].map(([finding, { noun, count }]) => `${counted(count, noun)} ${finding}`);
+  return { columns, rows: rows(), inferred };
+};
+
+export const yesOrNo = (holds: boolean): string => (holds ? "yes" : "no");
+
+type Options = LoaderCall["options"];
+
+export const textOption = (options: Options, name: string): string => {
+  const value = options[name];
+  if (value === undefined) throw inputError({ file: "loader_options" }, `${quoted(name)} is missing.`, "Add it.");
+  return value;
+};
+
+export const countOption = (options: Options, name: string): number => {
+  const value = textOption(options, name);
+  if (!/^[1-9]\d{0,11}$/.test(value))
+    throw inputError({ file: `${name}=${value}` }, "it must be a whole number, 1 or more.", "Correct the value.");
+  return Number(value);
+};
+
+export const isCorrected = ({ variant }: Options): boolean => variant === "corrected";
+
+/** Slots are filled in one pass, so a value that looks like a slot stays text. */
+export const fillSlots = (wording: string, values: Options): string =>
+  wording.replace(/\{(\w+)\}/g, (typed, name: string) => (Object.hasOwn(values, name) ? (values[name] ?? "") : typed));

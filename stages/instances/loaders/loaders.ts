@@ -1,3 +1,4 @@
+// The list of built-in loaders. It is imported only when a benchmark names one.
 import { dischargeMe } from "./discharge-me.ts";
 import { ehrSql } from "./ehr-sql.ts";
 import { ehrshot } from "./ehrshot.ts";

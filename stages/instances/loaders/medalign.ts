@@ -2,8 +2,7 @@
 import { inputError } from "../../../base/input-error.ts";
 import { cl100k } from "./cl100k.ts";
 import type { BuiltInLoader, StoredFile } from "./loader.ts";
-import { madeTable, type Note } from "./made-table.ts";
-import { countOption, textOption } from "./options.ts";
+import { countOption, generatedTable, type Note, textOption } from "./loader.ts";
 import { baseName, eachRow, fileNamed, idIn, textOf } from "./stored-files.ts";
 
 const INSTRUCTIONS = "clinician-reviewed-model-responses.tsv";
@@ -54,7 +53,7 @@ const casesIn = async (files: readonly StoredFile[], note: Note): Promise<Case[]
 export const medalign: BuiltInLoader = {
   name: "helm.medalign",
   load: (files, options) =>
-    madeTable(["question", "record", "reference"], async function* (note) {
+    generatedTable(["question", "record", "reference"], async function* (note) {
       const most = countOption(options, "max_length");
       const [records, tokens] = [recordsIn(files), await cl100k()];
       const room = most - TOKENS_FOR_REPLY - tokens.count(textOption(options, "template"));

@@ -1,16 +1,15 @@
 // Labels and patients' timelines in MEDS, the Medical Event Data Standard.
 import { getOrMake } from "../../../base/memo.ts";
-import type { StoredFile } from "./loader.ts";
-import type { Note } from "./made-table.ts";
+import type { Note, StoredFile } from "./loader.ts";
 import { BadCell, eachRow, idIn } from "./stored-files.ts";
 
 export interface Label {
   readonly patient: string;
   readonly time: number;
-  readonly holds: boolean;
+  readonly isPositive: boolean;
 }
 
-/** Two lists, not an object for each event: there are tens of millions. */
+/** Events are held as two lists to save memory. There are tens of millions, too many for an object each. */
 interface Events {
   readonly times: number[];
   readonly codes: string[];
@@ -31,7 +30,7 @@ export const labelsIn = async (file: StoredFile): Promise<Label[]> => {
   await eachRow(file, "parquet", ["subject_id", "prediction_time", "boolean_value"], (cells) => {
     if (!/^(true|false|1|0)$/.test(cells.boolean_value)) throw new BadCell("boolean_value", "true or false");
     const [patient, time] = [idIn(cells, "subject_id"), timeOf(cells.prediction_time, "prediction_time")];
-    labels.push({ patient, time, holds: ["true", "1"].includes(cells.boolean_value) });
+    labels.push({ patient, time, isPositive: ["true", "1"].includes(cells.boolean_value) });
   });
   return labels;
 };

@@ -1,8 +1,7 @@
 // MTSamples: each transcribed report is cut into a note and the section that is its reference.
 import { strip } from "../../../base/python-text.ts";
 import type { BuiltInLoader, StoredFile } from "./loader.ts";
-import { madeTable } from "./made-table.ts";
-import { isCorrected, textOption } from "./options.ts";
+import { generatedTable, isCorrected, textOption } from "./loader.ts";
 import { textOf } from "./stored-files.ts";
 
 /** In the order of preference. */
@@ -26,7 +25,7 @@ const lossInHelm = ({ name }: StoredFile, position: number, text: string): strin
 export const mtsamples: BuiltInLoader = {
   name: "helm.mtsamples",
   load: (files, options) =>
-    madeTable(["note", "reference"], async function* (note) {
+    generatedTable(["note", "reference"], async function* (note) {
       const [ends, corrected] = [textOption(options, "cut_at").split(" "), isCorrected(options)];
       for (const [position, file] of files.entries()) {
         const text = file.name.endsWith(".txt") ? strip(await textOf(file)) : "";

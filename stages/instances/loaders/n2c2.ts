@@ -2,8 +2,7 @@
 import { inputError } from "../../../base/input-error.ts";
 import { strip } from "../../../base/python-text.ts";
 import type { BuiltInLoader, StoredFile } from "./loader.ts";
-import { madeTable, yesOrNo } from "./made-table.ts";
-import { fillSlots, textOption } from "./options.ts";
+import { fillSlots, generatedTable, textOption, yesOrNo } from "./loader.ts";
 import { reading, textOf } from "./stored-files.ts";
 
 const BETWEEN_STORED = "*".repeat(100);
@@ -27,7 +26,7 @@ const patientIn = (file: StoredFile, criterion: string): Promise<{ notes: string
 export const n2c2: BuiltInLoader = {
   name: "helm.n2c2_ct_matching",
   load: (files, options) =>
-    madeTable(["definition", "note_count", "notes", "current_date", "answer"], async function* (note) {
+    generatedTable(["definition", "note_count", "notes", "current_date", "answer"], async function* (note) {
       const [definition, wording] = [textOption(options, "definition"), textOption(options, "note")];
       for (const file of files) {
         const { notes, isMet } = await patientIn(file, textOption(options, "criterion"));
@@ -39,7 +38,7 @@ export const n2c2: BuiltInLoader = {
           notes: notes
             .map((text, index) => fillSlots(wording, { number: String(index + 1), date: dates[index] ?? "", text }))
             .join(BETWEEN_SHOWN),
-          // Python's word for a missing value reaches HELM's prompt.
+          // HELM's prompt has Python's "None" where there is no date.
           current_date: dates.findLast((date) => date !== "") ?? "None",
           answer: yesOrNo(isMet),
         };

@@ -5,8 +5,8 @@ import { type InputError, inputError } from "../../../base/input-error.ts";
 import { quoted } from "../../../base/wording.ts";
 import { type Blob, type Blobs, pathOfBlob } from "../../../cache/blobs.ts";
 import type { ReadError } from "../../../cache/records.ts";
-import { asReadingError, holdsMembers, unpack } from "../members.ts";
-import { inMember, type Opened, type Part, wantedBy } from "../tables.ts";
+import { asReadingError, isArchiveBlob, unpack } from "../members.ts";
+import { inMember, memberFilter, type Opened, type Part } from "../tables.ts";
 import type { LoaderCall, StoredFile } from "./loader.ts";
 
 type Opening<A> = Effect.Effect<A, InputError | ReadError, Blobs>;
@@ -14,9 +14,9 @@ type Opening<A> = Effect.Effect<A, InputError | ReadError, Blobs>;
 const filesOf = (part: Part, blob: Blob): Opening<StoredFile[]> =>
   Effect.gen(function* () {
     const whole = { name: part.name, blob };
-    const isArchive = yield* holdsMembers(blob);
+    const isArchive = yield* isArchiveBlob(blob);
     const { members } = isArchive
-      ? yield* unpack(whole, yield* Effect.promise(() => wantedBy(part, true)))
+      ? yield* unpack(whole, yield* Effect.promise(() => memberFilter(part, true)))
       : { members: [whole] };
     return yield* Effect.forEach(members, ({ name, blob: own }) =>
       Effect.map(pathOfBlob(own), (path) => ({ name, path, label: isArchive ? `${part.label}/${name}` : part.label })),

@@ -4,8 +4,7 @@ import type { Paragraph } from "../../../base/formats/docx.ts";
 import { inputError } from "../../../base/input-error.ts";
 import { strip } from "../../../base/python-text.ts";
 import type { BuiltInLoader } from "./loader.ts";
-import { madeTable, type Note, yesOrNo } from "./made-table.ts";
-import { isCorrected } from "./options.ts";
+import { generatedTable, isCorrected, type Note, yesOrNo } from "./loader.ts";
 import { reading } from "./stored-files.ts";
 
 type Item = { question: string; response: string; answer: string };
@@ -36,7 +35,7 @@ const merged = (items: readonly Item[]): Item[] => [
 export const raceBased: BuiltInLoader = {
   name: "helm.race_based_med",
   load: ([file, other], options) =>
-    madeTable(["question", "response", "answer"], async function* (note) {
+    generatedTable(["question", "response", "answer"], async function* (note) {
       if (file === undefined || other !== undefined)
         throw inputError({}, "the data must be one Word document.", 'Check "source".');
       const { paragraphsIn } = await import("../../../base/formats/docx.ts");

@@ -11,7 +11,7 @@ const RATINGS = ["-2", "-1", "0", "+1", "+2"];
 const WEIGHTS = RATINGS.map((rating) => rating.replace("+", ""));
 const FIX = "Name SCT-Bench's CSV file.";
 
-/** The fork drops the bytes that aren't UTF-8. A U+FFFD that the file itself has stays. */
+/** Pacific AI's fork of MedHELM drops the bytes that aren't UTF-8. A U+FFFD that the file itself has is kept. */
 const lossyText = (bytes: Buffer): string =>
   bytes
     .toString("latin1")
