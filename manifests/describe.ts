@@ -21,7 +21,7 @@ import { caveatsOf } from "./caveats.ts";
 import type { Inputs, ModelInputs } from "./inputs.ts";
 import { type CitedFile, type CitedModel, type CitedPlugin, MANIFEST_FORMAT, type Manifest } from "./manifest.ts";
 
-/** The cap is in the name only where it cuts, so a smoke test never displaces the full run. */
+/** The sample size is in the name only if it leaves rows out. So a small trial run never replaces the full one. */
 export const runName = ({ benchmark, model, sample, arguments: own }: Inputs): string => {
   const given = {
     ...own,
@@ -33,7 +33,7 @@ export const runName = ({ benchmark, model, sample, arguments: own }: Inputs): s
     .join(",")}`;
 };
 
-/** Ratings are often for a part of the instances, and no rerun supplies the rest. So they count only as the main metric. */
+/** Attached ratings often cover only some instances, and no rerun supplies the rest. So their gaps count only in the main metric. */
 export const statusOf = ({
   scores,
   main_metric,
@@ -44,9 +44,9 @@ export const statusOf = ({
   return isWhole && scores[main_metric]?.n !== 0 ? "complete" : "incomplete";
 };
 
-export const citeFile = ({ cited, bytes }: WordingFile): CitedFile => ({ file: cited, ...blobOf(bytes) });
+const citeFile = ({ cited, bytes }: WordingFile): CitedFile => ({ file: cited, ...blobOf(bytes) });
 
-export const citeModel = (model: Model, sampling: Sampling): ModelInputs => {
+const citeModel = (model: Model, sampling: Sampling): ModelInputs => {
   const { parameters, headers, ...target } = targetOf(model, sampling);
   return {
     name: model.name,
@@ -84,18 +84,17 @@ const citePlugins = (spec: RunSpec): CitedPlugin[] =>
 const citeData = ({ sources, access }: Benchmark, { data, rows, examples }: Prepared): Manifest["data"] =>
   Arr.map(sources, ({ cited, part: { label } }, index) => {
     const { output, facts } = data[index] as Prepared["data"][number];
-    // A key's or a sheet's name is text from the data.
+    // These findings quote the names of keys and sheets, which are text from the data.
     const inferred = (rows.facts.inferred[label] ?? examples?.facts.inferred[label] ?? []).map((finding) =>
       access === "public" ? finding : finding.replace(/"(?:[^"\\]|\\.)*"/g, '"…"'),
     );
     return { file: cited, ...output, ...(facts.commit !== null && { commit: facts.commit }), inferred };
   });
 
-/** Its metrics are those that were asked for, since a later release may add to a family. */
-export const describeInputs = (spec: RunSpec, prepared: Prepared): Inputs => {
-  const { benchmark, trials } = spec;
+/** The inputs that are known before the data is read. Its metrics are those asked for, as a later release may add to a family. */
+export const describeSettings = (spec: RunSpec): Omit<Inputs, "data" | "sample"> => {
+  const { benchmark } = spec;
   const { jury } = benchmark;
-  const { rows, count } = prepared;
   const plugins = citePlugins(spec);
   const citeRole = (role: Role): ModelInputs[] =>
     inRole(spec.participants, role).map((each) => citeParticipant(spec, each));
@@ -103,18 +102,9 @@ export const describeInputs = (spec: RunSpec, prepared: Prepared): Inputs => {
   return {
     benchmark: { name: benchmark.name, access: benchmark.access, ...citeFile(benchmark.file) },
     ...(Object.keys(benchmark.arguments).length > 0 && { arguments: benchmark.arguments }),
-    data: citeData(benchmark, prepared),
     prompt: citeFile(benchmark.template),
     ...(benchmark.wording.length > 0 && { wording: benchmark.wording.map(citeFile) }),
     ...(plugins.length > 0 && { plugins }),
-    sample: {
-      method: count < rows.facts.rows ? spec.sample : "all",
-      rows: rows.facts.rows,
-      instances: count,
-      ...(prepared.sharedCap !== undefined && { cap: prepared.sharedCap }),
-      trials,
-      completions: benchmark.sampling.completions,
-    },
     model: citeModel(spec.model, benchmark.sampling),
     jury: jury
       ? {
@@ -130,6 +120,23 @@ export const describeInputs = (spec: RunSpec, prepared: Prepared): Inputs => {
       : null,
     ...(moderator && { moderator }),
     metrics: spec.metrics,
+  };
+};
+
+export const describeInputs = (spec: RunSpec, prepared: Prepared): Inputs => {
+  const { benchmark, trials } = spec;
+  const { rows, count } = prepared;
+  return {
+    ...describeSettings(spec),
+    data: citeData(benchmark, prepared),
+    sample: {
+      method: count < rows.facts.rows ? spec.sample : "all",
+      rows: rows.facts.rows,
+      instances: count,
+      ...(prepared.sharedCap !== undefined && { cap: prepared.sharedCap }),
+      trials,
+      completions: benchmark.sampling.completions,
+    },
   };
 };
 

@@ -1,6 +1,8 @@
 // What went into a result, by name. The lock file stores these, and `diff` compares them.
+
 import * as Rec from "effect/Record";
 import { sortedEntries } from "../base/json.ts";
+import { labelOf } from "../models/participant.ts";
 import type { CitedFile, CitedModel, CitedPlugin, Manifest } from "./manifest.ts";
 
 export type ModelInputs = Omit<CitedModel, "served" | "outcomes" | "tokens">;
@@ -70,7 +72,7 @@ export const namedInputs = ({
     "judge template": showFile(jury.prompt),
     "jury scale": jury.scale.join(" to "),
     "jury quorum": String(jury.quorum),
-    ...Object.fromEntries(jury.judges.flatMap((judge) => modelInputs(`judge ${judge.name}`, judge))),
+    ...Object.fromEntries(jury.judges.flatMap((judge) => modelInputs(labelOf({ role: "judge", model: judge }), judge))),
   }),
   ...(more.moderator && Object.fromEntries(modelInputs("moderator", more.moderator))),
   metrics: metrics.toSorted().join(", "),

@@ -1,16 +1,18 @@
 // The project's results/ folder: manifests named by their id, and for each suite a log of them.
+
 import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import * as Option from "effect/Option";
 import * as Schema from "effect/Schema";
+import { attempt } from "../base/attempt.ts";
 import { type InputError, inputError } from "../base/input-error.ts";
 import { isObject, parseJson, sortedEntries } from "../base/json.ts";
 import { type UserFile, unreadable, within } from "../base/user-file.ts";
 import { newerFormat } from "../base/versioned.ts";
 import { writeDurably } from "../cache/durable-file.ts";
-import { type StoreError, storeTry } from "../cache/errors.ts";
+import { type StoreError, storeError } from "../cache/errors.ts";
 import type { StoreFolder } from "../cache/folder.ts";
 import { keepManifest, manifestName } from "../cache/roots.ts";
 import { Index } from "../cache/sqlite-index.ts";
@@ -34,6 +36,8 @@ const LogLine = Schema.Struct({
   score: Score,
   /** The id of the bundle that the result came from. Then `date` is that bundle's, and `file` is empty. */
   imported: Schema.optional(Schema.String),
+  /** The project file gave all of the run's settings, and no flag overrode one. */
+  declared: Schema.optional(Schema.Literal(true)),
 });
 export type LogLine = typeof LogLine.Type;
 
@@ -42,13 +46,13 @@ const decodeLine = Schema.decodeUnknownOption(LogLine);
 const textOf = (path: string): string => (existsSync(path) ? readFileSync(path, "utf8") : "");
 
 export const suitesIn = (results: UserFile): Effect.Effect<string[], InputError> =>
-  Effect.try({
-    try: () =>
+  attempt(
+    () =>
       (existsSync(results.path) ? readdirSync(results.path) : [])
         .filter((name) => existsSync(join(results.path, name, LOG_NAME)))
         .sort(),
-    catch: (cause) => unreadable(results, cause),
-  });
+    (cause) => unreadable(results, cause),
+  );
 
 const parseLog = (text: string, { shown }: UserFile): Either.Either<LogLine[], InputError> => {
   const lines: LogLine[] = [];
@@ -70,12 +74,16 @@ const parseLog = (text: string, { shown }: UserFile): Either.Either<LogLine[], I
 /** Oldest first. */
 export const readLog = (suite: UserFile): Effect.Effect<LogLine[], InputError> => {
   const log = within(suite, LOG_NAME);
-  return Effect.flatMap(Effect.try({ try: () => textOf(log.path), catch: (cause) => unreadable(log, cause) }), (text) =>
-    parseLog(text, log),
+  return Effect.flatMap(
+    attempt(
+      () => textOf(log.path),
+      (cause) => unreadable(log, cause),
+    ),
+    (text) => parseLog(text, log),
   );
 };
 
-/** The suite's results: the last line of each run's name. */
+/** A suite holds the latest result of each run. */
 export const standing = (log: readonly LogLine[]): LogLine[] =>
   sortedEntries(Object.fromEntries(log.map((line) => [line.name, line]))).map(([, line]) => line);
 
@@ -86,11 +94,14 @@ export const saveManifest = (
 ): Effect.Effect<void, StoreError, StoreFolder> =>
   Effect.andThen(
     keepManifest(bytes),
-    storeTry(`write to ${suite.shown}`, () => {
-      mkdirSync(suite.path, { recursive: true });
-      const path = join(suite.path, manifestName(id));
-      if (textOf(path) !== bytes.toString()) writeDurably(path, bytes);
-    }),
+    attempt(
+      () => {
+        mkdirSync(suite.path, { recursive: true });
+        const path = join(suite.path, manifestName(id));
+        if (textOf(path) !== bytes.toString()) writeDurably(path, bytes);
+      },
+      storeError(`write to ${suite.shown}`),
+    ),
   );
 
 /** What a log line repeats of its manifest. */
@@ -103,10 +114,10 @@ export const summaryOf = ({ name, status, benchmark, model, main_metric, scores 
   score: scores[main_metric],
 });
 
-/** The whole log was checked when the command began. Doing that again for each run would be quadratic. */
+/** Searches from the end and decodes only a match. Decoding the whole log for each run would take quadratic time. */
 const lastLineOf = (name: string, text: string): LogLine | undefined => {
-  const spelt = JSON.stringify(name);
-  for (let at = text.lastIndexOf(spelt); at > 0; at = text.lastIndexOf(spelt, at - 1)) {
+  const quotedName = JSON.stringify(name);
+  for (let at = text.lastIndexOf(quotedName); at > 0; at = text.lastIndexOf(quotedName, at - 1)) {
     const [line = ""] = text.slice(text.lastIndexOf("\n", at) + 1).split("\n", 1);
     const found = Option.getOrUndefined(decodeLine(parseJson(line.trim())));
     if (found?.name === name) return found;
@@ -118,11 +129,11 @@ const lastLineOf = (name: string, text: string): LogLine | undefined => {
 export const logResult = (
   suite: UserFile,
   { id, manifest }: ManifestFile,
-  { date, file, imported }: Pick<LogLine, "date" | "file" | "imported">,
+  { date, file, imported, declared }: Pick<LogLine, "date" | "file" | "imported" | "declared">,
 ): Effect.Effect<void, StoreError, Index> =>
   Effect.gen(function* () {
     const index = yield* Index;
-    const line = { format: LOG_FORMAT, date, manifest: id, ...summaryOf(manifest), file, imported };
+    const line = { format: LOG_FORMAT, date, manifest: id, ...summaryOf(manifest), file, imported, declared };
     const { path } = within(suite, LOG_NAME);
     const isLatestIn = (text: string): boolean => lastLineOf(manifest.name, text)?.manifest === id;
     const append = (): void => {
@@ -130,6 +141,6 @@ export const logResult = (
       const separator = text === "" || text.endsWith("\n") ? "" : "\n";
       if (!isLatestIn(text)) appendFileSync(path, `${separator}${JSON.stringify(line)}\n`);
     };
-    // Under the store's lock, so that two runs at once log one line.
-    yield* storeTry(`write to ${suite.shown}`, () => isLatestIn(textOf(path)) || index.exclusively(append));
+    // The store's lock is held, so that two commands that finish the same run together log one line.
+    yield* attempt(() => isLatestIn(textOf(path)) || index.exclusively(append), storeError(`write to ${suite.shown}`));
   });

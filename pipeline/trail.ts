@@ -1,9 +1,11 @@
 // Remembers the ingredients of a run's nodes, so that the next run can say what changed.
+
 import * as Effect from "effect/Effect";
+import { attempt } from "../base/attempt.ts";
 import { isObject, type Json, type JsonObject } from "../base/json.ts";
 import { canonicalJson, digestOf } from "../cache/digest.ts";
-import type { StoreError } from "../cache/errors.ts";
-import { Index, type Sql, useIndex } from "../cache/sqlite-index.ts";
+import { indexError, type StoreError } from "../cache/errors.ts";
+import { Index, type Sql } from "../cache/sqlite-index.ts";
 import type { Built } from "./engine.ts";
 
 /** What the user calls each field of a node's config, such as a file's name for its text. Null hides a field that only follows from others. */
@@ -43,18 +45,18 @@ const stepOf = ({ ingredients, names }: NamedNode): Step => ({
 
 export const recallTrail = (name: string): Effect.Effect<Trail | undefined, StoreError, Index> =>
   Effect.flatMap(Index, (index) =>
-    useIndex(() => {
+    attempt(() => {
       const row = index.one<{ trail: string }>("SELECT trail FROM trails WHERE name = ?", name);
       return row && (JSON.parse(row.trail) as Trail);
-    }),
+    }, indexError),
   );
 
 export const keepTrail = (name: string, nodes: readonly NamedNode[]): Effect.Effect<void, StoreError, Index> =>
   Effect.flatMap(Index, (index) =>
-    useIndex(() => {
+    attempt(() => {
       const trail = JSON.stringify(Object.fromEntries(nodes.map((node) => [node.label, stepOf(node)])));
       index.run("INSERT INTO trails VALUES (?, ?) ON CONFLICT DO UPDATE SET trail = excluded.trail", name, trail);
-    }),
+    }, indexError),
   );
 
 const changeOf = (subject: string, before: string | undefined, after: string | undefined): string => {

@@ -17,10 +17,9 @@ import { type Price, runsInProcess } from "../../models/model.ts";
 import { priceOf } from "../../models/money/prices.ts";
 import { build, mendingDamage, newWalk } from "../../pipeline/engine.ts";
 import { Release } from "../../pipeline/release.ts";
-import type { Edits } from "../../project/edits-since.ts";
 import { modelNamed } from "../../project/helm/models.ts";
 import { type Project, suiteOf } from "../../project/project.ts";
-import { stalenessIn } from "../../project/staleness.ts";
+import { type Edits, editsSince } from "../../project/staleness.ts";
 import { type Selected, selectResults } from "../../report/bundle/select.ts";
 import {
   type Aggregated,
@@ -74,10 +73,8 @@ export const surveySuite = (project: Project, flags: BoardFlags): Job<Survey> =>
   Effect.gen(function* () {
     const suite = suiteOf(project, flags.suite);
     const selected = yield* selectResults(project, suite, flags.includeText === true);
-    const editsOf = yield* stalenessIn(withoutNetwork(project));
-    const results = yield* Effect.forEach(selected, (result) =>
-      Effect.map(editsOf(result.line, result.manifest), (edits) => ({ ...result, edits })),
-    );
+    const changes = yield* editsSince(withoutNetwork(project), selected);
+    const results = selected.map((result, index) => ({ ...result, edits: changes[index] ?? null }));
     for (const { line, edits } of results)
       if (edits?.length)
         yield* warn(

@@ -1,20 +1,19 @@
 // The checks before any call: the lock file, each model that has calls to make, each metric, and the output folder.
+
 import { accessSync, constants, mkdirSync } from "node:fs";
 import { resolve } from "node:path";
 import * as Effect from "effect/Effect";
-import * as Either from "effect/Either";
 import { type InputError, inputError } from "../../base/input-error.ts";
 import type { Notes } from "../../base/notes.ts";
 import { userFile } from "../../base/user-file.ts";
 import { runName } from "../../manifests/describe.ts";
 import { type NamedInputs, namedInputs } from "../../manifests/inputs.ts";
 import { checkLock, readLock } from "../../manifests/lock.ts";
-import { checkKey } from "../../models/credentials.ts";
 import { readyEncoder } from "../../models/local/encoder-files.ts";
-import { readyWeights } from "../../models/local/weights.ts";
 import type { Model } from "../../models/model.ts";
 import { priceOf } from "../../models/money/prices.ts";
 import { Tally } from "../../models/money/tally.ts";
+import { transportOf } from "../../models/transport.ts";
 import type { PlannedRun } from "../../project/plan.ts";
 import { writing } from "../../project/writing.ts";
 import type { Walked } from "../../stages/graph.ts";
@@ -28,20 +27,19 @@ import { type Graph, wholeGraph } from "./walks.ts";
 
 type Check = Effect.Effect<void, InputError, Notes>;
 
-/** What must still be done or said if the model has a call to make. `undefined` if it is plainly ready. */
-const outstandingFor = (model: Model, { env, offline, maxCost }: Settings): Effect.Effect<Check | undefined> =>
+/** The check to run if the model has a call to make. It is `undefined` if the model is known to be ready. */
+const checkFor = (model: Model, { env, offline, maxCost }: Settings): Effect.Effect<Check | undefined> =>
   Effect.gen(function* () {
-    if (model.api === "huggingface") return readyWeights(model, env, !offline);
-    if (model.api === "built-in" || offline) return undefined;
-    const key = checkKey(model, env);
-    if (Either.isLeft(key)) return key.left;
+    const transport = transportOf(model);
+    const check = transport.readinessCheck(model, env, offline);
+    if (check || offline || transport.isLocal) return check;
     if (maxCost === undefined || (yield* priceOf(model))) return undefined;
     const fix =
       'Give it "price: { input: 0.6, output: 0.6 }" in titer.yaml, in dollars per million tokens. Use 0 if it is free.';
     return inputError({ file: "--max-cost" }, `${model.name} has calls to make, and no price.`, fix);
   });
 
-/** Only a rehearsal can tell whether a model has anything left to answer, or the encoder anything to score. */
+/** Only a dry run can tell whether a model has anything left to answer, or the encoder anything to score. */
 export const checkReadiness = (
   session: Session,
   runs: readonly PlannedRun[],
@@ -50,7 +48,7 @@ export const checkReadiness = (
   Effect.gen(function* () {
     for (const planned of runs) {
       const models = planned.participants.map(({ model }) => model);
-      const checks = yield* Effect.forEach(models, (model) => outstandingFor(model, session.settings));
+      const checks = yield* Effect.forEach(models, (model) => checkFor(model, session.settings));
       const encodes = planned.metrics.some((metric) => familyOf(metric) === bertScore);
       if (!encodes && checks.every((check) => check === undefined)) continue;
       const tally = new Tally();
@@ -70,7 +68,7 @@ export const checkPins = (
 ): Effect.Effect<unknown, GraphError, SessionServices> =>
   settings.locked ? checkLock(project.lock, suite.name, pinsOf(runs)) : readLock(project.lock);
 
-/** A fault found afterwards would hide the results. */
+/** The folder is checked first, because a failure to write to it after the run would hide the results. */
 const checkOutput = ({ project, settings: { outputPath } }: Session): Effect.Effect<void, InputError> => {
   if (outputPath === undefined) return Effect.void;
   const folder = userFile(resolve(project.cwd, outputPath), project.cwd);

@@ -16,6 +16,7 @@ import type { Walk } from "../../pipeline/engine.ts";
 import { Release } from "../../pipeline/release.ts";
 import { keepTrail } from "../../pipeline/trail.ts";
 import type { PlannedRun } from "../../project/plan.ts";
+import type { Overrides } from "../../project/selection.ts";
 import type { Options, Report, RunResult } from "../../report/types.ts";
 import type { Evaluated } from "../../stages/graph.ts";
 import { RUNTIME } from "../../stages/metric/descriptions.ts";
@@ -37,6 +38,10 @@ import {
 } from "./session.ts";
 import { walkAll, warnOfGaps, wholeGraph } from "./walks.ts";
 
+/** Whether the runs are exactly as the project file lists them. Flags that only choose among those runs don't count. */
+const isAsDeclared = ({ entries = [], confPaths = [], metrics = [], sample, trials, salt }: Overrides): boolean =>
+  [entries, confPaths, metrics].every((list) => list.length === 0) && (sample ?? trials ?? salt) === undefined;
+
 const conclude = (
   session: Session,
   planned: PlannedRun,
@@ -48,7 +53,7 @@ const conclude = (
     const file = fileOf(describe(planned, evaluated, yield* Release));
     const { manifest } = file;
 
-    // The user will edit these files, and the manifest's digests must still lead somewhere.
+    // The user will edit these files, so the store keeps the versions that the manifest cites.
     const cited = [
       benchmark.file,
       benchmark.template,
@@ -60,6 +65,7 @@ const conclude = (
     yield* logResult(session.suite.folder, file, {
       date: new Date(yield* Clock.currentTimeMillis).toISOString(),
       file: isFromCatalog(benchmark) ? "" : pathFrom(session.project.root, benchmark.file.path),
+      ...(isAsDeclared(session.settings) && { declared: true }),
     });
     yield* keepTrail(manifest.name, namedNodes(benchmark, evaluated.nodes));
 

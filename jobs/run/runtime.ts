@@ -14,7 +14,7 @@ interface Asked {
   readonly node: { readonly output: Blob };
 }
 
-/** Over the first `most` instances. */
+/** The mean is over the first `most` instances. */
 export const runtimeOf = (
   { replies: { model, node } }: { readonly replies: Asked },
   most = Number.MAX_SAFE_INTEGER,

@@ -52,7 +52,7 @@ export const inSession = <Run, E>(
     }),
   );
 
-/** A rehearsal does all that a run would, but makes no call and leaves the action cache as it was. */
+/** A dry run does all that a run would, but makes no call and leaves the action cache as it was. */
 export const walking = (
   { settings }: Session,
   rehearsal: boolean,
@@ -67,14 +67,14 @@ export const observed =
       onEvent: (event: NodeEvent): void => onNode?.({ ...event, benchmark: benchmark.name }),
     }));
 
-const clash = (name: string, first: PlannedRun, second: PlannedRun): InputError =>
+const conflictError = (name: string, first: PlannedRun, second: PlannedRun): InputError =>
   inputError(
     second.place,
     `${name} is also asked for at ${showPlace(first.place)}, with other settings.`,
     "Keep one, or run them in different suites.",
   );
 
-/** Once: a rerun finds the rows cached. */
+/** Says what the reader inferred about a file, such as its delimiter. A rerun finds the rows cached, and stays quiet. */
 const reportInferred = ({ sources }: Benchmark, { rows, examples }: Prepared): Effect.Effect<void, never, Notes> =>
   Effect.forEach(
     sources,
@@ -86,7 +86,7 @@ const reportInferred = ({ sources }: Benchmark, { rows, examples }: Prepared): E
     { discard: true },
   );
 
-/** A baseline that picks an option never reads the prompt, so it misses nothing. */
+/** A baseline that picks an option never reads the prompt, so any media will do. */
 const checkMedia = (
   { place, benchmark, model }: PlannedRun,
   types: readonly string[],
@@ -134,7 +134,7 @@ export const checkedRuns = (
         JSON.stringify(inputs.jury),
       ]);
       const first = byName.get(name) ?? { run: { ...run, inputs }, settings };
-      if (first.settings !== settings) return yield* clash(name, first.run, run);
+      if (first.settings !== settings) return yield* conflictError(name, first.run, run);
       byName.set(name, first);
     }
     return [...byName.values()].map(({ run }) => run);

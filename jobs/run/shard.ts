@@ -23,7 +23,7 @@ import {
 } from "./session.ts";
 import { type Graph, walkAll, warnOfGaps } from "./walks.ts";
 
-/** It has no scores: those of a share would be taken for the run's. */
+/** The result has no scores, because a share's scores could be mistaken for the whole run's. */
 const conclude = (
   session: Session,
   { inputs, benchmark, model }: CheckedRun,

@@ -1,4 +1,4 @@
-// Says what `run` would do, and why, by rehearsing it.
+// Says what `run` would do, and why, from a dry run of the same graph.
 
 import * as Effect from "effect/Effect";
 import * as Rec from "effect/Record";

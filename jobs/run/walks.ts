@@ -15,7 +15,7 @@ import { encoderLayer, SharesValues } from "./kept-values.ts";
 import { callsOf } from "./result.ts";
 import { type CheckedRun, type Observer, observed, type Session, type SessionServices } from "./session.ts";
 
-/** Enough to overlap one run's judging with the next one's requests. Each holds a few batches of rows in memory. */
+/** Two are enough to overlap one run's judging with the next one's requests. Each run holds a few batches of rows in memory. */
 const RUNS_AT_ONCE_PER_MODEL = 2;
 
 export type Graph<W extends Walked> = (
@@ -29,8 +29,8 @@ export const wholeGraph: Graph<Evaluated> = (planned, tally) =>
     return Effect.provide(evaluate(planned, tally), encoderLayer(shares ? { benchmark, access } : undefined));
   });
 
-/** The whole graph or a shard's part of it, and what becomes of each run. */
-interface Course<W extends Walked, Result> {
+/** The whole graph or a shard's part of it, and how a walked run becomes its result. */
+interface WalkPlan<W extends Walked, Result> {
   readonly graph: Graph<W>;
   readonly tallyOf: (run: CheckedRun) => Tally;
   readonly conclude: (run: CheckedRun, walked: W, tally: Tally) => Effect.Effect<Result, GraphError, SessionServices>;
@@ -82,10 +82,10 @@ export const walkAll = <W extends Walked, Result>(
   session: Session,
   runs: readonly CheckedRun[],
   observer: Observer,
-  { graph, tallyOf, conclude }: Course<W, Result>,
+  { graph, tallyOf, conclude }: WalkPlan<W, Result>,
 ): Effect.Effect<Result[], GraphError, SessionServices | Walk | Gateway | Spending> =>
   Effect.gen(function* () {
-    // Queued by model, so that a slow one holds up no other's runs.
+    // Each model has its own queue, so that a slow model holds up no other model's runs.
     const queues = new Map<string, Permits>();
     const results = yield* Effect.forEach(
       runs,

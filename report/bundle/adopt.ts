@@ -24,10 +24,11 @@ import { inRole } from "../../models/participant.ts";
 import { reasoningFor } from "../../models/reasoning.ts";
 import { isFromHelm } from "../../models/recorded-reply.ts";
 import { targetOf } from "../../models/request.ts";
-import { editsIn } from "../../project/edits-since.ts";
+import type { Release } from "../../pipeline/release.ts";
 import { type OwnBenchmark, ownBenchmarks } from "../../project/own-benchmarks.ts";
 import type { Project } from "../../project/project.ts";
 import { PROJECT_FILE } from "../../project/project-file.ts";
+import { editsSince } from "../../project/staleness.ts";
 import { writing } from "../../project/writing.ts";
 import { samplingFor } from "../../stages/calls.ts";
 import { depthOf, familyOf } from "../../stages/metric/families.ts";
@@ -87,9 +88,10 @@ const sameNameNotes = (
   { manifest }: BundledResult,
   own: OwnBenchmark | undefined,
   spec: RunSpec,
-): Effect.Effect<string[]> =>
+): Effect.Effect<string[], never, Release> =>
   Effect.gen(function* () {
-    const edits = (own && (yield* editsIn(project)(manifest, own.file))) ?? [];
+    const [found] = own ? yield* editsSince(project, [{ line: { file: "" }, manifest }]) : [];
+    const edits = found ?? [];
     const uses = spec.participants.map(({ role, model }) => ({ model, sampling: samplingFor(role, spec.benchmark) }));
     const unlike = uses.filter(({ model, sampling }) => {
       const declared = project.models.get(model.name);
@@ -134,7 +136,7 @@ export const adopt = (
   suite: string,
   results: readonly BundledResult[],
   prices: ReadonlyMap<string, Price>,
-): Effect.Effect<Pick<Imported, "written" | "to_add">, InputError | ReadError, Blobs | Index | Notes> =>
+): Effect.Effect<Pick<Imported, "written" | "to_add">, InputError | ReadError, Blobs | Index | Notes | Release> =>
   Effect.gen(function* () {
     const own = yield* ownBenchmarks(project);
     const models = new Map<string, Model>();
