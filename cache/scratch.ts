@@ -49,6 +49,12 @@ const inFolder = <A, E, R>(
     () => Effect.sync(() => rmSync(folder, { recursive: true, force: true })),
   );
 
+/** For a job that already has the store open. The folder is inside the store, so private text is copied nowhere else. */
+export const withScratchBlobs = <A, E, R>(
+  job: Effect.Effect<A, E, R>,
+): Effect.Effect<A, E | StoreError, Exclude<R, Blobs> | Writer | Blobs | Notes> =>
+  Effect.flatMap(Effect.all([Writer, Blobs]), ([writer, blobs]) => inFolder(writer.scratchFile(), blobs, job));
+
 /** It never creates a store. If there is one, the job can also reach its ledger with `Effect.serviceOption`. */
 export const withScratch = <A, E, R>(
   store: string,
@@ -56,10 +62,6 @@ export const withScratch = <A, E, R>(
 ): Effect.Effect<A, E | InputError | StoreError, Exclude<R, Blobs> | Notes> =>
   Effect.suspend(() =>
     isStore(store)
-      ? // Inside the store, so that private text is copied nowhere else.
-        withStore(
-          store,
-          Effect.flatMap(Effect.all([Writer, Blobs]), ([writer, blobs]) => inFolder(writer.scratchFile(), blobs, job)),
-        )
+      ? withStore(store, withScratchBlobs(job))
       : inFolder(join(tmpdir(), `titer-${randomUUID()}`), undefined, job),
   ) as Effect.Effect<A, E | InputError | StoreError, Exclude<R, Blobs> | Notes>;

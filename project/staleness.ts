@@ -10,6 +10,8 @@ import * as Layer from "effect/Layer";
 import { type Notes, noNotes } from "../base/notes.ts";
 import { isFile } from "../base/user-file.ts";
 import { isStore } from "../cache/folder.ts";
+import { withScratchBlobs } from "../cache/scratch.ts";
+import { SnapshotsLive } from "../cache/snapshots.ts";
 import { type Store, withStore } from "../cache/store.ts";
 import { sourcesFor } from "../jobs/sources/sources.ts";
 import { citedParticipants } from "../manifests/cited.ts";
@@ -214,7 +216,12 @@ export const editsSince = (project: Project, results: readonly Logged[]): Effect
 
     // The temporary store stands where the real one would, so that private data is copied nowhere else.
     const store = isStore(project.store) ? project.store : `${project.store}-${randomUUID()}`;
-    return yield* withStore(store, Effect.provide(each(walk), dryRun({ ...project, store }))).pipe(
+    // What the walk writes is thrown away, so looking at results changes nothing in the store.
+    const walks = each(walk).pipe(
+      Effect.provide(dryRun({ ...project, store })),
+      Effect.provide(Layer.fresh(SnapshotsLive)),
+    );
+    return yield* withStore(store, withScratchBlobs(walks)).pipe(
       Effect.orElse(() => each(() => Effect.fail(null))),
       Effect.ensuring(Effect.sync(() => store !== project.store && rmSync(store, { recursive: true, force: true }))),
     );
