@@ -1,4 +1,5 @@
-// Rewrites an error in the data so that it names the user's own files. A stage knows them only by its inputs' labels.
+// Checks, before any call, that a benchmark's templates, metrics and attached scores fit its data. Errors name the
+// user's own files, which a stage knows only by its inputs' labels.
 import { isPrivate } from "../base/access.ts";
 import { columnsIn } from "../base/formats/field-path.ts";
 import { InputError, inputError, type Place } from "../base/input-error.ts";
