@@ -101,9 +101,12 @@ export interface CitedParticipant<Cited extends CitedModel = CitedModel> extends
   readonly node: CitedNode;
 }
 
-/** A manifest has a field for each role. This gives those fields as the list that the rest of Titer uses. */
-export const declaredParticipants = ({ model, jury, moderator }: Manifest): Participant<CitedModel>[] =>
-  listParticipants<CitedModel>(model, jury?.judges, moderator);
+/** Manifests and lock files have a field for each role. This gives those fields as the list that Titer uses. */
+export const citedParticipants = <Cited>(cited: {
+  readonly model: Cited;
+  readonly jury: { readonly judges: readonly Cited[] } | null;
+  readonly moderator?: Cited | undefined;
+}): Participant<Cited>[] => listParticipants(cited.model, cited.jury?.judges, cited.moderator);
 
 /** In a damaged manifest a participant may have no node. It is then left out. */
 const withNodes = <Cited extends CitedModel>(
@@ -116,7 +119,7 @@ const withNodes = <Cited extends CitedModel>(
 
 /** Every participant in the run, each with its node. */
 export const respondentsOf = (manifest: Manifest): CitedParticipant[] =>
-  withNodes(manifest, declaredParticipants(manifest));
+  withNodes(manifest, citedParticipants<CitedModel>(manifest));
 
 export const modelUnderTest = (manifest: Manifest): CitedParticipant | undefined =>
   inRole(respondentsOf(manifest), "model")[0];
