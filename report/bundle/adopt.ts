@@ -1,4 +1,5 @@
-// Makes a bundle's runs the project's own: their benchmarks' files, and the entries of titer.yaml that run them.
+// Adds a bundle's runs to a project. It restores their benchmarks' files, and makes the titer.yaml entries that run
+// them.
 
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -42,15 +43,18 @@ export interface Imported {
   readonly suite: string;
   readonly runs: readonly RunResult[];
   readonly bundle: string;
-  /** How many were new to the ledger. */
+  /** The number of replies that were new to the ledger. */
   readonly replies: number;
-  /** The project file and the benchmark files, from the project's folder. */
+  /** The project file and the benchmark files that were written, relative to the project's folder. */
   readonly written: readonly string[];
-  /** Entries for a project file that was already there. */
+  /** If the project file already exists, it is left alone, and these are the entries for the user to add to it. */
   readonly to_add: string | null;
 }
 
-/** Never a key's variable or `allow_private`: what a stranger's URL is sent is for the user to decide. */
+/**
+ * A model's entry for titer.yaml. It never names an API key's variable or sets `allow_private`, because only the user
+ * may decide what is sent to a URL that came from someone else.
+ */
 const modelEntry = (
   { api, endpoint, wireName, extraBody, headersDigest, reasoning, training }: Model,
   price: Price | undefined,
@@ -66,12 +70,12 @@ const modelEntry = (
 });
 
 const runEntry = ({ benchmark, model, maxInstances, sample, trials, metrics }: RunSpec, path: string): object => {
-  const kinOf = (metric: string): unknown =>
+  const familyKeyOf = (metric: string): unknown =>
     (depthOf(metric) ?? benchmark.sampling.completions) !== benchmark.sampling.completions
       ? metric
       : (familyOf(metric) ?? (metric.startsWith(PLUGIN_PREFIX) ? metric : undefined));
   const added = metrics.filter(
-    (metric) => kinOf(metric) && !benchmark.metrics.some((own) => kinOf(own) === kinOf(metric)),
+    (metric) => familyKeyOf(metric) && !benchmark.metrics.some((own) => familyKeyOf(own) === familyKeyOf(metric)),
   );
   const given = Object.entries(benchmark.arguments).map(([name, value]) => `${name}=${value}`);
   return {
@@ -83,6 +87,7 @@ const runEntry = ({ benchmark, model, maxInstances, sample, trials, metrics }: R
   };
 };
 
+/** Warnings about the project's own benchmarks and models that have a name from the bundle but other settings. */
 const sameNameNotes = (
   project: Project,
   { manifest }: BundledResult,
@@ -93,7 +98,7 @@ const sameNameNotes = (
     const [found] = own ? yield* editsSince(project, [{ line: { file: "" }, manifest }]) : [];
     const edits = found ?? [];
     const uses = spec.participants.map(({ role, model }) => ({ model, sampling: samplingFor(role, spec.benchmark) }));
-    const unlike = uses.filter(({ model, sampling }) => {
+    const differing = uses.filter(({ model, sampling }) => {
       const declared = project.models.get(model.name);
       return (
         declared?.api !== "huggingface" &&
@@ -108,11 +113,14 @@ const sameNameNotes = (
             `This project's ${manifest.benchmark.name} is kept. It differs from the bundle's in its ${listed(edits)}, ${advice}`,
           ]
         : []),
-      ...unlike.map(({ model }) => `This project's ${model.name} has other settings than the bundle's, ${advice}`),
+      ...differing.map(({ model }) => `This project's ${model.name} has other settings than the bundle's, ${advice}`),
     ];
   });
 
-/** The bundle's copies are in the store, so a run finds them by these pins and fetches nothing. */
+/**
+ * Pins remote sources in the lock file. The bundle's copies are in the store, so a run finds them and downloads
+ * nothing.
+ */
 const pinRemotes = (
   project: Project,
   { benchmark }: RunSpec,
@@ -145,16 +153,16 @@ export const adopt = (
     let judges: string[] | undefined;
     const paths = new Map<string, string>();
     const written = new Set<string>();
-    // Replies that came from HELM's files are of no model that the project could declare.
+    // Results imported from HELM are skipped, because the project could not declare the model that gave their replies.
     for (const result of results.filter(({ text, manifest }) => text && !isFromHelm(manifest.model.endpoint))) {
       const { manifest } = result;
       const spec = yield* recordedSpec(manifest);
       const { name, access, jury } = spec.benchmark;
-      const namesake = own.find((benchmark) => benchmark.name === name);
-      yield* Effect.forEach(yield* sameNameNotes(project, result, namesake, spec), warn);
+      const existing = own.find((benchmark) => benchmark.name === name);
+      yield* Effect.forEach(yield* sameNameNotes(project, result, existing, spec), warn);
       if (manifest.model.salt !== undefined)
         yield* warn(`${manifest.name} was run with a salt. Add --salt ${manifest.model.salt} to reuse its replies.`);
-      if (namesake) continue;
+      if (existing) continue;
       const isBuiltIn = yield* Effect.promise(() => isInCatalog(spec.benchmark));
       const path = isBuiltIn ? name : yield* restoreBenchmark(project, spec.benchmark);
       if (!isBuiltIn) written.add(path);

@@ -1,4 +1,4 @@
-// A bundle's leaderboard: how it follows from the results, its files, and the check of them.
+// Computes a bundle's leaderboard from its results, lists the leaderboard's files, and verifies them.
 import * as Effect from "effect/Effect";
 import * as Stream from "effect/Stream";
 import type { InputError } from "../../base/input-error.ts";
@@ -18,15 +18,18 @@ import { type SiteFile, siteFiles } from "../site/site.ts";
 import { type Files, PAYLOAD, readSmall } from "./bag.ts";
 import { type BundledResult, type Contents, LEADERBOARD_PATH } from "./index-file.ts";
 
-/** All that a bundle's leaderboard takes from its author, and not from its results. */
-interface Stated extends Pick<Aggregation, "prices" | "layout" | "titer"> {
+/** The inputs of a bundle's leaderboard that its author states, and that cannot be derived from its results. */
+interface StatedInputs extends Pick<Aggregation, "prices" | "layout" | "titer"> {
   readonly edits: ReadonlyMap<string, Cited["edits"]>;
 }
 
-/** It uses only what the bundle holds. A result from another bundle is not marked, so the same results give the same bytes. */
+/**
+ * Uses only what the bundle holds. A result that came from another bundle is not marked as imported, so that the same
+ * results always give the same bytes.
+ */
 export const bundledLeaderboard = (
   { suite, results }: Contents,
-  { edits, prices, layout, titer }: Stated,
+  { edits, prices, layout, titer }: StatedInputs,
 ): Effect.Effect<Leaderboard, AuditError, Blobs> => {
   const cited = results.map(({ id, manifest, text }) => ({
     name: manifest.name,
@@ -36,8 +39,8 @@ export const bundledLeaderboard = (
     values: true,
     verdicts: text || (manifest.jury === null && manifest.moderator === undefined),
   }));
-  const request = { suite, results: cited, prices, layout };
-  return Effect.map(aggregate(request, results), (aggregated) => leaderboardOf(request, aggregated, titer));
+  const inputs = { suite, results: cited, prices, layout };
+  return Effect.map(aggregate(inputs, results), (aggregated) => leaderboardOf(inputs, aggregated, titer));
 };
 
 export const aggregationIn = (bag: Files): Effect.Effect<AggregationFile, AuditError | InputError, Blobs> => {
@@ -45,7 +48,7 @@ export const aggregationIn = (bag: Files): Effect.Effect<AggregationFile, AuditE
   return Effect.flatMap(readSmall(bag, path), (bytes) => decodeAggregation(bytes, path));
 };
 
-export const leaderboardAgain = (
+export const recomputeLeaderboard = (
   contents: Contents,
   { aggregation }: AggregationFile,
 ): Effect.Effect<Leaderboard, AuditError, Blobs> =>
@@ -60,22 +63,22 @@ const under =
   (folder: string) =>
   ({ path, text }: SiteFile): SiteFile => ({ path: folder + path, text });
 
-/** Their paths start from the payload's folder. */
+/** The paths are relative to the payload's folder. */
 export const leaderboardFiles = (
   { board, file }: Leaderboard,
   results: readonly BundledResult[],
 ): Stream.Stream<SiteFile, AuditError, Blobs> =>
   Stream.make({ path: LEADERBOARD_PATH, text: file.bytes.toString() }, ...tableFiles(board).map(under(TABLES))).pipe(
-    Stream.concat(Stream.fromIterableEffect(Effect.promise(() => figureFiles(board)))),
+    Stream.concat(Stream.fromIterable(figureFiles(board))),
     Stream.concat(Stream.map(siteFiles(board, results), under(PAGE))),
   );
 
 const TABLE_PATHS = Object.keys(TABLE_FILES).map((name) => PAYLOAD + TABLES + name);
 
-const isDrawn = (path: string): boolean => [FIGURES, PAGE].some((folder) => path.startsWith(PAYLOAD + folder));
+const isFigureOrPage = (path: string): boolean => [FIGURES, PAGE].some((folder) => path.startsWith(PAYLOAD + folder));
 
-export const isOfLeaderboard = (path: string): boolean =>
-  path === PAYLOAD + LEADERBOARD_PATH || TABLE_PATHS.includes(path) || isDrawn(path);
+export const isLeaderboardFile = (path: string): boolean =>
+  path === PAYLOAD + LEADERBOARD_PATH || TABLE_PATHS.includes(path) || isFigureOrPage(path);
 
 const decimalsIn = (files: Files, path: string): Effect.Effect<string | undefined, AuditError, Blobs> =>
   Effect.map(readSmall(files, path), (bytes) =>
@@ -85,7 +88,10 @@ const decimalsIn = (files: Files, path: string): Effect.Effect<string | undefine
       ?.join(),
   );
 
-/** Every release draws its own page, so another's can't be checked byte for byte. Its tables' scores still can. */
+/**
+ * Each release draws its own page and figures, so those of another release can't be compared byte for byte. The numbers
+ * in its tables still can.
+ */
 export const checkLeaderboard = (
   { bag, expected, stated, derived }: { bag: Files; expected: Files; stated: AggregationFile; derived: Leaderboard },
   findings: Findings,
@@ -93,21 +99,21 @@ export const checkLeaderboard = (
   Effect.gen(function* () {
     const otherRelease = yield* otherReleaseOf(stated);
     compareAggregations(stated, derived.file, otherRelease, findings);
-    const differing = [...new Set([...TABLE_PATHS, ...[...bag.keys(), ...expected.keys()].filter(isDrawn)])].filter(
-      (path) => bag.get(path)?.digest !== expected.get(path)?.digest,
-    );
+    const differing = [
+      ...new Set([...TABLE_PATHS, ...[...bag.keys(), ...expected.keys()].filter(isFigureOrPage)]),
+    ].filter((path) => bag.get(path)?.digest !== expected.get(path)?.digest);
     if (differing.length === 0) {
       findings.proved.push("The leaderboard's tables, figures and page are those that the results give.");
     } else if (!otherRelease) {
       findings.failed.push(`Not what the leaderboard gives: ${listed(differing)}.`);
     } else {
-      const misquoting = yield* Effect.filter(
-        differing.filter((path) => !isDrawn(path)),
+      const withOtherNumbers = yield* Effect.filter(
+        differing.filter((path) => !isFigureOrPage(path)),
         (path) => Effect.zipWith(decimalsIn(bag, path), decimalsIn(expected, path), (own, other) => own !== other),
       );
-      if (misquoting.length > 0)
+      if (withOtherNumbers.length > 0)
         findings.differs.push(
-          `These have other numbers than this release derives: ${listed(misquoting)}. ${otherRelease}`,
+          `These have other numbers than this release derives: ${listed(withOtherNumbers)}. ${otherRelease}`,
         );
       else
         findings.not_proved.push(

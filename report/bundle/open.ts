@@ -23,7 +23,7 @@ import { STATED_LIMIT } from "../leaderboard/check.ts";
 import { assemble, includedFor, PROSE_PATHS } from "./assemble.ts";
 import { CHECKSUMS, checksumErrors, type Files, PAYLOAD, readSmall } from "./bag.ts";
 import { BUNDLE_FORMAT, BundleIndex, type Contents, citedPath, INDEX_PATH, manifestPath } from "./index-file.ts";
-import { aggregationIn, checkLeaderboard, isOfLeaderboard, leaderboardAgain } from "./leaderboard.ts";
+import { aggregationIn, checkLeaderboard, isLeaderboardFile, recomputeLeaderboard } from "./leaderboard.ts";
 import { readBundle } from "./read.ts";
 
 const indexIn = (
@@ -112,10 +112,10 @@ export const openBundle = (source: UserFile): Effect.Effect<OpenedBundle, InputE
       const found = yield* contentsOf(bag, index);
       results = yield* Effect.forEach(found.results, (result) => verifyResult(result, "bundle"));
       const stated = found.format === 1 ? undefined : yield* aggregationIn(bag);
-      const derived = stated && (yield* leaderboardAgain(found, stated));
+      const derived = stated && (yield* recomputeLeaderboard(found, stated));
       const expected = yield* assemble(found, derived);
       if (stated && derived) yield* checkLeaderboard({ bag, expected, stated, derived }, findings);
-      compare(bag, expected, findings, (path) => stated !== undefined && isOfLeaderboard(path));
+      compare(bag, expected, findings, (path) => stated !== undefined && isLeaderboardFile(path));
       prices = new Map(Object.entries(stated?.aggregation.prices ?? {}));
       return found;
     }).pipe(Effect.catchTag("CheckFailed", ({ message }) => Effect.sync(() => void findings.failed.push(message))));

@@ -10,7 +10,7 @@ import { svgFile } from "./svg.ts";
 export const FIGURES = { forest: forestPlot, "heat-map": heatMap, cost: costPlot, calibration: calibrationPlot };
 
 /** Draws the figures of the overall table as SVG. The names have no file extension. */
-export const figuresOf = async (board: Board): Promise<{ name: string; svg: string }[]> =>
+export const figuresOf = (board: Board): { name: string; svg: string }[] =>
   Object.entries(FIGURES).flatMap(([name, draw]) => {
     const root = board.tables[0] && draw(board, board.tables[0]);
     return root ? [{ name, svg: svgFile(root) }] : [];

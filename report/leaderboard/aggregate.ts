@@ -9,7 +9,7 @@ import type { NoConfig, Stage } from "../../pipeline/stage.ts";
 import { AGGREGATION_FORMAT, type AggregationFile, aggregationFile, type Request } from "./aggregation.ts";
 import type { Board } from "./board.ts";
 import { cellsOf } from "./cells.ts";
-import { type Group, groupsOf, isBaseline, qualifierOf } from "./columns.ts";
+import { type ColumnGroup, groupIntoColumns, isBaseline, qualifierOf } from "./columns.ts";
 import { compareModels, type MetricComparison } from "./comparison.ts";
 import { MIN_BENCHMARKS_FOR_VARIANCE } from "./standings.ts";
 import { type PlannedColumn, type TablePlan, tableOf } from "./table.ts";
@@ -56,10 +56,10 @@ export const aggregate = (
       const own = byId.get(file.id);
       return own ? [{ ...file, cited: own }] : [];
     });
-    const groups = groupsOf(results);
+    const groups = groupIntoColumns(results);
     const comparisons = new Map<string, MetricComparison>();
     const plannedColumnOf = (
-      group: Group,
+      group: ColumnGroup,
       metric: string,
       title: string,
     ): Effect.Effect<PlannedColumn, AuditError, Blobs> =>

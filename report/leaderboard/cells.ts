@@ -13,7 +13,7 @@ import { costOf } from "../../models/money/prices.ts";
 import type { Request } from "./aggregation.ts";
 import type { CalibrationBin, Cell, JuryHealth, Mark } from "./board.ts";
 import { sumIfKnown } from "./board.ts";
-import type { Result } from "./columns.ts";
+import type { LeaderboardResult } from "./columns.ts";
 import { type MetricComparison, ranksIn } from "./comparison.ts";
 import { juryHealthOf } from "./jury/health.ts";
 import { scaled } from "./scale.ts";
@@ -38,7 +38,10 @@ export const calibrationBins = (confidences: readonly number[], correct: readonl
   });
 };
 
-const calibrationOf = ({ manifest, cited }: Result): Effect.Effect<CalibrationBin[] | null, AuditError, Blobs> =>
+const calibrationOf = ({
+  manifest,
+  cited,
+}: LeaderboardResult): Effect.Effect<CalibrationBin[] | null, AuditError, Blobs> =>
   Effect.gen(function* () {
     if (!cited.values || typeof manifest.scores.ece_1_bin?.mean !== "number") return null;
     const correct = new Map((yield* observationsOf(manifest, "exact_match")).map(({ id, value }) => [id, value]));
@@ -53,7 +56,7 @@ const calibrationOf = ({ manifest, cited }: Result): Effect.Effect<CalibrationBi
  * If a bundle leaves the verdicts out, they are ignored even when this store has them. Otherwise a reader of the bundle
  * would compute a different leaderboard.
  */
-const juryOf = ({ manifest, cited }: Result): Effect.Effect<JuryHealth | null, AuditError, Blobs> =>
+const juryOf = ({ manifest, cited }: LeaderboardResult): Effect.Effect<JuryHealth | null, AuditError, Blobs> =>
   Effect.updateService(juryHealthOf(manifest), Blobs, (blobs) =>
     cited.verdicts ? blobs : { ...blobs, inspect: () => Effect.succeed("absent" as const) },
   );
@@ -67,13 +70,16 @@ const costFor = (models: readonly CitedModel[], prices: Request["prices"]): numb
   return sumIfKnown(costs);
 };
 
-export const marksOf = ({ manifest, cited }: Result): Mark[] => [
+export const marksOf = ({ manifest, cited }: LeaderboardResult): Mark[] => [
   ...(cited.edits?.length ? (["stale"] as const) : []),
   ...(manifest.status === "incomplete" ? (["incomplete"] as const) : []),
   ...(cited.imported ? (["imported"] as const) : []),
 ];
 
-const caveatsOf = ({ manifest, cited: { edits } }: Result, sameColumn: readonly Result[]): string[] => {
+const caveatsOf = (
+  { manifest, cited: { edits } }: LeaderboardResult,
+  sameColumn: readonly LeaderboardResult[],
+): string[] => {
   const { trials } = manifest.sample;
   const missing = Math.max(...Object.values(manifest.scores).map((score) => score.missing));
   return [

@@ -1,4 +1,5 @@
-// Sorts results into columns. Two share one only if they were asked the same things, and scored in the same way.
+// Groups results into leaderboard columns. Two results share a column only if their models were asked the same
+// questions and were scored in the same way.
 import * as Arr from "effect/Array";
 import { sortedEntries } from "../../base/json.ts";
 import { listed } from "../../base/wording.ts";
@@ -12,54 +13,61 @@ import type { Cited } from "./aggregation.ts";
 import type { Column } from "./board.ts";
 import { rescalingOf, scaleOf } from "./scale.ts";
 
-export interface Result extends ManifestFile {
+export interface LeaderboardResult extends ManifestFile {
   readonly cited: Cited;
 }
 
-export interface Group {
+export interface ColumnGroup {
   readonly column: Column;
-  /** The benchmark with its arguments. Columns that have the same one are rival versions of it. */
+  /**
+   * The benchmark's name with its arguments. Columns with the same variant are different versions of it, and only one
+   * counts.
+   */
   readonly variant: string;
-  readonly results: Arr.NonEmptyReadonlyArray<Result>;
+  readonly results: Arr.NonEmptyReadonlyArray<LeaderboardResult>;
 }
 
 const UNCATEGORISED = "Other benchmarks";
 
 export const isBaseline = ({ api, name }: CitedModel): boolean => api === "built-in" && name.startsWith("baseline/");
 
-/** Complete, and not a baseline's. */
-export const contends = ({ manifest }: Result): boolean =>
+/** Only complete results are ranked, and baselines never are. */
+export const isRanked = ({ manifest }: LeaderboardResult): boolean =>
   manifest.status === "complete" && !isBaseline(manifest.model);
 
-/** HELM's files give each run's judges a name and nothing else. */
-const judgeOf = ({ name, api, endpoint, parameters, headers }: CitedModel): string =>
+/** What identifies a judge. For a result from HELM that is only its name, because HELM's files record nothing else. */
+const judgeIdentity = ({ name, api, endpoint, parameters, headers }: CitedModel): string =>
   JSON.stringify(isFromHelm(endpoint) ? name : [api, endpoint, sortedEntries(parameters), headers]);
 
 const digestsOf = (files: readonly { readonly digest: string }[] = []): string[] => files.map(({ digest }) => digest);
 
-const LAST_RESORT = "definition";
+/** Most differences also change this property, so it is named only if no other property differs. */
+const CATCH_ALL_PROPERTY = "definition";
 
-/** What must be equal within a column, by the name that a reader is given for it. */
-const facetsOf = (manifest: Manifest): Record<string, unknown> => {
+/**
+ * The properties that must be equal within a column. The keys are the words that tell a reader how two columns differ.
+ */
+const propertiesOf = (manifest: Manifest): Record<string, unknown> => {
   const { benchmark, data, sample, jury, moderator, main_metric, model } = manifest;
   const outputs = (kind: OutputKind): string[] => digestsOf(nodesOf(manifest, kind).map(({ output }) => output));
-  // An import from HELM has files of its own, and a jury's rows there quote the model's replies.
+  // Each import from HELM has its own files, so their digests can't be compared. With a jury, nor can its instances,
+  // because they quote the model's replies.
   const isImport = isFromHelm(model.endpoint);
   return {
     data: isImport ? [jury ? null : outputs("instances")] : [digestsOf(data), manifest.split],
     sample: [sample.method, sample.instances, sample.cap],
     prompt: isImport ? outputs("prompts") : [manifest.prompt.digest, manifest.examples],
-    jury: jury && [jury.prompt.digest, jury.criteria, jury.scale, jury.quorum, jury.judges.map(judgeOf).sort()],
+    jury: jury && [jury.prompt.digest, jury.criteria, jury.scale, jury.quorum, jury.judges.map(judgeIdentity).sort()],
     metric: [
       main_metric,
       scaleOf(manifest, main_metric),
-      main_metric.includes("toxic") && moderator && judgeOf(moderator),
+      main_metric.includes("toxic") && moderator && judgeIdentity(moderator),
     ],
     "plug-ins":
       manifest.plugins
         ?.flatMap(({ kind, name, files }) => (kind !== "metric" || main_metric.endsWith(name) ? digestsOf(files) : []))
         .join() ?? "",
-    [LAST_RESORT]: isImport ? null : [benchmark.digest, outputs("instances"), outputs("prompts")],
+    [CATCH_ALL_PROPERTY]: isImport ? null : [benchmark.digest, outputs("instances"), outputs("prompts")],
   };
 };
 
@@ -70,11 +78,11 @@ const variantOf = ({ benchmark, arguments: given = {} }: Manifest): string =>
   );
 
 const differingIn = (manifests: readonly Manifest[]): string[] => {
-  const all = manifests.map(facetsOf);
+  const all = manifests.map(propertiesOf);
   const differing = Object.keys(all[0] ?? {}).filter(
-    (facet) => new Set(all.map((facets) => JSON.stringify(facets[facet]))).size > 1,
+    (property) => new Set(all.map((properties) => JSON.stringify(properties[property]))).size > 1,
   );
-  return differing.length > 1 ? differing.filter((facet) => facet !== LAST_RESORT) : differing;
+  return differing.length > 1 ? differing.filter((property) => property !== CATCH_ALL_PROPERTY) : differing;
 };
 
 const categoryOf = ({ about }: Manifest): string =>
@@ -89,8 +97,8 @@ export const qualifierOf = (column: Column): string => column.title.slice(benchm
 const groupedBy = <A>(items: readonly A[], keyOf: (item: A) => string): [string, Arr.NonEmptyArray<A>][] =>
   sortedEntries(Arr.groupBy(items, (item) => `.${keyOf(item)}`)).map(([key, members]) => [key.slice(1), members]);
 
-const versionsOf = (variant: string, results: readonly Result[]): Group[] => {
-  const versions = groupedBy(results, ({ manifest }) => shortId(digestOf(JSON.stringify(facetsOf(manifest)))));
+const versionsOf = (variant: string, results: readonly LeaderboardResult[]): ColumnGroup[] => {
+  const versions = groupedBy(results, ({ manifest }) => shortId(digestOf(JSON.stringify(propertiesOf(manifest)))));
   const differs_by = differingIn(versions.map(([, [{ manifest }]]) => manifest));
   const areSizesDistinct =
     new Set(versions.map(([, [{ manifest }]]) => manifest.sample.instances)).size === versions.length;
@@ -123,8 +131,8 @@ const versionsOf = (variant: string, results: readonly Result[]): Group[] => {
   });
 };
 
-/** MedHELM's categories come first, in its order, then the user's own. */
-export const groupsOf = (results: readonly Result[]): Group[] => {
+/** MedHELM's categories come first, in MedHELM's order. The user's own follow. */
+export const groupIntoColumns = (results: readonly LeaderboardResult[]): ColumnGroup[] => {
   const groups = groupedBy(results, ({ manifest }) => variantOf(manifest)).flatMap(([variant, members]) =>
     versionsOf(variant, members),
   );

@@ -8,18 +8,18 @@ import type { Blobs } from "../../cache/blobs.ts";
 import { type Observation, observationsOf } from "../../manifests/audit/observations.ts";
 import type { AuditError } from "../../manifests/audit/outputs.ts";
 import type { Figure, Rank, ScoreSummary } from "./board.ts";
-import { contends, type Group, type Result } from "./columns.ts";
+import { type ColumnGroup, isRanked, type LeaderboardResult } from "./columns.ts";
 import { type MetricScale, scaled, scaleOf } from "./scale.ts";
 
 export interface ModelScore {
   /** The score, negated if lower is better, so that a higher value is always better. */
   readonly merit: number;
   readonly scaled: Figure | null;
-  readonly result: Result;
+  readonly result: LeaderboardResult;
 }
 
 export interface MetricComparison {
-  readonly group: Group;
+  readonly group: ColumnGroup;
   readonly metric: string;
   readonly scale: MetricScale;
   /** The complete results that have the metric, by model. Baselines are included. */
@@ -52,7 +52,7 @@ const unpairedGap = (scores: readonly (ScoreSummary | undefined)[], mean: number
 const areAligned = (first: readonly Observation[], second: readonly Observation[]): boolean =>
   first.length > 0 && first.length === second.length && first.every(({ id }, index) => id === second[index]?.id);
 
-export const compareModels = (group: Group, metric: string): Effect.Effect<MetricComparison, AuditError, Blobs> =>
+export const compareModels = (group: ColumnGroup, metric: string): Effect.Effect<MetricComparison, AuditError, Blobs> =>
   Effect.gen(function* () {
     const resultWithMetric =
       group.results.find(({ manifest }) => Object.hasOwn(manifest.scores, metric)) ?? group.results[0];
@@ -64,7 +64,7 @@ export const compareModels = (group: Group, metric: string): Effect.Effect<Metri
       if (status === "complete" && typeof score?.mean === "number" && score.missing === 0)
         entrants.set(model.name, { merit: scale.sign * score.mean, scaled: scaled(score, scale), result });
     }
-    const ranked = [...entrants].filter(([, { result }]) => scale.sign !== 0 && contends(result));
+    const ranked = [...entrants].filter(([, { result }]) => scale.sign !== 0 && isRanked(result));
 
     const observed = new Map<string, readonly Observation[]>();
     for (const [model, { result }] of ranked.length > 1 ? ranked : [])

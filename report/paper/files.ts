@@ -24,5 +24,5 @@ const figurePath = (name: string): string => `figures/${name}.svg`;
 
 export const FIGURE_PATHS = Object.keys(FIGURES).map(figurePath);
 
-export const figureFiles = async (board: Board): Promise<SiteFile[]> =>
-  (await figuresOf(board)).map(({ name, svg }) => ({ path: figurePath(name), text: svg }));
+export const figureFiles = (board: Board): SiteFile[] =>
+  figuresOf(board).map(({ name, svg }) => ({ path: figurePath(name), text: svg }));

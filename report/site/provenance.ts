@@ -1,4 +1,4 @@
-// What the page shows of a result, apart from its instances.
+// Collects what the page shows about a result other than its instances: its inputs, steps, breakdowns and citation.
 import * as Effect from "effect/Effect";
 import { sortedEntries } from "../../base/json.ts";
 import { counted, listed } from "../../base/wording.ts";
@@ -12,13 +12,16 @@ import type { ManifestFile } from "../../manifests/manifest-file.ts";
 import { citationOf } from "../citation.ts";
 import type { Pairs, Provenance, Step } from "./data.ts";
 
-/** Two steps may give the same bytes, as when a sample is every row. A step then reads the one that it names, or the later. */
+/**
+ * Finds which earlier steps each step reads, by digest. Two steps may have the same output, as when a sample is every
+ * row. The one that the input names is then chosen, or else the later one.
+ */
 const stepsOf = ({ nodes }: Manifest): Step[] =>
   nodes.map(({ node, stage, inputs, output }, position) => {
     const from = Object.entries(inputs).flatMap(([name, digest]) => {
-      const givers = nodes.slice(0, position).filter((other) => other.output.digest === digest);
-      const giver = givers.findLast((other) => other.node.endsWith(name)) ?? givers.at(-1);
-      return giver ? [nodes.indexOf(giver)] : [];
+      const producers = nodes.slice(0, position).filter((other) => other.output.digest === digest);
+      const producer = producers.findLast((other) => other.node.endsWith(name)) ?? producers.at(-1);
+      return producer ? [nodes.indexOf(producer)] : [];
     });
     return { name: node, stage, from: [...new Set(from)], digest: output.digest, bytes: output.bytes };
   });
@@ -58,7 +61,7 @@ const inputsOf = (manifest: Manifest): Pairs => {
   return inputs.flatMap(([name, value]) => (value ? [[name, value] as const] : []));
 };
 
-/** A benchmark's description and the names of its groups are text, like its rows. */
+/** A benchmark's description and its groups' names count as text, so they are withheld whenever its rows are. */
 export const provenanceOf = (file: ManifestFile, withText: boolean): Effect.Effect<Provenance, ReadError, Blobs> =>
   Effect.gen(function* () {
     const { bytes, manifest } = file;

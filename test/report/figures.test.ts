@@ -71,7 +71,7 @@ const elementsOf = (svg: string) => {
 };
 
 const drawn = async (board: Board) =>
-  Object.fromEntries((await figuresOf(board)).map(({ name, svg }) => [name, elementsOf(svg)]));
+  Object.fromEntries(figuresOf(board).map(({ name, svg }) => [name, elementsOf(svg)]));
 const all = (elements, tag: string) => elements.filter((element) => element.tag === tag);
 const textsOf = (elements) => all(elements, "text").map(({ text }) => text);
 
@@ -134,7 +134,7 @@ test("any names and scores give valid XML that holds nothing but shapes and text
       fc.array(model, { minLength: 1, maxLength: 4 }),
       fc.array(name, { minLength: 1, maxLength: 2 }),
       async (models, titles) => {
-        for (const { svg } of await figuresOf(boardOf(models, titles))) {
+        for (const { svg } of figuresOf(boardOf(models, titles))) {
           const tags = new Set(elementsOf(svg).map(({ tag }) => tag));
           expect(["svg", "title", "g", "rect", "line", "polyline", "circle", "text"]).toEqual(
             expect.arrayContaining([...tags]),
