@@ -93,7 +93,7 @@ export const checkMeasurable = (
   moderator: Model | undefined,
 ): Effect.Effect<void, InputError, Notes> => {
   const family = familyOf(name);
-  const obstacle = family && "measure" in family ? family.obstacle?.(model, moderator) : undefined;
+  const obstacle = family?.kind === "call" ? family.obstacle?.(model, moderator) : undefined;
   if (obstacle === undefined) return Effect.void;
   return role === "main" || (role === "added" && obstacle.certain)
     ? inputError(place, `${name} can't be computed.`, obstacle.reason)

@@ -1,7 +1,5 @@
 // The ways in which the store can fail, and the converters that `attempt` takes to report them.
 import * as Data from "effect/Data";
-import type * as Effect from "effect/Effect";
-import { attempt } from "../base/attempt.ts";
 import { codeOf, messageOf } from "../base/input-error.ts";
 import type { BlobDigest } from "./digest.ts";
 
@@ -34,9 +32,6 @@ export const storeWriteError: (cause: unknown) => StoreError = storeError("write
 export const indexError: (cause: unknown) => StoreError = storeError("use the store's index");
 export const inspectionError: (cause: unknown) => StoreError = storeError("read the store");
 export const ledgerReadError: (cause: unknown) => StoreError = storeError("read the reply ledger");
-
-export const storeTry = <A>(doing: string, action: () => A): Effect.Effect<Awaited<A>, StoreError> =>
-  attempt(action, storeError(doing));
 
 /** Whether SQLite failed because another connection holds the lock. */
 export const isBusy = (cause: unknown): boolean => codeOf(cause)?.startsWith("SQLITE_BUSY") === true;

@@ -19,8 +19,6 @@ const Header = Schema.Struct({
 });
 export type Header = typeof Header.Type;
 
-export type { Entry } from "./ledger-entry.ts";
-
 /** A segment's name is its writer's id, a dash and a suffix. */
 export const writerOf = (segment: string): string => segment.slice(0, segment.lastIndexOf("-"));
 

@@ -57,8 +57,6 @@ export interface Sql {
 
 export class Index extends Context.Tag("Index")<Index, Sql>() {}
 
-export const useIndex = <A>(action: () => A): Effect.Effect<Awaited<A>, StoreError> => attempt(action, indexError);
-
 const sqlOver = (database: Database.Database, exclusively: Sql["exclusively"]): Sql => {
   const statements = new Map<string, Database.Statement>();
   const prepared = (sql: string): Database.Statement => {

@@ -1,7 +1,9 @@
 // Writes a result's caveats: what a reader should know before trusting its scores. These sentences are stored in the
 // manifest, so rewording one changes the ids of the results that have it.
+
 import { clipped, counted } from "../base/wording.ts";
 import type { Model } from "../models/model.ts";
+import { transportOf } from "../models/transport.ts";
 import { attachedCaveats } from "../stages/attaching.ts";
 import type { Evaluated } from "../stages/graph.ts";
 import type { ReplyCounts } from "../stages/reply-counts.ts";
@@ -75,7 +77,7 @@ export const caveatsOf = (spec: RunSpec, run: Evaluated): string[] => {
     ),
     outcomes.too_long > 0 &&
       `${counted(outcomes.too_long, "prompt")} didn't fit the window of ${model.name} beside the reply's limit, and scored as empty replies. With a larger window, --retry-failed asks again.`,
-    model.api !== "built-in" &&
+    transportOf(model).isLanguageModel &&
       (fewestCompletions ?? completions) < completions &&
       `${model.name} gave as few as ${fewestCompletions} of the ${completions} completions asked for, so the @${completions} scores are too low.`,
     emptyAnswers > 0 &&

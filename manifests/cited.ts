@@ -126,6 +126,3 @@ export const modelUnderTest = (manifest: Manifest): CitedParticipant | undefined
 
 export const citedJudges = (manifest: Manifest): CitedParticipant<CitedJudge>[] =>
   withNodes(manifest, manifest.jury?.judges.map((model) => ({ role: "judge", model })) ?? []);
-
-export const modelAndJudgesOf = (manifest: Manifest): CitedParticipant[] =>
-  respondentsOf(manifest).filter(({ role }) => role === "model" || role === "judge");

@@ -3,7 +3,7 @@
 import * as Either from "effect/Either";
 import * as Schema from "effect/Schema";
 import { StoreError } from "../cache/errors.ts";
-import type { Entry } from "../cache/segment.ts";
+import type { Entry } from "../cache/ledger-entry.ts";
 import type { Api, Endpoint } from "./model.ts";
 import { PROTOCOLS } from "./protocols.ts";
 import { Reply } from "./reply.ts";

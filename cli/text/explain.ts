@@ -1,4 +1,5 @@
 // Formats the output of `titer explain`: a tree of the stages that produced a result, with the inputs of each.
+
 import { sortedEntries } from "../../base/json.ts";
 import { counted, nonZero, size } from "../../base/wording.ts";
 import { withShortDigests } from "../../cache/digest.ts";
@@ -8,6 +9,7 @@ import { citedJudges, respondentsOf } from "../../manifests/cited.ts";
 import { showEndpoint, showSample } from "../../manifests/inputs.ts";
 import type { CitedFile, CitedModel, CitedNode, Manifest } from "../../manifests/manifest.ts";
 import { isFromHelm } from "../../models/recorded-reply.ts";
+import { transportOf } from "../../models/transport.ts";
 import { scorePhrase } from "../../report/score-text.ts";
 import { attachedNode } from "../../stages/attached-node.ts";
 import { STAGES, stageOf } from "../../stages/graph.ts";
@@ -42,9 +44,11 @@ const modelFields = (model: CitedModel, trace: ReplyTrace | undefined): string[]
     field("endpoint", `${isImported ? "not known" : model.api}, ${showEndpoint(model)}`),
     ...(parameters.length > 0 ? [field(isImported ? "keyed by" : "sent", parameters.join(" "))] : []),
     ...(model.headers === null ? [] : [field("headers", model.headers)]),
-    ...(model.api === "built-in" ? [] : [field("served by", served.join(", ") || "the server named no model")]),
+    ...(!transportOf(model).isLanguageModel
+      ? []
+      : [field("served by", served.join(", ") || "the server named no model")]),
     field("replies", nonZero(model.outcomes).join(", ") || "none"),
-    ...(model.api === "built-in"
+    ...(!transportOf(model).isLanguageModel
       ? []
       : [field("tokens", nonZero({ in: model.tokens.input, out: model.tokens.output }).join(", ") || "none")]),
     field("recorded", recordedText(trace, isImported ? "HELM's files" : "a bundle")),

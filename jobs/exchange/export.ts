@@ -43,7 +43,7 @@ const SIGNATURE_LENGTH = 20;
 
 const asPaperFiles = (board: Board, format: ExportFlags["format"]): Effect.Effect<ExportFile[]> =>
   Effect.promise(async () => {
-    const figures = new Map((await figureFiles(board)).map(({ path, text }) => [path, Stream.make(text)]));
+    const figures = new Map(figureFiles(board).map(({ path, text }) => [path, Stream.make(text)]));
     return [
       ...tableFiles(board, format).map(({ path, text }) => ({
         path,

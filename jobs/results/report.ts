@@ -1,4 +1,5 @@
 // `titer report`: writes a suite's leaderboard as a static site, or serves it on localhost.
+
 import { randomBytes, timingSafeEqual } from "node:crypto";
 import { resolve } from "node:path";
 import * as Effect from "effect/Effect";
@@ -10,6 +11,7 @@ import { digestOf } from "../../cache/digest.ts";
 import { Ledger, type LedgerError } from "../../cache/ledger.ts";
 import type { ReadError } from "../../cache/records.ts";
 import { modelUnderTest } from "../../manifests/cited.ts";
+import { transportOf } from "../../models/transport.ts";
 import type { Project } from "../../project/project.ts";
 import { textNote } from "../../report/bundle/select.ts";
 import type { ShownResult } from "../../report/site/result-files.ts";
@@ -41,7 +43,12 @@ const withRuntimes = (results: readonly ShownResult[]): Effect.Effect<ShownResul
     Effect.gen(function* () {
       const ledger = Option.getOrUndefined(yield* Effect.serviceOption(Ledger));
       const replies = modelUnderTest(result.manifest);
-      if (!ledger || !replies || replies.model.api === "built-in" || !(yield* allSound([replies.node.output])))
+      if (
+        !ledger ||
+        !replies ||
+        !transportOf(replies.model).isLanguageModel ||
+        !(yield* allSound([replies.node.output]))
+      )
         return result;
       const { mean } = yield* Effect.provideService(runtimeOf({ replies }, MAX_TIMED_INSTANCES), Ledger, ledger);
       return { ...result, runtime: mean };

@@ -13,7 +13,7 @@ import { type MetricScale, scaled, scaleOf } from "./scale.ts";
 
 export interface ModelScore {
   /** The score, negated if lower is better, so that a higher value is always better. */
-  readonly merit: number;
+  readonly signedScore: number;
   readonly scaled: Figure | null;
   readonly result: LeaderboardResult;
 }
@@ -23,9 +23,9 @@ export interface MetricComparison {
   readonly metric: string;
   readonly scale: MetricScale;
   /** The complete results that have the metric, by model. Baselines are included. */
-  readonly entrants: ReadonlyMap<string, ModelScore>;
+  readonly modelScores: ReadonlyMap<string, ModelScore>;
   /** The models that are ranked. */
-  readonly contenders: readonly string[];
+  readonly rankedModels: readonly string[];
   /** The first model's signed score minus the second's, with what a significance test needs. */
   readonly gap: (first: string, second: string) => Gap;
   /** Whether every pair of models was compared instance by instance. */
@@ -57,14 +57,14 @@ export const compareModels = (group: ColumnGroup, metric: string): Effect.Effect
     const resultWithMetric =
       group.results.find(({ manifest }) => Object.hasOwn(manifest.scores, metric)) ?? group.results[0];
     const scale = scaleOf(resultWithMetric.manifest, metric);
-    const entrants = new Map<string, ModelScore>();
+    const modelScores = new Map<string, ModelScore>();
     for (const result of group.results) {
       const { scores, status, model } = result.manifest;
       const score = scores[metric];
       if (status === "complete" && typeof score?.mean === "number" && score.missing === 0)
-        entrants.set(model.name, { merit: scale.sign * score.mean, scaled: scaled(score, scale), result });
+        modelScores.set(model.name, { signedScore: scale.sign * score.mean, scaled: scaled(score, scale), result });
     }
-    const ranked = [...entrants].filter(([, { result }]) => scale.sign !== 0 && isRanked(result));
+    const ranked = [...modelScores].filter(([, { result }]) => scale.sign !== 0 && isRanked(result));
 
     const observed = new Map<string, readonly Observation[]>();
     for (const [model, { result }] of ranked.length > 1 ? ranked : [])
@@ -82,7 +82,7 @@ export const compareModels = (group: ColumnGroup, metric: string): Effect.Effect
             )
           : unpairedGap(
               [a, b].map(({ result }) => result.manifest.scores[metric]),
-              a.merit - b.merit,
+              a.signedScore - b.signedScore,
             );
         isPaired &&= canPair;
         getOrMake(gaps, first, () => new Map()).set(second, gap);
@@ -90,13 +90,13 @@ export const compareModels = (group: ColumnGroup, metric: string): Effect.Effect
       }
     }
     const gap = (first: string, second: string): Gap => gaps.get(first)?.get(second) ?? { mean: 0, ...UNTESTABLE };
-    return { group, metric, scale, entrants, contenders: ranked.map(([model]) => model), gap, isPaired };
+    return { group, metric, scale, modelScores, rankedModels: ranked.map(([model]) => model), gap, isPaired };
   });
 
 /** Ranks the models. The map is empty if fewer than two can be ranked. */
-export const ranksIn = ({ contenders, entrants, gap }: MetricComparison): Map<string, Rank> =>
+export const ranksIn = ({ rankedModels, modelScores, gap }: MetricComparison): Map<string, Rank> =>
   ranksOf(
-    contenders.length > 1 ? contenders : [],
-    (model) => entrants.get(model)?.merit ?? 0,
+    rankedModels.length > 1 ? rankedModels : [],
+    (model) => modelScores.get(model)?.signedScore ?? 0,
     (better, worse) => pValueOf(gap(better, worse)),
   );

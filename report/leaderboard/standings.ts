@@ -8,7 +8,7 @@ import type { Figure, Interval, Standing } from "./board.ts";
 import type { MetricComparison } from "./comparison.ts";
 
 /** The columns of one benchmark, such as one for each of CLEAR's conditions. As in HELM, their mean counts once. */
-export type Unit = readonly Pick<MetricComparison, "scale" | "entrants" | "contenders" | "gap">[];
+export type Unit = readonly Pick<MetricComparison, "scale" | "modelScores" | "rankedModels" | "gap">[];
 
 /** The fewest benchmarks from which we estimate how much scores vary between benchmarks. */
 export const MIN_BENCHMARKS_FOR_VARIANCE = 5;
@@ -16,7 +16,7 @@ export const MIN_BENCHMARKS_FOR_VARIANCE = 5;
 export const isScaled = (benchmark: Unit): boolean => benchmark.every(({ scale }) => scale.range !== null);
 
 export const hasAllColumns = (model: string, benchmark: Unit): boolean =>
-  benchmark.every(({ entrants }) => entrants.has(model));
+  benchmark.every(({ modelScores }) => modelScores.has(model));
 
 /**
  * The mean of independent statistics. Each half of its interval combines their halves as a root sum of squares (Zou's
@@ -40,7 +40,7 @@ const intervalOverBenchmarks = (values: readonly number[]): Interval | null => {
 };
 
 const benchmarkScore = (model: string, benchmark: Unit): Figure =>
-  meanStatistic(benchmark.flatMap(({ entrants }) => entrants.get(model)?.scaled ?? []));
+  meanStatistic(benchmark.flatMap(({ modelScores }) => modelScores.get(model)?.scaled ?? []));
 
 const macroAverage = (model: string, benchmarks: readonly Unit[]): Figure | null => {
   if (benchmarks.length === 0 || !benchmarks.every((benchmark) => hasAllColumns(model, benchmark))) return null;
@@ -71,8 +71,8 @@ const meanWinRates = (models: readonly string[], benchmarks: readonly Unit[]): (
   const rates = benchmarks.map((benchmark) =>
     winRates(
       models.map((model) => {
-        if (!benchmark.every(({ contenders }) => contenders.includes(model))) return null;
-        const signedScores = benchmark.map(({ entrants }) => entrants.get(model)?.merit ?? 0);
+        if (!benchmark.every(({ rankedModels }) => rankedModels.includes(model))) return null;
+        const signedScores = benchmark.map(({ modelScores }) => modelScores.get(model)?.signedScore ?? 0);
         return isScaled(benchmark) ? benchmarkScore(model, benchmark).value : meanOf(signedScores);
       }),
     ),
@@ -89,7 +89,7 @@ type Ranking = Pick<Standing, "model" | "macro_average" | "mean_win_rate" | "ran
 export const placingsOf = (models: readonly string[], benchmarks: readonly Unit[]): Ranking[] => {
   const averaged = benchmarks.filter(isScaled);
   const averages = new Map(models.map((model) => [model, macroAverage(model, averaged)]));
-  const ranked = models.filter((model) => averages.get(model) && averaged[0]?.[0]?.contenders.includes(model));
+  const ranked = models.filter((model) => averages.get(model) && averaged[0]?.[0]?.rankedModels.includes(model));
   const ranks = ranksOf(
     ranked.length > 1 ? ranked : [],
     (model) => averages.get(model)?.value ?? 0,

@@ -43,13 +43,13 @@ const freshResultCount = ({ group }: PlannedColumn): number =>
  * largest sample, so that a small trial run never replaces a full run.
  */
 const chooseVersion = (versions: Arr.NonEmptyReadonlyArray<PlannedColumn>): PlannedColumn => {
-  const most = Math.max(...versions.map(({ contenders }) => contenders.length));
+  const most = Math.max(...versions.map(({ rankedModels }) => rankedModels.length));
   return Arr.min(
     versions,
     Order.combineAll<PlannedColumn>([
-      descending(({ contenders }) => Number(2 * contenders.length > most)),
+      descending(({ rankedModels }) => Number(2 * rankedModels.length > most)),
       descending(({ group }) => group.column.instances),
-      descending(({ contenders }) => contenders.length),
+      descending(({ rankedModels }) => rankedModels.length),
       descending(freshResultCount),
     ]),
   );
@@ -68,8 +68,8 @@ const rescalingNotes = (plannedColumns: readonly PlannedColumn[]): string[] =>
 const aggregateNotes = (benchmarks: readonly Arr.NonEmptyArray<PlannedColumn>[], hasRanks: boolean): string[] => {
   const plannedColumns = benchmarks.flat();
   const averaged = benchmarks.filter(isScaled);
-  const stale = plannedColumns.flatMap(({ entrants }) =>
-    [...entrants.values()].filter(({ result }) => marksOf(result).includes("stale")),
+  const stale = plannedColumns.flatMap(({ modelScores }) =>
+    [...modelScores.values()].filter(({ result }) => marksOf(result).includes("stale")),
   );
   const merged = benchmarks
     .filter((benchmark) => benchmark.length > 1)
@@ -108,17 +108,17 @@ export const tableOf = (
   const cited = plannedColumns.flatMap(({ group }) => group.results.map(({ manifest }) => manifest.model));
   const models = [...new Set(cited.map(({ name }) => name))].sort();
   const baselines = new Set(cited.filter(isBaseline).map(({ name }) => name));
-  const allRanked = new Set(plannedColumns.flatMap(({ contenders }) => contenders));
+  const allRanked = new Set(plannedColumns.flatMap(({ rankedModels }) => rankedModels));
 
   const ordered = ranked ? plannedColumns.filter(({ scale }) => scale.sign !== 0) : [];
   const chosen = groupedBy(ordered, ({ group }) => group.variant).map(chooseVersion);
   const used = chosen.filter(
-    ({ contenders, entrants }) => entrants.size > 0 && contenders.length >= Math.min(2, allRanked.size),
+    ({ rankedModels, modelScores }) => modelScores.size > 0 && rankedModels.length >= Math.min(2, allRanked.size),
   );
   const benchmarks = groupedBy(used, ({ group }) => group.column.benchmark);
 
   const standings = placingsOf(models, benchmarks).map((ranking): Standing => {
-    const own = used.map(({ entrants }) => entrants.get(ranking.model)?.result.id);
+    const own = used.map(({ modelScores }) => modelScores.get(ranking.model)?.result.id);
     const costs = [...new Set(own)].map((manifest) => cells.get(manifest ?? "")?.cost.model ?? null);
     return {
       ...ranking,

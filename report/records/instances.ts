@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect";
 import * as Stream from "effect/Stream";
 import { allSound, type Blobs } from "../../cache/blobs.ts";
 import * as Records from "../../cache/records.ts";
-import { modelAndJudgesOf, nodesOf } from "../../manifests/cited.ts";
+import { citedJudges, modelUnderTest, nodesOf, sampleNodeOf } from "../../manifests/cited.ts";
 import type { CitedNode, Manifest } from "../../manifests/manifest.ts";
 import type { Message } from "../../models/protocol.ts";
 import type { Reply } from "../../models/reply.ts";
@@ -48,12 +48,11 @@ const numbered = (prefix: string, nodes: readonly (CitedNode | undefined)[]): [s
   nodes.flatMap((node, index) => (node ? [[prefix + index, node.output]] : []));
 
 const textOutputs = (manifest: Manifest): [string, CitedNode["output"]][] => {
-  const [answering, ...judging] = modelAndJudgesOf(manifest);
   return [
-    ...numbered("text", [nodesOf(manifest, "instances").at(-1), nodesOf(manifest, "prompts")[0], answering?.node]),
+    ...numbered("text", [sampleNodeOf(manifest), nodesOf(manifest, "prompts")[0], modelUnderTest(manifest)?.node]),
     ...numbered(
       "judge",
-      judging.map(({ node }) => node),
+      citedJudges(manifest).map(({ node }) => node),
     ),
   ];
 };

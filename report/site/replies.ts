@@ -4,7 +4,7 @@ import { strip } from "../../base/python-text.ts";
 import { meanOf } from "../../base/statistics/moments.ts";
 import { allSound, type Blobs } from "../../cache/blobs.ts";
 import type { AuditError } from "../../manifests/audit/outputs.ts";
-import { modelAndJudgesOf } from "../../manifests/cited.ts";
+import { citedJudges, modelUnderTest } from "../../manifests/cited.ts";
 import type { Manifest } from "../../manifests/manifest.ts";
 import { familyOf } from "../../stages/metric/families.ts";
 import { answersOf, type Instance, type Replies, type Trial, type Verdict } from "../../stages/records.ts";
@@ -47,7 +47,7 @@ const unparsedTest = (
   instances: IndexedOutput<Instance>,
 ): ((replies: Replies, position: number) => boolean) => {
   const grader = answers && familyOf(answers.metric);
-  if (!(answers?.unparsed && grader && "grade" in grader)) return () => false;
+  if (!(answers?.unparsed && grader?.kind === "graded")) return () => false;
   const settings = { labels: confusion?.labels ?? null, tolerance: { absolute: 0, relative: 0 } };
   return ({ trials }, position) => {
     const [instance] = instances.slice(position, position + 1);
@@ -68,9 +68,10 @@ export const replyTextOf = (
 ): Effect.Effect<ReplyText | undefined, AuditError, Blobs> =>
   Effect.gen(function* () {
     const { sample, jury, answers } = manifest;
-    const [answering, ...judging] = modelAndJudgesOf(manifest);
-    if (answering === undefined) return undefined;
-    const nodes = [source.instances, source.prompts, answering.node, ...judging.map(({ node }) => node)];
+    const tested = modelUnderTest(manifest);
+    const judgeParticipants = citedJudges(manifest);
+    if (tested === undefined) return undefined;
+    const nodes = [source.instances, source.prompts, tested.node, ...judgeParticipants.map(({ node }) => node)];
     if (!(yield* allSound(nodes.map(({ output }) => output)))) return undefined;
 
     const flags = Array<number>(sample.instances).fill(0);
@@ -81,7 +82,7 @@ export const replyTextOf = (
       manifest,
       answers?.unparsed ? yield* openOutput(manifest, source.instances, "instances") : NOT_READ,
     );
-    const replies = yield* openOutput(manifest, answering.node, "replies", (record, position) => {
+    const replies = yield* openOutput(manifest, tested.node, "replies", (record, position) => {
       if (record.trials.some(({ reply }) => reply && reply.outcome !== "answered")) setFlag(position, "cut_short");
       if (isUnparsed(record, position)) setFlag(position, "unparsed");
     });
@@ -98,7 +99,7 @@ export const replyTextOf = (
         setFlag(position, "judges_disagree");
       earlierScores.set(key, [...others, score]);
     };
-    const judges = yield* Effect.forEach(judging, ({ node }) =>
+    const judges = yield* Effect.forEach(judgeParticipants, ({ node }) =>
       openOutput(manifest, node, "verdicts", ({ trials }, position) => {
         for (const [trial, verdict] of trials.entries()) flagVerdict(verdict, position, trial);
       }),
@@ -111,7 +112,7 @@ export const replyTextOf = (
         trials.map((trial, number) => ({
           completions: completionsOf(trial),
           scored: trial.answers ?? [],
-          verdicts: judging.flatMap(({ model }, judge) => {
+          verdicts: judgeParticipants.flatMap(({ model }, judge) => {
             const verdict = verdicts[judge]?.[index]?.trials[number];
             return verdict ? [verdictOf(model.name, verdict)] : [];
           }),

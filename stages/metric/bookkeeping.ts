@@ -1,5 +1,7 @@
 // Token counts, finish reasons, the run's sizes, and what a model declares of its training.
+
 import { strip } from "../../base/python-text.ts";
+import { transportOf } from "../../models/transport.ts";
 import { type Call, type CallMetric, defineMetric, UNBOUNDED } from "./metric.ts";
 import { readChoice } from "./read-choice.ts";
 
@@ -28,7 +30,7 @@ const tokens: CallMetric = defineMetric({
     ...(output !== null && { num_completion_tokens: output, num_output_tokens: output }),
   }),
   obstacle: ({ name, api }) =>
-    api === "built-in" ? { reason: `${name} has no tokenizer.`, certain: true } : undefined,
+    !transportOf({ api }).isLanguageModel ? { reason: `${name} has no tokenizer.`, certain: true } : undefined,
   whyMissing: "The server didn't report its usage.",
   caveat:
     "Token counts are the server's, with its chat template and any reasoning. HELM counts the bare text, so its counts may be lower.",

@@ -54,7 +54,7 @@ test("a host takes over the claims of one that was killed, and repeats only thos
   const project = await study();
   let count = 0;
   project.server.behaviour = () => (++count > 3 ? new Promise(() => {}) : "yes");
-  const doomed = project.titer(["run", "-n", "1"], on("a"));
+  const doomed = project.spawnTiter(["run", "-n", "1"], on("a"));
   await vi.waitUntil(() => count === 4, 60_000);
   expect(await job(project, "b", (found) => gc(found, false))).toMatchObject({ busy: true });
   doomed.child.kill("SIGKILL");

@@ -77,7 +77,7 @@ const suffer = async (s: Study, { kind, at }, flags) => {
     await s.run(flags);
   }
   if (kind === "kill") {
-    const running = s.titer(["run", "-n", `${IN_FLIGHT}`]);
+    const running = s.spawnTiter(["run", "-n", `${IN_FLIGHT}`]);
     s.server.behaviour = (call) => {
       if (s.server.calls.length === doomed) running.child.kill("SIGKILL");
       return fickle(call);

@@ -45,7 +45,7 @@ describe.each(["openai-chat", "anthropic-messages"] as const)("batches of %s", (
       const project = await batched();
       const { provider } = project;
       provider.ended = false;
-      const running = project.titer(["run"]);
+      const running = project.spawnTiter(["run"]);
       if (when === "while it waits")
         await vi.waitUntil(() => provider.seen.some(({ url }) => url.endsWith("batch-0")), 60_000);
       else

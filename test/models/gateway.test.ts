@@ -40,7 +40,7 @@ test("two identical runs at once give one manifest and one log line, and no call
 
 test("after kill -9, only the calls that were in flight are repeated", async () => {
   const s = await study({ rows: 100 });
-  const running = s.titer(["run", "-n", "4"]);
+  const running = s.spawnTiter(["run", "-n", "4"]);
   s.server.behaviour = () => {
     if (s.server.calls.length === 40) running.child.kill("SIGKILL");
     return "yes";

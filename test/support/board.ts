@@ -19,11 +19,11 @@ export const boardOf = (
 /** A benchmark of one column, from each model's values on the same instances. */
 export const unitOf = (values: Record<string, number[]>, range: [number, number] = [0, 1]): Unit => {
   const scale = { range, sign: 1 };
-  const entrants = Object.entries(values).map(([model, own]) => {
+  const modelScores = Object.entries(values).map(([model, own]) => {
     const score = scoreOf(own, 0, range);
-    return [model, { merit: score.mean, scaled: scaled(score, scale), result: undefined }] as const;
+    return [model, { signedScore: score.mean, scaled: scaled(score, scale), result: undefined }] as const;
   });
   const gap = (first: string, second: string) =>
     pairedGap(values[first].map((value, at) => value - values[second][at]));
-  return [{ scale, entrants: new Map(entrants), contenders: Object.keys(values), gap }];
+  return [{ scale, modelScores: new Map(modelScores), rankedModels: Object.keys(values), gap }];
 };

@@ -14,7 +14,7 @@ import {
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { expect, onTestFinished } from "vitest";
+import { onTestFinished } from "vitest";
 import { runInProcess } from "./in-process.ts";
 
 export const REPOSITORY = fileURLToPath(new URL("../..", import.meta.url));
@@ -31,8 +31,6 @@ const inheritedEnv = () => {
  */
 const needsProcess = (root: string, args: string[], env?: Record<string, string>) =>
   args[0] === "init" || args.includes("--executor") || env !== undefined || existsSync(join(root, "node_modules"));
-
-const usesChild = () => /\brunning\.child\b/.test(readFileSync(expect.getState().testPath, "utf8"));
 
 export const start = (program: string, args: string[], cwd: string, env: Record<string, string> = {}) => {
   const child = spawn(program, args, { cwd, env: { ...inheritedEnv(), ...env }, stdio: ["ignore", "pipe", "pipe"] });
@@ -63,7 +61,7 @@ export const folder = (files: Record<string, string | Buffer> = {}) => {
   const spawnTiter = (args: string[], env?: Record<string, string>) =>
     start(process.execPath, [join(REPOSITORY, "dist/cli.js"), ...args], root, env);
   const titer = (args: string[], env?: Record<string, string>) =>
-    process.env.TITER_TEST_IN_PROCESS && !needsProcess(root, args, env) && !usesChild()
+    process.env.TITER_TEST_IN_PROCESS && !needsProcess(root, args, env)
       ? runInProcess(args, root, inheritedEnv())
       : spawnTiter(args, env);
   return {

@@ -27,7 +27,9 @@ const FROM_LOGPROBS = /^(logprob|max_prob|perplexity|bits_per_byte|logprob_per_b
 const isComputable = (metric: string, { hasReferences, hasInput }: ImportedRows): boolean => {
   const family = familyOf(metric);
   if (!family?.metrics.includes(metric) || !hasReferences || NEEDS_ENCODER.test(metric)) return false;
-  return "open" in family ? hasInput && !family.fields?.length && !family.needsSource : "score" in family;
+  return family.kind === "instance"
+    ? hasInput && !family.fields?.length && !family.needsSource
+    : family.kind === "reference";
 };
 
 /** A judge's name gets a prefix, because its label could be the same as the model's name. */

@@ -5,7 +5,7 @@ import { icc3k } from "../../../base/statistics/icc.ts";
 import { meanOf } from "../../../base/statistics/moments.ts";
 import { allSound, type Blobs } from "../../../cache/blobs.ts";
 import { type AuditError, visitOutput } from "../../../manifests/audit/outputs.ts";
-import { respondentsOf } from "../../../manifests/cited.ts";
+import { citedJudges } from "../../../manifests/cited.ts";
 import type { CitedModel, Manifest } from "../../../manifests/manifest.ts";
 import type { JuryHealth } from "../board.ts";
 
@@ -20,7 +20,7 @@ const isSameModel = (first: CitedModel, second: CitedModel): boolean =>
 const scoresBy = (manifest: Manifest, judge: CitedModel): Effect.Effect<Map<string, number>, AuditError, Blobs> =>
   Effect.gen(function* () {
     const scores = new Map<string, number>();
-    const node = respondentsOf(manifest).find(({ model }) => model === judge)?.node;
+    const node = citedJudges(manifest).find(({ model }) => model.name === judge.name)?.node;
     if (node === undefined || !(yield* allSound([node.output]))) return scores;
     yield* visitOutput(manifest, node, "verdicts", ({ id, trials }) => {
       const given = trials.flatMap((verdict) => (verdict.state === "valid" ? verdict.scores : []));
