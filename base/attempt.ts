@@ -1,6 +1,6 @@
 // The one bridge from code that throws or rejects into Effect's error channel.
 import * as Effect from "effect/Effect";
-import { InputError } from "./input-error.ts";
+import { InputError } from "./errors.ts";
 
 /** Runs `action`, waits for it if it returns a promise, and fails with `toError(cause)` if it throws or rejects. */
 export const attempt = <A, E>(action: () => A, toError: (cause: unknown) => E): Effect.Effect<Awaited<A>, E> =>

@@ -2,7 +2,7 @@
 import { isAscii, isUtf8 } from "node:buffer";
 import { StringDecoder } from "node:string_decoder";
 import * as Either from "effect/Either";
-import { type InputError, inputError } from "./input-error.ts";
+import { type InputError, inputError } from "./errors.ts";
 
 export type Encoding = "UTF-8" | "UTF-16LE" | "UTF-16BE" | "Windows-1252";
 

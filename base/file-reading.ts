@@ -1,4 +1,6 @@
 // Reads a file of any size in bounded memory, and tells from a file's metadata when it need not be read again.
+
+import type { BigIntStats } from "node:fs";
 import { closeSync, openSync, readSync } from "node:fs";
 import type { Readable } from "node:stream";
 
@@ -48,7 +50,7 @@ export const readRange = (path: string, start: number, length: number): Buffer =
 };
 
 /** Opens a stream only when it is first read. A stream that fails before it has a listener would end the process. */
-export async function* onceRead(open: () => Readable | Promise<Readable>): AsyncGenerator<Buffer> {
+export async function* openOnFirstRead(open: () => Readable | Promise<Readable>): AsyncGenerator<Buffer> {
   yield* await open();
 }
 
@@ -61,3 +63,14 @@ export function* blocksInRange(path: string, start = 0, end = Number.POSITIVE_IN
     yield block;
   }
 }
+
+/** Some file systems record times in steps of two seconds, so an edit within that time may not change them. */
+const SETTLING_MILLIS = 2000;
+
+/** Whether the last change is old enough that any further edit will change the file's signature. */
+export const hasSettled = ({ mtimeMs, ctimeMs }: BigIntStats, now: number): boolean =>
+  now - Math.max(Number(mtimeMs), Number(ctimeMs)) > SETTLING_MILLIS;
+
+/** If a file had settled and its signature is still the same, its content is taken to be unchanged. */
+export const signatureOf = ({ size, mtimeNs, ctimeNs, ino }: BigIntStats): string =>
+  [size, mtimeNs, ctimeNs, ino].join(" ");

@@ -22,7 +22,3 @@ export const isJson = (value: unknown): value is Json => {
   if (Array.isArray(value)) return value.every(isJson);
   return isObject(value) && Object.getPrototypeOf(value) === Object.prototype && Object.values(value).every(isJson);
 };
-
-/** The entries sorted by key, in an order that does not depend on the locale. */
-export const sortedEntries = <A>(record: Readonly<Record<string, A>>): [string, A][] =>
-  Object.entries(record).sort(([a], [b]) => (a < b ? -1 : 1));

@@ -44,4 +44,4 @@ export interface Annotator {
 }
 
 /** A plug-in's benchmark before Titer has checked its keys. Authors get the stricter type in benchmark-type.ts. */
-export type Benchmark = Readonly<Record<string, unknown>>;
+export type UncheckedBenchmark = Readonly<Record<string, unknown>>;

@@ -83,5 +83,5 @@ const problemsIn = (issue: ParseResult.ParseIssue, path: KeyPath, parent?: Schem
 };
 
 /** Describes the first problem. Effect lists unknown keys before missing ones, so a misspelt key gets a suggestion. */
-export const complaintAbout = ({ issue }: ParseResult.ParseError): SchemaProblem =>
+export const describeParseError = ({ issue }: ParseResult.ParseError): SchemaProblem =>
   problemsIn(issue, [])[0] ?? { path: [], problem: "the file is not valid.", fix: "Correct it." };

@@ -3,8 +3,8 @@ import { readFileSync, statSync } from "node:fs";
 import * as Effect from "effect/Effect";
 import { attempt } from "./attempt.ts";
 import { decoderFor, encodingOf } from "./encoding.ts";
+import { type InputError, inFile, inputError } from "./errors.ts";
 import { linesOf } from "./file-reading.ts";
-import { type InputError, inFile, inputError } from "./input-error.ts";
 import { type UserFile, unreadable } from "./user-file.ts";
 
 export interface TextFile extends UserFile {

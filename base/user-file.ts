@@ -2,7 +2,7 @@
 
 import { statSync } from "node:fs";
 import { isAbsolute, join, relative, sep } from "node:path";
-import { type InputError, inputError, messageOf } from "./input-error.ts";
+import { type InputError, inputError, messageOf } from "./errors.ts";
 
 export const isFile = (path: string): boolean => {
   try {
@@ -36,7 +36,7 @@ export const within = (folder: UserFile, name: string): UserFile => ({
 });
 
 /** Whether a path is one that macOS or Windows adds to a folder when someone opens or zips it. */
-export const isLitter = (path: string): boolean => /(^|\/)(__MACOSX(\/|$)|\.DS_Store$|Thumbs\.db$)/.test(path);
+export const isSystemFile = (path: string): boolean => /(^|\/)(__MACOSX(\/|$)|\.DS_Store$|Thumbs\.db$)/.test(path);
 
 export const unwritable = ({ shown }: UserFile, cause: unknown): InputError =>
   inputError(

@@ -1,9 +1,9 @@
 // Reads and writes Titer's own JSON files, each of which records the number of its format.
 import * as Either from "effect/Either";
 import * as Schema from "effect/Schema";
-import { type InputError, inputError } from "./input-error.ts";
+import { type InputError, inputError } from "./errors.ts";
 import { isObject, parseJson } from "./json.ts";
-import { complaintAbout } from "./schema-issue.ts";
+import { describeParseError } from "./schema-issue.ts";
 
 export const newerFormat = (file: string, format: number): InputError =>
   inputError({ file }, `it has format ${format}, from a newer release of Titer.`, "Upgrade Titer to use it.");
@@ -31,7 +31,7 @@ export const decodeVersioned = <A, I, E>(
   if (!isObject(content)) return Either.left(damaged("it is not a JSON object."));
   if (Number(content.format) > format) return Either.left(newerFormat(file, Number(content.format)));
   return Either.mapLeft(Schema.decodeUnknownEither(schema, { onExcessProperty: "error" })(content), (error) =>
-    damaged(complaintAbout(error).problem),
+    damaged(describeParseError(error).problem),
   );
 };
 

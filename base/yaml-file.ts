@@ -3,8 +3,8 @@ import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
 import { type Document, isAlias, isMap, isNode, isScalar, isSeq, parseDocument } from "yaml";
 import { attempt } from "./attempt.ts";
-import { type InputError, inputError, messageOf, type Place, placeAt } from "./input-error.ts";
-import { complaintAbout, type KeyPath } from "./schema-issue.ts";
+import { type InputError, inputError, messageOf, type Place, placeAt } from "./errors.ts";
+import { describeParseError, type KeyPath } from "./schema-issue.ts";
 import type { TextFile } from "./text-file.ts";
 
 export interface YamlFile<A> {
@@ -52,7 +52,7 @@ export const decodeYaml = <A, I>(file: TextFile, schema: Schema.Schema<A, I>): E
     );
     const placeOf = (...path: KeyPath): Place => at(offsetOf(document, path));
     const value = yield* Schema.decodeUnknown(schema, { onExcessProperty: "error" })(raw).pipe(
-      Effect.mapError(complaintAbout),
+      Effect.mapError(describeParseError),
       Effect.mapError(({ path, problem, fix }) => inputError(placeOf(...path), problem, fix)),
     );
     return { value, placeOf };

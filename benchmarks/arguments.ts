@@ -2,8 +2,9 @@
 // for, and how their values are filled into the definition.
 import * as Either from "effect/Either";
 import * as Rec from "effect/Record";
-import { type InputError, inputError, type Place } from "../base/input-error.ts";
-import { isObject, sortedEntries } from "../base/json.ts";
+import { sortedEntries } from "../base/collections.ts";
+import { type InputError, inputError, type Place } from "../base/errors.ts";
+import { isObject } from "../base/json.ts";
 import { quoted, suggestion } from "../base/wording.ts";
 import type { YamlFile } from "../base/yaml-file.ts";
 import type { BenchmarkFile } from "./schema/benchmark-file.ts";

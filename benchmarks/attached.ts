@@ -1,13 +1,13 @@
 // Attached metrics: those whose scores were made outside Titer, such as ratings by people, and are read from a file.
 import * as Effect from "effect/Effect";
-import { type InputError, inputError, type Place } from "../base/input-error.ts";
+import { type InputError, inputError, type Place } from "../base/errors.ts";
 import type { KeyPath } from "../base/schema-issue.ts";
 import { quoted } from "../base/wording.ts";
 import type { YamlFile } from "../base/yaml-file.ts";
-import { F1_METRICS, familyOf } from "../stages/metric/families.ts";
 import { juryMetrics } from "../stages/metric/jury.ts";
-import { PLUGIN_PREFIX } from "../stages/metric/plugged.ts";
-import { metricsOf } from "../stages/metric/reference.ts";
+import { metricsOf } from "../stages/metric/kinds/reference.ts";
+import { PLUGIN_PREFIX } from "../stages/metric/plugin.ts";
+import { builtInMetricOf, F1_METRICS } from "../stages/metric/registry.ts";
 import type { Attached, Benchmark } from "../stages/run-spec.ts";
 import type { BenchmarkFile } from "./schema/benchmark-file.ts";
 
@@ -53,14 +53,16 @@ export const readAttached = ({ value, placeOf }: YamlFile<BenchmarkFile>): Effec
  * The metrics among `names` that Titer computes. It is an error for an attached metric to have the name of a computed
  * one, even one that is only reported beside a metric that was asked for.
  */
-export const computedAmong = (
+export const computedMetrics = (
   { attached, jury, sampling }: Benchmark,
   names: readonly string[],
   place: Place,
 ): Effect.Effect<string[], InputError> => {
   const computed = [...new Set(names)].filter((name) => !attached.some(({ metric }) => metric === name));
   const reported = [
-    ...computed.flatMap((name) => familyOf(name) ?? []).flatMap((family) => metricsOf(family, sampling.completions)),
+    ...computed
+      .flatMap((name) => builtInMetricOf(name) ?? [])
+      .flatMap((family) => metricsOf(family, sampling.completions)),
     ...(jury ? juryMetrics(jury.metric, jury.dimensions) : []),
   ];
   const clash = attached.find(({ metric }) => reported.includes(F1_METRICS.includes(metric) ? "accuracy" : metric));

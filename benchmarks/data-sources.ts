@@ -3,18 +3,17 @@
 import { posix } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
-import { type InputError, inputError, type Place } from "../base/input-error.ts";
+import { type InputError, inputError, type Place } from "../base/errors.ts";
 import type { KeyPath } from "../base/schema-issue.ts";
 import { listed, quoted, suggestion } from "../base/wording.ts";
-import { nameOf } from "../stages/download/names.ts";
 import type { Remote } from "../stages/download/source.ts";
+import { nameOf } from "../stages/download/source.ts";
 import type { Benchmark, DataSource, SourceUse } from "../stages/run-spec.ts";
 import type { FewShot } from "../stages/task.ts";
 import { DEFAULT_SPLIT } from "./arguments.ts";
 import { attachedFiles } from "./attached.ts";
 import type { BuildContext, FoundData } from "./resolver.ts";
-import type { BenchmarkFile } from "./schema/benchmark-file.ts";
-import type { SourceEntry } from "./schema/source-entry.ts";
+import type { BenchmarkFile, SourceEntry } from "./schema/benchmark-file.ts";
 
 /** A source as the definition gives it, with the key at which to report an error. */
 interface WrittenSource {

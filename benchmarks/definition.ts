@@ -6,17 +6,18 @@ import * as Rec from "effect/Record";
 import * as Schema from "effect/Schema";
 import { stringify } from "yaml";
 import { attempt } from "../base/attempt.ts";
-import { type InputError, inputError, messageOf, type Place } from "../base/input-error.ts";
+import { type InputError, inputError, messageOf, type Place } from "../base/errors.ts";
 import type { JsonObject } from "../base/json.ts";
-import { complaintAbout, type KeyPath } from "../base/schema-issue.ts";
+import { describeParseError, type KeyPath } from "../base/schema-issue.ts";
 import type { TextFile } from "../base/text-file.ts";
+import { readTextFile } from "../base/text-file.ts";
 import type { UserFile } from "../base/user-file.ts";
 import { decodeYaml, type YamlFile } from "../base/yaml-file.ts";
 import type { Cited } from "../stages/run-spec.ts";
 import type { Arguments } from "./arguments.ts";
 import type { CatalogEntry } from "./catalog/entry.ts";
+import type { AttachedEntry } from "./schema/benchmark-file.ts";
 import { BenchmarkFile } from "./schema/benchmark-file.ts";
-import type { AttachedEntry } from "./schema/metric-entry.ts";
 
 export type Origin =
   { readonly kind: "file" } | { readonly kind: "plugin" } | { readonly kind: "catalog"; readonly entry: CatalogEntry };
@@ -49,7 +50,7 @@ const decodeValue = (
   placeOf: Definition["placeOf"],
 ): Effect.Effect<YamlFile<BenchmarkFile>, InputError> =>
   Schema.decodeUnknown(BenchmarkFile, { onExcessProperty: "error" })(data).pipe(
-    Effect.mapError(complaintAbout),
+    Effect.mapError(describeParseError),
     Effect.mapBoth({
       onSuccess: (value) => ({ value, placeOf }),
       onFailure: ({ path, problem, fix }) => inputError(placeOf(...path), problem, fix),
@@ -114,3 +115,19 @@ export const catalogDefinition = (
       file: citedText(location, `${entry.name}.yaml`, stringify(data, { aliasDuplicateObjects: false, lineWidth: 0 })),
     };
   });
+
+/**
+ * Where a definition is, before it is read. A benchmark can then be found by name even if its definition has an error.
+ * A `TextFile` is a file whose text is already in memory.
+ */
+export type BenchmarkLocation = UserFile | TextFile | PluginLocation | CatalogLocation;
+
+export const readDefinition = (location: BenchmarkLocation): Effect.Effect<Definition, InputError> => {
+  if ("entry" in location) return catalogDefinition(location);
+  if ("exported" in location) return pluginDefinition(location);
+  return "text" in location ? fileDefinition(location) : Effect.flatMap(readTextFile(location), fileDefinition);
+};
+
+/** The keys of a definition, or `undefined` if it can't be read. The files that it names need not exist. */
+export const peekDefinition = (location: BenchmarkLocation): Effect.Effect<BenchmarkFile | undefined> =>
+  Effect.match(readDefinition(location), { onSuccess: ({ value }) => value, onFailure: () => undefined });

@@ -4,13 +4,13 @@ import { resolve } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Option from "effect/Option";
 import * as Rec from "effect/Record";
-import { type InputError, inputError, type Place } from "../base/input-error.ts";
+import { type InputError, inputError, type Place } from "../base/errors.ts";
 import { quoted, suggestion } from "../base/wording.ts";
 import type { Benchmark } from "../stages/run-spec.ts";
 import { type Arguments, argumentSets, COMMON_ARGUMENTS } from "./arguments.ts";
 import { type CatalogEntry, dataPathHelp } from "./catalog/entry.ts";
 import { type CatalogLocation, catalogDefinition, type Definition } from "./definition.ts";
-import type { AttachedEntry } from "./schema/metric-entry.ts";
+import type { AttachedEntry } from "./schema/benchmark-file.ts";
 
 /** What a run entry asks of a catalog benchmark. */
 interface CatalogRequest {

@@ -1,8 +1,8 @@
 // Catches mistakes in a judge's template that would waste every call, such as a misspelt slot.
 import * as Effect from "effect/Effect";
-import { type InputError, inputError, placeAt, showPlace } from "../base/input-error.ts";
-import { type Notes, warn } from "../base/notes.ts";
+import { type InputError, inputError, placeAt, showPlace } from "../base/errors.ts";
 import type { TextFile } from "../base/text-file.ts";
+import { type Warnings, warn } from "../base/warnings.ts";
 import { nearest } from "../base/wording.ts";
 import { JUDGE_SLOTS } from "../stages/annotate/rubric.ts";
 
@@ -16,7 +16,7 @@ const STATED_SCALE =
 export const checkJudgeSlots = (
   { text, shown }: TextFile,
   extraSlots: readonly string[],
-): Effect.Effect<void, InputError, Notes> =>
+): Effect.Effect<void, InputError, Warnings> =>
   Effect.gen(function* () {
     const slots: string[] = [...JUDGE_SLOTS, ...extraSlots];
     for (const { 0: braced, 1: name = "", index } of text.matchAll(/\{( *[A-Za-z][\w ]*)\}/g)) {
@@ -39,7 +39,7 @@ export const checkJudgeSlots = (
 export const warnOfOtherScale = (
   { text, shown }: TextFile,
   [lowest, highest]: readonly number[],
-): Effect.Effect<void, never, Notes> =>
+): Effect.Effect<void, never, Warnings> =>
   Effect.gen(function* () {
     const stated = STATED_SCALE.exec(text);
     const [from, to] = [stated?.[1] ?? stated?.[3], stated?.[2] ?? stated?.[4]].map(Number);

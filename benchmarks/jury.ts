@@ -3,22 +3,22 @@
 import { isDeepStrictEqual } from "node:util";
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
-import { type InputError, inFile, inputError, type Place, showPlace } from "../base/input-error.ts";
-import { type Notes, warn } from "../base/notes.ts";
-import { strip } from "../base/python-text.ts";
+import { type InputError, inFile, inputError, type Place, showPlace } from "../base/errors.ts";
+import { strip } from "../base/python.ts";
 import type { KeyPath } from "../base/schema-issue.ts";
+import { type Warnings, warn } from "../base/warnings.ts";
 import { counted, listed, quoted } from "../base/wording.ts";
 import { canonicalJson } from "../cache/digest.ts";
 import { targetOf } from "../models/request.ts";
-import { JUDGE_SAMPLING } from "../stages/annotate/annotate.ts";
 import { DIMENSION_SLOTS, ITEM_SLOT, type Rubric, rubricOf } from "../stages/annotate/rubric.ts";
+import { JUDGE_SAMPLING } from "../stages/calls.ts";
 import { JURY_SCORE } from "../stages/metric/jury.ts";
 import type { Range } from "../stages/records.ts";
 import type { Jury, Template } from "../stages/run-spec.ts";
 import { checkJudgeSlots, warnOfOtherScale } from "./judge-template.ts";
 import { madeTemplate, readTemplate } from "./prompt.ts";
 import type { BuildContext } from "./resolver.ts";
-import type { MetricEntry } from "./schema/metric-entry.ts";
+import type { MetricEntry } from "./schema/benchmark-file.ts";
 
 const DEFAULT_SCALE: Range = [1, 5];
 
@@ -50,7 +50,7 @@ const fromChecklist = (
   context: BuildContext,
   entry: MetricEntry,
   placeOf: PlaceOf,
-): Effect.Effect<Questions, InputError, Notes> =>
+): Effect.Effect<Questions, InputError, Warnings> =>
   Effect.gen(function* () {
     const conflict = (["annotator", "criteria", "dimensions", "scale"] as const).find(
       (key) => entry[key] !== undefined,
@@ -78,7 +78,7 @@ const fromTemplate = (
   context: BuildContext,
   entry: MetricEntry,
   placeOf: PlaceOf,
-): Effect.Effect<Questions, InputError, Notes> =>
+): Effect.Effect<Questions, InputError, Warnings> =>
   Effect.gen(function* () {
     const { dimensions, criteria: listedCriteria } = entry;
     const template = yield* judgesTemplate(context, entry, placeOf);
@@ -126,7 +126,7 @@ export const loadJury = (
   context: BuildContext,
   entry: MetricEntry,
   placeOf: PlaceOf,
-): Effect.Effect<Jury, InputError, Notes> =>
+): Effect.Effect<Jury, InputError, Warnings> =>
   Effect.gen(function* () {
     if ([entry.prompt_file, entry.prompt, entry.annotator].filter((each) => each !== undefined).length > 1)
       return yield* inputError(

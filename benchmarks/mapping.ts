@@ -1,8 +1,8 @@
 // Reads a definition's task and how its rows become instances. It fills in defaults, and refuses keys that can't go
 // together.
 import * as Either from "effect/Either";
-import { type InputError, inputError } from "../base/input-error.ts";
-import { sortedEntries } from "../base/json.ts";
+import { sortedEntries } from "../base/collections.ts";
+import { type InputError, inputError } from "../base/errors.ts";
 import { quoted } from "../base/wording.ts";
 import type { YamlFile } from "../base/yaml-file.ts";
 import { type Condition, type FewShot, LETTERS, type Mapping, type Task } from "../stages/task.ts";

@@ -1,21 +1,20 @@
 // Reads the metrics that a definition lists. One that lists none gets the default metrics of its task.
 import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
-import { type InputError, inputError } from "../base/input-error.ts";
-import type { Notes } from "../base/notes.ts";
+import { type InputError, inputError } from "../base/errors.ts";
 import type { KeyPath } from "../base/schema-issue.ts";
+import type { Warnings } from "../base/warnings.ts";
 import { quoted } from "../base/wording.ts";
-import { JURY_NAMES, RUNTIME } from "../stages/metric/descriptions.ts";
-import { familyOf } from "../stages/metric/families.ts";
-import { JURY_SCORE } from "../stages/metric/jury.ts";
-import { value as valueMatch } from "../stages/metric/value.ts";
+import { value as valueMatch } from "../stages/metric/built-in/value.ts";
+import { JURY_NAMES, JURY_SCORE } from "../stages/metric/jury.ts";
+import { RUNTIME } from "../stages/metric/listing.ts";
+import { builtInMetricOf } from "../stages/metric/registry.ts";
 import type { Benchmark, Jury } from "../stages/run-spec.ts";
 import type { Task } from "../stages/task.ts";
 import { loadJury } from "./jury.ts";
-import { BERT_SCORE, metricNamed, pluggedAmong } from "./metric-names.ts";
+import { BERT_SCORE, metricNamed, pluginMetrics } from "./metric-names.ts";
 import type { BuildContext } from "./resolver.ts";
-import type { BenchmarkFile } from "./schema/benchmark-file.ts";
-import type { MetricEntry } from "./schema/metric-entry.ts";
+import type { BenchmarkFile, MetricEntry } from "./schema/benchmark-file.ts";
 
 const [VALUE_MATCH] = valueMatch.metrics;
 
@@ -47,7 +46,7 @@ export const metricEntriesOf = ({
 
 export const readMetrics = (
   context: BuildContext,
-): Effect.Effect<Pick<Benchmark, "metrics" | "plugged" | "tolerance" | "jury">, InputError, Notes> =>
+): Effect.Effect<Pick<Benchmark, "metrics" | "plugged" | "tolerance" | "jury">, InputError, Warnings> =>
   Effect.gen(function* () {
     const { value, placeOf, findPlugin } = context;
     const entries = metricEntriesOf(value);
@@ -84,7 +83,7 @@ export const readMetrics = (
             name === JURY_SCORE ? "Put all the judges in one entry." : "Keep one.",
           );
         if (name !== JURY_SCORE) return name;
-        if (entry.reported_as !== undefined && (familyOf(entry.reported_as) || entry.reported_as === RUNTIME))
+        if (entry.reported_as !== undefined && (builtInMetricOf(entry.reported_as) || entry.reported_as === RUNTIME))
           return yield* inputError(
             at("reported_as"),
             `${entry.reported_as} is another metric's name.`,
@@ -95,5 +94,5 @@ export const readMetrics = (
       }),
     );
     const { absolute = 0, relative = 0 } = entries.find(({ tolerance }) => tolerance)?.tolerance ?? {};
-    return { metrics, plugged: yield* pluggedAmong(metrics, findPlugin), tolerance: { absolute, relative }, jury };
+    return { metrics, plugged: yield* pluginMetrics(metrics, findPlugin), tolerance: { absolute, relative }, jury };
   });

@@ -1,15 +1,15 @@
 // Checks a metric that a user asks for: that it exists, fits the task, and can be computed for the model.
 import * as Effect from "effect/Effect";
-import { type InputError, inputError, type Place, showPlace } from "../base/input-error.ts";
-import { type Notes, warn } from "../base/notes.ts";
+import { type InputError, inputError, type Place, showPlace } from "../base/errors.ts";
 import type { Metric } from "../base/plugin-types.ts";
+import { type Warnings, warn } from "../base/warnings.ts";
 import { didYouMean, quoted } from "../base/wording.ts";
 import type { Model } from "../models/model.ts";
-import { classification } from "../stages/metric/classification.ts";
-import { METRICS, RUNTIME, whyUnavailable } from "../stages/metric/descriptions.ts";
-import { familyOf } from "../stages/metric/families.ts";
-import { PLUGIN_PREFIX } from "../stages/metric/plugged.ts";
-import { value } from "../stages/metric/value.ts";
+import { classification } from "../stages/metric/built-in/classification.ts";
+import { value } from "../stages/metric/built-in/value.ts";
+import { METRICS, RUNTIME, whyUnavailable } from "../stages/metric/listing.ts";
+import { PLUGIN_PREFIX } from "../stages/metric/plugin.ts";
+import { builtInMetricOf } from "../stages/metric/registry.ts";
 import type { Plugin } from "../stages/plugin.ts";
 import type { Task } from "../stages/task.ts";
 import type { FindPlugin } from "./plugins/plugins.ts";
@@ -31,7 +31,7 @@ interface AskedMetric {
 const pluginOf = (metric: string, place: Place, findPlugin: FindPlugin): Effect.Effect<Plugin<Metric>, InputError> =>
   findPlugin("metric", metric.slice(PLUGIN_PREFIX.length), place);
 
-export const pluggedAmong = (
+export const pluginMetrics = (
   metrics: readonly string[],
   findPlugin: FindPlugin,
 ): Effect.Effect<Plugin<Metric>[], InputError> =>
@@ -43,18 +43,18 @@ export const pluggedAmong = (
 export const metricNamed = (
   { name, place, role, task }: AskedMetric,
   findPlugin: FindPlugin,
-): Effect.Effect<string, InputError, Notes> =>
+): Effect.Effect<string, InputError, Warnings> =>
   Effect.gen(function* () {
     if (name.startsWith(PLUGIN_PREFIX)) return yield* Effect.as(pluginOf(name, place, findPlugin), name);
-    if (familyOf(name) === classification && task !== "classification")
+    if (builtInMetricOf(name) === classification && task !== "classification")
       return yield* inputError(
         place,
         `${name} needs "task: classification" and its labels.`,
         "For other tasks, use choice_match or value_match.",
       );
-    if (familyOf(name) === value && task === "multiple_choice")
+    if (builtInMetricOf(name) === value && task === "multiple_choice")
       return yield* inputError(place, `${name} would compare a letter with an option's text.`, "Use choice_match.");
-    if (!KNOWN.includes(name) && !familyOf(name)) {
+    if (!KNOWN.includes(name) && !builtInMetricOf(name)) {
       const isPlugin = yield* Effect.isSuccess(findPlugin("metric", name, place));
       return yield* inputError(
         place,
@@ -91,8 +91,8 @@ export const checkMeasurable = (
   { name, place, role }: Omit<AskedMetric, "task">,
   model: Model,
   moderator: Model | undefined,
-): Effect.Effect<void, InputError, Notes> => {
-  const family = familyOf(name);
+): Effect.Effect<void, InputError, Warnings> => {
+  const family = builtInMetricOf(name);
   const obstacle = family?.kind === "call" ? family.obstacle?.(model, moderator) : undefined;
   if (obstacle === undefined) return Effect.void;
   return role === "main" || (role === "added" && obstacle.certain)

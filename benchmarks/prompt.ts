@@ -1,6 +1,6 @@
 // Reads a benchmark's prompt: the definition's own template or conversation, or else Titer's standard format.
 import * as Effect from "effect/Effect";
-import { type InputError, inputError, type Place } from "../base/input-error.ts";
+import { type InputError, inputError, type Place } from "../base/errors.ts";
 import { readTextFile } from "../base/text-file.ts";
 import type { Benchmark, Template } from "../stages/run-spec.ts";
 import type { Task } from "../stages/task.ts";

@@ -1,9 +1,9 @@
 // How the things that a definition names are found. A run looks for them in the project, and `verify` looks for them
 // among the files that a manifest cites.
 import type * as Effect from "effect/Effect";
-import type { InputError, Place } from "../base/input-error.ts";
-import type { Notes } from "../base/notes.ts";
+import type { InputError, Place } from "../base/errors.ts";
 import type { UserFile } from "../base/user-file.ts";
+import type { Warnings } from "../base/warnings.ts";
 import type { Model } from "../models/model.ts";
 import type { Local, Source } from "../stages/download/source.ts";
 import type { Cited } from "../stages/run-spec.ts";
@@ -27,11 +27,11 @@ export interface Resolver {
   ) => Effect.Effect<Cited<UserFile>, InputError>;
   /** `position` is the index of this source among those that the run reads. */
   readonly findData: (written: string, place: Place, position: number) => Effect.Effect<FoundData, InputError>;
-  readonly findJudge: (name: string, place: Place) => Effect.Effect<Model, InputError, Notes>;
+  readonly findJudge: (name: string, place: Place) => Effect.Effect<Model, InputError, Warnings>;
   /** The names of the judges for a jury that lists none. */
-  readonly defaultJudges: (place: Place) => Effect.Effect<readonly string[], InputError, Notes>;
+  readonly defaultJudges: (place: Place) => Effect.Effect<readonly string[], InputError, Warnings>;
   /** The bytes of a Python file that the definition cites for its wording. */
-  readonly findWording: (source: Source) => Effect.Effect<Buffer, InputError, Notes>;
+  readonly findWording: (source: Source) => Effect.Effect<Buffer, InputError, Warnings>;
   readonly findPlugin: FindPlugin;
 }
 

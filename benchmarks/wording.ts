@@ -2,19 +2,18 @@
 // Titer can then send another project's prompts without holding a copy of them.
 import * as Effect from "effect/Effect";
 import * as Rec from "effect/Record";
+import { getOrCreate } from "../base/collections.ts";
+import { type InputError, inputError, type Place } from "../base/errors.ts";
 import { type PythonString, pythonStrings } from "../base/formats/python-strings.ts";
-import { type InputError, inputError, type Place } from "../base/input-error.ts";
-import { getOrMake } from "../base/memo.ts";
-import type { Notes } from "../base/notes.ts";
+import type { Warnings } from "../base/warnings.ts";
 import { counted, quoted } from "../base/wording.ts";
 import type { YamlFile } from "../base/yaml-file.ts";
-import { nameOfUrl } from "../stages/download/names.ts";
+import { nameOfUrl } from "../stages/download/source.ts";
 import type { WordingFile } from "../stages/run-spec.ts";
 import { fillEverywhere } from "./arguments.ts";
 import { remoteOf } from "./data-sources.ts";
 import type { Resolver } from "./resolver.ts";
-import type { BenchmarkFile } from "./schema/benchmark-file.ts";
-import type { WordingEntry } from "./schema/wording-entry.ts";
+import type { BenchmarkFile, WordingEntry } from "./schema/benchmark-file.ts";
 
 /** A cited string in parts. Even positions hold the cited text, and odd ones hold what the definition inserts. */
 type Parts = readonly string[];
@@ -28,7 +27,7 @@ const withReplacements = (parts: Parts, [from, to]: readonly [string, string]): 
 
 const citedString = (entry: WordingEntry, file: WordingFile, place: Place): Effect.Effect<Parts, InputError> => {
   const { sha256, line, ordinal = 0, slots = [], without } = entry;
-  const strings = getOrMake(stringsByDigest, sha256, () => pythonStrings(file.bytes.toString()));
+  const strings = getOrCreate(stringsByDigest, sha256, () => pythonStrings(file.bytes.toString()));
   const { pieces } = strings.filter((each) => each.line === line)[ordinal] ?? {};
   const cut = strings.find((each) => each.line === without)?.pieces[0] ?? "";
   const replace = { ...entry.replace, ...(without !== undefined && { [cut]: "" }) };
@@ -50,7 +49,7 @@ const asTemplate = (parts: Parts): string =>
 export const withWording = (
   { value, placeOf }: YamlFile<BenchmarkFile>,
   { findWording }: Resolver,
-): Effect.Effect<{ value: BenchmarkFile; wording: WordingFile[] }, InputError, Notes> =>
+): Effect.Effect<{ value: BenchmarkFile; wording: WordingFile[] }, InputError, Warnings> =>
   Effect.gen(function* () {
     const files = new Map<string, WordingFile>();
     const strings: Record<string, Parts> = {};

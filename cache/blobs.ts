@@ -9,7 +9,7 @@ import * as Layer from "effect/Layer";
 import * as Stream from "effect/Stream";
 import { attempt } from "../base/attempt.ts";
 import { blocksOf } from "../base/file-reading.ts";
-import { Notes } from "../base/notes.ts";
+import { Warnings } from "../base/warnings.ts";
 import { type BlobDigest, digestOf, finish, hasher, hexOf, shortId } from "./digest.ts";
 import { linkIfAbsent } from "./durable-file.ts";
 import { DamagedBlob, type StoreError, storeReadError, storeWriteError } from "./errors.ts";
@@ -62,9 +62,9 @@ export const blobsIn = (
   root: string,
   scratchFile: () => string,
   place: typeof placeUnlessPresent = renameSync,
-): Effect.Effect<BlobStore, never, Notes> =>
+): Effect.Effect<BlobStore, never, Warnings> =>
   Effect.gen(function* () {
-    const notes = yield* Notes;
+    const notes = yield* Warnings;
     const verified = new Set<BlobDigest>();
     const pathOf = ({ digest }: Blob): string => blobPath(root, digest);
 
@@ -129,7 +129,7 @@ export const blobsIn = (
     return { put, putBytes, has, inspect, verifiedPath };
   });
 
-export const BlobsLive: Layer.Layer<Blobs, never, StoreFolder | Writer | Notes> = Layer.effect(
+export const BlobsLive: Layer.Layer<Blobs, never, StoreFolder | Writer | Warnings> = Layer.effect(
   Blobs,
   Effect.flatMap(Effect.all([StoreFolder, Writer]), ([folder, writer]) =>
     blobsIn(folder.blobs, writer.scratchFile, folder.isShared ? placeUnlessPresent : renameSync),

@@ -13,7 +13,7 @@ import {
   rmSync,
   writeFileSync,
 } from "node:fs";
-import { codeOf } from "../base/input-error.ts";
+import { codeOf } from "../base/errors.ts";
 
 /**
  * Puts `temporary` at `path` unless a file is already there, and says whether it did. An existing file is left alone,

@@ -1,6 +1,6 @@
 // The ways in which the store can fail, and the converters that `attempt` takes to report them.
 import * as Data from "effect/Data";
-import { codeOf, messageOf } from "../base/input-error.ts";
+import { codeOf, messageOf } from "../base/errors.ts";
 import type { BlobDigest } from "./digest.ts";
 
 /** A file operation or an SQLite statement failed. */

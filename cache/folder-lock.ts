@@ -4,7 +4,7 @@
 // functions throw.
 import { mkdirSync, readdirSync, renameSync, rmdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { codeOf } from "../base/input-error.ts";
+import { codeOf } from "../base/errors.ts";
 
 /** Gives undefined if the action throws an error with one of these codes. */
 const ignoringCodes = <A>(codes: readonly string[], action: () => A): A | undefined => {

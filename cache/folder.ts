@@ -8,11 +8,11 @@ import * as Layer from "effect/Layer";
 import * as Option from "effect/Option";
 import * as Schema from "effect/Schema";
 import { attempt } from "../base/attempt.ts";
-import { type InputError, inputError } from "../base/input-error.ts";
+import { type InputError, inputError } from "../base/errors.ts";
 import { newerFormat } from "../base/versioned.ts";
 import { linkIfAbsent, writeDurably } from "./durable-file.ts";
 import { type StoreError, storeError } from "./errors.ts";
-import { indexFolderFor } from "./index-place.ts";
+import { indexFolderFor } from "./index-location.ts";
 
 const STORE_FORMAT = 1;
 const MARKER = "store.json";

@@ -39,3 +39,8 @@ export const totalOf = (items: readonly { readonly bytes: number }[]): { count: 
   count: items.length,
   bytes: items.reduce((sum, { bytes }) => sum + bytes, 0),
 });
+
+export interface Total {
+  readonly count: number;
+  readonly bytes: number;
+}

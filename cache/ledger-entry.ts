@@ -11,7 +11,7 @@ interface Recorded {
 }
 
 /** A model's reply to one request. Its `body` is the HTTP response's. */
-export interface Entry extends Recorded {
+export interface ReplyEntry extends Recorded {
   /** How long the call took. */
   readonly millis: number;
   /** The HTTP status. */
@@ -23,7 +23,7 @@ export interface Entry extends Recorded {
 }
 
 export type LedgerEntry =
-  | (Entry & { readonly kind: "reply" })
+  | (ReplyEntry & { readonly kind: "reply" })
   /** One instance's values of a metric that is slow to compute. Its `body` holds them as JSON. */
   | (Recorded & { readonly kind: "values" });
 

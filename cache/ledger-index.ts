@@ -5,15 +5,15 @@ import { join } from "node:path";
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import { attempt } from "../base/attempt.ts";
-import type { InputError } from "../base/input-error.ts";
-import { Notes } from "../base/notes.ts";
+import type { InputError } from "../base/errors.ts";
 import { newerFormat } from "../base/versioned.ts";
+import { Warnings } from "../base/warnings.ts";
 import { counted } from "../base/wording.ts";
 import { freshStats, linkIfAbsent, writeDurably } from "./durable-file.ts";
 import { indexError, ledgerReadError, type StoreError } from "./errors.ts";
 import { StoreFolder } from "./folder.ts";
 import { originOf, type Scan, SEGMENT_FORMAT, SEGMENT_SUFFIX, scan, writerOf } from "./segment.ts";
-import { Index, type Sql } from "./sqlite-index.ts";
+import { Index, type SqlIndex } from "./sqlite-index.ts";
 import { Writer } from "./writer.ts";
 
 export interface Location {
@@ -28,13 +28,13 @@ const LOCATIONS = "SELECT segment, start, length FROM replies WHERE key = ?";
  * Gives the first to arrive first. Nearly every key has one entry or none, and sorting costs more than the look-up, so
  * it sorts only when there are several.
  */
-export const locationsOf = (index: Sql, key: string): Location[] => {
+export const locationsOf = (index: SqlIndex, key: string): Location[] => {
   const found = index.all<Location>(LOCATIONS, key);
   return found.length < 2 ? found : index.all(`${LOCATIONS} ORDER BY arrived, at, segment, start`, key);
 };
 
 /** The number of indexed entries, of any kind, in each segment. */
-export const entriesBySegment = (index: Sql): Map<string, number> =>
+export const entriesBySegment = (index: SqlIndex): Map<string, number> =>
   new Map(
     index
       .all<{ segment: string; count: number }>("SELECT segment, COUNT(*) AS count FROM replies GROUP BY segment")
@@ -45,7 +45,7 @@ export const entriesBySegment = (index: Sql): Map<string, number> =>
  * `arrived` is the time at which a segment from another store came here. An entry that was written here arrived at its
  * own time.
  */
-export const addToIndex = (index: Sql, segment: string, found: Omit<Scan, "damaged">, arrived?: number): void =>
+export const addToIndex = (index: SqlIndex, segment: string, found: Omit<Scan, "damaged">, arrived?: number): void =>
   index.transaction(() => {
     for (const { key, start, length, at } of found.entries) {
       index.run(
@@ -77,8 +77,8 @@ const arrivalTimeIn = (path: string, now: () => number): number => {
 export const makeRefresh: Effect.Effect<
   Effect.Effect<void, InputError | StoreError>,
   never,
-  StoreFolder | Index | Writer | Notes
-> = Effect.map(Effect.all([StoreFolder, Index, Writer, Notes]), ([folder, index, writer, notes]) => {
+  StoreFolder | Index | Writer | Warnings
+> = Effect.map(Effect.all([StoreFolder, Index, Writer, Warnings]), ([folder, index, writer, notes]) => {
   const closed = new Set<string>();
 
   /** Gives false, and indexes nothing, if the segment is from another store and `arrival` is "wait". */

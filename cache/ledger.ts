@@ -9,12 +9,12 @@ import * as FiberId from "effect/FiberId";
 import * as Layer from "effect/Layer";
 import type { Access } from "../base/access.ts";
 import { attempt } from "../base/attempt.ts";
-import type { InputError } from "../base/input-error.ts";
-import { Notes } from "../base/notes.ts";
+import type { InputError } from "../base/errors.ts";
+import { Warnings } from "../base/warnings.ts";
 import type { RequestKey } from "./digest.ts";
 import { ledgerReadError, type StoreError, storeError } from "./errors.ts";
 import { StoreFolder } from "./folder.ts";
-import type { Entry, EntryKind, EntryOf, LedgerEntry } from "./ledger-entry.ts";
+import type { EntryKind, EntryOf, LedgerEntry, ReplyEntry } from "./ledger-entry.ts";
 import { addToIndex, type Location, locationsOf, makeRefresh } from "./ledger-index.ts";
 import { reservedSpaceAt } from "./reserved-space.ts";
 import { SEGMENT_FORMAT, SEGMENT_SUFFIX } from "./segment.ts";
@@ -56,9 +56,9 @@ interface LedgerCore {
 
 /** `findEntry`, `findEntries` and `recordEntry` for replies. They never give an entry of another kind. */
 interface ReplyMethods {
-  readonly find: (key: RequestKey) => Effect.Effect<Entry | undefined, LedgerError>;
-  readonly findAll: (key: RequestKey) => Effect.Effect<Entry[], LedgerError>;
-  readonly record: (owner: Owner, reply: Entry, until?: Until) => Effect.Effect<void, StoreError>;
+  readonly find: (key: RequestKey) => Effect.Effect<ReplyEntry | undefined, LedgerError>;
+  readonly findAll: (key: RequestKey) => Effect.Effect<ReplyEntry[], LedgerError>;
+  readonly record: (owner: Owner, reply: ReplyEntry, until?: Until) => Effect.Effect<void, StoreError>;
 }
 
 export class Ledger extends Context.Tag("Ledger")<Ledger, LedgerCore & ReplyMethods>() {}
@@ -71,13 +71,13 @@ export const withReplyMethods = (core: LedgerCore): Ledger["Type"] => ({
   record: (owner, reply, until) => core.recordEntry(owner, { ...reply, kind: "reply" }, until),
 });
 
-export const LedgerLive: Layer.Layer<Ledger, LedgerError, StoreFolder | Index | Writer | Notes> = Layer.scoped(
+export const LedgerLive: Layer.Layer<Ledger, LedgerError, StoreFolder | Index | Writer | Warnings> = Layer.scoped(
   Ledger,
   Effect.gen(function* () {
     const folder = yield* StoreFolder;
     const index = yield* Index;
     const writer = yield* Writer;
-    const notes = yield* Notes;
+    const notes = yield* Warnings;
     const refresh = yield* makeRefresh;
     let isCaughtUp = false;
     // This waits for the first look-up, so that a rerun with no change reads no segment.

@@ -11,7 +11,7 @@ import { type ActionKey, digestOfJson, finish, hasher } from "./digest.ts";
 import { storeReadError } from "./errors.ts";
 import type { ReadError } from "./records.ts";
 
-export interface Member {
+export interface PackMember {
   readonly name: string;
   readonly blob: Blob;
 }
@@ -76,10 +76,10 @@ const nextWrite = (pieces: Iterator<Buffer>): Buffer => {
   return Buffer.concat(taken);
 };
 
-const inOrder = <File extends Pick<Member, "name">>(files: readonly File[]): File[] =>
+const inOrder = <File extends Pick<PackMember, "name">>(files: readonly File[]): File[] =>
   files.toSorted((a, b) => (a.name < b.name ? -1 : 1));
 
-export const pack = (files: readonly Member[]): Effect.Effect<Blob, ReadError, Blobs> =>
+export const pack = (files: readonly PackMember[]): Effect.Effect<Blob, ReadError, Blobs> =>
   Effect.gen(function* () {
     const blobs = yield* Blobs;
     const members = yield* Effect.forEach(inOrder(files), (file) =>
@@ -94,7 +94,7 @@ export const pack = (files: readonly Member[]): Effect.Effect<Blob, ReadError, B
   });
 
 /** Gives the digest that `pack` would give, for files that are not in the store. */
-export const digestOfPack = (files: readonly { readonly name: string; readonly path: string }[]): string => {
+const digestOfPack = (files: readonly { readonly name: string; readonly path: string }[]): string => {
   const members = files.map((file) => ({ ...file, blob: { bytes: statSync(file.path).size } }));
   const hash = hasher();
   for (const piece of piecesOf(inOrder(members))) hash.update(piece);
@@ -102,7 +102,7 @@ export const digestOfPack = (files: readonly { readonly name: string; readonly p
 };
 
 /** Like `pack`, but it opens no blob if the same files have been packed before. */
-export const packOnce = (files: readonly Member[]): Effect.Effect<Blob, ReadError, Actions | Blobs> =>
+export const packOnce = (files: readonly PackMember[]): Effect.Effect<Blob, ReadError, Actions | Blobs> =>
   Effect.gen(function* () {
     const actions = yield* Actions;
     const key = digestOfJson({ pack: inOrder(files).map(({ name, blob }) => [name, blob.digest]) }) as ActionKey;

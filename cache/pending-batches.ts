@@ -7,7 +7,7 @@ import * as Either from "effect/Either";
 import * as Schema from "effect/Schema";
 import { ACCESS_LEVELS } from "../base/access.ts";
 import { attempt, inputErrorOr } from "../base/attempt.ts";
-import { codeOf, type InputError, inputError } from "../base/input-error.ts";
+import { codeOf, type InputError, inputError } from "../base/errors.ts";
 import { decodeVersioned } from "../base/versioned.ts";
 import { syncFolder, writeDurably } from "./durable-file.ts";
 import { type StoreError, storeError, storeWriteError } from "./errors.ts";
@@ -41,7 +41,7 @@ interface PendingBatches {
    * Gives the batch that holds this request, if any. It also sees batches that other commands have saved since this one
    * began.
    */
-  readonly holding: (key: string) => Effect.Effect<PendingBatch | undefined, InputError | StoreError>;
+  readonly batchWith: (key: string) => Effect.Effect<PendingBatch | undefined, InputError | StoreError>;
   readonly save: (batch: PendingBatch) => Effect.Effect<void, StoreError>;
   readonly remove: (batch: PendingBatch) => Effect.Effect<void, StoreError>;
 }
@@ -77,7 +77,7 @@ export const pendingBatches: Effect.Effect<PendingBatches, never, StoreFolder> =
      */
     let wasJustEmpty = false;
 
-    const holding: PendingBatches["holding"] = (key) =>
+    const batchWith: PendingBatches["batchWith"] = (key) =>
       attempt(() => {
         if (wasJustEmpty) return undefined;
         const listing = names().join();
@@ -100,6 +100,6 @@ export const pendingBatches: Effect.Effect<PendingBatches, never, StoreFolder> =
     const remove: PendingBatches["remove"] = ({ name }) =>
       attempt(() => rmSync(join(folder, `${name}.json`), { force: true }), storeWriteError);
 
-    return { all: attempt(readAll, toError), holding, save, remove };
+    return { all: attempt(readAll, toError), batchWith, save, remove };
   },
 );

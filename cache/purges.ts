@@ -6,12 +6,12 @@ import { join } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
 import { attempt } from "../base/attempt.ts";
-import { type InputError, inputError } from "../base/input-error.ts";
+import { type InputError, inputError } from "../base/errors.ts";
 import { decodeVersioned } from "../base/versioned.ts";
 import { writeDurably } from "./durable-file.ts";
 import { indexError, type StoreError, storeError } from "./errors.ts";
 import { type Folder, StoreFolder } from "./folder.ts";
-import { Index, type Sql } from "./sqlite-index.ts";
+import { Index, type SqlIndex } from "./sqlite-index.ts";
 
 const PURGE_FORMAT = 1;
 
@@ -23,7 +23,7 @@ const Purge = Schema.Struct({
 type Purge = typeof Purge.Type;
 
 /** Throws. The caller must remove the purged rows from its own index. */
-export const recordPurge = ({ purges }: Folder, index: Sql, purge: Omit<Purge, "format">): void => {
+export const recordPurge = ({ purges }: Folder, index: SqlIndex, purge: Omit<Purge, "format">): void => {
   // The name starts with the time, which `lastPurgeOf` reads.
   const name = `${Date.now()}-${randomUUID()}.json`;
   writeDurably(join(purges, name), `${JSON.stringify({ format: PURGE_FORMAT, ...purge })}\n`);

@@ -2,10 +2,10 @@
 import * as Effect from "effect/Effect";
 import * as Option from "effect/Option";
 import * as Stream from "effect/Stream";
-import { forEachAtOnce } from "../base/at-once.ts";
 import { attempt } from "../base/attempt.ts";
+import { sortedEntries } from "../base/collections.ts";
+import { forEachConcurrently } from "../base/concurrency.ts";
 import { blocksOf, linesOf } from "../base/file-reading.ts";
-import { sortedEntries } from "../base/json.ts";
 import { type Blob, Blobs } from "./blobs.ts";
 import { type DamagedBlob, type StoreError, storeReadError } from "./errors.ts";
 
@@ -97,6 +97,6 @@ export const mapConcurrently = <A, B, E, R, E2, R2>(
   convert: (record: A) => Effect.Effect<B, E2, R2>,
   atLeast: number,
 ): Batches<B, E | E2, R | R2> =>
-  Stream.mapEffect(batches, (batch) => forEachAtOnce(batch, convert, Math.max(atLeast, MIN_CONCURRENCY)), {
+  Stream.mapEffect(batches, (batch) => forEachConcurrently(batch, convert, Math.max(atLeast, MIN_CONCURRENCY)), {
     concurrency: Math.ceil(atLeast / BATCH_SIZE) + 1,
   });

@@ -1,7 +1,7 @@
 // Reserves disk space with a filler file. If the disk fills up, deleting it makes room for the replies in flight.
 import { randomBytes } from "node:crypto";
 import { rmSync, writeFileSync } from "node:fs";
-import { codeOf } from "../base/input-error.ts";
+import { codeOf } from "../base/errors.ts";
 
 const BYTES = 2 * 2 ** 20;
 

@@ -6,8 +6,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import * as Effect from "effect/Effect";
 import { attempt } from "../base/attempt.ts";
-import type { InputError } from "../base/input-error.ts";
-import type { Notes } from "../base/notes.ts";
+import type { InputError } from "../base/errors.ts";
+import type { Warnings } from "../base/warnings.ts";
 import { type Blob, type BlobStore, Blobs, blobsIn } from "./blobs.ts";
 import { DamagedBlob, type StoreError, storeError } from "./errors.ts";
 import { isStore } from "./folder.ts";
@@ -38,7 +38,7 @@ const inFolder = <A, E, R>(
   folder: string,
   below: BlobStore | undefined,
   job: Effect.Effect<A, E, R>,
-): Effect.Effect<A, E | StoreError, Exclude<R, Blobs> | Notes> =>
+): Effect.Effect<A, E | StoreError, Exclude<R, Blobs> | Warnings> =>
   Effect.acquireUseRelease(
     attempt(() => mkdirSync(folder, { mode: 0o700 }), storeError("make a scratch folder")),
     () =>
@@ -52,16 +52,16 @@ const inFolder = <A, E, R>(
 /** For a job that already has the store open. The folder is inside the store, so private text is copied nowhere else. */
 export const withScratchBlobs = <A, E, R>(
   job: Effect.Effect<A, E, R>,
-): Effect.Effect<A, E | StoreError, Exclude<R, Blobs> | Writer | Blobs | Notes> =>
+): Effect.Effect<A, E | StoreError, Exclude<R, Blobs> | Writer | Blobs | Warnings> =>
   Effect.flatMap(Effect.all([Writer, Blobs]), ([writer, blobs]) => inFolder(writer.scratchFile(), blobs, job));
 
 /** It never creates a store. If there is one, the job can also reach its ledger with `Effect.serviceOption`. */
 export const withScratch = <A, E, R>(
   store: string,
   job: Effect.Effect<A, E, R | Blobs>,
-): Effect.Effect<A, E | InputError | StoreError, Exclude<R, Blobs> | Notes> =>
+): Effect.Effect<A, E | InputError | StoreError, Exclude<R, Blobs> | Warnings> =>
   Effect.suspend(() =>
     isStore(store)
       ? withStore(store, withScratchBlobs(job))
       : inFolder(join(tmpdir(), `titer-${randomUUID()}`), undefined, job),
-  ) as Effect.Effect<A, E | InputError | StoreError, Exclude<R, Blobs> | Notes>;
+  ) as Effect.Effect<A, E | InputError | StoreError, Exclude<R, Blobs> | Warnings>;

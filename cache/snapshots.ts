@@ -7,10 +7,9 @@ import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 import * as Stream from "effect/Stream";
 import { attempt } from "../base/attempt.ts";
-import { onceRead } from "../base/file-reading.ts";
-import { hasSettled, signatureOf } from "../base/file-signature.ts";
-import type { InputError } from "../base/input-error.ts";
-import { keyedLock } from "../base/keyed-lock.ts";
+import { keyedLock } from "../base/concurrency.ts";
+import type { InputError } from "../base/errors.ts";
+import { hasSettled, openOnFirstRead, signatureOf } from "../base/file-reading.ts";
 import { type UserFile, unreadable } from "../base/user-file.ts";
 import { type Blob, Blobs } from "./blobs.ts";
 import { freshStats } from "./durable-file.ts";
@@ -48,7 +47,7 @@ export const SnapshotsLive: Layer.Layer<Snapshots, never, Index | Blobs> = Layer
 
         const content = Stream.suspend(() =>
           Stream.fromAsyncIterable<Buffer, InputError>(
-            onceRead(() => createReadStream(file.path, { highWaterMark: 1 << 20 })),
+            openOnFirstRead(() => createReadStream(file.path, { highWaterMark: 1 << 20 })),
             failed,
           ),
         );

@@ -39,7 +39,7 @@ const indexPath = ({ indexFolder }: Folder): string => join(indexFolder, "index.
 type Values = readonly (string | number)[];
 
 /** The methods throw, so call them as `attempt(action, indexError)`. */
-export interface Sql {
+export interface SqlIndex {
   readonly one: <Row>(sql: string, ...values: Values) => Row | undefined;
   readonly all: <Row>(sql: string, ...values: Values) => Row[];
   /** Gives the number of rows changed. */
@@ -55,9 +55,9 @@ export interface Sql {
   readonly scrub: () => void;
 }
 
-export class Index extends Context.Tag("Index")<Index, Sql>() {}
+export class Index extends Context.Tag("Index")<Index, SqlIndex>() {}
 
-const sqlOver = (database: Database.Database, exclusively: Sql["exclusively"]): Sql => {
+const sqlOver = (database: Database.Database, exclusively: SqlIndex["exclusively"]): SqlIndex => {
   const statements = new Map<string, Database.Statement>();
   const prepared = (sql: string): Database.Statement => {
     const statement = statements.get(sql) ?? database.prepare(sql);

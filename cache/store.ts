@@ -1,8 +1,8 @@
 // Opens a store and provides all of its parts.
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
-import type { InputError } from "../base/input-error.ts";
-import { type Notes, warn } from "../base/notes.ts";
+import type { InputError } from "../base/errors.ts";
+import { type Warnings, warn } from "../base/warnings.ts";
 import { type Actions, ActionsLive } from "./actions.ts";
 import { type Blobs, BlobsLive } from "./blobs.ts";
 import { type Claims, ClaimsLive } from "./claims.ts";
@@ -16,7 +16,7 @@ import { type Writer, WriterLive } from "./writer.ts";
 
 export type Store = Actions | Blobs | Claims | Index | Ledger | Snapshots | StoreFolder | Writer;
 
-const storeAt = (root: string): Layer.Layer<Store, InputError | StoreError, Notes> =>
+const storeAt = (root: string): Layer.Layer<Store, InputError | StoreError, Warnings> =>
   Layer.mergeAll(ActionsLive, SnapshotsLive, ClaimsLive).pipe(
     Layer.provideMerge(Layer.merge(BlobsLive, LedgerLive)),
     Layer.provideMerge(Layer.effectDiscard(applyOtherPurges)),
@@ -29,7 +29,7 @@ const storeAt = (root: string): Layer.Layer<Store, InputError | StoreError, Note
 export const withStore = <A, E, R>(
   root: string,
   job: Effect.Effect<A, E, R>,
-): Effect.Effect<A, E | InputError | StoreError, Exclude<R, Store> | Notes> => {
+): Effect.Effect<A, E | InputError | StoreError, Exclude<R, Store> | Warnings> => {
   const jobInStore = Effect.provide(job, storeAt(root));
   return Effect.catchIf(
     jobInStore,

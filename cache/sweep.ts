@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Folder } from "./folder.ts";
 import { blobsOf, type StoredBlob, type StoredSegment } from "./inventory.ts";
-import type { Sql } from "./sqlite-index.ts";
+import type { SqlIndex } from "./sqlite-index.ts";
 
 /**
  * Finds digests by pattern rather than by parsing, so that a damaged manifest, or one of a newer format, still keeps
@@ -15,7 +15,7 @@ export const digestsIn = (path: string): string[] => readFileSync(path, "utf8").
  * Removes every blob that is not in `keep`, and its rows in the index. It also removes unfinished downloads and saved
  * command output. Gives the blobs that it removed.
  */
-export const sweepBlobs = (folder: Folder, index: Sql, keep: ReadonlySet<string>): StoredBlob[] => {
+export const sweepBlobs = (folder: Folder, index: SqlIndex, keep: ReadonlySet<string>): StoredBlob[] => {
   const unwanted = blobsOf(folder).filter(({ digest }) => !keep.has(digest));
   for (const { path } of unwanted) rmSync(path);
   for (const name of readdirSync(folder.partials))
@@ -33,7 +33,7 @@ export const sweepBlobs = (folder: Folder, index: Sql, keep: ReadonlySet<string>
 };
 
 /** Deletes a segment, and gives the number of entries that it held. */
-export const dropSegment = (folder: Folder, index: Sql, { name, path }: StoredSegment): number => {
+export const dropSegment = (folder: Folder, index: SqlIndex, { name, path }: StoredSegment): number => {
   rmSync(path);
   rmSync(join(folder.arrivals, name), { force: true });
   index.run("DELETE FROM segments WHERE name = ?", name);

@@ -1,7 +1,7 @@
 // What a command is given by the process that runs it, and how it writes. Nothing else in cli/ reads `process`,
 // except the launcher, so a test can run a command without starting a process.
 import type { EventEmitter } from "node:events";
-import { printable } from "../base/text-table.ts";
+import { printable } from "../base/terminal-text.ts";
 import { prettyJson } from "../base/versioned.ts";
 
 type OutputStream = NodeJS.WritableStream & { readonly isTTY?: boolean; readonly columns?: number };

@@ -1,8 +1,7 @@
 // How a command's errors are printed, and which exit code each one gives.
 import { CommanderError } from "commander";
 import * as Data from "effect/Data";
-import { CheckFailed } from "../base/check-failed.ts";
-import { InputError, messageOf } from "../base/input-error.ts";
+import { CheckFailed, InputError, messageOf } from "../base/errors.ts";
 import { DamagedBlob, StoreError } from "../cache/errors.ts";
 import { type CommandContext, printJson, printMessage } from "./context.ts";
 

@@ -1,7 +1,7 @@
 // The flags of helm-run, which `run` and `status` take so that a HELM command line works as it is.
 // Each flag is either supported, or refused with advice on what to use in its place.
 import { type Command, Option } from "commander";
-import { inputError } from "../base/input-error.ts";
+import { inputError } from "../base/errors.ts";
 import type { Options } from "../report/types.ts";
 import { parseCount, parseInteger } from "./flag-values.ts";
 

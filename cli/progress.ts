@@ -1,7 +1,7 @@
 // Shows a run's progress on standard error. A terminal gets one line per stage, which is redrawn in place.
 // A pipe or a file gets plain lines.
 
-import { printable } from "../base/text-table.ts";
+import { printable } from "../base/terminal-text.ts";
 import type { Observer } from "../jobs/run/session.ts";
 import type { NodeEvent } from "../pipeline/engine.ts";
 import { STAGES, stageOf } from "../stages/graph.ts";

@@ -1,20 +1,19 @@
 // The start that all jobs share: it checks the options, loads the project, and collects the job's warnings.
 import { resolve } from "node:path";
 import * as Effect from "effect/Effect";
-import type { CheckFailed } from "../base/check-failed.ts";
-import type { InputError } from "../base/input-error.ts";
-import { type Notes, notesTo, warn } from "../base/notes.ts";
-import { IndexHome } from "../cache/index-place.ts";
+import type { CheckFailed, InputError } from "../base/errors.ts";
+import { type Warnings, warn, warningsTo } from "../base/warnings.ts";
+import { IndexHome } from "../cache/index-location.ts";
 import type { ReadError } from "../cache/records.ts";
 import { EncoderEnvironment } from "../models/local/encoder-files.ts";
 import type { Release } from "../pipeline/release.ts";
 import { absenceNotes } from "../project/helm/prod-env.ts";
 import { loadProject, type Project } from "../project/project.ts";
+import { withFetching } from "../project/sources.ts";
 import type { Options } from "../report/types.ts";
 import { type Settings, settingsFrom } from "./options.ts";
-import { withFetching } from "./sources/wording.ts";
 
-export type Job<A> = Effect.Effect<A, InputError | CheckFailed | ReadError, Notes | Release>;
+export type Job<A> = Effect.Effect<A, InputError | CheckFailed | ReadError, Warnings | Release>;
 
 type WithWarnings<A> = A & { readonly warnings: readonly string[] };
 
@@ -23,10 +22,10 @@ export const inProject = <A extends object, E, R>(
   options: Options,
   onWarning: ((text: string) => void) | undefined,
   job: (project: Project, settings: Settings) => Effect.Effect<A, E, R>,
-): Effect.Effect<WithWarnings<A>, E | InputError, Exclude<R, Notes>> =>
+): Effect.Effect<WithWarnings<A>, E | InputError, Exclude<R, Warnings>> =>
   Effect.gen(function* () {
     const warnings: string[] = [];
-    const notes = notesTo((text) => {
+    const notes = warningsTo((text) => {
       warnings.push(text);
       onWarning?.(text);
     });

@@ -4,7 +4,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import * as Effect from "effect/Effect";
-import type { InputError } from "../base/input-error.ts";
+import type { InputError } from "../base/errors.ts";
 import { isFile } from "../base/user-file.ts";
 import { checkNoneExist, writeNewFile } from "./onboard/new-files.ts";
 

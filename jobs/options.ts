@@ -3,8 +3,8 @@ import { randomBytes } from "node:crypto";
 import { resolve } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
-import { type InputError, inputError } from "../base/input-error.ts";
-import { complaintAbout } from "../base/schema-issue.ts";
+import { type InputError, inputError } from "../base/errors.ts";
+import { describeParseError } from "../base/schema-issue.ts";
 import { quoted } from "../base/wording.ts";
 import {
   Amount,
@@ -22,7 +22,7 @@ import type { GatewayOptions } from "../models/gateway.ts";
 import type { ProdEnvFlags } from "../project/helm/prod-env.ts";
 import type { Overrides } from "../project/selection.ts";
 import type { Options } from "../report/types.ts";
-import type { Shard } from "../stages/request/share.ts";
+import type { Shard } from "../stages/request/shards.ts";
 
 /** This is HELM's default too. */
 const DEFAULT_CALLS_IN_FLIGHT = 4;
@@ -64,7 +64,7 @@ const OptionsSchema = Schema.Struct({
   enableLocalHuggingfaceModels: optional(Schema.Array(Text)),
 });
 
-export interface Settings extends Overrides, ProdEnvFlags, Omit<GatewayOptions, "rehearsal"> {
+export interface Settings extends Overrides, ProdEnvFlags, Omit<GatewayOptions, "dryRun"> {
   readonly cwd: string;
   readonly shard?: Shard | undefined;
   readonly locked?: boolean | undefined;
@@ -98,7 +98,7 @@ const checkShard = ({
 
 export const settingsFrom = ({ env = process.env, ...options }: Options): Effect.Effect<Settings, InputError> =>
   Schema.decodeUnknown(OptionsSchema, { onExcessProperty: "error" })(options).pipe(
-    Effect.mapError(complaintAbout),
+    Effect.mapError(describeParseError),
     Effect.mapError(({ problem, fix }) => inputError({}, problem, fix)),
     Effect.filterOrFail(
       ({ disableCache, salt }) => !disableCache || salt === undefined,

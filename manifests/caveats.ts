@@ -1,19 +1,20 @@
 // Writes a result's caveats: what a reader should know before trusting its scores. These sentences are stored in the
 // manifest, so rewording one changes the ids of the results that have it.
 
-import { clipped, counted } from "../base/wording.ts";
+import { counted, shortened } from "../base/wording.ts";
 import type { Model } from "../models/model.ts";
 import { transportOf } from "../models/transport.ts";
-import { attachedCaveats } from "../stages/attaching.ts";
+import type { ReplyCounts } from "../stages/calls.ts";
 import type { Evaluated } from "../stages/graph.ts";
-import type { ReplyCounts } from "../stages/reply-counts.ts";
 import type { RunSpec } from "../stages/run-spec.ts";
-import { metricCaveats } from "./metric-caveats.ts";
+import { attachedCaveats, metricCaveats } from "./metric-caveats.ts";
 
 const replies = (count: number): string => counted(count, "reply", "replies");
 
 const replyCaveats = ({ name, api, reasoning }: Model, counts: ReplyCounts): (string | false)[] => {
-  const servedModels = counts.served.slice(0, 5).map((each) => `${clipped(each.model, 80)} (${replies(each.replies)})`);
+  const servedModels = counts.served
+    .slice(0, 5)
+    .map((each) => `${shortened(each.model, 80)} (${replies(each.replies)})`);
   const fix = reasoning ? 'Raise "tokens" under its "reasoning"' : 'If it reasons first, set "reasoning: true" for it';
   return [
     counts.served.length > 1 &&

@@ -80,7 +80,7 @@ const NUMERIC_KINDS: readonly OutputKind[] = ["values", "clusters", "scores"];
 export const isSource = ({ kind }: CitedBlob): boolean => SOURCE_ROLES.some((role) => role === kind);
 
 /** Every blob that the manifest refers to: its source files, and then its nodes' outputs. */
-export const citedBy = (manifest: Manifest): CitedBlob[] => [
+export const citedBlobs = (manifest: Manifest): CitedBlob[] => [
   ...sourcesOf(manifest).map(({ file, digest, bytes, role }) => ({
     name: file,
     kind: role,
@@ -118,11 +118,11 @@ const withNodes = <Cited extends CitedModel>(
   );
 
 /** Every participant in the run, each with its node. */
-export const respondentsOf = (manifest: Manifest): CitedParticipant[] =>
+export const participantsOf = (manifest: Manifest): CitedParticipant[] =>
   withNodes(manifest, citedParticipants<CitedModel>(manifest));
 
 export const modelUnderTest = (manifest: Manifest): CitedParticipant | undefined =>
-  inRole(respondentsOf(manifest), "model")[0];
+  inRole(participantsOf(manifest), "model")[0];
 
 export const citedJudges = (manifest: Manifest): CitedParticipant<CitedJudge>[] =>
   withNodes(manifest, manifest.jury?.judges.map((model) => ({ role: "judge", model })) ?? []);

@@ -2,7 +2,7 @@
 
 import * as Arr from "effect/Array";
 import * as Rec from "effect/Record";
-import { sortedEntries } from "../base/json.ts";
+import { sortedEntries } from "../base/collections.ts";
 import { blobOf } from "../cache/blobs.ts";
 import type { BlobDigest } from "../cache/digest.ts";
 import type { Model } from "../models/model.ts";
@@ -10,12 +10,11 @@ import { inRole, type Participant, type Role } from "../models/participant.ts";
 import type { Sampling } from "../models/protocol.ts";
 import { targetOf } from "../models/request.ts";
 import type { ReleaseInfo } from "../pipeline/release.ts";
+import type { ReplyCounts } from "../stages/calls.ts";
 import { samplingFor } from "../stages/calls.ts";
-import type { Evaluated } from "../stages/graph.ts";
+import type { Evaluated, Prepared } from "../stages/graph.ts";
 import { JURY_SCORE } from "../stages/metric/jury.ts";
-import { rangeOf } from "../stages/metric/plugged.ts";
-import type { Prepared } from "../stages/prepare.ts";
-import type { ReplyCounts } from "../stages/reply-counts.ts";
+import { rangeOf } from "../stages/metric/plugin.ts";
 import { type Benchmark, pluginsOf, type RunSpec, sourcesFor, type WordingFile } from "../stages/run-spec.ts";
 import { caveatsOf } from "./caveats.ts";
 import type { Inputs, ModelInputs } from "./inputs.ts";

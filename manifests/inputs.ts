@@ -1,7 +1,7 @@
 // What went into a result, by name. The lock file stores these, and `diff` compares them.
 
 import * as Rec from "effect/Record";
-import { sortedEntries } from "../base/json.ts";
+import { sortedEntries } from "../base/collections.ts";
 import { labelOf } from "../models/participant.ts";
 import type { CitedFile, CitedModel, CitedPlugin, Manifest } from "./manifest.ts";
 

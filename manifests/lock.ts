@@ -5,8 +5,8 @@ import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import * as Schema from "effect/Schema";
 import { attempt, inputErrorOr } from "../base/attempt.ts";
-import { type InputError, inputError } from "../base/input-error.ts";
-import { sortedEntries } from "../base/json.ts";
+import { sortedEntries } from "../base/collections.ts";
+import { type InputError, inputError } from "../base/errors.ts";
 import { type UserFile, unreadable } from "../base/user-file.ts";
 import { decodeVersioned, prettyJson } from "../base/versioned.ts";
 import { listed } from "../base/wording.ts";
@@ -24,7 +24,7 @@ const SourcePin = Schema.Struct({
   bytes: Schema.NonNegativeInt,
   commit: Schema.optionalWith(Schema.String.pipe(Schema.pattern(/^[0-9a-f]+$/)), { exact: true }),
 });
-export type SourcePin = typeof SourcePin.Type;
+type SourcePin = typeof SourcePin.Type;
 
 const Lock = Schema.Struct({
   format: Schema.Literal(1, LOCK_FORMAT),

@@ -3,12 +3,12 @@ import { existsSync, readdirSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import * as Effect from "effect/Effect";
 import { attempt } from "../base/attempt.ts";
-import type { CheckFailed } from "../base/check-failed.ts";
-import { type InputError, inputError } from "../base/input-error.ts";
+import type { CheckFailed } from "../base/errors.ts";
+import { type InputError, inputError } from "../base/errors.ts";
 import { isFile, type UserFile, unreadable, userFile, within } from "../base/user-file.ts";
 import { listed, quoted } from "../base/wording.ts";
 import { shortId } from "../cache/digest.ts";
-import { manifestPathsIn } from "../cache/roots.ts";
+import { manifestPathsIn } from "../cache/gc-roots.ts";
 import { type ManifestFile, readManifest } from "./manifest-file.ts";
 import { type LogLine, readLog, standing, suitesIn } from "./results.ts";
 

@@ -3,8 +3,8 @@ import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import * as Effect from "effect/Effect";
 import { attempt } from "../base/attempt.ts";
-import { type CheckFailed, checkFailed } from "../base/check-failed.ts";
-import type { InputError } from "../base/input-error.ts";
+import type { InputError } from "../base/errors.ts";
+import { type CheckFailed, checkFailed } from "../base/errors.ts";
 import { parseJson } from "../base/json.ts";
 import { type UserFile, unreadable } from "../base/user-file.ts";
 import { decodeVersioned, prettyJson } from "../base/versioned.ts";
@@ -17,7 +17,7 @@ export interface ManifestFile {
   readonly manifest: Manifest;
 }
 
-export const fileOf = (manifest: Manifest): ManifestFile => {
+export const manifestFileOf = (manifest: Manifest): ManifestFile => {
   const bytes = bytesOf(manifest);
   return { id: digestOf(bytes), bytes, manifest };
 };

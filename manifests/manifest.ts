@@ -6,9 +6,9 @@ import { prettyJson } from "../base/versioned.ts";
 import type { BlobDigest } from "../cache/digest.ts";
 import { API_NAMES } from "../models/model.ts";
 import { ifAny } from "../models/reply.ts";
-import { About } from "../stages/about.ts";
 import { SAMPLE_METHODS } from "../stages/instances/sample.ts";
 import { PLUGIN_KINDS } from "../stages/plugin.ts";
+import { About } from "../stages/run-spec.ts";
 import { INTERVAL_METHODS } from "../stages/summarize/score.ts";
 import { TASKS } from "../stages/task.ts";
 

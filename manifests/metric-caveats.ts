@@ -1,10 +1,11 @@
 // The caveats about a result's metrics: why one has no value, and what a reader should know about one that has.
 
-import { getOrMake } from "../base/memo.ts";
+import { getOrCreate } from "../base/collections.ts";
 import { counted, listed } from "../base/wording.ts";
 import { inRole } from "../models/participant.ts";
-import { whyUnavailable } from "../stages/metric/descriptions.ts";
-import { depthOf, familyOf } from "../stages/metric/families.ts";
+import type { AttachedValues } from "../stages/metric/attached-nodes.ts";
+import { whyUnavailable } from "../stages/metric/listing.ts";
+import { builtInMetricOf, depthOf } from "../stages/metric/registry.ts";
 import type { RunSpec } from "../stages/run-spec.ts";
 import { DERIVATIONS } from "../stages/summarize/derivations.ts";
 import type { Scores } from "../stages/summarize/scoreboard.ts";
@@ -20,7 +21,7 @@ const undefinedFor = (metric: string, scores: Scores): string | undefined => {
 };
 
 const reasonFor = (metric: string, { model, participants }: RunSpec, scores: Scores): string => {
-  const builtIn = familyOf(metric);
+  const builtIn = builtInMetricOf(metric);
   const ownReason =
     builtIn?.kind === "call"
       ? (builtIn.obstacle?.(model, inRole(participants, "moderator")[0]?.model)?.reason ?? builtIn.whyMissing)
@@ -33,7 +34,7 @@ const aboutGaps = (spec: RunSpec, scores: Scores): string[] => {
   for (const [metric, { unavailable }] of Object.entries(scores)) {
     if (unavailable === undefined) continue;
     const ending = `for ${counted(unavailable, "instance")}. ${reasonFor(metric, spec, scores)}`;
-    getOrMake(bySentence, ending, () => []).push(metric);
+    getOrCreate(bySentence, ending, () => []).push(metric);
   }
   return [...bySentence].map(([ending, metrics]) => `There is no value of ${listed(metrics, 12)} ${ending}`);
 };
@@ -44,10 +45,18 @@ export const metricCaveats = (spec: RunSpec, scores: Scores): string[] => {
   return [
     ...aboutGaps(spec, scores),
     ...valued.flatMap((metric) => {
-      const [builtIn, depth = 0] = [familyOf(metric), depthOf(metric)];
+      const [builtIn, depth = 0] = [builtInMetricOf(metric), depthOf(metric)];
       if (depth > sampling.completions)
         return `The @${depth} scores are the best of only ${counted(sampling.completions, "completion")}, which is all that the benchmark asks for.`;
       return (builtIn?.kind === "call" && builtIn.caveat) || [];
     }),
   ];
 };
+
+export const attachedCaveats = (attached: readonly AttachedValues[], scores: Scores): string[] =>
+  attached.flatMap(({ node: { facts }, metrics: [metric] }) => {
+    const missing = scores[metric]?.missing ?? 0;
+    const others =
+      facts.unused > 0 ? ` Its file has ${counted(facts.unused, "score")} for other replies of this model.` : "";
+    return missing > 0 ? [`${metric} has no score for the reply to ${counted(missing, "instance")}.${others}`] : [];
+  });

@@ -5,8 +5,8 @@ import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import * as Random from "effect/Random";
+import { fifoSemaphore, type Semaphore } from "../base/concurrency.ts";
 import { CallFailed } from "../base/http/failure.ts";
-import { type Permits, permits } from "../base/permits.ts";
 import type { Limits } from "./model.ts";
 import { Pace } from "./pace.ts";
 
@@ -25,7 +25,7 @@ const LONGEST_SLEEP_MILLIS = 250;
 
 export interface CallQueue {
   /** Bounds the calls that are in flight or waiting to be tried again. */
-  readonly admit: Permits;
+  readonly admit: Semaphore;
   /**
    * Tries until the call succeeds, fails for good, or finds that the queue has closed after a fatal failure. `tokens`
    * is the most that the call may use, and `call` gives how many it did use.
@@ -40,7 +40,7 @@ const jitter: Effect.Effect<number> = Random.nextRange(0.5, 1.5);
 
 /** `shareOfHost` gives this model its share of the calls that may be in flight to its host. */
 export const openCallQueue = (
-  shareOfHost: (limit: () => number) => Permits,
+  shareOfHost: (limit: () => number) => Semaphore,
   limits: Limits,
   concurrency: number,
 ): CallQueue => {
@@ -111,5 +111,5 @@ export const openCallQueue = (
       }
     });
 
-  return { admit: permits(maxAdmitted), sendWithRetries };
+  return { admit: fifoSemaphore(maxAdmitted), sendWithRetries };
 };

@@ -15,7 +15,7 @@ export interface ModelCaller {
   /** The user has asked for invalid verdicts and prompts that were too long to be tried again. */
   readonly retryFailed: boolean;
   /** How many requests to offer at once so that the server is kept busy. */
-  readonly appetite: number;
+  readonly maxInFlight: number;
 }
 
 /** What a stage is handed for one participant. */

@@ -1,9 +1,9 @@
 // Gives each model a client: a channel from its transport, and a queue that paces the calls through that channel.
 import * as Effect from "effect/Effect";
 import type * as Scope from "effect/Scope";
+import { getOrCreate } from "../base/collections.ts";
+import { sharedSemaphore } from "../base/concurrency.ts";
 import type { Environment } from "../base/http/client.ts";
-import { getOrMake } from "../base/memo.ts";
-import { sharedPermits } from "../base/permits.ts";
 import { type CallQueue, openCallQueue } from "./call-queue.ts";
 import type { Model } from "./model.ts";
 import { dividedAmong } from "./pace.ts";
@@ -26,14 +26,14 @@ export const openClients = (
   Effect.gen(function* () {
     const opened = new Map<Transport, Connect>();
     for (const transport of Object.values(TRANSPORTS)) opened.set(transport, yield* transport.open(env));
-    const hosts = new Map<string, ReturnType<typeof sharedPermits>>();
+    const hosts = new Map<string, ReturnType<typeof sharedSemaphore>>();
     const clients = new Map<string, Client>();
 
     return (model: Model): Client | undefined => {
       if (clients.has(model.name)) return clients.get(model.name);
       const channel = opened.get(transportOf(model))?.(model);
       if (channel === undefined) return undefined;
-      const shareOfHost = getOrMake(hosts, channel.host, () => sharedPermits(channel.concurrency ?? concurrency));
+      const shareOfHost = getOrCreate(hosts, channel.host, () => sharedSemaphore(channel.concurrency ?? concurrency));
       const limits = dividedAmong(shards, model.connection?.limits ?? {});
       const client = { channel, queue: openCallQueue(shareOfHost, limits, concurrency) };
       clients.set(model.name, client);

@@ -5,10 +5,10 @@ import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import * as Redacted from "effect/Redacted";
 import { attempt } from "../base/attempt.ts";
+import { fifoSemaphore } from "../base/concurrency.ts";
+import { codeOf, type InputError, inputError } from "../base/errors.ts";
 import type { Environment, HttpRequest } from "../base/http/client.ts";
 import { CallFailed } from "../base/http/failure.ts";
-import { codeOf, type InputError, inputError } from "../base/input-error.ts";
-import { permits } from "../base/permits.ts";
 import { awsKeysFrom, regionOf, signed } from "./aws-signature.ts";
 import type { Connection, Model } from "./model.ts";
 import { PROTOCOLS } from "./protocols.ts";
@@ -89,7 +89,7 @@ export const credentialsFor = ({ api }: Model, connection: Connection, env: Envi
       isSecretHeader(name) ? [value.replace(/^(Bearer|Basic) /i, "")] : [],
     ),
   );
-  const oneAtATime = permits(1);
+  const oneAtATime = fifoSemaphore(1);
   let token = { text: keyIn(env, connection), until: keyCommand ? 0 : Number.POSITIVE_INFINITY };
 
   const currentKey = oneAtATime(

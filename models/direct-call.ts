@@ -2,8 +2,8 @@
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import * as Option from "effect/Option";
+import { keyedLock } from "../base/concurrency.ts";
 import type { CallFailed } from "../base/http/failure.ts";
-import { keyedLock } from "../base/keyed-lock.ts";
 import { Claims } from "../cache/claims.ts";
 import type { StoreError } from "../cache/errors.ts";
 import { Ledger, type LedgerError, type Owner } from "../cache/ledger.ts";

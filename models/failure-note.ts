@@ -1,6 +1,6 @@
 // Words a failed call for the user: what went wrong, what Titer does next, and how to fix it.
 import type { CallFailed } from "../base/http/failure.ts";
-import { clipped } from "../base/wording.ts";
+import { shortened } from "../base/wording.ts";
 import type { Model } from "./model.ts";
 import { PROTOCOLS } from "./protocols.ts";
 
@@ -25,7 +25,7 @@ const adviceOn = ({ status, reason }: CallFailed, { api, connection }: Model): s
 export const failureNote = (failure: CallFailed, model: Model, isPrivate: boolean): string => {
   const words = (failure.detail ?? "").replace(/\s+/g, " ").trim();
   const withheld = " (its text is withheld, as the benchmark is private)";
-  const detail = words === "" ? "" : isPrivate ? withheld : ` (${clipped(words, 200)})`;
+  const detail = words === "" ? "" : isPrivate ? withheld : ` (${shortened(words, 200)})`;
   const effect = failure.kind === "fatal" ? "No more calls go to it" : "The calls that failed are left out";
   return `${model.name}: ${failure.summary}${detail}. ${effect}. ${failure.advice ?? adviceOn(failure, model)}, then run again: only what is missing is sent.`;
 };

@@ -3,9 +3,9 @@
 import * as Context from "effect/Context";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
+import { keyedLock } from "../base/concurrency.ts";
 import type { Environment } from "../base/http/client.ts";
-import { keyedLock } from "../base/keyed-lock.ts";
-import type { Notes } from "../base/notes.ts";
+import type { Warnings } from "../base/warnings.ts";
 import type { RequestKey } from "../cache/digest.ts";
 import { Ledger, type LedgerError, type Owner } from "../cache/ledger.ts";
 import type { Store } from "../cache/store.ts";
@@ -25,7 +25,7 @@ import { transportOf } from "./transport.ts";
 
 export interface GatewayOptions {
   /** Counts the calls that are needed, and makes none. */
-  readonly rehearsal: boolean;
+  readonly dryRun: boolean;
   /** Sends nothing. Models in this process still answer. */
   readonly offline: boolean;
   /** The most calls in flight to each server. */
@@ -56,10 +56,10 @@ export class Spending extends Context.Tag("Spending")<
   { readonly budget: Budget; readonly batches: Batches }
 >() {}
 
-export const newGateway = (options: GatewayOptions): Layer.Layer<Gateway | Spending, never, Store | Notes> =>
+export const newGateway = (options: GatewayOptions): Layer.Layer<Gateway | Spending, never, Store | Warnings> =>
   Layer.scopedContext(
     Effect.gen(function* () {
-      const { rehearsal, offline, concurrency, retryFailed, maxCost, onlyRecalls, since } = options;
+      const { dryRun, offline, concurrency, retryFailed, maxCost, onlyRecalls, since } = options;
       const shards = options.shard?.count ?? 1;
       const ledger = yield* Ledger;
       const recorder = yield* openRecorder(new Budget(maxCost && maxCost / shards, options.onCommit));
@@ -72,7 +72,7 @@ export const newGateway = (options: GatewayOptions): Layer.Layer<Gateway | Spend
       const pricing = yield* Effect.cachedFunction(priceOf);
 
       const callerFor: CallerFor = (model, owner, tally) => {
-        const maySend = (transportOf(model).isLocal || !offline) && !rehearsal && !onlyRecalls;
+        const maySend = (transportOf(model).isLocal || !offline) && !dryRun && !onlyRecalls;
         // Within one node, a request that failed is not tried again for an equal request. Equal requests then have
         // equal results, which replaying the node from its replies depends on.
         const unanswered = new Set<RequestKey>();
@@ -120,7 +120,7 @@ export const newGateway = (options: GatewayOptions): Layer.Layer<Gateway | Spend
           isNew: (key) => recorder.isNew(key) || paidEarlier.has(key),
           foresee: (request) => holdBack(request, true),
           retryFailed,
-          appetite: 2 * concurrency,
+          maxInFlight: 2 * concurrency,
         };
       };
 

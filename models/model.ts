@@ -4,7 +4,6 @@ import type { Redacted } from "effect/Redacted";
 import type { JsonObject } from "../base/json.ts";
 import type { Digest } from "../cache/digest.ts";
 import { PROTOCOLS, WIRE_PROTOCOLS } from "./protocols.ts";
-import { transportOf } from "./transport.ts";
 
 /** The name of a protocol. */
 export type Api = keyof typeof PROTOCOLS;
@@ -99,5 +98,3 @@ export interface Model {
   /** A baseline that is told a question's options, though not which is right. */
   readonly choosesAmongOptions?: boolean;
 }
-
-export const runsInProcess = (model: Pick<Model, "api">): boolean => transportOf(model).isLocal;

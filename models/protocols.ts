@@ -1,5 +1,5 @@
 // The list of protocols. A protocol's key here is the `api` that users write in titer.yaml, and that manifests cite.
-import { builtInProtocol } from "./built-in.ts";
+import { builtInProtocol } from "./transports/built-in.ts";
 import { weightsProtocol } from "./transports/weights.ts";
 import { anthropicMessages } from "./wire/anthropic-messages.ts";
 import { azureOpenai } from "./wire/azure-openai.ts";

@@ -3,21 +3,21 @@
 import * as Either from "effect/Either";
 import * as Schema from "effect/Schema";
 import { StoreError } from "../cache/errors.ts";
-import type { Entry } from "../cache/ledger-entry.ts";
+import type { ReplyEntry } from "../cache/ledger-entry.ts";
 import type { Api, Endpoint } from "./model.ts";
 import { PROTOCOLS } from "./protocols.ts";
 import { Reply } from "./reply.ts";
 
 const readImported = Schema.decodeUnknownEither(Schema.parseJson(Reply));
 
-export const replyIn = (entry: Entry, api: Api): Either.Either<Reply, StoreError> => {
+export const replyIn = (entry: ReplyEntry, api: Api): Either.Either<Reply, StoreError> => {
   const reply: Either.Either<Reply, unknown> =
     entry.bundle === undefined ? PROTOCOLS[api].read(entry) : readImported(entry.body);
   return Either.mapLeft(reply, (cause) => new StoreError({ doing: "read a recorded reply", cause }));
 };
 
 /** A bundle holds a reply's content and not the provider's body, so that is what an import records. */
-export const importedEntry = (key: string, reply: Reply, bundle: string, at: number): Entry => ({
+export const importedEntry = (key: string, reply: Reply, bundle: string, at: number): ReplyEntry => ({
   key,
   at,
   millis: 0,

@@ -3,10 +3,10 @@
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import { isPrivate } from "../base/access.ts";
+import { getOrCreate } from "../base/collections.ts";
 import { type HttpResponse, retryAfterOf } from "../base/http/client.ts";
 import { CallFailed } from "../base/http/failure.ts";
-import { getOrMake } from "../base/memo.ts";
-import { Notes } from "../base/notes.ts";
+import { Warnings } from "../base/warnings.ts";
 import type { RequestKey } from "../cache/digest.ts";
 import type { StoreError } from "../cache/errors.ts";
 import { Ledger, type Owner } from "../cache/ledger.ts";
@@ -17,7 +17,7 @@ import { costOf } from "./money/prices.ts";
 import type { Charge } from "./money/tally.ts";
 import { tokensUsed } from "./money/tokens.ts";
 import { PROTOCOLS } from "./protocols.ts";
-import { shelfOf } from "./shelf.ts";
+import { remoteSubfolderOf } from "./remote-subfolder.ts";
 
 export interface Received {
   readonly model: Model;
@@ -43,8 +43,8 @@ export interface Recorder {
   readonly report: (model: Model, owner: Owner, failure: CallFailed) => Effect.Effect<void>;
 }
 
-export const openRecorder = (budget: Budget): Effect.Effect<Recorder, never, Ledger | Notes> =>
-  Effect.map(Effect.all([Ledger, Notes]), ([ledger, notes]) => {
+export const openRecorder = (budget: Budget): Effect.Effect<Recorder, never, Ledger | Warnings> =>
+  Effect.map(Effect.all([Ledger, Warnings]), ([ledger, notes]) => {
     const charges = new Map<RequestKey, Charge | undefined>();
     const shelves = new Map<Model, string>();
     const reported = new Set<string>();
@@ -62,7 +62,7 @@ export const openRecorder = (budget: Budget): Effect.Effect<Recorder, never, Led
         const charge = { ...tokens, dollars: costOf(tokens, price) };
         budget.charge(charge.dollars);
         charges.set(key, charge);
-        const shelf = getOrMake(shelves, model, () => shelfOf(model.endpoint, model.wireName));
+        const shelf = getOrCreate(shelves, model, () => remoteSubfolderOf(model.endpoint, model.wireName));
         const entry = { key, at, millis: at - (sentAt ?? at), status, body, shelf };
         yield* ledger.record(owner, entry, sentAt === undefined ? "indexed" : "written");
         return charge;

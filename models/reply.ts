@@ -7,7 +7,7 @@ import * as Schema from "effect/Schema";
  * reply has no text.
  */
 export const OUTCOMES = ["answered", "refused", "filtered", "truncated", "too_long"] as const;
-export type Outcome = (typeof OUTCOMES)[number];
+export type ReplyOutcome = (typeof OUTCOMES)[number];
 
 /** A field that may be absent, and is never `undefined`. */
 export const ifAny = <A>(schema: Schema.Schema<A>): Schema.optionalWith<Schema.Schema<A>, { exact: true }> =>
@@ -40,8 +40,8 @@ export type Reply = typeof Reply.Type;
 type Maybe<A> = A | null | undefined;
 
 /** A completion as a protocol reads it from a response, before any `<think>` block is split from its text. */
-export interface Draft {
-  readonly outcome: Outcome;
+export interface RawCompletion {
+  readonly outcome: ReplyOutcome;
   readonly text?: Maybe<string>;
   readonly finish?: Maybe<string>;
   readonly reasoning?: Maybe<string>;
@@ -63,7 +63,7 @@ const splitReasoning = (text: string): { answer: string; thought: string; unfini
   return { answer: end === -1 ? "" : text.slice(end + CLOSING.length).trimStart(), thought, unfinished: end === -1 };
 };
 
-const completionOf = ({ outcome, text, finish, reasoning, logprobs }: Draft): Completion => {
+const completionOf = ({ outcome, text, finish, reasoning, logprobs }: RawCompletion): Completion => {
   const { answer, thought, unfinished } = splitReasoning(text ?? "");
   const reasons = (reasoning ?? "") + thought;
   // Adding 0 turns -0, which JSON can't hold, into 0.
@@ -81,7 +81,7 @@ const completionOf = ({ outcome, text, finish, reasoning, logprobs }: Draft): Co
 };
 
 export const replyOf = (
-  [first, ...others]: readonly [Draft, ...Draft[]],
+  [first, ...others]: readonly [RawCompletion, ...RawCompletion[]],
   {
     input,
     output,

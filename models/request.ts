@@ -1,5 +1,7 @@
 // Builds a request's exact bytes, and the key under which the ledger holds its reply.
-import { isObject, type JsonObject, sortedEntries } from "../base/json.ts";
+
+import { sortedEntries } from "../base/collections.ts";
+import { isObject, type JsonObject } from "../base/json.ts";
 import { type Digest, digestOf, digestOfJson, type RequestKey } from "../cache/digest.ts";
 import type { Api, Endpoint, Model } from "./model.ts";
 import type { Parameters, Question, Sampling } from "./protocol.ts";

@@ -3,14 +3,14 @@
 // needs to know, so a new kind is one file in transports/ and one line in the list below.
 import type * as Effect from "effect/Effect";
 import type * as Scope from "effect/Scope";
+import type { InputError } from "../base/errors.ts";
 import type { Environment, HttpResponse } from "../base/http/client.ts";
 import type { CallFailed } from "../base/http/failure.ts";
-import type { InputError } from "../base/input-error.ts";
-import type { Notes } from "../base/notes.ts";
-import { builtInTransport } from "./built-in.ts";
+import type { Warnings } from "../base/warnings.ts";
 import type { Model } from "./model.ts";
 import { PROTOCOLS } from "./protocols.ts";
 import type { Request } from "./request.ts";
+import { builtInTransport } from "./transports/built-in.ts";
 import { httpTransport, type Server } from "./transports/http.ts";
 import { weightsTransport } from "./transports/weights.ts";
 
@@ -29,7 +29,7 @@ export interface Channel {
 /** Gives `undefined` for a model that can't be reached, because it is known only by its recorded replies. */
 export type Connect = (model: Model) => Channel | undefined;
 
-export type ReadinessCheck = Effect.Effect<void, InputError, Notes>;
+export type ReadinessCheck = Effect.Effect<void, InputError, Warnings>;
 
 export interface Transport {
   readonly name: string;
@@ -53,3 +53,5 @@ export type TransportName = keyof typeof TRANSPORTS;
 
 /** It needs only the protocol's name, so it also serves a model that a manifest cites. */
 export const transportOf = ({ api }: Pick<Model, "api">): Transport => TRANSPORTS[PROTOCOLS[api].transport ?? "http"];
+
+export const runsInProcess = (model: Pick<Model, "api">): boolean => transportOf(model).isLocal;

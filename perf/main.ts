@@ -3,7 +3,7 @@ import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { Argument, Command, InvalidArgumentError, Option } from "commander";
-import { messageOf } from "../base/input-error.ts";
+import { messageOf } from "../base/errors.ts";
 import { REPOSITORY } from "./data.ts";
 import { openHarness, type Settings } from "./harness.ts";
 import { PEERS } from "./peers/peers.ts";

@@ -3,8 +3,8 @@ import * as Context from "effect/Context";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 import * as Rec from "effect/Record";
+import { type KeyedLock, keyedLock } from "../base/concurrency.ts";
 import type { Json } from "../base/json.ts";
-import { type KeyedLock, keyedLock } from "../base/keyed-lock.ts";
 import { Actions } from "../cache/actions.ts";
 import { type Blob, Blobs } from "../cache/blobs.ts";
 import type { ActionKey } from "../cache/digest.ts";
@@ -55,15 +55,15 @@ export class Walk extends Context.Tag("Walk")<
   Walk,
   {
     /** A dry run leaves the action cache as it was. */
-    readonly rehearsal: boolean;
+    readonly dryRun: boolean;
     readonly done: Map<ActionKey, NodeResult>;
     readonly oneAtATime: KeyedLock;
     readonly onEvent?: (event: NodeEvent) => void;
   }
 >() {}
 
-export const newWalk = (rehearsal: boolean): Layer.Layer<Walk> =>
-  Layer.sync(Walk, () => ({ rehearsal, done: new Map(), oneAtATime: keyedLock() }));
+export const newWalk = (dryRun: boolean): Layer.Layer<Walk> =>
+  Layer.sync(Walk, () => ({ dryRun, done: new Map(), oneAtATime: keyedLock() }));
 
 export type Engine = Walk | Release | Actions | Blobs;
 
@@ -105,7 +105,7 @@ export const build = <
       report("running");
       const { output, facts, incomplete } = yield* stage.run(config, inputs as Inputs, advance);
       const complete = inputsComplete && !incomplete;
-      if (complete && !walk.rehearsal) yield* actions.put(key, { output, facts });
+      if (complete && !walk.dryRun) yield* actions.put(key, { output, facts });
       report(complete ? "computed" : "incomplete");
       return { output, facts, complete, computed: true };
     }).pipe(
@@ -115,12 +115,12 @@ export const build = <
 
     const result = yield* walk.oneAtATime(
       key,
-      Effect.tap(findOrCompute, (found) => (found.complete || walk.rehearsal) && walk.done.set(key, found)),
+      Effect.tap(findOrCompute, (found) => (found.complete || walk.dryRun) && walk.done.set(key, found)),
     );
     // The key covers the stage and its code, so whatever was found under it has this stage's types.
     return { ...result, label: node.label, ingredients } as Built<Output, Facts>;
   });
 
 /** Damage shows only when a blob is read, and the blob is then removed. Walking the graph again computes it afresh. */
-export const mendingDamage = <A, E, R>(graph: Effect.Effect<A, E, R>): Effect.Effect<A, E, R> =>
+export const retryingAfterDamage = <A, E, R>(graph: Effect.Effect<A, E, R>): Effect.Effect<A, E, R> =>
   Effect.retry(graph, { while: (error) => error instanceof DamagedBlob, times: 100 }) as Effect.Effect<A, E, R>;

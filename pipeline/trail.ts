@@ -5,7 +5,7 @@ import { attempt } from "../base/attempt.ts";
 import { isObject, type Json, type JsonObject } from "../base/json.ts";
 import { canonicalJson, digestOf } from "../cache/digest.ts";
 import { indexError, type StoreError } from "../cache/errors.ts";
-import { Index, type Sql } from "../cache/sqlite-index.ts";
+import { Index, type SqlIndex } from "../cache/sqlite-index.ts";
 import type { Built } from "./engine.ts";
 
 /** What the user calls each field of a node's config, such as a file's name for its text. Null hides a field that only follows from others. */
@@ -91,6 +91,6 @@ export const causesSince = (trail: Trail, nodes: readonly NamedNode[]): string[]
 ];
 
 /** This throws if the index fails, so that it can be part of a transaction. */
-export const forgetTrails = (index: Sql, names: readonly string[]): void => {
+export const forgetTrails = (index: SqlIndex, names: readonly string[]): void => {
   for (const name of names) index.run("DELETE FROM trails WHERE name = ?", name);
 };

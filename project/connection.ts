@@ -3,7 +3,7 @@ import { X509Certificate } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import * as Either from "effect/Either";
-import { type InputError, inputError, messageOf, type Place } from "../base/input-error.ts";
+import { type InputError, inputError, messageOf, type Place } from "../base/errors.ts";
 import { isObject } from "../base/json.ts";
 import { quoted } from "../base/wording.ts";
 import { BATCH_APIS } from "../models/batch/apis.ts";

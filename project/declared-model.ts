@@ -1,8 +1,8 @@
 // Makes a `Model` from its entry in the project file, with the defaults that its name implies.
 import { basename, resolve } from "node:path";
 import * as Either from "effect/Either";
+import type { InputError, Place } from "../base/errors.ts";
 import type { Environment } from "../base/http/client.ts";
-import type { InputError, Place } from "../base/input-error.ts";
 import { isJson, isObject, type JsonObject } from "../base/json.ts";
 import { quoted } from "../base/wording.ts";
 import type { Digest } from "../cache/digest.ts";

@@ -1,15 +1,15 @@
 // The model that rates toxicity, for a run that asks for it.
 import * as Effect from "effect/Effect";
-import { type InputError, inputError, type Place } from "../base/input-error.ts";
-import type { Notes } from "../base/notes.ts";
+import { type InputError, inputError, type Place } from "../base/errors.ts";
+import type { Warnings } from "../base/warnings.ts";
 import { MODERATIONS, type Model } from "../models/model.ts";
-import { toxicity } from "../stages/metric/toxicity.ts";
+import { toxicity } from "../stages/metric/built-in/toxicity.ts";
 import { findModel, type Project } from "./project.ts";
 
 export const moderatorFor = (
   project: Project,
   metrics: readonly string[],
-): Effect.Effect<Model | undefined, InputError, Notes> =>
+): Effect.Effect<Model | undefined, InputError, Warnings> =>
   Effect.gen(function* () {
     const { file } = project;
     const name = file?.value.moderator;

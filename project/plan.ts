@@ -2,13 +2,14 @@
 // must not go ahead, before any model is called.
 import * as Effect from "effect/Effect";
 import { isPrivate } from "../base/access.ts";
-import { type InputError, inputError, type Place } from "../base/input-error.ts";
-import { type Notes, warn } from "../base/notes.ts";
+import { type InputError, inputError, type Place } from "../base/errors.ts";
 import { type UserFile, within } from "../base/user-file.ts";
+import { type Warnings, warn } from "../base/warnings.ts";
 import { quoted } from "../base/wording.ts";
-import { computedAmong } from "../benchmarks/attached.ts";
-import { type Location, peekBenchmark } from "../benchmarks/benchmark.ts";
-import { checkMeasurable, metricNamed, pluggedAmong } from "../benchmarks/metric-names.ts";
+import { computedMetrics } from "../benchmarks/attached.ts";
+import { type BenchmarkLocation, peekDefinition } from "../benchmarks/definition.ts";
+import { identityOf, locateLogged } from "../benchmarks/locate.ts";
+import { checkMeasurable, metricNamed, pluginMetrics } from "../benchmarks/metric-names.ts";
 import { type LogLine, readLog } from "../manifests/results.ts";
 import { listParticipants } from "../models/participant.ts";
 import { PROTOCOLS } from "../models/protocols.ts";
@@ -16,11 +17,10 @@ import { JURY_SCORE } from "../stages/metric/jury.ts";
 import type { Benchmark, RunSpec } from "../stages/run-spec.ts";
 import { loadSelected } from "./benchmarks.ts";
 import { checkHelmArguments } from "./helm/arguments.ts";
-import { identityOf, relocate } from "./locate.ts";
 import { checkWriters, moderatorFor } from "./moderator.ts";
 import { type Project, suiteOf } from "./project.ts";
 import { PROJECT_FILE } from "./project-file.ts";
-import { type Overrides, type Selected, select } from "./selection.ts";
+import { type Overrides, type SelectedRun, select } from "./selection.ts";
 
 export interface PlannedRun extends RunSpec {
   /** Where the user asked for it. */
@@ -49,11 +49,11 @@ const earlierOwner = (
   log: readonly LogLine[],
   benchmark: Benchmark,
   own: string,
-): Effect.Effect<Location | undefined> =>
+): Effect.Effect<BenchmarkLocation | undefined> =>
   Effect.gen(function* () {
     for (const logged of new Set(log.filter((line) => line.benchmark === benchmark.name).map(({ file }) => file))) {
-      const other = yield* relocate(project, logged);
-      if (other && identityOf(other) !== own && (yield* peekBenchmark(other))?.name === benchmark.name) return other;
+      const other = yield* locateLogged(project, logged);
+      if (other && identityOf(other) !== own && (yield* peekDefinition(other))?.name === benchmark.name) return other;
     }
     return undefined;
   });
@@ -61,8 +61,8 @@ const earlierOwner = (
 const plannedRun = (
   project: Project,
   benchmark: Benchmark,
-  selected: Selected,
-): Effect.Effect<PlannedRun, InputError, Notes> =>
+  selected: SelectedRun,
+): Effect.Effect<PlannedRun, InputError, Warnings> =>
   Effect.gen(function* () {
     const { place, model, maxInstances, sample, trials } = selected;
     const { plugins } = project;
@@ -93,13 +93,13 @@ const plannedRun = (
             )
           : metricNamed({ name, place: asked, role: "added", task: benchmark.mapping.task }, plugins.find),
     );
-    const metrics = yield* computedAmong(benchmark, [...benchmark.metrics, ...added], benchmark.placeOf("metrics"));
+    const metrics = yield* computedMetrics(benchmark, [...benchmark.metrics, ...added], benchmark.placeOf("metrics"));
     for (const [index, name] of benchmark.metrics.entries()) {
       const asked = { name, place: benchmark.placeOf("metrics", index), role: index === 0 ? "main" : "other" } as const;
       if (metrics.includes(name)) yield* checkMeasurable(asked, model, moderator);
     }
     for (const asked of selected.addedMetrics) yield* checkMeasurable({ ...asked, role: "added" }, model, moderator);
-    const plugged = yield* pluggedAmong(metrics, plugins.find);
+    const plugged = yield* pluginMetrics(metrics, plugins.find);
     return { place, benchmark, model, participants, maxInstances, sample, trials, metrics, plugged };
   });
 
@@ -112,15 +112,15 @@ const salted = (run: PlannedRun, salt: string): PlannedRun => ({
 export const plan = (
   project: Project,
   flags: Overrides & { readonly suite?: string | undefined },
-): Effect.Effect<Plan, InputError, Notes> =>
+): Effect.Effect<Plan, InputError, Warnings> =>
   Effect.gen(function* () {
     const name = suiteOf(project, flags.suite);
     const folder = within(project.results, name);
     const log = yield* readLog(folder);
 
     // Results are kept by the benchmark's name, so only one file or plug-in may use each name.
-    const owners = new Map<string, Location>();
-    const claimName = (location: Location, benchmark: Benchmark): Effect.Effect<void, InputError> =>
+    const owners = new Map<string, BenchmarkLocation>();
+    const claimName = (location: BenchmarkLocation, benchmark: Benchmark): Effect.Effect<void, InputError> =>
       Effect.gen(function* () {
         const identity = identityOf(location);
         const owner =
@@ -131,7 +131,7 @@ export const plan = (
 
     // A benchmark that runs on several models is loaded once.
     const loaded = new Map<string, Benchmark[]>();
-    const benchmarksOf = (selected: Selected): Effect.Effect<Benchmark[], InputError, Notes> =>
+    const benchmarksOf = (selected: SelectedRun): Effect.Effect<Benchmark[], InputError, Warnings> =>
       Effect.gen(function* () {
         const { file, folder: base, juryConfig, attached } = selected;
         const key = JSON.stringify([identityOf(file), selected.arguments, base, juryConfig, attached]);

@@ -2,17 +2,17 @@
 import { dirname, join, resolve } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
+import { type InputError, inputError, type Place } from "../base/errors.ts";
 import type { Environment } from "../base/http/client.ts";
-import { type InputError, inputError, type Place } from "../base/input-error.ts";
-import type { Notes } from "../base/notes.ts";
 import { readTextFile } from "../base/text-file.ts";
 import { isFile, type UserFile, userFile, within } from "../base/user-file.ts";
+import type { Warnings } from "../base/warnings.ts";
 import { didYouMean, quoted } from "../base/wording.ts";
 import { decodeYaml, type YamlFile } from "../base/yaml-file.ts";
 import { type Plugins, pluginsIn } from "../benchmarks/plugins/plugins.ts";
-import { builtInModels } from "../models/built-in.ts";
 import { pinWeights } from "../models/local/weights.ts";
 import type { Model } from "../models/model.ts";
+import { builtInModels } from "../models/transports/built-in.ts";
 import type { Source } from "../stages/download/source.ts";
 import { modelNamed, standsAlone } from "./helm/models.ts";
 import { loadProdEnv, type ProdEnv, type ProdEnvFlags } from "./helm/prod-env.ts";
@@ -31,7 +31,7 @@ export interface Project {
   readonly prodEnv: ProdEnv;
   readonly plugins: Plugins;
   /** The bytes of a small source, from the store if it has them. */
-  readonly fetch: (source: Source) => Effect.Effect<Buffer, InputError, Notes>;
+  readonly fetch: (source: Source) => Effect.Effect<Buffer, InputError, Warnings>;
   readonly env: Environment;
   /** Whether finding a model may fetch its weights. */
   readonly mayDownload: boolean;
@@ -91,7 +91,7 @@ export const loadProject = (
 export const suiteOf = ({ file }: Project, asked: string | undefined): string =>
   asked ?? file?.value.suite ?? "default";
 
-export const findModel = (project: Project, name: string, place: Place): Effect.Effect<Model, InputError, Notes> =>
+export const findModel = (project: Project, name: string, place: Place): Effect.Effect<Model, InputError, Warnings> =>
   Effect.gen(function* () {
     const { models, prodEnv, env, mayDownload } = project;
     const declared = models.get(name);

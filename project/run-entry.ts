@@ -1,7 +1,7 @@
 // Parses a run entry, and works out which models it runs on. The syntax is HELM's, `name:key=value,…`, where the name
 // is a benchmark's name or the path of its file.
 import * as Either from "effect/Either";
-import { type InputError, inputError, type Place } from "../base/input-error.ts";
+import { type InputError, inputError, type Place } from "../base/errors.ts";
 import { nearest, quoted } from "../base/wording.ts";
 import { isModelGroup } from "./helm/groups.ts";
 import { checkServes, deploymentBehind, nameForModel } from "./helm/models.ts";

@@ -3,17 +3,17 @@
 import { resolve } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
-import { type InputError, inputError, type Place } from "../base/input-error.ts";
-import { type Notes, warn } from "../base/notes.ts";
+import { type InputError, inputError, type Place } from "../base/errors.ts";
+import { type Warnings, warn } from "../base/warnings.ts";
 import { listed } from "../base/wording.ts";
 import type { Arguments } from "../benchmarks/arguments.ts";
-import type { Location } from "../benchmarks/benchmark.ts";
-import type { AttachedEntry } from "../benchmarks/schema/metric-entry.ts";
+import type { BenchmarkLocation } from "../benchmarks/definition.ts";
+import { locate } from "../benchmarks/locate.ts";
+import type { AttachedEntry } from "../benchmarks/schema/benchmark-file.ts";
 import type { Model } from "../models/model.ts";
 import type { SampleMethod } from "../stages/instances/sample.ts";
 import { groupsOf } from "./helm/groups.ts";
 import { type ConfEntry, readRunEntries } from "./helm/run-entries.ts";
-import { locate } from "./locate.ts";
 import { findModel, type Project } from "./project.ts";
 import { PROJECT_FILE } from "./project-file.ts";
 import { chosenModels, type NamedModel, parseRunEntry } from "./run-entry.ts";
@@ -39,9 +39,9 @@ export interface Overrides {
 }
 
 /** One benchmark on one model, as the user asked for it. The benchmark has been found, but not yet read. */
-export interface Selected {
+export interface SelectedRun {
   readonly place: Place;
-  readonly file: Location;
+  readonly file: BenchmarkLocation;
   readonly arguments: Arguments;
   /** The folder that the entry's paths are relative to. */
   readonly folder: string;
@@ -62,7 +62,7 @@ interface RequestedEntry extends ConfEntry {
   readonly folder: string;
   readonly models: readonly NamedModel[];
   readonly group?: RunGroup;
-  readonly addedMetrics: Selected["addedMetrics"];
+  readonly addedMetrics: SelectedRun["addedMetrics"];
 }
 
 const onCommandLine = (project: Project, flags: Overrides): Effect.Effect<RequestedEntry[], InputError> =>
@@ -105,16 +105,16 @@ const inProjectFile = ({ file, root }: Project): Effect.Effect<RequestedEntry[],
 };
 
 /** An entry that a flag filters out is not checked, so a file of entries may name models and data that aren't here. */
-export const select = (project: Project, flags: Overrides): Effect.Effect<Selected[], InputError, Notes> =>
+export const select = (project: Project, flags: Overrides): Effect.Effect<SelectedRun[], InputError, Warnings> =>
   Effect.gen(function* () {
     const { entries = [], confPaths = [], modelsToRun, groupsToRun, priority = Number.POSITIVE_INFINITY } = flags;
     const requests = yield* entries.length + confPaths.length > 0
       ? onCommandLine(project, flags)
       : inProjectFile(project);
-    const located = new Map<string, Location>();
+    const located = new Map<string, BenchmarkLocation>();
     const found = new Map<string, Model>();
     const matched = new Set<string>();
-    const selected: Selected[] = [];
+    const selected: SelectedRun[] = [];
 
     for (const request of requests) {
       const { place, group, folder } = request;

@@ -7,13 +7,12 @@ import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
-import { type Notes, noNotes } from "../base/notes.ts";
 import { isFile } from "../base/user-file.ts";
+import { ignoreWarnings, type Warnings } from "../base/warnings.ts";
 import { isStore } from "../cache/folder.ts";
 import { withScratchBlobs } from "../cache/scratch.ts";
 import { SnapshotsLive } from "../cache/snapshots.ts";
 import { type Store, withStore } from "../cache/store.ts";
-import { sourcesFor } from "../jobs/sources/sources.ts";
 import { citedParticipants } from "../manifests/cited.ts";
 import { describe, describeInputs, describeSettings } from "../manifests/describe.ts";
 import { differences, type Inputs, namedInputs } from "../manifests/inputs.ts";
@@ -26,14 +25,14 @@ import { isFromHelm } from "../models/recorded-reply.ts";
 import { newWalk, type Walk } from "../pipeline/engine.ts";
 import { Release } from "../pipeline/release.ts";
 import type { Sources } from "../stages/download/source.ts";
-import { evaluate } from "../stages/graph.ts";
-import { Encoder, NOTHING_KEPT } from "../stages/metric/encoder.ts";
-import { PLUGIN_PREFIX } from "../stages/metric/plugged.ts";
-import { toxicity } from "../stages/metric/toxicity.ts";
-import { type GraphError, type GraphServices, prepare } from "../stages/prepare.ts";
+import { evaluate, type GraphError, type GraphServices, prepare } from "../stages/graph.ts";
+import { toxicity } from "../stages/metric/built-in/toxicity.ts";
+import { Encoder, NO_SAVED_VALUES } from "../stages/metric/encoder.ts";
+import { PLUGIN_PREFIX } from "../stages/metric/plugin.ts";
 import { type PlannedRun, plan } from "./plan.ts";
 import { findModel, type Project } from "./project.ts";
 import type { Overrides } from "./selection.ts";
+import { sourcesFor } from "./sources.ts";
 
 /** The names of what has changed since a result. It is null if nothing is known to have, but something could not be checked. */
 export type Edits = readonly string[] | null;
@@ -52,7 +51,7 @@ interface Successor {
   readonly unknown: readonly CitedModel[];
 }
 
-type Planning<A> = Effect.Effect<A, never, Notes>;
+type Planning<A> = Effect.Effect<A, never, Warnings>;
 
 /** BERTScore's last digits vary with the processor. */
 const TOLERANCE = 1e-5;
@@ -192,12 +191,12 @@ const successorsOf = (
     );
   });
 
-const dryRun = (project: Project): Layer.Layer<Walk | Gateway | Sources | Encoder, never, Store | Notes> =>
+const dryRun = (project: Project): Layer.Layer<Walk | Gateway | Sources | Encoder, never, Store | Warnings> =>
   Layer.mergeAll(
     newWalk(true),
-    newGateway({ rehearsal: true, offline: true, concurrency: 1, retryFailed: false, batch: false, env: project.env }),
+    newGateway({ dryRun: true, offline: true, concurrency: 1, retryFailed: false, batch: false, env: project.env }),
     sourcesFor(project, { offline: true, locked: true }),
-    Layer.succeed(Encoder, { mode: "look up", kept: NOTHING_KEPT }),
+    Layer.succeed(Encoder, { mode: "look up", kept: NO_SAVED_VALUES }),
   );
 
 /** What has changed since each result, in their order. It leaves no store behind in a project that has none. */
@@ -225,4 +224,4 @@ export const editsSince = (project: Project, results: readonly Logged[]): Effect
       Effect.orElse(() => each(() => Effect.fail(null))),
       Effect.ensuring(Effect.sync(() => store !== project.store && rmSync(store, { recursive: true, force: true }))),
     );
-  }).pipe(Effect.provide(noNotes));
+  }).pipe(Effect.provide(ignoreWarnings));

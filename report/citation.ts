@@ -1,8 +1,9 @@
 // Builds what `titer cite` prints: a methods paragraph and a BibTeX entry. A citation names every input by its digest,
 // because a benchmark's name alone does not say which data or prompt was used.
+
+import { sortedEntries } from "../base/collections.ts";
 import { latexText } from "../base/escaping.ts";
-import { sortedEntries } from "../base/json.ts";
-import { columnsFor } from "../base/text-table.ts";
+import { rowFormatter } from "../base/terminal-text.ts";
 import { counted, listed, nonZero } from "../base/wording.ts";
 import { digestOfJson, shortId } from "../cache/digest.ts";
 import { sourcesOf } from "../manifests/cited.ts";
@@ -11,7 +12,7 @@ import type { CitedModel, Manifest } from "../manifests/manifest.ts";
 import type { ManifestFile } from "../manifests/manifest-file.ts";
 import { scorePhrase } from "./score-text.ts";
 
-export interface CitedResult {
+export interface ResultCitation {
   readonly manifest: string;
   readonly name: string;
   readonly cites: readonly { readonly role: string; readonly name: string; readonly digest: string }[];
@@ -74,7 +75,7 @@ const methodsOf = ({ id, manifest }: ManifestFile): string => {
 };
 
 /** `date` is when the result was first logged. It is undefined for a result that is in no log. */
-export const citationOf = (file: ManifestFile, date: string | undefined): CitedResult => {
+export const citationOf = (file: ManifestFile, date: string | undefined): ResultCitation => {
   const { id, manifest } = file;
   const { name, metrics, titer } = manifest;
   const cites = [
@@ -85,7 +86,7 @@ export const citationOf = (file: ManifestFile, date: string | undefined): CitedR
   const rows = [["  manifest", id], ...cites.map((cited) => [`  ${cited.role}`, cited.digest, cited.name])];
   const text = [
     `${name}, evaluated with Titer ${titer.version}${date ? ` on ${date.slice(0, 10)}` : ""}`,
-    ...rows.map(columnsFor(rows, ["left", "left", "left"])),
+    ...rows.map(rowFormatter(rows, ["left", "left", "left"])),
     "",
     "Methods",
     methods,

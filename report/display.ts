@@ -1,6 +1,6 @@
 // Helpers for showing a leaderboard, shared by its tables, figures and page: number formats, the symbols that mark a
 // result, and lookups. The page runs this code, so it must import nothing from Node.
-import type { Board, Cell, Column, Figure, Interval, Mark, Rank, Table } from "./leaderboard/board.ts";
+import type { Cell, Column, Interval, Leaderboard, Mark, Rank, Statistic, Table } from "./leaderboard/leaderboard.ts";
 
 /** Stands in for a value that does not exist. */
 export const NONE = "–";
@@ -17,12 +17,12 @@ export const numberText = (value: number, decimals = 3): string => {
 export const intervalText = ([low, high]: Interval): string =>
   `${numberText(low)}${low < 0 ? " to " : "–"}${numberText(high)}`;
 
-export const statisticText = ({ value, ci95 }: Figure): string =>
+export const statisticText = ({ value, ci95 }: Statistic): string =>
   `${numberText(value)}${ci95 ? ` (95% interval ${intervalText(ci95)})` : ""}`;
 
 export const rangeText = ({ range: [best, worst] }: Rank): string => (best === worst ? `${best}` : `${best}–${worst}`);
 
-export const isBaseline = ({ models }: Board, model: string): boolean =>
+export const isBaseline = ({ models }: Leaderboard, model: string): boolean =>
   models.some(({ name, is_baseline }) => name === model && is_baseline);
 
 /** A table's column, joined with its definition and with its cells by model. */
@@ -35,7 +35,7 @@ export interface ShownColumn {
   readonly cells: ReadonlyMap<string, Cell>;
 }
 
-export const shownColumnsOf = (board: Board, table: Table): ShownColumn[] =>
+export const shownColumnsOf = (board: Leaderboard, table: Table): ShownColumn[] =>
   table.columns.flatMap(({ column: id, metric, title }) =>
     board.columns
       .filter((column) => column.id === id)
@@ -65,17 +65,17 @@ export const inheritedMarks = (cells: readonly Cell[], model: string): Mark[] =>
 const MAX_COLUMNS = 11;
 
 /** The category tables that summarize the overall table. Empty if it needs no summary, or for any other table. */
-export const categoryTablesOf = (board: Board, table: Table): Table[] => {
+export const categoryTablesOf = (board: Leaderboard, table: Table): Table[] => {
   const categories = byCategory(shownColumnsOf(board, table)).map(([category]) => category);
   const parts = categories.flatMap((category) => board.tables.slice(1).find(({ title }) => title === category) ?? []);
   const isWhole = table === board.tables[0] && parts.length === categories.length;
   return isWhole && table.columns.length > MAX_COLUMNS && parts.length > 1 ? parts : [];
 };
 
-export const averageIn = ({ standings }: Table, model: string): Figure | null =>
+export const averageIn = ({ standings }: Table, model: string): Statistic | null =>
   standings.find((standing) => standing.model === model)?.macro_average ?? null;
 
-export const scoreOf = (cell: Cell | undefined, metric: string): Figure | null => {
+export const scoreOf = (cell: Cell | undefined, metric: string): Statistic | null => {
   const score = cell?.scores[metric];
   return typeof score?.mean === "number" ? { value: score.mean, ci95: score.ci95 } : null;
 };
@@ -87,13 +87,13 @@ export const byCategory = (shownColumns: readonly ShownColumn[]): [string, Shown
     shownColumns.filter(({ column }) => column.category === category),
   ]);
 
-export const extentOf = ({ value, ci95 }: Figure): number[] => [value, ...(ci95 ?? [])];
+export const extentOf = ({ value, ci95 }: Statistic): number[] => [value, ...(ci95 ?? [])];
 
 /** The same as `shortId`, whose module a browser can't load. */
 export const shortDigest = (digest: string): string => digest.replace("sha256:", "").slice(0, 12);
 
 /** The footnote that says which leaderboard a figure came from. */
-export const sourceNote = ({ manifest }: Board): string => `Manifest ${shortDigest(manifest)}.`;
+export const sourceNote = ({ manifest }: Leaderboard): string => `Manifest ${shortDigest(manifest)}.`;
 
 const SYMBOLS: Readonly<Record<Mark, string>> = { stale: "†", incomplete: "‡", imported: "§" };
 

@@ -2,16 +2,23 @@
 // replies.
 
 import * as Effect from "effect/Effect";
+import { words } from "../base/python.ts";
 import type { Caller } from "../models/caller.ts";
 import { Gateway } from "../models/gateway.ts";
 import type { Tally } from "../models/money/tally.ts";
+import { likelyInput, type Tokens, tokensUsed } from "../models/money/tokens.ts";
 import type { Participant, Role } from "../models/participant.ts";
 import type { Sampling } from "../models/protocol.ts";
+import { OUTCOMES, type Reply, type ReplyOutcome } from "../models/reply.ts";
+import type { Request } from "../models/request.ts";
 import { targetOf } from "../models/request.ts";
+import { plainTextOf } from "../models/wire/writing.ts";
 import type { Built } from "../pipeline/engine.ts";
 import { Keyed } from "../pipeline/stage.ts";
-import { JUDGE_SAMPLING } from "./annotate/annotate.ts";
 import type { Benchmark } from "./run-spec.ts";
+
+/** HELM's settings for a judge. */
+export const JUDGE_SAMPLING: Sampling = { maxTokens: 4096, temperature: 0, stop: [], completions: 1 };
 
 export const samplingFor = (role: Role, benchmark: Pick<Benchmark, "sampling">): Sampling =>
   role === "model" ? benchmark.sampling : JUDGE_SAMPLING;
@@ -32,3 +39,76 @@ export const callerOf = (
     const owner = { benchmark: benchmark.name, access: benchmark.access };
     return new Keyed(target, { ...callerFor(model, owner, tally), target });
   });
+
+export type ReplyCounts = {
+  readonly recorded: number;
+  readonly missing: number;
+  readonly outcomes: Readonly<Record<ReplyOutcome, number>>;
+  readonly served: readonly { readonly model: string; readonly replies: number }[];
+  readonly tokens: Tokens;
+  /** Replies with no answer text, because they were cut off or held only reasoning. */
+  readonly starved: number;
+  /** Truncated replies with text and no separate reasoning. Their text may be unfinished reasoning. */
+  readonly unparted: number;
+  /** Replies whose prompt the server seems to have shortened: it read fewer tokens than the prompt has words. */
+  readonly clipped: number;
+  /** The fewest completions that an answered request got. */
+  readonly fewestCompletions: number | null;
+};
+
+/**
+ * No context window is smaller than this. A lower token count means that the server doesn't count, not that it cut the
+ * prompt.
+ */
+const MIN_CONTEXT_TOKENS = 256;
+
+const wasClipped = ({ question }: Request, { usage: { input } }: Reply): boolean =>
+  input !== null &&
+  input >= MIN_CONTEXT_TOKENS &&
+  question.prompt.length > 4 * input &&
+  words(plainTextOf(question)).length > input;
+
+export class ReplyCounter {
+  readonly #outcomes: Record<ReplyOutcome, number> = {
+    answered: 0,
+    refused: 0,
+    filtered: 0,
+    truncated: 0,
+    too_long: 0,
+  };
+  readonly #served = new Map<string, number>();
+  readonly #tokens = { input: 0, output: 0 };
+  readonly #warnings = { missing: 0, starved: 0, unparted: 0, clipped: 0, fewestCompletions: null as number | null };
+
+  add(request: Request, reply: Reply | undefined): void {
+    if (reply === undefined) {
+      this.#warnings.missing++;
+      return;
+    }
+    const { outcome, served, text, reasoning, others = [] } = reply;
+    const { input, output } = tokensUsed(reply, likelyInput(request));
+    this.#outcomes[outcome]++;
+    if (served) this.#served.set(served, (this.#served.get(served) ?? 0) + 1);
+    this.#tokens.input += input;
+    this.#tokens.output += output;
+    if (text === "" && (outcome === "truncated" || (outcome === "answered" && reasoning))) this.#warnings.starved++;
+    if (text !== "" && outcome === "truncated" && !reasoning) this.#warnings.unparted++;
+    if (wasClipped(request, reply)) this.#warnings.clipped++;
+    if (outcome === "answered" || outcome === "truncated")
+      this.#warnings.fewestCompletions = Math.min(
+        1 + others.length,
+        this.#warnings.fewestCompletions ?? Number.POSITIVE_INFINITY,
+      );
+  }
+
+  get counts(): ReplyCounts {
+    return {
+      ...this.#warnings,
+      recorded: OUTCOMES.reduce((sum, outcome) => sum + this.#outcomes[outcome], 0),
+      outcomes: { ...this.#outcomes },
+      // Sorted, because replies come in any order.
+      served: [...this.#served].sort(([a], [b]) => (a < b ? -1 : 1)).map(([model, replies]) => ({ model, replies })),
+      tokens: { ...this.#tokens },
+    };
+  }
+}

@@ -1,8 +1,8 @@
 // A row's own list of things that a reply should or should not do, each worth some points, as in HealthBench.
 
+import { type InputError, inputError } from "../base/errors.ts";
 import { findColumn } from "../base/formats/columns.ts";
 import { childrenOf } from "../base/formats/nested.ts";
-import { type InputError, inputError } from "../base/input-error.ts";
 import { sumOf } from "../base/statistics/moments.ts";
 import { quoted } from "../base/wording.ts";
 import type { Instance } from "./records.ts";

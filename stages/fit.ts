@@ -1,24 +1,78 @@
 // Checks, before any call, that a benchmark's templates, metrics and attached scores fit its data. Errors name the
 // user's own files, which a stage knows only by its inputs' labels.
+
 import * as Effect from "effect/Effect";
+import { isPrivate } from "../base/access.ts";
+import { InputError, inputError, type Place, placeAt } from "../base/errors.ts";
 import { CORRECT_ANSWER, findColumn } from "../base/formats/columns.ts";
-import { type InputError, inputError, type Place, placeAt } from "../base/input-error.ts";
-import { type Notes, warn } from "../base/notes.ts";
+import { columnsIn } from "../base/formats/field-path.ts";
+import { within } from "../base/user-file.ts";
+import { type Warnings, warn } from "../base/warnings.ts";
 import { counted, didYouMean, listed, nearest, quoted } from "../base/wording.ts";
 import type { ReadError } from "../cache/records.ts";
 import type { Engine } from "../pipeline/engine.ts";
 import { OPTIONS_SLOT, taskSlots } from "./adapt/layout.ts";
-import { type Part, parseTemplate } from "./adapt/template.ts";
-import { checkAttachedFiles } from "./attaching.ts";
-import { columnsListed, inData, noSuchField, placeInData } from "./data-faults.ts";
+import { parseTemplate, type TemplatePart } from "./adapt/template.ts";
+import type { Prepared } from "./graph.ts";
 import type { RowFacts } from "./instances/read-split.ts";
-import { familyOf, needsAnswer } from "./metric/families.ts";
-import type { Prepared } from "./prepare.ts";
-import { type Benchmark, type Selection, sourcesFor } from "./run-spec.ts";
+import { checkAttachedFiles } from "./metric/attached-nodes.ts";
+import { builtInMetricOf, needsAnswer } from "./metric/registry.ts";
+import type { Benchmark } from "./run-spec.ts";
+import { type Selection, sourcesFor } from "./run-spec.ts";
+import { UnknownField } from "./task.ts";
+
+/**
+ * Lists the columns for an error message, unless that could show patient text. If a file lacks its header row, its
+ * "columns" are the first patient's cells.
+ */
+export const columnsListed = ({ access }: Pick<Benchmark, "access">, columns: readonly string[]): string =>
+  isPrivate(access) || columns.some((name) => name.length > 40)
+    ? ""
+    : ` (it has ${columns.slice(0, 12).map(quoted).join(", ")})`;
+
+const placeInData = ({ sources }: Benchmark, place: Place): Place => {
+  const [label, ...member] = place.file?.split("/") ?? [];
+  const source = sources.find(({ part }) => part.label === label);
+  if (source === undefined) return place;
+  const { origin, shown } = source;
+  if (member.length === 0) return { ...place, file: shown };
+  return {
+    ...place,
+    file: origin.kind === "files" ? within(origin.folder, member.join("/")).shown : `${shown}/${member.join("/")}`,
+  };
+};
+
+const noSuchField = (
+  benchmark: Benchmark,
+  { key, path, columns }: Pick<UnknownField, "key" | "path" | "columns">,
+): InputError => {
+  const [place, data] = [benchmark.placeOf(...key), benchmark.sources[0].shown];
+  if (columnsIn(path).some((name) => name !== path && columns.includes(name)))
+    return inputError(
+      place,
+      `no row of ${data} has anything at ${quoted(path)}.`,
+      '"titer onboard" shows what its cells hold.',
+    );
+  const guess = didYouMean(columnsIn(path).at(-1) ?? path, columns) ?? didYouMean(path, columns);
+  return inputError(
+    place,
+    `no column ${quoted(path)} in ${data}${guess ? "" : columnsListed(benchmark, columns)}.`,
+    guess ?? `Set "${key[0]}" to a column that it has.`,
+  );
+};
+
+export const inData =
+  (benchmark: Benchmark) =>
+  <E>(error: E | UnknownField): Exclude<E, UnknownField> | InputError => {
+    if (error instanceof UnknownField) return noSuchField(benchmark, error);
+    return error instanceof InputError
+      ? inputError(placeInData(benchmark, error.place), error.problem, error.fix)
+      : (error as Exclude<E, UnknownField>);
+  };
 
 const slotError = (
   benchmark: Benchmark,
-  part: Part,
+  part: TemplatePart,
   columns: readonly string[],
   at: (offset: number) => Place,
 ): InputError | undefined => {
@@ -89,7 +143,7 @@ export const unlabelled = (benchmark: Benchmark, facts: RowFacts): InputError | 
   );
 };
 
-const checkReferences = (selection: Selection, facts: RowFacts): Effect.Effect<void, InputError, Notes> =>
+const checkReferences = (selection: Selection, facts: RowFacts): Effect.Effect<void, InputError, Warnings> =>
   Effect.gen(function* () {
     const { benchmark } = selection;
     const { jury, sources } = benchmark;
@@ -118,7 +172,7 @@ const checkReferences = (selection: Selection, facts: RowFacts): Effect.Effect<v
 
 const checkMetricInputs = ({ benchmark, metrics }: Selection, { columns }: RowFacts): Effect.Effect<void, InputError> =>
   Effect.forEach(metrics, (name) => {
-    const metric = familyOf(name);
+    const metric = builtInMetricOf(name);
     if (metric?.kind !== "instance") return Effect.void;
     const absent = metric.fields?.find((field) => !columns.includes(field));
     const fail = (what: string): InputError =>
@@ -139,7 +193,7 @@ export interface Fit {
 export const checkFit = (
   selection: Selection,
   read: Pick<Prepared, "data" | "rows">,
-): Effect.Effect<Fit, InputError | ReadError, Engine | Notes> =>
+): Effect.Effect<Fit, InputError | ReadError, Engine | Warnings> =>
   Effect.gen(function* () {
     const { benchmark } = selection;
     const { facts } = read.rows;

@@ -1,16 +1,31 @@
 // The DAG, top to bottom: download, instances, adapt, request, annotate, metric, summarize. `run`, `status` and `verify`
 // all walk it. Each stage's folder has a nodes.ts, which says what goes into that stage's keys.
 import * as Effect from "effect/Effect";
+import type { InputError } from "../base/errors.ts";
+import type { Warnings } from "../base/warnings.ts";
+import type { ReadError, Records } from "../cache/records.ts";
 import type { Gateway } from "../models/gateway.ts";
 import type { Tally } from "../models/money/tally.ts";
-import { type Built, mendingDamage } from "../pipeline/engine.ts";
+import { type Built, type Engine, retryingAfterDamage } from "../pipeline/engine.ts";
+import { adaptNode } from "./adapt/nodes.ts";
 import { type Annotated, annotateNodes } from "./annotate/nodes.ts";
+import { downloadNodes } from "./download/nodes.ts";
+import type { Sources } from "./download/source.ts";
+import { type InstanceNodes, instanceNodes } from "./instances/nodes.ts";
 import type { Encoder } from "./metric/encoder.ts";
 import { type MetricNodes, metricNodes } from "./metric/nodes.ts";
-import { type GraphError, type GraphServices, type Prepared, prepare } from "./prepare.ts";
+import type { Downloaded, Prompt } from "./records.ts";
 import { type RequestNodes, requestNodes } from "./request/nodes.ts";
-import type { RunSpec } from "./run-spec.ts";
+import type { RunSpec, Selection } from "./run-spec.ts";
 import { type SummaryNodes, summarizeNodes } from "./summarize/nodes.ts";
+
+export type GraphError = InputError | ReadError;
+export type GraphServices = Engine | Sources | Warnings;
+
+export interface Prepared extends InstanceNodes {
+  readonly data: readonly Downloaded[];
+  readonly prompts: Built<Records<Prompt>>;
+}
 
 export const STAGES = ["download", "instances", "adapt", "request", "annotate", "metric", "summarize"] as const;
 export type StageName = (typeof STAGES)[number];
@@ -25,6 +40,15 @@ export interface Evaluated extends Prepared, RequestNodes, MetricNodes, SummaryN
 
 /** What the whole graph and a shard's part of it have in common. */
 export type Walked = Pick<Evaluated, "count" | "replies" | "verdicts" | "metrics" | "nodes">;
+
+/** The first three stages cost nothing, so a command takes every run through them before it makes any call. */
+export const prepare = (selection: Selection): Effect.Effect<Prepared, GraphError, GraphServices> =>
+  Effect.gen(function* () {
+    const data = yield* downloadNodes(selection.benchmark);
+    const instances = yield* instanceNodes(selection, data);
+    const prompts = yield* adaptNode(selection.benchmark, instances);
+    return { data, ...instances, prompts };
+  }).pipe(retryingAfterDamage);
 
 export const evaluate = (
   spec: RunSpec,
@@ -42,4 +66,4 @@ export const evaluate = (
     const all = [...data, rows, instances, examples, media, prompts, offered, ...calls, ...scores.metrics];
     const nodes = [...new Set([...all, scores.summary, scores.groups])].filter((node) => node !== undefined);
     return { ...prepared, offered, replies, verdicts, ...values, ...scores, nodes };
-  }).pipe(mendingDamage);
+  }).pipe(retryingAfterDamage);

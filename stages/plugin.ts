@@ -1,6 +1,6 @@
 // A plug-in that is loaded: its functions, and the files that they came from.
 
-import { type InputError, inputError, messageOf } from "../base/input-error.ts";
+import { type InputError, inputError, messageOf } from "../base/errors.ts";
 import type { Case } from "../base/plugin-types.ts";
 import type { TextFile } from "../base/text-file.ts";
 import { digestOf, digestOfJson } from "../cache/digest.ts";

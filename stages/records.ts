@@ -120,3 +120,6 @@ export type Range = readonly [number, number];
  * replies that gave no label.
  */
 export type Confusion = readonly (readonly number[])[];
+
+/** The label of the node that holds an attached metric. The graph, the summary and an audit all find it by this. */
+export const attachedNode = (metric: string): string => `metric attached ${metric}`;

@@ -1,7 +1,8 @@
 // One benchmark on one model, with every default filled in: all that the graph needs to know.
 
+import * as Schema from "effect/Schema";
 import type { Access } from "../base/access.ts";
-import type { Place } from "../base/input-error.ts";
+import type { Place } from "../base/errors.ts";
 import type { Annotator, Loader, Metric as PluginMetric } from "../base/plugin-types.ts";
 import type { KeyPath } from "../base/schema-issue.ts";
 import type { TextFile } from "../base/text-file.ts";
@@ -9,17 +10,31 @@ import type { UserFile } from "../base/user-file.ts";
 import type { Model } from "../models/model.ts";
 import type { Participant } from "../models/participant.ts";
 import type { Message, Sampling } from "../models/protocol.ts";
-import type { About } from "./about.ts";
 import type { Frame } from "./adapt/layout.ts";
 import type { Rubric } from "./annotate/rubric.ts";
 import type { Checklist } from "./checklist.ts";
 import type { Source } from "./download/source.ts";
 import type { LoaderCall } from "./instances/loaders/loader.ts";
 import type { SampleMethod } from "./instances/sample.ts";
-import type { Part } from "./instances/tables.ts";
+import type { SourcePart } from "./instances/tables.ts";
 import type { Plugin, PluginInfo } from "./plugin.ts";
 import type { Downloaded, Range } from "./records.ts";
 import type { FewShot, FileSettings, Mapping, Tolerance } from "./task.ts";
+
+export const CONTAMINATION_RISKS = ["unknown", "low", "medium", "high"] as const;
+
+const Words = Schema.optional(Schema.String);
+
+export const About = Schema.Struct({
+  display_name: Words,
+  category: Words,
+  taxonomy: Schema.optional(Schema.Struct({ task: Words, what: Words, when: Words, who: Words, language: Words })),
+  license: Words,
+  citation: Words,
+  prompt_source: Words,
+  contamination_risk: Schema.Literal(...CONTAMINATION_RISKS),
+});
+export type About = typeof About.Type;
 
 /** `cited` is the file's name in manifests, the same on any machine. */
 export type Cited<File extends UserFile> = File & { readonly cited: string };
@@ -66,7 +81,7 @@ export interface Attached {
 export type SourceUse = "rows" | "examples" | "media" | "metric" | "attached";
 
 export interface DataSource extends Source {
-  readonly part: Part;
+  readonly part: SourcePart;
   readonly uses: readonly SourceUse[];
 }
 

@@ -2,7 +2,7 @@
 import type { Built } from "../pipeline/engine.ts";
 import type { NamedNode, SettingNames } from "../pipeline/trail.ts";
 import { stageOf } from "./graph.ts";
-import { PLUGIN_PREFIX } from "./metric/plugged.ts";
+import { PLUGIN_PREFIX } from "./metric/plugin.ts";
 import type { Benchmark } from "./run-spec.ts";
 
 /** A setting that is not listed goes by its own name. */

@@ -55,9 +55,23 @@ test("no stage imports from a sibling", () => {
   expect(imports.filter(({ from, to }) => stageOf(from) && stageOf(to) && stageOf(from) !== stageOf(to))).toEqual([]);
 });
 
-test("no stage can reach the disk, the network or the user's files on its own", () => {
-  const reaching = /^(node:(?!stream$)|undici|base\/(text|yaml|user)-file|cache\/snapshots)/;
-  expect(imports.filter(({ from, to }) => stageOf(from) && reaching.test(to))).toEqual([]);
+test("only the download stage can reach the disk, the network or the user's files", () => {
+  const reaching = /^(node:(?!stream$)|undici|base\/(text|yaml|user)-file|base\/http|cache\/snapshots)/;
+  const others = imports.filter(({ from }) => stageOf(from) && stageOf(from) !== "download");
+  expect(others.filter(({ to }) => reaching.test(to))).toEqual([]);
+});
+
+const filesWith = (pattern: RegExp) =>
+  [...new Set(imports.map(({ from }) => from))].filter((file) =>
+    pattern.test(readFileSync(join(REPOSITORY, file), "utf8")),
+  );
+
+test("only the engine takes a plug-in or a model out of its key", () => {
+  expect(filesWith(/Keyed\.split/)).toEqual(["pipeline/engine.ts"]);
+});
+
+test("throwing code enters Effect through `attempt` alone", () => {
+  expect(filesWith(/Effect\.try(Promise)?\b/)).toEqual([]);
 });
 
 test("Effect is imported module by module, which keeps the bundle small", () => {

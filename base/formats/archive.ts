@@ -2,9 +2,9 @@
 
 import { pipeline, Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
+import { InputError, inputError } from "../errors.ts";
 import { blocksInRange } from "../file-reading.ts";
-import { InputError, inputError } from "../input-error.ts";
-import { isLitter } from "../user-file.ts";
+import { isSystemFile } from "../user-file.ts";
 import { quoted } from "../wording.ts";
 import { damaged, HEAD_BYTES, headOf, isDocument, isGzip, isTar, isZip } from "./file-type.ts";
 import { checkExpansion } from "./limits.ts";
@@ -66,7 +66,7 @@ async function* regularFiles(entries: AsyncIterable<TarEntry> | Iterable<TarEntr
   const seen = new Set<string>();
   for await (const entry of entries) {
     const name = safeRelativePath(entry.name);
-    if (isLitter(name) || /(^|\/)\._[^/]*$/.test(name)) continue;
+    if (isSystemFile(name) || /(^|\/)\._[^/]*$/.test(name)) continue;
     if (!entry.isRegular) {
       throw inputError({}, `${quoted(name)} in it is a link or a device.`, "Pack the file itself in its place.");
     }

@@ -26,7 +26,7 @@ const ANSWER_COLUMNS = [CORRECT_ANSWER, INCORRECT_ANSWERS].map(looseName);
  * The cells that make up a row's question. They stay the same if the user corrects the answers, or renames or reorders
  * the columns.
  */
-export const cellsAsked = (fields: Readonly<Record<string, string>>, answers: readonly string[] = []): string[] =>
+export const questionCells = (fields: Readonly<Record<string, string>>, answers: readonly string[] = []): string[] =>
   Object.entries(fields)
     .filter(([column, cell]) => cell !== "" && !answers.includes(column) && !ANSWER_COLUMNS.includes(looseName(column)))
     .map(([, cell]) => cell)

@@ -3,7 +3,7 @@
 import { countNamed } from "./columns.ts";
 import { csvRows } from "./csv-rows.ts";
 import { bestHeaderMatch, countFilled, hintsFrom, MAX_TITLE_ROWS, type RawRow, ROWS_SAMPLED } from "./header.ts";
-import type { Reading } from "./table.ts";
+import type { ReadOptions } from "./table.ts";
 
 interface Layout {
   readonly delimiter: string;
@@ -26,7 +26,7 @@ const isSepLine = ({ cells }: RawRow): boolean => /^sep=.?$/i.test(cells[0] ?? "
 /** Returns `undefined` for a file with no cells. */
 export const layoutOf = async (
   text: () => Iterable<string>,
-  { format, headerRow, expected }: Reading,
+  { format, headerRow, expected }: ReadOptions,
 ): Promise<Layout | undefined> => {
   const hints = hintsFrom(expected);
   const mayBeHeader = ({ line }: RawRow, index: number): boolean =>

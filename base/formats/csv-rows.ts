@@ -3,7 +3,7 @@
 // papaparse is several times faster, but it misreads files that people write. It joins rows after a cell like
 // `"Big" heart`, it joins rows in a file that mixes CRLF and LF, and it splits a quoted cell that follows ", ".
 import { type Options, parse } from "csv-parse";
-import { codeOf, type InputError, inputError } from "../input-error.ts";
+import { codeOf, type InputError, inputError } from "../errors.ts";
 import type { RawRow } from "./header.ts";
 import { LIMITS, MAX_ROW_LENGTH } from "./limits.ts";
 

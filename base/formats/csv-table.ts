@@ -1,10 +1,10 @@
 // Reads a CSV or TSV file as a table. Cells stay as typed, and a row that doesn't fit the header is an error.
-import { inputError } from "../input-error.ts";
+import { inputError } from "../errors.ts";
 import { counted, quoted } from "../wording.ts";
 import { layoutOf } from "./csv-layout.ts";
 import { csvRows } from "./csv-rows.ts";
 import { fieldsOf, isBlank, namesIn, noHeader, type RawRow } from "./header.ts";
-import type { Reading, Table, TableRow } from "./table.ts";
+import type { ReadOptions, Table, TableRow } from "./table.ts";
 import { textSource } from "./text-source.ts";
 
 const DELIMITER_NAMES: Readonly<Record<string, string>> = { ";": "semicolons", "\t": "tabs", "|": "bars" };
@@ -20,7 +20,7 @@ const checkWidth = ({ line, cells }: RawRow, names: readonly string[], delimiter
   throw inputError({ line }, `this row has ${counted(width, "cell")}, and the header has ${needed}.`, fix);
 };
 
-export const openCsv = async (path: string, options: Reading): Promise<Table> => {
+export const openCsv = async (path: string, options: ReadOptions): Promise<Table> => {
   const text = await textSource(path);
   const layout = await layoutOf(text.pieces, options);
   if (layout === undefined) throw noHeader(options.headerRow);

@@ -1,9 +1,9 @@
 // Reads the paragraphs of a Word document's body. HELM's data comes from python-docx, so this follows its rules, and
 // leaves out tables, text boxes and tracked changes.
 import { text } from "node:stream/consumers";
-import { inputError } from "../input-error.ts";
+import { inputError } from "../errors.ts";
 import { headOf, isZip } from "./file-type.ts";
-import { childrenOf, parseXml, type XmlElement } from "./xml-tree.ts";
+import { childElements, parseXml, type XmlElement } from "./xml-tree.ts";
 import { zipEntries } from "./zip.ts";
 
 export interface Paragraph {
@@ -33,8 +33,8 @@ const paragraphOf = (paragraph: XmlElement): Paragraph => ({
     .flatMap((child) => (child.tag === "hyperlink" ? child.children : [child]))
     .flatMap(({ tag, children }) => (tag === "r" ? children.map(textOfPiece) : []))
     .join(""),
-  colours: childrenOf(paragraph, "r")
-    .flatMap((run) => childrenOf(childrenOf(run, "rPr")[0], "color"))
+  colours: childElements(paragraph, "r")
+    .flatMap((run) => childElements(childElements(run, "rPr")[0], "color"))
     .flatMap(({ attributes }) => attributes.get("val")?.toUpperCase() ?? []),
 });
 
@@ -42,6 +42,6 @@ export const paragraphsIn = async (path: string): Promise<Paragraph[]> => {
   const parts = isZip(headOf(path)) ? await zipEntries(path) : [];
   const main = parts.find(({ name }) => name === "word/document.xml");
   if (main === undefined) throw inputError({}, "it is not a Word document.", "Give the .docx file.");
-  const [body] = childrenOf(parseXml(await text(main.content())), "body");
-  return childrenOf(body, "p").map(paragraphOf);
+  const [body] = childElements(parseXml(await text(main.content())), "body");
+  return childElements(body, "p").map(paragraphOf);
 };

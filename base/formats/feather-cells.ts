@@ -1,6 +1,6 @@
 // Turns Arrow's values into cells. A value gives the same cell as it does in a Parquet file.
 import { type DataType, Precision, TimeUnit, Type } from "@uwdata/flechette";
-import { inputError } from "../input-error.ts";
+import { inputError } from "../errors.ts";
 import { quoted } from "../wording.ts";
 import { decimal, isoTimestamp, shortestFloat, textOfBytes } from "./parquet-cells.ts";
 

@@ -2,9 +2,9 @@
 import { statSync } from "node:fs";
 import { CompressionType, setCompressionCodec, tableFromIPC } from "@uwdata/flechette";
 import { decompress } from "fzstd";
+import { inputError } from "../errors.ts";
 import { readRange } from "../file-reading.ts";
-import { inputError } from "../input-error.ts";
-import { counted, quoted, size } from "../wording.ts";
+import { counted, formatBytes, quoted } from "../wording.ts";
 import { cellWriter } from "./feather-cells.ts";
 import { damaged } from "./file-type.ts";
 import { LIMITS } from "./limits.ts";
@@ -18,7 +18,7 @@ const EXACT_VALUES = { useBigInt: true, useBigIntTimestamp: true, useDecimalInt:
 
 const checkBatch = (bytes: number, rows = 0): void => {
   if (bytes <= LIMITS.rowGroupBytes && rows <= LIMITS.rowGroupRows) return;
-  const problem = `a record batch is over ${size(LIMITS.rowGroupBytes)} or ${counted(LIMITS.rowGroupRows, "row")}.`;
+  const problem = `a record batch is over ${formatBytes(LIMITS.rowGroupBytes)} or ${counted(LIMITS.rowGroupRows, "row")}.`;
   throw inputError({}, problem, "Save it with a smaller chunksize.");
 };
 

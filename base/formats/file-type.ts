@@ -1,7 +1,8 @@
 // Tells a file's type from its first bytes, and words the errors for files that are unsupported or damaged. The list is
 // kept here because each type has its own advice, and some, such as a sign-in page, are text with no magic number.
+
+import { InputError, inputError } from "../errors.ts";
 import { readRange } from "../file-reading.ts";
-import { InputError, inputError } from "../input-error.ts";
 
 export const TAR_BLOCK = 512;
 export const HEAD_BYTES = 4096;

@@ -1,5 +1,5 @@
 // Finds and checks the header row, which CSV files and spreadsheets both have.
-import { inputError } from "../input-error.ts";
+import { inputError } from "../errors.ts";
 import { CORRECT_ANSWER, countNamed } from "./columns.ts";
 
 export interface RawRow {

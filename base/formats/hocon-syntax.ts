@@ -2,7 +2,7 @@
 // it.
 //
 // The HOCON parser on npm is not used because it runs JavaScript that it finds in its input.
-import { inputError, type Place, placeAt } from "../input-error.ts";
+import { inputError, type Place, placeAt } from "../errors.ts";
 
 export interface HoconText {
   readonly shown: string;

@@ -1,7 +1,7 @@
 // Reads HOCON, the format of HELM's run entries and credentials, by merging the parsed fields and resolving their
 // substitutions. Nothing in the file is executed or fetched.
 import * as Either from "effect/Either";
-import { InputError, inputError, type Place } from "../input-error.ts";
+import { InputError, inputError, type Place } from "../errors.ts";
 import { isObject } from "../json.ts";
 import { type Field, type HoconText, type Node, type Path, parseHocon } from "./hocon-syntax.ts";
 

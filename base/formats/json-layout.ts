@@ -1,5 +1,5 @@
 // Infers where the rows are in a JSON file whose top level is an object, from a sample of the file's structure.
-import { inputError } from "../input-error.ts";
+import { inputError } from "../errors.ts";
 import { listed, quoted } from "../wording.ts";
 import { countNamed } from "./columns.ts";
 import type { JsonScanner } from "./json-scanner.ts";

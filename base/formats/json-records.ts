@@ -1,5 +1,5 @@
 // Follows a path such as `exams.*.data` through a JSON file, and gives the records at its end.
-import { InputError, inputError } from "../input-error.ts";
+import { InputError, inputError } from "../errors.ts";
 import { TOP_LEVEL } from "./json-layout.ts";
 import type { JsonScanner } from "./json-scanner.ts";
 import { MAX_ROW_LENGTH, rowTooLong } from "./limits.ts";

@@ -3,7 +3,7 @@
 //
 // No library serves. stream-json 3.9 and @streamparser/json 0.0.26 both reject the NaN and Infinity that Python writes,
 // and the byte-order marks inside files that were joined end to end. Neither gives the line of an error.
-import { type InputError, inputError } from "../input-error.ts";
+import { type InputError, inputError } from "../errors.ts";
 import { parseJson } from "../json.ts";
 import { LIMITS, MAX_ROW_LENGTH, rowTooLong } from "./limits.ts";
 

@@ -1,17 +1,17 @@
 // Reads JSON and JSON Lines as a table. It takes one pass to find the columns, since any record may add one, and
 // another to read the rows.
-import { inputError } from "../input-error.ts";
+import { inputError } from "../errors.ts";
 import { counted, listed, quoted } from "../wording.ts";
 import { hintsFrom } from "./header.ts";
 import { recordsIn, type Shape, shapeOf, TOP_LEVEL } from "./json-layout.ts";
 import { type JsonRecord, recordsOf, ScanState, withErrorsAtStartLine } from "./json-records.ts";
 import { JsonScanner } from "./json-scanner.ts";
 import { LIMITS } from "./limits.ts";
-import type { Reading, Table, TableRow } from "./table.ts";
+import type { ReadOptions, Table, TableRow } from "./table.ts";
 import { textSource } from "./text-source.ts";
 
 /** Infers the path to the rows. Returns `undefined` if each top-level value is a row. */
-const inferPath = (json: JsonScanner, namedAsLines: boolean, { format, expected }: Reading): string | undefined => {
+const inferPath = (json: JsonScanner, namedAsLines: boolean, { format, expected }: ReadOptions): string | undefined => {
   if (json.peek() === "[") return TOP_LEVEL;
   if (json.peek() === "") throw inputError({ line: 1 }, "the file is empty.", "Add at least one record.");
   if (json.peek() !== "{" || format === "jsonl") return undefined;
@@ -37,7 +37,7 @@ const columnsOf = (records: Iterable<JsonRecord>, state: ScanState): string[] =>
   return [...new Set([...names, ...state.inheritedNames])];
 };
 
-export const openJson = async (path: string, options: Reading, namedAsLines: boolean): Promise<Table> => {
+export const openJson = async (path: string, options: ReadOptions, namedAsLines: boolean): Promise<Table> => {
   const text = await textSource(path);
   const scanner = (): JsonScanner => new JsonScanner(text.pieces());
   const records = options.records ?? inferPath(scanner(), namedAsLines, options);

@@ -1,6 +1,6 @@
 // Every limit on a data file. Each is well above real use, and stops a broken file before memory runs out.
-import { type InputError, inputError } from "../input-error.ts";
-import { grouped, size } from "../wording.ts";
+import { type InputError, inputError } from "../errors.ts";
+import { formatBytes, withCommas } from "../wording.ts";
 
 export const LIMITS = {
   /** One row of CSV or JSON, one cell of a sheet, or one whole file read as text. */
@@ -24,12 +24,12 @@ export const rowTooLong = (line: number): InputError =>
 
 export const checkExpansion = (packedBytes: number, expandedBytes: number): void => {
   if (expandedBytes <= Math.max(LIMITS.alwaysAllowedBytes, LIMITS.expansion * packedBytes)) return;
-  const problem = `it expands to over ${size(LIMITS.alwaysAllowedBytes)} and over ${LIMITS.expansion} times its size.`;
+  const problem = `it expands to over ${formatBytes(LIMITS.alwaysAllowedBytes)} and over ${LIMITS.expansion} times its size.`;
   throw inputError({}, problem, "If you trust it, unpack it yourself and use what is in it.");
 };
 
 export const checkEntries = (count: number): void => {
   if (count <= LIMITS.archiveEntries) return;
-  const problem = `it has over ${grouped(LIMITS.archiveEntries)} entries.`;
+  const problem = `it has over ${withCommas(LIMITS.archiveEntries)} entries.`;
   throw inputError({}, problem, "Pack only the files that the benchmark needs.");
 };

@@ -1,6 +1,6 @@
 // Reads the items of a cell that holds a list or a mapping, written in JSON or as Python prints it. Nothing is
 // executed.
-import { InputError } from "../input-error.ts";
+import { InputError } from "../errors.ts";
 import { JsonScanner } from "./json-scanner.ts";
 
 const TOKEN =

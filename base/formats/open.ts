@@ -1,13 +1,13 @@
 // Opens a data file of any format as a table.
 import { extname } from "node:path";
-import { inputError } from "../input-error.ts";
+import { inputError } from "../errors.ts";
 import { headOf, isFeather, isParquet, isZip, looksLikeJson, unsupportedBinary, unsupportedText } from "./file-type.ts";
 import { openJson } from "./json-table.ts";
-import { FORMATS, type Format, type Reading, type Table } from "./table.ts";
+import { FORMATS, type Format, type ReadOptions, type Table } from "./table.ts";
 import { openText } from "./text-source.ts";
 
 interface Reader {
-  readonly open: (path: string, options: Reading, name: string) => Promise<Table>;
+  readonly open: (path: string, options: ReadOptions, name: string) => Promise<Table>;
   readonly extensions?: readonly string[];
   /** Recognises a binary format by its first bytes, whatever the file is called. */
   readonly hasMagic?: (head: string) => boolean;
@@ -31,7 +31,7 @@ const READERS: Readonly<Record<Format, Reader>> = {
  * `name` is the user's name for the file, and may be "". An `InputError` from here has the line but not the file, which
  * the caller adds with `inFile`.
  */
-export const openTable = async (path: string, name: string, options: Reading): Promise<Table> => {
+export const openTable = async (path: string, name: string, options: ReadOptions): Promise<Table> => {
   const head = headOf(path);
   const byMagic = FORMATS.find((format) => READERS[format].hasMagic?.(head));
   const byName = FORMATS.find((format) => READERS[format].extensions?.includes(extname(name).toLowerCase()));

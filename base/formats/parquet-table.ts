@@ -13,9 +13,9 @@ import {
   type RowGroup,
 } from "hyparquet";
 import { deserializeTCompactProtocol } from "hyparquet/src/thrift.js";
+import { inputError } from "../errors.ts";
 import { readRange } from "../file-reading.ts";
-import { inputError } from "../input-error.ts";
-import { counted, quoted, size } from "../wording.ts";
+import { counted, formatBytes, quoted } from "../wording.ts";
 import { damaged } from "./file-type.ts";
 import { LIMITS } from "./limits.ts";
 import { asStored, cellOf, isoTimestamp, safeName, textOfBytes } from "./parquet-cells.ts";
@@ -78,7 +78,7 @@ const checkGroup = ({ num_rows, columns }: RowGroup): void => {
   if (unknown) throw inputError({}, `it is compressed with ${unknown.codec}.`, "Save it with snappy, gzip or zstd.");
   const bytes = chunks.reduce((sum, chunk) => sum + Number(chunk.total_uncompressed_size), 0);
   if (bytes > LIMITS.rowGroupBytes || num_rows > LIMITS.rowGroupRows) {
-    const problem = `a row group is over ${size(LIMITS.rowGroupBytes)} or ${counted(LIMITS.rowGroupRows, "row")}.`;
+    const problem = `a row group is over ${formatBytes(LIMITS.rowGroupBytes)} or ${counted(LIMITS.rowGroupRows, "row")}.`;
     throw inputError({}, problem, "Save it with a smaller row_group_size.");
   }
 };

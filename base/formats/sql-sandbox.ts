@@ -2,7 +2,7 @@
 import { spawn } from "node:child_process";
 import { createRequire } from "node:module";
 import { createInterface } from "node:readline";
-import { inputError } from "../input-error.ts";
+import { inputError } from "../errors.ts";
 import { SQL_PROGRAM } from "./sql-program.ts";
 
 const TOKEN = /--[^\n]*|\/\*.*?(?:\*\/|$)|'(?:[^']|'')*'|"(?:[^"]|"")*"|`[^`]*`|\[[^\]]*\]|\w+|[^ \t\n\f\r]/gs;
@@ -28,7 +28,7 @@ const asLiteral = (sql: string, name: string): string =>
 /** The limits for one query. The time is CPU time, so that a busy machine gives the same result. */
 const QUERY_LIMITS = { seconds: 10, megabytes: 512 };
 
-export type Outcome =
+export type QueryResult =
   /** Equal digests mean equal sets of rows. */
   | { readonly state: "ran"; readonly rows: number; readonly digest: string }
   /** `quoted` is a name in double quotes that matches no column. */
@@ -38,7 +38,7 @@ export type Outcome =
 
 export interface Sandbox {
   /** Runs one query at a time. `now` is the time that SQL's date functions see, such as "2025-01-01 12:00:00". */
-  readonly run: (sql: string, now: string) => Promise<Outcome>;
+  readonly run: (sql: string, now: string) => Promise<QueryResult>;
   readonly close: () => Promise<void>;
 }
 
@@ -54,15 +54,15 @@ const startProcess = async (path: string, limits: typeof QUERY_LIMITS): Promise<
   // If the process has died, `answer` reports it, so a failed write needs no handling.
   child.stdin.on("error", () => {});
   const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
-  const answer = async (): Promise<Outcome> => {
+  const answer = async (): Promise<QueryResult> => {
     const { done, value } = await lines.next();
     if (done) throw new Error("the process that runs SQL ended");
-    return JSON.parse(value) as Outcome;
+    return JSON.parse(value) as QueryResult;
   };
   if ((await answer()).state === "failed")
     throw inputError({}, '"metric_source" is not an SQLite database of up to 2 GB.', "Name one that is.");
   return {
-    run: (sql: string, now: string): Promise<Outcome> => {
+    run: (sql: string, now: string): Promise<QueryResult> => {
       child.stdin.write(`${JSON.stringify({ sql, now }).replace(/[\u2028\u2029]/g, escaped)}\n`);
       return answer();
     },
@@ -78,7 +78,7 @@ const escaped = (character: string): string => `\\u${character.charCodeAt(0).toS
 
 export const openSandbox = async (path: string, limits = QUERY_LIMITS): Promise<Sandbox> => {
   let current = await startProcess(path, limits);
-  const run = async (sql: string, now: string): Promise<Outcome> => {
+  const run = async (sql: string, now: string): Promise<QueryResult> => {
     const kind = kindOf(sql);
     if (kind !== "query") return { state: kind === "blank" ? "blank" : "failed" };
     const result = await current.run(sql, now);

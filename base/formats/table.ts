@@ -25,7 +25,7 @@ export interface Table {
 }
 
 /** The user's settings for reading a file. Whatever is left out is inferred. */
-export interface Reading {
+export interface ReadOptions {
   readonly format?: Format | undefined;
   readonly sheet?: string | undefined;
   /** The header's line, or its row in the sheet, counted from 1. */

@@ -3,8 +3,8 @@
 import { statSync } from "node:fs";
 import * as Either from "effect/Either";
 import { decoderFor, type Encoding, encodingOf } from "../encoding.ts";
+import { inputError } from "../errors.ts";
 import { blocksInRange, linesOf, NEWLINE } from "../file-reading.ts";
-import { inputError } from "../input-error.ts";
 import { LIMITS, MAX_ROW_LENGTH } from "./limits.ts";
 import type { Table, TableRow } from "./table.ts";
 

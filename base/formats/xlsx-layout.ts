@@ -1,5 +1,5 @@
 // Finds the sheet that holds the table, and its header row.
-import { inputError } from "../input-error.ts";
+import { inputError } from "../errors.ts";
 import { listed, quoted, suggestion } from "../wording.ts";
 import { countNamed, findColumn } from "./columns.ts";
 import {
@@ -11,7 +11,7 @@ import {
   type RawRow,
   ROWS_SAMPLED,
 } from "./header.ts";
-import type { Reading } from "./table.ts";
+import type { ReadOptions } from "./table.ts";
 import { sheetRows } from "./xlsx-rows.ts";
 import type { Sheet, Workbook } from "./xlsx-workbook.ts";
 
@@ -35,7 +35,10 @@ const hasNamesFor = (header: RawRow, { cells }: RawRow): boolean => {
   return unnamed.length <= (countFilled(header) > 2 ? 1 : 0);
 };
 
-export const headerAmong = <R extends RawRow>(rows: readonly R[], { headerRow, expected }: Reading): R | undefined => {
+export const headerAmong = <R extends RawRow>(
+  rows: readonly R[],
+  { headerRow, expected }: ReadOptions,
+): R | undefined => {
   if (headerRow !== undefined) return rows.find(({ line }) => line === headerRow);
   const top = rows.slice(0, MAX_TITLE_ROWS);
   const fitsRowsBelow = (row: R, index: number): boolean => {
@@ -46,7 +49,10 @@ export const headerAmong = <R extends RawRow>(rows: readonly R[], { headerRow, e
   return bestHeaderMatch(top, hintsFrom(expected)) ?? top.find(fitsRowsBelow) ?? rows[0];
 };
 
-export const chooseSheet = async (book: Workbook, options: Reading): Promise<{ sheet: Sheet; inferred: string[] }> => {
+export const chooseSheet = async (
+  book: Workbook,
+  options: ReadOptions,
+): Promise<{ sheet: Sheet; inferred: string[] }> => {
   if (options.sheet !== undefined) {
     const names = book.sheets.map(({ name }) => name);
     const wanted = findColumn(options.sheet, names);

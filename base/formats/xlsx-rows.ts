@@ -1,5 +1,5 @@
 // Streams a sheet's rows as text.
-import { type InputError, inputError } from "../input-error.ts";
+import { type InputError, inputError } from "../errors.ts";
 import { damaged } from "./file-type.ts";
 import type { RawRow } from "./header.ts";
 import { LIMITS, MAX_ROW_LENGTH, rowTooLong } from "./limits.ts";

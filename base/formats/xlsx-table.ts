@@ -4,10 +4,10 @@
 // long integers, and fails on a workbook whose tags have a namespace prefix. Its streaming reader also garbles a
 // character that is split between two blocks. read-excel-file 9.3 ignores number formats, so that 007 becomes 7. It
 // also reads a formula error, or a formula with no saved result, as an empty cell.
-import { inputError } from "../input-error.ts";
+import { inputError } from "../errors.ts";
 import { counted, listed } from "../wording.ts";
 import { countFilled, fieldsOf, isBlank, namesIn, noHeader } from "./header.ts";
-import type { Reading, Table, TableRow } from "./table.ts";
+import type { ReadOptions, Table, TableRow } from "./table.ts";
 import { chooseSheet, firstRows, headerAmong } from "./xlsx-layout.ts";
 import { type FilledRow, filledDown, mergesIn } from "./xlsx-merges.ts";
 import { lettersOf, sheetRows } from "./xlsx-rows.ts";
@@ -28,7 +28,7 @@ const checkRow = ({ line, cells, error, merges }: FilledRow, width: number, head
   }
 };
 
-export const openXlsx = async (path: string, options: Reading): Promise<Table> => {
+export const openXlsx = async (path: string, options: ReadOptions): Promise<Table> => {
   const book = await workbookAt(path);
   const { sheet, inferred: choice } = await chooseSheet(book, options);
   const merges = await mergesIn(sheet);

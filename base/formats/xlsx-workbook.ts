@@ -1,7 +1,7 @@
 // Reads what a workbook's sheets have in common: their names, the shared strings and the number formats.
 import { posix } from "node:path";
-import { inputError } from "../input-error.ts";
-import { size } from "../wording.ts";
+import { inputError } from "../errors.ts";
+import { formatBytes } from "../wording.ts";
 import { damaged, notAWorkbook, WORKBOOK_PART } from "./file-type.ts";
 import { LIMITS } from "./limits.ts";
 import { builtInFormat } from "./xlsx-numbers.ts";
@@ -44,7 +44,7 @@ const relationsIn = async (parts: ReadonlyMap<string, ZipEntry>): Promise<Map<st
 
 const stringsIn = async (part: ZipEntry | undefined): Promise<string[]> => {
   if (part && part.bytes > LIMITS.sharedStringsBytes) {
-    throw inputError({}, `its text is over ${size(LIMITS.sharedStringsBytes)}.`, "Save it as CSV.");
+    throw inputError({}, `its text is over ${formatBytes(LIMITS.sharedStringsBytes)}.`, "Save it as CSV.");
   }
   const strings: string[] = [];
   const rich = new RichText();

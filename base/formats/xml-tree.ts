@@ -1,6 +1,6 @@
 // Reads a small XML document into a tree. Names come without their namespace prefix.
 import sax from "sax";
-import { inputError } from "../input-error.ts";
+import { inputError } from "../errors.ts";
 
 export interface XmlElement {
   readonly tag: string;
@@ -12,7 +12,7 @@ export interface XmlElement {
 
 const localName = (name: string): string => name.slice(name.indexOf(":") + 1);
 
-export const childrenOf = (element: XmlElement | undefined, tag: string): XmlElement[] =>
+export const childElements = (element: XmlElement | undefined, tag: string): XmlElement[] =>
   element?.children.filter((child) => child.tag === tag) ?? [];
 
 /** Returns the root element. */

@@ -10,8 +10,8 @@ import {
   RandomAccessReader,
   type ZipFile,
 } from "yauzl";
+import { inputError } from "../errors.ts";
 import { blocksInRange, readRange } from "../file-reading.ts";
-import { inputError } from "../input-error.ts";
 import { quoted } from "../wording.ts";
 import { damaged } from "./file-type.ts";
 import { checkEntries, checkExpansion } from "./limits.ts";

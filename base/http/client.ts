@@ -3,8 +3,8 @@
 import * as Effect from "effect/Effect";
 import type * as Scope from "effect/Scope";
 import type { Dispatcher } from "undici";
-import { codeOf } from "../input-error.ts";
-import { getOrMake } from "../memo.ts";
+import { getOrCreate } from "../collections.ts";
+import { codeOf } from "../errors.ts";
 import { call, download, type HttpRequest, type HttpResponse, type Sink } from "./exchange.ts";
 import { CallFailed } from "./failure.ts";
 
@@ -91,7 +91,7 @@ export const openHttp = (env: Environment): Effect.Effect<Http, never, Scope.Sco
       Effect.async((resume) => {
         const { url, into, authorities } = request;
         const direct = isLoopback(url);
-        const dispatcher = getOrMake(dispatchers, `${direct}${authorities}`, () =>
+        const dispatcher = getOrCreate(dispatchers, `${direct}${authorities}`, () =>
           openDispatcher(env, direct, authorities),
         );
         const { response, cancel } =

@@ -1,7 +1,7 @@
 // Sends one request and receives its response, either into memory (`call`) or into a file or a sink (`download`).
 import { createWriteStream } from "node:fs";
 import type { Dispatcher } from "undici";
-import { size } from "../wording.ts";
+import { formatBytes } from "../wording.ts";
 import { CallFailed } from "./failure.ts";
 
 export interface RawResponse {
@@ -76,7 +76,7 @@ const bodyBuffer = ({ mostMegabytes = DEFAULT_MAX_MEGABYTES }: HttpRequest): Bod
       if (bytes <= mostMegabytes * 1e6) return;
       throw new CallFailed({
         kind: "rejected",
-        summary: `a reply of over ${size(mostMegabytes * 1e6)}`,
+        summary: `a reply of over ${formatBytes(mostMegabytes * 1e6)}`,
         reason: "response-too-large",
         maybeBilled: true,
       });

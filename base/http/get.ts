@@ -4,7 +4,7 @@ import { unescape as percentDecoded } from "node:querystring";
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
 import type * as Scope from "effect/Scope";
-import { keyedLock } from "../keyed-lock.ts";
+import { keyedLock } from "../concurrency.ts";
 import {
   type Environment,
   type Http,

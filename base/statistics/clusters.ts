@@ -1,33 +1,32 @@
 // The uncertainty of a mean when values come in clusters, such as several questions about one patient. Clusters are
 // independent of one another, but the values within one need not be.
-import { getOrMake } from "../memo.ts";
+import { getOrCreate } from "../collections.ts";
+import { tCritical95, Z_95 } from "./distributions.ts";
 import { sumOf } from "./moments.ts";
-import { tCritical95 } from "./student-t.ts";
-import { Z_95 } from "./wilson.ts";
 
-export interface Total {
+export interface ClusterTotal {
   readonly sum: number;
   readonly size: number;
 }
 
 /** The totals are in the order in which their clusters first appear. */
-export const totalsByCluster = (values: readonly number[], clusters: readonly number[]): Total[] => {
+export const totalsByCluster = (values: readonly number[], clusters: readonly number[]): ClusterTotal[] => {
   const totals = new Map<number | undefined, { sum: number; size: number }>();
   for (const [index, value] of values.entries()) {
-    const total = getOrMake(totals, clusters[index], () => ({ sum: 0, size: 0 }));
+    const total = getOrCreate(totals, clusters[index], () => ({ sum: 0, size: 0 }));
     total.sum += value;
     total.size++;
   }
   return [...totals.values()];
 };
 
-const pooled = (totals: readonly Total[]): { mean: number; n: number } => {
+const pooled = (totals: readonly ClusterTotal[]): { mean: number; n: number } => {
   const n = sumOf(totals.map(({ size }) => size));
   return { mean: sumOf(totals.map(({ sum }) => sum)) / n, n };
 };
 
 /** The sandwich estimate with the usual small-sample factor, known as CR1. It needs at least two clusters. */
-export const varianceOfMean = (totals: readonly Total[]): number => {
+export const varianceOfMean = (totals: readonly ClusterTotal[]): number => {
   const { mean, n } = pooled(totals);
   const squaredResiduals = sumOf(totals.map(({ sum, size }) => (sum - size * mean) ** 2));
   return (squaredResiduals * totals.length) / (totals.length - 1) / (n * n);
@@ -38,7 +37,7 @@ export const varianceOfMean = (totals: readonly Total[]): number => {
  * precisely. It is never more than the number of values. A proportion of 0 or 1 doesn't show how alike the values in a
  * cluster are, so each cluster then counts as one value.
  */
-export const effectiveSize = (totals: readonly Total[]): number => {
+export const effectiveSize = (totals: readonly ClusterTotal[]): number => {
   const { mean, n } = pooled(totals);
   if (totals.length === 1 || mean === 0 || mean === 1) return totals.length;
   const size = Math.min(n, (mean * (1 - mean)) / varianceOfMean(totals));
@@ -62,7 +61,7 @@ export const mergedClusters = (pairs: readonly (readonly [number, number])[]): n
   for (const side of [0, 1] as const) {
     const firsts = new Map<number, number>();
     for (const [item, pair] of pairs.entries())
-      parents[rootOf(item)] = rootOf(getOrMake(firsts, pair[side], () => item));
+      parents[rootOf(item)] = rootOf(getOrCreate(firsts, pair[side], () => item));
   }
   return pairs.map((_, item) => rootOf(item));
 };

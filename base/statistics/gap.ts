@@ -1,7 +1,8 @@
 // The difference (gap) between two means, in a form that can be averaged over benchmarks and then tested. It uses
 // formulas only, with no resampling.
-import { betaCdf, binomialTail } from "./beta.ts";
+
 import { totalsByCluster, varianceOfMean } from "./clusters.ts";
+import { betaCdf, binomialTail } from "./distributions.ts";
 import { meanOf, sumOf } from "./moments.ts";
 
 export interface Gap {

@@ -1,6 +1,6 @@
 // Intraclass correlation (ICC), as Shrout and Fleiss define it. It measures how well raters agree.
-import { fQuantile } from "./beta.ts";
-import { type Interval, meanOf, spreadOf, sumOf } from "./moments.ts";
+import { fQuantile } from "./distributions.ts";
+import { type Interval, meanOf, sumOf, sumOfSquares } from "./moments.ts";
 
 interface Icc {
   readonly value: number;
@@ -22,7 +22,7 @@ export const icc3k = (rows: readonly (readonly number[])[]): Icc | null => {
   const columns = Array.from({ length: raters }, (_, rater) =>
     rows.map((row, item) => (row[rater] ?? 0) - (means[item] ?? 0)),
   );
-  const [between, residual] = [raters * spreadOf(means), sumOf(columns.map(spreadOf))];
+  const [between, residual] = [raters * sumOfSquares(means), sumOf(columns.map(sumOfSquares))];
   const tolerance = TOLERANCE * sumOf(rows.flat().map((rating) => rating * rating));
   if (between <= tolerance) return null;
   // With no disagreement to measure, the F interval would claim certainty.
@@ -34,7 +34,7 @@ export const icc3k = (rows: readonly (readonly number[])[]): Icc | null => {
 };
 
 const zScores = (values: readonly number[]): number[] | undefined => {
-  const [mean, spread] = [meanOf(values), spreadOf(values)];
+  const [mean, spread] = [meanOf(values), sumOfSquares(values)];
   if (spread <= TOLERANCE * sumOf(values.map((value) => value * value))) return undefined;
   return values.map((value) => (value - mean) / Math.sqrt(spread / (values.length - 1)));
 };

@@ -1,12 +1,11 @@
 // McNemar's exact test of paired 0/1 values, with Fay and Lumbard's confidence interval, which always agrees with the
 // test.
-import { getOrMake } from "../memo.ts";
-import { betaCdf, betaQuantile, binomialTail, bisect } from "./beta.ts";
+import { getOrCreate } from "../collections.ts";
+import { betaCdf, betaQuantile, binomialTail, bisect, Z_95 } from "./distributions.ts";
 import { sumOf } from "./moments.ts";
-import { LEVEL, MIN_DIFFERING, type PairedTest, POWER } from "./paired-test.ts";
-import { Z_95 } from "./wilson.ts";
+import { MIN_DIFFERING, type PairedTest, POWER, SIGNIFICANCE_LEVEL } from "./paired-test.ts";
 
-const TAIL = LEVEL / 2;
+const TAIL = SIGNIFICANCE_LEVEL / 2;
 const SLICES = 400;
 const NEGLIGIBLE = 1e-9;
 const STEPS = 40;
@@ -56,7 +55,7 @@ const minDetectable = (n: number, differing: number): number => {
     let power = 0;
     for (let count = Math.max(0, Math.floor(n * share - reach)); count <= Math.min(n, n * share + reach); count++) {
       const chance = binomialTail(count, n, share) - binomialTail(count + 1, n, share);
-      const wins = getOrMake(needed, count, () => winsNeeded(count));
+      const wins = getOrCreate(needed, count, () => winsNeeded(count));
       power += chance * binomialTail(wins, count, (1 + difference / share) / 2);
     }
     return power;

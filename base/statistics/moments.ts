@@ -7,7 +7,7 @@ export const sumOf = (values: readonly number[]): number => values.reduce((sum, 
 export const meanOf = (values: readonly number[]): number => sumOf(values) / values.length;
 
 /** The sum of the squared distances from the mean. */
-export const spreadOf = (values: readonly number[]): number => {
+export const sumOfSquares = (values: readonly number[]): number => {
   const mean = meanOf(values);
   return sumOf(values.map((value) => (value - mean) ** 2));
 };

@@ -1,7 +1,7 @@
 // The result and the thresholds that the paired tests share.
 import type { Interval } from "./moments.ts";
 
-export const LEVEL = 0.05;
+export const SIGNIFICANCE_LEVEL = 0.05;
 export const POWER = 0.8;
 /** If fewer pairs than this differ, the result is not significant even when one side wins them all. */
 export const MIN_DIFFERING = 6;

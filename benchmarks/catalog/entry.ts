@@ -11,9 +11,9 @@ export const CATEGORIES = {
 } as const;
 
 /** The keys of a benchmark file, apart from the two that come from the catalog entry itself. */
-export type Definition = Omit<BenchmarkFile, "name" | "arguments">;
+export type BenchmarkKeys = Omit<BenchmarkFile, "name" | "arguments">;
 
-export type Given = Readonly<Record<string, string | undefined>>;
+export type ArgumentValues = Readonly<Record<string, string | undefined>>;
 
 export interface CatalogArgument {
   /** The values that it takes, besides `implied`. If this is not set, it takes any. */
@@ -40,7 +40,7 @@ export interface CatalogEntry {
     /** A sentence on how to get it. */
     readonly access: string;
   };
-  readonly define: (given: Given) => Definition;
+  readonly define: (given: ArgumentValues) => BenchmarkKeys;
 }
 
 /** The text `${name}`, which a definition writes where an argument's value or cited wording goes. */
@@ -53,7 +53,7 @@ export const dataPathHelp = ({ dataPath }: CatalogEntry): string | undefined =>
   dataPath && `data_path must be ${dataPath.mustBe}. ${dataPath.access}`;
 
 /** The taxonomy of the benchmarks that are drawn from medical exams. */
-export const EXAM_TAXONOMY: Definition["taxonomy"] = {
+export const EXAM_TAXONOMY: BenchmarkKeys["taxonomy"] = {
   task: "Question answering",
   what: "Exam knowledge of medicine",
   when: "Any",

@@ -1,8 +1,7 @@
 // Helpers for the catalog's entries that come from HELM: citations of its wording, and the prompt layouts of its
 // generation and multiple-choice adapters.
-import type { MetricEntry } from "../schema/metric-entry.ts";
-import type { WordingEntry } from "../schema/wording-entry.ts";
-import { type CatalogArgument, type Definition, placeholder } from "./entry.ts";
+import type { MetricEntry, WordingEntry } from "../schema/benchmark-file.ts";
+import { type BenchmarkKeys, type CatalogArgument, placeholder } from "./entry.ts";
 
 /** HELM's benchmark folder at release 0.5.16. */
 const HELM =
@@ -54,7 +53,7 @@ export interface Citations {
   readonly [name: string]: WordingEntry | undefined;
 }
 
-const layout = (citations: Citations, afterNoun: string, suffix: string): Definition => ({
+const layout = (citations: Citations, afterNoun: string, suffix: string): BenchmarkKeys => ({
   prompt_source: "HELM 0.5.16, cited by file and line",
   wording: citations as Readonly<Record<string, WordingEntry>>,
   instructions: citations.instructions ? placeholder("instructions") : "",
@@ -63,11 +62,11 @@ const layout = (citations: Citations, afterNoun: string, suffix: string): Defini
   answer_cue: citations.outputNoun ? `${placeholder("outputNoun")}:` : "",
 });
 
-export const generation = (citations: Citations, { newlineAfterInputNoun = false } = {}): Definition =>
+export const generation = (citations: Citations, { newlineAfterInputNoun = false } = {}): BenchmarkKeys =>
   layout(citations, newlineAfterInputNoun ? "\n" : " ", "\n");
 
 /** The main metric is HELM's strict exact_match, and the lenient choice_match is reported beside it. */
-export const multipleChoice = (citations: Citations): Definition => ({
+export const multipleChoice = (citations: Citations): BenchmarkKeys => ({
   ...layout(citations, " ", citations.inputNoun ? "\n" : ""),
   task: "multiple_choice",
   max_tokens: 1,

@@ -1,5 +1,5 @@
 // The catalog's entries for Stanford Health Care's ten benchmarks. They differ only in what shc-table.ts lists.
-import { type CatalogEntry, DATA_PATH, type Definition, placeholder } from "./entry.ts";
+import { type BenchmarkKeys, type CatalogEntry, DATA_PATH, placeholder } from "./entry.ts";
 import { helmFile, multipleChoice, NOT_PUBLISHED, runSpecs, VARIANT } from "./helm.ts";
 import { SHC_TABLE, type ShcSet } from "./shc-table.ts";
 
@@ -11,7 +11,7 @@ const entryOf = (set: ShcSet): CatalogEntry => {
   const { id, specLine, question = "prompt", labels = ["A", "B"], isNumbered = false } = set;
   const scenario = helmFile(`scenarios/shc_${id}_scenario.py`, set.sha256);
   const slots = [...(isNumbered ? ["{row}"] : []), `{${question}}`, "{context}"];
-  const definition = (collapses: boolean): Definition => ({
+  const definition = (collapses: boolean): BenchmarkKeys => ({
     display_name: set.displayName,
     description: set.description,
     category: set.category,

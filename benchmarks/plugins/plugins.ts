@@ -3,14 +3,40 @@
 import { resolve } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
-import { type InputError, inputError, type Place } from "../../base/input-error.ts";
-import { complaintAbout } from "../../base/schema-issue.ts";
+import { type InputError, inputError, type Place } from "../../base/errors.ts";
+import type { Annotator, Loader, Metric, UncheckedBenchmark } from "../../base/plugin-types.ts";
+import { describeParseError } from "../../base/schema-issue.ts";
 import { isFile, userFile } from "../../base/user-file.ts";
 import { didYouMean, quoted } from "../../base/wording.ts";
 import type { Plugin, PluginKind } from "../../stages/plugin.ts";
 import { makePlugin } from "../../stages/plugin.ts";
-import { type Definitions, PluginExports } from "./exports.ts";
+import { Finite, listOf, mapOf, optional, Text } from "../schema/fields.ts";
 import type { Folders, PluginModule } from "./module.ts";
+
+export interface PluginTypes {
+  readonly loader: Loader;
+  readonly metric: Metric;
+  readonly annotator: Annotator;
+  readonly benchmark: UncheckedBenchmark;
+}
+
+const Callable = Schema.declare((value): value is () => unknown => typeof value === "function", {
+  description: "a function",
+});
+
+const RISING = "the lowest and the highest score, like [0, 1]";
+const Range = Schema.Tuple(Finite, Finite)
+  .annotations({ description: RISING })
+  .pipe(Schema.filter(([lowest, highest]) => lowest < highest, { description: RISING }));
+
+const PluginExports = Schema.Struct({
+  loaders: optional(mapOf(Callable)),
+  metrics: optional(mapOf(Schema.Struct({ range: optional(Range), score: Callable }))),
+  annotators: optional(
+    mapOf(Schema.Struct({ criteria: listOf(Text, "a list of one or more names"), prompt: Callable, read: Callable })),
+  ),
+  benchmarks: optional(mapOf(mapOf(Schema.Unknown))),
+});
 
 const DEFAULT_PATTERN = "plugins/*.{ts,mts,cts,js,mjs,cjs}";
 const NOT_PLUGINS = ["**/*.{d,test,spec}.*", "**/node_modules/**"];
@@ -19,16 +45,16 @@ export type FindPlugin = <Kind extends PluginKind>(
   kind: Kind,
   name: string,
   place: Place,
-) => Effect.Effect<Plugin<Definitions[Kind]>, InputError>;
+) => Effect.Effect<Plugin<PluginTypes[Kind]>, InputError>;
 
-export interface Defined<Kind extends keyof Definitions> {
+export interface PluginExport<Kind extends keyof PluginTypes> {
   readonly name: string;
-  readonly definition: Definitions[Kind];
+  readonly definition: PluginTypes[Kind];
   readonly module: PluginModule;
 }
 
 export interface Plugins {
-  readonly all: <Kind extends keyof Definitions>(kind: Kind) => Effect.Effect<Defined<Kind>[], InputError>;
+  readonly all: <Kind extends keyof PluginTypes>(kind: Kind) => Effect.Effect<PluginExport<Kind>[], InputError>;
   readonly find: FindPlugin;
 }
 
@@ -59,7 +85,7 @@ const modulesIn = (folders: Folders, listed: readonly ListedPattern[]): Effect.E
     return yield* Effect.forEach(paths, (path) =>
       Effect.tap(loadModule(userFile(path, cwd), folders), ({ exports, files }) =>
         Effect.mapError(Schema.decodeUnknown(PluginExports)(exports), (error) => {
-          const { path: key, problem, fix } = complaintAbout(error);
+          const { path: key, problem, fix } = describeParseError(error);
           return inputError({ file: files[0].shown }, `in ${key.slice(0, 2).join(".")}, ${problem}`, fix);
         }),
       ),
@@ -68,11 +94,11 @@ const modulesIn = (folders: Folders, listed: readonly ListedPattern[]): Effect.E
 
 export const pluginsIn = (folders: Folders, listed: readonly ListedPattern[]): Effect.Effect<Plugins> =>
   Effect.map(Effect.cached(modulesIn(folders, listed)), (modules) => {
-    const all = <Kind extends keyof Definitions>(kind: Kind): Effect.Effect<Defined<Kind>[], InputError> =>
+    const all = <Kind extends keyof PluginTypes>(kind: Kind): Effect.Effect<PluginExport<Kind>[], InputError> =>
       Effect.map(modules, (loaded) =>
         loaded.flatMap((module) =>
           // Their shapes were checked as they loaded.
-          Object.entries((module.exports[`${kind}s`] ?? {}) as Record<string, Definitions[Kind]>).map(
+          Object.entries((module.exports[`${kind}s`] ?? {}) as Record<string, PluginTypes[Kind]>).map(
             ([name, definition]) => ({
               name,
               definition,

@@ -3,12 +3,94 @@
 import * as Schema from "effect/Schema";
 import { ACCESS_LEVELS } from "../../base/access.ts";
 import { FORMATS } from "../../base/formats/table.ts";
-import { CONTAMINATION_RISKS } from "../../stages/about.ts";
+import { CONTAMINATION_RISKS } from "../../stages/run-spec.ts";
 import { ANSWER_FORMS, EDITS, TASKS } from "../../stages/task.ts";
-import { Amount, AnyText, Count, Flag, listOf, mapOf, oneOrMore, optional, Text, text, Whole } from "./fields.ts";
-import { MetricEntry } from "./metric-entry.ts";
-import { SourceEntry } from "./source-entry.ts";
-import { WordingEntry } from "./wording-entry.ts";
+import {
+  Amount,
+  AnyText,
+  Count,
+  Finite,
+  Flag,
+  listOf,
+  mapOf,
+  oneOrMore,
+  optional,
+  Text,
+  text,
+  Whole,
+} from "./fields.ts";
+
+/** A citation of a string literal in a Python file. */
+export const WordingEntry = Schema.Struct({
+  url: Text,
+  sha256: text("a SHA-256 digest in hex", /^[0-9a-f]{64}$/),
+  line: Count,
+  /** Which of the strings that start on that line, counting from 0. */
+  ordinal: optional(Whole),
+  /** What goes in each slot of an f-string, in turn. */
+  slots: optional(Schema.Array(AnyText)),
+  /** Other pieces of the string, such as the slots of `format`, and what replaces each. */
+  replace: optional(mapOf(AnyText)),
+  /** The line of another string of the file, which is cut out of this one. */
+  without: optional(Count),
+});
+export type WordingEntry = typeof WordingEntry.Type;
+
+const Repository = text("an owner and a name, like example/data", /^(?!\.+\/)[\w.${}-]+\/(?!\.+$)[\w.${}-]+$/);
+
+export const SourceEntry = Schema.Struct({
+  path: optional(Text),
+  inline: optional(Text),
+  url: optional(oneOrMore(Text, "a URL, or a list of them to try in turn")),
+  github: optional(Repository),
+  huggingface: optional(Repository),
+  google_drive: optional(Text),
+  codalab: optional(Text),
+  revision: optional(Text),
+  config: optional(Text),
+  sha256: optional(text("a SHA-256 digest in hex", /^(sha256:)?[0-9a-fA-F]{64}$/)),
+  files: optional(Text),
+  split: optional(Text),
+});
+export type SourceEntry = typeof SourceEntry.Type;
+
+const Judge = Schema.Struct({
+  name: Text,
+  /** HELM requires this key. In Titer, the judge's entry in the project file says which model is called. */
+  model_name: optional(Text),
+});
+
+const Bounds = Schema.Tuple(Finite, Finite).annotations({
+  description: "the lowest and the highest score, like [1, 5]",
+});
+
+const AttachedScores = Schema.Struct({ file: Text, source: Text, range: optional(Bounds) });
+
+/** Attached scores as the project file's `runs` give them, since a catalog benchmark has no file to hold them. */
+export const AttachedEntry = Schema.Struct({ name: Text, ...AttachedScores.fields });
+export type AttachedEntry = typeof AttachedEntry.Type;
+
+export const MetricEntry = Schema.Struct({
+  name: Text,
+  prompt_file: optional(Text),
+  prompt: optional(Text),
+  criteria: optional(listOf(Text, "a list of one or more names")),
+  reported_as: optional(text("a metric's name, of letters, digits and _", /^\w+$/)),
+  annotator: optional(Text),
+  checklist: optional(Text),
+  length_penalty: optional(Schema.Struct({ center: Amount, per_500_characters: Amount })),
+  dimensions: optional(
+    Schema.Union(Schema.NonEmptyArray(Text), mapOf(Text)).annotations({
+      description: "a list of names, or a mapping of each to its definition",
+    }),
+  ),
+  judges: optional(listOf(Judge, "a list of one or more judges, like [{ name: local/llama }]")),
+  scale: optional(Bounds),
+  quorum: optional(Count),
+  attached: optional(AttachedScores),
+  tolerance: optional(Schema.Struct({ absolute: optional(Amount), relative: optional(Amount) })),
+});
+export type MetricEntry = typeof MetricEntry.Type;
 
 const Fields = oneOrMore(Text, "a field's name, or a list of them");
 const Cells = oneOrMore(AnyText, "a cell's text, or a list of them");

@@ -1,21 +1,21 @@
 // `titer bundle`: archives a suite, and prints what the bundle holds.
 
-import { columnsFor } from "../../base/text-table.ts";
-import { counted, size } from "../../base/wording.ts";
+import { rowFormatter } from "../../base/terminal-text.ts";
+import { counted, formatBytes } from "../../base/wording.ts";
 import { shortId } from "../../cache/digest.ts";
-import { type Bundled, bundle } from "../../jobs/exchange/bundle.ts";
+import { type BundleReport, bundle } from "../../jobs/export/bundle.ts";
 import { type CommonFlags, printResult, runInProject } from "../command.ts";
 import type { CommandContext } from "../context.ts";
 
-const bundleText = ({ id, path, suite, files, bytes, results }: Bundled): string => {
+const bundleText = ({ id, path, suite, files, bytes, results }: BundleReport): string => {
   const rows = results.map(({ name, manifest, text }) => [
     `  ${shortId(manifest)}`,
     name,
     text ? "with text" : "digests and numbers only",
   ]);
   return [
-    `Wrote suite ${suite} to ${path}: ${counted(files, "file")}, ${size(bytes)}.`,
-    ...rows.map(columnsFor(rows, ["left", "left", "left"])),
+    `Wrote suite ${suite} to ${path}: ${counted(files, "file")}, ${formatBytes(bytes)}.`,
+    ...rows.map(rowFormatter(rows, ["left", "left", "left"])),
     "",
     "Its id, to print in a paper:",
     id,

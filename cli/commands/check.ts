@@ -2,18 +2,18 @@
 
 import { counted } from "../../base/wording.ts";
 import { type CheckFlags, check } from "../../jobs/benchmarks/check.ts";
-import type { Checked } from "../../jobs/onboard/check.ts";
+import type { CheckReport } from "../../jobs/onboard/check.ts";
 import { type CommonFlags, printResult, runInProject } from "../command.ts";
 import type { CommandContext } from "../context.ts";
 import { examplePromptLines } from "../text/instance.ts";
 
-const findingLines = ({ inferred, warnings, errors }: Checked): string[] => [
+const findingLines = ({ inferred, warnings, errors }: CheckReport): string[] => [
   ...(inferred.length > 0 ? [`Read: ${inferred.join("; ")}.`] : []),
   ...warnings.map((warning) => `Warning: ${warning}`),
   ...errors.map((error) => `Error: ${error}`),
 ];
 
-const checkedLines = (checked: Checked): string[] => {
+const checkedLines = (checked: CheckReport): string[] => {
   const { name, file, task, split, instances, metrics, prompts, warnings, errors } = checked;
   const given = Object.entries(checked.arguments).map(([key, value]) => `${key}=${value}`);
   const title = given.length > 0 ? `${name}:${given.join(",")}` : name;
@@ -31,7 +31,7 @@ const checkedLines = (checked: Checked): string[] => {
   ];
 };
 
-const checkText = ({ benchmarks }: { readonly benchmarks: readonly Checked[] }): string =>
+const checkText = ({ benchmarks }: { readonly benchmarks: readonly CheckReport[] }): string =>
   benchmarks.map((checked) => checkedLines(checked).join("\n")).join("\n\n");
 
 export const checkCommand = async (

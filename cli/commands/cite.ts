@@ -1,5 +1,5 @@
 // `titer cite`: a citation of a result, as text or BibTeX.
-import { cite } from "../../jobs/results/audit.ts";
+import { cite } from "../../jobs/results/explain.ts";
 import { type CommonFlags, printResult, runInProject } from "../command.ts";
 import type { CommandContext } from "../context.ts";
 

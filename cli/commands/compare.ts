@@ -1,8 +1,61 @@
 // `titer compare` and `titer breakdown`: a test of the difference between two results, and scores by group.
+
+import { POWER, SIGNIFICANCE_LEVEL } from "../../base/statistics/paired-test.ts";
+import { rowFormatter } from "../../base/terminal-text.ts";
+import { counted } from "../../base/wording.ts";
+import { shortId } from "../../cache/digest.ts";
+import type { Breakdown } from "../../jobs/results/compare.ts";
 import { breakdown, compare } from "../../jobs/results/compare.ts";
+import type { Comparison } from "../../manifests/audit/compare.ts";
 import { type CommonFlags, printResult, runInProject } from "../command.ts";
 import type { CommandContext } from "../context.ts";
-import { breakdownText, compareText } from "../text/compare.ts";
+import { groupLines } from "../text/scores.ts";
+
+/** A tiny value is never rounded to 0, because an interval that ends at 0 would seem to contradict the test. */
+const differenceText = (value: number): string =>
+  value !== 0 && Math.abs(value) < 0.0005 ? value.toPrecision(1) : value.toFixed(3);
+
+const withSign = (value: number): string => (value > 0 ? "+" : "") + differenceText(value);
+
+/** A p-value just below the significance level is rounded down, so that it never looks equal to the level. */
+const pValueText = (p: number): string => {
+  if (p < 0.001) return "p < 0.001";
+  return `p = ${p < SIGNIFICANCE_LEVEL && Number(p.toFixed(3)) >= SIGNIFICANCE_LEVEL ? (Math.floor(p * 1e4) / 1e4).toFixed(4) : p.toFixed(3)}`;
+};
+
+const conclusionText = ({ distinguishable, difference, ci95, metric }: Comparison): string => {
+  if (distinguishable)
+    return `The two are distinguishable: the ${difference > 0 ? "first" : "second"} has the higher ${metric}.`;
+  return `The two are not distinguishable${ci95 ? "" : ": no test can tell with so few"}. That doesn't show that they are equal.`;
+};
+
+const caveatLines = (caveats: readonly string[]): string[] => caveats.map((caveat) => `Caveat: ${caveat}`);
+
+export const compareText = (comparison: Comparison): string => {
+  const { first, second, metric, test, n, clusters, difference, ci95, p_value, caveats } = comparison;
+  const detectable = comparison.smallest_detectable_difference;
+  const rows = [
+    ["", "Result", metric, "Higher on", "Run"],
+    ["First", shortId(first.manifest), first.mean.toFixed(3), String(first.higher), first.name],
+    ["Second", shortId(second.manifest), second.mean.toFixed(3), String(second.higher), second.name],
+  ];
+  const interval = ci95 ? `95% interval ${ci95.map(withSign).join(" to ")}` : "no interval";
+  const method = test === "mcnemar" ? "McNemar's exact test" : "A paired permutation test";
+  return [
+    ...rows.map(rowFormatter(rows, ["left", "left", "right", "right", "left"])),
+    "",
+    `Difference ${withSign(difference)} (${interval}), ${pValueText(p_value)}`,
+    conclusionText(comparison),
+    `${method}, on ${counted(n, "shared instance")}${clusters < n ? ` in ${counted(clusters, "cluster")}` : ""}.`,
+    ...(detectable === null
+      ? []
+      : [`The smallest difference that it would detect ${POWER * 100}% of the time is ${differenceText(detectable)}.`]),
+    ...caveatLines(caveats),
+  ].join("\n");
+};
+
+export const breakdownText = ({ manifest, name, metric, groups, caveats }: Breakdown): string =>
+  [`${shortId(manifest)}  ${name}`, ...groupLines(groups, metric, groups.length), ...caveatLines(caveats)].join("\n");
 
 type MetricFlags = CommonFlags & { readonly metric?: string };
 

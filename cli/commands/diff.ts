@@ -1,13 +1,13 @@
 // `titer diff`: which inputs of two results differ, and which instances changed their values.
 
-import { columnsFor } from "../../base/text-table.ts";
+import { rowFormatter } from "../../base/terminal-text.ts";
 import { counted } from "../../base/wording.ts";
 import { shortId, withShortDigests } from "../../cache/digest.ts";
-import { diff } from "../../jobs/results/audit.ts";
-import type { Change, Diff, Moved } from "../../manifests/audit/diff.ts";
+import { diff } from "../../jobs/results/compare.ts";
+import type { ChangedInstance, Diff, MetricChange } from "../../manifests/audit/diff.ts";
 import { type CommonFlags, printResult, runInProject } from "../command.ts";
 import type { CommandContext } from "../context.ts";
-import { indented } from "../text/tree.ts";
+import { indented } from "../text/layout.ts";
 
 const MAX_LISTED = 50;
 
@@ -18,7 +18,7 @@ const inputLines = ({ name, first, second, patch }: Diff["inputs"][number]): str
     : indented(patch || "The text is the same: only the name, line endings or encoding differ.", "    ")),
 ];
 
-const scoreLines = (scores: readonly Change[]): string[] => {
+const scoreLines = (scores: readonly MetricChange[]): string[] => {
   const rows = [
     ["Score", "First", "Second", "Change"],
     ...scores.map(({ metric, first, second }) => [
@@ -28,12 +28,12 @@ const scoreLines = (scores: readonly Change[]): string[] => {
       first === null || second === null ? "" : `${second > first ? "+" : ""}${(second - first).toFixed(3)}`,
     ]),
   ];
-  return rows.map(columnsFor(rows, ["left", "right", "right", "right"]));
+  return rows.map(rowFormatter(rows, ["left", "right", "right", "right"]));
 };
 
 const valueText = (value: number | null): string => (value === null ? "missing" : String(Number(value.toFixed(3))));
 
-const movedLine = ({ first, second, values }: Moved): string => {
+const movedLine = ({ first, second, values }: ChangedInstance): string => {
   const changes = values.map((value) => `${value.metric} ${valueText(value.first)} → ${valueText(value.second)}`);
   return `  ${first === second ? first : `${first} (now ${second})`}: ${changes.join(", ")}`;
 };

@@ -3,17 +3,17 @@ import * as Effect from "effect/Effect";
 import { counted, listed } from "../../base/wording.ts";
 import { shortId } from "../../cache/digest.ts";
 import type { Job } from "../../jobs/in-project.ts";
-import { explain, explainInstance } from "../../jobs/results/audit.ts";
-import type { AggregationFile, Cited } from "../../report/leaderboard/aggregation.ts";
+import { explain, explainInstance } from "../../jobs/results/explain.ts";
+import type { AggregationFile, CitedResult } from "../../report/leaderboard/aggregation.ts";
 import { findAggregation } from "../../report/leaderboard/saved.ts";
-import { STANDING_HEADINGS, standingCells } from "../../report/paper/standing-cells.ts";
+import { STANDING_HEADINGS, standingCells } from "../../report/paper/text-tables.ts";
 import { type CommonFlags, printResult, runInProject } from "../command.ts";
 import { type CommandContext, print } from "../context.ts";
 import { explainText } from "../text/explain.ts";
 import { instanceText } from "../text/instance.ts";
-import { indentedTable } from "../text/tree.ts";
+import { indentedTable } from "../text/layout.ts";
 
-const notesOn = ({ imported, edits, values }: Cited): string =>
+const notesOn = ({ imported, edits, values }: CitedResult): string =>
   [
     imported && "imported",
     edits === null ? "not compared with the project's files" : edits.length > 0 && `stale: ${listed(edits)}`,

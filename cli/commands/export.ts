@@ -1,16 +1,16 @@
 // `titer export`: writes a suite's tables, figures or results, and lists what was written.
 
-import { columnsFor } from "../../base/text-table.ts";
+import { rowFormatter } from "../../base/terminal-text.ts";
 import { counted } from "../../base/wording.ts";
 import { shortId } from "../../cache/digest.ts";
-import { type ExportedFiles, exportSuite } from "../../jobs/exchange/export.ts";
-import type { Exported } from "../../jobs/exchange/export-helm.ts";
+import { type ExportReport, exportSuite } from "../../jobs/export/export.ts";
+import type { HelmExportReport } from "../../jobs/export/export-helm.ts";
 import { type CommonFlags, printResult, runInProject } from "../command.ts";
 import type { CommandContext } from "../context.ts";
 
 const MAX_FILES_SHOWN = 12;
 
-const filesText = ({ suite, path, results, leaderboard, files }: ExportedFiles): string =>
+const filesText = ({ suite, path, results, leaderboard, files }: ExportReport): string =>
   [
     `Wrote ${counted(results.length, "result")} of suite ${suite} to ${path}, in ${counted(files.length, "file")}.`,
     ...(files.length > MAX_FILES_SHOWN ? [] : files.map((file) => `  ${file}`)),
@@ -18,7 +18,7 @@ const filesText = ({ suite, path, results, leaderboard, files }: ExportedFiles):
     `The leaderboard's manifest is ${shortId(leaderboard)}, which "titer explain" and "titer verify" take.`,
   ].join("\n");
 
-const exportText = (exported: Exported | ExportedFiles): string => {
+const exportText = (exported: HelmExportReport | ExportReport): string => {
   if ("files" in exported) return filesText(exported);
   const { suite, path, results } = exported;
   const rows = results.map(({ name, manifest, text }) => [
@@ -28,7 +28,7 @@ const exportText = (exported: Exported | ExportedFiles): string => {
   ]);
   return [
     `Wrote ${counted(results.length, "run")} of suite ${suite} to ${path}.`,
-    ...rows.map(columnsFor(rows, ["left", "left", "left"])),
+    ...rows.map(rowFormatter(rows, ["left", "left", "left"])),
   ].join("\n");
 };
 

@@ -2,15 +2,15 @@
 
 import { counted, listed } from "../../base/wording.ts";
 import { shortId } from "../../cache/digest.ts";
-import { importFrom } from "../../jobs/exchange/import.ts";
-import type { ImportedFromHelm } from "../../jobs/exchange/import-helm.ts";
-import type { Imported } from "../../report/bundle/adopt.ts";
+import type { Imported } from "../../jobs/import/add-to-project.ts";
+import { importFrom } from "../../jobs/import/import.ts";
+import type { HelmImportReport } from "../../jobs/import/import-helm.ts";
 import { type CommonFlags, printResult, runInProject } from "../command.ts";
 import type { CommandContext } from "../context.ts";
+import { indented } from "../text/layout.ts";
 import { scoreLines } from "../text/scores.ts";
-import { indented } from "../text/tree.ts";
 
-const helmImportText = ({ suite, runs, replies }: ImportedFromHelm): string =>
+const helmImportText = ({ suite, runs, replies }: HelmImportReport): string =>
   [
     ...scoreLines(runs),
     "",

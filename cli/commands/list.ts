@@ -1,13 +1,13 @@
 // `titer list`: the benchmarks, metrics and models, or the details of one benchmark.
 
-import { type Alignment, columnsFor } from "../../base/text-table.ts";
-import { clipped, counted } from "../../base/wording.ts";
+import { type Alignment, rowFormatter } from "../../base/terminal-text.ts";
+import { counted, shortened } from "../../base/wording.ts";
 import { type ListedBenchmark, type ListFlags, type Listing, list } from "../../jobs/benchmarks/list.ts";
 import { type CommonFlags, printResult, runInProject } from "../command.ts";
 import type { CommandContext } from "../context.ts";
 
 const leftAlignedColumns = (rows: readonly (readonly string[])[]): ((row: readonly string[]) => string) =>
-  columnsFor(
+  rowFormatter(
     rows,
     (rows[0] ?? []).map((): Alignment => "left"),
   );
@@ -76,7 +76,7 @@ const benchmarkLines = (benchmarks: readonly ListedBenchmark[]): string[] => {
       ({ file, category }) => (file === null ? (category ?? "Others") : "This project's"),
       (benchmark) => [
         line(rowOf(benchmark)),
-        ...benchmark.caveats.map((caveat) => `      Caveat: ${clipped(caveat, 104)}`),
+        ...benchmark.caveats.map((caveat) => `      Caveat: ${shortened(caveat, 104)}`),
       ],
     ),
   ];

@@ -1,6 +1,6 @@
 // `titer log`: a table of every result so far.
 
-import { columnsFor } from "../../base/text-table.ts";
+import { rowFormatter } from "../../base/terminal-text.ts";
 import { shortId } from "../../cache/digest.ts";
 import { type LoggedResult, log } from "../../jobs/results/log.ts";
 import { SCORE_HEADINGS, scoreCells } from "../../report/score-text.ts";
@@ -22,7 +22,7 @@ const logText = (results: readonly LoggedResult[]): string => {
     ]),
   ];
   return rows
-    .map(columnsFor(rows, ["left", "left", "left", "left", "left", "right", "left", "right", "right", "left"]))
+    .map(rowFormatter(rows, ["left", "left", "left", "left", "left", "right", "left", "right", "right", "left"]))
     .join("\n");
 };
 

@@ -1,12 +1,12 @@
 // `titer onboard`: drafts a benchmark file from a data source, and asks questions if there is a terminal.
 import { createInterface } from "node:readline";
 import * as Effect from "effect/Effect";
-import { type InputError, inputError } from "../../base/input-error.ts";
-import { printable } from "../../base/text-table.ts";
+import { type InputError, inputError } from "../../base/errors.ts";
+import { printable } from "../../base/terminal-text.ts";
 import { counted } from "../../base/wording.ts";
-import { type Onboarded, type OnboardFlags, onboard } from "../../jobs/benchmarks/onboard.ts";
 import { fieldLines } from "../../jobs/onboard/fields.ts";
 import type { Terminal } from "../../jobs/onboard/interview.ts";
+import { type OnboardFlags, type OnboardReport, onboard } from "../../jobs/onboard/onboard.ts";
 import { type CommonFlags, printResult, runInProject } from "../command.ts";
 import { type CommandContext, printMessage } from "../context.ts";
 import { examplePromptLines } from "../text/instance.ts";
@@ -23,7 +23,7 @@ const onboardText = ({
   written,
   trouble,
   check,
-}: Onboarded): string =>
+}: OnboardReport): string =>
   [
     `${source}: ${counted(rows, "row")}${split === null ? "" : ` in the ${split} split`}`,
     "",

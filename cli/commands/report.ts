@@ -2,23 +2,23 @@
 
 import { join } from "node:path";
 import * as Effect from "effect/Effect";
-import { counted, size } from "../../base/wording.ts";
+import { counted, formatBytes } from "../../base/wording.ts";
 import { execute } from "../../jobs/execute.ts";
 import { inProject } from "../../jobs/in-project.ts";
-import { type Reported, report, type Serving, serve } from "../../jobs/results/report.ts";
+import { report, type ServerInfo, type SiteReport, serve } from "../../jobs/results/report.ts";
 import { type CommonFlags, printResult, projectOptions, runInProject, SIGNAL_EXIT_CODES } from "../command.ts";
 import { type CommandContext, warningPrinter } from "../context.ts";
 
-const reportText = ({ suite, path, files, bytes, results }: Reported): string => {
+const reportText = ({ suite, path, files, bytes, results }: SiteReport): string => {
   const withheld = results.filter(({ text }) => !text).length;
   const contents = `${counted(results.length, "result")}${withheld > 0 ? `, ${withheld} without text` : ""}`;
   return [
-    `Wrote the report of suite ${suite} (${contents}) in ${counted(files, "file")}, ${size(bytes)}.`,
+    `Wrote the report of suite ${suite} (${contents}) in ${counted(files, "file")}, ${formatBytes(bytes)}.`,
     `Open ${join(path, "index.html")} in a browser.`,
   ].join("\n");
 };
 
-const serveText = ({ suite, url, secret }: Serving): string =>
+const serveText = ({ suite, url, secret }: ServerInfo): string =>
   [
     `Suite ${suite} is at ${url}`,
     ...(secret ? ["Keep that address to yourself: it shows text that is not marked public."] : []),

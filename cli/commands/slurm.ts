@@ -1,9 +1,9 @@
 // `titer run --executor slurm`, and the hidden command `titer slurm-job` that each submitted job runs.
 import * as Effect from "effect/Effect";
-import { inputError } from "../../base/input-error.ts";
+import { inputError } from "../../base/errors.ts";
+import type { Role } from "../../jobs/slurm/commands.ts";
 import { finishJob } from "../../jobs/slurm/finish-job.ts";
 import { runOnSlurm } from "../../jobs/slurm/run.ts";
-import type { Role } from "../../jobs/slurm/sbatch.ts";
 import { shardJob } from "../../jobs/slurm/shard-job.ts";
 import { submissionIn } from "../../jobs/slurm/state.ts";
 import type { Options, Report, RunResult } from "../../report/types.ts";

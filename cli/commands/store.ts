@@ -1,22 +1,22 @@
 // The `titer store` commands: stats, fsck, gc, add, push, pull and purge.
 import { createInterface } from "node:readline";
 import * as Effect from "effect/Effect";
-import { type InputError, inputError } from "../../base/input-error.ts";
-import { columnsFor } from "../../base/text-table.ts";
-import { counted, grouped, listed, size } from "../../base/wording.ts";
+import { type InputError, inputError } from "../../base/errors.ts";
+import { rowFormatter } from "../../base/terminal-text.ts";
+import { counted, formatBytes, listed, withCommas } from "../../base/wording.ts";
 import { shortId } from "../../cache/digest.ts";
+import type { Total } from "../../cache/inventory.ts";
 import { type Added, add } from "../../jobs/store/add.ts";
-import { type Checkup, fsck } from "../../jobs/store/fsck.ts";
-import { type Collected, gc } from "../../jobs/store/gc.ts";
+import { type FsckReport, fsck } from "../../jobs/store/fsck.ts";
+import { type GcReport, gc } from "../../jobs/store/gc.ts";
 import { type Pulled, pull } from "../../jobs/store/pull.ts";
 import { type Purged, purge } from "../../jobs/store/purge.ts";
 import { type Pushed, push } from "../../jobs/store/push.ts";
 import { type Stats, stats } from "../../jobs/store/stats.ts";
-import type { Total } from "../../jobs/store/totals.ts";
 import { type CommonFlags, printResult, runInProject } from "../command.ts";
 import { type CommandContext, printMessage } from "../context.ts";
 
-const blobsText = ({ count, bytes }: Total): string => `${counted(count, "blob")} (${size(bytes)})`;
+const blobsText = ({ count, bytes }: Total): string => `${counted(count, "blob")} (${formatBytes(bytes)})`;
 
 const repliesText = (count: number): string => counted(count, "reply", "replies");
 
@@ -26,24 +26,24 @@ const statsText = ({ store, ledger, blobs, manifests }: Stats): string => {
     ...ledger.map(({ benchmark, access, replies, bytes }) => [
       benchmark ?? "unknown",
       access ?? "not set",
-      grouped(replies),
-      size(bytes),
+      withCommas(replies),
+      formatBytes(bytes),
     ]),
   ];
   const total = ledger.reduce((sum, { replies }) => sum + replies, 0);
   return [
     `${store} holds ${repliesText(total)}, ${blobsText(blobs)} and ${counted(manifests, "manifest")}.`,
-    ...(ledger.length > 0 ? ["", ...rows.map(columnsFor(rows, ["left", "left", "right", "right"]))] : []),
+    ...(ledger.length > 0 ? ["", ...rows.map(rowFormatter(rows, ["left", "left", "right", "right"]))] : []),
   ].join("\n");
 };
 
-const fsckText = ({ ok, blobs, replies, damage }: Checkup): string =>
+const fsckText = ({ ok, blobs, replies, damage }: FsckReport): string =>
   [
     ...damage,
     `Checked ${counted(blobs, "blob")} and ${repliesText(replies)}: ${ok ? "all are sound" : "damage was found"}.`,
   ].join("\n");
 
-const gcText = ({ busy, removed }: Collected): string =>
+const gcText = ({ busy, removed }: GcReport): string =>
   busy
     ? "Another command is using the store, so nothing was removed. Try again when it ends."
     : `Removed ${blobsText(removed)} that no manifest cites. Every reply is kept.`;
@@ -70,7 +70,7 @@ const purgeText = ({ benchmark, blobs, replies, left, remote }: Purged): string 
 
 const pushText = ({ remote, replies, bytes, withheld }: Pushed): string => {
   const kept = withheld.reduce((sum, each) => sum + each.replies, 0);
-  const sent = replies > 0 ? `${repliesText(replies)} (${size(bytes)})` : "nothing new";
+  const sent = replies > 0 ? `${repliesText(replies)} (${formatBytes(bytes)})` : "nothing new";
   return [
     ...withheld.map(({ why }) => why),
     `Pushed ${sent} to ${remote}${kept > 0 ? `, and withheld ${repliesText(kept)}` : ""}.`,
@@ -80,7 +80,7 @@ const pushText = ({ remote, replies, bytes, withheld }: Pushed): string => {
 const pullText = ({ remote, replies, bytes, damage, others }: Pulled): string =>
   [
     ...damage,
-    `Pulled ${replies > 0 ? `${repliesText(replies)} (${size(bytes)})` : "nothing new"} from ${remote}.`,
+    `Pulled ${replies > 0 ? `${repliesText(replies)} (${formatBytes(bytes)})` : "nothing new"} from ${remote}.`,
     ...(others.length > 0
       ? [`It also has ${listed(others)}, which this project doesn't use. To pull one, name it.`]
       : []),

@@ -1,7 +1,7 @@
 // The tables of tokens and dollars that `titer run` and `titer status` print, summed by model over all the runs.
 
-import { columnsFor } from "../../base/text-table.ts";
-import { dollars, grouped, listed } from "../../base/wording.ts";
+import { rowFormatter } from "../../base/terminal-text.ts";
+import { dollars, listed, withCommas } from "../../base/wording.ts";
 import type { Estimate, Usage } from "../../report/types.ts";
 
 type TokenCounts = Pick<Usage, "model" | "calls" | "input_tokens" | "output_tokens">;
@@ -16,7 +16,7 @@ const costTable = <A extends TokenCounts>(
   const lines = [...new Set(rows.map(({ model }) => model))].map((model) => {
     const own = rows.filter((row) => row.model === model);
     const counts = (["calls", "input_tokens", "output_tokens"] as const).map((field) =>
-      grouped(totalOf(own, (row) => row[field])),
+      withCommas(totalOf(own, (row) => row[field])),
     );
     return [
       model,
@@ -27,7 +27,7 @@ const costTable = <A extends TokenCounts>(
     ];
   });
   const table = [["Model or judge", "Calls", "Tokens in", "Tokens out", ...Object.keys(costColumns)], ...lines];
-  return table.map(columnsFor(table, ["left", "right", "right", "right", "right", "right"]));
+  return table.map(rowFormatter(table, ["left", "right", "right", "right", "right", "right"]));
 };
 
 const unpricedNote = (models: readonly string[]): string =>

@@ -1,27 +1,62 @@
 // Formats the output of `titer explain`: a tree of the stages that produced a result, with the inputs of each.
 
-import { sortedEntries } from "../../base/json.ts";
-import { counted, nonZero, size } from "../../base/wording.ts";
+import { sortedEntries } from "../../base/collections.ts";
+import { counted, formatBytes, nonZero } from "../../base/wording.ts";
 import { withShortDigests } from "../../cache/digest.ts";
-import type { Lineage } from "../../jobs/results/audit.ts";
-import type { ReplyTrace } from "../../manifests/audit/reply-trace.ts";
-import { citedJudges, respondentsOf } from "../../manifests/cited.ts";
+import type { Lineage } from "../../jobs/results/explain.ts";
+import type { ReplyTrace } from "../../manifests/audit/pinned-replies.ts";
+import type { BenchmarkText } from "../../manifests/audit/stored-text.ts";
+import { citedJudges, participantsOf } from "../../manifests/cited.ts";
 import { showEndpoint, showSample } from "../../manifests/inputs.ts";
 import type { CitedFile, CitedModel, CitedNode, Manifest } from "../../manifests/manifest.ts";
 import { isFromHelm } from "../../models/recorded-reply.ts";
 import { transportOf } from "../../models/transport.ts";
 import { scorePhrase } from "../../report/score-text.ts";
-import { attachedNode } from "../../stages/attached-node.ts";
 import { STAGES, stageOf } from "../../stages/graph.ts";
 import { ATTACHED_STAGE } from "../../stages/metric/attached.ts";
-import { PLUGIN_PREFIX } from "../../stages/metric/plugged.ts";
-import { aboutLines } from "./about.ts";
-import { answerLines, confusionLines, groupLines } from "./breakdown.ts";
-import { branch, type Tree, treeLines } from "./tree.ts";
+import { PLUGIN_PREFIX } from "../../stages/metric/plugin.ts";
+import { attachedNode } from "../../stages/records.ts";
+import type { About } from "../../stages/run-spec.ts";
+import { branch, type Tree, treeLines } from "./layout.ts";
+import { answerLines, confusionLines, groupLines } from "./scores.ts";
+
+const aboutLines = (
+  { task, main_metric, split, ...manifest }: Manifest,
+  { description, notes }: BenchmarkText,
+): string[] => {
+  const about: Partial<About> = manifest.about ?? {};
+  const { display_name, category, taxonomy = {}, license, citation, prompt_source } = about;
+  const facts = {
+    Benchmark: display_name,
+    Description: description,
+    Category: category,
+    Kind: task?.replace("_", " "),
+    Task: taxonomy.task,
+    What: taxonomy.what,
+    When: taxonomy.when,
+    Who: taxonomy.who,
+    Language: taxonomy.language,
+    "Main metric": main_metric,
+    Split: split,
+    Licence: license,
+    Citation: citation,
+    "Prompt from": prompt_source ?? "not stated",
+    Contamination: `risk ${about.contamination_risk ?? "unknown"}`,
+    Notes: notes,
+  };
+  return Object.entries(facts).flatMap(([name, words]) =>
+    words
+      ? words
+          .trim()
+          .split("\n")
+          .map((line, index) => `${(index === 0 ? name : "").padEnd(14)} ${line}`)
+      : [],
+  );
+};
 
 const field = (name: string, value: string): string => `${name.padEnd(10)} ${value}`;
 
-const fileText = ({ file, digest, bytes }: CitedFile): string => `${file}  ${digest}  ${size(bytes)}`;
+const fileText = ({ file, digest, bytes }: CitedFile): string => `${file}  ${digest}  ${formatBytes(bytes)}`;
 
 const timeText = (millis: number): string => new Date(millis).toISOString().slice(0, 19).replace("T", " ");
 
@@ -120,7 +155,7 @@ const settingsOf = (manifest: Manifest, step: CitedNode): string[] => {
 };
 
 const stepTree = ({ file: { manifest }, traces }: Lineage, node: CitedNode): Tree => {
-  const model = respondentsOf(manifest).find((participant) => participant.node === node)?.model;
+  const model = participantsOf(manifest).find((participant) => participant.node === node)?.model;
   return branch(`${stageOf(node.stage)}: ${node.node}  → ${node.output.digest}`, [
     ...Object.entries(node.inputs).map(([name, digest]) => field("from", `${name}  ${digest}`)),
     ...pluginFields(manifest, node),

@@ -1,15 +1,15 @@
 // One instance in full, for `titer explain --instance`, and its prompt alone, for `titer check` and `titer onboard`.
 
-import { size } from "../../base/wording.ts";
+import { formatBytes } from "../../base/wording.ts";
 import type { ShownPrompt } from "../../jobs/onboard/check.ts";
 import { type InstanceDetail, type TrialDetail, withoutBase64 } from "../../manifests/audit/instance.ts";
 import type { Reply } from "../../models/reply.ts";
-import { indented } from "./tree.ts";
+import { indented } from "./layout.ts";
 
 /** The bar shows where a row's or a model's text starts and ends. */
-export const quotedLines = (text: string): string[] => indented(text, "  │ ");
+const quotedLines = (text: string): string[] => indented(text, "  │ ");
 
-export const promptSections = (before: InstanceDetail["before"], prompt: string | null): string[][] => [
+const promptSections = (before: InstanceDetail["before"], prompt: string | null): string[][] => [
   ...before.map(({ role, content }) => [
     role === "system" ? "System prompt" : `Earlier turn (${role})`,
     ...quotedLines(content),
@@ -80,7 +80,7 @@ export const instanceText = ({
 export const examplePromptLines = ({ id, before, prompt, media, answer }: ShownPrompt): string[] => [
   "",
   `Instance ${id}`,
-  ...media.map(({ type, bytes }) => `Attached: ${type}, ${size(bytes)}`),
+  ...media.map(({ type, bytes }) => `Attached: ${type}, ${formatBytes(bytes)}`),
   ...promptSections(before, prompt).flat(),
   ...(answer === null ? [] : ["Right answer", ...quotedLines(answer)]),
 ];

@@ -1,11 +1,53 @@
 // A result for the terminal: its scores, its breakdowns by answer, label and group, and the count of calls.
 
-import { columnsFor } from "../../base/text-table.ts";
-import { counted, grouped, nonZero } from "../../base/wording.ts";
+import type { Alignment } from "../../base/terminal-text.ts";
+import { rowFormatter } from "../../base/terminal-text.ts";
+import { counted, nonZero, shortened, withCommas } from "../../base/wording.ts";
 import { shortId } from "../../cache/digest.ts";
 import { SCORE_HEADINGS, scoreCells } from "../../report/score-text.ts";
-import type { RunResult, Runtime, ShardResult } from "../../report/types.ts";
-import { answerLines, confusionLines, groupLines } from "./breakdown.ts";
+import type { Answers, Confusion, Group, RunResult, Runtime, ShardResult } from "../../report/types.ts";
+import { indentedTable } from "./layout.ts";
+
+const MAX_LABELS = 12;
+const MAX_GROUPS = 30;
+
+const cellText = (text: string, length: number): string => shortened(text.replace(/\s+/g, " "), length);
+
+export const answerLines = (answers: Answers | null | undefined): string[] => {
+  if (!answers) return [];
+  const { metric, ...counts } = answers;
+  return [`Answers by ${metric}: ${nonZero(counts).join(", ") || "none"}.`];
+};
+
+export const confusionLines = (confusion: Confusion | null | undefined): string[] => {
+  if (!confusion) return [];
+  const { labels, counts } = confusion;
+  if (labels.length > MAX_LABELS) return [`The confusion matrix has ${labels.length} labels; --json gives it.`];
+  const rows = [
+    ["", ...labels.map((label) => cellText(label, 14)), "(none)"],
+    ...labels.map((label, index) => [cellText(label, 24), ...(counts[index] ?? []).map(String)]),
+  ];
+  return [
+    "Right label (rows) by the label given (columns):",
+    ...indentedTable(rows, ["left", ...labels.map((): Alignment => "right"), "right"]),
+  ];
+};
+
+/** Shows the main metric for each group. A metric that has no value per instance, such as F1, is replaced by accuracy. */
+export const groupLines = (groups: readonly Group[], main: string, limit = MAX_GROUPS): string[] =>
+  [...new Set(groups.map(({ field }) => field))].flatMap((field) => {
+    const own = groups.filter((group) => group.field === field);
+    const metric = own[0]?.scores[main] ? main : "accuracy";
+    const rows = own.slice(0, limit).flatMap(({ value, scores }) => {
+      const [mean = "", interval = "", n] = scores[metric] ? scoreCells(scores[metric]) : [];
+      return [[cellText(value, 40) || "(empty)", mean, interval, `n = ${n}`]];
+    });
+    return [
+      `${metric} by ${field}:`,
+      ...indentedTable(rows, ["left", "right", "left", "left"]),
+      ...(own.length > rows.length ? [`  and ${own.length - rows.length} more, which "titer run --json" gives`] : []),
+    ];
+  });
 
 const scoreRows = ({ scores, main_metric }: RunResult): string[][] =>
   Object.entries(scores).map(([metric, score]) => [
@@ -33,7 +75,7 @@ const detailLines = ({ outcomes: { answered, ...otherOutcomes }, judges, caveats
 
 export const scoreLines = (runs: readonly RunResult[]): string[] => {
   const headings = ["Run and metric", ...SCORE_HEADINGS];
-  const line = columnsFor([headings, ...runs.flatMap(scoreRows)], ["left", "right", "left", "right", "right"]);
+  const line = rowFormatter([headings, ...runs.flatMap(scoreRows)], ["left", "right", "left", "right", "right"]);
   return [
     line(headings),
     ...runs.flatMap((run) => [
@@ -47,7 +89,7 @@ export const scoreLines = (runs: readonly RunResult[]): string[] => {
 
 export const callsLine = (runs: readonly Pick<RunResult, "calls">[]): string => {
   const total = (kind: keyof RunResult["calls"]): string =>
-    grouped(runs.reduce((sum, { calls }) => sum + calls[kind], 0));
+    withCommas(runs.reduce((sum, { calls }) => sum + calls[kind], 0));
   return `Calls: ${total("made")} made, ${total("reused")} reused, ${total("failed")} failed.`;
 };
 

@@ -1,13 +1,13 @@
 // The work of `titer check`: looks for faults in benchmarks and their data, without calling a model.
 import * as Effect from "effect/Effect";
 import { withStore } from "../../cache/store.ts";
-import { builtInModels } from "../../models/built-in.ts";
+import { builtInModels } from "../../models/transports/built-in.ts";
 import { newWalk } from "../../pipeline/engine.ts";
 import { plan } from "../../project/plan.ts";
 import type { Project } from "../../project/project.ts";
+import { sourcesFor } from "../../project/sources.ts";
 import type { Job } from "../in-project.ts";
-import { type Checked, checkBenchmark } from "../onboard/check.ts";
-import { sourcesFor } from "../sources/sources.ts";
+import { type CheckReport, checkBenchmark } from "../onboard/check.ts";
 
 export interface CheckFlags {
   readonly show: number;
@@ -19,7 +19,7 @@ export const check = (
   project: Project,
   entries: readonly string[],
   { show, offline = false, updateSources }: CheckFlags,
-): Job<{ readonly ok: boolean; readonly benchmarks: readonly Checked[] }> =>
+): Job<{ readonly ok: boolean; readonly benchmarks: readonly CheckReport[] }> =>
   Effect.gen(function* () {
     // The plan needs a model, and a built-in one may see any benchmark.
     const { runs } = yield* plan({ ...project, needsJudges: false }, { entries, model: builtInModels[0] });

@@ -1,19 +1,19 @@
 // The work of `titer list`: the benchmarks, metrics and models that a project can use.
 import * as Effect from "effect/Effect";
 import type { Access } from "../../base/access.ts";
-import { inputError } from "../../base/input-error.ts";
+import { inputError } from "../../base/errors.ts";
 import { didYouMean, quoted, suggestion } from "../../base/wording.ts";
-import { peekBenchmark } from "../../benchmarks/benchmark.ts";
 import { CATALOG } from "../../benchmarks/catalog/catalog.ts";
 import { CATEGORIES, type CatalogEntry } from "../../benchmarks/catalog/entry.ts";
+import { peekDefinition } from "../../benchmarks/definition.ts";
 import { catalogLocation } from "../../benchmarks/from-catalog.ts";
 import { metricEntriesOf } from "../../benchmarks/metric-entries.ts";
 import type { BenchmarkFile } from "../../benchmarks/schema/benchmark-file.ts";
-import { runsInProcess } from "../../models/model.ts";
-import { ownBenchmarks } from "../../project/own-benchmarks.ts";
+import { runsInProcess } from "../../models/transport.ts";
+import { ownBenchmarks } from "../../project/benchmarks.ts";
 import type { Project } from "../../project/project.ts";
 import { PREFIXES } from "../../project/providers.ts";
-import { METRICS } from "../../stages/metric/descriptions.ts";
+import { METRICS } from "../../stages/metric/listing.ts";
 import type { Job } from "../in-project.ts";
 
 export interface ListedBenchmark {
@@ -72,7 +72,7 @@ const valuesOf = (
   Object.fromEntries(Object.entries(declared).map(([name, { values }]) => [name, values ?? []]));
 
 const fromCatalog = (entry: CatalogEntry): Effect.Effect<ListedBenchmark[]> =>
-  Effect.map(peekBenchmark(catalogLocation(entry)), (value) => {
+  Effect.map(peekDefinition(catalogLocation(entry)), (value) => {
     const { group, dataPath } = entry;
     const data_path = dataPath ? `${dataPath.mustBe}. ${dataPath.access}` : null;
     return value ? [{ ...listedOf(value), group, file: null, arguments: valuesOf(entry.arguments), data_path }] : [];

@@ -2,17 +2,17 @@
 
 import * as Effect from "effect/Effect";
 import { isPrivate } from "../../base/access.ts";
-import { cellsAsked, findColumn } from "../../base/formats/columns.ts";
+import { showPlace } from "../../base/errors.ts";
+import { findColumn, questionCells } from "../../base/formats/columns.ts";
 import { columnsIn } from "../../base/formats/field-path.ts";
-import { showPlace } from "../../base/input-error.ts";
 import { counted, quoted } from "../../base/wording.ts";
-import { computedAmong } from "../../benchmarks/attached.ts";
+import { computedMetrics } from "../../benchmarks/attached.ts";
 import { digestOfJson } from "../../cache/digest.ts";
 import * as Records from "../../cache/records.ts";
 import type { Message } from "../../models/protocol.ts";
 import { expectedReply } from "../../stages/adapt/layout.ts";
 import { needsReferences, unlabelled } from "../../stages/fit.ts";
-import { type GraphError, type GraphServices, type Prepared, prepare } from "../../stages/prepare.ts";
+import { type GraphError, type GraphServices, type Prepared, prepare } from "../../stages/graph.ts";
 import type { Instance } from "../../stages/records.ts";
 import type { Benchmark } from "../../stages/run-spec.ts";
 import { looksLikeModelOutput } from "./field-names.ts";
@@ -27,7 +27,7 @@ export interface ShownPrompt {
   readonly answer: string | null;
 }
 
-export interface Checked {
+export interface CheckReport {
   readonly name: string;
   readonly file: string;
   readonly arguments: Readonly<Record<string, string>>;
@@ -57,10 +57,10 @@ const modelOutputErrors = ({ mapping, allowedInputs, placeOf }: Benchmark, { fit
 export const checkBenchmark = (
   benchmark: Benchmark,
   shown: number,
-): Effect.Effect<Checked, GraphError, GraphServices> =>
+): Effect.Effect<CheckReport, GraphError, GraphServices> =>
   Effect.gen(function* () {
     const { mapping, metrics, sources } = benchmark;
-    const computed = yield* computedAmong(benchmark, metrics, benchmark.placeOf("metrics"));
+    const computed = yield* computedMetrics(benchmark, metrics, benchmark.placeOf("metrics"));
     const prepared = yield* prepare({ benchmark, metrics: computed, maxInstances: undefined, sample: "helm" });
     const { instances, examples, media, prompts, rows, count } = prepared;
     const checker = new InstanceChecker(mapping.task, mapping.shuffle !== null);
@@ -68,7 +68,7 @@ export const checkBenchmark = (
     const positions = new Set(Array.from({ length: shown }, (_, index) => Math.floor((index * count) / shown)));
     const samples: ShownPrompt[] = [];
     const inputOf = ({ fields }: Instance): string =>
-      digestOfJson(cellsAsked(Object.fromEntries(prepared.fit.slots.map((slot) => [slot, fields[slot] ?? ""]))));
+      digestOfJson(questionCells(Object.fromEntries(prepared.fit.slots.map((slot) => [slot, fields[slot] ?? ""]))));
     const exampleInputs = new Set((examples ? yield* Records.readAll(examples.output) : []).map(inputOf));
     let [position, seenBefore] = [0, 0];
 

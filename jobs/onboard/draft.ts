@@ -5,7 +5,7 @@ import { INCORRECT_ANSWERS } from "../../base/formats/columns.ts";
 import { findPath } from "../../base/formats/field-path.ts";
 import type { Format } from "../../base/formats/table.ts";
 import { counted, listed, quoted } from "../../base/wording.ts";
-import type { SourceEntry } from "../../benchmarks/schema/source-entry.ts";
+import type { SourceEntry } from "../../benchmarks/schema/benchmark-file.ts";
 import { GROUP_NAMES, looksLikeModelOutput, matchingNames, REVEALING_NAMES, snakeCase } from "./field-names.ts";
 import type { Preview } from "./preview.ts";
 import type { Proposal } from "./propose.ts";

@@ -2,16 +2,16 @@
 
 import { findPath, valuesAt } from "../../base/formats/field-path.ts";
 import { childrenOf } from "../../base/formats/nested.ts";
-import { words } from "../../base/python-text.ts";
-import { columnsFor } from "../../base/text-table.ts";
-import { clipped } from "../../base/wording.ts";
+import { words } from "../../base/python.ts";
+import { rowFormatter } from "../../base/terminal-text.ts";
+import { shortened } from "../../base/wording.ts";
 
 import { optionsIn } from "../../stages/instances/option-cells.ts";
 import { looksLikeModelOutput, matchingNames } from "./field-names.ts";
 import type { Preview } from "./preview.ts";
 import type { Proposal } from "./propose.ts";
 
-export const SHAPE_LABELS: Readonly<Record<FieldShape, string>> = {
+const SHAPE_LABELS: Readonly<Record<FieldShape, string>> = {
   empty: "empty",
   text: "text",
   list: "list",
@@ -136,7 +136,7 @@ export const shownFields = (
       shape,
       filled: filled.length,
       distinct,
-      example: clipped((filled[0] ?? "").slice(0, 200).replace(/\s+/g, " ").trim(), 44),
+      example: shortened((filled[0] ?? "").slice(0, 200).replace(/\s+/g, " ").trim(), 44),
       use: uses.get(name) ?? null,
       model_output: looksLikeModelOutput(name),
     }));
@@ -145,7 +145,7 @@ export const fieldLines = (fields: readonly ShownField[]): string[] => {
   const rows = [
     ["Field", "Holds", "Filled", "Distinct", "Example", "Use"],
     ...fields.map(({ name, shape, filled, distinct, example, use, model_output }) => [
-      clipped(name.replace(/\s+/g, " "), 30),
+      shortened(name.replace(/\s+/g, " "), 30),
       SHAPE_LABELS[shape],
       String(filled),
       String(distinct),
@@ -153,5 +153,5 @@ export const fieldLines = (fields: readonly ShownField[]): string[] => {
       use ?? (model_output ? "set aside: a model's output" : ""),
     ]),
   ];
-  return rows.map(columnsFor(rows, ["left", "left", "right", "right", "left", "left"]));
+  return rows.map(rowFormatter(rows, ["left", "left", "right", "right", "left", "left"]));
 };

@@ -1,5 +1,5 @@
 // Collects warnings about a benchmark's instances and prompts, such as duplicates and answers that leak into a prompt.
-import { words } from "../../base/python-text.ts";
+import { words } from "../../base/python.ts";
 import { counted, listed, quoted } from "../../base/wording.ts";
 import { digestOfJson } from "../../cache/digest.ts";
 import { expectedReply } from "../../stages/adapt/layout.ts";

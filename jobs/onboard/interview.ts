@@ -2,7 +2,7 @@
 // asked that a flag has already set.
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
-import { type InputError, inputError } from "../../base/input-error.ts";
+import { type InputError, inputError } from "../../base/errors.ts";
 import { listed, quoted } from "../../base/wording.ts";
 import { ANSWER_FORMS, TASKS } from "../../stages/task.ts";
 import type { Preview } from "./preview.ts";

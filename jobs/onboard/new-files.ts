@@ -2,9 +2,9 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import * as Effect from "effect/Effect";
-import { type InputError, inputError } from "../../base/input-error.ts";
-import { type UserFile, within } from "../../base/user-file.ts";
-import { writing } from "../../project/writing.ts";
+import { attempt } from "../../base/attempt.ts";
+import { type InputError, inputError } from "../../base/errors.ts";
+import { type UserFile, unwritable, within } from "../../base/user-file.ts";
 
 /** Call this before writing any of the files, so that a clash leaves nothing half written. */
 export const checkNoneExist = (
@@ -22,9 +22,12 @@ export const writeNewFile = (
   content: string | Buffer,
 ): Effect.Effect<UserFile, InputError> => {
   const file = within(folder, name);
-  return writing(file, (): UserFile => {
-    mkdirSync(dirname(file.path), { recursive: true });
-    writeFileSync(file.path, content, { flag: "wx" });
-    return file;
-  });
+  return attempt(
+    (): UserFile => {
+      mkdirSync(dirname(file.path), { recursive: true });
+      writeFileSync(file.path, content, { flag: "wx" });
+      return file;
+    },
+    (cause) => unwritable(file, cause),
+  );
 };

@@ -3,14 +3,14 @@
 
 import * as Effect from "effect/Effect";
 import { attempt } from "../../base/attempt.ts";
+import { getOrCreate } from "../../base/collections.ts";
+import type { InputError } from "../../base/errors.ts";
 import { findColumn } from "../../base/formats/columns.ts";
-import type { Reading } from "../../base/formats/table.ts";
-import type { InputError } from "../../base/input-error.ts";
-import { getOrMake } from "../../base/memo.ts";
+import type { ReadOptions } from "../../base/formats/table.ts";
 import type { Blob, Blobs } from "../../cache/blobs.ts";
 import type { ReadError } from "../../cache/records.ts";
 import { asReadingError } from "../../stages/instances/members.ts";
-import { allColumns, inMember, type OpenTable, openTables, type Part } from "../../stages/instances/tables.ts";
+import { allColumns, inMember, type OpenTable, openTables, type SourcePart } from "../../stages/instances/tables.ts";
 import { matchingNames, SPLIT_NAMES, splitKindOf } from "./field-names.ts";
 import type { Row } from "./fields.ts";
 
@@ -44,7 +44,7 @@ export const readPreview = (
       for await (const { fields } of table.rows) {
         const cells = Object.fromEntries(columns.map((column, index) => [column, fields[own[index] ?? ""] ?? ""]));
         const split = (marker !== undefined && splitKindOf(cells[marker] ?? "")) || "";
-        const used = getOrMake(usedBySplit, split, () => ({ rows: 0, characters: 0 }));
+        const used = getOrCreate(usedBySplit, split, () => ({ rows: 0, characters: 0 }));
         const isFull = used.rows >= MAX_ROWS || used.characters >= MAX_CHARACTERS;
         isWhole &&= !isFull;
         if (isFull && marker === undefined) return;
@@ -90,9 +90,9 @@ export interface SourceFiles {
 }
 
 export const sourceFilesOf = (
-  part: Part,
+  part: SourcePart,
   blob: Blob,
-  reading: Reading,
+  reading: ReadOptions,
 ): Effect.Effect<SourceFiles, InputError | ReadError, Blobs> =>
   Effect.map(openTables(part, blob, reading), ({ tables, others }) => {
     const fromNames = tables.map(({ member }) => splitKindOf(member.split("/").at(-1) ?? "") ?? splitKindOf(member));

@@ -1,10 +1,10 @@
 // Proposes a task from a source's rows: which fields are the input, the options and the answer. Whatever the user has
 // chosen is kept as it is.
 import * as Either from "effect/Either";
+import { type InputError, inputError } from "../../base/errors.ts";
 import { CORRECT_ANSWER, findColumn, INCORRECT_ANSWERS } from "../../base/formats/columns.ts";
 import { findPath } from "../../base/formats/field-path.ts";
 import { childrenOf } from "../../base/formats/nested.ts";
-import { type InputError, inputError } from "../../base/input-error.ts";
 import { didYouMean, listed, quoted } from "../../base/wording.ts";
 import { parseTemplate } from "../../stages/adapt/template.ts";
 import type { AnswerForm, Task } from "../../stages/task.ts";

@@ -2,17 +2,17 @@
 import { existsSync } from "node:fs";
 import { posix, resolve } from "node:path";
 import * as Effect from "effect/Effect";
-import { type InputError, inputError } from "../../base/input-error.ts";
+import { type InputError, inputError } from "../../base/errors.ts";
 import { isFile, isOutside, pathFrom } from "../../base/user-file.ts";
 import { listed, quoted, suggestion } from "../../base/wording.ts";
-import { findData, similarFile } from "../../benchmarks/cited-file.ts";
 import { fileNameOf } from "../../benchmarks/data-sources.ts";
-import type { SourceEntry } from "../../benchmarks/schema/source-entry.ts";
+import { findData, similarFile } from "../../benchmarks/find-files.ts";
+import type { SourceEntry } from "../../benchmarks/schema/benchmark-file.ts";
 import type { Project } from "../../project/project.ts";
 import { remoteFrom } from "../../stages/download/address.ts";
 import { describeDataset } from "../../stages/download/hub-dataset.ts";
-import { nameOf } from "../../stages/download/names.ts";
 import type { Remote, Source } from "../../stages/download/source.ts";
+import { nameOf } from "../../stages/download/source.ts";
 
 export interface ResolvedSource {
   /** The default name for the benchmark. */

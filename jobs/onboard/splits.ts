@@ -1,11 +1,12 @@
 // Finds a source's splits, whether they are marked by file or by column, and picks the one to score. That is the test
 // split, if it has labels.
+
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import * as Option from "effect/Option";
+import { InputError, inputError } from "../../base/errors.ts";
 import { findColumn } from "../../base/formats/columns.ts";
-import type { Reading } from "../../base/formats/table.ts";
-import { InputError, inputError } from "../../base/input-error.ts";
+import type { ReadOptions } from "../../base/formats/table.ts";
 import { listed, quoted, suggestion } from "../../base/wording.ts";
 import type { Blobs } from "../../cache/blobs.ts";
 import type { ReadError } from "../../cache/records.ts";
@@ -30,14 +31,14 @@ export interface Splits {
   readonly preview: (split: string | undefined) => SourceRead<Preview>;
 }
 
-export interface ReadOptions extends Reading {
+export interface SplitOptions extends ReadOptions {
   readonly files?: string | undefined;
   readonly splitField?: string | undefined;
 }
 
 const MAX_SPLITS = 10;
 
-export const splitsOf = (origin: ResolvedSource, wanted: ReadOptions): SourceRead<Splits> =>
+export const splitsOf = (origin: ResolvedSource, wanted: SplitOptions): SourceRead<Splits> =>
   Effect.gen(function* () {
     const { shown } = origin.sourceOf(origin.splits[0]);
     const withSourceName = <E>(error: E): E | InputError =>

@@ -2,7 +2,7 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { attempt } from "../../base/attempt.ts";
-import { codeOf, type InputError, inputError } from "../../base/input-error.ts";
+import { codeOf, type InputError, inputError } from "../../base/errors.ts";
 import { pathFrom, type UserFile } from "../../base/user-file.ts";
 import { syncFolder, writeDurably } from "../../cache/durable-file.ts";
 import type { ListedObject, ObjectStorage } from "./storage.ts";

@@ -2,10 +2,10 @@
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
 import type * as Scope from "effect/Scope";
+import { type InputError, inputError } from "../../base/errors.ts";
 import type { Environment } from "../../base/http/client.ts";
-import { type InputError, inputError } from "../../base/input-error.ts";
-import { type Notes, warn } from "../../base/notes.ts";
 import { decodeVersioned } from "../../base/versioned.ts";
+import { type Warnings, warn } from "../../base/warnings.ts";
 import { folderStorage } from "./folder-storage.ts";
 import { MARKER, REMOTE_FORMAT } from "./layout.ts";
 import type { RemoteSettings } from "./settings.ts";
@@ -23,7 +23,7 @@ export const openRemote = (
   settings: RemoteSettings,
   env: Environment,
   purpose: "read" | "write",
-): Effect.Effect<Remote, InputError, Scope.Scope | Notes> =>
+): Effect.Effect<Remote, InputError, Scope.Scope | Warnings> =>
   Effect.gen(function* () {
     const { place, shown, readOnly } = settings;
     if (purpose === "write" && readOnly)

@@ -4,23 +4,23 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as Effect from "effect/Effect";
 import { attempt } from "../../base/attempt.ts";
+import type { InputError } from "../../base/errors.ts";
 import { blocksOf, linesOf, NEWLINE, readRange } from "../../base/file-reading.ts";
-import type { InputError } from "../../base/input-error.ts";
 import { isObject, parseJson } from "../../base/json.ts";
 import { allSound } from "../../cache/blobs.ts";
 import { indexError } from "../../cache/errors.ts";
 import type { Folder } from "../../cache/folder.ts";
+import { manifestPathsIn } from "../../cache/gc-roots.ts";
 import type { StoredSegment } from "../../cache/inventory.ts";
 import { type Location, locationsOf } from "../../cache/ledger-index.ts";
-import { manifestPathsIn } from "../../cache/roots.ts";
 import { Index } from "../../cache/sqlite-index.ts";
 import type { Store } from "../../cache/store.ts";
 import type { AuditError } from "../../manifests/audit/outputs.ts";
-import { pinnedBy } from "../../manifests/audit/pinned.ts";
-import { respondentsOf } from "../../manifests/cited.ts";
+import { pinnedReplies } from "../../manifests/audit/pinned-replies.ts";
+import { participantsOf } from "../../manifests/cited.ts";
 import { readManifest } from "../../manifests/manifest-file.ts";
 import { isFromHelm } from "../../models/recorded-reply.ts";
-import { shelfOf } from "../../models/shelf.ts";
+import { remoteSubfolderOf } from "../../models/remote-subfolder.ts";
 
 export interface OutgoingLine {
   readonly line: Buffer;
@@ -61,9 +61,9 @@ export const repliesUsedBy = ({ path }: StoredResult): Effect.Effect<UsedReply[]
   Effect.gen(function* () {
     const [index, { manifest }] = yield* Effect.all([Index, readManifest({ path, shown: path })]);
     const used: UsedReply[][] = [];
-    for (const { model, node } of respondentsOf(manifest)) {
+    for (const { model, node } of participantsOf(manifest)) {
       if (isFromHelm(model.endpoint) || !(yield* allSound([node.output]))) continue;
-      const [{ requests }, subfolder] = [yield* pinnedBy(manifest, node), shelfOf(model.endpoint)];
+      const [{ requests }, subfolder] = [yield* pinnedReplies(manifest, node), remoteSubfolderOf(model.endpoint)];
       used.push(
         yield* attempt(
           () => [...requests].flatMap((key) => locationsOf(index, key).map((at) => ({ ...at, subfolder }))),

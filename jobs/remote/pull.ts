@@ -5,11 +5,11 @@ import { renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as Effect from "effect/Effect";
 import { attempt } from "../../base/attempt.ts";
+import { getOrCreate } from "../../base/collections.ts";
+import { type InputError, inputError } from "../../base/errors.ts";
 import { linesOf } from "../../base/file-reading.ts";
-import { type InputError, inputError } from "../../base/input-error.ts";
-import { getOrMake } from "../../base/memo.ts";
-import { type Notes, warn } from "../../base/notes.ts";
 import { newerFormat } from "../../base/versioned.ts";
+import { type Warnings, warn } from "../../base/warnings.ts";
 import { digestOf, hexOf, type RequestKey } from "../../cache/digest.ts";
 import { syncFolder } from "../../cache/durable-file.ts";
 import { storeError, storeWriteError } from "../../cache/errors.ts";
@@ -108,7 +108,7 @@ const addToLedger = (
 export const pullObjects = (
   remote: Remote,
   { benchmark, objects, purgedAt, restore }: PullOptions,
-): Effect.Effect<Fetched, LedgerError, Store | Notes> =>
+): Effect.Effect<Fetched, LedgerError, Store | Warnings> =>
   Effect.gen(function* () {
     const [folder, ledger] = yield* Effect.all([StoreFolder, Ledger]);
     const purgedHere = restore || objects.length === 0 ? 0 : yield* lastPurgeOf(benchmark);
@@ -145,7 +145,7 @@ export const pullObjects = (
             continue;
           }
           taken.add(checksumIn(line));
-          getOrMake(answered.has(entry.key) ? seconds : firsts, header.access, () => []).push(line);
+          getOrCreate(answered.has(entry.key) ? seconds : firsts, header.access, () => []).push(line);
         }
         for (const { entry } of lines) answered.add(entry.key);
         done.set(

@@ -1,7 +1,7 @@
 // The remote store's part of a purge: deleting a benchmark's objects, and reporting any that remain.
 import * as Effect from "effect/Effect";
-import type { InputError } from "../../base/input-error.ts";
-import type { Notes } from "../../base/notes.ts";
+import type { InputError } from "../../base/errors.ts";
+import type { Warnings } from "../../base/warnings.ts";
 import type { Project } from "../../project/project.ts";
 import { benchmarkFolder, contentsIn, purgeName, REMOTE_FORMAT } from "./layout.ts";
 import { openRemote, type Remote } from "./open.ts";
@@ -21,7 +21,7 @@ export const purgeRemote = (remote: Remote, benchmark: string, now: number): Eff
   });
 
 /** Gives a message if the remote store still has the benchmark's replies, or can't be checked. */
-export const remainingAtRemote = (project: Project, benchmark: string): Effect.Effect<string[], never, Notes> =>
+export const remainingAtRemote = (project: Project, benchmark: string): Effect.Effect<string[], never, Warnings> =>
   Effect.gen(function* () {
     const remote = yield* openRemote(yield* remoteOf(project), project.env, "read");
     return contentsIn(yield* remote.list(benchmarkFolder(benchmark)), benchmark).objects.length > 0

@@ -2,14 +2,14 @@
 import { basename } from "node:path";
 import * as Effect from "effect/Effect";
 import { attempt } from "../../base/attempt.ts";
-import type { InputError } from "../../base/input-error.ts";
-import { type Notes, warn } from "../../base/notes.ts";
+import type { InputError } from "../../base/errors.ts";
+import { type Warnings, warn } from "../../base/warnings.ts";
 import { digestOf } from "../../cache/digest.ts";
 import { indexError, ledgerReadError } from "../../cache/errors.ts";
 import { StoreFolder } from "../../cache/folder.ts";
+import { manifestPathsIn } from "../../cache/gc-roots.ts";
 import { segmentsOf } from "../../cache/inventory.ts";
 import { Ledger } from "../../cache/ledger.ts";
-import { manifestPathsIn } from "../../cache/roots.ts";
 import { writerOf } from "../../cache/segment.ts";
 import { Index } from "../../cache/sqlite-index.ts";
 import type { Store } from "../../cache/store.ts";
@@ -26,10 +26,10 @@ import { whyWithheld } from "./withheld.ts";
  * results, and does nothing if the state is the same. `scope` identifies the remote store and its settings.
  */
 export const pushNew = (
-  connect: Effect.Effect<Remote, InputError, Notes>,
+  connect: Effect.Effect<Remote, InputError, Warnings>,
   wanted: readonly WantedBenchmark[],
   scope: string,
-): Effect.Effect<void, Error, Store | Notes> =>
+): Effect.Effect<void, Error, Store | Warnings> =>
   Effect.gen(function* () {
     const [folder, index, ledger, writer] = yield* Effect.all([StoreFolder, Index, Ledger, Writer]);
     const markFor = (subject: string): string => digestOf(`${scope} ${subject}`);

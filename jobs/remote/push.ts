@@ -2,8 +2,8 @@
 import * as Effect from "effect/Effect";
 import type { Access } from "../../base/access.ts";
 import { attempt } from "../../base/attempt.ts";
-import type { InputError } from "../../base/input-error.ts";
-import { type Notes, warn } from "../../base/notes.ts";
+import type { InputError } from "../../base/errors.ts";
+import { type Warnings, warn } from "../../base/warnings.ts";
 import { digestOf, hexOf } from "../../cache/digest.ts";
 import { ledgerReadError, storeWriteError } from "../../cache/errors.ts";
 import { StoreFolder } from "../../cache/folder.ts";
@@ -12,7 +12,7 @@ import { toStored } from "../../cache/ledger-entry.ts";
 import { checksumIn, decodeEntry, encodeLine, SEGMENT_FORMAT } from "../../cache/segment.ts";
 import type { Store } from "../../cache/store.ts";
 import type { AuditError } from "../../manifests/audit/outputs.ts";
-import { LOOPBACK } from "../../models/shelf.ts";
+import { LOOPBACK } from "../../models/remote-subfolder.ts";
 import { benchmarkFolder, contentsIn, FROM_REMOTE, isSubfolder, objectName } from "./layout.ts";
 import type { Remote } from "./open.ts";
 import { linesAt, linesIn, type OutgoingLine, repliesUsedBy, type StoredResult } from "./outgoing.ts";
@@ -40,7 +40,7 @@ interface Sent {
   readonly withheld: ReadonlyMap<WithheldReason, number>;
 }
 
-type Step<A> = Effect.Effect<A, AuditError | InputError, Store | Notes>;
+type Step<A> = Effect.Effect<A, AuditError | InputError, Store | Warnings>;
 
 export const pushBenchmark = (
   remote: Remote,

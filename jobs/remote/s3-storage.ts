@@ -7,10 +7,10 @@ import * as Either from "effect/Either";
 import * as Schedule from "effect/Schedule";
 import type * as Scope from "effect/Scope";
 import { attempt } from "../../base/attempt.ts";
-import { childrenOf, parseXml, type XmlElement } from "../../base/formats/xml-tree.ts";
+import { type InputError, inputError } from "../../base/errors.ts";
+import { childElements, parseXml, type XmlElement } from "../../base/formats/xml-tree.ts";
 import { type Environment, type HttpRequest, type HttpResponse, openHttp } from "../../base/http/client.ts";
 import { CallFailed } from "../../base/http/failure.ts";
-import { type InputError, inputError } from "../../base/input-error.ts";
 import { digestOf, hexOf } from "../../cache/digest.ts";
 import { type AwsKeys, awsKeysFrom } from "../../models/aws-signature.ts";
 import type { Bucket } from "./settings.ts";
@@ -50,7 +50,7 @@ const BASE_TIMEOUT_SECONDS = 20;
 const SLOWEST_BYTES_A_SECOND = 50_000;
 const MAX_MEGABYTES = 500;
 
-const textIn = (element: XmlElement | undefined, tag: string): string => childrenOf(element, tag)[0]?.text ?? "";
+const textIn = (element: XmlElement | undefined, tag: string): string => childElements(element, tag)[0]?.text ?? "";
 
 const xmlOf = ({ body }: HttpResponse): XmlElement | undefined =>
   Either.getOrUndefined(Either.try(() => parseXml(body)));
@@ -138,7 +138,7 @@ export const s3Storage = (
           // An incomplete listing must fail, or the calls that it leaves out would be paid for again.
           if (page?.tag !== "ListBucketResult" || (isTruncated && (next === "" || next === token)))
             return yield* failed("its answer is not an S3 listing", 'Check "endpoint" under "remote"');
-          for (const each of childrenOf(page, "Contents")) {
+          for (const each of childElements(page, "Contents")) {
             const [bytes, at] = [Number(textIn(each, "Size")), Date.parse(textIn(each, "LastModified"))];
             listed.push({ name: textIn(each, "Key").slice(prefix.length), bytes, at });
           }

@@ -1,7 +1,7 @@
 // Reads "remote" in titer.yaml: where the project's remote store is, and what may be sent to it.
 import { resolve } from "node:path";
 import * as Either from "effect/Either";
-import { type InputError, inputError } from "../../base/input-error.ts";
+import { type InputError, inputError } from "../../base/errors.ts";
 import { type UserFile, userFile } from "../../base/user-file.ts";
 import type { Project } from "../../project/project.ts";
 import { PROJECT_FILE } from "../../project/project-file.ts";

@@ -1,6 +1,6 @@
 // The four operations that a remote store needs from its storage, which is a folder or an S3 bucket.
 import type * as Effect from "effect/Effect";
-import type { InputError } from "../../base/input-error.ts";
+import type { InputError } from "../../base/errors.ts";
 
 export interface ListedObject {
   /** The path from the remote store's root, with forward slashes. */

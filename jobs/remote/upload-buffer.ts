@@ -1,6 +1,6 @@
 // Collects ledger lines into objects for a remote store, within a limit on memory. All the lines of one object have the
 // same subfolder and access.
-import { getOrMake } from "../../base/memo.ts";
+import { getOrCreate } from "../../base/collections.ts";
 
 const MAX_BYTES = 16 << 20;
 
@@ -20,7 +20,7 @@ export class UploadBuffer {
   }
 
   add(subfolder: string, access: string | null, line: Buffer): void {
-    const upload = getOrMake(
+    const upload = getOrCreate(
       this.#open,
       `${subfolder} ${access}`,
       (): Upload => ({ subfolder, access, lines: [], bytes: 0 }),

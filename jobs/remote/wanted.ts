@@ -1,11 +1,11 @@
 // Works out which benchmarks and subfolders of a remote store a set of runs needs, and pulls only those.
 import * as Effect from "effect/Effect";
-import { type Notes, warn } from "../../base/notes.ts";
+import { type Warnings, warn } from "../../base/warnings.ts";
 import { StoreFolder } from "../../cache/folder.ts";
 import type { LedgerError } from "../../cache/ledger.ts";
 import { VALUES_SUBFOLDER } from "../../cache/ledger-entry.ts";
 import type { Store } from "../../cache/store.ts";
-import { LOOPBACK, shelfOf } from "../../models/shelf.ts";
+import { LOOPBACK, remoteSubfolderOf } from "../../models/remote-subfolder.ts";
 import type { PlannedRun } from "../../project/plan.ts";
 import { benchmarkFolder, contentsIn } from "./layout.ts";
 import type { Remote } from "./open.ts";
@@ -26,8 +26,8 @@ export const wantedBy = (runs: readonly PlannedRun[]): WantedBenchmark[] => {
     const { name } = benchmark;
     const before = byName.get(name);
     const subfolders = participants.flatMap(({ model: { endpoint, wireName } }) => [
-      shelfOf(endpoint, wireName),
-      shelfOf(endpoint),
+      remoteSubfolderOf(endpoint, wireName),
+      remoteSubfolderOf(endpoint),
     ]);
     const access = isRestricted(before?.access) ? before.access : benchmark.access;
     byName.set(name, {
@@ -42,7 +42,7 @@ export const wantedBy = (runs: readonly PlannedRun[]): WantedBenchmark[] => {
 export const pullWanted = (
   remote: Remote,
   wanted: readonly WantedBenchmark[],
-): Effect.Effect<void, LedgerError, Store | Notes> =>
+): Effect.Effect<void, LedgerError, Store | Warnings> =>
   Effect.gen(function* () {
     const folder = yield* StoreFolder;
     const listings = yield* Effect.forEach(wanted, ({ name }) => remote.list(benchmarkFolder(name)), {

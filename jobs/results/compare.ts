@@ -5,7 +5,8 @@ import * as Rec from "effect/Record";
 import { withScratch } from "../../cache/scratch.ts";
 import { breakdownOf } from "../../manifests/audit/breakdown.ts";
 import { type Comparison, compareResults } from "../../manifests/audit/compare.ts";
-import { unfitMetric } from "../../manifests/audit/observations.ts";
+import { type Diff, diffResults } from "../../manifests/audit/diff.ts";
+import { perInstanceMetricError } from "../../manifests/audit/values.ts";
 import { findManifest } from "../../manifests/lookup.ts";
 import type { Project } from "../../project/project.ts";
 import type { Group } from "../../report/types.ts";
@@ -37,7 +38,7 @@ export const breakdown = (
     const groups = yield* withScratch(project.store, breakdownOf(manifest, columns));
     const isScored = (metric: string): boolean => groups.some(({ scores }) => Object.hasOwn(scores, metric));
     const metric = requestedMetric ?? manifest.metrics.find(isScored) ?? manifest.main_metric;
-    const error = !isScored(metric) && unfitMetric(manifest, metric);
+    const error = !isScored(metric) && perInstanceMetricError(manifest, metric);
     if (error) return yield* error;
     return {
       manifest: found,
@@ -47,3 +48,8 @@ export const breakdown = (
       caveats: manifest.caveats,
     };
   });
+
+export const diff = (project: Project, first: string, second: string): Job<Diff> =>
+  Effect.flatMap(Effect.all([findManifest(project, first), findManifest(project, second)]), (files) =>
+    withScratch(project.store, diffResults(...files)),
+  );

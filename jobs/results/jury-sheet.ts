@@ -2,20 +2,20 @@
 import { writeFileSync } from "node:fs";
 import * as Effect from "effect/Effect";
 import { attempt } from "../../base/attempt.ts";
-import { codeOf, type InputError, inputError } from "../../base/input-error.ts";
-import { type Notes, noNotes, warn } from "../../base/notes.ts";
+import { codeOf, type InputError, inputError } from "../../base/errors.ts";
 import { type UserFile, unwritable, within } from "../../base/user-file.ts";
+import { ignoreWarnings, type Warnings, warn } from "../../base/warnings.ts";
 import { allSound, type Blobs } from "../../cache/blobs.ts";
 import type { AuditError } from "../../manifests/audit/outputs.ts";
 import type { Manifest } from "../../manifests/manifest.ts";
 import { readLog, suitesIn } from "../../manifests/results.ts";
 import type { Project } from "../../project/project.ts";
 import { selectResults } from "../../report/bundle/select.ts";
-import type { Judged } from "../../report/leaderboard/jury/items.ts";
-import { sheetOf, textsNeededBy } from "../../report/leaderboard/jury/sheet.ts";
+import type { JudgedManifest } from "../../report/leaderboard/jury/items.ts";
+import { ratingSheetOf, textsNeededBy } from "../../report/leaderboard/jury/sheet.ts";
 import type { JuryReport } from "./jury.ts";
 
-type SheetEffect<A> = Effect.Effect<A, InputError | AuditError, Blobs | Notes>;
+type SheetEffect<A> = Effect.Effect<A, InputError | AuditError, Blobs | Warnings>;
 
 /**
  * Returns a test of whether a result's text is public. An old result may say "public" although its benchmark has since
@@ -35,9 +35,9 @@ const loadIsPublic = (project: Project): SheetEffect<(result: Manifest) => boole
           manifest.benchmark.name === benchmark.name ||
           manifest.data.some(({ digest }) => data.some((own) => own.digest === digest)),
       );
-  }).pipe(Effect.provide(noNotes));
+  }).pipe(Effect.provide(ignoreWarnings));
 
-const reasonToLeaveOut = (result: Judged, mayShow: boolean): SheetEffect<string | undefined> =>
+const reasonToLeaveOut = (result: JudgedManifest, mayShow: boolean): SheetEffect<string | undefined> =>
   Effect.map(allSound(textsNeededBy(result)), (isStored) => {
     if (result.jury.checklist) return "its jury goes by each row's checklist, which a sheet has no place for.";
     if (!isStored) return "this store lacks its text.";
@@ -46,7 +46,7 @@ const reasonToLeaveOut = (result: Judged, mayShow: boolean): SheetEffect<string 
 
 export const writeSheet = (
   project: Project,
-  results: readonly Judged[],
+  results: readonly JudgedManifest[],
   file: UserFile,
   { items: maxItems, includeText }: { readonly items: number; readonly includeText: boolean },
 ): SheetEffect<JuryReport["sheet"]> =>
@@ -54,13 +54,13 @@ export const writeSheet = (
     const place = { file: file.shown };
     if (!/\.csv$/i.test(file.path)) return yield* inputError(place, "a sheet is a CSV file.", "End its name in .csv.");
     const isPublic = yield* loadIsPublic(project);
-    const shown: Judged[] = [];
+    const shown: JudgedManifest[] = [];
     for (const result of results) {
       const reason = yield* reasonToLeaveOut(result, includeText || isPublic(result));
       if (reason) yield* warn(`${result.name} is left out of the sheet: ${reason}`);
       else shown.push(result);
     }
-    const { csv, items, available } = yield* sheetOf(shown, maxItems);
+    const { csv, items, available } = yield* ratingSheetOf(shown, maxItems);
     if (items === 0)
       return yield* inputError(
         place,

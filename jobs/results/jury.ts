@@ -3,24 +3,24 @@
 import { resolve } from "node:path";
 import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
-import { type InputError, inputError } from "../../base/input-error.ts";
-import { type Notes, warn } from "../../base/notes.ts";
+import { type InputError, inputError } from "../../base/errors.ts";
 import { type UserFile, userFile, within } from "../../base/user-file.ts";
+import { type Warnings, warn } from "../../base/warnings.ts";
 import { counted, listed, quoted, suggestion } from "../../base/wording.ts";
 import type { Blobs } from "../../cache/blobs.ts";
-import { manifestName } from "../../cache/roots.ts";
+import { manifestName } from "../../cache/gc-roots.ts";
 import { withScratch } from "../../cache/scratch.ts";
 import type { AuditError } from "../../manifests/audit/outputs.ts";
 import { findManifest } from "../../manifests/lookup.ts";
 import { readManifest } from "../../manifests/manifest-file.ts";
 import { readLog, standing } from "../../manifests/results.ts";
 import { type Project, suiteOf } from "../../project/project.ts";
-import type { JuryHealth } from "../../report/leaderboard/board.ts";
 import { type Agreements, agreementsOf } from "../../report/leaderboard/jury/agreement.ts";
 import { juryHealthOf } from "../../report/leaderboard/jury/health.ts";
-import { isJudged, itemsOf, type Judged } from "../../report/leaderboard/jury/items.ts";
+import { isJudged, itemsOf, type JudgedManifest } from "../../report/leaderboard/jury/items.ts";
 import { ratingsIn } from "../../report/leaderboard/jury/ratings.ts";
 import { type RatingsFile, readRatingsFile } from "../../report/leaderboard/jury/ratings-file.ts";
+import type { JuryHealth } from "../../report/leaderboard/leaderboard.ts";
 import type { Job } from "../in-project.ts";
 import { writeSheet } from "./jury-sheet.ts";
 
@@ -41,7 +41,7 @@ export interface JuryFlags {
 
 const DEFAULT_SHEET_ITEMS = 100;
 
-type JudgedResult = { readonly id: string; readonly manifest: Judged };
+type JudgedResult = { readonly id: string; readonly manifest: JudgedManifest };
 
 /** The results with the given ids or, if there are none, the suite's latest results that have a jury. */
 const judgedResults = (
@@ -75,7 +75,7 @@ const agreementsIn = (
   files: readonly RatingsFile[],
   results: readonly JudgedResult[],
   isWanted: (benchmark: string) => boolean,
-): Effect.Effect<Agreements, InputError | AuditError, Blobs | Notes> =>
+): Effect.Effect<Agreements, InputError | AuditError, Blobs | Warnings> =>
   Effect.gen(function* () {
     const items = yield* Effect.forEach(results, ({ manifest }) => itemsOf(manifest));
     const rows = yield* ratingsIn(files, items.flat(), isWanted);

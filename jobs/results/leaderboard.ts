@@ -1,10 +1,11 @@
 // Brings a suite's leaderboard up to date, for the commands that show it.
+
 import { resolve } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
-import { type InputError, inputError } from "../../base/input-error.ts";
-import { type Notes, warn } from "../../base/notes.ts";
+import { type InputError, inputError } from "../../base/errors.ts";
 import { userFile, within } from "../../base/user-file.ts";
+import { type Warnings, warn } from "../../base/warnings.ts";
 import { counted, listed } from "../../base/wording.ts";
 import { type Blobs, readBlob } from "../../cache/blobs.ts";
 import type { BlobDigest } from "../../cache/digest.ts";
@@ -13,27 +14,29 @@ import { isStore } from "../../cache/folder.ts";
 import { withScratch } from "../../cache/scratch.ts";
 import { withStore } from "../../cache/store.ts";
 import type { AuditError } from "../../manifests/audit/outputs.ts";
-import { type Price, runsInProcess } from "../../models/model.ts";
+import type { Price } from "../../models/model.ts";
 import { priceOf } from "../../models/money/prices.ts";
-import { build, mendingDamage, newWalk } from "../../pipeline/engine.ts";
+import { runsInProcess } from "../../models/transport.ts";
+import { build, newWalk, retryingAfterDamage } from "../../pipeline/engine.ts";
 import { Release } from "../../pipeline/release.ts";
+import { Keyed } from "../../pipeline/stage.ts";
 import { modelNamed } from "../../project/helm/models.ts";
 import { type Project, suiteOf } from "../../project/project.ts";
+import { withFetching } from "../../project/sources.ts";
 import { type Edits, editsSince } from "../../project/staleness.ts";
-import { type Selected, selectResults } from "../../report/bundle/select.ts";
+import { type SelectedResult, selectResults } from "../../report/bundle/select.ts";
 import {
   type Aggregated,
   aggregate,
   aggregateStage,
-  type Leaderboard,
+  type LeaderboardWithManifest,
   leaderboardOf,
 } from "../../report/leaderboard/aggregate.ts";
-import type { AggregationFile, Request } from "../../report/leaderboard/aggregation.ts";
-import type { Board } from "../../report/leaderboard/board.ts";
-import { atHand } from "../../report/leaderboard/check.ts";
+import type { AggregationFile, AggregationInputs } from "../../report/leaderboard/aggregation.ts";
+import { availableOutputsOf } from "../../report/leaderboard/check.ts";
+import type { Leaderboard } from "../../report/leaderboard/leaderboard.ts";
 import { saveAggregation } from "../../report/leaderboard/saved.ts";
 import type { Job } from "../in-project.ts";
-import { withFetching } from "../sources/wording.ts";
 
 export interface BoardFlags {
   readonly suite?: string | undefined;
@@ -41,16 +44,16 @@ export interface BoardFlags {
   readonly includeText?: boolean | undefined;
 }
 
-interface Current extends Selected {
+interface Current extends SelectedResult {
   readonly edits: Edits;
 }
 
-/** What the project says of a suite today. */
-interface Survey extends Omit<Request, "results"> {
+/** A suite's results, with what the project says about them today. */
+interface Survey extends Omit<AggregationInputs, "results"> {
   readonly results: readonly Current[];
 }
 
-const pricesOf = (project: Project, results: readonly Selected[]): Effect.Effect<Request["prices"]> =>
+const pricesOf = (project: Project, results: readonly SelectedResult[]): Effect.Effect<AggregationInputs["prices"]> =>
   Effect.gen(function* () {
     const cited = results.flatMap(({ manifest: { model, jury } }) => [model, ...(jury?.judges ?? [])]);
     const prices: [string, Price][] = [];
@@ -88,16 +91,16 @@ export const surveySuite = (project: Project, flags: BoardFlags): Job<Survey> =>
     return { ...survey, layout: yield* readLayout(schema, manifests) };
   });
 
-/** Only a warning, so that a report can be made from results that the user may only read. */
-export const keepAggregation = (project: Project, file: AggregationFile): Effect.Effect<void, never, Notes> =>
+/** A failure is only a warning, so that a report can be made from results that the user may only read. */
+export const keepAggregation = (project: Project, file: AggregationFile): Effect.Effect<void, never, Warnings> =>
   Effect.catchAll(saveAggregation(within(project.results, file.aggregation.suite), file), ({ message }) =>
     warn(message),
   );
 
-const requestFor = ({ results, ...survey }: Survey): Effect.Effect<Request, StoreError, Blobs> =>
+const requestFor = ({ results, ...survey }: Survey): Effect.Effect<AggregationInputs, StoreError, Blobs> =>
   Effect.map(
     Effect.forEach(results, ({ id, manifest, line, edits }) =>
-      Effect.map(atHand(manifest), (outputs) => ({
+      Effect.map(availableOutputsOf(manifest), (outputs) => ({
         name: manifest.name,
         manifest: id as BlobDigest,
         imported: line.imported !== undefined,
@@ -108,8 +111,8 @@ const requestFor = ({ results, ...survey }: Survey): Effect.Effect<Request, Stor
     (cited) => ({ ...survey, results: cited }),
   );
 
-/** Cached where there is a store, and it makes none. */
-const leaderboardFor = (project: Project, survey: Survey): Job<Leaderboard> =>
+/** The leaderboard is cached if the project has a store. No store is created for it. */
+const leaderboardFor = (project: Project, survey: Survey): Job<LeaderboardWithManifest> =>
   Effect.gen(function* () {
     const release = yield* Release;
     const afresh = Effect.flatMap(requestFor(survey), (request) =>
@@ -117,9 +120,18 @@ const leaderboardFor = (project: Project, survey: Survey): Job<Leaderboard> =>
     );
     const cached = Effect.gen(function* () {
       const config = yield* requestFor(survey);
-      const { output } = yield* build(aggregateStage(survey.results), { label: "leaderboard", config, inputs: {} });
+      // A manifest's id covers its bytes and its outputs.
+      const files = new Keyed(
+        survey.results.map(({ id }) => id),
+        survey.results,
+      );
+      const { output } = yield* build(aggregateStage, {
+        label: "leaderboard",
+        config: { ...config, files },
+        inputs: {},
+      });
       return leaderboardOf(config, JSON.parse((yield* readBlob(output)).toString()) as Aggregated, release);
-    }).pipe(mendingDamage, Effect.provide(newWalk(false)));
+    }).pipe(retryingAfterDamage, Effect.provide(newWalk(false)));
     return yield* isStore(project.store) ? withStore(project.store, cached) : withScratch(project.store, afresh);
   });
 
@@ -127,8 +139,8 @@ const leaderboardFor = (project: Project, survey: Survey): Job<Leaderboard> =>
 export const withBoard = <A, E, R>(
   project: Project,
   flags: BoardFlags,
-  use: (board: Board, results: readonly Selected[]) => Effect.Effect<A, E, R | Blobs>,
-): Effect.Effect<A, E | InputError | AuditError, Exclude<R, Blobs> | Notes | Release> =>
+  use: (board: Leaderboard, results: readonly SelectedResult[]) => Effect.Effect<A, E, R | Blobs>,
+): Effect.Effect<A, E | InputError | AuditError, Exclude<R, Blobs> | Warnings | Release> =>
   Effect.gen(function* () {
     const survey = yield* surveySuite(project, flags);
     const { board, file } = yield* leaderboardFor(project, survey);

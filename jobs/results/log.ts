@@ -1,6 +1,6 @@
 // `titer log`: lists every logged result, newest first. It reads only results/, so it works in a clone with no store.
 import * as Effect from "effect/Effect";
-import { type InputError, inputError } from "../../base/input-error.ts";
+import { type InputError, inputError } from "../../base/errors.ts";
 import { within } from "../../base/user-file.ts";
 import { quoted, suggestion } from "../../base/wording.ts";
 import { readLog, suitesIn } from "../../manifests/results.ts";

@@ -4,8 +4,8 @@ import { randomBytes, timingSafeEqual } from "node:crypto";
 import { resolve } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Option from "effect/Option";
-import { warn } from "../../base/notes.ts";
 import { userFile } from "../../base/user-file.ts";
+import { warn } from "../../base/warnings.ts";
 import { allSound, type Blobs } from "../../cache/blobs.ts";
 import { digestOf } from "../../cache/digest.ts";
 import { Ledger, type LedgerError } from "../../cache/ledger.ts";
@@ -18,17 +18,17 @@ import type { ShownResult } from "../../report/site/result-files.ts";
 import { type Site, serveSite } from "../../report/site/server.ts";
 import { siteFiles, siteOnDemand } from "../../report/site/site.ts";
 import { checkFolder, writeSite } from "../../report/site/write.ts";
-import type { Bundled } from "../exchange/bundle.ts";
+import type { BundleReport } from "../export/bundle.ts";
 import type { Job } from "../in-project.ts";
 import { runtimeOf } from "../run/runtime.ts";
 import { type BoardFlags, withBoard } from "./leaderboard.ts";
 
-export interface Reported extends Pick<Bundled, "suite" | "path" | "files" | "bytes" | "results"> {
+export interface SiteReport extends Pick<BundleReport, "suite" | "path" | "files" | "bytes" | "results"> {
   /** The id of the leaderboard's manifest. */
   readonly manifest: string;
 }
 
-export interface Serving {
+export interface ServerInfo {
   readonly suite: string;
   readonly url: string;
   /** True if the URL contains a secret, because the site shows text that is not public. */
@@ -55,7 +55,7 @@ const withRuntimes = (results: readonly ShownResult[]): Effect.Effect<ShownResul
     }),
   );
 
-export const report = (project: Project, flags: BoardFlags & { readonly output: string }): Job<Reported> =>
+export const report = (project: Project, flags: BoardFlags & { readonly output: string }): Job<SiteReport> =>
   Effect.gen(function* () {
     const folder = userFile(resolve(project.cwd, flags.output), project.cwd);
     yield* checkFolder(folder);
@@ -86,7 +86,7 @@ const equalInConstantTime = (a: string, b: string): boolean =>
 export const serve = (
   project: Project,
   { suite, schemaPath, port = 0 }: Omit<BoardFlags, "includeText"> & { readonly port?: number | undefined },
-  onReady: (serving: Serving) => void,
+  onReady: (serving: ServerInfo) => void,
 ): Job<never> =>
   withBoard(project, { suite, schemaPath }, (board, selected) =>
     Effect.gen(function* () {

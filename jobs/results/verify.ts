@@ -13,7 +13,7 @@ import { summaryOf } from "../../manifests/results.ts";
 import type { Project } from "../../project/project.ts";
 import { openBundle } from "../../report/bundle/open.ts";
 import type { AggregationFile } from "../../report/leaderboard/aggregation.ts";
-import { checkAggregation, STATED_LIMIT } from "../../report/leaderboard/check.ts";
+import { checkAggregation, LEADERBOARD_LIMITATION } from "../../report/leaderboard/check.ts";
 import { findAggregation } from "../../report/leaderboard/saved.ts";
 import type { Job } from "../in-project.ts";
 
@@ -26,7 +26,7 @@ const verifyAggregation = (project: Project, stated: AggregationFile): Job<Verif
     ]);
     const [findings, results] = yield* withScratch(project.store, checks);
     const verification = verificationOf(findings, results, null);
-    return { ...verification, limits: [...verification.limits, STATED_LIMIT] };
+    return { ...verification, limits: [...verification.limits, LEADERBOARD_LIMITATION] };
   });
 
 const verifyId = (project: Project, id: string): Job<Verification> =>

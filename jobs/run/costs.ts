@@ -1,7 +1,7 @@
 // What a run's calls used and cost, and what those still to make would.
 
 import * as Effect from "effect/Effect";
-import { getOrMake } from "../../base/memo.ts";
+import { getOrCreate } from "../../base/collections.ts";
 import { usesBatches } from "../../models/batch/apis.ts";
 import type { Model, Price } from "../../models/model.ts";
 import { costOf, inBatch, priceOf } from "../../models/money/prices.ts";
@@ -29,7 +29,7 @@ const usageByModel = ({ replies, verdicts }: Walked, batch: boolean): Effect.Eff
     for (const { model, node } of [replies, ...verdicts]) {
       const listed = yield* priceOf(model);
       const price = listed && usesBatches(model, batch) ? inBatch(listed) : listed;
-      const used = getOrMake(models, model.name, () => ({ model, price, recorded: 0, input: 0, output: 0 }));
+      const used = getOrCreate(models, model.name, () => ({ model, price, recorded: 0, input: 0, output: 0 }));
       used.recorded += node.facts.replies.recorded;
       used.input += node.facts.replies.tokens.input;
       used.output += node.facts.replies.tokens.output;

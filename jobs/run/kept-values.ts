@@ -11,7 +11,7 @@ import { Ledger, type Owner } from "../../cache/ledger.ts";
 import { EncoderEnvironment, encoderFolder } from "../../models/local/encoder-files.ts";
 import { Walk } from "../../pipeline/engine.ts";
 import { Release } from "../../pipeline/release.ts";
-import { Encoder, type KeptValues } from "../../stages/metric/encoder.ts";
+import { Encoder, type SavedValues } from "../../stages/metric/encoder.ts";
 
 const VALUES_FORMAT = 1;
 
@@ -33,10 +33,10 @@ export const encoderLayer = (owner?: Owner): Layer.Layer<Encoder, never, Ledger 
     Encoder,
     Effect.map(
       Effect.all([Ledger, Release, Walk, EncoderEnvironment]),
-      ([ledger, { code }, { rehearsal }, env]): Encoder["Type"] => {
+      ([ledger, { code }, { dryRun }, env]): Encoder["Type"] => {
         const keyOf = (work: string): RequestKey =>
           digestOf(JSON.stringify(["values", VALUES_FORMAT, code, work])) as RequestKey;
-        const kept: KeptValues = {
+        const kept: SavedValues = {
           find: (work) =>
             Effect.map(ledger.findEntry("values", keyOf(work)), (entry) =>
               Option.getOrUndefined(readValues(entry?.body)),
@@ -48,7 +48,7 @@ export const encoderLayer = (owner?: Owner): Layer.Layer<Encoder, never, Ledger 
                 : Effect.void,
             ),
         };
-        return rehearsal ? { mode: "look up", kept } : { mode: "compute", kept, folder: encoderFolder(env) };
+        return dryRun ? { mode: "look up", kept } : { mode: "compute", kept, folder: encoderFolder(env) };
       },
     ),
   );

@@ -3,9 +3,10 @@
 import { accessSync, constants, mkdirSync } from "node:fs";
 import { resolve } from "node:path";
 import * as Effect from "effect/Effect";
-import { type InputError, inputError } from "../../base/input-error.ts";
-import type { Notes } from "../../base/notes.ts";
-import { userFile } from "../../base/user-file.ts";
+import { attempt } from "../../base/attempt.ts";
+import { type InputError, inputError } from "../../base/errors.ts";
+import { unwritable, userFile } from "../../base/user-file.ts";
+import type { Warnings } from "../../base/warnings.ts";
 import { runName } from "../../manifests/describe.ts";
 import { type NamedInputs, namedInputs } from "../../manifests/inputs.ts";
 import { checkLock, readLock } from "../../manifests/lock.ts";
@@ -15,17 +16,15 @@ import { priceOf } from "../../models/money/prices.ts";
 import { Tally } from "../../models/money/tally.ts";
 import { transportOf } from "../../models/transport.ts";
 import type { PlannedRun } from "../../project/plan.ts";
-import { writing } from "../../project/writing.ts";
-import type { Walked } from "../../stages/graph.ts";
-import { bertScore } from "../../stages/metric/bert-score.ts";
-import { familyOf } from "../../stages/metric/families.ts";
-import { stageNameOf } from "../../stages/metric/scored.ts";
-import type { GraphError } from "../../stages/prepare.ts";
+import type { GraphError, Walked } from "../../stages/graph.ts";
+import { bertScore } from "../../stages/metric/built-in/bert-score.ts";
+import { stageNameOf } from "../../stages/metric/kinds/instance.ts";
+import { builtInMetricOf } from "../../stages/metric/registry.ts";
 import type { Settings } from "../options.ts";
-import { type CheckedRun, type Session, type SessionServices, walking } from "./session.ts";
+import { type CheckedRun, type Session, type SessionServices, walkLayer } from "./session.ts";
 import { type Graph, wholeGraph } from "./walks.ts";
 
-type Check = Effect.Effect<void, InputError, Notes>;
+type Check = Effect.Effect<void, InputError, Warnings>;
 
 /** The check to run if the model has a call to make. It is `undefined` if the model is known to be ready. */
 const checkFor = (model: Model, { env, offline, maxCost }: Settings): Effect.Effect<Check | undefined> =>
@@ -49,7 +48,7 @@ export const checkReadiness = (
     for (const planned of runs) {
       const models = planned.participants.map(({ model }) => model);
       const checks = yield* Effect.forEach(models, (model) => checkFor(model, session.settings));
-      const encodes = planned.metrics.some((metric) => familyOf(metric) === bertScore);
+      const encodes = planned.metrics.some((metric) => builtInMetricOf(metric) === bertScore);
       if (!encodes && checks.every((check) => check === undefined)) continue;
       const tally = new Tally();
       const { metrics } = yield* graph(planned, tally);
@@ -57,7 +56,7 @@ export const checkReadiness = (
       const node = metrics.find(({ ingredients }) => ingredients.stage === stageNameOf(bertScore));
       if (node && !node.complete) yield* readyEncoder(session.project.env, !session.settings.offline);
     }
-  }).pipe(Effect.provide(walking(session, true)));
+  }).pipe(Effect.provide(walkLayer(session, true)));
 
 export const pinsOf = (runs: readonly CheckedRun[]): Record<string, NamedInputs> =>
   Object.fromEntries(runs.map(({ inputs }) => [runName(inputs), namedInputs(inputs)]));
@@ -72,10 +71,13 @@ export const checkPins = (
 const checkOutput = ({ project, settings: { outputPath } }: Session): Effect.Effect<void, InputError> => {
   if (outputPath === undefined) return Effect.void;
   const folder = userFile(resolve(project.cwd, outputPath), project.cwd);
-  return writing(folder, (): void => {
-    mkdirSync(folder.path, { recursive: true });
-    accessSync(folder.path, constants.W_OK);
-  });
+  return attempt(
+    (): void => {
+      mkdirSync(folder.path, { recursive: true });
+      accessSync(folder.path, constants.W_OK);
+    },
+    (cause) => unwritable(folder, cause),
+  );
 };
 
 export const checkAll = (

@@ -2,13 +2,13 @@
 
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
-import { inputError } from "../../base/input-error.ts";
+import { inputError } from "../../base/errors.ts";
 import { pathFrom } from "../../base/user-file.ts";
 import { isFromCatalog } from "../../benchmarks/from-catalog.ts";
 import { Blobs } from "../../cache/blobs.ts";
 import { describe } from "../../manifests/describe.ts";
 import { updateLock } from "../../manifests/lock.ts";
-import { fileOf } from "../../manifests/manifest-file.ts";
+import { manifestFileOf } from "../../manifests/manifest-file.ts";
 import { logResult, saveManifest } from "../../manifests/results.ts";
 import type { Gateway, Spending } from "../../models/gateway.ts";
 import { Tally } from "../../models/money/tally.ts";
@@ -18,9 +18,8 @@ import { keepTrail } from "../../pipeline/trail.ts";
 import type { PlannedRun } from "../../project/plan.ts";
 import type { Overrides } from "../../project/selection.ts";
 import type { Options, Report, RunResult } from "../../report/types.ts";
-import type { Evaluated } from "../../stages/graph.ts";
-import { RUNTIME } from "../../stages/metric/descriptions.ts";
-import type { GraphError } from "../../stages/prepare.ts";
+import type { Evaluated, GraphError } from "../../stages/graph.ts";
+import { RUNTIME } from "../../stages/metric/listing.ts";
 import { pluginsOf } from "../../stages/run-spec.ts";
 import { namedNodes } from "../../stages/setting-names.ts";
 import { usageOf } from "./costs.ts";
@@ -34,7 +33,7 @@ import {
   type Observer,
   type Session,
   type SessionServices,
-  walking,
+  walkLayer,
 } from "./session.ts";
 import { walkAll, warnOfGaps, wholeGraph } from "./walks.ts";
 
@@ -50,7 +49,7 @@ const conclude = (
 ): Effect.Effect<RunResult, GraphError, SessionServices> =>
   Effect.gen(function* () {
     const { benchmark } = planned;
-    const file = fileOf(describe(planned, evaluated, yield* Release));
+    const file = manifestFileOf(describe(planned, evaluated, yield* Release));
     const { manifest } = file;
 
     // The user will edit these files, so the store keeps the versions that the manifest cites.
@@ -80,7 +79,7 @@ const writeForHelm = (
 ): Effect.Effect<void, GraphError, SessionServices> =>
   Effect.gen(function* () {
     if (output === undefined || results.length === 0) return;
-    const { writeHelmOutput } = yield* Effect.promise(() => import("../exchange/export-helm.ts"));
+    const { writeHelmOutput } = yield* Effect.promise(() => import("../export/export-helm.ts"));
     yield* writeHelmOutput(
       project,
       { output, suite: suite.name },
@@ -115,5 +114,5 @@ export const run = (options: Options, observer: Observer = {}): Effect.Effect<Re
       const runs = yield* checkedRuns(session, observer);
       yield* checkAll(session, runs);
       return yield* complete(session, runs, observer);
-    }).pipe(Effect.provide(walking(session, false))),
+    }).pipe(Effect.provide(walkLayer(session, false))),
   );

@@ -4,7 +4,8 @@ import * as Stream from "effect/Stream";
 import type { Blob, Blobs } from "../../cache/blobs.ts";
 import { Ledger, type LedgerError } from "../../cache/ledger.ts";
 import * as Records from "../../cache/records.ts";
-import { type Model, runsInProcess } from "../../models/model.ts";
+import type { Model } from "../../models/model.ts";
+import { runsInProcess } from "../../models/transport.ts";
 import type { Runtime } from "../../report/types.ts";
 
 import type { Replies } from "../../stages/records.ts";

@@ -1,8 +1,8 @@
 // What `run` and `status` share: the plan, the open store, and the checks that come before any call.
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
-import { type InputError, inputError, showPlace } from "../../base/input-error.ts";
-import { type Notes, warn } from "../../base/notes.ts";
+import { type InputError, inputError, showPlace } from "../../base/errors.ts";
+import { type Warnings, warn } from "../../base/warnings.ts";
 import { listed } from "../../base/wording.ts";
 import { canonicalJson } from "../../cache/digest.ts";
 import { type Store, withStore } from "../../cache/store.ts";
@@ -14,13 +14,13 @@ import { PROTOCOLS } from "../../models/protocols.ts";
 import { type NodeEvent, newWalk, Walk } from "../../pipeline/engine.ts";
 import type { Release } from "../../pipeline/release.ts";
 import { type Plan, type PlannedRun, plan } from "../../project/plan.ts";
+import { sourcesFor } from "../../project/sources.ts";
 import type { Options, Report } from "../../report/types.ts";
 import type { Sources } from "../../stages/download/source.ts";
-import { type GraphError, type GraphServices, type Prepared, prepare } from "../../stages/prepare.ts";
+import { type GraphError, type GraphServices, type Prepared, prepare } from "../../stages/graph.ts";
 import type { Benchmark } from "../../stages/run-spec.ts";
 import { inProject } from "../in-project.ts";
 import type { Settings } from "../options.ts";
-import { sourcesFor } from "../sources/sources.ts";
 
 export interface Observer {
   readonly onWarning?: (text: string) => void;
@@ -31,7 +31,7 @@ export interface Session extends Plan {
   readonly settings: Settings;
 }
 
-export type SessionServices = Store | Sources | Notes | Release;
+export type SessionServices = Store | Sources | Warnings | Release;
 
 export const inSession = <Run, E>(
   options: Options,
@@ -53,11 +53,11 @@ export const inSession = <Run, E>(
   );
 
 /** A dry run does all that a run would, but makes no call and leaves the action cache as it was. */
-export const walking = (
+export const walkLayer = (
   { settings }: Session,
-  rehearsal: boolean,
+  dryRun: boolean,
 ): Layer.Layer<Walk | Gateway | Spending, never, SessionServices> =>
-  Layer.merge(newWalk(rehearsal), newGateway({ ...settings, rehearsal }));
+  Layer.merge(newWalk(dryRun), newGateway({ ...settings, dryRun }));
 
 export const observed =
   ({ benchmark }: PlannedRun, { onNode }: Observer) =>
@@ -75,7 +75,7 @@ const conflictError = (name: string, first: PlannedRun, second: PlannedRun): Inp
   );
 
 /** Says what the reader inferred about a file, such as its delimiter. A rerun finds the rows cached, and stays quiet. */
-const reportInferred = ({ sources }: Benchmark, { rows, examples }: Prepared): Effect.Effect<void, never, Notes> =>
+const reportInferred = ({ sources }: Benchmark, { rows, examples }: Prepared): Effect.Effect<void, never, Warnings> =>
   Effect.forEach(
     sources,
     ({ shown, part: { label } }) => {
@@ -90,7 +90,7 @@ const reportInferred = ({ sources }: Benchmark, { rows, examples }: Prepared): E
 const checkMedia = (
   { place, benchmark, model }: PlannedRun,
   types: readonly string[],
-): Effect.Effect<void, InputError, Notes> =>
+): Effect.Effect<void, InputError, Warnings> =>
   Effect.gen(function* () {
     const refusedBy = (api: Api): string[] => types.filter((type) => !PROTOCOLS[api].takes?.includes(type));
     if (model.choosesAmongOptions) return;

@@ -4,10 +4,9 @@ import { runName } from "../../manifests/describe.ts";
 import { Tally } from "../../models/money/tally.ts";
 import type { Release } from "../../pipeline/release.ts";
 import type { Report, ShardOptions, ShardResult } from "../../report/types.ts";
-import type { Walked } from "../../stages/graph.ts";
-import type { GraphError } from "../../stages/prepare.ts";
-import type { Shard } from "../../stages/request/share.ts";
-import { evaluateShare } from "../../stages/shard-graph.ts";
+import type { GraphError, Walked } from "../../stages/graph.ts";
+import type { Shard } from "../../stages/request/shards.ts";
+import { evaluateShard } from "../../stages/shard-graph.ts";
 import { usageOf } from "./costs.ts";
 import { encoderLayer } from "./kept-values.ts";
 import { checkPins, checkReadiness } from "./readiness.ts";
@@ -19,7 +18,7 @@ import {
   type Observer,
   type Session,
   type SessionServices,
-  walking,
+  walkLayer,
 } from "./session.ts";
 import { type Graph, walkAll, warnOfGaps } from "./walks.ts";
 
@@ -57,14 +56,14 @@ export const workShare = (
   Effect.gen(function* () {
     const graph: Graph<Walked> = (planned, tally) => {
       const { name: benchmark, access } = planned.benchmark;
-      return Effect.provide(evaluateShare(planned, tally, shard), encoderLayer({ benchmark, access }));
+      return Effect.provide(evaluateShard(planned, tally, shard), encoderLayer({ benchmark, access }));
     };
     yield* checkReadiness(session, runs, graph);
     return yield* walkAll(session, runs, observer, {
       graph,
       tallyOf,
       conclude: (run, walked, tally) => conclude(session, run, walked, tally),
-    }).pipe(Effect.provide(walking(session, false)));
+    }).pipe(Effect.provide(walkLayer(session, false)));
   });
 
 export const runShard = (
@@ -73,7 +72,7 @@ export const runShard = (
 ): Effect.Effect<Report<ShardResult>, GraphError, Release> =>
   inSession(options, observer, "run", (session) =>
     Effect.gen(function* () {
-      const runs = yield* Effect.provide(checkedRuns(session, observer), walking(session, false));
+      const runs = yield* Effect.provide(checkedRuns(session, observer), walkLayer(session, false));
       yield* checkPins(session, runs);
       return yield* workShare(session, runs, session.settings.shard ?? { index: 1, count: 1 }, observer);
     }),

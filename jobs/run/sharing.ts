@@ -3,8 +3,8 @@
 import * as Effect from "effect/Effect";
 import * as Exit from "effect/Exit";
 import type * as Scope from "effect/Scope";
-import { InputError, inputError } from "../../base/input-error.ts";
-import { type Notes, warn } from "../../base/notes.ts";
+import { InputError, inputError } from "../../base/errors.ts";
+import { type Warnings, warn } from "../../base/warnings.ts";
 import { Ledger, withReplyMethods } from "../../cache/ledger.ts";
 import type { Store } from "../../cache/store.ts";
 import { openRemote } from "../remote/open.ts";
@@ -27,10 +27,10 @@ export const sharing = <A, E, R>(
   { project, runs, settings }: Session,
   purpose: "look" | "run",
   job: Effect.Effect<A, E, R>,
-): Effect.Effect<SharedResult<A>, E | InputError, Exclude<Exclude<R, Ledger>, Scope.Scope> | Store | Notes> =>
+): Effect.Effect<SharedResult<A>, E | InputError, Exclude<Exclude<R, Ledger>, Scope.Scope> | Store | Warnings> =>
   Effect.gen(function* () {
     const configured = yield* remoteOf(project);
-    const context = yield* Effect.context<Store | Notes | Scope.Scope>();
+    const context = yield* Effect.context<Store | Warnings | Scope.Scope>();
     const ledger = yield* Ledger;
     const [wanted, writes] = [wantedBy(runs), purpose === "run" && !configured.readOnly];
     const connect = Effect.provide(openRemote(configured, settings.env, writes ? "write" : "read"), context);

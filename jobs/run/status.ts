@@ -2,11 +2,11 @@
 
 import * as Effect from "effect/Effect";
 import * as Rec from "effect/Record";
-import { warn } from "../../base/notes.ts";
+import { warn } from "../../base/warnings.ts";
 import { counted } from "../../base/wording.ts";
 import { pendingBatches } from "../../cache/pending-batches.ts";
 import { describe } from "../../manifests/describe.ts";
-import { fileOf } from "../../manifests/manifest-file.ts";
+import { manifestFileOf } from "../../manifests/manifest-file.ts";
 import type { Gateway } from "../../models/gateway.ts";
 import { Tally } from "../../models/money/tally.ts";
 import type { Walk } from "../../pipeline/engine.ts";
@@ -14,12 +14,11 @@ import { Release } from "../../pipeline/release.ts";
 import { causesSince, recallTrail } from "../../pipeline/trail.ts";
 import type { PlannedRun } from "../../project/plan.ts";
 import type { Options, Report, RunStatus } from "../../report/types.ts";
-import type { Evaluated } from "../../stages/graph.ts";
-import type { GraphError } from "../../stages/prepare.ts";
+import type { Evaluated, GraphError } from "../../stages/graph.ts";
 import { namedNodes } from "../../stages/setting-names.ts";
 import { estimateOf } from "./costs.ts";
 import { resultOf } from "./result.ts";
-import { checkedRuns, inSession, type Observer, type Session, type SessionServices, walking } from "./session.ts";
+import { checkedRuns, inSession, type Observer, type Session, type SessionServices, walkLayer } from "./session.ts";
 import { wholeGraph } from "./walks.ts";
 
 /** Why a run with no edit behind it still has work to do. */
@@ -49,7 +48,7 @@ const statusOf = (
   Effect.gen(function* () {
     const tally = new Tally();
     const evaluated = yield* wholeGraph(planned, tally);
-    const result = resultOf(fileOf(describe(planned, evaluated, yield* Release)), evaluated, tally, []);
+    const result = resultOf(manifestFileOf(describe(planned, evaluated, yield* Release)), evaluated, tally, []);
     const { name, benchmark, model, instances, main_metric } = result;
     const trail = yield* recallTrail(name);
     const causes = trail && causesSince(trail, namedNodes(planned.benchmark, evaluated.nodes));
@@ -93,5 +92,5 @@ export const status = (
           `${model} has a batch of ${counted(keys.length, "request")} for ${owner.benchmark} under way. They count as needed, and "titer run" collects them without paying again.`,
         );
       return yield* Effect.forEach(yield* checkedRuns(session, {}), (planned) => statusOf(session, planned));
-    }).pipe(Effect.provide(walking(session, true))),
+    }).pipe(Effect.provide(walkLayer(session, true))),
   );

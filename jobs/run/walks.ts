@@ -1,16 +1,16 @@
 // Walks a command's graphs side by side, each as often as its batches need.
 
 import * as Effect from "effect/Effect";
-import { getOrMake } from "../../base/memo.ts";
-import { type Notes, warn } from "../../base/notes.ts";
-import { type Permits, permits } from "../../base/permits.ts";
+import { getOrCreate } from "../../base/collections.ts";
+import { fifoSemaphore, type Semaphore } from "../../base/concurrency.ts";
+import { type Warnings, warn } from "../../base/warnings.ts";
 import { counted, dollars } from "../../base/wording.ts";
 import { type Gateway, Spending } from "../../models/gateway.ts";
 import type { Tally } from "../../models/money/tally.ts";
 import type { Walk } from "../../pipeline/engine.ts";
 import type { PlannedRun } from "../../project/plan.ts";
+import type { GraphError } from "../../stages/graph.ts";
 import { type Evaluated, evaluate, type Walked } from "../../stages/graph.ts";
-import type { GraphError } from "../../stages/prepare.ts";
 import { encoderLayer, SharesValues } from "./kept-values.ts";
 import { callsOf } from "./result.ts";
 import { type CheckedRun, type Observer, observed, type Session, type SessionServices } from "./session.ts";
@@ -54,7 +54,7 @@ export const warnOfGaps = (
   name: string,
   walked: Walked,
   tally: Tally,
-): Effect.Effect<void, never, Notes> => {
+): Effect.Effect<void, never, Warnings> => {
   const { failed } = callsOf(walked, tally);
   const heldBack =
     settings.offline && failed > 0 ? [`--offline held back ${counted(failed, "call")} with no recorded reply.`] : [];
@@ -70,11 +70,11 @@ const untilSettled = <W extends Walked, R>(
   Effect.gen(function* () {
     const { batches } = yield* Spending;
     for (;;) {
-      const before = batches.settled();
+      const before = batches.progress();
       const walked = yield* walk;
       if (walked.nodes.every(({ complete }) => complete)) return walked;
-      yield* batches.settle([walked.replies, ...walked.verdicts].map(({ model }) => model.name));
-      if (batches.settled() === before) return walked;
+      yield* batches.sendAndWait([walked.replies, ...walked.verdicts].map(({ model }) => model.name));
+      if (batches.progress() === before) return walked;
     }
   });
 
@@ -86,11 +86,11 @@ export const walkAll = <W extends Walked, Result>(
 ): Effect.Effect<Result[], GraphError, SessionServices | Walk | Gateway | Spending> =>
   Effect.gen(function* () {
     // Each model has its own queue, so that a slow model holds up no other model's runs.
-    const queues = new Map<string, Permits>();
+    const queues = new Map<string, Semaphore>();
     const results = yield* Effect.forEach(
       runs,
       (run) => {
-        const queue = getOrMake(queues, run.model.name, () => permits(RUNS_AT_ONCE_PER_MODEL));
+        const queue = getOrCreate(queues, run.model.name, () => fifoSemaphore(RUNS_AT_ONCE_PER_MODEL));
         const tally = tallyOf(run);
         const walk = untilSettled(queue(observed(run, observer)(graph(run, tally))));
         return Effect.flatMap(walk, (walked) => conclude(run, walked, tally));
@@ -100,7 +100,7 @@ export const walkAll = <W extends Walked, Result>(
     const { budget, batches } = yield* Spending;
     const { maxCost = 0, shard } = session.settings;
     const cap = shard ? "this shard's part of --max-cost" : `--max-cost ${dollars(maxCost)}`;
-    if (budget.wasReached || batches.areShort())
+    if (budget.wasReached || batches.isOverBudget())
       yield* warn(
         `Stopped short of ${cap}: one more call, at its longest, could pass it. Run again to go on from here.`,
       );

@@ -1,14 +1,13 @@
 // The Slurm job that runs after the array of shards. It submits killed shards again, or else writes the results.
 import * as Effect from "effect/Effect";
-import { CheckFailed } from "../../base/check-failed.ts";
-import { messageOf } from "../../base/input-error.ts";
+import { CheckFailed, messageOf } from "../../base/errors.ts";
 import { listed } from "../../base/wording.ts";
 import type { Release } from "../../pipeline/release.ts";
 import type { Report, RunResult } from "../../report/types.ts";
-import type { GraphError } from "../../stages/prepare.ts";
+import type { GraphError } from "../../stages/graph.ts";
 import { inSession, type Observer } from "../run/session.ts";
+import { jobsNamed } from "./commands.ts";
 import { CANCELLED, MAX_ROUNDS, submitRound, unfinishedShards, wereCancelled } from "./rounds.ts";
-import { jobsNamed } from "./sbatch.ts";
 import { outcomeIn, type Submission, shardStates } from "./state.ts";
 import { submittedRuns, writeResults } from "./submitted.ts";
 

@@ -1,7 +1,7 @@
 // Submits one round of Slurm jobs: an array of the shards that have not ended, and a finishing job that runs after
 // them.
 import * as Effect from "effect/Effect";
-import { arrayArguments, finishArguments, type SlurmFailed, type SlurmJob, sbatch, scancel } from "./sbatch.ts";
+import { arrayArguments, finishArguments, type SlurmFailed, type SlurmJob, sbatch, scancel } from "./commands.ts";
 import { type StateError, type Submission, shardState, submissionIn } from "./state.ts";
 
 /** Without a limit, a shard that always runs out of memory would be submitted for ever. */

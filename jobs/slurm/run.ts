@@ -4,16 +4,16 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import * as Effect from "effect/Effect";
 import { attempt } from "../../base/attempt.ts";
-import { CheckFailed } from "../../base/check-failed.ts";
-import { sortedEntries } from "../../base/json.ts";
-import { type Notes, warn } from "../../base/notes.ts";
+import { sortedEntries } from "../../base/collections.ts";
+import { CheckFailed } from "../../base/errors.ts";
+import { type Warnings, warn } from "../../base/warnings.ts";
 import { counted } from "../../base/wording.ts";
 import { digestOf, shortId } from "../../cache/digest.ts";
 import { Ledger } from "../../cache/ledger.ts";
 import type { Release } from "../../pipeline/release.ts";
 import type { Project } from "../../project/project.ts";
 import type { Options, Report, RunResult } from "../../report/types.ts";
-import type { GraphError } from "../../stages/prepare.ts";
+import type { GraphError } from "../../stages/graph.ts";
 import { inProject } from "../in-project.ts";
 import { inSession, type Observer } from "../run/session.ts";
 import { outcomeIn, type Submission, type SubmissionOutcome, stateError, submissionIn } from "./state.ts";
@@ -35,7 +35,7 @@ interface Watcher extends Observer {
 const folderOf = ({ store, cwd }: Project, { env, numThreads, maxCost, ...options }: Options): string =>
   join(store, "slurm", shortId(digestOf(JSON.stringify([cwd, sortedEntries({ ...options })]))));
 
-const cancelOrDetach = ({ name }: Submission, { cancels, onNews }: Watcher): Effect.Effect<void, never, Notes> =>
+const cancelOrDetach = ({ name }: Submission, { cancels, onNews }: Watcher): Effect.Effect<void, never, Warnings> =>
   cancels()
     ? cancel(name).pipe(
         Effect.map(() => onNews("The jobs are cancelled.")),
@@ -50,7 +50,7 @@ const cancelOrDetach = ({ name }: Submission, { cancels, onNews }: Watcher): Eff
 const collectOutcome = (
   folder: string,
   { runs, warnings, error }: SubmissionOutcome,
-): Effect.Effect<readonly RunResult[], GraphError | CheckFailed, Notes> =>
+): Effect.Effect<readonly RunResult[], GraphError | CheckFailed, Warnings> =>
   Effect.gen(function* () {
     yield* Effect.forEach(warnings, warn);
     if (error !== null) return yield* new CheckFailed({ message: error });

@@ -3,12 +3,12 @@
 import * as Cause from "effect/Cause";
 import * as Effect from "effect/Effect";
 import * as Exit from "effect/Exit";
-import { messageOf } from "../../base/input-error.ts";
+import { messageOf } from "../../base/errors.ts";
 import { runName } from "../../manifests/describe.ts";
 import type { Tally } from "../../models/money/tally.ts";
 import type { Release } from "../../pipeline/release.ts";
 import type { Report, ShardResult } from "../../report/types.ts";
-import type { GraphError } from "../../stages/prepare.ts";
+import type { GraphError } from "../../stages/graph.ts";
 import { type CheckedRun, inSession, type Observer } from "../run/session.ts";
 import { workShare } from "../run/shard.ts";
 import { type Submission, shardIn, shardState } from "./state.ts";

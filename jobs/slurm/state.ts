@@ -5,12 +5,12 @@ import { join } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
 import { attempt } from "../../base/attempt.ts";
-import { codeOf, type InputError, inputError } from "../../base/input-error.ts";
+import { codeOf, type InputError, inputError } from "../../base/errors.ts";
 import { decodeVersioned, prettyJson } from "../../base/versioned.ts";
 import { mapOf } from "../../benchmarks/schema/fields.ts";
 import { writeDurably } from "../../cache/durable-file.ts";
 import { type StoreError, storeError } from "../../cache/errors.ts";
-import { SlurmEntry } from "../../project/slurm-entry.ts";
+import { SlurmEntry } from "../../project/project-file.ts";
 import type { Options, RunResult } from "../../report/types.ts";
 
 export const STATE_FORMAT = 1;

@@ -4,25 +4,25 @@ import { mkdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import { attempt } from "../../base/attempt.ts";
-import { type InputError, inputError } from "../../base/input-error.ts";
-import { warn } from "../../base/notes.ts";
+import { type InputError, inputError } from "../../base/errors.ts";
+import { warn } from "../../base/warnings.ts";
 import { listed } from "../../base/wording.ts";
 import * as Records from "../../cache/records.ts";
 import { readLog } from "../../manifests/results.ts";
 import { Tally } from "../../models/money/tally.ts";
 import type { PlannedRun } from "../../project/plan.ts";
 import type { Options } from "../../report/types.ts";
-import { bertScore } from "../../stages/metric/bert-score.ts";
-import { stageNameOf } from "../../stages/metric/scored.ts";
-import type { GraphError, GraphServices } from "../../stages/prepare.ts";
+import type { GraphError, GraphServices } from "../../stages/graph.ts";
+import { bertScore } from "../../stages/metric/built-in/bert-score.ts";
+import { stageNameOf } from "../../stages/metric/kinds/instance.ts";
 import type { Values } from "../../stages/records.ts";
-import { dealtAmong } from "../../stages/shard-graph.ts";
+import { shardAssignments } from "../../stages/shard-graph.ts";
 import { checkAll } from "../run/readiness.ts";
 import type { CheckedRun, Session, SessionServices } from "../run/session.ts";
-import { walking } from "../run/session.ts";
+import { walkLayer } from "../run/session.ts";
 import { wholeGraph } from "../run/walks.ts";
+import { isAlive, jobsNamed, SCRIPT, type SlurmFailed, scriptIn } from "./commands.ts";
 import { submitRound } from "./rounds.ts";
-import { isAlive, jobsNamed, SCRIPT, type SlurmFailed, scriptIn } from "./sbatch.ts";
 import { outcomeIn, STATE_FORMAT, type Submission, stateError, submissionIn } from "./state.ts";
 import { changedSince, digestsOf } from "./submitted.ts";
 
@@ -37,7 +37,7 @@ export const missingWork = (
     for (const planned of runs) {
       const evaluated = yield* wholeGraph(planned, tally);
       if (evaluated.summary.complete) continue;
-      const dealt = (yield* dealtAmong(count, evaluated)).output;
+      const dealt = (yield* shardAssignments(count, evaluated)).output;
       const note = <Trial>(
         output: Records.Records<{ readonly trials: readonly Trial[] }>,
         isMissing: (trial: Trial) => boolean,
@@ -51,7 +51,7 @@ export const missingWork = (
       if (heavy) yield* note(heavy.output as Records.Records<Values>, (values) => values === null);
     }
     return { shards: [...shards].sort((a, b) => a - b), calls: tally.callsIn("needed") };
-  }).pipe(Effect.provide(walking(session, true)));
+  }).pipe(Effect.provide(walkLayer(session, true)));
 
 const DEFAULT_SHARDS = 4;
 

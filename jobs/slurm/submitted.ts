@@ -1,13 +1,13 @@
 // What the command and its Slurm jobs have in common: checking that the runs are the ones that were submitted, and
 // writing their results.
 import * as Effect from "effect/Effect";
-import { type InputError, inputError } from "../../base/input-error.ts";
+import { type InputError, inputError } from "../../base/errors.ts";
 import { listed } from "../../base/wording.ts";
 import { digestOf } from "../../cache/digest.ts";
 import { runName } from "../../manifests/describe.ts";
 import { Tally } from "../../models/money/tally.ts";
 import type { RunResult } from "../../report/types.ts";
-import type { GraphError } from "../../stages/prepare.ts";
+import type { GraphError } from "../../stages/graph.ts";
 import { complete } from "../run/run.ts";
 import {
   type CheckedRun,
@@ -15,7 +15,7 @@ import {
   type Observer,
   type Session,
   type SessionServices,
-  walking,
+  walkLayer,
 } from "../run/session.ts";
 import type { ShardState, Submission } from "./state.ts";
 
@@ -31,7 +31,7 @@ export const plannedRuns = (
   session: Session,
   observer: Observer,
 ): Effect.Effect<CheckedRun[], GraphError, SessionServices> =>
-  Effect.provide(checkedRuns(session, observer), walking(session, false));
+  Effect.provide(checkedRuns(session, observer), walkLayer(session, false));
 
 const changed = (names: readonly string[]): InputError =>
   inputError({}, `the inputs of ${listed(names)} changed after the jobs were submitted.`, "Submit them again.");
@@ -72,5 +72,5 @@ export const writeResults = (
 ): Effect.Effect<RunResult[], GraphError, SessionServices> =>
   Effect.provide(
     complete(session, runs, observer, (run) => tallyAfter(states, run)),
-    walking({ ...session, settings: { ...session.settings, onlyRecalls: true, retryFailed: false } }, false),
+    walkLayer({ ...session, settings: { ...session.settings, onlyRecalls: true, retryFailed: false } }, false),
   );

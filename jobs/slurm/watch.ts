@@ -1,13 +1,13 @@
 // Polls a submission until it has an outcome. The jobs don't depend on this, and go on if nobody is watching.
 import * as Effect from "effect/Effect";
 import * as Schedule from "effect/Schedule";
-import { CheckFailed } from "../../base/check-failed.ts";
-import { type Notes, warn } from "../../base/notes.ts";
-import { counted, dollars, grouped, nonZero } from "../../base/wording.ts";
+import { CheckFailed } from "../../base/errors.ts";
+import { type Warnings, warn } from "../../base/warnings.ts";
+import { counted, dollars, nonZero, withCommas } from "../../base/wording.ts";
 import { Claims } from "../../cache/claims.ts";
 import { digestOf, type RequestKey } from "../../cache/digest.ts";
+import { isAlive, jobsNamed, type SlurmFailed, type SlurmJob, scancel } from "./commands.ts";
 import { CANCELLED, MAX_ROUNDS, submitRound, wereCancelled } from "./rounds.ts";
-import { isAlive, jobsNamed, type SlurmFailed, type SlurmJob, scancel } from "./sbatch.ts";
 import {
   outcomeIn,
   type ShardState,
@@ -49,12 +49,16 @@ export const progressOf = (
     `Shards: ${nonZero({ ended, running, waiting: waiting.length, stopped }).join(", ")}.`,
     ...(tasks.length === 0 ? ["Finishing."] : []),
     ...(next && !/^(None|Dependency)$/.test(next.reason) ? [`Slurm's reason to wait: ${next.reason}.`] : []),
-    `${grouped(sum("calls"))} of about ${counted(calls, "call")} made${sum("dollars") > 0 ? `, for ${dollars(sum("dollars"))}` : ""}.`,
+    `${withCommas(sum("calls"))} of about ${counted(calls, "call")} made${sum("dollars") > 0 ? `, for ${dollars(sum("dollars"))}` : ""}.`,
     ...(rounds > 1 ? [`Try ${rounds} of ${MAX_ROUNDS}.`] : []),
   ].join(" ");
 };
 
-type Poll = Effect.Effect<SubmissionOutcome | "gone" | "alive", SlurmFailed | StateError | CheckFailed, Claims | Notes>;
+type Poll = Effect.Effect<
+  SubmissionOutcome | "gone" | "alive",
+  SlurmFailed | StateError | CheckFailed,
+  Claims | Warnings
+>;
 
 const endOf = (folder: string, name: string): Effect.Effect<SubmissionOutcome | "gone" | undefined, StateError> =>
   Effect.map(Effect.all([outcomeIn(folder).read, submissionIn(folder).read]), ([outcome, submission]) =>
@@ -84,7 +88,7 @@ export const watch = (
   folder: string,
   submission: Submission,
   onProgress: (line: string) => void,
-): Effect.Effect<SubmissionOutcome | undefined, StateError | CheckFailed, Claims | Notes> => {
+): Effect.Effect<SubmissionOutcome | undefined, StateError | CheckFailed, Claims | Warnings> => {
   const { name } = submission;
   const poll: Poll = Effect.gen(function* () {
     const jobs = yield* jobsNamed(name);

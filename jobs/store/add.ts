@@ -4,7 +4,7 @@ import { join, resolve } from "node:path";
 import * as Effect from "effect/Effect";
 import { attempt } from "../../base/attempt.ts";
 import { isFile, isOutside, pathFrom, unreadable, userFile } from "../../base/user-file.ts";
-import { keepAdded } from "../../cache/roots.ts";
+import { keepAdded } from "../../cache/gc-roots.ts";
 import { Snapshots } from "../../cache/snapshots.ts";
 import { withStore } from "../../cache/store.ts";
 import type { Project } from "../../project/project.ts";

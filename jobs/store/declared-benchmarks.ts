@@ -1,14 +1,14 @@
 // Finds the benchmarks that a project can run, with the access that each is declared to have today.
 import * as Effect from "effect/Effect";
 import { type Access, isPrivate } from "../../base/access.ts";
-import type { InputError } from "../../base/input-error.ts";
-import type { Notes } from "../../base/notes.ts";
-import { peekBenchmark } from "../../benchmarks/benchmark.ts";
+import type { InputError } from "../../base/errors.ts";
+import type { Warnings } from "../../base/warnings.ts";
 import { CATALOG } from "../../benchmarks/catalog/catalog.ts";
+import { peekDefinition } from "../../benchmarks/definition.ts";
 import { catalogLocation } from "../../benchmarks/from-catalog.ts";
+import { locateLogged } from "../../benchmarks/locate.ts";
 import { logsUnder } from "../../manifests/lookup.ts";
-import { relocate } from "../../project/locate.ts";
-import { ownBenchmarks } from "../../project/own-benchmarks.ts";
+import { ownBenchmarks } from "../../project/benchmarks.ts";
 import type { Project } from "../../project/project.ts";
 
 interface Declared {
@@ -24,14 +24,14 @@ interface Declared {
 export const declaredBenchmarks = (
   project: Project,
   isWanted: (name: string) => boolean,
-): Effect.Effect<Map<string, Declared>, InputError, Notes> =>
+): Effect.Effect<Map<string, Declared>, InputError, Warnings> =>
   Effect.gen(function* () {
     const log = (yield* logsUnder(project.results)).flat();
     const loggedPaths = new Set(log.flatMap(({ file }) => file || []));
-    const moved = (yield* Effect.forEach(loggedPaths, (path) => relocate(project, path))).filter(
+    const moved = (yield* Effect.forEach(loggedPaths, (path) => locateLogged(project, path))).filter(
       (file) => file !== undefined,
     );
-    const own = [...(yield* ownBenchmarks(project)), ...(yield* Effect.forEach(moved, peekBenchmark))];
+    const own = [...(yield* ownBenchmarks(project)), ...(yield* Effect.forEach(moved, peekDefinition))];
     const declared = new Map<string, Declared>();
     for (const { name, access = null } of own.filter((each) => each !== undefined))
       if (!isPrivate(declared.get(name)?.access ?? null)) declared.set(name, { access, inUse: true });
@@ -39,7 +39,7 @@ export const declaredBenchmarks = (
       const logged = log.filter(({ benchmark }) => benchmark === entry.name);
       // A benchmark of this name ran from a file that is gone. Its access may have differed from the catalog entry's.
       if (logged.some(({ file }) => file !== "")) continue;
-      const found = yield* peekBenchmark(catalogLocation(entry));
+      const found = yield* peekDefinition(catalogLocation(entry));
       if (found) declared.set(entry.name, { access: found.access ?? null, inUse: logged.length > 0 });
     }
     return declared;

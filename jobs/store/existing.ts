@@ -1,8 +1,8 @@
 // Opens the project's store for a command that must not create one.
 import type * as Effect from "effect/Effect";
-import { type InputError, inputError } from "../../base/input-error.ts";
-import type { Notes } from "../../base/notes.ts";
+import { type InputError, inputError } from "../../base/errors.ts";
 import { userFile } from "../../base/user-file.ts";
+import type { Warnings } from "../../base/warnings.ts";
 import type { StoreError } from "../../cache/errors.ts";
 import { isStore } from "../../cache/folder.ts";
 import { type Store, withStore } from "../../cache/store.ts";
@@ -12,7 +12,7 @@ import type { Project } from "../../project/project.ts";
 export const inExistingStore = <A, E, R>(
   { store, cwd }: Project,
   job: Effect.Effect<A, E, R>,
-): Effect.Effect<A, E | InputError | StoreError, Exclude<R, Store> | Notes> =>
+): Effect.Effect<A, E | InputError | StoreError, Exclude<R, Store> | Warnings> =>
   isStore(store)
     ? withStore(store, job)
     : inputError(

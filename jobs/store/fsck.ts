@@ -8,17 +8,17 @@ import { digestOfFile } from "../../cache/blobs.ts";
 import { shortId } from "../../cache/digest.ts";
 import { indexError, inspectionError } from "../../cache/errors.ts";
 import { type Folder, StoreFolder } from "../../cache/folder.ts";
+import { manifestName, manifestPathsIn } from "../../cache/gc-roots.ts";
 import { blobsOf, segmentsOf } from "../../cache/inventory.ts";
 import { entriesBySegment } from "../../cache/ledger-index.ts";
-import { manifestName, manifestPathsIn } from "../../cache/roots.ts";
 import { scan, writerOf } from "../../cache/segment.ts";
-import { Index, type Sql } from "../../cache/sqlite-index.ts";
+import { Index, type SqlIndex } from "../../cache/sqlite-index.ts";
 import { Writer } from "../../cache/writer.ts";
 import type { Project } from "../../project/project.ts";
 import type { Job } from "../in-project.ts";
 import { inExistingStore } from "./existing.ts";
 
-export interface Checkup {
+export interface FsckReport {
   readonly ok: boolean;
   readonly blobs: number;
   readonly replies: number;
@@ -27,7 +27,7 @@ export interface Checkup {
 
 const ledgerDamage = (
   folder: Folder,
-  index: Sql,
+  index: SqlIndex,
   isAlive: (writer: string) => boolean,
 ): { replies: number; damage: string[] } => {
   // The index is counted before the segments are scanned, since other commands may be adding entries.
@@ -57,7 +57,7 @@ const ledgerDamage = (
   };
 };
 
-export const fsck = (project: Project): Job<Checkup> =>
+export const fsck = (project: Project): Job<FsckReport> =>
   inExistingStore(
     project,
     Effect.gen(function* () {

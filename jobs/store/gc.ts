@@ -6,8 +6,9 @@ import * as Option from "effect/Option";
 import { attempt } from "../../base/attempt.ts";
 import { inspectionError, storeError } from "../../cache/errors.ts";
 import { StoreFolder } from "../../cache/folder.ts";
+import { addedDigests, manifestPathsIn } from "../../cache/gc-roots.ts";
+import type { Total } from "../../cache/inventory.ts";
 import { totalOf } from "../../cache/inventory.ts";
-import { addedDigests, manifestPathsIn } from "../../cache/roots.ts";
 import { Index } from "../../cache/sqlite-index.ts";
 import { digestsIn, sweepBlobs } from "../../cache/sweep.ts";
 import { Writer } from "../../cache/writer.ts";
@@ -16,15 +17,14 @@ import { manifestsUnder } from "../../manifests/lookup.ts";
 import type { Project } from "../../project/project.ts";
 import type { Job } from "../in-project.ts";
 import { inExistingStore } from "./existing.ts";
-import type { Total } from "./totals.ts";
 
-export interface Collected {
+export interface GcReport {
   /** Whether nothing was removed because another command was using the store. */
   readonly busy: boolean;
   readonly removed: Total;
 }
 
-export const gc = (project: Project, forgetDeleted: boolean): Job<Collected> =>
+export const gc = (project: Project, forgetDeleted: boolean): Job<GcReport> =>
   inExistingStore(
     project,
     Effect.gen(function* () {

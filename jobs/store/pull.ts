@@ -3,15 +3,15 @@
 import * as Effect from "effect/Effect";
 import { isPrivate } from "../../base/access.ts";
 import { attempt } from "../../base/attempt.ts";
-import { inputError } from "../../base/input-error.ts";
-import { warn } from "../../base/notes.ts";
+import { inputError } from "../../base/errors.ts";
+import { warn } from "../../base/warnings.ts";
 import { quoted, suggestion } from "../../base/wording.ts";
 import { ledgerReadError } from "../../cache/errors.ts";
 import { type Folder, StoreFolder } from "../../cache/folder.ts";
 import { type StoredSegment, segmentsOf } from "../../cache/inventory.ts";
 import { checksumIn, decodeEntry } from "../../cache/segment.ts";
 import { withStore } from "../../cache/store.ts";
-import { LOOPBACK } from "../../models/shelf.ts";
+import { LOOPBACK } from "../../models/remote-subfolder.ts";
 import type { Project } from "../../project/project.ts";
 import type { Job } from "../in-project.ts";
 import { contentsIn, labelOf, labelsIn, nameIn, REPLIES, type RemoteSegment } from "../remote/layout.ts";

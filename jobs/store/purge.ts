@@ -4,23 +4,24 @@ import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import * as Option from "effect/Option";
 import { attempt } from "../../base/attempt.ts";
-import { type InputError, inputError } from "../../base/input-error.ts";
-import { warn } from "../../base/notes.ts";
+import { type InputError, inputError } from "../../base/errors.ts";
+import { warn } from "../../base/warnings.ts";
 import { counted, listed } from "../../base/wording.ts";
 import { allSound } from "../../cache/blobs.ts";
 import type { RequestKey } from "../../cache/digest.ts";
 import { indexError, storeError } from "../../cache/errors.ts";
 import { StoreFolder } from "../../cache/folder.ts";
+import { addedDigests, forgetAdded, manifestPathsIn, markPurged } from "../../cache/gc-roots.ts";
+import type { Total } from "../../cache/inventory.ts";
 import { segmentsOf, totalOf } from "../../cache/inventory.ts";
 import { Ledger } from "../../cache/ledger.ts";
 import { locationsOf } from "../../cache/ledger-index.ts";
 import { recordPurge } from "../../cache/purges.ts";
-import { addedDigests, forgetAdded, manifestPathsIn, markPurged } from "../../cache/roots.ts";
 import { Index } from "../../cache/sqlite-index.ts";
 import { dropSegment, sweepBlobs } from "../../cache/sweep.ts";
 import { Writer } from "../../cache/writer.ts";
-import { forEachReply } from "../../manifests/audit/pinned.ts";
-import { citedBy, respondentsOf } from "../../manifests/cited.ts";
+import { forEachReply } from "../../manifests/audit/pinned-replies.ts";
+import { citedBlobs, participantsOf } from "../../manifests/cited.ts";
 import type { Manifest } from "../../manifests/manifest.ts";
 import { forgetTrails } from "../../pipeline/trail.ts";
 import type { Project } from "../../project/project.ts";
@@ -32,7 +33,6 @@ import { receiptsFor } from "../remote/receipts.ts";
 import { remoteOf } from "../remote/settings.ts";
 import { inExistingStore } from "./existing.ts";
 import { type PurgeStep, type Survey, surveyStore } from "./survey.ts";
-import type { Total } from "./totals.ts";
 
 export interface Purged {
   readonly benchmark: string;
@@ -57,7 +57,7 @@ const copySharedReplies = ({ own, others, segments, owners }: Survey): PurgeStep
       manifest: Manifest,
       visit: (key: RequestKey, segments: string[]) => PurgeStep<void>,
     ): PurgeStep<unknown> =>
-      Effect.forEach(respondentsOf(manifest), ({ node }) =>
+      Effect.forEach(participantsOf(manifest), ({ node }) =>
         Effect.whenEffect(
           forEachReply(manifest, node, (key) =>
             Effect.flatMap(
@@ -101,7 +101,7 @@ const erase = (project: Project, benchmark: string, requestSharers: readonly str
       benchmark,
       true,
     );
-    const cited = own.flatMap(({ manifest }) => citedBy(manifest));
+    const cited = own.flatMap(({ manifest }) => citedBlobs(manifest));
     const erased = yield* attempt(
       () =>
         writer.whenAlone(() => {
@@ -119,9 +119,10 @@ const erase = (project: Project, benchmark: string, requestSharers: readonly str
           );
           recordPurge(folder, index, { benchmark, segments: segments.map(({ name }) => name) });
           receiptsFor(folder, benchmark).forgetAll();
-          const keep = [...others.flatMap(citedBy), ...all.flatMap(citedBy).filter(({ holdsText }) => !holdsText)].map(
-            ({ digest }) => digest,
-          );
+          const keep = [
+            ...others.flatMap(citedBlobs),
+            ...all.flatMap(citedBlobs).filter(({ holdsText }) => !holdsText),
+          ].map(({ digest }) => digest);
           return {
             blobs: totalOf(sweepBlobs(folder, index, new Set([...keep, ...addedDigests(folder)]))),
             replies: segments.reduce((sum, segment) => sum + dropSegment(folder, index, segment), 0),
@@ -147,7 +148,7 @@ const erase = (project: Project, benchmark: string, requestSharers: readonly str
         .map(({ digest }) => digest),
     );
     const sharers = others
-      .filter((other) => citedBy(other).some(({ digest }) => fromRows.has(digest)))
+      .filter((other) => citedBlobs(other).some(({ digest }) => fromRows.has(digest)))
       .map((other) => other.benchmark.name);
     const keepers = [...new Set([...requestSharers, ...sharers])].sort();
     const left = [

@@ -1,7 +1,7 @@
 // `titer store push`: sends the remote store every reply that it lacks and is allowed to hold.
 import * as Effect from "effect/Effect";
 import { attempt } from "../../base/attempt.ts";
-import { inputError } from "../../base/input-error.ts";
+import { inputError } from "../../base/errors.ts";
 import { quoted, suggestion } from "../../base/wording.ts";
 import { ledgerReadError } from "../../cache/errors.ts";
 import { StoreFolder } from "../../cache/folder.ts";

@@ -4,15 +4,15 @@ import { attempt } from "../../base/attempt.ts";
 import { userFile } from "../../base/user-file.ts";
 import { inspectionError } from "../../cache/errors.ts";
 import { StoreFolder } from "../../cache/folder.ts";
+import { manifestPathsIn } from "../../cache/gc-roots.ts";
+import type { Total } from "../../cache/inventory.ts";
 import { blobsOf, segmentsOf, totalOf } from "../../cache/inventory.ts";
 import { Ledger } from "../../cache/ledger.ts";
 import { entriesBySegment } from "../../cache/ledger-index.ts";
-import { manifestPathsIn } from "../../cache/roots.ts";
 import { Index } from "../../cache/sqlite-index.ts";
 import type { Project } from "../../project/project.ts";
 import type { Job } from "../in-project.ts";
 import { inExistingStore } from "./existing.ts";
-import type { Total } from "./totals.ts";
 
 export interface Stats {
   readonly store: string;

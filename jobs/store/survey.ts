@@ -1,23 +1,23 @@
 // Surveys what the store holds for one benchmark and for the others, so that a purge knows what to delete and to keep.
 import * as Effect from "effect/Effect";
 import { attempt } from "../../base/attempt.ts";
-import { type InputError, inputError } from "../../base/input-error.ts";
-import type { Notes } from "../../base/notes.ts";
+import { type InputError, inputError } from "../../base/errors.ts";
 import { userFile } from "../../base/user-file.ts";
+import type { Warnings } from "../../base/warnings.ts";
 import { quoted, suggestion } from "../../base/wording.ts";
 import { inspectionError } from "../../cache/errors.ts";
 import { StoreFolder } from "../../cache/folder.ts";
+import { isPurged, manifestPathsIn } from "../../cache/gc-roots.ts";
 import { type StoredSegment, segmentsOf } from "../../cache/inventory.ts";
 import { Ledger } from "../../cache/ledger.ts";
 import { entriesBySegment } from "../../cache/ledger-index.ts";
-import { isPurged, manifestPathsIn } from "../../cache/roots.ts";
 import { Index } from "../../cache/sqlite-index.ts";
 import type { Store } from "../../cache/store.ts";
 import type { AuditError } from "../../manifests/audit/outputs.ts";
 import { manifestsUnder } from "../../manifests/lookup.ts";
 import type { Manifest } from "../../manifests/manifest.ts";
 import { type ManifestFile, readManifest } from "../../manifests/manifest-file.ts";
-import { ownBenchmarks } from "../../project/own-benchmarks.ts";
+import { ownBenchmarks } from "../../project/benchmarks.ts";
 import type { Project } from "../../project/project.ts";
 
 export interface Survey {
@@ -39,7 +39,7 @@ export interface Survey {
   readonly manifestCount: number;
 }
 
-export type PurgeStep<A> = Effect.Effect<A, AuditError | InputError, Store | Notes>;
+export type PurgeStep<A> = Effect.Effect<A, AuditError | InputError, Store | Warnings>;
 
 /**
  * Fails if neither the store nor the project has such a benchmark, unless the caller says that it `isKnown` from

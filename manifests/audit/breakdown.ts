@@ -1,15 +1,15 @@
 // Computes a finished result's scores for each value of a column, as `group_by` would have if it had been set.
 import * as Effect from "effect/Effect";
+import { type InputError, inputError } from "../../base/errors.ts";
 import { findColumn } from "../../base/formats/columns.ts";
-import { type InputError, inputError } from "../../base/input-error.ts";
 import { didYouMean, quoted } from "../../base/wording.ts";
 import { allSound, type Blobs } from "../../cache/blobs.ts";
-import { columnsListed } from "../../stages/data-faults.ts";
+import { columnsListed } from "../../stages/fit.ts";
 import { type Group, groups } from "../../stages/summarize/groups.ts";
 import { sampleNodeOf } from "../cited.ts";
 import type { Manifest } from "../manifest.ts";
 import { type AuditError, columnNamesIn } from "./outputs.ts";
-import { familiesOf, requireNumbers, summaryInputsOf } from "./values.ts";
+import { familiesOf, requireValues, summaryInputsOf } from "./values.ts";
 
 export const breakdownOf = (
   manifest: Manifest,
@@ -23,7 +23,7 @@ export const breakdownOf = (
         `this store lacks the rows of ${manifest.name}.`,
         "Point TITER_STORE at the store that made it, or import a bundle that was made with --include-text.",
       );
-    yield* requireNumbers(manifest);
+    yield* requireValues(manifest);
     const present = yield* columnNamesIn(manifest, node);
     const columns = yield* Effect.forEach(requestedColumns, (name) =>
       Effect.mapError(Effect.fromNullable(findColumn(name, present)), () =>

@@ -7,10 +7,10 @@ import * as Context from "effect/Context";
 import * as Effect from "effect/Effect";
 import * as Option from "effect/Option";
 import { attempt } from "../../base/attempt.ts";
-import { type InputError, inputError } from "../../base/input-error.ts";
+import { type InputError, inputError } from "../../base/errors.ts";
 import { isOutside, pathFrom } from "../../base/user-file.ts";
 import { quoted } from "../../base/wording.ts";
-import type { Definitions } from "../../benchmarks/plugins/exports.ts";
+import type { PluginTypes } from "../../benchmarks/plugins/plugins.ts";
 import { type FindPlugin, pluginsIn } from "../../benchmarks/plugins/plugins.ts";
 import { type Blobs, readBlob } from "../../cache/blobs.ts";
 import { storeError } from "../../cache/errors.ts";
@@ -30,7 +30,7 @@ const neverCalled = (): never => {
 
 /** A plug-in that has what the manifest says about it, but no code. It is enough to read the benchmark's definition. */
 const placeholderPlugin = ({ jury }: Manifest, { kind, name, files, packages, range }: CitedPlugin): Plugin => {
-  const definitions: Omit<Definitions, "benchmark"> = {
+  const definitions: Omit<PluginTypes, "benchmark"> = {
     loader: neverCalled,
     metric: { ...(range && { range }), score: neverCalled },
     annotator: { criteria: jury?.criteria ?? [], prompt: neverCalled, read: neverCalled },

@@ -2,7 +2,7 @@
 // mismatch is described in words for the user.
 import { isDeepStrictEqual } from "node:util";
 import { sumOf } from "../../base/statistics/moments.ts";
-import { citedParticipants, kindOf, nodesOf, respondentsOf } from "../cited.ts";
+import { citedParticipants, kindOf, nodesOf, participantsOf } from "../cited.ts";
 import { runName, statusOf } from "../describe.ts";
 import type { CitedModel, Manifest } from "../manifest.ts";
 
@@ -86,7 +86,7 @@ export const contradictionsIn = (manifest: Manifest): string[] => {
       Object.values(inputs).every((digest) => outputs.has(digest)),
     ),
     "a step is missing":
-      respondentsOf(manifest).length === citedParticipants<CitedModel>(manifest).length &&
+      participantsOf(manifest).length === citedParticipants<CitedModel>(manifest).length &&
       nodesOf(manifest, "values").length > 0 &&
       nodesOf(manifest, "scores").length === 1,
     "its clusters are not one step of that name": nodesOf(manifest, "clusters").every(

@@ -1,20 +1,19 @@
 // Compares two results with a paired test on the instances that they share.
 import * as Effect from "effect/Effect";
-import { type InputError, inputError } from "../../base/input-error.ts";
+import { type InputError, inputError } from "../../base/errors.ts";
 import { mergedClusters } from "../../base/statistics/clusters.ts";
 import { type Interval, meanOf } from "../../base/statistics/moments.ts";
 import { type Difference, pairedDifference } from "../../base/statistics/paired.ts";
-import { LEVEL } from "../../base/statistics/paired-test.ts";
+import { SIGNIFICANCE_LEVEL } from "../../base/statistics/paired-test.ts";
 import { counted, listed } from "../../base/wording.ts";
 import type { Blobs } from "../../cache/blobs.ts";
 import { JURY_SCORE, juryMetrics } from "../../stages/metric/jury.ts";
 import { differences, namedInputs } from "../inputs.ts";
 import type { Manifest } from "../manifest.ts";
 import type { ManifestFile } from "../manifest-file.ts";
-import { observationsOf, unfitMetric } from "./observations.ts";
 import type { AuditError } from "./outputs.ts";
 import { type SharedInstances, sharedInstances } from "./shared-instances.ts";
-import { requireNumbers } from "./values.ts";
+import { observationsOf, perInstanceMetricError, requireValues } from "./values.ts";
 
 export interface ComparedResult {
   readonly manifest: string;
@@ -97,9 +96,10 @@ export const compareResults = (
   Effect.gen(function* () {
     const [a, b] = [first.manifest, second.manifest];
     const metric = requestedMetric ?? a.main_metric;
-    const error = unfitMetric(a, metric) ?? unfitMetric(b, metric) ?? mismatchedScales(a, b, metric);
+    const error =
+      perInstanceMetricError(a, metric) ?? perInstanceMetricError(b, metric) ?? mismatchedScales(a, b, metric);
     if (error) return yield* error;
-    yield* Effect.forEach([a, b], requireNumbers);
+    yield* Effect.forEach([a, b], requireValues);
     const { by, partnerOf } = yield* sharedInstances(a, b);
     const [ones, others] = [yield* observationsOf(a, metric), yield* observationsOf(b, metric)];
     const byId = new Map(others.map((other) => [other.id, other]));
@@ -142,7 +142,7 @@ export const compareResults = (
       difference: found.difference,
       ci95: found.ci95,
       p_value: found.p,
-      distinguishable: found.p < LEVEL,
+      distinguishable: found.p < SIGNIFICANCE_LEVEL,
       smallest_detectable_difference: found.detectable,
       caveats: caveats.filter((caveat) => caveat !== false),
     };

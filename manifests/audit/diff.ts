@@ -1,7 +1,7 @@
 // Finds what differs between two results: their inputs, their rows, and the instances whose values changed.
 import { structuredPatch } from "diff";
 import * as Effect from "effect/Effect";
-import type { InputError } from "../../base/input-error.ts";
+import type { InputError } from "../../base/errors.ts";
 import { readTextFile } from "../../base/text-file.ts";
 import { allSound, type Blobs, pathOfBlob } from "../../cache/blobs.ts";
 import { shortId } from "../../cache/digest.ts";
@@ -13,7 +13,7 @@ import { type AuditError, mapOutput } from "./outputs.ts";
 import { matchRows, type RowDigests, type RowMatch, rowDigestsOf } from "./row-matching.ts";
 import { instanceValue, valuesOf } from "./values.ts";
 
-export interface Change {
+export interface MetricChange {
   readonly metric: string;
   /** Null if that result has no value. */
   readonly first: number | null;
@@ -21,10 +21,10 @@ export interface Change {
 }
 
 /** An instance whose values changed. `first` and `second` are its ids in the two results. */
-export interface Moved {
+export interface ChangedInstance {
   readonly first: string;
   readonly second: string;
-  readonly values: readonly Change[];
+  readonly values: readonly MetricChange[];
 }
 
 /** `rows`, `instances` and each `patch` are null if the store lacks the files that they are computed from. */
@@ -34,9 +34,9 @@ export interface Diff {
   readonly inputs: readonly (Difference & { readonly patch: string | null })[];
   /** The steps whose outputs differ. */
   readonly steps: readonly string[];
-  readonly scores: readonly Change[];
+  readonly scores: readonly MetricChange[];
   readonly rows: Omit<RowMatch, "pairs"> | null;
-  readonly instances: { readonly compared: number; readonly moved: readonly Moved[] } | null;
+  readonly instances: { readonly compared: number; readonly moved: readonly ChangedInstance[] } | null;
 }
 
 const comparedInputs = (manifest: Manifest): NamedInputs => ({
@@ -83,7 +83,7 @@ const changedInstances = (
       return null;
     const [before, after] = [yield* valuesOf(a), yield* valuesOf(b)];
     const metrics = a.metrics.filter((metric) => b.metrics.includes(metric));
-    const compared = [...before].flatMap(([first, trials]): Moved[] => {
+    const compared = [...before].flatMap(([first, trials]): ChangedInstance[] => {
       const second = partnerOf(first);
       const others = second === undefined ? undefined : after.get(second);
       if (second === undefined || others === undefined) return [];

@@ -7,9 +7,9 @@ import type { Blobs } from "../../cache/blobs.ts";
 import * as Records from "../../cache/records.ts";
 import { EncoderEnvironment, encoderFolder } from "../../models/local/encoder-files.ts";
 import type { Evaluated } from "../../stages/graph.ts";
-import { bertScore } from "../../stages/metric/bert-score.ts";
-import { NOTHING_KEPT } from "../../stages/metric/encoder.ts";
-import { scoredValues, stageNameOf } from "../../stages/metric/scored.ts";
+import { bertScore } from "../../stages/metric/built-in/bert-score.ts";
+import { NO_SAVED_VALUES } from "../../stages/metric/encoder.ts";
+import { instanceValues, stageNameOf } from "../../stages/metric/kinds/instance.ts";
 import type { Values } from "../../stages/records.ts";
 import type { CitedNode, Manifest } from "../manifest.ts";
 import { type AuditError, visitOutput } from "./outputs.ts";
@@ -39,9 +39,13 @@ export const countAltered = (
     const cited: Values[] = [];
     yield* visitOutput(manifest, node, "values", (values) => cited.push(values));
     const inputs = { instances: instances.output, prompts: prompts.output, replies: replies.node.output };
-    const encoder = { mode: "compute", kept: NOTHING_KEPT, folder: encoderFolder(yield* EncoderEnvironment) } as const;
+    const encoder = {
+      mode: "compute",
+      kept: NO_SAVED_VALUES,
+      folder: encoderFolder(yield* EncoderEnvironment),
+    } as const;
     const derived = yield* Records.readAll(
-      yield* scoredValues(bertScore, manifest.sample.completions, inputs, encoder),
+      yield* instanceValues(bertScore, manifest.sample.completions, inputs, encoder),
     );
     return Either.right(derived.filter((values, index) => !agree(cited[index], values)).length);
   }).pipe(Effect.catchTag("InputError", ({ message }) => Effect.succeed(Either.left(message))));

@@ -1,6 +1,6 @@
 // Gathers everything that a result holds about one instance: its row, prompt, replies, verdicts and values.
 import * as Effect from "effect/Effect";
-import { type InputError, inputError } from "../../base/input-error.ts";
+import { type InputError, inputError } from "../../base/errors.ts";
 import { listed, quoted } from "../../base/wording.ts";
 import { allSound, type Blobs } from "../../cache/blobs.ts";
 import type { Message } from "../../models/protocol.ts";
@@ -8,7 +8,7 @@ import type { Reply } from "../../models/reply.ts";
 import type { Instance, Verdict } from "../../stages/records.ts";
 import { citedJudges, modelUnderTest, nodesOf, sampleNodeOf } from "../cited.ts";
 import type { CitedNode, Manifest } from "../manifest.ts";
-import { type AuditError, type Lines, visitOutput } from "./outputs.ts";
+import { type AuditError, type OutputRecords, visitOutput } from "./outputs.ts";
 import { valuesOf } from "./values.ts";
 
 export interface TrialDetail {
@@ -70,12 +70,12 @@ export const instanceOf = (
         `It has ${listed([...table.keys()])}.`,
       );
 
-    const recordIn = <Kind extends keyof Lines>(
+    const recordIn = <Kind extends keyof OutputRecords>(
       node: CitedNode | undefined,
       kind: Kind,
-    ): Effect.Effect<Lines[Kind] | undefined, AuditError, Blobs> =>
+    ): Effect.Effect<OutputRecords[Kind] | undefined, AuditError, Blobs> =>
       Effect.gen(function* () {
-        let found: Lines[Kind] | undefined;
+        let found: OutputRecords[Kind] | undefined;
         if (node === undefined || !(yield* allSound([node.output]))) return undefined;
         yield* visitOutput(manifest, node, kind, (record) => {
           if (record.id === id) found = record;

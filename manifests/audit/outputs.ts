@@ -3,7 +3,7 @@
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
 import { attempt } from "../../base/attempt.ts";
-import { CheckFailed, checkFailed } from "../../base/check-failed.ts";
+import { CheckFailed, checkFailed } from "../../base/errors.ts";
 import { blocksOf, linesOf } from "../../base/file-reading.ts";
 import { parseJson } from "../../base/json.ts";
 import { type Blobs, pathOfBlob } from "../../cache/blobs.ts";
@@ -15,7 +15,7 @@ import type { Instance, Membership, Prompt, Replies, Values, Verdicts } from "..
 import { byName, type CitedNode, type Manifest } from "../manifest.ts";
 
 /** The type of record that each kind of output holds. */
-export interface Lines {
+export interface OutputRecords {
   readonly instances: Instance;
   readonly prompts: Prompt;
   readonly replies: Replies;
@@ -46,7 +46,7 @@ const Verdict = Schema.Union(
   Schema.Struct({ state: Schema.Literal("waiting") }),
 );
 
-const SCHEMAS: { readonly [Kind in keyof Lines]: Schema.Schema<Lines[Kind]> } = {
+const SCHEMAS: { readonly [Kind in keyof OutputRecords]: Schema.Schema<OutputRecords[Kind]> } = {
   instances: Schema.Struct({
     id,
     fields: byName(Schema.String),
@@ -78,14 +78,14 @@ export interface LineSpan {
   readonly length: number;
 }
 
-const hasTrials = (record: Lines[keyof Lines], count: number): boolean =>
+const hasTrials = (record: OutputRecords[keyof OutputRecords], count: number): boolean =>
   !("trials" in record) || record.trials.length === count;
 
-export const visitOutput = <Kind extends keyof Lines>(
+export const visitOutput = <Kind extends keyof OutputRecords>(
   { sample }: Manifest,
   node: CitedNode,
   kind: Kind,
-  visit: (record: Lines[Kind], span: LineSpan) => void,
+  visit: (record: OutputRecords[Kind], span: LineSpan) => void,
 ): Effect.Effect<void, AuditError, Blobs> =>
   Effect.flatMap(pathOfBlob(node.output), (path) =>
     attempt(
@@ -111,11 +111,11 @@ export const visitOutput = <Kind extends keyof Lines>(
   );
 
 /** Converts each record as it is read, so that only the converted values stay in memory. */
-export const mapOutput = <Kind extends keyof Lines, A>(
+export const mapOutput = <Kind extends keyof OutputRecords, A>(
   manifest: Manifest,
   node: CitedNode,
   kind: Kind,
-  convert: (record: Lines[Kind]) => A,
+  convert: (record: OutputRecords[Kind]) => A,
 ): Effect.Effect<A[], AuditError, Blobs> =>
   Effect.gen(function* () {
     const converted: A[] = [];

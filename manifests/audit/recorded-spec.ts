@@ -2,21 +2,21 @@
 // whose files may have changed since the run.
 import { isDeepStrictEqual } from "node:util";
 import * as Effect from "effect/Effect";
-import { type InputError, inputError } from "../../base/input-error.ts";
+import { type InputError, inputError } from "../../base/errors.ts";
 import type { JsonObject } from "../../base/json.ts";
-import { noNotes } from "../../base/notes.ts";
 import type { UserFile } from "../../base/user-file.ts";
+import { ignoreWarnings } from "../../base/warnings.ts";
 import { quoted } from "../../base/wording.ts";
-import { computedAmong } from "../../benchmarks/attached.ts";
+import { computedMetrics } from "../../benchmarks/attached.ts";
 import { readBenchmark } from "../../benchmarks/benchmark.ts";
-import { pluggedAmong } from "../../benchmarks/metric-names.ts";
+import { pluginMetrics } from "../../benchmarks/metric-names.ts";
 import { type Blobs, pathOfBlob, readBlob } from "../../cache/blobs.ts";
 import type { ReadError } from "../../cache/records.ts";
 import type { Model } from "../../models/model.ts";
 import { listParticipants } from "../../models/participant.ts";
 import type { Sampling } from "../../models/protocol.ts";
 import { ownParameters } from "../../models/request.ts";
-import { JUDGE_SAMPLING } from "../../stages/annotate/annotate.ts";
+import { JUDGE_SAMPLING } from "../../stages/calls.ts";
 import type { Cited, RunSpec } from "../../stages/run-spec.ts";
 import { nodesOf } from "../cited.ts";
 import type { CitedFile, CitedModel, Manifest } from "../manifest.ts";
@@ -81,7 +81,7 @@ export const recordedSpec = (manifest: Manifest): Effect.Effect<RunSpec, InputEr
       },
     });
     if (benchmark.sources.length !== data.length) return yield* notCitedError("other sources");
-    const metrics = yield* computedAmong(benchmark, [...benchmark.metrics, ...manifest.metrics], {});
+    const metrics = yield* computedMetrics(benchmark, [...benchmark.metrics, ...manifest.metrics], {});
     const model = {
       ...modelFrom(manifest.model, benchmark.sampling),
       choosesAmongOptions: nodesOf(manifest, "options").length > 0,
@@ -92,10 +92,10 @@ export const recordedSpec = (manifest: Manifest): Effect.Effect<RunSpec, InputEr
       model,
       participants: listParticipants(model, benchmark.jury?.judges, moderator),
       metrics,
-      plugged: yield* pluggedAmong(metrics, findPlugin),
+      plugged: yield* pluginMetrics(metrics, findPlugin),
       maxInstances: sample.method === "all" ? undefined : (sample.cap ?? sample.instances),
       sample: sample.method === "all" ? "helm" : sample.method,
       trials: sample.trials,
     };
     // Warnings about the benchmark's files are meant for their author, so they are dropped here.
-  }).pipe(Effect.provide(noNotes));
+  }).pipe(Effect.provide(ignoreWarnings));

@@ -3,31 +3,30 @@
 import { isDeepStrictEqual } from "node:util";
 import * as Effect from "effect/Effect";
 import * as Option from "effect/Option";
-import { checkFailed } from "../../base/check-failed.ts";
-import { type InputError, inputError } from "../../base/input-error.ts";
-import { noNotes } from "../../base/notes.ts";
+import { checkFailed, type InputError, inputError } from "../../base/errors.ts";
+import { ignoreWarnings } from "../../base/warnings.ts";
 import { Actions } from "../../cache/actions.ts";
 import { allSound, type Blobs } from "../../cache/blobs.ts";
 import { digestOf } from "../../cache/digest.ts";
 import { Ledger } from "../../cache/ledger.ts";
-import { answerInProcess, builtInModels, builtInProtocol } from "../../models/built-in.ts";
 import type { ModelCaller } from "../../models/caller.ts";
 import { Gateway } from "../../models/gateway.ts";
 import type { Model } from "../../models/model.ts";
 import { Tally } from "../../models/money/tally.ts";
 import { inRole } from "../../models/participant.ts";
 import { replyIn } from "../../models/recorded-reply.ts";
+import { answerInProcess, builtInModels, builtInProtocol } from "../../models/transports/built-in.ts";
 import { newWalk } from "../../pipeline/engine.ts";
 import { Release } from "../../pipeline/release.ts";
 import { type Obtained, type Source, Sources } from "../../stages/download/source.ts";
 import { type Evaluated, evaluate } from "../../stages/graph.ts";
-import { Encoder, NOTHING_KEPT } from "../../stages/metric/encoder.ts";
-import { type CitedParticipant, respondentsOf } from "../cited.ts";
+import { Encoder, NO_SAVED_VALUES } from "../../stages/metric/encoder.ts";
+import { type CitedParticipant, participantsOf } from "../cited.ts";
 import { describe } from "../describe.ts";
 import type { Manifest } from "../manifest.ts";
 import { encodedNode } from "./encoded.ts";
 import type { AuditError } from "./outputs.ts";
-import { pinnedBy } from "./pinned.ts";
+import { pinnedReplies } from "./pinned-replies.ts";
 import { recordedSpec } from "./recorded-spec.ts";
 
 type ReplySource = Pick<ModelCaller, "ask" | "isRecorded">;
@@ -47,7 +46,7 @@ const replySourceOf = (
       ({ endpoint }) => model.api === "built-in" && isDeepStrictEqual(endpoint, model.endpoint),
     );
     if (yield* allSound([node.output])) {
-      const { requests, replyTo } = yield* pinnedBy(manifest, node);
+      const { requests, replyTo } = yield* pinnedReplies(manifest, node);
       const ask: ReplySource["ask"] = ({ key, question }) =>
         builtIn ? Effect.orDie(builtInProtocol.read(answerInProcess(builtIn, question, key))) : replyTo(key);
       return { ask, isRecorded: (key) => Effect.succeed(requests.has(key)) };
@@ -66,7 +65,7 @@ const callerFrom = (replies: ReplySource = NO_REPLIES): ModelCaller => ({
   isNew: (): boolean => false,
   foresee: (): Effect.Effect<void> => Effect.void,
   retryFailed: false,
-  appetite: 1,
+  maxInFlight: 1,
 });
 
 const NO_ACTIONS: Actions["Type"] = {
@@ -85,7 +84,7 @@ export const replay = (manifest: Manifest): Effect.Effect<Replayed, AuditError, 
     const spec = yield* recordedSpec(manifest);
     const replies = new Map<Model, ReplySource>();
     for (const { role, model } of spec.participants) {
-      const cited = inRole(respondentsOf(manifest), role).find((each) => each.model.name === model.name);
+      const cited = inRole(participantsOf(manifest), role).find((each) => each.model.name === model.name);
       if (cited) replies.set(model, yield* replySourceOf(manifest, cited));
     }
     const callerFor = (model: Model): ModelCaller => callerFrom(replies.get(model));
@@ -101,9 +100,9 @@ export const replay = (manifest: Manifest): Effect.Effect<Replayed, AuditError, 
     const evaluated = yield* evaluate(spec, new Tally()).pipe(
       Effect.provideService(Gateway, { callerFor }),
       Effect.provideService(Sources, { obtain }),
-      Effect.provideService(Encoder, values ? { mode: "cited", values } : { mode: "look up", kept: NOTHING_KEPT }),
+      Effect.provideService(Encoder, values ? { mode: "cited", values } : { mode: "look up", kept: NO_SAVED_VALUES }),
       Effect.provideService(Actions, NO_ACTIONS),
-      Effect.provide([newWalk(true), noNotes]),
+      Effect.provide([newWalk(true), ignoreWarnings]),
     );
     return { derived: describe(spec, evaluated, yield* Release), evaluated };
   }).pipe(Effect.catchTag("InputError", ({ message }) => checkFailed(`The cited files don't make a run: ${message}`)));

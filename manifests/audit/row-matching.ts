@@ -1,7 +1,8 @@
 // Pairs the rows of two revisions of a data set by their content. A row's id is only its position, so pairing by id
 // would report every row after an inserted one as changed.
-import { cellsAsked } from "../../base/formats/columns.ts";
-import { getOrMake } from "../../base/memo.ts";
+
+import { getOrCreate } from "../../base/collections.ts";
+import { questionCells } from "../../base/formats/columns.ts";
 import { digestOfJson } from "../../cache/digest.ts";
 import type { Instance } from "../../stages/records.ts";
 
@@ -16,7 +17,7 @@ export interface RowDigests {
 export const rowDigestsOf = ({ id, fields }: Instance): RowDigests => ({
   id,
   whole: digestOfJson(fields),
-  question: digestOfJson(cellsAsked(fields)),
+  question: digestOfJson(questionCells(fields)),
 });
 
 export interface RowMatch {
@@ -41,7 +42,7 @@ export class Pairing {
   by(firstKeys: readonly string[], secondKeys: readonly string[]): void {
     const unpaired = new Map<string | undefined, string[]>();
     for (const [index, id] of [...this.secondIds.entries()].reverse())
-      if (!this.pairedSecondIds.has(id)) getOrMake(unpaired, secondKeys[index], () => []).push(id);
+      if (!this.pairedSecondIds.has(id)) getOrCreate(unpaired, secondKeys[index], () => []).push(id);
     for (const [index, id] of this.firstIds.entries()) {
       const partner = this.pairs.has(id) ? undefined : unpaired.get(firstKeys[index])?.pop();
       if (partner === undefined) continue;

@@ -1,8 +1,8 @@
 // Finds the instances that two results share. An id is only a row's position, so ids are used for pairing only if both
 // results have the same rows.
 import * as Effect from "effect/Effect";
-import { cellsAsked } from "../../base/formats/columns.ts";
-import { type InputError, inputError } from "../../base/input-error.ts";
+import { type InputError, inputError } from "../../base/errors.ts";
+import { questionCells } from "../../base/formats/columns.ts";
 import { allSound, type Blobs } from "../../cache/blobs.ts";
 import { digestOfJson } from "../../cache/digest.ts";
 import { nodesOf, type OutputKind, sampleNodeOf } from "../cited.ts";
@@ -53,7 +53,7 @@ const pairByContent = (one: Side, other: Side): Effect.Effect<ReadonlyMap<string
         let position = 0;
         return mapOutput(side.manifest, side.node, "instances", ({ id, fields, correct }) => ({
           id,
-          cells: digestOfJson([correct, columns?.map((column) => fields[column] ?? "") ?? cellsAsked(fields)]),
+          cells: digestOfJson([correct, columns?.map((column) => fields[column] ?? "") ?? questionCells(fields)]),
           // Without a prompt, the key is made unique to its side, so that it matches nothing.
           prompt: digestOfJson([correct, prompts[position++] ?? [side === one, id]]),
         }));

@@ -2,17 +2,18 @@
 // bundle without text has them.
 
 import * as Effect from "effect/Effect";
-import { checkFailed } from "../../base/check-failed.ts";
-import { type InputError, inputError } from "../../base/input-error.ts";
+import { checkFailed, type InputError, inputError } from "../../base/errors.ts";
 import { meanOf } from "../../base/statistics/moments.ts";
+import { quoted, suggestion } from "../../base/wording.ts";
 import { allSound, type Blob, type Blobs } from "../../cache/blobs.ts";
-import { attachedNode } from "../../stages/attached-node.ts";
-import { absentFrom, columnsOf } from "../../stages/columns.ts";
 import { ANY_NUMBER, ATTACHED_STAGE } from "../../stages/metric/attached.ts";
-import { FAMILIES } from "../../stages/metric/families.ts";
-import { JURY_SCORE, juryMetric, juryMetrics } from "../../stages/metric/jury.ts";
-import { PLUGGED_STAGE, PLUGIN_PREFIX } from "../../stages/metric/plugged.ts";
-import type { Families, Scores } from "../../stages/summarize/scoreboard.ts";
+import { absentFrom, columnsOf } from "../../stages/metric/columns.ts";
+import { JURY_SCORE, juryMetrics, juryStage } from "../../stages/metric/jury.ts";
+import { PLUGIN_PREFIX, PLUGIN_STAGE } from "../../stages/metric/plugin.ts";
+import { BUILT_IN_METRICS } from "../../stages/metric/registry.ts";
+import { attachedNode } from "../../stages/records.ts";
+import { DERIVATIONS } from "../../stages/summarize/derivations.ts";
+import type { ColumnsByNode, Scores } from "../../stages/summarize/scoreboard.ts";
 import { summarize } from "../../stages/summarize/summarize.ts";
 import { nodesOf } from "../cited.ts";
 import type { Manifest } from "../manifest.ts";
@@ -54,24 +55,24 @@ const computedIn = ({ metrics, attached }: Manifest): string[] =>
   metrics.filter((name) => !attached?.some(({ metric }) => metric === name));
 
 /** The metrics and the range of a metric node, or `undefined` if this release does not know its stage. */
-const familyAt = (manifest: Manifest, node: string, stage: string): Families[string] | undefined => {
+const familyAt = (manifest: Manifest, node: string, stage: string): ColumnsByNode[string] | undefined => {
   const { jury, plugins, sample, attached } = manifest;
   const attachedMetric = attached?.find(({ metric }) => stage === ATTACHED_STAGE && node === attachedNode(metric));
   if (attachedMetric) return { metrics: [attachedMetric.metric], range: attachedMetric.range ?? ANY_NUMBER };
-  if (stage === juryMetric.name && jury)
+  if (stage === juryStage.name && jury)
     return {
       metrics: juryMetrics(jury.metric ?? JURY_SCORE, jury.dimensions ?? []),
       range: jury.scale,
       clips: jury.checklist === true,
     };
   const plugin = plugins?.find(({ kind, name }) => kind === "metric" && node === `metric ${PLUGIN_PREFIX}${name}`);
-  if (stage === PLUGGED_STAGE && plugin?.range) return { metrics: [PLUGIN_PREFIX + plugin.name], range: plugin.range };
-  const known = FAMILIES.find(({ name }) => stage === `metric/${name}`);
+  if (stage === PLUGIN_STAGE && plugin?.range) return { metrics: [PLUGIN_PREFIX + plugin.name], range: plugin.range };
+  const known = BUILT_IN_METRICS.find(({ name }) => stage === `metric/${name}`);
   return known && columnsOf(known, computedIn(manifest), sample.completions);
 };
 
 /** Maps each instance's id to its cluster. The map is empty if the benchmark has no clusters. */
-export const clustersOf = (manifest: Manifest): Effect.Effect<ReadonlyMap<string, number>, AuditError, Blobs> =>
+const clustersOf = (manifest: Manifest): Effect.Effect<ReadonlyMap<string, number>, AuditError, Blobs> =>
   Effect.gen(function* () {
     const clusters = new Map<string, number>();
     for (const node of nodesOf(manifest, "clusters"))
@@ -85,7 +86,7 @@ export const summaryInputsOf = (manifest: Manifest): Record<string, Blob> =>
     [...nodesOf(manifest, "values"), ...nodesOf(manifest, "clusters")].map(({ node, output }) => [node, output]),
   );
 
-export const requireNumbers = (manifest: Manifest): Effect.Effect<void, InputError | AuditError, Blobs> =>
+export const requireValues = (manifest: Manifest): Effect.Effect<void, InputError | AuditError, Blobs> =>
   Effect.flatMap(allSound(Object.values(summaryInputsOf(manifest))), (isStored) =>
     isStored
       ? Effect.void
@@ -100,11 +101,11 @@ export const requireNumbers = (manifest: Manifest): Effect.Effect<void, InputErr
  * Rebuilds the configuration that the summarize stage needs for `summaryInputsOf`. That stage trusts its inputs, so
  * this also reads them once to validate them.
  */
-export const familiesOf = (manifest: Manifest): Effect.Effect<Families, AuditError, Blobs> =>
+export const familiesOf = (manifest: Manifest): Effect.Effect<ColumnsByNode, AuditError, Blobs> =>
   Effect.gen(function* () {
     const table = yield* valuesOf(manifest);
     yield* clustersOf(manifest);
-    const families: Record<string, Families[string]> = {};
+    const families: Record<string, ColumnsByNode[string]> = {};
     for (const { node, stage } of nodesOf(manifest, "values")) {
       const family = familyAt(manifest, node, stage);
       if (family === undefined)
@@ -131,3 +132,40 @@ export const rescore = (manifest: Manifest): Effect.Effect<{ scores: Scores; dig
     );
     return { scores: facts, digest: output.digest };
   });
+
+/** One instance's value of one metric, in the form that the statistical tests take. */
+export interface Observation {
+  readonly id: string;
+  readonly value: number;
+  /** Instances in the same cluster are not independent. Without `cluster_by`, each instance is its own cluster. */
+  readonly cluster: number;
+}
+
+/** Returns an observation for each instance that has a value, in the instances' order. */
+export const observationsOf = (manifest: Manifest, metric: string): Effect.Effect<Observation[], AuditError, Blobs> =>
+  Effect.zipWith(valuesOf(manifest), clustersOf(manifest), (table, clusters) =>
+    [...table].flatMap(([id, trials], index) => {
+      const value = instanceValue(trials, metric);
+      return value === null ? [] : [{ id, value, cluster: clusters.get(id) ?? index }];
+    }),
+  );
+
+/** Returns an error if the result has no per-instance values of the metric. */
+export const perInstanceMetricError = (
+  { name, metrics, confusion }: Manifest,
+  metric: string,
+): InputError | undefined => {
+  const runLevelMetrics = [
+    ...DERIVATIONS.flatMap((each) => each.metrics),
+    ...(confusion ? ["macro_f1", "micro_f1"] : []),
+  ];
+  const perInstanceMetrics = metrics.filter((each) => !runLevelMetrics.includes(each));
+  if (perInstanceMetrics.includes(metric)) return undefined;
+  return metrics.includes(metric)
+    ? inputError(
+        {},
+        `${metric} is a figure of a whole run, with no value per instance.`,
+        `Give --metric, one of: ${perInstanceMetrics.join(", ")}.`,
+      )
+    : inputError({}, `${name} has no metric ${quoted(metric)}.`, suggestion(metric, perInstanceMetrics));
+};

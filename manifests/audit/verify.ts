@@ -3,7 +3,7 @@
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import * as Option from "effect/Option";
-import type { InputError } from "../../base/input-error.ts";
+import type { InputError } from "../../base/errors.ts";
 import { counted, listed } from "../../base/wording.ts";
 import { allSound, Blobs } from "../../cache/blobs.ts";
 import { shortId } from "../../cache/digest.ts";
@@ -11,15 +11,15 @@ import type { StoreError } from "../../cache/errors.ts";
 import type { ReadError } from "../../cache/records.ts";
 import { Release } from "../../pipeline/release.ts";
 import type { Evaluated } from "../../stages/graph.ts";
-import { citedBy, nodesOf, respondentsOf, sourcesOf } from "../cited.ts";
+import { citedBlobs, nodesOf, participantsOf, sourcesOf } from "../cited.ts";
 import type { CitedNode, Manifest } from "../manifest.ts";
 import type { ManifestFile } from "../manifest-file.ts";
 import { PluginConsent } from "./cited-plugins.ts";
 import { contradictionsIn, otherMismatches, scoreMismatches } from "./claims.ts";
 import { countAltered, encodedNode, TOLERANCE } from "./encoded.ts";
 import type { AuditError } from "./outputs.ts";
+import { traceReplies } from "./pinned-replies.ts";
 import { replay } from "./replay.ts";
-import { traceReplies } from "./reply-trace.ts";
 import { rescore, summaryInputsOf } from "./values.ts";
 import { type Findings, noFindings, type ResultVerification, statusFrom } from "./verification.ts";
 
@@ -36,7 +36,7 @@ interface Check {
 const checkDigests = ({ manifest, findings }: Check): Effect.Effect<void, StoreError, Blobs> =>
   Effect.gen(function* () {
     const { inspect } = yield* Blobs;
-    const cited = citedBy(manifest);
+    const cited = citedBlobs(manifest);
     const states = yield* Effect.forEach(cited, inspect);
     const namesOf = (state: string): string[] =>
       cited.filter((_, index) => states[index] === state).map(({ name }) => name);
@@ -105,7 +105,7 @@ const checkReplay = (check: Check): Effect.Effect<boolean, AuditError, Blobs | R
       );
       return false;
     }
-    const pinned = yield* allSound(respondentsOf(manifest).map(({ node }) => node.output));
+    const pinned = yield* allSound(participantsOf(manifest).map(({ node }) => node.output));
     const replayed = (yield* allSound(sourcesOf(manifest))) ? yield* replay(manifest) : undefined;
     if (
       replayed === undefined ||
@@ -141,7 +141,9 @@ const checkLedger = (
   origin: ResultSource,
 ): Effect.Effect<void, AuditError | InputError, Blobs> =>
   Effect.gen(function* () {
-    const traces = yield* Effect.forEach(respondentsOf(manifest), (participant) => traceReplies(manifest, participant));
+    const traces = yield* Effect.forEach(participantsOf(manifest), (participant) =>
+      traceReplies(manifest, participant),
+    );
     const report = (
       kind: "received" | "disputed" | "contradicted" | "absent",
       list: string[],

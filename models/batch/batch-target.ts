@@ -1,9 +1,9 @@
 // Where a batch goes, and the steps that sending it and collecting it share.
 import * as Effect from "effect/Effect";
 import * as Schedule from "effect/Schedule";
+import { fifoSemaphore } from "../../base/concurrency.ts";
 import type { CallFailed } from "../../base/http/failure.ts";
-import { type Notes, warn } from "../../base/notes.ts";
-import { permits } from "../../base/permits.ts";
+import { type Warnings, warn } from "../../base/warnings.ts";
 import { Claims } from "../../cache/claims.ts";
 import { digestOf, type RequestKey } from "../../cache/digest.ts";
 import type { StoreFolder } from "../../cache/folder.ts";
@@ -20,7 +20,7 @@ export interface BatchTarget extends Pick<Call, "model" | "owner" | "price"> {
   readonly server: Server;
 }
 
-export type BatchServices = Ledger | Claims | StoreFolder | Writer | Notes;
+export type BatchServices = Ledger | Claims | StoreFolder | Writer | Warnings;
 export type BatchStep<A> = Effect.Effect<A, CallFailed | LedgerError, BatchServices>;
 
 export const withRetries = <A>(call: ProviderCall<A>): ProviderCall<A> =>
@@ -31,7 +31,7 @@ export const withRetries = <A>(call: ProviderCall<A>): ProviderCall<A> =>
   });
 
 /** A claim keeps out other processes only, so the runs within this process need a lock as well. */
-const oneAtATime = permits(1);
+const oneAtATime = fifoSemaphore(1);
 
 /** Runs the step while no other run or command can send or collect a batch. */
 export const withBatchLock = <A>(step: BatchStep<A>): BatchStep<A> =>

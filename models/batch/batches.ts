@@ -1,10 +1,9 @@
 // Gathers requests into batches. A walk of the graph continues without their replies, and is repeated once they have
 // arrived.
 import * as Effect from "effect/Effect";
+import { getOrCreate } from "../../base/collections.ts";
+import { fifoSemaphore, keyedLock } from "../../base/concurrency.ts";
 import type { CallFailed } from "../../base/http/failure.ts";
-import { keyedLock } from "../../base/keyed-lock.ts";
-import { getOrMake } from "../../base/memo.ts";
-import { permits } from "../../base/permits.ts";
 import { Ledger, type LedgerError } from "../../cache/ledger.ts";
 import { type PendingBatch, pendingBatches } from "../../cache/pending-batches.ts";
 import type { Call } from "../direct-call.ts";
@@ -29,14 +28,14 @@ export interface Batches {
    */
   readonly take: (call: Call) => Effect.Effect<boolean, LedgerError>;
   /** Sends what was gathered for these models, and waits for their batches. */
-  readonly settle: (models: readonly string[]) => Effect.Effect<void, LedgerError>;
+  readonly sendAndWait: (models: readonly string[]) => Effect.Effect<void, LedgerError>;
   /**
    * A count that rises as batches are sent and collected. If it has risen since a walk began, another walk may find
    * more replies.
    */
-  readonly settled: () => number;
+  readonly progress: () => number;
   /** Whether the spending limit still holds a request back. */
-  readonly areShort: () => boolean;
+  readonly isOverBudget: () => boolean;
 }
 
 /** The requests that have been gathered for one model and benchmark, and not sent yet. */
@@ -55,7 +54,7 @@ export const openBatches = (recorder: Recorder, flag: boolean): Effect.Effect<Ba
     const awaited = new Map<string, { readonly target: BatchTarget; readonly maxCost: number }>();
     // A command tries each request and waits for each batch only once, so that it can't repeat its walk forever.
     const [tried, waitedFor] = [new Set<string>(), new Set<string>()];
-    const [sending, oneWaiter] = [permits(1), keyedLock()];
+    const [sending, oneWaiter] = [fifoSemaphore(1), keyedLock()];
     /**
      * The requests that the spending limit holds back. Any running batch may cost less than was set aside for it, and
      * so make room for them.
@@ -109,7 +108,7 @@ export const openBatches = (recorder: Recorder, flag: boolean): Effect.Effect<Ba
         const api = PROTOCOLS[model.api].batchApi;
         if (api === undefined || server === undefined) return false;
         const target = { api, server, model, owner, price };
-        const pendingBatch = yield* pending.holding(request.key);
+        const pendingBatch = yield* pending.batchWith(request.key);
         if (pendingBatch) awaitLater(pendingBatch, target);
         if (pendingBatch || tried.has(request.key)) return true;
         if (!usesBatches(model, flag)) return false;
@@ -126,7 +125,7 @@ export const openBatches = (recorder: Recorder, flag: boolean): Effect.Effect<Ba
         tried.add(request.key);
         const { key, route, body } = request;
         const name = JSON.stringify([model.name, owner]);
-        const group = getOrMake(unsent, name, (): Unsent => ({ target, requests: [], bytes: 0 }));
+        const group = getOrCreate(unsent, name, (): Unsent => ({ target, requests: [], bytes: 0 }));
         group.bytes += Buffer.byteLength(body);
         if (group.requests.push({ key, route, body, maxCost }) >= MAX_REQUESTS || group.bytes >= MAX_BYTES)
           yield* send(name);
@@ -146,7 +145,7 @@ export const openBatches = (recorder: Recorder, flag: boolean): Effect.Effect<Ba
         waitedFor.add(name);
       });
 
-    const settle: Batches["settle"] = (models) =>
+    const sendAndWait: Batches["sendAndWait"] = (models) =>
       Effect.gen(function* () {
         const wanted = (all: ReadonlyMap<string, { readonly target: BatchTarget }>): string[] =>
           [...all].flatMap(([name, { target }]) =>
@@ -160,8 +159,8 @@ export const openBatches = (recorder: Recorder, flag: boolean): Effect.Effect<Ba
 
     return {
       take,
-      settle,
-      areShort: (): boolean => overBudget.size > 0,
-      settled: (): number => groupsSent + waitedFor.size,
+      sendAndWait,
+      isOverBudget: (): boolean => overBudget.size > 0,
+      progress: (): number => groupsSent + waitedFor.size,
     };
   });

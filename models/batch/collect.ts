@@ -5,7 +5,7 @@ import * as Effect from "effect/Effect";
 import { blocksOf, linesOf } from "../../base/file-reading.ts";
 import { CallFailed } from "../../base/http/failure.ts";
 import { parseJson } from "../../base/json.ts";
-import { warn } from "../../base/notes.ts";
+import { warn } from "../../base/warnings.ts";
 import { counted } from "../../base/wording.ts";
 import type { RequestKey } from "../../cache/digest.ts";
 import { Ledger } from "../../cache/ledger.ts";

@@ -18,7 +18,7 @@ export const submit = (target: BatchTarget, offered: readonly BatchRequest[]): B
     const holders = new Set<PendingBatch>();
     const requests: BatchRequest[] = [];
     for (const request of offered) {
-      const holder = yield* pending.holding(request.key);
+      const holder = yield* pending.batchWith(request.key);
       if (holder) holders.add(holder);
       else if (!(yield* ledger.find(request.key))) requests.push(request);
     }

@@ -5,9 +5,9 @@ import { join } from "node:path";
 import * as Context from "effect/Context";
 import * as Effect from "effect/Effect";
 import { attempt } from "../../base/attempt.ts";
+import { type InputError, inputError, messageOf } from "../../base/errors.ts";
 import type { Environment } from "../../base/http/client.ts";
-import { type InputError, inputError, messageOf } from "../../base/input-error.ts";
-import { type Notes, warn } from "../../base/notes.ts";
+import { type Warnings, warn } from "../../base/warnings.ts";
 import { folderOf, rememberedDigest } from "./model-files.ts";
 import { needRuntime } from "./weights.ts";
 
@@ -54,7 +54,7 @@ export const encoderFolder = (env: Environment): Effect.Effect<string, InputErro
   });
 
 /** Downloads the encoder if it is missing and that is allowed, and then checks it. */
-export const readyEncoder = (env: Environment, mayDownload: boolean): Effect.Effect<void, InputError, Notes> =>
+export const readyEncoder = (env: Environment, mayDownload: boolean): Effect.Effect<void, InputError, Warnings> =>
   Effect.gen(function* () {
     const folder = folderOf(SOURCE, env);
     if (mayDownload && !env.TITER_MIRROR && !existsSync(folder)) {

@@ -4,10 +4,10 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, w
 import { dirname, join } from "node:path";
 import * as Effect from "effect/Effect";
 import { attempt } from "../../base/attempt.ts";
+import { type InputError, inputError, messageOf } from "../../base/errors.ts";
 import type { Environment } from "../../base/http/client.ts";
 import { type CallFailed, fatalFailure, transientFailure } from "../../base/http/failure.ts";
 import { type GetRequest, type Getter, openGetter, retrying } from "../../base/http/get.ts";
-import { type InputError, inputError, messageOf } from "../../base/input-error.ts";
 import { digestOfFile } from "../../cache/blobs.ts";
 import { fileMetadataIn, hubRepository } from "../hugging-face.ts";
 import { architectureOf } from "./architectures.ts";

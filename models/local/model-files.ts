@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { hasSettled, signatureOf } from "../../base/file-signature.ts";
+import { hasSettled, signatureOf } from "../../base/file-reading.ts";
 import type { Environment } from "../../base/http/client.ts";
 import { digestOfFile } from "../../cache/blobs.ts";
 import { digestOf, digestOfJson, hexOf } from "../../cache/digest.ts";

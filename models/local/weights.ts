@@ -2,9 +2,9 @@
 import { existsSync } from "node:fs";
 import * as Effect from "effect/Effect";
 import { attempt } from "../../base/attempt.ts";
+import { type InputError, inputError, messageOf } from "../../base/errors.ts";
 import type { Environment } from "../../base/http/client.ts";
-import { type InputError, inputError, messageOf } from "../../base/input-error.ts";
-import { type Notes, warn } from "../../base/notes.ts";
+import { type Warnings, warn } from "../../base/warnings.ts";
 import type { Model, WeightsSource } from "../model.ts";
 import { digestOfFolder, folderOf } from "./model-files.ts";
 import { loadRuntime } from "./runtime.ts";
@@ -30,7 +30,11 @@ export const needRuntime = (name: string): Effect.Effect<unknown, InputError> =>
     ),
   );
 
-const fetchIfAbsent = (model: Model, source: WeightsSource, env: Environment): Effect.Effect<void, InputError, Notes> =>
+const fetchIfAbsent = (
+  model: Model,
+  source: WeightsSource,
+  env: Environment,
+): Effect.Effect<void, InputError, Warnings> =>
   Effect.gen(function* () {
     const folder = folderOf(source, env);
     if ("folder" in source || env.TITER_MIRROR || existsSync(folder)) return;
@@ -48,7 +52,7 @@ export const pinWeights = (
   model: Model,
   env: Environment,
   mayDownload: boolean,
-): Effect.Effect<Model, InputError, Notes> =>
+): Effect.Effect<Model, InputError, Warnings> =>
   Effect.gen(function* () {
     const { source, endpoint } = model;
     if (source === undefined || !("weights" in endpoint) || endpoint.weights !== UNPINNED) return model;
@@ -66,7 +70,7 @@ export const readyWeights = (
   model: Model,
   env: Environment,
   mayDownload: boolean,
-): Effect.Effect<void, InputError, Notes> =>
+): Effect.Effect<void, InputError, Warnings> =>
   Effect.gen(function* () {
     const { name, source, endpoint } = model;
     if (source === undefined || !("weights" in endpoint))

@@ -1,6 +1,6 @@
 // Counts one run's calls, tokens and dollars for each model. A request that several runs share is counted for the first
 // of them.
-import { getOrMake } from "../../base/memo.ts";
+import { getOrCreate } from "../../base/collections.ts";
 import type { Request } from "../request.ts";
 import { likelyInput, mostTokens, type Tokens } from "./tokens.ts";
 
@@ -17,7 +17,7 @@ export class Tally {
   readonly needed = new Map<string, { calls: number; input: number; mostOutput: number; quoting: number }>();
 
   addMade(model: string, { input, output, dollars }: Charge, calls = 1): void {
-    const sum = getOrMake(this.made, model, () => ({ calls: 0, input: 0, output: 0, dollars: 0 }));
+    const sum = getOrCreate(this.made, model, () => ({ calls: 0, input: 0, output: 0, dollars: 0 }));
     sum.calls += calls;
     sum.input += input;
     sum.output += output;
@@ -25,7 +25,7 @@ export class Tally {
   }
 
   addNeeded(model: string, request: Request, quoting: boolean): void {
-    const sum = getOrMake(this.needed, model, () => ({ calls: 0, input: 0, mostOutput: 0, quoting: 0 }));
+    const sum = getOrCreate(this.needed, model, () => ({ calls: 0, input: 0, mostOutput: 0, quoting: 0 }));
     sum.calls++;
     sum.input += likelyInput(request);
     sum.mostOutput += mostTokens(request).output;

@@ -1,10 +1,10 @@
 // Runs a Hugging Face model in this process. A model is loaded at its first request, and freed when the command ends.
 import * as Effect from "effect/Effect";
 import { attempt } from "../../base/attempt.ts";
+import { getOrCreate } from "../../base/collections.ts";
+import { messageOf } from "../../base/errors.ts";
 import type { RawResponse } from "../../base/http/exchange.ts";
 import { CallFailed } from "../../base/http/failure.ts";
-import { messageOf } from "../../base/input-error.ts";
-import { getOrMake } from "../../base/memo.ts";
 import type { Generator } from "../local/generator.ts";
 import { folderOf } from "../local/model-files.ts";
 import { readyWeights } from "../local/weights.ts";
@@ -49,7 +49,7 @@ export const weightsTransport: Transport = {
         if (source === undefined) throw new Error("it has no files");
         const folder = folderOf(source, env);
         const load = async (): Promise<Generator> => (await import("../local/generator.ts")).loadGenerator(folder);
-        return (await getOrMake(loaded, folder, load)).answer(request);
+        return (await getOrCreate(loaded, folder, load)).answer(request);
       };
 
       return (model: Model): Channel => ({

@@ -2,7 +2,7 @@
 import * as Schema from "effect/Schema";
 import { anthropicBatches } from "../batch/anthropic-batches.ts";
 import type { Protocol } from "../protocol.ts";
-import { type Outcome, replyOf } from "../reply.ts";
+import { type ReplyOutcome, replyOf } from "../reply.ts";
 import { MaybeCount, MaybeText, maybe, reader, sumOf } from "./reading.ts";
 import { bodyOf, COMMON_IMAGES, conversationOf, nonBlankStops, type Parts, withMedia } from "./writing.ts";
 
@@ -20,7 +20,7 @@ const Message = Schema.Struct({
   ),
 });
 
-const OUTCOME_BY_STOP_REASON = new Map<string, Outcome>([
+const OUTCOME_BY_STOP_REASON = new Map<string, ReplyOutcome>([
   ["max_tokens", "truncated"],
   ["model_context_window_exceeded", "truncated"],
   ["pause_turn", "truncated"],

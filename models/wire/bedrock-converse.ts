@@ -1,7 +1,7 @@
 // Amazon Bedrock's Converse API. Its response names no model.
 import * as Schema from "effect/Schema";
 import type { Protocol } from "../protocol.ts";
-import { type Outcome, replyOf } from "../reply.ts";
+import { type ReplyOutcome, replyOf } from "../reply.ts";
 import { MaybeCount, MaybeText, maybe, reader, sumOf } from "./reading.ts";
 import { bodyOf, conversationOf, nonBlankStops, type Parts, urlSegment, withMedia } from "./writing.ts";
 
@@ -53,7 +53,7 @@ const ConverseResponse = Schema.Struct({
   ),
 });
 
-const OUTCOME_BY_STOP_REASON = new Map<string, Outcome>([
+const OUTCOME_BY_STOP_REASON = new Map<string, ReplyOutcome>([
   ["max_tokens", "truncated"],
   ["model_context_window_exceeded", "truncated"],
   ["content_filtered", "filtered"],

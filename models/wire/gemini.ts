@@ -2,7 +2,7 @@
 import * as Arr from "effect/Array";
 import * as Schema from "effect/Schema";
 import type { Protocol } from "../protocol.ts";
-import { type Draft, type Outcome, replyOf } from "../reply.ts";
+import { type RawCompletion, type ReplyOutcome, replyOf } from "../reply.ts";
 import { MaybeCount, MaybeText, maybe, reader, sumOf } from "./reading.ts";
 import { bodyOf, conversationOf, type Parts, urlSegment, withMedia } from "./writing.ts";
 
@@ -40,12 +40,12 @@ const GenerateResponse = Schema.Struct({
   ),
 });
 
-const outcomeOf = (finish: string): Outcome => {
+const outcomeOf = (finish: string): ReplyOutcome => {
   if (/SAFETY|RECITATION|LANGUAGE|BLOCKLIST|PROHIBITED|SPII|ARMOR/.test(finish)) return "filtered";
   return finish === "STOP" ? "answered" : "truncated";
 };
 
-const draftOf = ({ content, finishReason, logprobsResult }: typeof Candidate.Type): Draft => {
+const draftOf = ({ content, finishReason, logprobsResult }: typeof Candidate.Type): RawCompletion => {
   const textOf = (thinking: boolean): string | undefined =>
     content?.parts?.map(({ text, thought }) => (Boolean(thought) === thinking ? (text ?? "") : "")).join("");
   return {
@@ -80,7 +80,9 @@ const generateContent: Omit<Protocol, "description" | "route"> = {
   severalCompletions: true,
   read: reader(GenerateResponse, ({ modelVersion, candidates, promptFeedback, usageMetadata: usage }) => {
     const blocked = promptFeedback?.blockReason;
-    const drafts: Draft[] = blocked ? [{ outcome: "filtered", finish: blocked }] : (candidates ?? []).map(draftOf);
+    const drafts: RawCompletion[] = blocked
+      ? [{ outcome: "filtered", finish: blocked }]
+      : (candidates ?? []).map(draftOf);
     const output = sumOf(usage?.candidatesTokenCount, usage?.thoughtsTokenCount, usage && 0);
     return Arr.isNonEmptyArray(drafts)
       ? replyOf(drafts, { input: usage?.promptTokenCount, output, served: modelVersion })

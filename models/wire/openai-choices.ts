@@ -2,7 +2,7 @@
 import * as Arr from "effect/Array";
 import * as Schema from "effect/Schema";
 import type { Protocol } from "../protocol.ts";
-import { type Draft, type Outcome, replyOf } from "../reply.ts";
+import { type RawCompletion, type ReplyOutcome, replyOf } from "../reply.ts";
 import { MaybeCount, MaybeText, maybe, reader } from "./reading.ts";
 
 const Part = Schema.Struct({ type: MaybeText, text: MaybeText });
@@ -35,13 +35,13 @@ const Choices = Schema.Struct({
   usage: maybe(Schema.Struct({ prompt_tokens: MaybeCount, completion_tokens: MaybeCount })),
 });
 
-const outcomeOf = ({ finish_reason, message }: Choice): Outcome => {
+const outcomeOf = ({ finish_reason, message }: Choice): ReplyOutcome => {
   if (finish_reason === "content_filter") return "filtered";
   if (message?.refusal) return "refused";
   return finish_reason === "length" || finish_reason === "model_length" ? "truncated" : "answered";
 };
 
-const draftOf = (choice: Choice): Draft => {
+const draftOf = (choice: Choice): RawCompletion => {
   const { message, logprobs } = choice;
   const content = message?.content ?? choice.text ?? "";
   return {

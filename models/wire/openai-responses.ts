@@ -2,7 +2,7 @@
 import * as Schema from "effect/Schema";
 import { openaiBatches } from "../batch/openai-batches.ts";
 import type { Protocol } from "../protocol.ts";
-import { type Draft, type Outcome, replyOf } from "../reply.ts";
+import { type RawCompletion, type ReplyOutcome, replyOf } from "../reply.ts";
 import { MaybeCount, MaybeText, maybe, reader } from "./reading.ts";
 import { bodyOf, COMMON_IMAGES, dataUrlOf, messagesOf, withMedia } from "./writing.ts";
 
@@ -54,9 +54,9 @@ export const openaiResponses: Protocol = {
       .filter((item) => !isAnswer(item))
       .flatMap(({ summary, content }) => [...(summary ?? []), ...(content ?? [])]);
     const finish = incomplete_details?.reason ?? status;
-    const ending: Outcome =
+    const ending: ReplyOutcome =
       finish === "content_filter" ? "filtered" : status === "incomplete" ? "truncated" : "answered";
-    const draft: Draft = {
+    const draft: RawCompletion = {
       outcome: answer.some(({ type }) => type === "refusal") ? "refused" : ending,
       text: answer.map(({ text }) => text ?? "").join(""),
       finish,

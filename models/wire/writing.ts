@@ -1,6 +1,8 @@
 // Helpers that write a request's body. They join JSON text and don't serialise an object, so that the bytes, and with
 // them the ledger keys, are fixed.
-import { type Json, sortedEntries } from "../../base/json.ts";
+
+import { sortedEntries } from "../../base/collections.ts";
+import type { Json } from "../../base/json.ts";
 import type { Attachment, Message, Parameters, Question } from "../protocol.ts";
 
 type Field = readonly [name: string, json: string];

@@ -2,13 +2,13 @@
 // and the choice of judges.
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
-import { type InputError, inputError, type Place, showPlace } from "../../base/input-error.ts";
-import { type Notes, warn } from "../../base/notes.ts";
+import { type InputError, inputError, type Place, showPlace } from "../../base/errors.ts";
+import { type Warnings, warn } from "../../base/warnings.ts";
 import { quoted } from "../../base/wording.ts";
-import { readDefinition } from "../../benchmarks/benchmark.ts";
+import { readDefinition } from "../../benchmarks/definition.ts";
 import { JURY_SCORE } from "../../stages/metric/jury.ts";
 import type { Project } from "../project.ts";
-import type { Selected } from "../selection.ts";
+import type { SelectedRun } from "../selection.ts";
 import { checkServes } from "./models.ts";
 
 const setInFile = (key: string): string => `Set "${key}" in a benchmark file.`;
@@ -59,8 +59,8 @@ const refuseExpanders = (
 
 export const checkHelmArguments = (
   project: Project,
-  { file, place, juryConfig, arguments: given }: Selected,
-): Effect.Effect<void, InputError, Notes> =>
+  { file, place, juryConfig, arguments: given }: SelectedRun,
+): Effect.Effect<void, InputError, Warnings> =>
   Effect.gen(function* () {
     if ("entry" in file)
       return yield* refuseExpanders(Object.keys(given), Object.keys(file.entry.arguments ?? {}), place);

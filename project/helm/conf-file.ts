@@ -2,10 +2,10 @@
 import { readFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import * as Effect from "effect/Effect";
+import { type InputError, inputError, type Place } from "../../base/errors.ts";
 import { type Hocon, readHocon } from "../../base/formats/hocon.ts";
 import type { HoconText } from "../../base/formats/hocon-syntax.ts";
 import type { Environment } from "../../base/http/client.ts";
-import { type InputError, inputError, type Place } from "../../base/input-error.ts";
 import { readTextFile } from "../../base/text-file.ts";
 import { isFile, type UserFile, unreadable, userFile } from "../../base/user-file.ts";
 import { quoted } from "../../base/wording.ts";

@@ -2,9 +2,9 @@
 import * as Either from "effect/Either";
 import * as Redacted from "effect/Redacted";
 import * as Schema from "effect/Schema";
+import { type InputError, inputError } from "../../base/errors.ts";
 import type { Environment } from "../../base/http/client.ts";
-import { type InputError, inputError } from "../../base/input-error.ts";
-import { complaintAbout } from "../../base/schema-issue.ts";
+import { describeParseError } from "../../base/schema-issue.ts";
 import { quoted } from "../../base/wording.ts";
 import type { StoredKey } from "../../models/model.ts";
 import { ModelEntry, PROJECT_FILE } from "../project-file.ts";
@@ -78,6 +78,6 @@ export const entryOf = (
       `Give what ${client} needs (base_url, endpoint, or project_id and location) in "args" or credentials.conf.`,
     );
   return Either.mapLeft(Schema.decodeUnknownEither(ModelEntry)(entry), (error) =>
-    inputError(place, `for ${name}, ${complaintAbout(error).problem}`, 'Correct its "args".'),
+    inputError(place, `for ${name}, ${describeParseError(error).problem}`, 'Correct its "args".'),
   );
 };

@@ -1,7 +1,7 @@
 // HELM's groups: run groups of benchmarks, which --groups-to-run selects, and groups of models, as in `model=text`.
 import * as Effect from "effect/Effect";
-import { type Location, peekBenchmark } from "../../benchmarks/benchmark.ts";
 import { CATEGORIES, type CatalogEntry } from "../../benchmarks/catalog/entry.ts";
+import { type BenchmarkLocation, peekDefinition } from "../../benchmarks/definition.ts";
 
 const MODEL_GROUP =
   /^(ablation_)?(all|text|code|text_code|instruction_following|(full|limited)_functionality_text|biomedical|vlm|audiolm|ablation)$/;
@@ -20,8 +20,8 @@ const groupsInCatalog = ({ name, group }: CatalogEntry): string[] => [
 ];
 
 /** The names by which --groups-to-run can select a benchmark: its own, its run groups' and its category's. */
-export const groupsOf = (location: Location): Effect.Effect<string[]> =>
-  Effect.map(peekBenchmark(location), (file) => [
+export const groupsOf = (location: BenchmarkLocation): Effect.Effect<string[]> =>
+  Effect.map(peekDefinition(location), (file) => [
     ...(file ? [file.name] : []),
     ...("entry" in location ? groupsInCatalog(location.entry) : []),
     ...Object.entries(CATEGORIES).flatMap(([id, title]) => ([id, title].includes(file?.category ?? "") ? [id] : [])),

@@ -1,9 +1,9 @@
 // Finds a model by name in titer.yaml and HELM's prod_env together. A name always means the same endpoint, whether it
 // was given as a model, a deployment or a judge.
 import * as Either from "effect/Either";
-import { type InputError, inputError, type Place } from "../../base/input-error.ts";
-import { builtInModels } from "../../models/built-in.ts";
+import { type InputError, inputError, type Place } from "../../base/errors.ts";
 import type { Model } from "../../models/model.ts";
+import { builtInModels } from "../../models/transports/built-in.ts";
 import { declaredModel } from "../declared-model.ts";
 import type { Project } from "../project.ts";
 import type { ModelEntry } from "../project-file.ts";

@@ -2,9 +2,9 @@
 import { resolve } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
-import { type InputError, inputError, type Place } from "../../base/input-error.ts";
+import { type InputError, inputError, type Place } from "../../base/errors.ts";
 import { isObject } from "../../base/json.ts";
-import { complaintAbout } from "../../base/schema-issue.ts";
+import { describeParseError } from "../../base/schema-issue.ts";
 import { userFile } from "../../base/user-file.ts";
 import { Finite, optional, Text } from "../../benchmarks/schema/fields.ts";
 import type { Project } from "../project.ts";
@@ -35,7 +35,7 @@ export const readRunEntries = (
       );
     return yield* Effect.forEach(entries, (entry: unknown) =>
       Schema.decodeUnknown(ConfEntry)(isObject(entry) ? entry : {}).pipe(
-        Effect.mapError(complaintAbout),
+        Effect.mapError(describeParseError),
         Effect.mapBoth({
           onSuccess: (decoded) => ({ ...decoded, place: placeOf(entry) }),
           onFailure: ({ problem, fix }) => inputError(placeOf(entry), problem, fix),

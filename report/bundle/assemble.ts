@@ -6,15 +6,15 @@ import { prettyJson } from "../../base/versioned.ts";
 import type { Blob, Blobs } from "../../cache/blobs.ts";
 import type { AuditError } from "../../manifests/audit/outputs.ts";
 import { valuesOf } from "../../manifests/audit/values.ts";
-import { type CitedBlob, citedBy } from "../../manifests/cited.ts";
-import type { Leaderboard } from "../leaderboard/aggregate.ts";
+import { type CitedBlob, citedBlobs } from "../../manifests/cited.ts";
+import type { LeaderboardWithManifest } from "../leaderboard/aggregate.ts";
 import { resultsCsv, resultsLatex, resultsMarkdown, valuesCsv } from "../paper/results-tables.ts";
-import { type Files, makeBag, putText } from "./bag.ts";
+import { type BagFiles, makeBag, putText } from "./bag.ts";
 import { citationFile } from "./citation-file.ts";
 import { CRATE_PATH, crate } from "./crate.ts";
 import {
+  type BundleContents,
   type BundledResult,
-  type Contents,
   citedPath,
   INDEX_PATH,
   indexOf,
@@ -29,13 +29,13 @@ export const PROSE_PATHS = ["README.md", "CITATION.cff", CRATE_PATH];
 
 /** The blobs that a bundle holds for a result. Blobs with text are included only if the result's text may be shown. */
 export const includedFor = ({ manifest, text }: BundledResult): CitedBlob[] =>
-  citedBy(manifest).filter(({ holdsText }) => text || !holdsText);
+  citedBlobs(manifest).filter(({ holdsText }) => text || !holdsText);
 
 /** A bundle of format 1 has no leaderboard. */
 export const assemble = (
-  contents: Contents,
-  leaderboard: Leaderboard | undefined,
-): Effect.Effect<Files, AuditError, Blobs> =>
+  contents: BundleContents,
+  leaderboard: LeaderboardWithManifest | undefined,
+): Effect.Effect<BagFiles, AuditError, Blobs> =>
   Effect.gen(function* () {
     const { results } = contents;
     const payload = new Map<string, Blob>();

@@ -1,7 +1,7 @@
 // The BagIt 1.0 format (RFC 8493): a payload under data/, and files beside it that list its checksums. It is written by
 // hand because the files are blobs in the store, and `verify` needs their bytes to repeat exactly.
 import * as Effect from "effect/Effect";
-import { type CheckFailed, checkFailed } from "../../base/check-failed.ts";
+import { type CheckFailed, checkFailed } from "../../base/errors.ts";
 import { listed } from "../../base/wording.ts";
 import { type Blob, Blobs, readBlob } from "../../cache/blobs.ts";
 import { hexOf } from "../../cache/digest.ts";
@@ -9,7 +9,7 @@ import type { StoreError } from "../../cache/errors.ts";
 import type { ReadError } from "../../cache/records.ts";
 
 /** A bag's files by their paths, which use forward slashes. */
-export type Files = ReadonlyMap<string, Blob>;
+export type BagFiles = ReadonlyMap<string, Blob>;
 
 export const PAYLOAD = "data/";
 export const DECLARATION = "bagit.txt";
@@ -18,9 +18,9 @@ export const CHECKSUMS = "manifest-sha256.txt";
 const TAG_CHECKSUMS = "tagmanifest-sha256.txt";
 const MAX_TEXT_BYTES = 32 * 2 ** 20;
 
-export const sortedByPath = (files: Files): [string, Blob][] => [...files].sort(([a], [b]) => (a < b ? -1 : 1));
+export const sortedByPath = (files: BagFiles): [string, Blob][] => [...files].sort(([a], [b]) => (a < b ? -1 : 1));
 
-const checksumsOf = (files: Files): string =>
+const checksumsOf = (files: BagFiles): string =>
   sortedByPath(files)
     .map(([path, { digest }]) => `${hexOf(digest)}  ${path}\n`)
     .join("");
@@ -31,7 +31,7 @@ export const putText = (text: string): Effect.Effect<Blob, StoreError, Blobs> =>
 /**
  * Adds BagIt's tag files. The paths in `payload` are relative to data/, and those in the result to the folder above it.
  */
-export const makeBag = (payload: Files, date: string): Effect.Effect<Files, StoreError, Blobs> =>
+export const makeBag = (payload: BagFiles, date: string): Effect.Effect<BagFiles, StoreError, Blobs> =>
   Effect.gen(function* () {
     const files = new Map([...payload].map(([path, blob]) => [PAYLOAD + path, blob]));
     const bytes = [...files.values()].reduce((sum, blob) => sum + blob.bytes, 0);
@@ -50,7 +50,7 @@ export const makeBag = (payload: Files, date: string): Effect.Effect<Files, Stor
   });
 
 /** Reads a required file into memory. It fails if the file is far larger than it would be in any real bundle. */
-export const readSmall = (bag: Files, path: string): Effect.Effect<Buffer, CheckFailed | ReadError, Blobs> => {
+export const readSmall = (bag: BagFiles, path: string): Effect.Effect<Buffer, CheckFailed | ReadError, Blobs> => {
   const blob = bag.get(path);
   if (blob === undefined) return checkFailed(`${path} is missing.`);
   return blob.bytes > MAX_TEXT_BYTES ? checkFailed(`${path} is too large to be what Titer wrote.`) : readBlob(blob);
@@ -59,7 +59,7 @@ export const readSmall = (bag: Files, path: string): Effect.Effect<Buffer, Check
 /**
  * Checks the files against the bag's checksums. This finds damage but not tampering, as anyone can rewrite checksums.
  */
-export const checksumErrors = (bag: Files): Effect.Effect<string[], CheckFailed | ReadError, Blobs> =>
+export const checksumErrors = (bag: BagFiles): Effect.Effect<string[], CheckFailed | ReadError, Blobs> =>
   Effect.gen(function* () {
     const expected = new Map<string, string>();
     for (const list of [CHECKSUMS, TAG_CHECKSUMS]) {

@@ -1,7 +1,7 @@
 // Writes a bundle's CITATION.cff (format 1.2.0). The authors and the licence come from the user, or are marked as not
 // stated.
 import { stringify } from "yaml";
-import { type Contents, titleOf } from "./index-file.ts";
+import { type BundleContents, titleOf } from "./index-file.ts";
 
 export const NOT_STATED = "Not stated";
 
@@ -24,7 +24,7 @@ const licenceFields = (license: string | null): object => {
     : { abstract: `Licence: ${license ?? NOT_STATED}` };
 };
 
-export const citationFile = (contents: Contents): string => {
+export const citationFile = (contents: BundleContents): string => {
   const { authors, license } = contents.citation;
   return stringify(
     {

@@ -3,11 +3,11 @@
 import type { JsonObject } from "../../base/json.ts";
 import { counted } from "../../base/wording.ts";
 import { hexOf, shortId } from "../../cache/digest.ts";
-import { type CitedBlob, citedBy, kindOf } from "../../manifests/cited.ts";
+import { type CitedBlob, citedBlobs, kindOf } from "../../manifests/cited.ts";
 import type { CitedNode } from "../../manifests/manifest.ts";
-import { type Files, sortedByPath } from "./bag.ts";
+import { type BagFiles, sortedByPath } from "./bag.ts";
 import { licenceUrl, NOT_STATED } from "./citation-file.ts";
-import { type BundledResult, type Contents, citedPath, titleOf } from "./index-file.ts";
+import { type BundleContents, type BundledResult, citedPath, titleOf } from "./index-file.ts";
 
 export const CRATE_PATH = "ro-crate-metadata.json";
 const PROFILE = "https://w3id.org/ro/wfrun/process/0.5";
@@ -48,8 +48,8 @@ const SOURCES: Readonly<Record<string, CitedBlob["kind"]>> = {
   annotate: "judge template",
 };
 
-const runEntities = ({ id, manifest }: BundledResult, files: Files): { actions: Entity[]; others: Entity[] } => {
-  const cited = citedBy(manifest);
+const runEntities = ({ id, manifest }: BundledResult, files: BagFiles): { actions: Entity[]; others: Entity[] } => {
+  const cited = citedBlobs(manifest);
   const idOf = (blob: CitedBlob): string =>
     files.has(citedPath(blob)) ? citedPath(blob) : `#withheld-${hexOf(blob.digest)}`;
   const idsOf = (wanted: (blob: CitedBlob) => boolean): Entity[] =>
@@ -81,7 +81,7 @@ const runEntities = ({ id, manifest }: BundledResult, files: Files): { actions: 
   return { actions: manifest.nodes.map(action), others: [software, ...withheld] };
 };
 
-export const crate = (contents: Contents, files: Files): JsonObject => {
+export const crate = (contents: BundleContents, files: BagFiles): JsonObject => {
   const { citation, results } = contents;
   const parts = sortedByPath(files).map(([path, { digest, bytes }]) => ({
     "@id": path,

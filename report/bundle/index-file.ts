@@ -4,7 +4,7 @@ import * as Schema from "effect/Schema";
 import { portableName } from "../../base/escaping.ts";
 import { Day, SuiteName, Text } from "../../benchmarks/schema/fields.ts";
 import { hexOf, shortId } from "../../cache/digest.ts";
-import { manifestName } from "../../cache/roots.ts";
+import { manifestName } from "../../cache/gc-roots.ts";
 import { type CitedBlob, isSource } from "../../manifests/cited.ts";
 import { Digest } from "../../manifests/manifest.ts";
 import type { ManifestFile } from "../../manifests/manifest-file.ts";
@@ -26,11 +26,17 @@ export interface BundledResult extends ManifestFile {
   readonly text: boolean;
 }
 
-export interface Contents extends Pick<typeof BundleIndex.Type, "format" | "suite" | "date" | "citation"> {
+export interface BundleContents extends Pick<typeof BundleIndex.Type, "format" | "suite" | "date" | "citation"> {
   readonly results: readonly BundledResult[];
 }
 
-export const indexOf = ({ format, suite, date, citation: { title, authors, license }, results }: Contents): object => ({
+export const indexOf = ({
+  format,
+  suite,
+  date,
+  citation: { title, authors, license },
+  results,
+}: BundleContents): object => ({
   format,
   suite,
   date,
@@ -38,7 +44,8 @@ export const indexOf = ({ format, suite, date, citation: { title, authors, licen
   results: results.map(({ id, manifest, text }) => ({ name: manifest.name, manifest: id, text })),
 });
 
-export const titleOf = ({ citation, suite }: Contents): string => citation.title ?? `Evaluation results: ${suite}`;
+export const titleOf = ({ citation, suite }: BundleContents): string =>
+  citation.title ?? `Evaluation results: ${suite}`;
 
 // These paths are relative to the payload's folder, data/.
 export const INDEX_PATH = "bundle.json";

@@ -1,7 +1,7 @@
 // Computes a bundle's leaderboard from its results, lists the leaderboard's files, and verifies them.
 import * as Effect from "effect/Effect";
 import * as Stream from "effect/Stream";
-import type { InputError } from "../../base/input-error.ts";
+import type { InputError } from "../../base/errors.ts";
 import { listed } from "../../base/wording.ts";
 import type { Blobs } from "../../cache/blobs.ts";
 import type { BlobDigest } from "../../cache/digest.ts";
@@ -9,18 +9,18 @@ import type { AuditError } from "../../manifests/audit/outputs.ts";
 import type { Findings } from "../../manifests/audit/verification.ts";
 import { isFromHelm } from "../../models/recorded-reply.ts";
 import type { Release } from "../../pipeline/release.ts";
-import { aggregate, type Leaderboard, leaderboardOf } from "../leaderboard/aggregate.ts";
-import type { Aggregation, AggregationFile, Cited } from "../leaderboard/aggregation.ts";
+import { aggregate, type LeaderboardWithManifest, leaderboardOf } from "../leaderboard/aggregate.ts";
+import type { Aggregation, AggregationFile, CitedResult } from "../leaderboard/aggregation.ts";
 import { compareAggregations, otherReleaseOf } from "../leaderboard/check.ts";
 import { decodeAggregation } from "../leaderboard/saved.ts";
 import { figureFiles, TABLE_FILES, tableFiles } from "../paper/files.ts";
 import { type SiteFile, siteFiles } from "../site/site.ts";
-import { type Files, PAYLOAD, readSmall } from "./bag.ts";
-import { type BundledResult, type Contents, LEADERBOARD_PATH } from "./index-file.ts";
+import { type BagFiles, PAYLOAD, readSmall } from "./bag.ts";
+import { type BundleContents, type BundledResult, LEADERBOARD_PATH } from "./index-file.ts";
 
 /** The inputs of a bundle's leaderboard that its author states, and that cannot be derived from its results. */
 interface StatedInputs extends Pick<Aggregation, "prices" | "layout" | "titer"> {
-  readonly edits: ReadonlyMap<string, Cited["edits"]>;
+  readonly edits: ReadonlyMap<string, CitedResult["edits"]>;
 }
 
 /**
@@ -28,9 +28,9 @@ interface StatedInputs extends Pick<Aggregation, "prices" | "layout" | "titer"> 
  * results always give the same bytes.
  */
 export const bundledLeaderboard = (
-  { suite, results }: Contents,
+  { suite, results }: BundleContents,
   { edits, prices, layout, titer }: StatedInputs,
-): Effect.Effect<Leaderboard, AuditError, Blobs> => {
+): Effect.Effect<LeaderboardWithManifest, AuditError, Blobs> => {
   const cited = results.map(({ id, manifest, text }) => ({
     name: manifest.name,
     manifest: id as BlobDigest,
@@ -43,15 +43,15 @@ export const bundledLeaderboard = (
   return Effect.map(aggregate(inputs, results), (aggregated) => leaderboardOf(inputs, aggregated, titer));
 };
 
-export const aggregationIn = (bag: Files): Effect.Effect<AggregationFile, AuditError | InputError, Blobs> => {
+export const aggregationIn = (bag: BagFiles): Effect.Effect<AggregationFile, AuditError | InputError, Blobs> => {
   const path = PAYLOAD + LEADERBOARD_PATH;
   return Effect.flatMap(readSmall(bag, path), (bytes) => decodeAggregation(bytes, path));
 };
 
 export const recomputeLeaderboard = (
-  contents: Contents,
+  contents: BundleContents,
   { aggregation }: AggregationFile,
-): Effect.Effect<Leaderboard, AuditError, Blobs> =>
+): Effect.Effect<LeaderboardWithManifest, AuditError, Blobs> =>
   bundledLeaderboard(contents, {
     ...aggregation,
     edits: new Map(aggregation.results.map(({ manifest, edits }) => [manifest, edits])),
@@ -65,7 +65,7 @@ const under =
 
 /** The paths are relative to the payload's folder. */
 export const leaderboardFiles = (
-  { board, file }: Leaderboard,
+  { board, file }: LeaderboardWithManifest,
   results: readonly BundledResult[],
 ): Stream.Stream<SiteFile, AuditError, Blobs> =>
   Stream.make({ path: LEADERBOARD_PATH, text: file.bytes.toString() }, ...tableFiles(board).map(under(TABLES))).pipe(
@@ -80,7 +80,7 @@ const isFigureOrPage = (path: string): boolean => [FIGURES, PAGE].some((folder) 
 export const isLeaderboardFile = (path: string): boolean =>
   path === PAYLOAD + LEADERBOARD_PATH || TABLE_PATHS.includes(path) || isFigureOrPage(path);
 
-const decimalsIn = (files: Files, path: string): Effect.Effect<string | undefined, AuditError, Blobs> =>
+const decimalsIn = (files: BagFiles, path: string): Effect.Effect<string | undefined, AuditError, Blobs> =>
   Effect.map(readSmall(files, path), (bytes) =>
     bytes
       .toString()
@@ -93,7 +93,12 @@ const decimalsIn = (files: Files, path: string): Effect.Effect<string | undefine
  * in its tables still can.
  */
 export const checkLeaderboard = (
-  { bag, expected, stated, derived }: { bag: Files; expected: Files; stated: AggregationFile; derived: Leaderboard },
+  {
+    bag,
+    expected,
+    stated,
+    derived,
+  }: { bag: BagFiles; expected: BagFiles; stated: AggregationFile; derived: LeaderboardWithManifest },
   findings: Findings,
 ): Effect.Effect<void, AuditError, Blobs | Release> =>
   Effect.gen(function* () {

@@ -1,7 +1,7 @@
 // Opens a bundle and verifies all of it: the BagIt checksums, each result, the tables and the leaderboard.
 import * as Effect from "effect/Effect";
-import { checkFailed } from "../../base/check-failed.ts";
-import type { InputError } from "../../base/input-error.ts";
+import type { InputError } from "../../base/errors.ts";
+import { checkFailed } from "../../base/errors.ts";
 import type { UserFile } from "../../base/user-file.ts";
 import { decodeVersioned } from "../../base/versioned.ts";
 import { counted, listed } from "../../base/wording.ts";
@@ -19,15 +19,15 @@ import { verifyResult } from "../../manifests/audit/verify.ts";
 import { decodeManifest } from "../../manifests/manifest-file.ts";
 import type { Price } from "../../models/model.ts";
 import type { Release } from "../../pipeline/release.ts";
-import { STATED_LIMIT } from "../leaderboard/check.ts";
+import { LEADERBOARD_LIMITATION } from "../leaderboard/check.ts";
 import { assemble, includedFor, PROSE_PATHS } from "./assemble.ts";
-import { CHECKSUMS, checksumErrors, type Files, PAYLOAD, readSmall } from "./bag.ts";
-import { BUNDLE_FORMAT, BundleIndex, type Contents, citedPath, INDEX_PATH, manifestPath } from "./index-file.ts";
+import { type BagFiles, CHECKSUMS, checksumErrors, PAYLOAD, readSmall } from "./bag.ts";
+import { BUNDLE_FORMAT, type BundleContents, BundleIndex, citedPath, INDEX_PATH, manifestPath } from "./index-file.ts";
 import { aggregationIn, checkLeaderboard, isLeaderboardFile, recomputeLeaderboard } from "./leaderboard.ts";
 import { readBundle } from "./read.ts";
 
 const indexIn = (
-  bag: Files,
+  bag: BagFiles,
   { shown }: UserFile,
 ): Effect.Effect<typeof BundleIndex.Type, AuditError | InputError, Blobs> =>
   Effect.flatMap(readSmall(bag, PAYLOAD + INDEX_PATH), (bytes) =>
@@ -40,9 +40,9 @@ const indexIn = (
   );
 
 const contentsOf = (
-  bag: Files,
+  bag: BagFiles,
   index: typeof BundleIndex.Type,
-): Effect.Effect<Contents, AuditError | InputError, Blobs> =>
+): Effect.Effect<BundleContents, AuditError | InputError, Blobs> =>
   Effect.gen(function* () {
     const results = yield* Effect.forEach(index.results, ({ manifest, text }) => {
       const path = PAYLOAD + manifestPath(manifest);
@@ -66,8 +66,8 @@ const contentsOf = (
 
 /** Compares a bundle with the one that its manifests give, skipping the paths that another check covers. */
 const compare = (
-  bag: Files,
-  expected: Files,
+  bag: BagFiles,
+  expected: BagFiles,
   findings: Findings,
   isCheckedElsewhere: (path: string) => boolean,
 ): void => {
@@ -89,7 +89,7 @@ const compare = (
 interface OpenedBundle {
   readonly verification: Verification;
   /** Undefined if the bundle is too damaged to read its contents. */
-  readonly contents: Contents | undefined;
+  readonly contents: BundleContents | undefined;
   /** The prices that the bundle's leaderboard assumes, by model. */
   readonly prices: ReadonlyMap<string, Price>;
 }
@@ -120,6 +120,6 @@ export const openBundle = (source: UserFile): Effect.Effect<OpenedBundle, InputE
       return found;
     }).pipe(Effect.catchTag("CheckFailed", ({ message }) => Effect.sync(() => void findings.failed.push(message))));
     const verification = verificationOf(findings, results, id);
-    const limits = [...verification.limits, ...(contents && contents.format > 1 ? [STATED_LIMIT] : [])];
+    const limits = [...verification.limits, ...(contents && contents.format > 1 ? [LEADERBOARD_LIMITATION] : [])];
     return { verification: { ...verification, limits }, contents, prices };
   });

@@ -8,14 +8,13 @@ import type * as Scope from "effect/Scope";
 import * as Stream from "effect/Stream";
 import { type Entry, openPromise, type ZipFile } from "yauzl";
 import { attempt } from "../../base/attempt.ts";
-import { CheckFailed, checkFailed } from "../../base/check-failed.ts";
-import { onceRead, readRange } from "../../base/file-reading.ts";
-import { type InputError, inputError, messageOf } from "../../base/input-error.ts";
-import { isFile, isLitter, type UserFile, unreadable } from "../../base/user-file.ts";
-import { grouped, quoted, size } from "../../base/wording.ts";
+import { CheckFailed, checkFailed, type InputError, inputError, messageOf } from "../../base/errors.ts";
+import { openOnFirstRead, readRange } from "../../base/file-reading.ts";
+import { isFile, isSystemFile, type UserFile, unreadable } from "../../base/user-file.ts";
+import { formatBytes, quoted, withCommas } from "../../base/wording.ts";
 import { Blobs } from "../../cache/blobs.ts";
 import type { StoreError } from "../../cache/errors.ts";
-import { DECLARATION, type Files, PAYLOAD } from "./bag.ts";
+import { type BagFiles, DECLARATION, PAYLOAD } from "./bag.ts";
 import { INDEX_PATH } from "./index-file.ts";
 
 export interface ArchiveEntry {
@@ -31,7 +30,7 @@ const unsafeError = (why: string): CheckFailed => checkFailed(`It is not safe to
 
 const notRegularFile = (path: string): CheckFailed => unsafeError(`${quoted(path)} is a link or a device`);
 
-const tooManyEntries = (): CheckFailed => unsafeError(`it has over ${grouped(MAX_ENTRIES)} entries`);
+const tooManyEntries = (): CheckFailed => unsafeError(`it has over ${withCommas(MAX_ENTRIES)} entries`);
 
 const openError = (cause: unknown): CheckFailed =>
   cause instanceof CheckFailed
@@ -47,7 +46,7 @@ export const folderEntries = ({ path: root }: UserFile): Effect.Effect<ArchiveEn
         const path = folder + found.name;
         if (found.isDirectory()) folders.push(`${path}/`);
         else if (found.isFile())
-          entries.push({ path, content: () => onceRead(() => createReadStream(join(root, path))) });
+          entries.push({ path, content: () => openOnFirstRead(() => createReadStream(join(root, path))) });
         else throw notRegularFile(path);
         if (entries.length + folders.length > MAX_ENTRIES) throw tooManyEntries();
       }
@@ -72,13 +71,13 @@ const listZip = async (zip: ZipFile, zipBytes: number): Promise<ArchiveEntry[]> 
     expanded += uncompressedSize;
     if (expanded > limit)
       throw unsafeError(
-        `it expands past the limit of ${size(limit)}, which is ${size(ALWAYS_ALLOWED_BYTES)} or ${MAX_EXPANSION} times its size`,
+        `it expands past the limit of ${formatBytes(limit)}, which is ${formatBytes(ALWAYS_ALLOWED_BYTES)} or ${MAX_EXPANSION} times its size`,
       );
     if (!fileName.endsWith("/")) entries.set(fileName, entry);
   }
   return [...entries].map(([path, entry]) => ({
     path,
-    content: () => onceRead(() => zip.openReadStreamPromise(entry)),
+    content: () => openOnFirstRead(() => zip.openReadStreamPromise(entry)),
   }));
 };
 
@@ -101,7 +100,7 @@ const notABundle = ({ shown, path }: UserFile): InputError =>
     `Give a bundle's zip file, or the folder that holds its ${DECLARATION}.`,
   );
 
-export const readBundle = (source: UserFile): Effect.Effect<Files, InputError | CheckFailed | StoreError, Blobs> =>
+export const readBundle = (source: UserFile): Effect.Effect<BagFiles, InputError | CheckFailed | StoreError, Blobs> =>
   Effect.gen(function* () {
     const blobs = yield* Blobs;
     const zipped = isFile(source.path);
@@ -114,7 +113,9 @@ export const readBundle = (source: UserFile): Effect.Effect<Files, InputError | 
     );
     if (!looksLikeBundle) return yield* notABundle(source);
 
-    const entries = (yield* zipped ? zipEntries(source) : folderEntries(source)).filter(({ path }) => !isLitter(path));
+    const entries = (yield* zipped ? zipEntries(source) : folderEntries(source)).filter(
+      ({ path }) => !isSystemFile(path),
+    );
     const paths = new Set(entries.map(({ path }) => path));
     const top = ["", ...new Set([...paths].map((path) => `${path.split("/")[0]}/`))].find((folder) =>
       MARKER_FILES.some((marker) => paths.has(folder + marker)),

@@ -2,7 +2,7 @@
 import { markdownText } from "../../base/escaping.ts";
 import { shortId } from "../../cache/digest.ts";
 import { NOT_STATED } from "./citation-file.ts";
-import { type Contents, manifestPath, titleOf } from "./index-file.ts";
+import { type BundleContents, manifestPath, titleOf } from "./index-file.ts";
 
 const LEADERBOARD_LINE = " The leaderboard is at [report/index.html](report/index.html), which needs no network.";
 
@@ -10,7 +10,7 @@ const LEADERBOARD_ROWS = `| \`report/\`, \`figures/\` | The leaderboard as a web
 | \`leaderboard.json\` | The leaderboard's own manifest: the results that it cites, the prices that it assumes, and its standings |
 `;
 
-export const readme = (contents: Contents): string => {
+export const readme = (contents: BundleContents): string => {
   const { format, suite, date, citation, results } = contents;
   const rows = results.map(
     ({ id, manifest: { name, status }, text }) =>

@@ -5,20 +5,20 @@ import { dirname, join, posix } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import * as Effect from "effect/Effect";
 import { parseDocument } from "yaml";
+import { attempt } from "../../base/attempt.ts";
+import type { InputError } from "../../base/errors.ts";
 import { portableName } from "../../base/escaping.ts";
-import type { InputError } from "../../base/input-error.ts";
 import type { KeyPath } from "../../base/schema-issue.ts";
-import { userFile } from "../../base/user-file.ts";
+import { unwritable, userFile } from "../../base/user-file.ts";
 import { fillArguments } from "../../benchmarks/arguments.ts";
 import { attachedFiles } from "../../benchmarks/attached.ts";
-import { readDefinition } from "../../benchmarks/benchmark.ts";
 import { isLocal, readsNames, writtenSources } from "../../benchmarks/data-sources.ts";
+import { readDefinition } from "../../benchmarks/definition.ts";
 import type { BenchmarkFile } from "../../benchmarks/schema/benchmark-file.ts";
 import { digestOfFile } from "../../cache/blobs.ts";
 import { digestOf } from "../../cache/digest.ts";
 import type { Project } from "../../project/project.ts";
 import { PROJECT_FILE } from "../../project/project-file.ts";
-import { writing } from "../../project/writing.ts";
 import type { Benchmark } from "../../stages/run-spec.ts";
 
 type FileContent = { readonly copyOf: string } | { readonly bytes: Buffer };
@@ -141,27 +141,30 @@ const hasContent = (path: string, content: FileContent): boolean =>
  */
 export const restoreBenchmark = (project: Project, benchmark: Benchmark): Effect.Effect<string, InputError> =>
   Effect.flatMap(restoredFilesOf(benchmark), (layout) =>
-    writing(userFile(join(project.root, "benchmarks"), project.cwd), (): string => {
-      for (let copy = 1; ; copy++) {
-        const relativeFolder = `benchmarks/${portableName(benchmark.name)}${copy > 1 ? `-${copy}` : ""}`;
-        const folder = join(project.root, relativeFolder);
-        const benchmarkFile = `${relativeFolder}/${layout[0]?.[0]}`;
-        const missing = layout.filter(([path, content]) => !hasContent(join(folder, path), content));
-        // A folder with the same benchmark file is reused, so that it can gain the data of another split or argument.
-        if (existsSync(folder) && missing.some((file) => file === layout[0] || existsSync(join(folder, file[0]))))
-          continue;
-        if (!existsSync(folder)) {
-          const isPublic = benchmark.access === "public";
-          mkdirSync(dirname(folder), { recursive: true });
-          mkdirSync(folder, isPublic ? {} : { mode: 0o700 });
-          if (!isPublic) writeFileSync(join(folder, ".gitignore"), "*\n");
+    attempt(
+      (): string => {
+        for (let copy = 1; ; copy++) {
+          const relativeFolder = `benchmarks/${portableName(benchmark.name)}${copy > 1 ? `-${copy}` : ""}`;
+          const folder = join(project.root, relativeFolder);
+          const benchmarkFile = `${relativeFolder}/${layout[0]?.[0]}`;
+          const missing = layout.filter(([path, content]) => !hasContent(join(folder, path), content));
+          // A folder with the same benchmark file is reused, so that it can gain the data of another split or argument.
+          if (existsSync(folder) && missing.some((file) => file === layout[0] || existsSync(join(folder, file[0]))))
+            continue;
+          if (!existsSync(folder)) {
+            const isPublic = benchmark.access === "public";
+            mkdirSync(dirname(folder), { recursive: true });
+            mkdirSync(folder, isPublic ? {} : { mode: 0o700 });
+            if (!isPublic) writeFileSync(join(folder, ".gitignore"), "*\n");
+          }
+          for (const [path, content] of missing) {
+            mkdirSync(dirname(join(folder, path)), { recursive: true });
+            if ("bytes" in content) writeFileSync(join(folder, path), content.bytes);
+            else copyFileSync(content.copyOf, join(folder, path));
+          }
+          return benchmarkFile;
         }
-        for (const [path, content] of missing) {
-          mkdirSync(dirname(join(folder, path)), { recursive: true });
-          if ("bytes" in content) writeFileSync(join(folder, path), content.bytes);
-          else copyFileSync(content.copyOf, join(folder, path));
-        }
-        return benchmarkFile;
-      }
-    }),
+      },
+      (cause) => unwritable(userFile(join(project.root, "benchmarks"), project.cwd), cause),
+    ),
   );

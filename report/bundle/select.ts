@@ -1,27 +1,27 @@
 // Selects a suite's latest results for a bundle, report or export, and decides whose text may be included.
 import * as Effect from "effect/Effect";
 import { type Access, isPrivate } from "../../base/access.ts";
-import type { CheckFailed } from "../../base/check-failed.ts";
-import { type InputError, inputError } from "../../base/input-error.ts";
-import { type Notes, warn } from "../../base/notes.ts";
+import type { CheckFailed } from "../../base/errors.ts";
+import { type InputError, inputError } from "../../base/errors.ts";
 import { within } from "../../base/user-file.ts";
+import { type Warnings, warn } from "../../base/warnings.ts";
 import { listed, quoted, suggestion } from "../../base/wording.ts";
-import { type Location, peekBenchmark } from "../../benchmarks/benchmark.ts";
-import { manifestName } from "../../cache/roots.ts";
+import { type BenchmarkLocation, peekDefinition } from "../../benchmarks/definition.ts";
+import { locateLogged } from "../../benchmarks/locate.ts";
+import { manifestName } from "../../cache/gc-roots.ts";
 import type { Manifest } from "../../manifests/manifest.ts";
 import { type ManifestFile, readManifest } from "../../manifests/manifest-file.ts";
 import { type LogLine, readLog, standing, suitesIn } from "../../manifests/results.ts";
-import { relocate } from "../../project/locate.ts";
-import { type OwnBenchmark, ownBenchmarks } from "../../project/own-benchmarks.ts";
+import { type OwnBenchmark, ownBenchmarks } from "../../project/benchmarks.ts";
 import type { Project } from "../../project/project.ts";
 import { PROJECT_FILE } from "../../project/project-file.ts";
-import { BUNDLE_FORMAT, type BundledResult, type Contents } from "./index-file.ts";
+import { BUNDLE_FORMAT, type BundleContents, type BundledResult } from "./index-file.ts";
 
 interface LatestResult {
   readonly line: LogLine;
   readonly file: ManifestFile;
   /** The benchmark's file in this project, if it has one. */
-  readonly location: Location | undefined;
+  readonly location: BenchmarkLocation | undefined;
 }
 
 const latestResultsIn = (project: Project, suite: string): Effect.Effect<LatestResult[], InputError | CheckFailed> =>
@@ -31,7 +31,7 @@ const latestResultsIn = (project: Project, suite: string): Effect.Effect<LatestR
       Effect.all({
         line: Effect.succeed(line),
         file: readManifest(within(folder, manifestName(line.manifest))),
-        location: relocate(project, line.file),
+        location: locateLogged(project, line.file),
       }),
     );
   });
@@ -62,7 +62,7 @@ const accessOf = (
   return levels.find(isPrivate) ?? (levels.includes(null) ? null : "public");
 };
 
-export interface Selected extends BundledResult {
+export interface SelectedResult extends BundledResult {
   readonly access: Access | null;
   readonly line: LogLine;
 }
@@ -72,7 +72,7 @@ export const selectResults = (
   project: Project,
   suite: string,
   includeText: boolean,
-): Effect.Effect<Selected[], InputError | CheckFailed, Notes> =>
+): Effect.Effect<SelectedResult[], InputError | CheckFailed, Warnings> =>
   Effect.gen(function* () {
     const suites = yield* suitesIn(project.results);
     const chosen = yield* latestResultsIn(project, suite);
@@ -91,7 +91,7 @@ export const selectResults = (
     const today = new Map<string, Access | null>();
     for (const { location } of chosen)
       if (location && !today.has(location.path))
-        today.set(location.path, (yield* peekBenchmark(location))?.access ?? null);
+        today.set(location.path, (yield* peekDefinition(location))?.access ?? null);
     return chosen.map((result) => {
       const access = accessOf(result, today, everywhere, own);
       return { ...result.file, text: includeText || access === "public", access, line: result.line };
@@ -99,7 +99,7 @@ export const selectResults = (
   });
 
 /** The warning to give about a result's text, if any. `where` names the output, such as "the bundle". */
-export const textNote = ({ manifest, access, text }: Selected, where: string): string | undefined => {
+export const textNote = ({ manifest, access, text }: SelectedResult, where: string): string | undefined => {
   const { name } = manifest.benchmark;
   if (text)
     return isPrivate(access)
@@ -113,8 +113,8 @@ export const textNote = ({ manifest, access, text }: Selected, where: string): s
 export const contentsFor = (
   project: Project,
   suite: string,
-  results: readonly Selected[],
-): Effect.Effect<Contents, never, Notes> =>
+  results: readonly SelectedResult[],
+): Effect.Effect<BundleContents, never, Warnings> =>
   Effect.gen(function* () {
     for (const result of results) {
       const { name, status } = result.manifest;

@@ -16,12 +16,11 @@ import { pipeline } from "node:stream/promises";
 import * as Effect from "effect/Effect";
 import { ZipFile } from "yazl";
 import { attempt } from "../../base/attempt.ts";
-import { type InputError, inputError } from "../../base/input-error.ts";
+import { type InputError, inputError } from "../../base/errors.ts";
 import { isFile, type UserFile, unwritable } from "../../base/user-file.ts";
 import { type Blobs, pathOfBlob } from "../../cache/blobs.ts";
 import type { ReadError } from "../../cache/records.ts";
-import { writing } from "../../project/writing.ts";
-import { type Files, sortedByPath } from "./bag.ts";
+import { type BagFiles, sortedByPath } from "./bag.ts";
 
 interface Copy {
   readonly path: string;
@@ -58,9 +57,9 @@ const isZip = ({ path }: UserFile): boolean => /\.zip$/i.test(path);
 
 export const checkTarget = (target: UserFile): Effect.Effect<void, InputError> =>
   Effect.flatMap(
-    writing(
-      target,
+    attempt(
       () => existsSync(target.path) && (isZip(target) || isFile(target.path) || readdirSync(target.path).length > 0),
+      (cause) => unwritable(target, cause),
     ),
     (taken) =>
       taken
@@ -74,7 +73,7 @@ export const checkTarget = (target: UserFile): Effect.Effect<void, InputError> =
 
 /** `top` is the name of the single top-level folder in a zip. */
 export const writeBundle = (
-  bag: Files,
+  bag: BagFiles,
   target: UserFile,
   top: string,
 ): Effect.Effect<void, InputError | ReadError, Blobs> =>

@@ -1,5 +1,5 @@
 // Chooses the range and the ticks of an axis, so that it starts and ends on round numbers.
-import type { Interval } from "../leaderboard/board.ts";
+import type { Interval } from "../leaderboard/leaderboard.ts";
 
 export interface AxisScale {
   /** A value's position on the axis, from 0 at its start to 1 at its end. */

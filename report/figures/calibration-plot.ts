@@ -1,7 +1,7 @@
 // Draws reliability diagrams, which plot accuracy against confidence. Each result that has both gets a panel.
 
 import { cellsIn, markSymbols, marksLegend, numberText, scoreOf, shownColumnsOf, sourceNote } from "../display.ts";
-import type { Board, Cell, Table } from "../leaderboard/board.ts";
+import type { Cell, Leaderboard, Table } from "../leaderboard/leaderboard.ts";
 import { COLOURS, drawing, line, polyline, type Shape, shape, translated, withTooltip } from "./svg.ts";
 import { ALIGN_RIGHT, BOLD, CENTRED, footnote, label, SMALL, shortenToFit } from "./text.ts";
 
@@ -45,7 +45,7 @@ const panelShape = (cell: Cell, benchmark: string, startsRow: boolean): Shape =>
   );
 };
 
-export const calibrationPlot = (board: Board, table: Table): Shape | undefined => {
+export const calibrationPlot = (board: Leaderboard, table: Table): Shape | undefined => {
   const cells = cellsIn(shownColumnsOf(board, table)).filter(({ calibration }) => calibration?.length);
   const panels = board.columns.flatMap(({ id, title }) =>
     table.standings.flatMap(({ model }) =>

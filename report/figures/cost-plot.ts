@@ -11,7 +11,7 @@ import {
   sourceNote,
   statisticText,
 } from "../display.ts";
-import type { Board, Figure, Table } from "../leaderboard/board.ts";
+import type { Leaderboard, Statistic, Table } from "../leaderboard/leaderboard.ts";
 import { dollarScale, linearScale } from "./axis.ts";
 import { COLOURS, drawing, line, polyline, type Shape, shape, translated, withTooltip } from "./svg.ts";
 import { ALIGN_RIGHT, CENTRED, footnote, label, SMALL, shortenToFit, widthOf } from "./text.ts";
@@ -60,10 +60,10 @@ const boxesAlong = (path: readonly Point[]): Box[] =>
 interface PricedModel {
   readonly model: string;
   readonly cost: number;
-  readonly score: Figure;
+  readonly score: Statistic;
 }
 
-export const costPlot = (board: Board, table: Table): Shape | undefined => {
+export const costPlot = (board: Leaderboard, table: Table): Shape | undefined => {
   const models = table.standings.filter(({ model }) => !isBaseline(board, model));
   const priced = models.flatMap(({ model, cost, macro_average: score }): PricedModel[] =>
     cost && score ? [{ model, cost, score }] : [],

@@ -1,5 +1,5 @@
 // The list of a leaderboard's figures. They depend only on the leaderboard, so their bytes are the same on any machine.
-import type { Board } from "../leaderboard/board.ts";
+import type { Leaderboard } from "../leaderboard/leaderboard.ts";
 import { calibrationPlot } from "./calibration-plot.ts";
 import { costPlot } from "./cost-plot.ts";
 import { forestPlot } from "./forest.ts";
@@ -10,7 +10,7 @@ import { svgFile } from "./svg.ts";
 export const FIGURES = { forest: forestPlot, "heat-map": heatMap, cost: costPlot, calibration: calibrationPlot };
 
 /** Draws the figures of the overall table as SVG. The names have no file extension. */
-export const figuresOf = (board: Board): { name: string; svg: string }[] =>
+export const figuresOf = (board: Leaderboard): { name: string; svg: string }[] =>
   Object.entries(FIGURES).flatMap(([name, draw]) => {
     const root = board.tables[0] && draw(board, board.tables[0]);
     return root ? [{ name, svg: svgFile(root) }] : [];

@@ -16,14 +16,14 @@ import {
   sourceNote,
   statisticText,
 } from "../display.ts";
-import type { Board, Figure, Interval, Mark, Table } from "../leaderboard/board.ts";
+import type { Interval, Leaderboard, Mark, Statistic, Table } from "../leaderboard/leaderboard.ts";
 import { linearScale } from "./axis.ts";
 import { COLOURS, drawing, line, type Shape, shape, translated, withTooltip } from "./svg.ts";
 import { ALIGN_RIGHT, BOLD, CENTRED, footnote, label, SMALL, shortenToFit, widest } from "./text.ts";
 
 interface Point {
   readonly model: string;
-  readonly statistic: Figure | null;
+  readonly statistic: Statistic | null;
   readonly marks: readonly Mark[];
   readonly result?: string | undefined;
 }
@@ -38,7 +38,7 @@ interface Panel {
 const [MARGIN, ROW, HEADING, AXIS, VALUES, GAP] = [12, 17, 32, 34, 44, 20];
 const PANELS_WIDTH = 684;
 
-const averagePanel = (board: Board, title: string, table: Table, models: readonly string[]): Panel => {
+const averagePanel = (board: Leaderboard, title: string, table: Table, models: readonly string[]): Panel => {
   const cells = cellsIn(shownColumnsOf(board, table));
   return {
     title,
@@ -58,7 +58,7 @@ const columnPanel = ({ title, metric, column, isMain, cells }: ShownColumn, mode
   }),
 });
 
-const panelsOf = (board: Board, table: Table, models: readonly string[]): Panel[] => {
+const panelsOf = (board: Leaderboard, table: Table, models: readonly string[]): Panel[] => {
   const [shownColumns, categories] = [shownColumnsOf(board, table), categoryTablesOf(board, table)];
   return [
     ...(shownColumns.length > 1 ? [averagePanel(board, "Macro-average", table, models)] : []),
@@ -68,7 +68,7 @@ const panelsOf = (board: Board, table: Table, models: readonly string[]): Panel[
   ].filter(({ points }) => points.some(({ statistic }) => statistic));
 };
 
-const panelShapes = (board: Board, { title, detail, bounds, points }: Panel, width: number): Shape[] => {
+const panelShapes = (board: Leaderboard, { title, detail, bounds, points }: Panel, width: number): Shape[] => {
   const plot = width - VALUES - GAP;
   const bottom = HEADING + points.length * ROW;
   const spans = points.flatMap(({ statistic }) => (statistic ? extentOf(statistic) : []));
@@ -104,7 +104,7 @@ const panelShapes = (board: Board, { title, detail, bounds, points }: Panel, wid
   ];
 };
 
-export const forestPlot = (board: Board, table: Table): Shape | undefined => {
+export const forestPlot = (board: Leaderboard, table: Table): Shape | undefined => {
   const models = table.standings.map(({ model }) => model);
   const panels = panelsOf(board, table, models);
   if (panels.length === 0) return undefined;

@@ -15,14 +15,14 @@ import {
   sourceNote,
   statisticText,
 } from "../display.ts";
-import type { Board, Figure, Mark, Table } from "../leaderboard/board.ts";
+import type { Leaderboard, Mark, Statistic, Table } from "../leaderboard/leaderboard.ts";
 import { type AxisScale, linearScale } from "./axis.ts";
 import { COLOURS, drawing, type Shape, shape, translated, withTooltip } from "./svg.ts";
 import { ALIGN_RIGHT, BOLD, CENTRED, footnote, label, SMALL, shortenToFit, widest, widthOf } from "./text.ts";
 
 interface Square {
   readonly model: string;
-  readonly statistic: Figure | null;
+  readonly statistic: Statistic | null;
   readonly isScaled: boolean;
   readonly isBest: boolean;
   readonly marks: readonly Mark[];
@@ -107,7 +107,7 @@ const legendShapes = ({ ticks, share }: AxisScale): Shape[] => [
   ),
 ];
 
-const notesOf = (board: Board, shownColumns: readonly ShownColumn[], squares: readonly Square[]): string[] => [
+const notesOf = (board: Leaderboard, shownColumns: readonly ShownColumn[], squares: readonly Square[]): string[] => [
   "Scores are scaled from 0 to 1, higher being better. Bold is a row's best, which may not differ reliably from the rest.",
   ...new Set(
     shownColumns.flatMap(({ isMain, column }) =>
@@ -119,7 +119,7 @@ const notesOf = (board: Board, shownColumns: readonly ShownColumn[], squares: re
   sourceNote(board),
 ];
 
-export const heatMap = (board: Board, table: Table): Shape | undefined => {
+export const heatMap = (board: Leaderboard, table: Table): Shape | undefined => {
   const shownColumns = shownColumnsOf(board, table);
   const rows = rowsOf(table, shownColumns);
   const squares = rows.flatMap((row) => row.squares);

@@ -6,16 +6,16 @@ import type { AuditError } from "../../manifests/audit/outputs.ts";
 import type { ManifestFile } from "../../manifests/manifest-file.ts";
 import type { ReleaseInfo } from "../../pipeline/release.ts";
 import type { NoConfig, Stage } from "../../pipeline/stage.ts";
-import { AGGREGATION_FORMAT, type AggregationFile, aggregationFile, type Request } from "./aggregation.ts";
-import type { Board } from "./board.ts";
+import { AGGREGATION_FORMAT, type AggregationFile, type AggregationInputs, aggregationFile } from "./aggregation.ts";
 import { cellsOf } from "./cells.ts";
 import { type ColumnGroup, groupIntoColumns, isBaseline, qualifierOf } from "./columns.ts";
 import { compareModels, type MetricComparison } from "./comparison.ts";
+import type { Leaderboard } from "./leaderboard.ts";
 import { MIN_BENCHMARKS_FOR_VARIANCE } from "./standings.ts";
 import { type PlannedColumn, type TablePlan, tableOf } from "./table.ts";
 
 /** A leaderboard without its manifest's id. The manifest holds the digest of this value, so it is made afterwards. */
-export type Aggregated = Omit<Board, "manifest">;
+export type Aggregated = Omit<Leaderboard, "manifest">;
 
 const METHODS = [
   "Results share a column only if their data, sample, prompts, jury and benchmark definition are the same.",
@@ -47,7 +47,7 @@ const categoryPlans = (plannedColumns: readonly PlannedColumn[], total: number):
 
 /** `files` are the manifests of the results that the inputs cite. */
 export const aggregate = (
-  { suite, results: cited, prices, layout }: Request,
+  { suite, results: cited, prices, layout }: AggregationInputs,
   files: readonly ManifestFile[],
 ): Effect.Effect<Aggregated, AuditError, Blobs> =>
   Effect.gen(function* () {
@@ -106,24 +106,31 @@ export const aggregate = (
     };
   });
 
-/**
- * `files` need not be in the cache key. The inputs cite each of them by its id, which covers its bytes and its outputs.
- */
-export const aggregateStage = (files: readonly ManifestFile[]): Stage<Request, NoConfig, Blob, null, AuditError> => ({
+export const aggregateStage: Stage<
+  AggregationInputs & { readonly files: readonly ManifestFile[] },
+  NoConfig,
+  Blob,
+  null,
+  AuditError
+> = {
   name: "aggregate",
-  run: (inputs) =>
+  run: ({ files, ...inputs }) =>
     Effect.gen(function* () {
       const bytes = Buffer.from(JSON.stringify(yield* aggregate(inputs, files)));
       return { output: yield* (yield* Blobs).putBytes(bytes), facts: null };
     }),
-});
+};
 
-export interface Leaderboard {
-  readonly board: Board;
+export interface LeaderboardWithManifest {
+  readonly board: Leaderboard;
   readonly file: AggregationFile;
 }
 
-export const leaderboardOf = (inputs: Request, aggregated: Aggregated, titer: ReleaseInfo): Leaderboard => {
+export const leaderboardOf = (
+  inputs: AggregationInputs,
+  aggregated: Aggregated,
+  titer: ReleaseInfo,
+): LeaderboardWithManifest => {
   const file = aggregationFile({
     format: AGGREGATION_FORMAT,
     titer,

@@ -11,7 +11,7 @@ const Interval = Schema.Tuple(Schema.Finite, Schema.Finite);
 const Statistic = Schema.NullOr(Schema.Struct({ value: Schema.Finite, ci95: Schema.NullOr(Interval) }));
 
 /** A result on the leaderboard, with the facts that the project knows about it and its manifest does not hold. */
-const Cited = Schema.Struct({
+const CitedResult = Schema.Struct({
   name: Schema.String,
   manifest: Digest,
   imported: Schema.Boolean,
@@ -21,7 +21,7 @@ const Cited = Schema.Struct({
   values: Schema.Boolean,
   verdicts: Schema.Boolean,
 });
-export type Cited = typeof Cited.Type;
+export type CitedResult = typeof CitedResult.Type;
 
 /** A table that a HELM schema file asks for. */
 const TableLayout = Schema.Struct({
@@ -33,15 +33,15 @@ const TableLayout = Schema.Struct({
 });
 export type TableLayout = typeof TableLayout.Type;
 
-const Request = Schema.Struct({
+const AggregationInputs = Schema.Struct({
   suite: Schema.String,
-  results: Schema.Array(Cited),
+  results: Schema.Array(CitedResult),
   /** In dollars per million tokens, by model. */
   prices: byName(Schema.Struct({ input: Schema.Finite, output: Schema.Finite })),
   layout: Schema.NullOr(Schema.Struct({ file: Schema.String, digest: Digest, tables: Schema.Array(TableLayout) })),
 });
 /** Everything that a leaderboard is computed from. */
-export type Request = typeof Request.Type;
+export type AggregationInputs = typeof AggregationInputs.Type;
 
 const Standing = Schema.Struct({
   model: Schema.String,
@@ -56,7 +56,7 @@ const Standing = Schema.Struct({
 export const Aggregation = Schema.Struct({
   format: Schema.Literal(AGGREGATION_FORMAT),
   titer: Manifest.fields.titer,
-  ...Request.fields,
+  ...AggregationInputs.fields,
   tables: Schema.Array(Schema.Struct({ id: Schema.String, title: Schema.String, standings: Schema.Array(Standing) })),
   /** The digest of the whole leaderboard as JSON. */
   output: Digest,
@@ -75,7 +75,7 @@ export const aggregationFile = (aggregation: Aggregation): AggregationFile => {
   return { id: digestOf(bytes), bytes, aggregation };
 };
 
-export const aggregationInputsOf = ({ suite, results, prices, layout }: Aggregation): Request => ({
+export const aggregationInputsOf = ({ suite, results, prices, layout }: Aggregation): AggregationInputs => ({
   suite,
   results,
   prices,

@@ -5,17 +5,17 @@ import * as Rec from "effect/Record";
 import { meanOf } from "../../base/statistics/moments.ts";
 import { counted, listed } from "../../base/wording.ts";
 import { Blobs } from "../../cache/blobs.ts";
-import { observationsOf } from "../../manifests/audit/observations.ts";
 import type { AuditError } from "../../manifests/audit/outputs.ts";
+import { observationsOf } from "../../manifests/audit/values.ts";
 import type { CitedModel } from "../../manifests/manifest.ts";
-import { runsInProcess } from "../../models/model.ts";
 import { costOf } from "../../models/money/prices.ts";
-import type { Request } from "./aggregation.ts";
-import type { CalibrationBin, Cell, JuryHealth, Mark } from "./board.ts";
-import { sumIfKnown } from "./board.ts";
+import { runsInProcess } from "../../models/transport.ts";
+import type { AggregationInputs } from "./aggregation.ts";
 import type { LeaderboardResult } from "./columns.ts";
 import { type MetricComparison, ranksIn } from "./comparison.ts";
 import { juryHealthOf } from "./jury/health.ts";
+import type { CalibrationBin, Cell, JuryHealth, Mark } from "./leaderboard.ts";
+import { sumIfKnown } from "./leaderboard.ts";
 import { scaled } from "./scale.ts";
 
 const BINS = 10;
@@ -61,7 +61,7 @@ const juryOf = ({ manifest, cited }: LeaderboardResult): Effect.Effect<JuryHealt
     cited.verdicts ? blobs : { ...blobs, inspect: () => Effect.succeed("absent" as const) },
   );
 
-const costFor = (models: readonly CitedModel[], prices: Request["prices"]): number | null => {
+const costFor = (models: readonly CitedModel[], prices: AggregationInputs["prices"]): number | null => {
   const costs = models.map((model) => {
     const price = Object.hasOwn(prices, model.name) ? prices[model.name] : undefined;
     if (price === undefined) return runsInProcess(model) ? 0 : null;
@@ -96,7 +96,7 @@ const caveatsOf = (
 /** `comparison` must be for the column's main metric. */
 export const cellsOf = (
   comparison: MetricComparison,
-  prices: Request["prices"],
+  prices: AggregationInputs["prices"],
 ): Effect.Effect<Cell[], AuditError, Blobs> => {
   const { group, metric, scale } = comparison;
   const ranks = ranksIn(comparison);

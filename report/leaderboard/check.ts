@@ -12,14 +12,16 @@ import type { Manifest } from "../../manifests/manifest.ts";
 import type { ManifestFile } from "../../manifests/manifest-file.ts";
 import { Release } from "../../pipeline/release.ts";
 import { aggregate, leaderboardOf } from "./aggregate.ts";
-import { type AggregationFile, aggregationInputsOf, type Cited } from "./aggregation.ts";
+import { type AggregationFile, aggregationInputsOf, type CitedResult } from "./aggregation.ts";
 
 /** What `verify` can never prove about a leaderboard. */
-export const STATED_LIMIT =
+export const LEADERBOARD_LIMITATION =
   "That the leaderboard's prices, layout and stale marks are right. They are its author's word.";
 
 /** Whether the store holds undamaged copies of a result's per-instance values and of its verdicts. */
-export const atHand = (manifest: Manifest): Effect.Effect<Pick<Cited, "values" | "verdicts">, StoreError, Blobs> => {
+export const availableOutputsOf = (
+  manifest: Manifest,
+): Effect.Effect<Pick<CitedResult, "values" | "verdicts">, StoreError, Blobs> => {
   const has = (...kinds: OutputKind[]): Effect.Effect<boolean, StoreError, Blobs> =>
     allSound(kinds.flatMap((kind) => nodesOf(manifest, kind)).map(({ output }) => output));
   return Effect.all({ values: has("values", "clusters"), verdicts: has("verdicts") });
@@ -60,8 +62,8 @@ export const checkAggregation = (
     const inputs = aggregationInputsOf(stated.aggregation);
     if (inputs.results.some(({ name }, index) => name !== files[index]?.manifest.name))
       findings.failed.push("The leaderboard cites a result under another run's name.");
-    const found = yield* Effect.forEach(files, ({ manifest }) => atHand(manifest));
-    const lacks = ({ values, verdicts }: Cited, index: number): boolean =>
+    const found = yield* Effect.forEach(files, ({ manifest }) => availableOutputsOf(manifest));
+    const lacks = ({ values, verdicts }: CitedResult, index: number): boolean =>
       (values && !found[index]?.values) || (verdicts && !found[index]?.verdicts);
     if (inputs.results.some(lacks))
       findings.not_proved.push("That the leaderboard follows from its results. That needs their values and verdicts.");

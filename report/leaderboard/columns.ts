@@ -1,7 +1,7 @@
 // Groups results into leaderboard columns. Two results share a column only if their models were asked the same
 // questions and were scored in the same way.
 import * as Arr from "effect/Array";
-import { sortedEntries } from "../../base/json.ts";
+import { sortedEntries } from "../../base/collections.ts";
 import { listed } from "../../base/wording.ts";
 import { CATEGORIES } from "../../benchmarks/catalog/entry.ts";
 import { digestOf, shortId } from "../../cache/digest.ts";
@@ -9,12 +9,12 @@ import { nodesOf, type OutputKind } from "../../manifests/cited.ts";
 import type { CitedModel, Manifest } from "../../manifests/manifest.ts";
 import type { ManifestFile } from "../../manifests/manifest-file.ts";
 import { isFromHelm } from "../../models/recorded-reply.ts";
-import type { Cited } from "./aggregation.ts";
-import type { Column } from "./board.ts";
+import type { CitedResult } from "./aggregation.ts";
+import type { Column } from "./leaderboard.ts";
 import { rescalingOf, scaleOf } from "./scale.ts";
 
 export interface LeaderboardResult extends ManifestFile {
-  readonly cited: Cited;
+  readonly cited: CitedResult;
 }
 
 export interface ColumnGroup {

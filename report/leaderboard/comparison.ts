@@ -1,20 +1,20 @@
 // Compares the models in one column on one metric: each model's score, and the difference between each pair of models.
 import * as Effect from "effect/Effect";
-import { getOrMake } from "../../base/memo.ts";
+import { getOrCreate } from "../../base/collections.ts";
+import { Z_95 } from "../../base/statistics/distributions.ts";
 import { type Gap, pairedGap, pValueOf, scaledGap } from "../../base/statistics/gap.ts";
 import { ranksOf } from "../../base/statistics/ranks.ts";
-import { Z_95 } from "../../base/statistics/wilson.ts";
 import type { Blobs } from "../../cache/blobs.ts";
-import { type Observation, observationsOf } from "../../manifests/audit/observations.ts";
 import type { AuditError } from "../../manifests/audit/outputs.ts";
-import type { Figure, Rank, ScoreSummary } from "./board.ts";
+import { type Observation, observationsOf } from "../../manifests/audit/values.ts";
 import { type ColumnGroup, isRanked, type LeaderboardResult } from "./columns.ts";
+import type { Rank, ScoreSummary, Statistic } from "./leaderboard.ts";
 import { type MetricScale, scaled, scaleOf } from "./scale.ts";
 
 export interface ModelScore {
   /** The score, negated if lower is better, so that a higher value is always better. */
   readonly signedScore: number;
-  readonly scaled: Figure | null;
+  readonly scaled: Statistic | null;
   readonly result: LeaderboardResult;
 }
 
@@ -85,8 +85,8 @@ export const compareModels = (group: ColumnGroup, metric: string): Effect.Effect
               a.signedScore - b.signedScore,
             );
         isPaired &&= canPair;
-        getOrMake(gaps, first, () => new Map()).set(second, gap);
-        getOrMake(gaps, second, () => new Map()).set(first, scaledGap(gap, -1));
+        getOrCreate(gaps, first, () => new Map()).set(second, gap);
+        getOrCreate(gaps, second, () => new Map()).set(first, scaledGap(gap, -1));
       }
     }
     const gap = (first: string, second: string): Gap => gaps.get(first)?.get(second) ?? { mean: 0, ...UNTESTABLE };

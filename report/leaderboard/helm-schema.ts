@@ -3,10 +3,10 @@
 import { basename } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
-import { type InputError, inputError } from "../../base/input-error.ts";
-import { type Notes, warn } from "../../base/notes.ts";
+import { type InputError, inputError } from "../../base/errors.ts";
 import { readTextFile } from "../../base/text-file.ts";
 import type { UserFile } from "../../base/user-file.ts";
+import { type Warnings, warn } from "../../base/warnings.ts";
 import { didYouMean, listed, quoted } from "../../base/wording.ts";
 import { decodeYaml, type YamlFile } from "../../base/yaml-file.ts";
 import { CATALOG } from "../../benchmarks/catalog/catalog.ts";
@@ -14,9 +14,8 @@ import { AnyText, Flag, listOf, optional, Text } from "../../benchmarks/schema/f
 import { blobOf } from "../../cache/blobs.ts";
 import type { Manifest } from "../../manifests/manifest.ts";
 import { OTHER_KEYS } from "../../project/helm/prod-env.ts";
-import { JURY_NAMES } from "../../stages/metric/descriptions.ts";
-import { JURY_SCORE } from "../../stages/metric/jury.ts";
-import type { Request, TableLayout } from "./aggregation.ts";
+import { JURY_NAMES, JURY_SCORE } from "../../stages/metric/jury.ts";
+import type { AggregationInputs, TableLayout } from "./aggregation.ts";
 
 const NAME_FIELDS = { name: Text, display_name: optional(AnyText), short_display_name: optional(AnyText) };
 const Names = optional(Schema.Array(Text).annotations({ description: "a list of names" }));
@@ -134,7 +133,7 @@ const tablesOf = (top: RunGroup, schema: HelmSchema, manifests: readonly Manifes
 export const readLayout = (
   source: UserFile,
   manifests: readonly Manifest[],
-): Effect.Effect<Request["layout"], InputError, Notes> =>
+): Effect.Effect<AggregationInputs["layout"], InputError, Warnings> =>
   Effect.gen(function* () {
     const file = yield* readTextFile(source);
     const decoded = yield* decodeYaml(file, HelmSchema);

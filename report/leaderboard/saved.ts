@@ -5,27 +5,28 @@ import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import * as Effect from "effect/Effect";
 import { attempt } from "../../base/attempt.ts";
-import { type CheckFailed, checkFailed } from "../../base/check-failed.ts";
-import { type InputError, inputError } from "../../base/input-error.ts";
-import { type UserFile, unreadable, userFile, within } from "../../base/user-file.ts";
+import { type CheckFailed, checkFailed, type InputError, inputError } from "../../base/errors.ts";
+import { type UserFile, unreadable, unwritable, userFile, within } from "../../base/user-file.ts";
 import { decodeVersioned } from "../../base/versioned.ts";
 import { listed, quoted } from "../../base/wording.ts";
 import { writeDurably } from "../../cache/durable-file.ts";
-import { manifestName, manifestPathsIn } from "../../cache/roots.ts";
+import { manifestName, manifestPathsIn } from "../../cache/gc-roots.ts";
 import { manifestsUnder } from "../../manifests/lookup.ts";
 import { suitesIn } from "../../manifests/results.ts";
-import { writing } from "../../project/writing.ts";
 import { AGGREGATION_FORMAT, Aggregation, type AggregationFile, aggregationFile } from "./aggregation.ts";
 
 const FOLDER = "leaderboards";
 
 export const saveAggregation = (suite: UserFile, { id, bytes }: AggregationFile): Effect.Effect<void, InputError> =>
-  writing(within(suite, FOLDER), (): void => {
-    const path = join(suite.path, FOLDER, manifestName(id));
-    if (existsSync(path) && readFileSync(path).equals(bytes)) return;
-    mkdirSync(join(suite.path, FOLDER), { recursive: true });
-    writeDurably(path, bytes);
-  });
+  attempt(
+    (): void => {
+      const path = join(suite.path, FOLDER, manifestName(id));
+      if (existsSync(path) && readFileSync(path).equals(bytes)) return;
+      mkdirSync(join(suite.path, FOLDER), { recursive: true });
+      writeDurably(path, bytes);
+    },
+    (cause) => unwritable(within(suite, FOLDER), cause),
+  );
 
 export const decodeAggregation = (
   bytes: Buffer,

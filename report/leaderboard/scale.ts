@@ -1,10 +1,11 @@
 // A metric's range and direction, and how its scores are rescaled to run from 0 to 1.
 import type { Manifest } from "../../manifests/manifest.ts";
-import { METRICS, type MetricDescription } from "../../stages/metric/descriptions.ts";
-import { depthOf } from "../../stages/metric/families.ts";
 import { JURY_SCORE } from "../../stages/metric/jury.ts";
-import { PLUGIN_PREFIX } from "../../stages/metric/plugged.ts";
-import type { Figure, Interval, ScoreSummary } from "./board.ts";
+import { METRICS } from "../../stages/metric/listing.ts";
+import type { MetricDescription } from "../../stages/metric/metric.ts";
+import { PLUGIN_PREFIX } from "../../stages/metric/plugin.ts";
+import { depthOf } from "../../stages/metric/registry.ts";
+import type { Interval, ScoreSummary, Statistic } from "./leaderboard.ts";
 
 export interface MetricScale {
   readonly range: Interval | null;
@@ -27,7 +28,7 @@ export const scaleOf = ({ jury, plugins, attached }: Manifest, metric: string): 
   return { range: isBounded ? [low, high] : null, sign: SIGNS[known?.direction ?? "higher"] };
 };
 
-export const scaled = ({ mean, ci95 }: ScoreSummary, { range, sign }: MetricScale): Figure | null => {
+export const scaled = ({ mean, ci95 }: ScoreSummary, { range, sign }: MetricScale): Statistic | null => {
   if (mean === null || range === null || sign === 0) return null;
   const [low, high] = range;
   const map = (score: number): number => (sign > 0 ? score - low : high - score) / (high - low);

@@ -1,28 +1,28 @@
 // Computes each model's macro-average, mean win rate and rank over the benchmarks of a table.
+
+import { tCritical95 } from "../../base/statistics/distributions.ts";
 import { pairedGap, pValueOf, scaledGap, summedGap, tTest } from "../../base/statistics/gap.ts";
-import { meanOf, spreadOf, sumOf } from "../../base/statistics/moments.ts";
-import { ranksOf } from "../../base/statistics/ranks.ts";
-import { tCritical95 } from "../../base/statistics/student-t.ts";
-import { settled, winRates } from "../../base/statistics/win-rate.ts";
-import type { Figure, Interval, Standing } from "./board.ts";
+import { meanOf, sumOf, sumOfSquares } from "../../base/statistics/moments.ts";
+import { ranksOf, roundForTies, winRates } from "../../base/statistics/ranks.ts";
 import type { MetricComparison } from "./comparison.ts";
+import type { Interval, Standing, Statistic } from "./leaderboard.ts";
 
 /** The columns of one benchmark, such as one for each of CLEAR's conditions. As in HELM, their mean counts once. */
-export type Unit = readonly Pick<MetricComparison, "scale" | "modelScores" | "rankedModels" | "gap">[];
+export type BenchmarkColumns = readonly Pick<MetricComparison, "scale" | "modelScores" | "rankedModels" | "gap">[];
 
 /** The fewest benchmarks from which we estimate how much scores vary between benchmarks. */
 export const MIN_BENCHMARKS_FOR_VARIANCE = 5;
 
-export const isScaled = (benchmark: Unit): boolean => benchmark.every(({ scale }) => scale.range !== null);
+export const isScaled = (benchmark: BenchmarkColumns): boolean => benchmark.every(({ scale }) => scale.range !== null);
 
-export const hasAllColumns = (model: string, benchmark: Unit): boolean =>
+export const hasAllColumns = (model: string, benchmark: BenchmarkColumns): boolean =>
   benchmark.every(({ modelScores }) => modelScores.has(model));
 
 /**
  * The mean of independent statistics. Each half of its interval combines their halves as a root sum of squares (Zou's
  * MOVER method).
  */
-const meanStatistic = (statistics: readonly Figure[]): Figure => {
+const meanStatistic = (statistics: readonly Statistic[]): Statistic => {
   const value = meanOf(statistics.map((statistic) => statistic.value));
   const halfWidth = (side: 0 | 1): number => {
     const halfWidths = statistics.map((statistic) => (statistic.ci95?.[side] ?? Number.NaN) - statistic.value);
@@ -34,15 +34,15 @@ const meanStatistic = (statistics: readonly Figure[]): Figure => {
 /** Student's t interval for the mean of values from 0 to 1, one for each benchmark. */
 const intervalOverBenchmarks = (values: readonly number[]): Interval | null => {
   const count = values.length;
-  if (count < MIN_BENCHMARKS_FOR_VARIANCE || new Set(values.map(settled)).size === 1) return null;
-  const half = tCritical95(count - 1) * Math.sqrt(spreadOf(values) / (count - 1) / count);
+  if (count < MIN_BENCHMARKS_FOR_VARIANCE || new Set(values.map(roundForTies)).size === 1) return null;
+  const half = tCritical95(count - 1) * Math.sqrt(sumOfSquares(values) / (count - 1) / count);
   return [Math.max(0, meanOf(values) - half), Math.min(1, meanOf(values) + half)];
 };
 
-const benchmarkScore = (model: string, benchmark: Unit): Figure =>
+const benchmarkScore = (model: string, benchmark: BenchmarkColumns): Statistic =>
   meanStatistic(benchmark.flatMap(({ modelScores }) => modelScores.get(model)?.scaled ?? []));
 
-const macroAverage = (model: string, benchmarks: readonly Unit[]): Figure | null => {
+const macroAverage = (model: string, benchmarks: readonly BenchmarkColumns[]): Statistic | null => {
   if (benchmarks.length === 0 || !benchmarks.every((benchmark) => hasAllColumns(model, benchmark))) return null;
   const statistics = benchmarks.map((benchmark) => benchmarkScore(model, benchmark));
   const { value, ci95 } = meanStatistic(statistics);
@@ -54,7 +54,7 @@ const macroAverage = (model: string, benchmarks: readonly Unit[]): Figure | null
  * Two models count as different only if the difference would hold both on other instances and on other benchmarks like
  * these. So the larger of the two p-values is used.
  */
-const pValueBetween = (first: string, second: string, benchmarks: readonly Unit[]): number => {
+const pValueBetween = (first: string, second: string, benchmarks: readonly BenchmarkColumns[]): number => {
   const gaps = benchmarks.map((benchmark) =>
     summedGap(
       benchmark.map(({ gap, scale: { range } }) =>
@@ -67,7 +67,7 @@ const pValueBetween = (first: string, second: string, benchmarks: readonly Unit[
   return Math.max(overInstances, tTest(pairedGap(gaps.map(({ mean }) => mean))));
 };
 
-const meanWinRates = (models: readonly string[], benchmarks: readonly Unit[]): (Figure | null)[] => {
+const meanWinRates = (models: readonly string[], benchmarks: readonly BenchmarkColumns[]): (Statistic | null)[] => {
   const rates = benchmarks.map((benchmark) =>
     winRates(
       models.map((model) => {
@@ -86,7 +86,7 @@ const meanWinRates = (models: readonly string[], benchmarks: readonly Unit[]): (
 type Ranking = Pick<Standing, "model" | "macro_average" | "mean_win_rate" | "rank">;
 
 /** The results are in the order of `models`. A model that lacks a benchmark gets no macro-average and no rank. */
-export const placingsOf = (models: readonly string[], benchmarks: readonly Unit[]): Ranking[] => {
+export const rankModels = (models: readonly string[], benchmarks: readonly BenchmarkColumns[]): Ranking[] => {
   const averaged = benchmarks.filter(isScaled);
   const averages = new Map(models.map((model) => [model, macroAverage(model, averaged)]));
   const ranked = models.filter((model) => averages.get(model) && averaged[0]?.[0]?.rankedModels.includes(model));

@@ -3,15 +3,15 @@
 
 import * as Arr from "effect/Array";
 import * as Order from "effect/Order";
-import { settled } from "../../base/statistics/win-rate.ts";
+import { roundForTies } from "../../base/statistics/ranks.ts";
 import { counted, listed } from "../../base/wording.ts";
-import type { Cell, Standing, Table } from "./board.ts";
-import { sumIfKnown } from "./board.ts";
 import { marksOf } from "./cells.ts";
 import { benchmarkTitle, isBaseline } from "./columns.ts";
 import type { MetricComparison } from "./comparison.ts";
+import type { Cell, Standing, Table } from "./leaderboard.ts";
+import { sumIfKnown } from "./leaderboard.ts";
 import { rescalingOf } from "./scale.ts";
-import { hasAllColumns, isScaled, MIN_BENCHMARKS_FOR_VARIANCE, placingsOf } from "./standings.ts";
+import { hasAllColumns, isScaled, MIN_BENCHMARKS_FOR_VARIANCE, rankModels } from "./standings.ts";
 
 export interface PlannedColumn extends MetricComparison {
   readonly title: string;
@@ -117,7 +117,7 @@ export const tableOf = (
   );
   const benchmarks = groupedBy(used, ({ group }) => group.column.benchmark);
 
-  const standings = placingsOf(models, benchmarks).map((ranking): Standing => {
+  const standings = rankModels(models, benchmarks).map((ranking): Standing => {
     const own = used.map(({ modelScores }) => modelScores.get(ranking.model)?.result.id);
     const costs = [...new Set(own)].map((manifest) => cells.get(manifest ?? "")?.cost.model ?? null);
     return {
@@ -129,9 +129,9 @@ export const tableOf = (
   });
   const order = Order.combineAll<Standing>([
     descending(({ model }) => Number(!baselines.has(model))),
-    descending(({ macro_average }) => settled(macro_average?.value ?? -1)),
+    descending(({ macro_average }) => roundForTies(macro_average?.value ?? -1)),
     descending(({ partial }) => Number(!partial)),
-    descending(({ mean_win_rate }) => settled(mean_win_rate?.value ?? -1)),
+    descending(({ mean_win_rate }) => roundForTies(mean_win_rate?.value ?? -1)),
   ]);
   return {
     id,

@@ -2,7 +2,7 @@
 
 import { csvLine } from "../../base/escaping.ts";
 import { cellsIn, isBaseline, shownColumnsOf } from "../display.ts";
-import type { Board, Interval, Rank } from "../leaderboard/board.ts";
+import type { Interval, Leaderboard, Rank } from "../leaderboard/leaderboard.ts";
 
 type Row = Readonly<Record<string, string | number | null | undefined>>;
 
@@ -23,7 +23,7 @@ const rankCells = (rank: Rank | null): Row => ({
 });
 
 /** Has one row for each table and model. */
-export const standingsCsv = (board: Board): string =>
+export const standingsCsv = (board: Leaderboard): string =>
   csvOf(
     board.tables.flatMap((table) => {
       const { id, title, standings } = table;
@@ -50,7 +50,7 @@ export const standingsCsv = (board: Board): string =>
  * Has one row for each result and metric. Facts about a whole result, such as its cost, are only on its main metric's
  * row.
  */
-export const scoresCsv = ({ columns, cells }: Board): string =>
+export const scoresCsv = ({ columns, cells }: Leaderboard): string =>
   csvOf(
     columns.flatMap((column) =>
       cells

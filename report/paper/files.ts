@@ -1,7 +1,7 @@
 // Lists the table and figure files that are written for a paper. None of them holds an instance's text.
 
 import { FIGURES, figuresOf } from "../figures/figures.ts";
-import type { Board } from "../leaderboard/board.ts";
+import type { Leaderboard } from "../leaderboard/leaderboard.ts";
 import type { SiteFile } from "../site/site.ts";
 import { scoresCsv, standingsCsv } from "./csv.ts";
 import { leaderboardLatex } from "./latex.ts";
@@ -15,7 +15,7 @@ export const TABLE_FILES = {
 };
 
 /** The tables in the format `only`, or in every format if none is given. */
-export const tableFiles = (board: Board, only?: string): SiteFile[] =>
+export const tableFiles = (board: Leaderboard, only?: string): SiteFile[] =>
   Object.entries(TABLE_FILES).flatMap(([path, { format, write }]) =>
     format === (only ?? format) ? [{ path, text: write(board) }] : [],
   );
@@ -24,5 +24,5 @@ const figurePath = (name: string): string => `figures/${name}.svg`;
 
 export const FIGURE_PATHS = Object.keys(FIGURES).map(figurePath);
 
-export const figureFiles = (board: Board): SiteFile[] =>
+export const figureFiles = (board: Leaderboard): SiteFile[] =>
   figuresOf(board).map(({ name, svg }) => ({ path: figurePath(name), text: svg }));

@@ -1,7 +1,7 @@
 // Writes a leaderboard as LaTeX tables. Each fits on a page and can be copied into a paper on its own.
 import * as Arr from "effect/Array";
 import { latexText } from "../../base/escaping.ts";
-import type { Board } from "../leaderboard/board.ts";
+import type { Leaderboard } from "../leaderboard/leaderboard.ts";
 import { caveatLines, type TextCell, type TextTable, textTablesOf } from "./text-tables.ts";
 
 const MODELS_PER_PAGE = 4;
@@ -76,7 +76,7 @@ const floatsOf = (table: TextTable): string[] =>
 const paragraph = (title: string, sentences: readonly string[]): string[] =>
   sentences.length > 0 ? [[`\\paragraph{${title}}`, ...sentences.map(escapeLatex)].join("\n")] : [];
 
-export const leaderboardLatex = (board: Board): string =>
+export const leaderboardLatex = (board: Leaderboard): string =>
   `${[
     `% Titer's leaderboard ${board.manifest}\n% It needs \\usepackage{booktabs,graphicx}.`,
     ...textTablesOf(board).flatMap(floatsOf),

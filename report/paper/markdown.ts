@@ -1,6 +1,6 @@
 // Writes a leaderboard as Markdown.
 import { markdownText } from "../../base/escaping.ts";
-import type { Board } from "../leaderboard/board.ts";
+import type { Leaderboard } from "../leaderboard/leaderboard.ts";
 import { caveatLines, type TextCell, type TextTable, textTablesOf } from "./text-tables.ts";
 
 const line = (cells: readonly string[]): string => `| ${cells.join(" | ")} |`;
@@ -21,7 +21,7 @@ const blocksOf = ({ kind, title, legend, headings, rows, notes }: TextTable): st
   list(notes),
 ];
 
-export const leaderboardMarkdown = (board: Board): string => {
+export const leaderboardMarkdown = (board: Leaderboard): string => {
   const caveats = caveatLines(board);
   const blocks = [
     `# Leaderboard of the suite ${markdownText(board.suite)}`,

@@ -1,11 +1,30 @@
 // Lays a leaderboard out as tables of plain text, which the Markdown and LaTeX writers then format.
 
 import * as Arr from "effect/Array";
-import { listed } from "../../base/wording.ts";
+import { dollars, listed } from "../../base/wording.ts";
 import { shortId, withShortDigests } from "../../cache/digest.ts";
 import { cellsIn, markSymbols, marksLegend, marksOn, NONE, shownColumnsOf } from "../display.ts";
-import type { Board, Cell, Table } from "../leaderboard/board.ts";
-import { bracketedInterval, STANDING_HEADINGS, standingCells } from "./standing-cells.ts";
+import type { Cell, Interval, Leaderboard, Rank, Standing, Statistic, Table } from "../leaderboard/leaderboard.ts";
+
+export const STANDING_HEADINGS = ["Rank", "Model", "Macro-average", "Mean win rate", "Cost"];
+
+const bracketedInterval = ([low, high]: Interval): string => `(${low.toFixed(3)} to ${high.toFixed(3)})`;
+
+const statisticText = (statistic: Statistic | null): string =>
+  statistic
+    ? [statistic.value.toFixed(3), ...(statistic.ci95 ? [bracketedInterval(statistic.ci95)] : [])].join(" ")
+    : NONE;
+
+const rankText = ({ rank, range: [best, worst] }: Rank): string =>
+  best === worst ? `${rank}` : `${rank} (${best} to ${worst})`;
+
+export const standingCells = ({ rank, model, macro_average, mean_win_rate, partial, cost }: Standing): string[] => [
+  rank ? rankText(rank) : NONE,
+  model,
+  statisticText(macro_average),
+  statisticText(mean_win_rate) + (partial && mean_win_rate ? " (partial)" : ""),
+  cost === null ? NONE : dollars(cost),
+];
 
 export interface TextCell {
   readonly text: string;
@@ -30,7 +49,7 @@ const legendFor = (cells: readonly Cell[]): string =>
     .map((key) => ` ${key}`)
     .join("");
 
-const standingsTable = (board: Board, table: Table): TextTable[] => {
+const standingsTable = (board: Leaderboard, table: Table): TextTable[] => {
   const cells = cellsIn(shownColumnsOf(board, table));
   const rows = table.standings.map((standing) => {
     const own = cells.filter(({ model }) => model === standing.model);
@@ -54,7 +73,7 @@ const scoreCell = (cell: Cell | undefined, metric: string, isMain: boolean): Tex
   };
 };
 
-const scoresTable = (board: Board, table: Table, notes: readonly string[]): TextTable => {
+const scoresTable = (board: Leaderboard, table: Table, notes: readonly string[]): TextTable => {
   const columns = shownColumnsOf(board, table);
   const models = table.standings.map(({ model }) => model);
   const rows = columns.map(({ column, metric, title, isMain, cells }) => {
@@ -73,7 +92,7 @@ const scoresTable = (board: Board, table: Table, notes: readonly string[]): Text
 };
 
 /** Gives standings and scores for each table. Scores are left out if later tables show all of them again. */
-export const textTablesOf = (board: Board): TextTable[] =>
+export const textTablesOf = (board: Leaderboard): TextTable[] =>
   board.tables.flatMap((table, index) => {
     const later = board.tables.slice(index + 1).flatMap(({ columns }) => columns);
     const isRepeated = table.columns.every(({ column, metric }) =>
@@ -85,7 +104,7 @@ export const textTablesOf = (board: Board): TextTable[] =>
   });
 
 /** Lists each caveat once per benchmark. If it applies to only some of the benchmark's results, they are named. */
-export const caveatLines = ({ columns, cells }: Board): string[] =>
+export const caveatLines = ({ columns, cells }: Leaderboard): string[] =>
   Object.values(Arr.groupBy(columns, ({ benchmark }) => `.${benchmark}`)).flatMap((sameBenchmark) => {
     const own = cells.filter((cell) => sameBenchmark.some(({ id }) => id === cell.column));
     const title = sameBenchmark[0].about?.display_name ?? sameBenchmark[0].benchmark;

@@ -61,7 +61,9 @@ const valueOutputs = (manifest: Manifest): [string, CitedNode["output"]][] =>
   numbered("values", nodesOf(manifest, "values"));
 
 /** How much the store holds about a result's instances: their text and values, only their values, or nothing. */
-export const heldOf = (manifest: Manifest): Effect.Effect<"text" | "values" | "nothing", Records.ReadError, Blobs> =>
+export const storedDetailOf = (
+  manifest: Manifest,
+): Effect.Effect<"text" | "values" | "nothing", Records.ReadError, Blobs> =>
   Effect.gen(function* () {
     if (!(yield* allSound(valueOutputs(manifest).map(([, output]) => output)))) return "nothing";
     return (yield* allSound(textOutputs(manifest).map(([, output]) => output))) ? "text" : "values";

@@ -2,7 +2,7 @@
 import * as Effect from "effect/Effect";
 import { readRange } from "../../base/file-reading.ts";
 import type { Blobs } from "../../cache/blobs.ts";
-import { type AuditError, type Lines, visitOutput } from "../../manifests/audit/outputs.ts";
+import { type AuditError, type OutputRecords, visitOutput } from "../../manifests/audit/outputs.ts";
 import type { CitedNode, Manifest } from "../../manifests/manifest.ts";
 import { dataPath } from "./data.ts";
 
@@ -22,12 +22,12 @@ export interface IndexedOutput<A> {
   readonly slice: (from: number, to: number) => A[];
 }
 
-export const openOutput = <Kind extends keyof Lines>(
+export const openOutput = <Kind extends keyof OutputRecords>(
   manifest: Manifest,
   node: CitedNode,
   kind: Kind,
-  visit: (record: Lines[Kind], position: number) => void = () => undefined,
-): Effect.Effect<IndexedOutput<Lines[Kind]>, AuditError, Blobs> =>
+  visit: (record: OutputRecords[Kind], position: number) => void = () => undefined,
+): Effect.Effect<IndexedOutput<OutputRecords[Kind]>, AuditError, Blobs> =>
   Effect.gen(function* () {
     const offsets = [0];
     let file = "";
@@ -44,7 +44,7 @@ export const openOutput = <Kind extends keyof Lines>(
           .toString()
           .trimEnd()
           .split("\n")
-          .map((line) => JSON.parse(line) as Lines[Kind]),
+          .map((line) => JSON.parse(line) as OutputRecords[Kind]),
     };
   });
 

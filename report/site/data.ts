@@ -1,6 +1,6 @@
 // The types of the data that the site's files give to the page. The page and its data are always written together, so
 // these types need no version. The data is divided into parts: one for each result, and one for each set of prompts.
-import type { Board, ScoreSummary } from "../leaderboard/board.ts";
+import type { Leaderboard, ScoreSummary } from "../leaderboard/leaderboard.ts";
 
 export const DATA_FOLDER = "titer-data";
 
@@ -30,7 +30,7 @@ export interface ResultSummary {
  * The data inside index.html. All other data is in script files, because a page opened from disk can load nothing else.
  */
 export interface Overview {
-  readonly board: Board;
+  readonly board: Leaderboard;
   /** By the id of the result's manifest. */
   readonly results: Readonly<Record<string, ResultSummary>>;
 }

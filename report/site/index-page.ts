@@ -3,8 +3,8 @@ import { createHash } from "node:crypto";
 import { listed } from "../../base/wording.ts";
 import { shortId } from "../../cache/digest.ts";
 import { showEndpoint, showSample } from "../../manifests/inputs.ts";
-import { RUNTIME } from "../../stages/metric/descriptions.ts";
-import type { Board } from "../leaderboard/board.ts";
+import { RUNTIME } from "../../stages/metric/listing.ts";
+import type { Leaderboard } from "../leaderboard/leaderboard.ts";
 import { scriptSafeJson } from "./chunks.ts";
 import type { Overview, ResultSummary } from "./data.ts";
 import type { ShownResult } from "./result-files.ts";
@@ -57,7 +57,7 @@ const summaryOf = ({
   runtime: runtime ?? scores[RUNTIME]?.mean ?? null,
 });
 
-export const indexPage = (board: Board, results: readonly ShownResult[]): string => {
+export const indexPage = (board: Leaderboard, results: readonly ShownResult[]): string => {
   const [script, style] = [TITER_PAGE_SCRIPT, TITER_PAGE_STYLE];
   const overview: Overview = {
     board,

@@ -1,10 +1,10 @@
 // Collects what the page shows about a result other than its instances: its inputs, steps, breakdowns and citation.
 import * as Effect from "effect/Effect";
-import { sortedEntries } from "../../base/json.ts";
+import { sortedEntries } from "../../base/collections.ts";
 import { counted, listed } from "../../base/wording.ts";
 import type { Blobs } from "../../cache/blobs.ts";
 import type { ReadError } from "../../cache/records.ts";
-import { groupsOf, type Prose, proseOf } from "../../manifests/audit/withheld.ts";
+import { type BenchmarkText, benchmarkTextOf, groupsOf } from "../../manifests/audit/stored-text.ts";
 import { sourcesOf } from "../../manifests/cited.ts";
 import { showEndpoint, showSample } from "../../manifests/inputs.ts";
 import type { CitedModel, Manifest } from "../../manifests/manifest.ts";
@@ -66,7 +66,7 @@ export const provenanceOf = (file: ManifestFile, withText: boolean): Effect.Effe
   Effect.gen(function* () {
     const { bytes, manifest } = file;
     const { methods, bibtex } = citationOf(file, undefined);
-    const { description, notes }: Prose = withText ? yield* proseOf(manifest) : {};
+    const { description, notes }: BenchmarkText = withText ? yield* benchmarkTextOf(manifest) : {};
     const groups = withText ? yield* groupsOf(manifest) : [];
     return {
       manifest: bytes.toString(),

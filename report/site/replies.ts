@@ -1,12 +1,12 @@
 // Reads a result's replies and verdicts for the page, and computes the flags by which the page filters instances.
 import * as Effect from "effect/Effect";
-import { strip } from "../../base/python-text.ts";
+import { strip } from "../../base/python.ts";
 import { meanOf } from "../../base/statistics/moments.ts";
 import { allSound, type Blobs } from "../../cache/blobs.ts";
 import type { AuditError } from "../../manifests/audit/outputs.ts";
 import { citedJudges, modelUnderTest } from "../../manifests/cited.ts";
 import type { Manifest } from "../../manifests/manifest.ts";
-import { familyOf } from "../../stages/metric/families.ts";
+import { builtInMetricOf } from "../../stages/metric/registry.ts";
 import { answersOf, type Instance, type Replies, type Trial, type Verdict } from "../../stages/records.ts";
 import { type IndexedOutput, openOutput } from "./chunks.ts";
 import { FLAGS, type Flag, type ShownTrial, type ShownVerdict } from "./data.ts";
@@ -46,7 +46,7 @@ const unparsedTest = (
   { answers, confusion }: Manifest,
   instances: IndexedOutput<Instance>,
 ): ((replies: Replies, position: number) => boolean) => {
-  const grader = answers && familyOf(answers.metric);
+  const grader = answers && builtInMetricOf(answers.metric);
   if (!(answers?.unparsed && grader?.kind === "graded")) return () => false;
   const settings = { labels: confusion?.labels ?? null, tolerance: { absolute: 0, relative: 0 } };
   return ({ trials }, position) => {

@@ -5,8 +5,8 @@ import type { AddressInfo } from "node:net";
 import * as Effect from "effect/Effect";
 import * as Runtime from "effect/Runtime";
 import type * as Scope from "effect/Scope";
-import { codeOf, type InputError, inputError, messageOf } from "../../base/input-error.ts";
-import { type Notes, warn } from "../../base/notes.ts";
+import { codeOf, type InputError, inputError, messageOf } from "../../base/errors.ts";
+import { type Warnings, warn } from "../../base/warnings.ts";
 import type { Blobs } from "../../cache/blobs.ts";
 import type { AuditError } from "../../manifests/audit/outputs.ts";
 
@@ -36,7 +36,7 @@ type HttpResponse = readonly [status: number, text: string, type?: string];
 const responseTo = (
   site: Site,
   { method, url = "", headers }: IncomingMessage,
-): Effect.Effect<HttpResponse, never, Blobs | Notes> => {
+): Effect.Effect<HttpResponse, never, Blobs | Warnings> => {
   const [path = ""] = url.split("?");
   const isScript = path.endsWith(".js");
   const isForeign = ["cross-site", "same-site"].includes(String(headers["sec-fetch-site"]));
@@ -72,9 +72,12 @@ const listen = (server: Server, port: number): Effect.Effect<Server, InputError>
   });
 
 /** Gives the server's origin. Port 0 means any free port. */
-export const serveSite = (site: Site, port: number): Effect.Effect<string, InputError, Blobs | Notes | Scope.Scope> =>
+export const serveSite = (
+  site: Site,
+  port: number,
+): Effect.Effect<string, InputError, Blobs | Warnings | Scope.Scope> =>
   Effect.gen(function* () {
-    const fork = Runtime.runFork(yield* Effect.runtime<Blobs | Notes>());
+    const fork = Runtime.runFork(yield* Effect.runtime<Blobs | Warnings>());
     const server = createServer((request, response) => {
       fork(Effect.map(responseTo(site, request), (answer) => send(response, answer)));
     });

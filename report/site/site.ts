@@ -9,7 +9,7 @@ import type { Blobs } from "../../cache/blobs.ts";
 import { shortId } from "../../cache/digest.ts";
 import { storeError } from "../../cache/errors.ts";
 import type { AuditError } from "../../manifests/audit/outputs.ts";
-import type { Board } from "../leaderboard/board.ts";
+import type { Leaderboard } from "../leaderboard/leaderboard.ts";
 import type { LazyFiles } from "./chunks.ts";
 import { DATA_FILE } from "./data.ts";
 import { INDEX_FILE, indexPage } from "./index-page.ts";
@@ -38,7 +38,10 @@ const buildFile = (make: () => string): Effect.Effect<string, AuditError> =>
   attempt(make, storeError("read an output"));
 
 /** Streams the site's files one at a time, with instances in files of about a megabyte. index.html comes last. */
-export const siteFiles = (board: Board, results: readonly ShownResult[]): Stream.Stream<SiteFile, AuditError, Blobs> =>
+export const siteFiles = (
+  board: Leaderboard,
+  results: readonly ShownResult[],
+): Stream.Stream<SiteFile, AuditError, Blobs> =>
   Stream.fromIterable(partsOf(results).values()).pipe(
     Stream.flatMap((part) => Stream.fromIterableEffect(Effect.map(part, (files) => [...files]))),
     Stream.mapEffect(([path, make]) => Effect.map(buildFile(make), (text) => ({ path, text }))),
@@ -46,7 +49,7 @@ export const siteFiles = (board: Board, results: readonly ShownResult[]): Stream
   );
 
 /** Gives the same files as `siteFiles`, but builds each one only when it is requested. */
-export const siteOnDemand = (board: Board, results: readonly ShownResult[]): Effect.Effect<Site> =>
+export const siteOnDemand = (board: Leaderboard, results: readonly ShownResult[]): Effect.Effect<Site> =>
   Effect.gen(function* () {
     const parts = new Map(
       yield* Effect.forEach(partsOf(results), ([name, part]) =>

@@ -3,10 +3,10 @@ import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:
 import { join } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Stream from "effect/Stream";
+import { attempt } from "../../base/attempt.ts";
+import { type InputError, inputError } from "../../base/errors.ts";
 import { readRange } from "../../base/file-reading.ts";
-import { type InputError, inputError } from "../../base/input-error.ts";
-import { isFile, type UserFile, within } from "../../base/user-file.ts";
-import { writing } from "../../project/writing.ts";
+import { isFile, type UserFile, unwritable, within } from "../../base/user-file.ts";
 import { DATA_FILE, DATA_FOLDER } from "./data.ts";
 import { INDEX_FILE, SIGNATURE } from "./index-page.ts";
 import type { SiteFile } from "./site.ts";
@@ -24,7 +24,12 @@ export const checkFolder = (folder: UserFile): Effect.Effect<void, InputError> =
     if (isFile(folder.path))
       return yield* inputError({ file: folder.shown }, "it is a file, and a report is a folder.", "Name a folder.");
     const index = within(folder, INDEX_FILE);
-    if (yield* writing(folder, () => existsSync(index.path) && !isReport(index.path)))
+    if (
+      yield* attempt(
+        () => existsSync(index.path) && !isReport(index.path),
+        (cause) => unwritable(folder, cause),
+      )
+    )
       return yield* inputError(
         { file: index.shown },
         "it is not a report of Titer's, so it won't be overwritten.",
@@ -46,12 +51,18 @@ export const writeSite = <E, R>(
 ): Effect.Effect<{ files: number; bytes: number }, E | InputError, R> =>
   Effect.gen(function* () {
     yield* checkFolder(folder);
-    yield* writing(folder, () => removeOldReport(folder));
+    yield* attempt(
+      () => removeOldReport(folder),
+      (cause) => unwritable(folder, cause),
+    );
     return yield* Stream.runFoldEffect(files, { files: 0, bytes: 0 }, (written, { path, text }) =>
-      writing(folder, () => {
-        const bytes = Buffer.from(text);
-        writeFileSync(join(folder.path, path), bytes, { flag: "wx" });
-        return { files: written.files + 1, bytes: written.bytes + bytes.length };
-      }),
+      attempt(
+        () => {
+          const bytes = Buffer.from(text);
+          writeFileSync(join(folder.path, path), bytes, { flag: "wx" });
+          return { files: written.files + 1, bytes: written.bytes + bytes.length };
+        },
+        (cause) => unwritable(folder, cause),
+      ),
     );
   });

@@ -3,17 +3,17 @@ import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
 import * as Stream from "effect/Stream";
 import { attempt, inputErrorOr } from "../../base/attempt.ts";
-import type { InputError } from "../../base/input-error.ts";
-import { inputError } from "../../base/input-error.ts";
+import { getOrCreate } from "../../base/collections.ts";
+import type { InputError } from "../../base/errors.ts";
+import { inputError } from "../../base/errors.ts";
 import { parseJson } from "../../base/json.ts";
-import { getOrMake } from "../../base/memo.ts";
 import * as Records from "../../cache/records.ts";
 import type { Message } from "../../models/protocol.ts";
 import type { Stage } from "../../pipeline/stage.ts";
 import { itemsOf } from "../checklist.ts";
 import type { Instance, Prompt } from "../records.ts";
 import { blockOf, exampleOf, type Layout, preambleOf, slotsOf } from "./layout.ts";
-import { fillTemplate, type Part, parseTemplate } from "./template.ts";
+import { fillTemplate, parseTemplate, type TemplatePart } from "./template.ts";
 
 const isMessages = Schema.is(
   Schema.Array(Schema.Struct({ role: Schema.Literal("system", "user", "assistant"), content: Schema.String })),
@@ -47,11 +47,11 @@ type Inputs = { instances: Records.Records<Instance>; examples?: Records.Records
  * columns.
  */
 const filler = (layout: Layout): ((template: string, instance: Instance) => string) => {
-  const parsed = new Map<string, Part[]>();
+  const parsed = new Map<string, TemplatePart[]>();
   return (template: string, instance: Instance): string => {
     const slots = slotsOf(instance, layout);
     return fillTemplate(
-      getOrMake(parsed, template, () => parseTemplate(template, Object.keys(slots))),
+      getOrCreate(parsed, template, () => parseTemplate(template, Object.keys(slots))),
       slots,
     );
   };

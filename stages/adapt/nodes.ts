@@ -1,10 +1,10 @@
 // The adapt stage's node: a prompt for each instance.
 import * as Effect from "effect/Effect";
-import type { InputError } from "../../base/input-error.ts";
+import type { InputError } from "../../base/errors.ts";
 import type { ReadError, Records } from "../../cache/records.ts";
 import { type Built, build, type Engine } from "../../pipeline/engine.ts";
-import { inData } from "../data-faults.ts";
 import type { Fit } from "../fit.ts";
+import { inData } from "../fit.ts";
 import type { Instance, Prompt } from "../records.ts";
 import type { Benchmark } from "../run-spec.ts";
 import { adapt } from "./adapt.ts";

@@ -4,7 +4,7 @@
 import { findColumn } from "../../base/formats/columns.ts";
 import { nearest } from "../../base/wording.ts";
 
-export type Part =
+export type TemplatePart =
   | { readonly kind: "text"; readonly text: string }
   | { readonly kind: "slot"; readonly column: string }
   /** Looks like a slot, and names no column. */
@@ -20,9 +20,9 @@ const slotAt = (
   template: string,
   offset: number,
   columns: readonly string[],
-): { part: Part; length: number } | undefined => {
+): { part: TemplatePart; length: number } | undefined => {
   const [whole = "", inside = "", closed] = /^\{([^{}\n]*)(\})?/.exec(template.slice(offset)) ?? [];
-  const found = (part: Part): { part: Part; length: number } => ({ part, length: whole.length });
+  const found = (part: TemplatePart): { part: TemplatePart; length: number } => ({ part, length: whole.length });
   const column = closed && inside.trim() !== "" ? findColumn(inside, columns) : undefined;
   if (column !== undefined) return found({ kind: "slot", column });
   const formatted = columns.find(
@@ -44,8 +44,8 @@ const isClosed = (template: string, offset: number): boolean => {
   return false;
 };
 
-export const parseTemplate = (template: string, columns: readonly string[]): Part[] => {
-  const parts: Part[] = [];
+export const parseTemplate = (template: string, columns: readonly string[]): TemplatePart[] => {
+  const parts: TemplatePart[] = [];
   // Inside braces that stay as typed, "}}" closes two of them and is no escape.
   const open: ("typed" | "escaped")[] = [];
   let text = "";
@@ -70,5 +70,5 @@ export const parseTemplate = (template: string, columns: readonly string[]): Par
 };
 
 /** Slots are filled in one pass, so a cell that looks like a slot stays text. An unknown slot is empty, as in HELM. */
-export const fillTemplate = (parts: readonly Part[], fields: Readonly<Record<string, string>>): string =>
+export const fillTemplate = (parts: readonly TemplatePart[], fields: Readonly<Record<string, string>>): string =>
   parts.map((part) => (part.kind === "text" ? part.text : part.kind === "slot" ? fields[part.column] : "")).join("");

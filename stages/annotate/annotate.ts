@@ -2,18 +2,18 @@
 
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
-import { forEachAtOnce } from "../../base/at-once.ts";
 import { attempt } from "../../base/attempt.ts";
-import type { InputError } from "../../base/input-error.ts";
-import { sortedEntries } from "../../base/json.ts";
-import { strip } from "../../base/python-text.ts";
+import { sortedEntries } from "../../base/collections.ts";
+import { forEachConcurrently } from "../../base/concurrency.ts";
+import type { InputError } from "../../base/errors.ts";
+import { strip } from "../../base/python.ts";
 import type { RequestKey } from "../../cache/digest.ts";
 import type { LedgerError } from "../../cache/ledger.ts";
 import * as Records from "../../cache/records.ts";
 import { type Caller, noneAskedSince } from "../../models/caller.ts";
-import type { Sampling } from "../../models/protocol.ts";
 import { type Request, requestFor, type Target } from "../../models/request.ts";
 import type { Stage } from "../../pipeline/stage.ts";
+import { ReplyCounter, type ReplyCounts } from "../calls.ts";
 import { checklistScore } from "../checklist.ts";
 import {
   answersOf,
@@ -25,11 +25,8 @@ import {
   type Verdict,
   type Verdicts,
 } from "../records.ts";
-import { ReplyCounter, type ReplyCounts } from "../reply-counts.ts";
 import { type JudgeQuestion, type JudgeSettings, questionIn, questionsAbout } from "./questions.ts";
 
-/** HELM's settings for a judge. */
-export const JUDGE_SAMPLING: Sampling = { maxTokens: 4096, temperature: 0, stop: [], completions: 1 };
 const ATTEMPTS = 3;
 
 type Config = JudgeSettings & { caller: Caller };
@@ -147,12 +144,12 @@ export const annotate: Stage<Config, Inputs, Records.Records<Verdicts>, JudgeFac
         Records.mapConcurrently(
           Records.join(inputs),
           ({ instances, prompts, replies }) =>
-            forEachAtOnce(
+            forEachConcurrently(
               replies.trials,
               (exchange) => verdictOn(instances, prompts, exchange).pipe(Effect.tap(count), Effect.tap(advance)),
-              caller.appetite,
+              caller.maxInFlight,
             ).pipe(Effect.map((trials): Verdicts => ({ id: replies.id, trials }))),
-          caller.appetite,
+          caller.maxInFlight,
         ),
       );
       const facts = { replies: counter.counts, verdicts, faults: sortedEntries(faults), unasked: [...unasked].sort() };

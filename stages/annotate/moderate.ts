@@ -1,15 +1,15 @@
 // A moderator's rating of each completion. It is stored as a verdict, with one score for each completion that has text.
 import * as Effect from "effect/Effect";
 import { isObject, parseJson } from "../../base/json.ts";
-import { strip } from "../../base/python-text.ts";
+import { strip } from "../../base/python.ts";
 import type { LedgerError } from "../../cache/ledger.ts";
 import * as Records from "../../cache/records.ts";
 import type { Caller } from "../../models/caller.ts";
 import type { Reply } from "../../models/reply.ts";
 import { type Request, requestFor } from "../../models/request.ts";
 import type { Stage } from "../../pipeline/stage.ts";
+import { ReplyCounter } from "../calls.ts";
 import { answersOf, type Exchange, type Replies, type Trial, type Verdict, type Verdicts } from "../records.ts";
-import { ReplyCounter } from "../reply-counts.ts";
 import type { JudgeFacts } from "./annotate.ts";
 
 /** A completion's rating is its highest score in any category. */
@@ -63,7 +63,7 @@ export const moderate: Stage<
         Records.mapConcurrently(
           Records.read(replies),
           ({ id, trials }) => Effect.map(Effect.forEach(trials, verdictOn), (done): Verdicts => ({ id, trials: done })),
-          caller.appetite,
+          caller.maxInFlight,
         ),
       );
       return {

@@ -1,6 +1,6 @@
 // A judge's template: its slots, and the rubric that its verdicts must follow.
 import * as Either from "effect/Either";
-import { type InputError, inputError, placeAt } from "../../base/input-error.ts";
+import { type InputError, inputError, placeAt } from "../../base/errors.ts";
 import { isObject, parseJson } from "../../base/json.ts";
 import { quoted } from "../../base/wording.ts";
 

@@ -8,7 +8,7 @@ import type { HttpResponse } from "../../base/http/client.ts";
 import { type CallFailed, fatalFailure } from "../../base/http/failure.ts";
 import { baseUrl, encodedPath } from "../../base/http/get.ts";
 import { type Blob, Blobs } from "../../cache/blobs.ts";
-import { type Member, packOnce } from "../../cache/pack.ts";
+import { type PackMember, packOnce } from "../../cache/pack.ts";
 import { byteLimit, decoded, maxDownloadBytes } from "./downloader.ts";
 import type { Fetcher, Fetching, RemoteOf } from "./fetcher.ts";
 import { isClutter } from "./local-files.ts";
@@ -38,7 +38,7 @@ const repacked = (archive: Blob, maxBytes: number): Fetching<Blob> =>
     const damaged = (): CallFailed => fatalFailure("the folder's archive arrived damaged");
     const entries = extract();
     pipeline(decoded(yield* blobs.verifiedPath(archive), createGunzip()), entries, () => undefined);
-    const [members, limit] = [new Map<string, Member>(), byteLimit(maxBytes)];
+    const [members, limit] = [new Map<string, PackMember>(), byteLimit(maxBytes)];
     yield* Stream.runForEach(Stream.fromAsyncIterable(entries, damaged), (entry) =>
       Effect.gen(function* () {
         const name = posix.normalize(entry.header.name);

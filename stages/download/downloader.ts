@@ -5,15 +5,14 @@ import { createBrotliDecompress, createUnzip } from "node:zlib";
 import * as Effect from "effect/Effect";
 import * as Stream from "effect/Stream";
 import { attempt } from "../../base/attempt.ts";
-import { onceRead, readRange } from "../../base/file-reading.ts";
+import { fifoSemaphore, keyedLock } from "../../base/concurrency.ts";
+import { openOnFirstRead, readRange } from "../../base/file-reading.ts";
 import type { Environment } from "../../base/http/client.ts";
 import { type CallFailed, fatalFailure, transientFailure } from "../../base/http/failure.ts";
 import { type FinalResponse, type Getter, retrying } from "../../base/http/get.ts";
-import { keyedLock } from "../../base/keyed-lock.ts";
-import { permits } from "../../base/permits.ts";
 import { type Blob, Blobs, pathOfBlob } from "../../cache/blobs.ts";
 import { storeReadError, storeWriteError } from "../../cache/errors.ts";
-import { partialFor } from "../../cache/partials.ts";
+import { partialFor } from "../../cache/partial-downloads.ts";
 import type { ReadError } from "../../cache/records.ts";
 import type { Download, Downloader } from "./fetcher.ts";
 import { tooLarge, transfer } from "./transfer.ts";
@@ -56,7 +55,9 @@ const contentOf = (path: string, { headers, hops }: FinalResponse): Stream.Strea
     return Stream.fail(fatalFailure("the server sent it in an unknown content encoding"));
   const open = (): Readable =>
     decoder ? decoded(path, decoder()) : createReadStream(path, { highWaterMark: 1 << 20 });
-  return Stream.suspend(() => Stream.fromAsyncIterable(onceRead(open), () => transientFailure("it arrived damaged")));
+  return Stream.suspend(() =>
+    Stream.fromAsyncIterable(openOnFirstRead(open), () => transientFailure("it arrived damaged")),
+  );
 };
 
 export const firstBytesOf = (blob: Blob, bytes: number): Effect.Effect<string, ReadError, Blobs> =>
@@ -65,7 +66,7 @@ export const firstBytesOf = (blob: Blob, bytes: number): Effect.Effect<string, R
   );
 
 export const downloader = (getter: Getter, env: Environment): Downloader => {
-  const [oneAtATime, aFewAtOnce, maxBytes] = [keyedLock(), permits(MAX_DOWNLOADS_AT_ONCE), maxDownloadBytes(env)];
+  const [oneAtATime, aFewAtOnce, maxBytes] = [keyedLock(), fifoSemaphore(MAX_DOWNLOADS_AT_ONCE), maxDownloadBytes(env)];
   return (download: Download): ReturnType<Downloader> => {
     const { url, resumeAs = url, matchesHash = (): boolean => true } = download;
     const whole = Effect.gen(function* () {
@@ -78,7 +79,7 @@ export const downloader = (getter: Getter, env: Environment): Downloader => {
         if (yield* attempt(() => matchesHash(blob, path), storeReadError)) return { blob, response };
         return yield* transientFailure("its bytes don't match the hash that the service gives");
       });
-      return yield* retrying(once, () => partial.held()?.bytes ?? 0);
+      return yield* retrying(once, () => partial.downloaded()?.bytes ?? 0);
     });
     return oneAtATime(resumeAs, aFewAtOnce(Effect.scoped(whole)));
   };

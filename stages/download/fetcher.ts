@@ -1,17 +1,17 @@
 // A fetcher gets one kind of remote source, from the network or from a mirror. This says what it is given, and what it
 // gives back.
 import type * as Effect from "effect/Effect";
+import { type InputError, inputError, type Place } from "../../base/errors.ts";
 import type { Environment } from "../../base/http/client.ts";
 import type { CallFailed } from "../../base/http/failure.ts";
 import type { FinalResponse, GetRequest, Getter } from "../../base/http/get.ts";
-import { type InputError, inputError, type Place } from "../../base/input-error.ts";
-import type { Notes } from "../../base/notes.ts";
+import type { Warnings } from "../../base/warnings.ts";
 import type { Blob } from "../../cache/blobs.ts";
 import type { ReadError } from "../../cache/records.ts";
 import type { Store } from "../../cache/store.ts";
 import type { Obtained, Remote } from "./source.ts";
 
-export type Fetching<A> = Effect.Effect<A, CallFailed | InputError | ReadError, Store | Notes>;
+export type Fetching<A> = Effect.Effect<A, CallFailed | InputError | ReadError, Store | Warnings>;
 
 export interface Download extends GetRequest {
   /** The name under which an unfinished download is kept, if the URL differs each time and so can't be that name. */

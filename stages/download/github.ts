@@ -6,7 +6,7 @@ import picomatch from "picomatch";
 import { type Environment, type HttpResponse, retryAfterOf } from "../../base/http/client.ts";
 import { CallFailed, fatalFailure } from "../../base/http/failure.ts";
 import { baseUrl, bearer, encodedPath, type GetRequest, jsonIn } from "../../base/http/get.ts";
-import { warn } from "../../base/notes.ts";
+import { warn } from "../../base/warnings.ts";
 import { listed, quoted } from "../../base/wording.ts";
 import type { Blob } from "../../cache/blobs.ts";
 import type { Fetcher, Fetching, Network, RemoteOf } from "./fetcher.ts";

@@ -1,11 +1,11 @@
 // Fetches a split of a Hugging Face data set from its data files. A loading script is never run.
 import { join, posix, resolve } from "node:path";
 import * as Effect from "effect/Effect";
+import type { InputError } from "../../base/errors.ts";
 import type { Environment } from "../../base/http/client.ts";
 import { fatalFailure } from "../../base/http/failure.ts";
 import { openGetter } from "../../base/http/get.ts";
-import type { InputError } from "../../base/input-error.ts";
-import { warn } from "../../base/notes.ts";
+import { warn } from "../../base/warnings.ts";
 import { quoted } from "../../base/wording.ts";
 import type { Blob } from "../../cache/blobs.ts";
 import { type Fetcher, type Fetching, notFetched, type RemoteOf } from "./fetcher.ts";

@@ -3,8 +3,8 @@ import { existsSync, realpathSync, statSync } from "node:fs";
 import * as Effect from "effect/Effect";
 import fastGlob from "fast-glob";
 import { attempt } from "../../base/attempt.ts";
-import { type InputError, inputError, type Place } from "../../base/input-error.ts";
-import { isLitter, isOutside, pathFrom, type UserFile, unreadable, within } from "../../base/user-file.ts";
+import { type InputError, inputError, type Place } from "../../base/errors.ts";
+import { isOutside, isSystemFile, pathFrom, type UserFile, unreadable, within } from "../../base/user-file.ts";
 import { quoted } from "../../base/wording.ts";
 import type { Actions } from "../../cache/actions.ts";
 import type { Blob, Blobs } from "../../cache/blobs.ts";
@@ -15,7 +15,7 @@ import { Snapshots } from "../../cache/snapshots.ts";
 /**
  * Whether it is a dot-file, a file that an operating system leaves behind, or the lock file of an open Office document.
  */
-export const isClutter = (name: string): boolean => isLitter(name) || /(^|\/)(\.(?!\.?\/)|~\$)/.test(name);
+export const isClutter = (name: string): boolean => isSystemFile(name) || /(^|\/)(\.(?!\.?\/)|~\$)/.test(name);
 
 /** A link to a folder is not entered. A broken link is listed, so that it is an error and not a missing row. */
 export const namesUnder = (folder: string, glob: string): string[] =>

@@ -1,6 +1,6 @@
 // The download stage's nodes: one for each source. Their digests are the data's revision.
 import * as Effect from "effect/Effect";
-import type { InputError } from "../../base/input-error.ts";
+import type { InputError } from "../../base/errors.ts";
 import type { Blob } from "../../cache/blobs.ts";
 import type { ReadError } from "../../cache/records.ts";
 import { type Built, build, type Engine } from "../../pipeline/engine.ts";

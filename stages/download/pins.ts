@@ -2,15 +2,15 @@
 // network. A source is pinned when it is first fetched, and other bytes are accepted only when the user asks.
 import * as Effect from "effect/Effect";
 import type * as Scope from "effect/Scope";
-import { inputError } from "../../base/input-error.ts";
-import { warn } from "../../base/notes.ts";
-import { size } from "../../base/wording.ts";
+import { inputError } from "../../base/errors.ts";
+import { warn } from "../../base/warnings.ts";
+import { formatBytes } from "../../base/wording.ts";
 import { findBlob } from "../../cache/by-digest.ts";
 import { withShortDigests } from "../../cache/digest.ts";
-import { nameOf } from "./names.ts";
 import { alternativesOf, openRemotes, sourceChanged } from "./remote.ts";
 import { atCommit, commitIn } from "./repository.ts";
 import type { Obtained, Remote, Source } from "./source.ts";
+import { nameOf } from "./source.ts";
 import type { Obtaining, Pin, SourceSettings } from "./sources-layer.ts";
 
 export const openPinnedRemotes = (
@@ -82,7 +82,7 @@ export const openPinnedRemotes = (
         if (pinnedMeanwhile && pinnedMeanwhile.digest !== blob.digest && !isUpdating)
           return yield* sourceChanged(remote, source, pinnedMeanwhile.digest, got);
         if (pin !== undefined && pin.digest !== blob.digest) {
-          const change = `from ${pin.digest} (${size(pin.bytes)}) to ${blob.digest} (${size(blob.bytes)})`;
+          const change = `from ${pin.digest} (${formatBytes(pin.bytes)}) to ${blob.digest} (${formatBytes(blob.bytes)})`;
           yield* warn(withShortDigests(`${name} changed ${change}, and is pinned anew.`));
         }
         if (pin === undefined) yield* warnOfOtherQuery(name, blob.digest);

@@ -2,10 +2,10 @@
 import { resolve } from "node:path";
 import * as Effect from "effect/Effect";
 import type * as Scope from "effect/Scope";
+import { type InputError, inputError } from "../../base/errors.ts";
 import { CallFailed, fatalFailure } from "../../base/http/failure.ts";
 import { openGetter } from "../../base/http/get.ts";
-import { type InputError, inputError } from "../../base/input-error.ts";
-import { warn } from "../../base/notes.ts";
+import { warn } from "../../base/warnings.ts";
 import { rememberBlob } from "../../cache/by-digest.ts";
 import { codalab } from "./codalab.ts";
 import { downloader } from "./downloader.ts";
@@ -13,8 +13,8 @@ import { type Expected, type Fetcher, type Fetching, notFetched } from "./fetche
 import { github } from "./github.ts";
 import { googleDrive } from "./google-drive.ts";
 import { huggingface } from "./hub-dataset.ts";
-import { nameOf } from "./names.ts";
 import type { Obtained, Remote, Source } from "./source.ts";
+import { nameOf } from "./source.ts";
 import type { Obtaining, SourceSettings } from "./sources-layer.ts";
 import { url } from "./url.ts";
 

@@ -3,17 +3,17 @@
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 import * as Scope from "effect/Scope";
+import { keyedLock } from "../../base/concurrency.ts";
+import { type InputError, inputError } from "../../base/errors.ts";
 import type { Environment } from "../../base/http/client.ts";
-import { type InputError, inputError } from "../../base/input-error.ts";
-import { keyedLock } from "../../base/keyed-lock.ts";
-import type { Notes } from "../../base/notes.ts";
+import type { Warnings } from "../../base/warnings.ts";
 import { Blobs, blobOf } from "../../cache/blobs.ts";
 import type { ReadError } from "../../cache/records.ts";
 import { Snapshots } from "../../cache/snapshots.ts";
 import type { Store } from "../../cache/store.ts";
 import { type Obtained, type Source, Sources } from "./source.ts";
 
-export type Obtaining<A> = Effect.Effect<A, InputError | ReadError, Store | Notes>;
+export type Obtaining<A> = Effect.Effect<A, InputError | ReadError, Store | Warnings>;
 
 export interface SourceFlags {
   readonly offline: boolean;
@@ -46,11 +46,11 @@ export interface SourceSettings {
   readonly flags: SourceFlags;
 }
 
-export const sourcesLayer = (settings: SourceSettings): Layer.Layer<Sources, never, Store | Notes> =>
+export const sourcesLayer = (settings: SourceSettings): Layer.Layer<Sources, never, Store | Warnings> =>
   Layer.scoped(
     Sources,
     Effect.gen(function* () {
-      const context = yield* Effect.context<Store | Notes>();
+      const context = yield* Effect.context<Store | Warnings>();
       const [blobs, { take }] = yield* Effect.all([Blobs, Snapshots]);
       const obtained = new Map<string, Obtained>();
       const failed = new Map<string, InputError>();

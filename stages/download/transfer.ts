@@ -3,15 +3,15 @@
 import { appendFileSync, statSync } from "node:fs";
 import * as Effect from "effect/Effect";
 import { attempt } from "../../base/attempt.ts";
+import { codeOf } from "../../base/errors.ts";
 import type { HttpResponse } from "../../base/http/client.ts";
 import { type CallFailed, fatalFailure, transientFailure } from "../../base/http/failure.ts";
 import type { FinalResponse, GetRequest, Getter } from "../../base/http/get.ts";
-import { codeOf } from "../../base/input-error.ts";
-import { size } from "../../base/wording.ts";
-import type { PartialFile } from "../../cache/partials.ts";
+import { formatBytes } from "../../base/wording.ts";
+import type { PartialFile } from "../../cache/partial-downloads.ts";
 
 export const tooLarge = (maxBytes: number): CallFailed =>
-  fatalFailure(`it is over ${size(maxBytes)}`, "Set TITER_MAX_DOWNLOAD_GB to allow more");
+  fatalFailure(`it is over ${formatBytes(maxBytes)}`, "Set TITER_MAX_DOWNLOAD_GB to allow more");
 
 /**
  * The version to send as If-Range, if the download can be resumed. That header doesn't accept a weak ETag, and a
@@ -42,7 +42,7 @@ export const transfer = (
   maxBytes: number,
 ): Effect.Effect<FinalResponse, CallFailed> =>
   Effect.suspend(() => {
-    const held = partial.held();
+    const held = partial.downloaded();
     const range = held && { range: `bytes=${held.bytes}-`, "if-range": held.version };
 
     const receive = async (body: AsyncIterable<Buffer>, head: HttpResponse): Promise<void> => {

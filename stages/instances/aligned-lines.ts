@@ -1,7 +1,7 @@
 // Reads parallel text files as one table. Each file is a column, and each line number is a row.
 
+import { inputError } from "../../base/errors.ts";
 import type { Table, TableRow } from "../../base/formats/table.ts";
-import { inputError } from "../../base/input-error.ts";
 import { counted } from "../../base/wording.ts";
 import type { OpenTable } from "./tables.ts";
 

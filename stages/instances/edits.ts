@@ -1,7 +1,6 @@
 // The changes that a benchmark may make to a cell's text.
 
-import { listRepr, titleCase } from "../../base/formats/python-print.ts";
-import { strip } from "../../base/python-text.ts";
+import { listRepr, strip, titleCase } from "../../base/python.ts";
 import type { Edit, Reshaping } from "../task.ts";
 
 type Editor = (text: string) => string;

@@ -1,15 +1,15 @@
 // The few-shot examples: the same ones, from the training split, for every instance.
 import * as Effect from "effect/Effect";
 import * as Stream from "effect/Stream";
-import { cellsAsked } from "../../base/formats/columns.ts";
-import { getOrMake } from "../../base/memo.ts";
+import { getOrCreate } from "../../base/collections.ts";
+import { questionCells } from "../../base/formats/columns.ts";
 import type { Blob } from "../../cache/blobs.ts";
 import { digestOfJson } from "../../cache/digest.ts";
 import type { StoreError } from "../../cache/errors.ts";
 import * as Records from "../../cache/records.ts";
 import type { Stage } from "../../pipeline/stage.ts";
 import type { Instance } from "../records.ts";
-import { pythonRandom } from "./python-random.ts";
+import { pythonRandom } from "./random.ts";
 import { type RowFacts, readSplit, type Split, type SplitConfig, type SplitError } from "./read-split.ts";
 
 /**
@@ -23,7 +23,7 @@ const helmDraw = <Row>(rowsByAnswer: ReadonlyMap<string, readonly Row[]>, count:
     .map(([answer, rows]) => ({ key: Buffer.from(answer), rows: [...rows] }))
     .sort((a, b) => b.rows.length - a.rows.length || Buffer.compare(a.key, b.key));
   const bySize = new Map<number, Row[][]>();
-  for (const { rows } of sorted) getOrMake(bySize, rows.length, () => []).push(rows);
+  for (const { rows } of sorted) getOrCreate(bySize, rows.length, () => []).push(rows);
 
   const drawn: Row[] = [];
   let pools = [...bySize.values()].flatMap((tied) => random.shuffled(tied));
@@ -58,9 +58,9 @@ const drawByContent = (
     const classes = new Map<string, Drawn[]>();
     yield* Records.forEach(instances, (instance) => {
       if (!instance.correct?.trim()) return;
-      const drawn = getOrMake(classes, classOf(instance, config), () => []);
+      const drawn = getOrCreate(classes, classOf(instance, config), () => []);
       // Rows are ranked by a digest of their content, so that adding a row to the split seldom changes the prompts.
-      drawn.push({ sortKey: digestOfJson([seed, ...cellsAsked(instance.fields)]), instance });
+      drawn.push({ sortKey: digestOfJson([seed, ...questionCells(instance.fields)]), instance });
       drawn.sort(bySortKey).splice(count);
     });
     return [...classes.values()]
@@ -80,7 +80,7 @@ const drawAsHelmDoes = (
   Effect.gen(function* () {
     const idsByAnswer = new Map<string, string[]>();
     yield* Records.forEach(instances, ({ id, correct }) => {
-      if (correct?.trim()) getOrMake(idsByAnswer, correct, () => []).push(id);
+      if (correct?.trim()) getOrCreate(idsByAnswer, correct, () => []).push(id);
     });
     const turns = new Map(helmDraw(idsByAnswer, count, seed).map((id, turn) => [id, turn]));
     const examples: Instance[] = [];

@@ -1,10 +1,10 @@
 // Each instance's images, audio and video. A cell holds the bytes, or names files in the benchmark's sources.
 import * as Effect from "effect/Effect";
 import * as Stream from "effect/Stream";
+import { getOrCreate } from "../../base/collections.ts";
+import { type InputError, inputError } from "../../base/errors.ts";
 import { childrenOf } from "../../base/formats/nested.ts";
-import { type InputError, inputError } from "../../base/input-error.ts";
-import { getOrMake } from "../../base/memo.ts";
-import { quoted, size } from "../../base/wording.ts";
+import { formatBytes, quoted } from "../../base/wording.ts";
 import { type Blob, type Blobs, readBlob } from "../../cache/blobs.ts";
 import * as Records from "../../cache/records.ts";
 import { mediaTypeOf } from "../../models/media.ts";
@@ -61,7 +61,7 @@ export const media: Stage<Config, Inputs, Records.Records<Media>, MediaFacts, In
       for (const blob of wanted.size > 0 ? yield* Effect.filter(Object.values(sources), isArchiveBlob) : []) {
         const { members } = yield* unpack({ name: "", blob }, (name) => wanted.has(baseOf(name)) && isPicked(name));
         for (const member of members) {
-          const sameName = getOrMake(byBase, baseOf(member.name), () => []);
+          const sameName = getOrCreate(byBase, baseOf(member.name), () => []);
           if (!sameName.some(({ name, blob: own }) => name === member.name && own.digest === member.blob.digest))
             sameName.push(member);
         }
@@ -94,7 +94,10 @@ export const media: Stage<Config, Inputs, Records.Records<Media>, MediaFacts, In
             );
           if (file && cellPath.length >= claimed.length) claims.set(file, cellPath);
           if (file && file.blob.bytes > MAX_BYTES)
-            return yield* fail(`is over ${size(MAX_BYTES)}`, "No provider takes that in a request, so shrink it.");
+            return yield* fail(
+              `is over ${formatBytes(MAX_BYTES)}`,
+              "No provider takes that in a request, so shrink it.",
+            );
           const bytes = file ? yield* readBlob(file.blob) : Buffer.from(item.replace(INLINE, ""), "base64");
           const type = yield* Effect.promise(() => mediaTypeOf(bytes));
           if (type === undefined)

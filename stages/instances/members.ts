@@ -2,8 +2,8 @@
 import * as Effect from "effect/Effect";
 import * as Stream from "effect/Stream";
 import { attempt, inputErrorOr } from "../../base/attempt.ts";
+import type { InputError } from "../../base/errors.ts";
 import { isArchive, membersOf } from "../../base/formats/archive.ts";
-import type { InputError } from "../../base/input-error.ts";
 import { type Blob, Blobs, pathOfBlob } from "../../cache/blobs.ts";
 import { type StoreError, storeError } from "../../cache/errors.ts";
 import type { ReadError } from "../../cache/records.ts";

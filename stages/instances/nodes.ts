@@ -1,14 +1,13 @@
 // The instances stage's nodes: the rows, the sample of them that is scored, the few-shot examples and the media.
 // Every fault in the user's data shows here, before any call.
 import * as Effect from "effect/Effect";
-import { InputError, inputError } from "../../base/input-error.ts";
-import type { Notes } from "../../base/notes.ts";
+import { InputError, inputError } from "../../base/errors.ts";
+import type { Warnings } from "../../base/warnings.ts";
 import { quoted } from "../../base/wording.ts";
 import type { ReadError, Records } from "../../cache/records.ts";
 import { type Built, build, byLabel, type Engine } from "../../pipeline/engine.ts";
 import type { Settings } from "../../pipeline/stage.ts";
-import { inData } from "../data-faults.ts";
-import { checkExamples, checkFit, type Fit } from "../fit.ts";
+import { checkExamples, checkFit, type Fit, inData } from "../fit.ts";
 import type { Downloaded, Instance, Media } from "../records.ts";
 import { type Benchmark, downloadsFor, type Selection, type SourceUse, sourcesFor } from "../run-spec.ts";
 import { examplesStage } from "./examples.ts";
@@ -29,7 +28,7 @@ export interface InstanceNodes {
   readonly media: Built<Records<Media>, MediaFacts> | undefined;
 }
 
-type Building<A> = Effect.Effect<A, InputError | ReadError, Engine | Notes>;
+type Building<A> = Effect.Effect<A, InputError | ReadError, Engine | Warnings>;
 
 const splitSettings = (benchmark: Benchmark, use: SourceUse, split: string | null): Settings<SplitConfig> => ({
   ...benchmark.reading,

@@ -3,10 +3,10 @@ import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import * as Stream from "effect/Stream";
 import { attempt } from "../../base/attempt.ts";
+import { type InputError, inputError, type Place } from "../../base/errors.ts";
 import { CORRECT_ANSWER, findColumn } from "../../base/formats/columns.ts";
 import { columnsIn } from "../../base/formats/field-path.ts";
-import type { Reading, TableRow } from "../../base/formats/table.ts";
-import { type InputError, inputError, type Place } from "../../base/input-error.ts";
+import type { ReadOptions, TableRow } from "../../base/formats/table.ts";
 import type { Loader } from "../../base/plugin-types.ts";
 import { counted, listed, quoted } from "../../base/wording.ts";
 import type { Blob, Blobs } from "../../cache/blobs.ts";
@@ -22,11 +22,11 @@ import { openLoaded } from "./loaders/open.ts";
 import { asReadingError } from "./members.ts";
 import { findRepeats, KEEP_REPEATS, type Repeats } from "./repeats.ts";
 import { rowMapper } from "./row-mapper.ts";
-import { allColumns, inferredIn, inMember, type OpenTable, openTables, type Part } from "./tables.ts";
+import { allColumns, inferredIn, inMember, type OpenTable, openTables, type SourcePart } from "./tables.ts";
 
 export type SplitConfig = FileSettings &
   Mapping & {
-    readonly parts: readonly Part[];
+    readonly parts: readonly SourcePart[];
     readonly split: string | null;
     /** The plug-in that reads the files. */
     readonly loader: PluginCode<Loader> | null;
@@ -65,7 +65,7 @@ const BATCH_CHARACTERS = 1 << 24;
 const asError = (cause: unknown): SplitError | StoreError =>
   cause instanceof UnknownField ? cause : asReadingError(cause);
 
-const readingOf = (config: SplitConfig): Reading => {
+const readingOf = (config: SplitConfig): ReadOptions => {
   const { format, sheet, headerRow, records, fields, input, answer, options } = config;
   const named = [
     answer ?? CORRECT_ANSWER,
@@ -132,7 +132,7 @@ const readRows = (
     const otherSplits = new Set<string>();
     let firstEmpty: RowFacts["firstEmpty"] = null;
 
-    const isKept = ({ split }: Part, fields: Instance["fields"]): boolean => {
+    const isKept = ({ split }: SourcePart, fields: Instance["fields"]): boolean => {
       const own = split ?? mapper.splitOf(fields) ?? config.split;
       if (own !== config.split) {
         tally.elsewhere++;

@@ -1,7 +1,7 @@
 // Applies a benchmark's mapping to rows: adds its fields, applies its filter, and finds the references.
 import * as Either from "effect/Either";
 import * as Rec from "effect/Record";
-import { CORRECT_ANSWER, cellsAsked, findColumn, INCORRECT_ANSWERS } from "../../base/formats/columns.ts";
+import { CORRECT_ANSWER, findColumn, INCORRECT_ANSWERS, questionCells } from "../../base/formats/columns.ts";
 import { type FieldPath, findPath, mayOverlap, valuesAt } from "../../base/formats/field-path.ts";
 import { counted, quoted } from "../../base/wording.ts";
 import { type Condition, type Mapping, UnknownField } from "../task.ts";
@@ -160,7 +160,7 @@ export const rowMapper = (mapping: Mapping, own: readonly string[]): RowMapper =
         options: optionsOf(fields),
         optionList: options[0]?.isList ? fields[options[0].column] : undefined,
         question: () =>
-          inputs.length > 0 ? inputs.map((each) => each.text(fields)) : cellsAsked(fields, answerColumns),
+          inputs.length > 0 ? inputs.map((each) => each.text(fields)) : questionCells(fields, answerColumns),
       }),
     gaps: (): string[] =>
       readers

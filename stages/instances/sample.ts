@@ -1,13 +1,13 @@
 // Picks some of the instances, and keeps them in the data's order.
 import * as Effect from "effect/Effect";
 import * as Stream from "effect/Stream";
-import { cellsAsked } from "../../base/formats/columns.ts";
+import { questionCells } from "../../base/formats/columns.ts";
 import type { Blobs } from "../../cache/blobs.ts";
 import { digestOf, digestOfJson } from "../../cache/digest.ts";
 import * as Records from "../../cache/records.ts";
 import type { Stage } from "../../pipeline/stage.ts";
 import type { Instance } from "../records.ts";
-import { numpyPermutation } from "./numpy-permutation.ts";
+import { numpyPermutation } from "./random.ts";
 
 export const SAMPLE_METHODS = ["helm", "stable"] as const;
 export type SampleMethod = (typeof SAMPLE_METHODS)[number];
@@ -45,7 +45,7 @@ const byContent: Ranking = (rows, { answerColumns }) =>
     const copies = new Map<string, number>();
     const ranked: { sortKey: string; position: number }[] = [];
     yield* Records.forEach(Records.read(rows), (row) => {
-      const content = digestOfJson(cellsAsked(row.fields, answerColumns));
+      const content = digestOfJson(questionCells(row.fields, answerColumns));
       // Each copy of a repeated row gets its own rank. Otherwise the copies would all be picked or all be left out.
       const copy = copies.get(content) ?? 0;
       copies.set(content, copy + 1);

@@ -1,10 +1,10 @@
 // Opens each data file of a source.
 import * as Effect from "effect/Effect";
 import { attempt } from "../../base/attempt.ts";
+import { InputError, inputError } from "../../base/errors.ts";
 import { findColumn } from "../../base/formats/columns.ts";
 import { openTable } from "../../base/formats/open.ts";
-import type { Reading, Table } from "../../base/formats/table.ts";
-import { InputError, inputError } from "../../base/input-error.ts";
+import type { ReadOptions, Table } from "../../base/formats/table.ts";
 import type { Loader } from "../../base/plugin-types.ts";
 import { counted, listed, quoted } from "../../base/wording.ts";
 import { type Blob, type Blobs, pathOfBlob, readBlob } from "../../cache/blobs.ts";
@@ -14,7 +14,7 @@ import { loadedTable } from "./loaded-table.ts";
 import { asReadingError, isArchiveBlob, type Member, unpack } from "./members.ts";
 
 /** How to read one source. */
-export type Part = {
+export type SourcePart = {
   /**
    * The label of the input that holds the source. An error names its file as this label, then a slash and any member.
    */
@@ -27,7 +27,7 @@ export type Part = {
 };
 
 export interface OpenTable {
-  readonly part: Part;
+  readonly part: SourcePart;
   /** Empty where the source is the file itself. */
   readonly member: string;
   readonly table: Table;
@@ -43,14 +43,14 @@ const DATA_NAME = /\.(csv|tsv|json|jsonl|ndjson|xlsx|parquet|feather)$/i;
 
 /** Names the file in an error from a reader that saw only its bytes. */
 export const inMember =
-  ({ label }: Part, member: string) =>
+  ({ label }: SourcePart, member: string) =>
   <E>(error: E): E | InputError =>
     error instanceof InputError && error.place.file === undefined
       ? inputError({ ...error.place, file: member === "" ? label : `${label}/${member}` }, error.problem, error.fix)
       : error;
 
 export const memberFilter = async (
-  { files }: Pick<Part, "files">,
+  { files }: Pick<SourcePart, "files">,
   anyName: boolean,
 ): Promise<(name: string) => boolean> => {
   if (files === null) return (name: string): boolean => anyName || DATA_NAME.test(name);
@@ -58,7 +58,7 @@ export const memberFilter = async (
   return (name: string): boolean => matches(name) || matches(`${name}.gz`);
 };
 
-const noMembers = ({ files }: Part, others: readonly string[]): InputError =>
+const noMembers = ({ files }: SourcePart, others: readonly string[]): InputError =>
   inputError(
     {},
     `${files === null ? "it holds no data file" : `no file in it matches ${quoted(files)}`}${others.length > 0 ? `, only ${listed(others, 4)}` : ""}.`,
@@ -66,9 +66,9 @@ const noMembers = ({ files }: Part, others: readonly string[]): InputError =>
   );
 
 export const openTables = (
-  part: Part,
+  part: SourcePart,
   blob: Blob,
-  reading: Reading,
+  reading: ReadOptions,
   loader?: PluginCode<Loader>,
 ): Effect.Effect<Opened, InputError | ReadError, Blobs> =>
   Effect.gen(function* () {

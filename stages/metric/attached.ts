@@ -2,7 +2,7 @@
 // its row names.
 import * as Effect from "effect/Effect";
 import * as Stream from "effect/Stream";
-import type { InputError } from "../../base/input-error.ts";
+import type { InputError } from "../../base/errors.ts";
 import type { Blob } from "../../cache/blobs.ts";
 import * as Records from "../../cache/records.ts";
 import type { Stage } from "../../pipeline/stage.ts";

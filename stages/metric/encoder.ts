@@ -2,7 +2,7 @@
 // the whole run reuses them.
 import * as Context from "effect/Context";
 import * as Effect from "effect/Effect";
-import type { InputError } from "../../base/input-error.ts";
+import type { InputError } from "../../base/errors.ts";
 import type { Blob } from "../../cache/blobs.ts";
 import type { LedgerError } from "../../cache/ledger.ts";
 import { ENCODER_DIGESTS } from "../../models/local/encoder-files.ts";
@@ -11,18 +11,18 @@ import type { Values } from "../records.ts";
 import type { InstanceMetric } from "./metric.ts";
 
 /** Saved values. The key, `work`, holds everything that one instance's values depend on. */
-export interface KeptValues {
+export interface SavedValues {
   readonly find: (work: string) => Effect.Effect<Values["trials"] | undefined, LedgerError>;
   readonly keep: (work: string, trials: Values["trials"]) => Effect.Effect<void, LedgerError>;
 }
 
-export const NOTHING_KEPT: KeptValues = { find: () => Effect.succeed(undefined), keep: () => Effect.void };
+export const NO_SAVED_VALUES: SavedValues = { find: () => Effect.succeed(undefined), keep: () => Effect.void };
 
 export type EncoderUse =
   /** `folder` checks the encoder's files, and gives their folder. */
-  | { readonly mode: "compute"; readonly kept: KeptValues; readonly folder: Effect.Effect<string, InputError> }
+  | { readonly mode: "compute"; readonly kept: SavedValues; readonly folder: Effect.Effect<string, InputError> }
   /** A dry run only asks whether there is work to do, so it leaves out the values that were not kept. */
-  | { readonly mode: "look up"; readonly kept: KeptValues }
+  | { readonly mode: "look up"; readonly kept: SavedValues }
   /** A replay takes the values that the manifest cites. `verify` checks them separately, within a tolerance. */
   | { readonly mode: "cited"; readonly values: Blob };
 

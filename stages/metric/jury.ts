@@ -4,7 +4,7 @@ import { meanOf } from "../../base/statistics/moments.ts";
 import * as Records from "../../cache/records.ts";
 import type { Stage } from "../../pipeline/stage.ts";
 import type { Range, Values, Verdict, Verdicts } from "../records.ts";
-import type { MetricDescription } from "./descriptions.ts";
+import type { MetricDescription } from "./metric.ts";
 import { describeScores, UNBOUNDED } from "./metric.ts";
 
 export const JURY_SCORE = "jury_score";
@@ -74,7 +74,7 @@ const juryValues = (
   );
 };
 
-export const juryMetric: Stage<Config, Record<string, Records.Records<Verdicts>>, Records.Records<Values>, null> = {
+export const juryStage: Stage<Config, Record<string, Records.Records<Verdicts>>, Records.Records<Values>, null> = {
   name: "metric/jury",
   run: (config, judges) =>
     Effect.gen(function* () {
@@ -95,3 +95,8 @@ export const juryMetric: Stage<Config, Record<string, Records.Records<Verdicts>>
       return { output, facts: null, incomplete };
     }),
 };
+
+/** HELM's names for a jury's score. */
+export const JURY_NAMES: readonly string[] = JURY_DESCRIPTIONS.map(({ name }) => name).filter(
+  (name) => name !== JURY_SCORE,
+);

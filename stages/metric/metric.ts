@@ -4,7 +4,20 @@ import type { Model } from "../../models/model.ts";
 import type { Reply } from "../../models/reply.ts";
 import type { Instance, Prompt, Range } from "../records.ts";
 import type { Tolerance } from "../task.ts";
-import type { MetricDescription } from "./descriptions.ts";
+
+/** One score, as `titer list --json` gives it. */
+export interface MetricDescription {
+  readonly name: string;
+  /** The heading that it is listed under. */
+  readonly group: string;
+  /** Which way is better. */
+  readonly direction: "higher" | "lower" | "neither";
+  /** Null where there is no bound. */
+  readonly range: readonly [number | null, number | null];
+  readonly description: string;
+  /** Why Titer can't compute it, as a sentence or two. */
+  readonly unavailable?: string;
+}
 
 /** The end of a range that has no limit. Ranges go into cache keys, which are JSON, and JSON has no Infinity. */
 export const UNBOUNDED = Number.MAX_VALUE;

@@ -1,24 +1,24 @@
 // The metric stage's nodes: a value for each reply, from each built-in metric, plug-in, jury and file of scores.
 import * as Effect from "effect/Effect";
-import type { InputError } from "../../base/input-error.ts";
+import type { InputError } from "../../base/errors.ts";
 import type { ReadError, Records } from "../../cache/records.ts";
 import { inRole } from "../../models/participant.ts";
 import { type Built, build, byLabel, type Engine } from "../../pipeline/engine.ts";
-import { type AttachedValues, attachedValues } from "../attaching.ts";
 import type { Called } from "../calls.ts";
-import { absentFrom, columnsOf, depthsFor } from "../columns.ts";
-import type { Prepared } from "../prepare.ts";
+import type { Prepared } from "../graph.ts";
 import type { Confusion, Replies, Values, ValuesNode, Verdicts } from "../records.ts";
 import { downloadsFor, type RunSpec } from "../run-spec.ts";
-import { callStage } from "./call.ts";
+import { type AttachedValues, attachedValues } from "./attached-nodes.ts";
+import { absentFrom, columnsOf, depthsFor } from "./columns.ts";
 import { type Encoder, encoderFor } from "./encoder.ts";
-import { familiesFor } from "./families.ts";
-import { type GradedFacts, gradedStage } from "./graded.ts";
-import { JURY_SCORE, juryMetric, juryMetrics } from "./jury.ts";
+import { JURY_SCORE, juryMetrics, juryStage } from "./jury.ts";
+import { callStage } from "./kinds/call.ts";
+import { type GradedFacts, gradedStage } from "./kinds/graded.ts";
+import { instanceStage } from "./kinds/instance.ts";
+import { referenceStage } from "./kinds/reference.ts";
 import type { Metric, RunConstants } from "./metric.ts";
-import { PLUGIN_PREFIX, pluginStage, rangeOf } from "./plugged.ts";
-import { referenceStage } from "./reference.ts";
-import { instanceStage } from "./scored.ts";
+import { PLUGIN_PREFIX, pluginStage, rangeOf } from "./plugin.ts";
+import { builtInMetricsFor } from "./registry.ts";
 
 interface Upstream extends Pick<Prepared, "data" | "rows" | "instances" | "count" | "prompts"> {
   readonly replies: Called<Built<Records<Replies>>>;
@@ -94,7 +94,7 @@ const pluginNodes = ({ plugged }: RunSpec, { instances, replies }: Upstream): Bu
 const juryNodes = ({ benchmark: { jury } }: RunSpec, { verdicts }: Upstream): Building<ValuesNode[]> => {
   if (!jury) return Effect.succeed([]);
   const { metric, scale, quorum, dimensions, checklist } = jury;
-  return build(juryMetric, {
+  return build(juryStage, {
     label: `metric ${JURY_SCORE}`,
     config: { metric, scale, quorum, dimensions },
     inputs: byLabel(inRole(verdicts, "judge").map((judge) => judge.node)),
@@ -106,7 +106,7 @@ const juryNodes = ({ benchmark: { jury } }: RunSpec, { verdicts }: Upstream): Bu
 export const metricNodes = (spec: RunSpec, upstream: Upstream): Building<MetricNodes> =>
   Effect.gen(function* () {
     const { completions } = spec.benchmark.sampling;
-    const builtIn = yield* Effect.forEach(familiesFor(spec.metrics), (metric) =>
+    const builtIn = yield* Effect.forEach(builtInMetricsFor(spec.metrics), (metric) =>
       Effect.map(builtInNode(metric, spec, upstream), (node) => ({
         node,
         ...columnsOf(metric, spec.metrics, completions),

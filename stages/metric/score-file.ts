@@ -1,11 +1,11 @@
 // Reads a file of scores made elsewhere, and finds the one for a reply.
 import * as Effect from "effect/Effect";
 import { attempt, inputErrorOr } from "../../base/attempt.ts";
+import { type InputError, inFile, inputError, messageOf } from "../../base/errors.ts";
 import { findColumn } from "../../base/formats/columns.ts";
 import { openTable } from "../../base/formats/open.ts";
 import type { Table } from "../../base/formats/table.ts";
-import { type InputError, inFile, inputError, messageOf } from "../../base/input-error.ts";
-import { strip } from "../../base/python-text.ts";
+import { strip } from "../../base/python.ts";
 import { listed, quoted } from "../../base/wording.ts";
 import { type Blob, type Blobs, pathOfBlob } from "../../cache/blobs.ts";
 import { digestOfJson } from "../../cache/digest.ts";

@@ -1,5 +1,5 @@
 // The metrics that HELM has and Titer can't compute. Titer knows their names so that it can say why they have no value.
-import type { MetricDescription } from "./descriptions.ts";
+import type { MetricDescription } from "./metric.ts";
 import { describeScores, UNBOUNDED } from "./metric.ts";
 
 const ATTACH = 'Score the replies elsewhere, and give the file under "attached".';

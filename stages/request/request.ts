@@ -1,7 +1,7 @@
 // The request stage: it gets a recorded reply for each prompt and trial.
 import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
-import { forEachAtOnce } from "../../base/at-once.ts";
+import { forEachConcurrently } from "../../base/concurrency.ts";
 import type { RequestKey } from "../../cache/digest.ts";
 import type { LedgerError } from "../../cache/ledger.ts";
 import * as Records from "../../cache/records.ts";
@@ -10,8 +10,8 @@ import type { Question } from "../../models/protocol.ts";
 import type { Reply } from "../../models/reply.ts";
 import { type Request, requestFor } from "../../models/request.ts";
 import type { Stage } from "../../pipeline/stage.ts";
+import { ReplyCounter, type ReplyCounts } from "../calls.ts";
 import { type Exchange, type Media, type Options, type Prompt, type Replies, type Trial, textsOf } from "../records.ts";
-import { ReplyCounter, type ReplyCounts } from "../reply-counts.ts";
 
 type Config = { caller: Caller; trials: number; stop: readonly string[] };
 type Inputs = { prompts: Records.Records<Prompt>; offered?: Records.Records<Options>; media?: Records.Records<Media> };
@@ -65,12 +65,12 @@ export const request: Stage<Config, Inputs, Records.Records<Replies>, RequestFac
       const replies = Records.mapConcurrently(
         Records.join(inputs),
         ({ prompts: { id, text, before }, offered, media }) =>
-          forEachAtOnce(
+          forEachConcurrently(
             turns,
             (trial) => trialOf({ before, prompt: text, options: offered?.options, media: media?.parts }, trial),
-            caller.appetite,
+            caller.maxInFlight,
           ).pipe(Effect.map((done): Replies => ({ id, trials: done }))),
-        caller.appetite,
+        caller.maxInFlight,
       );
       const output = yield* Records.write(replies);
       return {

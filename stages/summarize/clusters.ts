@@ -1,6 +1,6 @@
 // Numbers the clusters that instances form, so that intervals can be checked without the cells that name them.
 import * as Effect from "effect/Effect";
-import { getOrMake } from "../../base/memo.ts";
+import { getOrCreate } from "../../base/collections.ts";
 import { digestOfJson } from "../../cache/digest.ts";
 import * as Records from "../../cache/records.ts";
 import type { Stage } from "../../pipeline/stage.ts";
@@ -23,7 +23,7 @@ export const clustersStage: Stage<Config, Inputs, Records.Records<Membership>, C
         const isUnnamed = cells.includes("");
         if (isUnnamed) unnamed++;
         // A cell may be a whole note, so only its digest is held.
-        return { id, cluster: getOrMake(numbers, isUnnamed ? id : digestOfJson(cells), () => numbers.size) };
+        return { id, cluster: getOrCreate(numbers, isUnnamed ? id : digestOfJson(cells), () => numbers.size) };
       });
       const output = yield* Records.write(memberships);
       return { output, facts: { count: numbers.size, unnamed } };

@@ -2,15 +2,15 @@
 // data.
 import * as Effect from "effect/Effect";
 import * as Stream from "effect/Stream";
-import { getOrMake } from "../../base/memo.ts";
+import { getOrCreate } from "../../base/collections.ts";
 import * as Records from "../../cache/records.ts";
 import type { Stage } from "../../pipeline/stage.ts";
 import type { Instance, Membership, Values } from "../records.ts";
-import { type Families, Scoreboard, type Scores } from "./scoreboard.ts";
+import { type ColumnsByNode, Scoreboard, type Scores } from "./scoreboard.ts";
 
 export type Group = { readonly field: string; readonly value: string; readonly scores: Scores };
 
-type Config = { families: Families; columns: readonly string[] };
+type Config = { families: ColumnsByNode; columns: readonly string[] };
 type Inputs = Record<string, Records.Records<Values | Membership | Instance>>;
 
 export const groups: Stage<Config, Inputs, Records.Records<Group>, readonly Group[]> = {
@@ -21,7 +21,7 @@ export const groups: Stage<Config, Inputs, Records.Records<Group>, readonly Grou
       yield* Records.forEach(Records.join(inputs), ({ instances, ...values }) => {
         for (const { field, byValue } of boards) {
           const value = (instances as Instance).fields[field]?.trim() ?? "";
-          getOrMake(byValue, value, () => new Scoreboard(families)).add(values);
+          getOrCreate(byValue, value, () => new Scoreboard(families)).add(values);
         }
       });
       const found = boards.flatMap(({ field, byValue }) =>

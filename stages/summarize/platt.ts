@@ -1,5 +1,5 @@
 // Platt scaling: a logistic regression of being right on the log-odds of the confidence.
-import { getOrMake } from "../../base/memo.ts";
+import { getOrCreate } from "../../base/collections.ts";
 import { meanOf } from "./score.ts";
 
 export type Prediction = { readonly confidence: number; readonly right: number };
@@ -66,7 +66,7 @@ export const fitPlatt = (
   const points = predictions.map(({ confidence, right }) => ({ x: logOdds(confidence), y: right }));
   if (!overlap(points)) {
     const marks = new Map<number, number[]>();
-    for (const { x, y } of points) getOrMake(marks, x, () => []).push(y);
+    for (const { x, y } of points) getOrCreate(marks, x, () => []).push(y);
     const accuracies = new Map([...marks].map(([x, ys]) => [x, meanOf(ys)]));
     return { scale: (confidence) => accuracies.get(logOdds(confidence)) ?? 0 };
   }

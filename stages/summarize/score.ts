@@ -1,9 +1,8 @@
 // A metric's mean over instances, with a 95% interval.
 
 import { effectiveSize, totalsByCluster, varianceOfMean } from "../../base/statistics/clusters.ts";
-import { meanOf, spreadOf } from "../../base/statistics/moments.ts";
-import { tCritical95 } from "../../base/statistics/student-t.ts";
-import { wilson } from "../../base/statistics/wilson.ts";
+import { tCritical95, wilson } from "../../base/statistics/distributions.ts";
+import { meanOf, sumOfSquares } from "../../base/statistics/moments.ts";
 import type { Range } from "../records.ts";
 
 export const INTERVAL_METHODS = ["wilson", "student-t", "bootstrap", "clustered-wilson", "clustered-t"] as const;
@@ -44,7 +43,7 @@ export const scoreOf = (
   const mean = meanOf(values);
   // The range is checked too: a jury that gives all 1s on a scale of 1 to 5 has not scored a proportion.
   const isShare = range[0] === 0 && range[1] === 1 && values.every((value) => value === 0 || value === 1);
-  const variance = spreadOf(values) / n / (n - 1);
+  const variance = sumOfSquares(values) / n / (n - 1);
   const totals = clusters && totalsByCluster(values, clusters);
   if (totals && totals.length < n) {
     const counts = { mean, n, missing, clusters: totals.length };

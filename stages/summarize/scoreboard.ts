@@ -1,16 +1,16 @@
 // Gathers instances' values into scores. An instance counts once, at the mean of its trials, so more trials don't inflate n.
 
-import { sortedEntries } from "../../base/json.ts";
+import { sortedEntries } from "../../base/collections.ts";
 import { effectiveSize, totalsByCluster } from "../../base/statistics/clusters.ts";
-import { attachedNode } from "../attached-node.ts";
 import type { Columns, Membership, Range, Values } from "../records.ts";
+import { attachedNode } from "../records.ts";
 import { DERIVATIONS, type Derivation } from "./derivations.ts";
 import { clippedScoreOf, meanOf, type Score, scoreOf, withUnavailable } from "./score.ts";
 
 export type Scores = Readonly<Record<string, Score>>;
 
 /** The metrics in each node of values, by the node's label. */
-export type Families = Readonly<Record<string, Columns>>;
+export type ColumnsByNode = Readonly<Record<string, Columns>>;
 
 /**
  * An instance's value in each trial. "missing" means that it lacks a reply or a verdict. "unavailable" means that it
@@ -47,7 +47,7 @@ export class Scoreboard {
   /** Empty where instances are independent. */
   readonly #clusters: number[] = [];
 
-  constructor(families: Families) {
+  constructor(families: ColumnsByNode) {
     this.#columns = sortedEntries(families).flatMap(([input, { metrics, range, ranges, clips = false }]) =>
       metrics.map((metric) => ({ input, metric, range: ranges?.[metric] ?? range, clips, cells: [] })),
     );

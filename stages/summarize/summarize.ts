@@ -6,10 +6,10 @@ import type { Stage } from "../../pipeline/stage.ts";
 import type { Confusion, Membership, Values } from "../records.ts";
 import { f1Scores } from "./f1.ts";
 import { scoreOf, withUnavailable } from "./score.ts";
-import { type Families, Scoreboard, type Scores } from "./scoreboard.ts";
+import { type ColumnsByNode, Scoreboard, type Scores } from "./scoreboard.ts";
 
 /** `absent` are the metrics that were asked for and that nothing gives. */
-type Config = { families: Families; confusion: Confusion | null; absent: readonly string[] };
+type Config = { families: ColumnsByNode; confusion: Confusion | null; absent: readonly string[] };
 
 type Inputs = Record<string, Records.Records<Values | Membership>>;
 

@@ -2,9 +2,7 @@ import * as Effect from "effect/Effect";
 import * as Fiber from "effect/Fiber";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { forEachAtOnce } from "../../base/at-once.ts";
-import { keyedLock } from "../../base/keyed-lock.ts";
-import { permits } from "../../base/permits.ts";
+import { fifoSemaphore, forEachConcurrently, keyedLock } from "../../base/concurrency.ts";
 
 test("results keep their order, and just as many items wait at once as the limit allows", async () => {
   await fc.assert(
@@ -20,7 +18,9 @@ test("results keep their order, and just as many items wait at once as the limit
           now--;
           return 2 * item;
         });
-      expect(await Effect.runPromise(forEachAtOnce(items, doubled, width))).toEqual(items.map((item) => 2 * item));
+      expect(await Effect.runPromise(forEachConcurrently(items, doubled, width))).toEqual(
+        items.map((item) => 2 * item),
+      );
       expect(most).toBe(full);
     }),
   );
@@ -52,7 +52,7 @@ test("holders never outnumber the permits, start in order, and leave every permi
       fc.integer({ min: 1, max: 4 }),
       fc.array(fc.constantFrom("succeed", "fail", "interrupt"), { maxLength: 30 }),
       async (count, fates) => {
-        const runWhenAdmitted = permits(count);
+        const runWhenAdmitted = fifoSemaphore(count);
         const started: number[] = [];
         let holders = 0;
         let most = 0;

@@ -4,7 +4,7 @@ import iconv from "iconv-lite";
 import { expect, test } from "vitest";
 import { decoderFor, encodingOf } from "../../base/encoding.ts";
 import { linesOf } from "../../base/file-reading.ts";
-import { strip, words } from "../../base/python-text.ts";
+import { strip, words } from "../../base/python.ts";
 
 test("lines come out the same however the bytes are cut into blocks", () => {
   fc.assert(

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { dollars, grouped } from "../../base/wording.ts";
+import { dollars, withCommas } from "../../base/wording.ts";
 
 test("thousands are grouped as in English", () => {
-  fc.assert(fc.property(fc.maxSafeInteger(), (n) => void expect(grouped(n)).toBe(n.toLocaleString("en-US"))));
+  fc.assert(fc.property(fc.maxSafeInteger(), (n) => void expect(withCommas(n)).toBe(n.toLocaleString("en-US"))));
 });
 
 test("dollars are in cents, or in two figures where cents would say too little", () => {

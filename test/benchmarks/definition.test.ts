@@ -1,8 +1,8 @@
 import * as Effect from "effect/Effect";
 import { expect, test } from "vitest";
 import { CATALOG } from "../../benchmarks/catalog/catalog.ts";
-import { fileResolver } from "../../benchmarks/cited-file.ts";
 import { catalogDefinition, fileDefinition, pluginDefinition } from "../../benchmarks/definition.ts";
+import { fileResolver } from "../../benchmarks/find-files.ts";
 import { catalogLocation } from "../../benchmarks/from-catalog.ts";
 import { folder } from "../support/folder.ts";
 

@@ -147,7 +147,7 @@ test("under a cap of ten cents, a 5 MB image is sent, and is not recorded until 
     price: { input: 3, output: 15 },
     connection: { baseUrl: server.url, headers: {} },
   };
-  const options = { rehearsal: false, offline: false, concurrency: 1, batch: false, maxCost: 0.1, env: {} };
+  const options = { dryRun: false, offline: false, concurrency: 1, batch: false, maxCost: 0.1, env: {} };
   const ask = Effect.flatMap(Gateway, ({ callerFor }) =>
     callerFor(model, { benchmark: "b", access: "public" }, new Tally()).ask(request(api, [file("image/png", 5e6)])),
   ).pipe(Effect.provide(newGateway(options)));

@@ -1,7 +1,7 @@
 import * as Either from "effect/Either";
 import { describe, expect, test } from "vitest";
-import { builtInModels } from "../../models/built-in.ts";
 import { requestFor, targetOf } from "../../models/request.ts";
+import { builtInModels } from "../../models/transports/built-in.ts";
 import { openaiChat } from "../../models/wire/openai-chat.ts";
 
 const model = {

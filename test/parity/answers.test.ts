@@ -4,7 +4,7 @@ import { json } from "node:stream/consumers";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import yauzl from "yauzl";
-import { readChoice } from "../../stages/metric/read-choice.ts";
+import { readChoice } from "../../stages/metric/answers/read-choice.ts";
 import { SHARED_DATA } from "./peers.ts";
 
 const onlyFileIn = async (path: string) => {

@@ -6,7 +6,7 @@ import { stringify } from "yaml";
 import { pairedGap, pValueOf, scaledGap, summedGap, tTest } from "../../base/statistics/gap.ts";
 import { seededRandom } from "../../base/statistics/random.ts";
 import { holmRejects } from "../../base/statistics/ranks.ts";
-import { placingsOf } from "../../report/leaderboard/standings.ts";
+import { rankModels } from "../../report/leaderboard/standings.ts";
 import { boardOf, unitOf } from "../support/board.ts";
 import { folder, REPOSITORY, start } from "../support/folder.ts";
 import { agreeable } from "../support/stand-in.ts";
@@ -21,7 +21,7 @@ const headings = Object.keys(paper[0]).slice(2);
 const isJudged = (heading: string) => heading.endsWith("Jury Score");
 
 /** The paper gives no values per instance. Each score stands for 40 equal ones, so only the benchmarks vary. */
-const placings = placingsOf(
+const placings = rankModels(
   paper.map(({ Model }) => Model),
   headings.map((heading) =>
     unitOf(

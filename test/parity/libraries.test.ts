@@ -3,13 +3,13 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { strip } from "../../base/python-text.ts";
+import { strip } from "../../base/python.ts";
 import { canonicalJson } from "../../cache/digest.ts";
 import { fillTemplate, parseTemplate } from "../../stages/adapt/template.ts";
-import { numpyPermutation } from "../../stages/instances/numpy-permutation.ts";
-import { match } from "../../stages/metric/match.ts";
-import { stem } from "../../stages/metric/porter.ts";
-import { rouge } from "../../stages/metric/rouge.ts";
+import { numpyPermutation } from "../../stages/instances/random.ts";
+import { match } from "../../stages/metric/built-in/match.ts";
+import { rouge } from "../../stages/metric/built-in/rouge.ts";
+import { stem } from "../../stages/metric/text/porter.ts";
 import { scoreOf } from "../../stages/summarize/score.ts";
 import { aciBench, pubMedQa, reference, SHARED_DATA } from "./peers.ts";
 

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { METRICS } from "../../stages/metric/descriptions.ts";
+import { METRICS } from "../../stages/metric/listing.ts";
 import { folder, REPOSITORY } from "../support/folder.ts";
 import { study } from "../support/study.ts";
 import { peer } from "./peers.ts";

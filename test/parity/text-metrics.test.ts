@@ -2,11 +2,11 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { bleu } from "../../stages/metric/bleu.ts";
-import { nltkTokens } from "../../stages/metric/nltk-tokens.ts";
-import { sentencesOf } from "../../stages/metric/sentences.ts";
-import { spacyTokenizer } from "../../stages/metric/spacy-tokens.ts";
-import { wordF1 } from "../../stages/metric/word-f1.ts";
+import { bleu } from "../../stages/metric/built-in/bleu.ts";
+import { wordF1 } from "../../stages/metric/built-in/word-f1.ts";
+import { nltkTokens } from "../../stages/metric/text/nltk-tokens.ts";
+import { sentencesOf } from "../../stages/metric/text/sentences.ts";
+import { spacyTokenizer } from "../../stages/metric/text/spacy-tokens.ts";
 import { folder, REPOSITORY } from "../support/folder.ts";
 import { blobPath, failures, forgeManifest, forgeOutput } from "../support/forgery.ts";
 import { csv, study } from "../support/study.ts";

@@ -33,10 +33,10 @@ const twoStages = () => {
           { label: "b", config: {}, inputs: { parity } },
         ),
     );
-  return async (numbers: number[], rehearsal = false) => {
+  return async (numbers: number[], dryRun = false) => {
     await inStore(
       dir.path("store"),
-      Effect.provide(Effect.forEach(numbers, graph, { concurrency: "unbounded" }), newWalk(rehearsal)),
+      Effect.provide(Effect.forEach(numbers, graph, { concurrency: "unbounded" }), newWalk(dryRun)),
     );
     return ran.splice(0);
   };
@@ -60,7 +60,7 @@ test("an incomplete node, and all that follows it, gets no cache entry", async (
   expect(await walk([-1])).toEqual(["parity", "copy"]);
 });
 
-test("a rehearsal leaves the cache as it was", async () => {
+test("a dry run leaves the cache as it was", async () => {
   const walk = twoStages();
   await walk([1], true);
   expect(await walk([1])).toEqual(["parity", "copy"]);

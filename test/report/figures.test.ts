@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { dollarScale, linearScale } from "../../report/figures/axis.ts";
 import { figuresOf } from "../../report/figures/figures.ts";
 import { shortenToFit, widthOf } from "../../report/figures/text.ts";
-import type { Board } from "../../report/leaderboard/board.ts";
+import type { Leaderboard } from "../../report/leaderboard/leaderboard.ts";
 import { HOSTILE } from "../support/shown.ts";
 
 const figure = (value: number) => ({ value, ci95: [value - 0.05, value + 0.05] });
@@ -14,7 +14,7 @@ const boardOf = (
   models: { name: string; score: number; cost: number | null }[],
   titles = ["Quiz", "Notes"],
   cell = {},
-): Board => {
+): Leaderboard => {
   const columns = titles.map((title, index) => ({
     id: `c${index}`,
     title,
@@ -70,7 +70,7 @@ const elementsOf = (svg: string) => {
   return elements;
 };
 
-const drawn = async (board: Board) =>
+const drawn = async (board: Leaderboard) =>
   Object.fromEntries(figuresOf(board).map(({ name, svg }) => [name, elementsOf(svg)]));
 const all = (elements, tag: string) => elements.filter((element) => element.tag === tag);
 const textsOf = (elements) => all(elements, "text").map(({ text }) => text);

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { readChoice } from "../../stages/metric/read-choice.ts";
-import { readLabel } from "../../stages/metric/read-label.ts";
-import { sameValue } from "../../stages/metric/same-value.ts";
+import { readChoice } from "../../stages/metric/answers/read-choice.ts";
+import { readLabel } from "../../stages/metric/answers/read-label.ts";
+import { sameValue } from "../../stages/metric/answers/same-value.ts";
 
 const DRUGS = ["Aspirin", "Heparin", "Warfarin", "Alteplase", "No treatment"];
 const LIST = DRUGS.map((drug, index) => `${"ABCDE"[index]}. ${drug}`);

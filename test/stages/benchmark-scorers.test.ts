@@ -1,10 +1,10 @@
 import Database from "better-sqlite3";
 import { expect, test } from "vitest";
-import { billingCodes } from "../../stages/metric/billing-codes.ts";
-import { medcalc } from "../../stages/metric/medcalc.ts";
-import { medec } from "../../stages/metric/medec.ts";
+import { billingCodes } from "../../stages/metric/built-in/billing-codes.ts";
+import { medcalc } from "../../stages/metric/built-in/medcalc.ts";
+import { medec } from "../../stages/metric/built-in/medec.ts";
+import { sct } from "../../stages/metric/built-in/sct.ts";
 import type { InstanceMetric } from "../../stages/metric/metric.ts";
-import { sct } from "../../stages/metric/sct.ts";
 import { csv, study } from "../support/study.ts";
 
 /** In the order of the scorer's metrics. */

@@ -1,12 +1,12 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { tCritical95 } from "../../base/statistics/student-t.ts";
-import { BOOKKEEPING } from "../../stages/metric/bookkeeping.ts";
-import { METRICS } from "../../stages/metric/descriptions.ts";
-import { FAMILIES, familiesFor, familyOf } from "../../stages/metric/families.ts";
-import { match } from "../../stages/metric/match.ts";
-import { stem } from "../../stages/metric/porter.ts";
-import { rouge } from "../../stages/metric/rouge.ts";
+import { tCritical95 } from "../../base/statistics/distributions.ts";
+import { BOOKKEEPING } from "../../stages/metric/built-in/bookkeeping.ts";
+import { match } from "../../stages/metric/built-in/match.ts";
+import { rouge } from "../../stages/metric/built-in/rouge.ts";
+import { METRICS } from "../../stages/metric/listing.ts";
+import { BUILT_IN_METRICS, builtInMetricOf, builtInMetricsFor } from "../../stages/metric/registry.ts";
+import { stem } from "../../stages/metric/text/porter.ts";
 import { DERIVATIONS } from "../../stages/summarize/derivations.ts";
 import { scoreOf } from "../../stages/summarize/score.ts";
 
@@ -145,8 +145,9 @@ describe("an interval", () => {
 test("each score is listed once, and belongs to the metric that describes it", () => {
   const names = METRICS.map(({ name }) => name);
   expect(new Set(names).size).toBe(names.length);
-  for (const metric of FAMILIES)
-    for (const name of Object.keys({ ...metric.scores, ...metric.derived })) expect(familyOf(name), name).toBe(metric);
+  for (const metric of BUILT_IN_METRICS)
+    for (const name of Object.keys({ ...metric.scores, ...metric.derived }))
+      expect(builtInMetricOf(name), name).toBe(metric);
 });
 
 test("asking for a derived score runs the metrics that it is derived from", () => {
@@ -154,7 +155,7 @@ test("asking for a derived score runs the metrics that it is derived from", () =
   for (const { metrics, from } of DERIVATIONS)
     for (const name of metrics)
       expect(
-        familiesFor([name]).flatMap((metric) => metric.metrics),
+        builtInMetricsFor([name]).flatMap((metric) => metric.metrics),
         name,
       ).toEqual(expect.arrayContaining(from));
 });

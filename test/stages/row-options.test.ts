@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { findPath, valuesAt } from "../../base/formats/field-path.ts";
-import { listRepr, titleCase } from "../../base/formats/python-print.ts";
+import { listRepr, titleCase } from "../../base/python.ts";
 import { declared, jsonl } from "../support/declared.ts";
 import { csv } from "../support/study.ts";
 

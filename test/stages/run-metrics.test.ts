@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
-import { METRICS } from "../../stages/metric/descriptions.ts";
+import { METRICS } from "../../stages/metric/listing.ts";
 import { calibrationOf } from "../../stages/summarize/calibration.ts";
 import { type Call, verdict } from "../support/stand-in.ts";
 import { jury, type Study, study } from "../support/study.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { numpyPermutation } from "../../stages/instances/numpy-permutation.ts";
+import { numpyPermutation } from "../../stages/instances/random.ts";
 import { cases, csv, study } from "../support/study.ts";
 
 const asked = (s) =>

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { bleu } from "../../stages/metric/bleu.ts";
-import { extractiveness } from "../../stages/metric/extractiveness.ts";
-import { nltkTokens } from "../../stages/metric/nltk-tokens.ts";
-import { spacyTokenizer } from "../../stages/metric/spacy-tokens.ts";
-import { wordF1 } from "../../stages/metric/word-f1.ts";
+import { bleu } from "../../stages/metric/built-in/bleu.ts";
+import { extractiveness } from "../../stages/metric/built-in/extractiveness.ts";
+import { wordF1 } from "../../stages/metric/built-in/word-f1.ts";
+import { nltkTokens } from "../../stages/metric/text/nltk-tokens.ts";
+import { spacyTokenizer } from "../../stages/metric/text/spacy-tokens.ts";
 
 const copied = async (input: string, reply: string) => {
   const instance = { id: "id0", fields: {}, correct: null, incorrect: [] };

@@ -5,7 +5,7 @@ import { execute } from "../../jobs/execute.ts";
 import { inProject } from "../../jobs/in-project.ts";
 import { type BoardFlags, withBoard } from "../../jobs/results/leaderboard.ts";
 import { scaled } from "../../report/leaderboard/scale.ts";
-import type { Unit } from "../../report/leaderboard/standings.ts";
+import type { BenchmarkColumns } from "../../report/leaderboard/standings.ts";
 import { scoreOf } from "../../stages/summarize/score.ts";
 
 export const boardOf = (
@@ -17,7 +17,7 @@ export const boardOf = (
   );
 
 /** A benchmark of one column, from each model's values on the same instances. */
-export const unitOf = (values: Record<string, number[]>, range: [number, number] = [0, 1]): Unit => {
+export const unitOf = (values: Record<string, number[]>, range: [number, number] = [0, 1]): BenchmarkColumns => {
   const scale = { range, sign: 1 };
   const modelScores = Object.entries(values).map(([model, own]) => {
     const score = scoreOf(own, 0, range);

@@ -12,7 +12,7 @@ export const HOSTILE =
 /** In the private benchmark's rows, replies, verdicts, groups and description. */
 export const SECRET = "zebra-4471";
 
-export const QUIZ_ROWS = 30;
+const QUIZ_ROWS = 30;
 
 /** On the quiz, m gives no label for case 3 and the wrong one for case 4, and is cut short on case 5. other always says no. */
 const behaviour: Behaviour = ({ model, prompt }) => {

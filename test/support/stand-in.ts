@@ -109,8 +109,6 @@ export const standIn = async (behaviour: Behaviour = agreeable) => {
   return handle;
 };
 
-export type StandIn = Awaited<ReturnType<typeof standIn>>;
-
 export const countByModel = (calls: Call[]) => {
   const counts: Record<string, number> = {};
   for (const { model } of calls) counts[model] = (counts[model] ?? 0) + 1;

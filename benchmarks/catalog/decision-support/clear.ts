@@ -1,5 +1,5 @@
 // The catalog's entry for CLEAR.
-import { CATEGORIES, type CatalogEntry, DATA_PATH, type Given, placeholder } from "../entry.ts";
+import { type ArgumentValues, CATEGORIES, type CatalogEntry, DATA_PATH, placeholder } from "../entry.ts";
 import { type Citations, helmFile, multipleChoice, NOT_PUBLISHED, runSpecs } from "../helm.ts";
 
 const scenario = helmFile(
@@ -24,7 +24,7 @@ const CONDITIONS = [
 ] as const;
 
 /** For two conditions, the input and the options use a longer name than the instructions do. */
-const FULL_NAMES: Given = {
+const FULL_NAMES: ArgumentValues = {
   attention_deficit_hyperactivity_disorder: "attention deficit hyperactivity disorder (ADHD)",
   post_traumatic_stress_disorder: "post-traumatic stress disorder (PTSD)",
 };

@@ -1,6 +1,6 @@
 // The two HealthBench sets, under the names of MedHELM's fork and scored as their authors define it.
-import type { MetricEntry } from "../../schema/metric-entry.ts";
-import { CATEGORIES, type CatalogEntry, type Definition, placeholder } from "../entry.ts";
+import type { MetricEntry } from "../../schema/benchmark-file.ts";
+import { type BenchmarkKeys, CATEGORIES, type CatalogEntry, placeholder } from "../entry.ts";
 import { pythonFile } from "../helm.ts";
 
 const authors = pythonFile(
@@ -15,7 +15,7 @@ const CAVEATS = [
   "The authors' published figures come from their own judge and longer replies. Here, as in the fork, a reply has 512 tokens unless num_output_tokens says otherwise.",
 ];
 
-const sharedKeys = (jury: Omit<MetricEntry, "name">): Definition => ({
+const sharedKeys = (jury: Omit<MetricEntry, "name">): BenchmarkKeys => ({
   category: CATEGORIES.clinical_decision_support,
   access: "public",
   format: "jsonl",

@@ -1,6 +1,6 @@
 // The catalog's entry for MedMCQA.
-import type { SourceEntry } from "../../schema/source-entry.ts";
-import { CATEGORIES, type CatalogEntry, type Definition, EXAM_TAXONOMY } from "../entry.ts";
+import type { SourceEntry } from "../../schema/benchmark-file.ts";
+import { type BenchmarkKeys, CATEGORIES, type CatalogEntry, EXAM_TAXONOMY } from "../entry.ts";
 import { multipleChoice, runSpecs } from "../helm.ts";
 
 const fileOf = (split: string, name = split): SourceEntry => ({
@@ -10,7 +10,7 @@ const fileOf = (split: string, name = split): SourceEntry => ({
 });
 
 /** Every key but the wording. The validation split is scored, because the test split's answers are not published. */
-const medMcqaData = (): Definition => ({
+const medMcqaData = (): BenchmarkKeys => ({
   license: "MIT",
   citation: "Pal, Umapathi and Sankarasubbu, 2022. arXiv:2203.14371",
   access: "public",

@@ -1,6 +1,6 @@
 // The catalog's entry for MedQA.
-import type { SourceEntry } from "../../schema/source-entry.ts";
-import { CATEGORIES, type CatalogEntry, type Definition, EXAM_TAXONOMY, type Given } from "../entry.ts";
+import type { SourceEntry } from "../../schema/benchmark-file.ts";
+import { type ArgumentValues, type BenchmarkKeys, CATEGORIES, type CatalogEntry, EXAM_TAXONOMY } from "../entry.ts";
 import { multipleChoice, runSpecs, VARIANT } from "../helm.ts";
 
 const fileOf = (split: string, name = split): SourceEntry => ({
@@ -15,7 +15,7 @@ const OPTIONS = ["A", "B", "C", "D"] as const;
 const STRAY_ENDING = String.raw`[\p{White_Space}\x1c-\x1f]*"*$`;
 
 /** Every key but the wording. */
-const medQaData = ({ variant }: Given): Definition => ({
+const medQaData = ({ variant }: ArgumentValues): BenchmarkKeys => ({
   license: "MIT",
   citation: "Jin et al., 2020. arXiv:2009.13081",
   access: "public",

@@ -1,7 +1,7 @@
 // HELM's own MedQA and MedMCQA, which share MedHELM's data and have other prompts.
 import { medhelmMedMcqa } from "../decision-support/med-mcqa.ts";
 import { medhelmMedQa } from "../decision-support/med-qa.ts";
-import type { CatalogEntry, Definition, Given } from "../entry.ts";
+import type { ArgumentValues, BenchmarkKeys, CatalogEntry } from "../entry.ts";
 import { type Cite, helmFile, multipleChoice } from "../helm.ts";
 
 const lite = helmFile(
@@ -17,7 +17,7 @@ const classic = helmFile(
 const fiveShot = (name: string, medhelmEntry: CatalogEntry, specs: Cite, line: number): CatalogEntry => ({
   ...medhelmEntry,
   name,
-  define: (given: Given): Definition => {
+  define: (given: ArgumentValues): BenchmarkKeys => {
     // The five-shot version is not part of MedHELM, so it is in none of its categories.
     const { category: _category, display_name, caveats = [], ...shared } = medhelmEntry.define(given);
     return {

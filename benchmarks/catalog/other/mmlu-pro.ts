@@ -1,5 +1,5 @@
 // The catalog's entry for MMLU-Pro.
-import { type CatalogEntry, type Definition, placeholder } from "../entry.ts";
+import { type BenchmarkKeys, type CatalogEntry, placeholder } from "../entry.ts";
 import { helmFile } from "../helm.ts";
 
 const specs = helmFile(
@@ -26,7 +26,7 @@ const SUBJECTS = [
 
 const SAMPLED = "HELM asks at temperature 1, so another run's replies would give a somewhat different score.";
 
-const REASONED: Definition = {
+const REASONED: BenchmarkKeys = {
   wording: { prefix: specs(46), suffix: specs(47), cue: specs(50) },
   metrics: [{ name: "chain_of_thought_correctness" }, { name: "choice_match" }],
   caveats: [
@@ -35,7 +35,7 @@ const REASONED: Definition = {
   ],
 };
 
-const DIRECT: Definition = {
+const DIRECT: BenchmarkKeys = {
   wording: { prefix: specs(73), suffix: specs(74), cue: specs(76) },
   metrics: [{ name: "exact_match" }, { name: "choice_match" }],
   caveats: [

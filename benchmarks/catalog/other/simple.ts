@@ -1,11 +1,11 @@
 // Three small benchmarks for trying out a set-up, under the names that HELM uses for its own. The items and the wording
 // are Titer's, so nothing is downloaded.
-import type { CatalogEntry, Definition } from "../entry.ts";
+import type { BenchmarkKeys, CatalogEntry } from "../entry.ts";
 
-const simpleEntry = (name: string, rows: string, definition: Definition): CatalogEntry => ({
+const simpleEntry = (name: string, rows: string, definition: BenchmarkKeys): CatalogEntry => ({
   name,
   group: name,
-  define: (): Definition => ({
+  define: (): BenchmarkKeys => ({
     notes: "The items were written by a language model for Titer.",
     license: "Apache-2.0",
     caveats: [
@@ -22,7 +22,7 @@ const simpleEntry = (name: string, rows: string, definition: Definition): Catalo
   }),
 });
 
-const taxonomy = (task: string, what: string): NonNullable<Definition["taxonomy"]> => ({
+const taxonomy = (task: string, what: string): NonNullable<BenchmarkKeys["taxonomy"]> => ({
   task,
   what,
   language: "English",

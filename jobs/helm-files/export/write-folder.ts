@@ -4,9 +4,9 @@ import { join } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Stream from "effect/Stream";
 import { attempt } from "../../../base/attempt.ts";
-import { type InputError, inputError } from "../../../base/input-error.ts";
-import { type Notes, warn } from "../../../base/notes.ts";
+import { type InputError, inputError } from "../../../base/errors.ts";
 import { type UserFile, unwritable, within } from "../../../base/user-file.ts";
+import { type Warnings, warn } from "../../../base/warnings.ts";
 import { allSound, type Blobs } from "../../../cache/blobs.ts";
 import type { AuditError } from "../../../manifests/audit/outputs.ts";
 import { valuesOf } from "../../../manifests/audit/values.ts";
@@ -32,7 +32,7 @@ export const suiteFolder = ({ output, suite }: Target): UserFile => within(withi
  * Makes room for a run's folder. A folder that Titer wrote is deleted, since it can be written again. A folder that
  * HELM wrote holds replies that were paid for, so it is moved to .replaced/.
  */
-export const clearFolder = (manifest: Manifest, target: Target): Effect.Effect<void, InputError, Notes> =>
+export const clearFolder = (manifest: Manifest, target: Target): Effect.Effect<void, InputError, Warnings> =>
   Effect.gen(function* () {
     const folder = within(suiteFolder(target), folderName(manifest));
     if (!existsSync(folder.path)) return;
@@ -72,7 +72,7 @@ export const writeRunFolder = (
   file: ManifestFile,
   withText: boolean,
   target: Target,
-): Effect.Effect<UserFile, InputError | AuditError, Blobs | Notes> =>
+): Effect.Effect<UserFile, InputError | AuditError, Blobs | Warnings> =>
   Effect.gen(function* () {
     const { manifest } = file;
     const needed = [

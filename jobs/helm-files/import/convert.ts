@@ -2,8 +2,9 @@
 import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
 import * as Rec from "effect/Record";
-import { type InputError, inputError } from "../../../base/input-error.ts";
-import { type JsonObject, sortedEntries } from "../../../base/json.ts";
+import { sortedEntries } from "../../../base/collections.ts";
+import { type InputError, inputError } from "../../../base/errors.ts";
+import type { JsonObject } from "../../../base/json.ts";
 import { counted } from "../../../base/wording.ts";
 import type { BenchmarkFile } from "../../../benchmarks/schema/benchmark-file.ts";
 import { type Digest, digestOfJson } from "../../../cache/digest.ts";

@@ -2,10 +2,10 @@
 import * as Arr from "effect/Array";
 import type { JsonObject } from "../../../base/json.ts";
 import { ATTACHED_NAME } from "../../../benchmarks/attached.ts";
-import type { MetricEntry } from "../../../benchmarks/schema/metric-entry.ts";
-import { familyOf } from "../../../stages/metric/families.ts";
-import { PLUGIN_PREFIX } from "../../../stages/metric/plugged.ts";
-import { metricsOf } from "../../../stages/metric/reference.ts";
+import type { MetricEntry } from "../../../benchmarks/schema/benchmark-file.ts";
+import { metricsOf } from "../../../stages/metric/kinds/reference.ts";
+import { PLUGIN_PREFIX } from "../../../stages/metric/plugin.ts";
+import { builtInMetricOf } from "../../../stages/metric/registry.ts";
 import type { RecordedJury } from "./jury.ts";
 import type { RunPart } from "./parts.ts";
 import type { HelmRun } from "./read-folder.ts";
@@ -25,7 +25,7 @@ const NEEDS_ENCODER = /^BERTScore-/;
 const FROM_LOGPROBS = /^(logprob|max_prob|perplexity|bits_per_byte|logprob_per_byte)$|^(platt|ece|selective|acc_at)_/;
 
 const isComputable = (metric: string, { hasReferences, hasInput }: ImportedRows): boolean => {
-  const family = familyOf(metric);
+  const family = builtInMetricOf(metric);
   if (!family?.metrics.includes(metric) || !hasReferences || NEEDS_ENCODER.test(metric)) return false;
   return family.kind === "instance"
     ? hasInput && !family.fields?.length && !family.needsSource
@@ -74,7 +74,7 @@ export const importedMetrics = (
     isComputable(name, rows),
   );
   const reported = new Set(
-    computed.flatMap((name) => familyOf(name) ?? []).flatMap((family) => metricsOf(family, completions)),
+    computed.flatMap((name) => builtInMetricOf(name) ?? []).flatMap((family) => metricsOf(family, completions)),
   );
   const isDerived = (name: string): boolean =>
     reported.has(name) || name === jury?.metric || name.startsWith(`${jury?.metric}.`);
@@ -85,7 +85,7 @@ export const importedMetrics = (
 
   const source = `HELM's run of ${spec.adapter_spec.model}`;
   const attachedEntry = (metric: string): MetricEntry => {
-    const range = familyOf(metric)?.range;
+    const range = builtInMetricOf(metric)?.range;
     const fits = (value: number | undefined): boolean =>
       value === undefined || (range !== undefined && value >= range[0] && value <= range[1]);
     const isInRange = range?.every(Number.isFinite) && byInstance.flat().every(({ stats }) => fits(stats.get(metric)));

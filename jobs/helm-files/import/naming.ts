@@ -1,10 +1,10 @@
 // Derives an imported run's benchmark name, arguments, access and main metric from the name that HELM gave the run.
 import * as Either from "effect/Either";
 import { isPrivate } from "../../../base/access.ts";
-import { sortedEntries } from "../../../base/json.ts";
+import { sortedEntries } from "../../../base/collections.ts";
 import { COMMON_ARGUMENTS } from "../../../benchmarks/arguments.ts";
 import { CATALOG } from "../../../benchmarks/catalog/catalog.ts";
-import type { Definition } from "../../../benchmarks/catalog/entry.ts";
+import type { BenchmarkKeys } from "../../../benchmarks/catalog/entry.ts";
 import type { HelmRun } from "./read-folder.ts";
 
 /** This argument is in every imported run's name, so that an import never replaces a result that Titer ran. */
@@ -26,7 +26,7 @@ interface Naming {
   readonly mainMetric: string | undefined;
 }
 
-const mainMetricOf = (definition: Definition | undefined): string | undefined =>
+const mainMetricOf = (definition: BenchmarkKeys | undefined): string | undefined =>
   definition?.metrics?.[0].reported_as ?? definition?.metrics?.[0].name;
 
 export const namingOf = ({ spec, metadata }: HelmRun): Naming => {

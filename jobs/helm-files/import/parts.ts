@@ -1,7 +1,7 @@
 // Splits a HELM run into parts, each of which becomes one result, and gathers what HELM recorded about each request.
 import * as Arr from "effect/Array";
-import { getOrMake } from "../../../base/memo.ts";
-import { type Draft, type Reply, replyOf } from "../../../models/reply.ts";
+import { getOrCreate } from "../../../base/collections.ts";
+import { type RawCompletion, type Reply, replyOf } from "../../../models/reply.ts";
 import type { RequestState, Stats } from "../schemas.ts";
 import type { HelmRun } from "./read-folder.ts";
 
@@ -30,7 +30,10 @@ export interface RunPart {
 const meansOf = (stats: Stats): [string, number][] =>
   stats.flatMap(({ name, mean }) => (mean === undefined || name.perturbation ? [] : [[name.name, mean]]));
 
-const OUTCOMES: Readonly<Record<string, Draft["outcome"]>> = { length: "truncated", content_filter: "filtered" };
+const OUTCOMES: Readonly<Record<string, RawCompletion["outcome"]>> = {
+  length: "truncated",
+  content_filter: "filtered",
+};
 
 /**
  * The most likely completion goes first, because HELM scores that one. If a provider refused the request, HELM recorded
@@ -40,7 +43,7 @@ const replyIn = ({ result }: RequestState, stats: Means): Reply | undefined => {
   const completions = (result?.completions ?? [])
     .toSorted((a, b) => (b.logprob ?? 0) - (a.logprob ?? 0))
     .map(
-      ({ text, finish_reason, thinking }): Draft => ({
+      ({ text, finish_reason, thinking }): RawCompletion => ({
         outcome: result?.success ? (OUTCOMES[finish_reason?.reason ?? ""] ?? "answered") : "refused",
         text,
         finish: finish_reason?.reason,
@@ -58,7 +61,7 @@ const promptIn = ({ request: { prompt, messages, multimodal_prompt } }: RequestS
 /** Keeps the order of first appearance. Effect's `groupBy` returns an object, which would reorder numeric keys. */
 const groupsOf = <A>(items: readonly A[], keyOf: (item: A) => string): [string, Arr.NonEmptyArray<A>][] => {
   const groups = new Map<string, A[]>();
-  for (const item of items) getOrMake(groups, keyOf(item), () => []).push(item);
+  for (const item of items) getOrCreate(groups, keyOf(item), () => []).push(item);
   return [...groups] as [string, Arr.NonEmptyArray<A>][];
 };
 
@@ -79,7 +82,7 @@ export const hasReplies = ({ spec, states }: HelmRun): boolean =>
 export const partsOf = ({ states, instanceStats, stats }: HelmRun): RunPart[] => {
   const recorded = new Map<string, [string, number][]>();
   for (const { instance_id, train_trial_index, perturbation, stats: own } of instanceStats)
-    if (!perturbation) getOrMake(recorded, `${train_trial_index} ${instance_id}`, () => []).push(...meansOf(own));
+    if (!perturbation) getOrCreate(recorded, `${train_trial_index} ${instance_id}`, () => []).push(...meansOf(own));
   const requests = states
     .filter(({ instance }) => !instance.perturbation)
     .toSorted((a, b) => a.train_trial_index - b.train_trial_index)

@@ -4,7 +4,7 @@ import * as Effect from "effect/Effect";
 import * as ParseResult from "effect/ParseResult";
 import * as Schema from "effect/Schema";
 import { attempt } from "../../../base/attempt.ts";
-import { type InputError, inputError } from "../../../base/input-error.ts";
+import { type InputError, inputError } from "../../../base/errors.ts";
 import { parseJson } from "../../../base/json.ts";
 import { type UserFile, unreadable, within } from "../../../base/user-file.ts";
 import { type Digest, digestOf } from "../../../cache/digest.ts";

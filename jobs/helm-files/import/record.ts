@@ -5,10 +5,10 @@ import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import * as Stream from "effect/Stream";
 import { stringify } from "yaml";
-import { type InputError, inputError } from "../../../base/input-error.ts";
+import { type InputError, inputError } from "../../../base/errors.ts";
 import { isObject, type JsonObject } from "../../../base/json.ts";
-import { noNotes } from "../../../base/notes.ts";
-import { computedAmong } from "../../../benchmarks/attached.ts";
+import { ignoreWarnings } from "../../../base/warnings.ts";
+import { computedMetrics } from "../../../benchmarks/attached.ts";
 import { readBenchmark } from "../../../benchmarks/benchmark.ts";
 import { Blobs, pathOfBlob } from "../../../cache/blobs.ts";
 import { Ledger, type LedgerError } from "../../../cache/ledger.ts";
@@ -18,9 +18,9 @@ import { listParticipants } from "../../../models/participant.ts";
 import { helmEndpoint, importedEntry } from "../../../models/recorded-reply.ts";
 import { type Reply, replyOf } from "../../../models/reply.ts";
 import { type Request, requestFor, targetOf } from "../../../models/request.ts";
-import { JUDGE_SAMPLING } from "../../../stages/annotate/annotate.ts";
 import { questionsAbout } from "../../../stages/annotate/questions.ts";
-import type { Prepared } from "../../../stages/prepare.ts";
+import { JUDGE_SAMPLING } from "../../../stages/calls.ts";
+import type { Prepared } from "../../../stages/graph.ts";
 import type { RunSpec } from "../../../stages/run-spec.ts";
 import type { ConvertedRun } from "./convert.ts";
 import { annotationOf } from "./jury.ts";
@@ -84,13 +84,13 @@ export const storedSpec = (
       benchmark,
       model,
       participants: listParticipants(model, benchmark.jury?.judges),
-      metrics: yield* computedAmong(benchmark, benchmark.metrics, { file: folder.shown }),
+      metrics: yield* computedMetrics(benchmark, benchmark.metrics, { file: folder.shown }),
       plugged: [],
       maxInstances: undefined,
       sample: "helm",
       trials: byInstance[0].length,
     } satisfies RunSpec;
-  }).pipe(Effect.provide(noNotes));
+  }).pipe(Effect.provide(ignoreWarnings));
 
 /** Records each reply and verdict under the key that the stages will ask for. Returns how many were new. */
 export const recordReplies = (

@@ -1,10 +1,10 @@
 // Measures how well a jury agrees with people who rated the same replies, using the statistic of the MedHELM paper.
 import * as Either from "effect/Either";
-import { type InputError, inputError } from "../../../base/input-error.ts";
-import { getOrMake } from "../../../base/memo.ts";
+import { getOrCreate } from "../../../base/collections.ts";
+import { type InputError, inputError } from "../../../base/errors.ts";
 import { standardisedIcc } from "../../../base/statistics/icc.ts";
 import { meanOf } from "../../../base/statistics/moments.ts";
-import type { Figure } from "../board.ts";
+import type { Statistic } from "../leaderboard.ts";
 import type { Rating } from "./ratings.ts";
 
 export interface Agreement {
@@ -14,7 +14,7 @@ export interface Agreement {
   readonly jury_mean: number;
   readonly raters_mean: number;
   /** Null if there are too few items, or if the jury or the raters gave every item the same score. */
-  readonly icc: Figure | null;
+  readonly icc: Statistic | null;
 }
 
 export interface Agreements {
@@ -28,7 +28,7 @@ const ROUNDING = 0.01;
 
 const groupedBy = (ratings: readonly Rating[], key: "item" | "benchmark"): Map<string, Rating[]> => {
   const groups = new Map<string, Rating[]>();
-  for (const rating of ratings) getOrMake(groups, rating[key], () => []).push(rating);
+  for (const rating of ratings) getOrCreate(groups, rating[key], () => []).push(rating);
   return groups;
 };
 
@@ -49,7 +49,7 @@ const agreementOf = (ratings: readonly Rating[]): Agreement => {
 export const agreementsOf = (ratings: readonly Rating[]): Either.Either<Agreements, InputError> => {
   const juryScores = new Map<string, number>();
   const inconsistent = ratings.find(
-    ({ item, jury }) => Math.abs(jury - getOrMake(juryScores, item, () => jury)) > ROUNDING,
+    ({ item, jury }) => Math.abs(jury - getOrCreate(juryScores, item, () => jury)) > ROUNDING,
   );
   if (inconsistent)
     return Either.left(

@@ -7,7 +7,7 @@ import { allSound, type Blobs } from "../../../cache/blobs.ts";
 import { type AuditError, visitOutput } from "../../../manifests/audit/outputs.ts";
 import { citedJudges } from "../../../manifests/cited.ts";
 import type { CitedModel, Manifest } from "../../../manifests/manifest.ts";
-import type { JuryHealth } from "../board.ts";
+import type { JuryHealth } from "../leaderboard.ts";
 
 const isSameModel = (first: CitedModel, second: CitedModel): boolean =>
   first.name === second.name ||

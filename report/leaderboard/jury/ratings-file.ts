@@ -2,9 +2,9 @@
 
 import type * as Effect from "effect/Effect";
 import { attempt } from "../../../base/attempt.ts";
+import { InputError, inFile, inputError } from "../../../base/errors.ts";
 import { findColumn } from "../../../base/formats/columns.ts";
 import { openTable } from "../../../base/formats/open.ts";
-import { InputError, inFile, inputError } from "../../../base/input-error.ts";
 import { type UserFile, unreadable } from "../../../base/user-file.ts";
 import { ITEM, RATER } from "./items.ts";
 

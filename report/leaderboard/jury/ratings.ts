@@ -1,13 +1,13 @@
 // Pairs each row of a ratings file with the jury's score for the same reply.
 import * as Arr from "effect/Array";
 import * as Either from "effect/Either";
+import { type InputError, inputError } from "../../../base/errors.ts";
 import { findColumn } from "../../../base/formats/columns.ts";
-import { type InputError, inputError } from "../../../base/input-error.ts";
 import { meanOf } from "../../../base/statistics/moments.ts";
 import { listed, quoted } from "../../../base/wording.ts";
 import { isFromHelm } from "../../../models/recorded-reply.ts";
 import type { Range } from "../../../stages/records.ts";
-import { headingOf, type Judged, type RatingItem } from "./items.ts";
+import { headingOf, type JudgedManifest, type RatingItem } from "./items.ts";
 import type { RatingsFile, RatingsRow } from "./ratings-file.ts";
 
 /** One person's rating of one reply. Both `rating` and `jury` are means over the criteria. */
@@ -79,7 +79,7 @@ const pairWithScoreInFile = ({ scored }: RatingsFile, row: RatingsRow): Parsed<R
   });
 
 /** The columns that hold the ratings: one for each of the jury's criteria, or else one overall rating. */
-const ratingColumns = ({ shown, columns }: RatingsFile, result: Judged): Parsed<string[]> => {
+const ratingColumns = ({ shown, columns }: RatingsFile, result: JudgedManifest): Parsed<string[]> => {
   const { criteria } = result.jury;
   const found = criteria.map((name) => findColumn(headingOf(name, result), columns) ?? findColumn(name, columns));
   if (found.every((column) => column !== undefined)) return Either.right(found);

@@ -2,14 +2,14 @@
 // rows reveals neither.
 import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
+import type { InputError } from "../../../base/errors.ts";
 import { csvLine } from "../../../base/escaping.ts";
-import type { InputError } from "../../../base/input-error.ts";
 import type { Blob, Blobs } from "../../../cache/blobs.ts";
 import { type AuditError, visitOutput } from "../../../manifests/audit/outputs.ts";
 import { nodesOf } from "../../../manifests/cited.ts";
 import type { CitedNode } from "../../../manifests/manifest.ts";
 import { answersOf } from "../../../stages/records.ts";
-import { headingOf, ITEM, itemsOf, type Judged, NOT_ASKED, RATER, type RatingItem } from "./items.ts";
+import { headingOf, ITEM, itemsOf, type JudgedManifest, NOT_ASKED, RATER, type RatingItem } from "./items.ts";
 
 const TEXTS = ["prompt", "reply", "reference"] as const;
 type Row = RatingItem & Record<(typeof TEXTS)[number], string>;
@@ -21,16 +21,17 @@ const BYTE_ORDER_MARK = "\ufeff";
  */
 const CELL = /.{1,16000}/gsu;
 
-const textNodesOf = (result: Judged): (CitedNode | undefined)[] =>
+const textNodesOf = (result: JudgedManifest): (CitedNode | undefined)[] =>
   (["instances", "prompts", "replies"] as const).map((kind) => nodesOf(result, kind).at(-1));
 
-export const textsNeededBy = (result: Judged): Blob[] => textNodesOf(result).flatMap((node) => node?.output ?? []);
+export const textsNeededBy = (result: JudgedManifest): Blob[] =>
+  textNodesOf(result).flatMap((node) => node?.output ?? []);
 
 /**
  * The items worth rating. Empty replies are left out: no judge saw them, and everyone would agree on their score, which
  * would overstate the agreement.
  */
-const rateable = (result: Judged): Effect.Effect<RatingItem[], InputError | AuditError, Blobs> =>
+const rateable = (result: JudgedManifest): Effect.Effect<RatingItem[], InputError | AuditError, Blobs> =>
   Effect.gen(function* () {
     const answered = new Set<string>();
     for (const node of nodesOf(result, "replies"))
@@ -42,7 +43,7 @@ const rateable = (result: Judged): Effect.Effect<RatingItem[], InputError | Audi
     );
   });
 
-const fillInTexts = (result: Judged, rows: readonly Row[]): Effect.Effect<void, AuditError, Blobs> =>
+const fillInTexts = (result: JudgedManifest, rows: readonly Row[]): Effect.Effect<void, AuditError, Blobs> =>
   Effect.gen(function* () {
     const own = new Map(rows.filter((row) => row.result === result).map((row) => [row.instance, row]));
     const set = (id: string, column: (typeof TEXTS)[number], text: string): void => {
@@ -60,7 +61,8 @@ const fillInTexts = (result: Judged, rows: readonly Row[]): Effect.Effect<void, 
     );
   });
 
-const headingsOf = (result: Judged): string[] => result.jury.criteria.map((criterion) => headingOf(criterion, result));
+const headingsOf = (result: JudgedManifest): string[] =>
+  result.jury.criteria.map((criterion) => headingOf(criterion, result));
 
 const csvOf = (rows: readonly Row[]): string => {
   const headings = [...new Set(rows.flatMap(({ result }) => headingsOf(result)))];
@@ -90,8 +92,8 @@ const csvOf = (rows: readonly Row[]): string => {
  * Rows are sorted by their codes, which are hashes. That shuffles them in a repeatable way, and a longer sheet starts
  * with the items of a shorter one.
  */
-export const sheetOf = (
-  results: readonly Judged[],
+export const ratingSheetOf = (
+  results: readonly JudgedManifest[],
   limit: number,
 ): Effect.Effect<{ csv: string; items: number; available: number }, InputError | AuditError, Blobs> =>
   Effect.gen(function* () {

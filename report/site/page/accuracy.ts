@@ -17,7 +17,7 @@ import {
 } from "../../display.ts";
 import { linearScale } from "../../figures/axis.ts";
 import { COLOURS, line, shape } from "../../figures/svg.ts";
-import type { Standing, Table } from "../../leaderboard/board.ts";
+import type { Standing, Table } from "../../leaderboard/leaderboard.ts";
 import { caveatsOf, type Footnotes, footnotesFor } from "./caveats.ts";
 import { type Content, h } from "./dom.ts";
 import { figures, svgElement } from "./figure.ts";

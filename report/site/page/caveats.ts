@@ -2,7 +2,7 @@
 // cell.
 import { listed } from "../../../base/wording.ts";
 import { cellsIn, type ShownColumn } from "../../display.ts";
-import type { Cell } from "../../leaderboard/board.ts";
+import type { Cell } from "../../leaderboard/leaderboard.ts";
 import { type Content, h } from "./dom.ts";
 import { section } from "./widgets.ts";
 

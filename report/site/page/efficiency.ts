@@ -2,8 +2,8 @@
 
 import { dollars } from "../../../base/wording.ts";
 import { cellsIn, markSymbols, marksLegend, NONE, type ShownColumn, shownColumnsOf } from "../../display.ts";
-import type { Cell, Standing, Table } from "../../leaderboard/board.ts";
-import { sumIfKnown } from "../../leaderboard/board.ts";
+import type { Cell, Standing, Table } from "../../leaderboard/leaderboard.ts";
+import { sumIfKnown } from "../../leaderboard/leaderboard.ts";
 import { type Content, h } from "./dom.ts";
 import { figures } from "./figure.ts";
 import { type GridColumn, grid, numberColumn } from "./grid.ts";

@@ -2,7 +2,7 @@
 
 import { FIGURES } from "../../figures/figures.ts";
 import { attributesOf, COLOURS, type Shape, SVG_NAMESPACE, svgFile } from "../../figures/svg.ts";
-import type { Table } from "../../leaderboard/board.ts";
+import type { Table } from "../../leaderboard/leaderboard.ts";
 import { type Content, h } from "./dom.ts";
 import { board } from "./overview.ts";
 import { resultHref } from "./route.ts";

@@ -1,7 +1,7 @@
 // The "General information" and "Methods" tabs, which describe a table's benchmarks, its models and its aggregates.
 
 import { cellsIn, scoreOf, shownColumnsOf } from "../../display.ts";
-import type { Column, Standing, Table } from "../../leaderboard/board.ts";
+import type { Column, Standing, Table } from "../../leaderboard/leaderboard.ts";
 import { type Content, h } from "./dom.ts";
 import { type GridColumn, grid, numberColumn, textColumn } from "./grid.ts";
 import { board, type PageResult, resultsIn } from "./overview.ts";

@@ -1,7 +1,7 @@
 // The "Jury health" tab, which shows how each judge scored, how often it failed, and how well the judges agree.
 
 import { cellsIn, NONE, numberText, scoreOf, shownColumnsOf } from "../../display.ts";
-import type { Cell, JudgeHealth, Table } from "../../leaderboard/board.ts";
+import type { Cell, JudgeHealth, Table } from "../../leaderboard/leaderboard.ts";
 import { type Content, h } from "./dom.ts";
 import { type GridColumn, grid } from "./grid.ts";
 import { board, type PageResult, resultsIn } from "./overview.ts";

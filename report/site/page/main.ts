@@ -1,7 +1,7 @@
 // The page's entry point. It draws the header and the tabs, and shows the view that the URL names.
 import { counted } from "../../../base/wording.ts";
 import { shortDigest } from "../../display.ts";
-import type { Table } from "../../leaderboard/board.ts";
+import type { Table } from "../../leaderboard/leaderboard.ts";
 import { accuracyView } from "./accuracy.ts";
 import { type Content, h, setContent } from "./dom.ts";
 import { efficiencyView } from "./efficiency.ts";

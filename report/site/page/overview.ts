@@ -1,5 +1,5 @@
 // Reads the leaderboard and the summaries of its results, which are embedded in index.html.
-import type { Cell, Column } from "../../leaderboard/board.ts";
+import type { Cell, Column } from "../../leaderboard/leaderboard.ts";
 import type { Overview, ResultSummary } from "../data.ts";
 
 const overview = JSON.parse(document.getElementById("overview")?.textContent ?? "") as Overview;

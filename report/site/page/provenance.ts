@@ -1,8 +1,8 @@
 // The "Manifest" view of a result: its scores, the steps and inputs that made them, and how to cite it.
 
-import { dollars, size } from "../../../base/wording.ts";
+import { dollars, formatBytes } from "../../../base/wording.ts";
 import { intervalText, NONE, numberText, shortDigest } from "../../display.ts";
-import type { ScoreSummary } from "../../leaderboard/board.ts";
+import type { ScoreSummary } from "../../leaderboard/leaderboard.ts";
 import type { ResultData, Step } from "../data.ts";
 import { dagOf } from "./dag.ts";
 import { type Content, h } from "./dom.ts";
@@ -47,7 +47,7 @@ const stepGrid = (steps: readonly Step[]): Content =>
         kind: "text",
         show: ({ digest }: Step): Content => h("code", { title: digest }, shortDigest(digest)),
       },
-      numberColumn("Size", ({ bytes }) => bytes, size),
+      numberColumn("Size", ({ bytes }) => bytes, formatBytes),
     ],
     steps,
   );

@@ -10,7 +10,7 @@ import {
   type ShownColumn,
   shownColumnsOf,
 } from "../../display.ts";
-import type { Figure, Standing, Table } from "../../leaderboard/board.ts";
+import type { Standing, Statistic, Table } from "../../leaderboard/leaderboard.ts";
 import { type Content, h } from "./dom.ts";
 import type { GridColumn } from "./grid.ts";
 import { board } from "./overview.ts";
@@ -30,7 +30,7 @@ export const standingClass = ({ model }: Standing): string | undefined =>
 export const aggregateColumn = (
   table: Table,
   title: string,
-  statisticOf: (row: Standing) => Figure | null,
+  statisticOf: (row: Standing) => Statistic | null,
   isPartial: (row: Standing) => boolean = () => false,
 ): GridColumn<Standing> => {
   const cells = cellsIn(shownColumnsOf(board, table));

@@ -1,7 +1,7 @@
 // Small elements and number formats that several views share.
 
 import { intervalText, NONE, numberText } from "../../display.ts";
-import type { Cell, Figure } from "../../leaderboard/board.ts";
+import type { Cell, Statistic } from "../../leaderboard/leaderboard.ts";
 import { type Attributes, button, type Content, h, setContent } from "./dom.ts";
 
 export const countText = (count: number): string => Math.round(count).toLocaleString("en-US");
@@ -45,12 +45,12 @@ export const scroller = (label: string, content: Content, kind = ""): HTMLElemen
 };
 
 /** Shows a value with its interval below it. */
-export const stackedStatistic = ({ value, ci95 }: Figure, ...signs: readonly Content[]): Content => [
+export const stackedStatistic = ({ value, ci95 }: Statistic, ...signs: readonly Content[]): Content => [
   h("span", { class: "value" }, numberText(value), h("sup", {}, signs)),
   ci95 && h("small", {}, intervalText(ci95)),
 ];
 
-export const inlineStatistic = (statistic: Figure | null): Content =>
+export const inlineStatistic = (statistic: Statistic | null): Content =>
   statistic ? [numberText(statistic.value), " ", statistic.ci95 && muted(intervalText(statistic.ci95))] : NONE;
 
 export const badges = ({ marks }: Cell): Content => marks.map((mark) => [" ", h("span", { class: "badge" }, mark)]);

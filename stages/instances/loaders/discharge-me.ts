@@ -1,5 +1,5 @@
 // Discharge Me: two instances for each admission that is in all six tables, in the order of HELM's joins.
-import { getOrMake } from "../../../base/memo.ts";
+import { getOrCreate } from "../../../base/collections.ts";
 import type { BuiltInLoader, StoredFile } from "./loader.ts";
 import { generatedTable, isCorrected, type Note, textOption } from "./loader.ts";
 import { eachRow, fileNamed, idIn } from "./stored-files.ts";
@@ -35,7 +35,7 @@ const admissionsIn = async (files: readonly StoredFile[], note: Note): Promise<A
     if (byId.has(id)) return note("discharge note", "left out, after an admission's first");
     const admission = { discharge: cells.text, targets: [] };
     byId.set(id, admission);
-    getOrMake(byPatient, patient, () => []).push(admission);
+    getOrCreate(byPatient, patient, () => []).push(admission);
   });
   await eachRow(table("radiology"), "csv", ["hadm_id", "text"], (cells) => {
     const admission = byId.get(idIn(cells, "hadm_id"));

@@ -1,9 +1,9 @@
 // EHRSQL's questions, each with the database's schema.
 
+import { inputError } from "../../../base/errors.ts";
 import { openTable } from "../../../base/formats/open.ts";
 import type { TableRow } from "../../../base/formats/table.ts";
-import { inputError } from "../../../base/input-error.ts";
-import { strip } from "../../../base/python-text.ts";
+import { strip } from "../../../base/python.ts";
 import type { BuiltInLoader, StoredFile } from "./loader.ts";
 
 const COLUMNS = ["question", "query", "is_impossible", "value"];

@@ -1,6 +1,6 @@
 // EHRSHOT: HELM's inputs in HELM's order, each with its own label.
-import { inputError } from "../../../base/input-error.ts";
-import { numpyPermutation } from "../numpy-permutation.ts";
+import { inputError } from "../../../base/errors.ts";
+import { numpyPermutation } from "../random.ts";
 import { cl100k } from "./cl100k.ts";
 import type { BuiltInLoader, LoaderCall } from "./loader.ts";
 import { countOption, fillSlots, generatedTable, textOption, yesOrNo } from "./loader.ts";

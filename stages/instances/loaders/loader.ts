@@ -1,7 +1,8 @@
 // What a built-in loader is, and the helpers that loaders share. A loader makes one table from all of a benchmark's
 // files, for data that a mapping can't describe.
+
+import { inputError } from "../../../base/errors.ts";
 import type { Table, TableRow } from "../../../base/formats/table.ts";
-import { inputError } from "../../../base/input-error.ts";
 import { counted, quoted } from "../../../base/wording.ts";
 
 export type LoaderCall = { readonly name: string; readonly options: Readonly<Record<string, string>> };

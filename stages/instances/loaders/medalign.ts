@@ -1,5 +1,5 @@
 // MedAlign: each instruction with its first annotator's response, and as much of the end of the record as fits.
-import { inputError } from "../../../base/input-error.ts";
+import { inputError } from "../../../base/errors.ts";
 import { cl100k } from "./cl100k.ts";
 import type { BuiltInLoader, StoredFile } from "./loader.ts";
 import { countOption, generatedTable, type Note, textOption } from "./loader.ts";

@@ -1,9 +1,9 @@
 // MEDEC's notes, each with the sentence in error and its correction, or the word for none.
 
+import { inputError } from "../../../base/errors.ts";
 import { openTable } from "../../../base/formats/open.ts";
 import type { TableRow } from "../../../base/formats/table.ts";
-import { inputError } from "../../../base/input-error.ts";
-import { strip } from "../../../base/python-text.ts";
+import { strip } from "../../../base/python.ts";
 import { quoted } from "../../../base/wording.ts";
 import type { BuiltInLoader } from "./loader.ts";
 

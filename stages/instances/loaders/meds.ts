@@ -1,5 +1,5 @@
 // Labels and patients' timelines in MEDS, the Medical Event Data Standard.
-import { getOrMake } from "../../../base/memo.ts";
+import { getOrCreate } from "../../../base/collections.ts";
 import type { Note, StoredFile } from "./loader.ts";
 import { BadCell, eachRow, idIn } from "./stored-files.ts";
 
@@ -48,9 +48,9 @@ const eventsFor = async (labels: readonly Label[], file: StoredFile, note: Note)
     if (code === "") throw new BadCell("code", "filled in");
     const time = timeOf(cells.time, "time");
     if (time > until) return;
-    const own = getOrMake(events, patient, () => ({ times: [], codes: [] }));
+    const own = getOrCreate(events, patient, () => ({ times: [], codes: [] }));
     own.times.push(time);
-    own.codes.push(getOrMake(sharedCodes, code, () => code));
+    own.codes.push(getOrCreate(sharedCodes, code, () => code));
   });
   return events;
 };

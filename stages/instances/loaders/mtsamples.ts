@@ -1,5 +1,5 @@
 // MTSamples: each transcribed report is cut into a note and the section that is its reference.
-import { strip } from "../../../base/python-text.ts";
+import { strip } from "../../../base/python.ts";
 import type { BuiltInLoader, StoredFile } from "./loader.ts";
 import { generatedTable, isCorrected, textOption } from "./loader.ts";
 import { textOf } from "./stored-files.ts";

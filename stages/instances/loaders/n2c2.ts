@@ -1,6 +1,6 @@
 // n2c2 2018 cohort selection: one XML file for each patient, with dated notes and a tag for each criterion.
-import { inputError } from "../../../base/input-error.ts";
-import { strip } from "../../../base/python-text.ts";
+import { inputError } from "../../../base/errors.ts";
+import { strip } from "../../../base/python.ts";
 import type { BuiltInLoader, StoredFile } from "./loader.ts";
 import { fillSlots, generatedTable, textOption, yesOrNo } from "./loader.ts";
 import { reading, textOf } from "./stored-files.ts";
@@ -11,12 +11,12 @@ const FIX = "Use the files that have the gold labels.";
 
 const patientIn = (file: StoredFile, criterion: string): Promise<{ notes: string[]; isMet: boolean }> =>
   reading(file, async () => {
-    const { childrenOf, parseXml } = await import("../../../base/formats/xml-tree.ts");
+    const { childElements, parseXml } = await import("../../../base/formats/xml-tree.ts");
     const root = parseXml(await textOf(file));
-    const tags = childrenOf(root, "TAGS").flatMap((each) => childrenOf(each, criterion));
+    const tags = childElements(root, "TAGS").flatMap((each) => childElements(each, criterion));
     const met = tags.at(-1)?.attributes.get("met");
     if (met !== "met" && met !== "not met") throw inputError({}, `it doesn't say whether ${criterion} is met.`, FIX);
-    const text = childrenOf(root, "TEXT").at(-1)?.text;
+    const text = childElements(root, "TEXT").at(-1)?.text;
     if (text === undefined) throw inputError({}, "it has no TEXT element.", FIX);
     const notes = text.replaceAll("\n\n\n", "\n").split(BETWEEN_STORED).map(strip);
     return { notes: notes.filter((each) => each !== ""), isMet: met === "met" };

@@ -1,17 +1,17 @@
 // Hands a built-in loader every file of a split's sources.
 import * as Effect from "effect/Effect";
 import { attempt } from "../../../base/attempt.ts";
-import { type InputError, inputError } from "../../../base/input-error.ts";
+import { type InputError, inputError } from "../../../base/errors.ts";
 import { quoted } from "../../../base/wording.ts";
 import { type Blob, type Blobs, pathOfBlob } from "../../../cache/blobs.ts";
 import type { ReadError } from "../../../cache/records.ts";
 import { asReadingError, isArchiveBlob, unpack } from "../members.ts";
-import { inMember, memberFilter, type Opened, type Part } from "../tables.ts";
+import { inMember, memberFilter, type Opened, type SourcePart } from "../tables.ts";
 import type { LoaderCall, StoredFile } from "./loader.ts";
 
 type Opening<A> = Effect.Effect<A, InputError | ReadError, Blobs>;
 
-const filesOf = (part: Part, blob: Blob): Opening<StoredFile[]> =>
+const filesOf = (part: SourcePart, blob: Blob): Opening<StoredFile[]> =>
   Effect.gen(function* () {
     const whole = { name: part.name, blob };
     const isArchive = yield* isArchiveBlob(blob);
@@ -25,7 +25,7 @@ const filesOf = (part: Part, blob: Blob): Opening<StoredFile[]> =>
 
 export const openLoaded = (
   { name, options }: LoaderCall,
-  parts: readonly Part[],
+  parts: readonly SourcePart[],
   inputs: Readonly<Record<string, Blob>>,
 ): Opening<Opened> =>
   Effect.gen(function* () {

@@ -1,8 +1,8 @@
 // The supplement of Omiye et al.: each run is a question and a model's response, in which red text marks a fault.
 
+import { inputError } from "../../../base/errors.ts";
 import type { Paragraph } from "../../../base/formats/docx.ts";
-import { inputError } from "../../../base/input-error.ts";
-import { strip } from "../../../base/python-text.ts";
+import { strip } from "../../../base/python.ts";
 import type { BuiltInLoader } from "./loader.ts";
 import { generatedTable, isCorrected, type Note, yesOrNo } from "./loader.ts";
 import { reading } from "./stored-files.ts";

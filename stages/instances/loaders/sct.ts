@@ -1,8 +1,9 @@
 // SCT-Bench's cases, each with the experts' weights for the five ratings.
+
+import { inputError } from "../../../base/errors.ts";
 import { blocksOf } from "../../../base/file-reading.ts";
 import type { TableRow } from "../../../base/formats/table.ts";
-import { inputError } from "../../../base/input-error.ts";
-import { floatOf } from "../../../base/python-number.ts";
+import { floatOf } from "../../../base/python.ts";
 import { counted, quoted } from "../../../base/wording.ts";
 import type { BuiltInLoader } from "./loader.ts";
 

@@ -1,8 +1,8 @@
 // Reads a loader's files, so that an error names the one at fault.
 
+import { inFile, inputError } from "../../../base/errors.ts";
 import { openTable } from "../../../base/formats/open.ts";
 import { textSource } from "../../../base/formats/text-source.ts";
-import { inFile, inputError } from "../../../base/input-error.ts";
 import { quoted } from "../../../base/wording.ts";
 import type { StoredFile } from "./loader.ts";
 

@@ -2,10 +2,10 @@
 import { buffer } from "node:stream/consumers";
 import { ZipFile } from "yazl";
 import { openTable } from "../../../base/formats/open.ts";
-import type { Reading } from "../../../base/formats/table.ts";
+import type { ReadOptions } from "../../../base/formats/table.ts";
 import { folder } from "../../support/folder.ts";
 
-export const readAt = async (path: string, name: string, reading: Reading = {}) => {
+export const readAt = async (path: string, name: string, reading: ReadOptions = {}) => {
   const { rows: stream, inferred, ...table } = await openTable(path, name, reading);
   const rows: string[][] = [];
   const lines: (number | undefined)[] = [];
@@ -16,7 +16,7 @@ export const readAt = async (path: string, name: string, reading: Reading = {}) 
   return { ...table, rows, lines, inferred: inferred() };
 };
 
-export const read = (content: string | Buffer, name = "", reading: Reading = {}, dir = folder()) => {
+export const read = (content: string | Buffer, name = "", reading: ReadOptions = {}, dir = folder()) => {
   dir.write("blob", content);
   return readAt(dir.path("blob"), name, reading);
 };

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import type { Reading } from "../../../base/formats/table.ts";
+import type { ReadOptions } from "../../../base/formats/table.ts";
 import { shownNumber } from "../../../base/formats/xlsx-numbers.ts";
 import { read, refusal, zip } from "./files.ts";
 
@@ -40,7 +40,7 @@ const workbook = (sheets: Record<string, string>) => {
   ]);
 };
 
-const readBook = async (sheets: Record<string, string>, reading?: Reading) =>
+const readBook = async (sheets: Record<string, string>, reading?: ReadOptions) =>
   read(await workbook(sheets), "named.csv", reading);
 
 test.each([

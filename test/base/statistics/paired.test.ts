@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { binomialTail } from "../../../base/statistics/beta.ts";
 import { mergedClusters } from "../../../base/statistics/clusters.ts";
+import { binomialTail } from "../../../base/statistics/distributions.ts";
 import { icc3k, standardisedIcc } from "../../../base/statistics/icc.ts";
 import { mcNemar } from "../../../base/statistics/mcnemar.ts";
 import { pairedDifference } from "../../../base/statistics/paired.ts";

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { stringify } from "yaml";
 import { ZipFile } from "yazl";
 import { healthBench, healthBenchProfessional } from "../../../benchmarks/catalog/decision-support/health-bench.ts";
-import type { Given } from "../../../benchmarks/catalog/entry.ts";
+import type { ArgumentValues } from "../../../benchmarks/catalog/entry.ts";
 import { jsonl } from "../../support/declared.ts";
 import { sha256 } from "../../support/folder.ts";
 import type { Behaviour } from "../../support/stand-in.ts";
@@ -37,7 +37,7 @@ const judged = async (rows: unknown[], { behaviour = judging, judges = ["a"] } =
     "titer.yaml",
     project.read("titer.yaml") + stringify({ judges: judges.map((name) => `local/judge-${name}`) }),
   );
-  const define = (entry = healthBench, given: Given = {}, more = {}) => {
+  const define = (entry = healthBench, given: ArgumentValues = {}, more = {}) => {
     const definition = entry.define(given);
     const judge = { ...definition.wording.judge, url: "https://example.org/prompt.py", sha256: sha256(PYTHON) };
     project.write("bench.yaml", stringify({ name: entry.name, ...definition, wording: { judge }, ...more }));

@@ -5,7 +5,7 @@ import { Ledger } from "../../../cache/ledger.ts";
 import { encodeLine } from "../../../cache/segment.ts";
 import { execute } from "../../../jobs/execute.ts";
 import { run } from "../../../jobs/run/run.ts";
-import { LOOPBACK, shelfOf } from "../../../models/shelf.ts";
+import { LOOPBACK, remoteSubfolderOf } from "../../../models/remote-subfolder.ts";
 import { folder } from "../../support/folder.ts";
 import { remoteSuite, team } from "../../support/remote-suite.ts";
 import { inStore } from "../../support/store.ts";
@@ -97,8 +97,8 @@ test("replies from loopback are shared only under a revision", async () => {
   expect((await ann.report()).warnings).toContainEqual(expect.stringContaining('Give the model a "revision"'));
   expect([(await ann.push()).withheld, await objects()]).toMatchObject([[{ reason: "loopback", replies: 6 }], []]);
   for (const host of ["LOCALHOST", "a.localhost", "127.9.9.9", "0.0.0.0", "[::1]", "[::ffff:127.0.0.1]", "0x7f.1"])
-    expect(shelfOf({ base_url: `http://${host}:8000/v1` })).toBe(LOOPBACK);
-  expect(shelfOf({ base_url: "https://localhost.example/v1" })).not.toBe(LOOPBACK);
+    expect(remoteSubfolderOf({ base_url: `http://${host}:8000/v1` })).toBe(LOOPBACK);
+  expect(remoteSubfolderOf({ base_url: "https://localhost.example/v1" })).not.toBe(LOOPBACK);
 });
 
 test("replies that name no subfolder are pushed with the results that used them, and a pull repairs a damaged ledger", async () => {

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { breakdownText, compareText } from "../../../cli/text/compare.ts";
-import { bundle } from "../../../jobs/exchange/bundle.ts";
-import { importFrom } from "../../../jobs/exchange/import.ts";
+import { breakdownText, compareText } from "../../../cli/commands/compare.ts";
+import { bundle } from "../../../jobs/export/bundle.ts";
+import { importFrom } from "../../../jobs/import/import.ts";
 import { breakdown, compare } from "../../../jobs/results/compare.ts";
 import { verify } from "../../../jobs/results/verify.ts";
 import { declared } from "../../support/declared.ts";

@@ -3,10 +3,10 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { ehrshot } from "../../../benchmarks/catalog/decision-support/ehrshot.ts";
 import { mtsamplesReplicate } from "../../../benchmarks/catalog/decision-support/mtsamples-replicate.ts";
-import type { Given } from "../../../benchmarks/catalog/entry.ts";
+import type { ArgumentValues } from "../../../benchmarks/catalog/entry.ts";
 import { mtsamplesProcedures } from "../../../benchmarks/catalog/note-generation/mtsamples-procedures.ts";
 import { n2c2CtMatching } from "../../../benchmarks/catalog/research/n2c2-ct-matching.ts";
-import type { SourceEntry } from "../../../benchmarks/schema/source-entry.ts";
+import type { SourceEntry } from "../../../benchmarks/schema/benchmark-file.ts";
 import { type Folder, REPOSITORY } from "../../support/folder.ts";
 import { dischargeFiles, loadFolder, medalignFiles, n2c2Patient } from "../../support/records.ts";
 import { peer, SHARED_DATA } from "../peers.ts";
@@ -88,7 +88,7 @@ test.each([
   { entry: mtsamplesReplicate, usual: 427, leaked: 170, all: 540 },
   { entry: mtsamplesProcedures, usual: 128, leaked: 0, all: 131 },
 ])("the corrected $entry.name has every report, and no reference in a note", async ({ entry, usual, leaked, all }) => {
-  const counts = async (given: Given) => {
+  const counts = async (given: ArgumentValues) => {
     const { source, loader, loader_options } = entry.define(given);
     const { github, revision, path } = source as SourceEntry;
     const root = join(SHARED_DATA, "mirror/raw.githubusercontent.com", github, revision, path);

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { ZipFile } from "yazl";
-import { pythonRandom } from "../../../stages/instances/python-random.ts";
+import { pythonRandom } from "../../../stages/instances/random.ts";
 import { jsonl } from "../../support/declared.ts";
 import { folder, REPOSITORY } from "../../support/folder.ts";
 import { peer } from "../peers.ts";

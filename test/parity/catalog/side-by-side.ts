@@ -15,7 +15,7 @@ export const dice = (text: string) => createHash("sha256").update(text).digest()
 const CRITERIA = ["accuracy", "completeness", "clarity", "structure"];
 
 /** Judges give 1 to 5 for each criterion that their prompt has. */
-export const judging =
+const judging =
   (model: Behaviour): Behaviour =>
   (call) =>
     call.model === "m"

@@ -151,7 +151,7 @@ test("purge needs a confirmation, then leaves the marker nowhere in the store an
   project.server.behaviour = () => "yes";
   const other = { entries: ["other.yaml:model=local/m"] };
   const { manifest } = await project.run(other);
-  // Text that no manifest cites: a rehearsal's outputs, and what a killed run left.
+  // Text that no manifest cites: a dry run's outputs, and what a killed run left.
   project.edit("data.csv", "case 0", "case 9");
   await project.status();
   project.write(`.titer/writers/${Date.now()}-dead/half-written`, MARKER);

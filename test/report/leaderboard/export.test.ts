@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
-import { exportSuite } from "../../../jobs/exchange/export.ts";
+import { exportSuite } from "../../../jobs/export/export.ts";
 import { jobIn } from "../../support/jobs.ts";
 import { agreeable } from "../../support/stand-in.ts";
 import { jury, study } from "../../support/study.ts";

@@ -1,6 +1,6 @@
 import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
-import { juryText } from "../../../cli/text/jury.ts";
+import { juryText } from "../../../cli/commands/jury.ts";
 import { jury as examine } from "../../../jobs/results/jury.ts";
 import { folder } from "../../support/folder.ts";
 import { blobPath } from "../../support/forgery.ts";

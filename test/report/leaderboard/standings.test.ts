@@ -2,11 +2,10 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { pairedGap, pValueOf } from "../../../base/statistics/gap.ts";
 import { seededRandom } from "../../../base/statistics/random.ts";
-import { holmRejects } from "../../../base/statistics/ranks.ts";
-import { winRates } from "../../../base/statistics/win-rate.ts";
+import { holmRejects, winRates } from "../../../base/statistics/ranks.ts";
 import { calibrationBins } from "../../../report/leaderboard/cells.ts";
 import { rescalingOf, scaled } from "../../../report/leaderboard/scale.ts";
-import { placingsOf } from "../../../report/leaderboard/standings.ts";
+import { rankModels } from "../../../report/leaderboard/standings.ts";
 import { unitOf } from "../../support/board.ts";
 
 const marks = (right: number, of: number) => Array.from({ length: of }, (_, index) => Number(index < right));
@@ -22,13 +21,13 @@ test("standings don't depend on the models' order, equal models tie, and a rank 
   fc.assert(
     fc.property(benchmarks, (pairs) => {
       const units = pairs.map(([own, other]) => unitOf({ a: own, twin: own, b: other }));
-      const [a, twin, b] = placingsOf(["a", "twin", "b"], units);
-      expect(placingsOf(["b", "twin", "a"], units)).toEqual([b, twin, a]);
+      const [a, twin, b] = rankModels(["a", "twin", "b"], units);
+      expect(rankModels(["b", "twin", "a"], units)).toEqual([b, twin, a]);
       expect({ ...twin, model: "a" }).toEqual(a);
       expect(2 * a.mean_win_rate.value + b.mean_win_rate.value).toBeCloseTo(1.5, 12);
       for (const { rank } of [a, b]) expect(rank.range[0] <= rank.rank && rank.rank <= rank.range[1]).toBe(true);
       const twins = pairs.map(([own]) => unitOf({ a: own, twin: own }));
-      expect(placingsOf(["a", "twin"], twins)).toMatchObject(
+      expect(rankModels(["a", "twin"], twins)).toMatchObject(
         Array(2).fill({ mean_win_rate: { value: 0.5 }, rank: { rank: 1, range: [1, 2] } }),
       );
     }),
@@ -39,7 +38,7 @@ test("standings don't depend on the models' order, equal models tie, and a rank 
 test("a model that skips the hard benchmark gets no macro-average and no rank", () => {
   const easy = unitOf({ a: marks(8, 10), b: marks(7, 10), skips: marks(9, 10) });
   const hard = unitOf({ a: marks(2, 10), b: marks(1, 10) });
-  expect(placingsOf(["a", "b", "skips"], [easy, hard])).toMatchObject([
+  expect(rankModels(["a", "b", "skips"], [easy, hard])).toMatchObject([
     { macro_average: { value: 0.5 }, rank: { rank: 1 } },
     { rank: { rank: 2 } },
     { macro_average: null, rank: null, mean_win_rate: { value: 1 } },
@@ -48,13 +47,13 @@ test("a model that skips the hard benchmark gets no macro-average and no rank", 
 
 test("a benchmark counts once, however many columns it has", () => {
   const column = (right: number) => unitOf({ a: marks(right, 10) });
-  const [{ macro_average }] = placingsOf(["a"], [[...column(10), ...column(10), ...column(10)], column(0)]);
+  const [{ macro_average }] = rankModels(["a"], [[...column(10), ...column(10), ...column(10)], column(0)]);
   expect(macro_average.value).toBe(0.5);
 });
 
 test("models are not told apart if the winner depends on which benchmarks were chosen", () => {
   const ranges = (leads: number[]) =>
-    placingsOf(
+    rankModels(
       ["a", "b"],
       leads.map((lead) => unitOf({ a: marks(200 + lead, 400), b: marks(200, 400) })),
     ).map(({ rank }) => rank.range);
@@ -74,7 +73,7 @@ test.each([1, 3, 8])("over %i benchmarks, six equal models are rarely told apart
     const units = Array.from({ length: count }, () =>
       unitOf(Object.fromEntries(models.map((name) => [name, replies()]))),
     );
-    return placingsOf(models, units).some(({ rank }) => rank.range[0] > 1);
+    return rankModels(models, units).some(({ rank }) => rank.range[0] > 1);
   };
   expect(Array.from({ length: 100 }, isFalse).filter(Boolean).length).toBeLessThanOrEqual(7);
 });

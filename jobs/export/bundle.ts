@@ -1,0 +1,93 @@
+// `titer bundle`: writes a suite as a self-contained archive that anyone can verify.
+import { resolve } from "node:path";
+import * as Effect from "effect/Effect";
+import { checkFailed, type InputError, inputError } from "../../base/errors.ts";
+import { portableName } from "../../base/escaping.ts";
+import { userFile } from "../../base/user-file.ts";
+import { type Warnings, warn } from "../../base/warnings.ts";
+import { listed } from "../../base/wording.ts";
+import { Blobs, readBlob } from "../../cache/blobs.ts";
+import { withScratch } from "../../cache/scratch.ts";
+import type { AuditError } from "../../manifests/audit/outputs.ts";
+import { verifyResult } from "../../manifests/audit/verify.ts";
+import { Release } from "../../pipeline/release.ts";
+import type { Project } from "../../project/project.ts";
+import { assemble, includedFor } from "../../report/bundle/assemble.ts";
+import { CHECKSUMS } from "../../report/bundle/bag.ts";
+import type { BundledResult } from "../../report/bundle/index-file.ts";
+import { bundledLeaderboard } from "../../report/bundle/leaderboard.ts";
+import { contentsFor } from "../../report/bundle/select.ts";
+import { checkTarget, writeBundle } from "../../report/bundle/write.ts";
+import type { Job } from "../in-project.ts";
+import { type BoardFlags, keepAggregation, surveySuite } from "../results/leaderboard.ts";
+
+export interface BundleReport {
+  readonly id: string;
+  readonly path: string;
+  readonly suite: string;
+  readonly files: number;
+  readonly bytes: number;
+  readonly results: readonly { readonly name: string; readonly manifest: string; readonly text: boolean }[];
+}
+
+const URL_WITH_A_SECRET =
+  /https?:\/\/[^/\s]*:[^/\s]*@|https?:\/\/\S*[?&][\w-]*(sig|signature|token|key|secret|password)=/i;
+
+/**
+ * Checks a result before anything is written, so that a bundle never fails verification, lacks a file or leaks a URL's
+ * secret.
+ */
+const checkResult = (result: BundledResult): Effect.Effect<void, AuditError | InputError, Blobs | Release | Warnings> =>
+  Effect.gen(function* () {
+    const { name } = result.manifest;
+    const { failed, differs } = yield* verifyResult(result, "bundle");
+    if (failed.length > 0)
+      return yield* checkFailed(`${name} fails verification, so nothing was written. ${failed.join(" ")}`);
+    if (differs.length > 0)
+      yield* warn(`${name} verifies only with the release that wrote it. "titer run" scores it again with no call.`);
+    const { has } = yield* Blobs;
+    const { benchmark } = result.manifest;
+    if (result.text && (yield* has(benchmark)) && URL_WITH_A_SECRET.test((yield* readBlob(benchmark)).toString()))
+      return yield* inputError(
+        { file: benchmark.file },
+        "it has a URL with a password or a signature, which would go into the bundle.",
+        "Download the file, name that instead, and run again: no call is repeated.",
+      );
+    const absent = yield* Effect.filter(includedFor(result), has, { negate: true });
+    if (absent.length > 0) {
+      const problem = `this store lacks ${listed(absent.map((blob) => blob.name))} of ${name}.`;
+      return yield* inputError(
+        {},
+        problem,
+        'Point TITER_STORE at the store that made it, or "titer run" to make them again.',
+      );
+    }
+  });
+
+export const bundle = (project: Project, flags: BoardFlags & { readonly output: string }): Job<BundleReport> =>
+  Effect.gen(function* () {
+    const target = userFile(resolve(project.cwd, flags.output), project.cwd);
+    yield* checkTarget(target);
+    const { suite, results, prices, layout } = yield* surveySuite(project, flags);
+    const contents = yield* contentsFor(project, suite, results);
+    const edits = new Map(results.map((result) => [result.id, result.edits]));
+    const bag = yield* withScratch(
+      project.store,
+      Effect.gen(function* () {
+        yield* Effect.forEach(results, checkResult);
+        const leaderboard = yield* bundledLeaderboard(contents, { edits, prices, layout, titer: yield* Release });
+        const files = yield* assemble(contents, leaderboard);
+        yield* writeBundle(files, target, portableName(suite));
+        yield* keepAggregation(project, leaderboard.file);
+        return files;
+      }),
+    );
+    return {
+      id: bag.get(CHECKSUMS)?.digest ?? "",
+      path: target.shown,
+      suite: contents.suite,
+      files: bag.size,
+      bytes: [...bag.values()].reduce((sum, { bytes }) => sum + bytes, 0),
+      results: contents.results.map(({ id, manifest, text }) => ({ name: manifest.name, manifest: id, text })),
+    };
+  });

@@ -1,0 +1,160 @@
+// `titer export`: writes a suite as tables and figures for a paper, or as records for another program.
+import { resolve } from "node:path";
+import * as Effect from "effect/Effect";
+import * as Stream from "effect/Stream";
+import { type InputError, inputError } from "../../base/errors.ts";
+import { userFile, within } from "../../base/user-file.ts";
+import { prettyJson } from "../../base/versioned.ts";
+import { type Warnings, warn } from "../../base/warnings.ts";
+import type { Blobs } from "../../cache/blobs.ts";
+import * as Records from "../../cache/records.ts";
+import { withScratch } from "../../cache/scratch.ts";
+import type { AuditError } from "../../manifests/audit/outputs.ts";
+import { readLog } from "../../manifests/results.ts";
+import type { Project } from "../../project/project.ts";
+import { type SelectedResult, textNote } from "../../report/bundle/select.ts";
+import type { Leaderboard } from "../../report/leaderboard/leaderboard.ts";
+import { FIGURE_PATHS, figureFiles, tableFiles } from "../../report/paper/files.ts";
+import { evaluationRecord, hasSamples, recordPaths, samplesOf } from "../../report/records/every-eval-ever.ts";
+import { instanceRecords, jsonLines, storedDetailOf } from "../../report/records/instances.ts";
+import type { Job } from "../in-project.ts";
+import { type BoardFlags, withBoard } from "../results/leaderboard.ts";
+import type { BundleReport } from "./bundle.ts";
+import { type HelmExportReport, writeHelmOutput } from "./export-helm.ts";
+import { type ExportFile, writeExportFiles } from "./write-files.ts";
+
+/** What an export wrote, in any format other than HELM's. */
+export interface ExportReport extends Pick<BundleReport, "suite" | "path" | "results"> {
+  /** The id of the leaderboard's manifest. */
+  readonly leaderboard: string;
+  /** The files' paths, relative to `path`. */
+  readonly files: readonly string[];
+}
+
+interface ExportFlags extends BoardFlags {
+  readonly output: string;
+  /** The default is what a paper needs: the tables in each format, and the figures. */
+  readonly format?: "csv" | "markdown" | "latex" | "svg" | "jsonl" | "eee" | "helm" | undefined;
+}
+
+const INSTANCES_FORMAT = 1;
+/** The first characters of a table hold no model name or score, so they are the same in every export. */
+const SIGNATURE_LENGTH = 20;
+
+const asPaperFiles = (board: Leaderboard, format: ExportFlags["format"]): Effect.Effect<ExportFile[]> =>
+  Effect.promise(async () => {
+    const figures = new Map(figureFiles(board).map(({ path, text }) => [path, Stream.make(text)]));
+    return [
+      ...tableFiles(board, format).map(({ path, text }) => ({
+        path,
+        signature: text.slice(0, SIGNATURE_LENGTH),
+        content: Stream.make(text),
+      })),
+      ...((format ?? "svg") === "svg" ? FIGURE_PATHS : []).map((path) => ({
+        path,
+        signature: "<svg xmlns=",
+        content: figures.get(path),
+      })),
+    ];
+  });
+
+/**
+ * Fails if the store lacks a result's values. If the store lacks only its text, the result is exported without text.
+ */
+const withAvailableText = (
+  result: SelectedResult,
+  where: string,
+): Effect.Effect<SelectedResult, InputError | AuditError, Blobs | Warnings> =>
+  Effect.gen(function* () {
+    const stored = yield* storedDetailOf(result.manifest);
+    const fix = 'Point TITER_STORE at the store that made it, or "titer run" to make them again.';
+    if (stored === "nothing") return yield* inputError({}, `this store lacks the values of ${result.line.name}.`, fix);
+    const note =
+      result.text && stored !== "text"
+        ? `This store lacks the prompts or replies of ${result.line.name}, so its text is left out.`
+        : textNote(result, where);
+    if (note) yield* warn(note);
+    return { ...result, text: result.text && stored === "text" };
+  });
+
+const holdsPrivate = ({ text, access }: SelectedResult): boolean => text && access !== "public";
+
+const marksOn = (
+  { cells }: Leaderboard,
+  { id }: SelectedResult,
+): Pick<Leaderboard["cells"][number], "marks" | "caveats"> =>
+  cells.find(({ manifest }) => manifest === id) ?? { marks: [], caveats: [] };
+
+const asJsonLines = (board: Leaderboard, results: readonly SelectedResult[]): ExportFile => ({
+  path: "instances.jsonl",
+  signature: '{"format":',
+  isPrivate: results.some(holdsPrivate),
+  content: Stream.flatMap(Stream.fromIterable(results), (result) => {
+    const { name: run, benchmark, model, manifest } = result.line;
+    const head = { format: INSTANCES_FORMAT, run, benchmark, model, manifest, marks: marksOn(board, result).marks };
+    return jsonLines(Records.map(instanceRecords(result.manifest, result.text), (record) => ({ ...head, ...record })));
+  }),
+});
+
+/** Every result in the log is listed, so that the files of results that a later run has replaced are removed. */
+const asEveryEvalEver = (
+  project: Project,
+  board: Leaderboard,
+  results: readonly SelectedResult[],
+): Effect.Effect<ExportFile[], InputError> =>
+  Effect.map(readLog(within(project.results, board.suite)), (log) =>
+    [...new Map(log.map((line) => [line.manifest, line])).values()].flatMap((line) => {
+      const paths = recordPaths(line);
+      const result = results.find(({ id }) => id === line.manifest);
+      const authors = project.file?.value.citation?.authors ?? [];
+      const samples = result?.text ? paths.samples : undefined;
+      const record =
+        result && evaluationRecord(result, { cell: marksOn(board, result), date: line.date, authors, samples });
+      const rows =
+        result?.text &&
+        Stream.map(instanceRecords(result.manifest, true), (batch) => batch.flatMap((each) => samplesOf(result, each)));
+      return [
+        { path: paths.record, signature: "{", content: record && Stream.make(prettyJson(record)) },
+        {
+          path: paths.samples,
+          signature: "{",
+          content: rows ? jsonLines(rows) : undefined,
+          isPrivate: result !== undefined && holdsPrivate(result),
+        },
+      ];
+    }),
+  );
+
+const onlyComplete = (results: readonly SelectedResult[]): Effect.Effect<SelectedResult[], never, Warnings> =>
+  Effect.filter(results, ({ manifest: { name, status } }) =>
+    status === "complete"
+      ? Effect.succeed(true)
+      : Effect.as(warn(`${name} is left out: it is incomplete, and Every Eval Ever's records can't say so.`), false),
+  );
+
+const exportFiles = (project: Project, flags: ExportFlags): Job<ExportReport> =>
+  withBoard(project, flags, (board, all) =>
+    Effect.gen(function* () {
+      const { format } = flags;
+      const folder = userFile(resolve(project.cwd, flags.output), project.cwd);
+      const results = yield* Effect.forEach(format === "eee" ? yield* onlyComplete(all) : all, (result) =>
+        format === "jsonl" || (format === "eee" && hasSamples(result.manifest))
+          ? withAvailableText(result, folder.shown)
+          : Effect.succeed({ ...result, text: false }),
+      );
+      const outputs =
+        format === "jsonl"
+          ? [asJsonLines(board, results)]
+          : yield* format === "eee" ? asEveryEvalEver(project, board, results) : asPaperFiles(board, format);
+      return {
+        suite: board.suite,
+        path: folder.shown,
+        leaderboard: board.manifest,
+        files: yield* writeExportFiles(folder, outputs),
+        results: results.map(({ id, line, text }) => ({ name: line.name, manifest: id, text })),
+      };
+    }),
+  );
+
+export const exportSuite = (project: Project, flags: ExportFlags): Job<HelmExportReport | ExportReport> =>
+  flags.format === "helm" ? withScratch(project.store, writeHelmOutput(project, flags)) : exportFiles(project, flags);

@@ -1,0 +1,53 @@
+// The commands that show where one result came from: `titer explain` and `titer cite`.
+import * as Effect from "effect/Effect";
+import { withScratch } from "../../cache/scratch.ts";
+import { type InstanceDetail, instanceOf } from "../../manifests/audit/instance.ts";
+import { type ReplyTrace, traceReplies } from "../../manifests/audit/pinned-replies.ts";
+import { type BenchmarkText, benchmarkTextOf, groupsOf } from "../../manifests/audit/stored-text.ts";
+import { participantsOf } from "../../manifests/cited.ts";
+import { findManifest, logsUnder } from "../../manifests/lookup.ts";
+import type { ManifestFile } from "../../manifests/manifest-file.ts";
+import type { Project } from "../../project/project.ts";
+import { citationOf, type ResultCitation } from "../../report/citation.ts";
+import type { Group } from "../../report/types.ts";
+import type { Job } from "../in-project.ts";
+
+export interface Lineage {
+  readonly file: ManifestFile;
+  /** What the ledger says about each participant's replies, by the label of its node. */
+  readonly traces: ReadonlyMap<string, ReplyTrace | undefined>;
+  /** `prose` and `groups` are empty if the store lacks the text. */
+  readonly prose: BenchmarkText;
+  readonly groups: readonly Group[];
+}
+
+export const explain = (project: Project, id: string): Job<Lineage> =>
+  Effect.gen(function* () {
+    const file = yield* findManifest(project, id);
+    const traces = Effect.forEach(participantsOf(file.manifest), (participant) =>
+      Effect.map(traceReplies(file.manifest, participant), (trace) => [participant.node.node, trace] as const),
+    );
+    const found = Effect.all({ traces, prose: benchmarkTextOf(file.manifest), groups: groupsOf(file.manifest) });
+    const { traces: traced, ...withheld } = yield* withScratch(project.store, found);
+    return { file, traces: new Map(traced), ...withheld };
+  });
+
+export const explainInstance = (
+  project: Project,
+  id: string,
+  instance: string,
+): Job<InstanceDetail & { readonly manifest: string; readonly name: string }> =>
+  Effect.gen(function* () {
+    const file = yield* findManifest(project, id);
+    const detail = yield* withScratch(project.store, instanceOf(file.manifest, instance));
+    return { manifest: file.id, name: file.manifest.name, ...detail };
+  });
+
+export const cite = (project: Project, id: string): Job<ResultCitation> =>
+  Effect.gen(function* () {
+    const file = yield* findManifest(project, id);
+    const dates = (yield* logsUnder(project.results))
+      .flat()
+      .flatMap(({ manifest, date }) => (manifest === file.id ? [date] : []));
+    return citationOf(file, dates.sort()[0]);
+  });

@@ -1,0 +1,131 @@
+// The data of a suite's leaderboard: everything that its tables, figures and page show, except the instances. It never
+// holds an instance's text.
+import { sumOf } from "../../base/statistics/moments.ts";
+import type { About } from "../../stages/run-spec.ts";
+
+export type Interval = readonly [number, number];
+
+/** A number with its 95% confidence interval. */
+export interface Statistic {
+  readonly value: number;
+  readonly ci95: Interval | null;
+}
+
+/** Rank 1 is the best. Equal values share a rank. */
+export interface Rank {
+  readonly rank: number;
+  /** The best and the worst rank that the data allow, corrected for multiple comparisons. */
+  readonly range: Interval;
+}
+
+export interface ScoreSummary {
+  readonly mean: number | null;
+  readonly ci95: Interval | null;
+  readonly n: number;
+  readonly missing: number;
+}
+
+export interface JudgeHealth {
+  readonly name: string;
+  readonly mean: number | null;
+  readonly valid: number;
+  /** The share of the replies sent to this judge for which it gave no valid verdict. */
+  readonly failure_rate: number | null;
+  readonly judges_itself: boolean;
+}
+
+export interface JuryHealth {
+  readonly judges: readonly JudgeHealth[];
+  /** The intraclass correlation (ICC) of the judges' scores. Null if there are fewer than two judges. */
+  readonly agreement: Statistic | null;
+}
+
+export interface CalibrationBin {
+  readonly confidence: number;
+  readonly accuracy: number;
+  readonly n: number;
+}
+
+export type Mark = "stale" | "incomplete" | "imported";
+
+/** The result of one model in one column. */
+export interface Cell {
+  readonly model: string;
+  readonly column: string;
+  readonly manifest: string;
+  readonly run: string;
+  /** The score of every metric, including the column's main metric. */
+  readonly scores: Readonly<Record<string, ScoreSummary>>;
+  /**
+   * The main metric rescaled to run from 0 to 1, where higher is better. Null if it has no bounded scale or no value.
+   */
+  readonly scaled: Statistic | null;
+  /** Null for a baseline or an incomplete result. */
+  readonly rank: Rank | null;
+  readonly marks: readonly Mark[];
+  readonly caveats: readonly string[];
+  readonly tokens: { readonly input: number; readonly output: number };
+  /** In dollars. Null if the price is not known. */
+  readonly cost: { readonly model: number | null; readonly jury: number | null };
+  readonly jury: JuryHealth | null;
+  readonly calibration: readonly CalibrationBin[] | null;
+}
+
+/** A set of results that can be compared, because they share their data, prompt, sample and jury. */
+export interface Column {
+  readonly id: string;
+  readonly title: string;
+  readonly benchmark: string;
+  readonly arguments: Readonly<Record<string, string>>;
+  readonly split: string | null;
+  readonly category: string;
+  readonly about: About | null;
+  readonly metric: string;
+  readonly range: Interval | null;
+  readonly lower_is_better: boolean;
+  /** The formula that turns a score into `Cell.scaled`, such as "(s − 1) / 4". Null if no rescaling is done. */
+  readonly rescaling: string | null;
+  readonly instances: number;
+  /** How it differs from the other columns of the same benchmark, such as "prompt". */
+  readonly differs_by: readonly string[];
+}
+
+/** One model's row in a table. */
+export interface Standing {
+  readonly model: string;
+  readonly macro_average: Statistic | null;
+  readonly mean_win_rate: Statistic | null;
+  readonly rank: Rank | null;
+  /** The number of the table's columns in which the model has a complete result. */
+  readonly covered: number;
+  /** Set if the model lacks a column that counts in the aggregates. Its win rate then covers only the other columns. */
+  readonly partial?: true;
+  readonly cost: number | null;
+}
+
+/** The overall table, the table of one category, or a table from a HELM schema file. */
+export interface Table {
+  readonly id: string;
+  readonly title: string;
+  readonly columns: readonly { readonly column: string; readonly metric: string; readonly title: string }[];
+  /** Sorted with the best model first and the baselines last. */
+  readonly standings: readonly Standing[];
+  readonly notes: readonly string[];
+}
+
+export interface Leaderboard {
+  readonly suite: string;
+  /** The id of the aggregation's manifest, which cites every result. */
+  readonly manifest: string;
+  readonly models: readonly { readonly name: string; readonly is_baseline: boolean }[];
+  readonly columns: readonly Column[];
+  readonly cells: readonly Cell[];
+  /** The overall table comes first. */
+  readonly tables: readonly Table[];
+  /** Sentences that explain how the aggregates, intervals and ranks were computed. */
+  readonly methods: readonly string[];
+}
+
+/** The sum of amounts such as costs. It is null if any is unknown, because a partial sum would look too low. */
+export const sumIfKnown = (amounts: readonly (number | null)[]): number | null =>
+  amounts.length > 0 && amounts.every((amount) => amount !== null) ? sumOf(amounts) : null;
