@@ -1,13 +1,10 @@
-// Packs several blobs into one plain tar file, whose bytes depend only on the names and contents. Its digest goes into
-// lock files, so the headers are written by hand, where no library's upgrade can change them.
-import { statSync } from "node:fs";
 import * as Effect from "effect/Effect";
 import * as Stream from "effect/Stream";
 import { attempt } from "../base/attempt.ts";
 import { blocksOf } from "../base/file-reading.ts";
 import { Actions } from "./actions.ts";
 import { type Blob, Blobs } from "./blobs.ts";
-import { type ActionKey, digestOfJson, finish, hasher } from "./digest.ts";
+import { type ActionKey, digestOfJson } from "./digest.ts";
 import { storeReadError } from "./errors.ts";
 import type { ReadError } from "./records.ts";
 
@@ -92,14 +89,6 @@ export const pack = (files: readonly PackMember[]): Effect.Effect<Blob, ReadErro
       Effect.sync(() => pieces.return(undefined)),
     );
   });
-
-/** Gives the digest that `pack` would give, for files that are not in the store. */
-const digestOfPack = (files: readonly { readonly name: string; readonly path: string }[]): string => {
-  const members = files.map((file) => ({ ...file, blob: { bytes: statSync(file.path).size } }));
-  const hash = hasher();
-  for (const piece of piecesOf(inOrder(members))) hash.update(piece);
-  return finish(hash);
-};
 
 /** Like `pack`, but it opens no blob if the same files have been packed before. */
 export const packOnce = (files: readonly PackMember[]): Effect.Effect<Blob, ReadError, Actions | Blobs> =>

@@ -24,7 +24,6 @@ const SourcePin = Schema.Struct({
   bytes: Schema.NonNegativeInt,
   commit: Schema.optionalWith(Schema.String.pipe(Schema.pattern(/^[0-9a-f]+$/)), { exact: true }),
 });
-type SourcePin = typeof SourcePin.Type;
 
 const Lock = Schema.Struct({
   format: Schema.Literal(1, LOCK_FORMAT),
