@@ -18,7 +18,7 @@ import { rangeOf } from "../stages/metric/plugin.ts";
 import { type Benchmark, pluginsOf, type RunSpec, sourcesFor, type WordingFile } from "../stages/run-spec.ts";
 import { caveatsOf } from "./caveats.ts";
 import type { Inputs, ModelInputs } from "./inputs.ts";
-import { type CitedFile, type CitedModel, type CitedPlugin, MANIFEST_FORMAT, type Manifest } from "./manifest.ts";
+import type { CitedFile, CitedModel, CitedPlugin, Manifest } from "./manifest.ts";
 
 /** The sample size is in the name only if it leaves rows out. So a small trial run never replaces the full one. */
 export const runName = ({ benchmark, model, sample, arguments: own }: Inputs): string => {
@@ -160,7 +160,7 @@ export const describe = (spec: RunSpec, run: Evaluated, titer: ReleaseInfo): Man
   }));
   return {
     ...inputs,
-    format: MANIFEST_FORMAT,
+    format: spec.edition,
     name: runName(inputs),
     status: statusOf({ scores: run.summary.facts, main_metric: main, attached }),
     titer,

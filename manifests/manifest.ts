@@ -1,19 +1,21 @@
 // The schema of a manifest, which records what produced a result. A manifest holds digests, counts and settings, and
 // never an instance's text.
+
 import * as Schema from "effect/Schema";
 import { ACCESS_LEVELS } from "../base/access.ts";
 import { prettyJson } from "../base/versioned.ts";
 import type { BlobDigest } from "../cache/digest.ts";
 import { API_NAMES } from "../models/model.ts";
 import { ifAny } from "../models/reply.ts";
+import { type Edition, LATEST_EDITION } from "../stages/edition.ts";
 import { SAMPLE_METHODS } from "../stages/instances/sample.ts";
 import { PLUGIN_KINDS } from "../stages/plugin.ts";
 import { About } from "../stages/run-spec.ts";
 import { INTERVAL_METHODS } from "../stages/summarize/score.ts";
 import { TASKS } from "../stages/task.ts";
 
-/** Format 1 has none of the optional fields, and no bootstrap or clustered intervals. */
-export const MANIFEST_FORMAT = 2;
+/** Format 1 has none of the optional fields, and no bootstrap or clustered intervals. Later formats name an `Edition`. */
+export const MANIFEST_FORMAT: Edition = LATEST_EDITION;
 
 const DIGEST = /^sha256:[0-9a-f]{64}$/;
 export const Digest = Schema.String.pipe(
@@ -91,7 +93,7 @@ export const Score = Schema.Struct({
 export const Status = Schema.Literal("complete", "incomplete");
 
 export const Manifest = Schema.Struct({
-  format: Schema.Literal(1, MANIFEST_FORMAT),
+  format: Schema.Literal(1, 2, 3),
   name: Schema.String,
   status: Status,
   titer: Schema.Struct({ version: Schema.String, code: Schema.String.pipe(Schema.pattern(DIGEST)) }),

@@ -1,5 +1,6 @@
 // Plans a command's runs: it loads each selected benchmark, pairs it with its model and metrics, and refuses a run that
 // must not go ahead, before any model is called.
+
 import * as Effect from "effect/Effect";
 import { isPrivate } from "../base/access.ts";
 import { type InputError, inputError, type Place } from "../base/errors.ts";
@@ -13,6 +14,7 @@ import { checkMeasurable, metricNamed, pluginMetrics } from "../benchmarks/metri
 import { type LogLine, readLog } from "../manifests/results.ts";
 import { listParticipants } from "../models/participant.ts";
 import { PROTOCOLS } from "../models/protocols.ts";
+import { LATEST_EDITION } from "../stages/edition.ts";
 import { JURY_SCORE } from "../stages/metric/jury.ts";
 import type { Benchmark, RunSpec } from "../stages/run-spec.ts";
 import { loadSelected } from "./benchmarks.ts";
@@ -100,7 +102,18 @@ const plannedRun = (
     }
     for (const asked of selected.addedMetrics) yield* checkMeasurable({ ...asked, role: "added" }, model, moderator);
     const plugged = yield* pluginMetrics(metrics, plugins.find);
-    return { place, benchmark, model, participants, maxInstances, sample, trials, metrics, plugged };
+    return {
+      place,
+      benchmark,
+      model,
+      participants,
+      maxInstances,
+      sample,
+      trials,
+      metrics,
+      plugged,
+      edition: LATEST_EDITION,
+    };
   });
 
 const salted = (run: PlannedRun, salt: string): PlannedRun => ({

@@ -14,6 +14,7 @@ import type { Frame } from "./adapt/layout.ts";
 import type { Rubric } from "./annotate/rubric.ts";
 import type { Checklist } from "./checklist.ts";
 import type { Source } from "./download/source.ts";
+import type { Edition } from "./edition.ts";
 import type { LoaderCall } from "./instances/loaders/loader.ts";
 import type { SampleMethod } from "./instances/sample.ts";
 import type { SourcePart } from "./instances/tables.ts";
@@ -142,6 +143,8 @@ export interface Selection {
   readonly metrics: readonly string[];
   readonly maxInstances: number | undefined;
   readonly sample: SampleMethod;
+  /** Only the replay of an older result uses any but the latest. */
+  readonly edition: Edition;
 }
 
 export interface RunSpec extends Selection {

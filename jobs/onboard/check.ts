@@ -11,6 +11,7 @@ import { digestOfJson } from "../../cache/digest.ts";
 import * as Records from "../../cache/records.ts";
 import type { Message } from "../../models/protocol.ts";
 import { expectedReply } from "../../stages/adapt/layout.ts";
+import { LATEST_EDITION } from "../../stages/edition.ts";
 import { needsReferences, unlabelled } from "../../stages/fit.ts";
 import { type GraphError, type GraphServices, type Prepared, prepare } from "../../stages/graph.ts";
 import type { Instance } from "../../stages/records.ts";
@@ -61,7 +62,13 @@ export const checkBenchmark = (
   Effect.gen(function* () {
     const { mapping, metrics, sources } = benchmark;
     const computed = yield* computedMetrics(benchmark, metrics, benchmark.placeOf("metrics"));
-    const prepared = yield* prepare({ benchmark, metrics: computed, maxInstances: undefined, sample: "helm" });
+    const prepared = yield* prepare({
+      benchmark,
+      metrics: computed,
+      maxInstances: undefined,
+      sample: "helm",
+      edition: LATEST_EDITION,
+    });
     const { instances, examples, media, prompts, rows, count } = prepared;
     const checker = new InstanceChecker(mapping.task, mapping.shuffle !== null);
     // The prompts to show are spread over the data, because its first rows are often unlike the rest.

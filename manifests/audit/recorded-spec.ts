@@ -1,5 +1,6 @@
 // Rebuilds a run's specification from its manifest and the files that it cites. It reads nothing from the project,
 // whose files may have changed since the run.
+
 import { isDeepStrictEqual } from "node:util";
 import * as Effect from "effect/Effect";
 import { type InputError, inputError } from "../../base/errors.ts";
@@ -17,6 +18,7 @@ import { listParticipants } from "../../models/participant.ts";
 import type { Sampling } from "../../models/protocol.ts";
 import { ownParameters } from "../../models/request.ts";
 import { JUDGE_SAMPLING } from "../../stages/calls.ts";
+import { editionOfFormat } from "../../stages/edition.ts";
 import type { Cited, RunSpec } from "../../stages/run-spec.ts";
 import { nodesOf } from "../cited.ts";
 import type { CitedFile, CitedModel, Manifest } from "../manifest.ts";
@@ -96,6 +98,7 @@ export const recordedSpec = (manifest: Manifest): Effect.Effect<RunSpec, InputEr
       maxInstances: sample.method === "all" ? undefined : (sample.cap ?? sample.instances),
       sample: sample.method === "all" ? "helm" : sample.method,
       trials: sample.trials,
+      edition: editionOfFormat(manifest.format),
     };
     // Warnings about the benchmark's files are meant for their author, so they are dropped here.
   }).pipe(Effect.provide(ignoreWarnings));

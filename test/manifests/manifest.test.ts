@@ -19,7 +19,7 @@ test("a manifest is named by the digest of its bytes, and cites every input of t
 
   expect(sha256(s.read(`results/default/${result.manifest.slice(7)}.json`))).toBe(result.manifest);
   expect(s.manifest(result)).toMatchObject({
-    format: 2,
+    format: 3,
     status: "complete",
     titer: { version, code: expect.stringMatching(/^sha256:/) },
     benchmark: { name: "cases", ...cited("bench.yaml") },

@@ -1,5 +1,6 @@
 // Puts a converted HELM run in the store, so that the ordinary stages can score it. Its files become blobs, and its
 // replies and verdicts become ledger entries.
+
 import * as Arr from "effect/Array";
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
@@ -20,6 +21,7 @@ import { type Reply, replyOf } from "../../../models/reply.ts";
 import { type Request, requestFor, targetOf } from "../../../models/request.ts";
 import { questionsAbout } from "../../../stages/annotate/questions.ts";
 import { JUDGE_SAMPLING } from "../../../stages/calls.ts";
+import { LATEST_EDITION } from "../../../stages/edition.ts";
 import type { Prepared } from "../../../stages/graph.ts";
 import type { RunSpec } from "../../../stages/run-spec.ts";
 import type { ConvertedRun } from "./convert.ts";
@@ -88,6 +90,7 @@ export const storedSpec = (
       plugged: [],
       maxInstances: undefined,
       sample: "helm",
+      edition: LATEST_EDITION,
       trials: byInstance[0].length,
     } satisfies RunSpec;
   }).pipe(Effect.provide(ignoreWarnings));
