@@ -48,13 +48,14 @@ const instanceLines = (instances: Diff["instances"]): string[] => {
   ];
 };
 
-const diffText = ({ first, second, inputs, steps, scores, rows, instances }: Diff): string =>
+const diffText = ({ first, second, inputs, correction, steps, scores, rows, instances }: Diff): string =>
   [
     `First   ${shortId(first.manifest)}  ${first.name}`,
     `Second  ${shortId(second.manifest)}  ${second.name}`,
     "",
     inputs.length > 0 ? "Inputs that differ:" : "No input differs.",
     ...inputs.flatMap(inputLines),
+    ...(correction === null ? [] : [`${correction}.`]),
     "",
     rows
       ? `Rows: ${rows.added} added, ${rows.removed} removed, ${rows.changed} changed.`

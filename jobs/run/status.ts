@@ -1,12 +1,18 @@
 // Says what `run` would do, and why, from a dry run of the same graph.
 
+import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
 import * as Rec from "effect/Record";
+import { within } from "../../base/user-file.ts";
 import { warn } from "../../base/warnings.ts";
 import { counted } from "../../base/wording.ts";
+import { manifestName } from "../../cache/gc-roots.ts";
 import { pendingBatches } from "../../cache/pending-batches.ts";
+import { correctionBetween } from "../../manifests/corrections.ts";
 import { describe } from "../../manifests/describe.ts";
-import { manifestFileOf } from "../../manifests/manifest-file.ts";
+import type { Manifest } from "../../manifests/manifest.ts";
+import { manifestFileOf, readManifest } from "../../manifests/manifest-file.ts";
+import type { LogLine } from "../../manifests/results.ts";
 import type { Gateway } from "../../models/gateway.ts";
 import { Tally } from "../../models/money/tally.ts";
 import type { Walk } from "../../pipeline/engine.ts";
@@ -41,6 +47,12 @@ const whyStale = (evaluated: Evaluated, causes: readonly string[] | undefined): 
   return causes.length > 0 ? causes : leftUndone(evaluated);
 };
 
+const correctionsSince = ({ suite }: Session, logged: LogLine, today: Manifest): Effect.Effect<string[]> =>
+  Effect.match(readManifest(within(suite.folder, manifestName(logged.manifest))), {
+    onSuccess: ({ manifest }) => Arr.fromNullable(correctionBetween(manifest, today, true)),
+    onFailure: () => [],
+  });
+
 const statusOf = (
   session: Session,
   planned: PlannedRun,
@@ -48,14 +60,16 @@ const statusOf = (
   Effect.gen(function* () {
     const tally = new Tally();
     const evaluated = yield* wholeGraph(planned, tally);
-    const result = resultOf(manifestFileOf(describe(planned, evaluated, yield* Release)), evaluated, tally, []);
+    const file = manifestFileOf(describe(planned, evaluated, yield* Release));
+    const result = resultOf(file, evaluated, tally, []);
     const { name, benchmark, model, instances, main_metric } = result;
     const trail = yield* recallTrail(name);
     const causes = trail && causesSince(trail, namedNodes(planned.benchmark, evaluated.nodes));
     const logged = session.suite.log.findLast((line) => line.name === name);
     const isLogged = logged?.manifest === result.manifest;
 
-    const reasons: string[] = [];
+    // Without a trail, this store didn't make the logged result, and may simply lack its replies.
+    const reasons = logged && !isLogged && trail ? yield* correctionsSince(session, logged, file.manifest) : [];
     if (evaluated.nodes.some(({ computed }) => computed)) reasons.push(...whyStale(evaluated, causes));
     else if (logged === undefined) reasons.push(`suite ${session.suite.name} has no result for it yet`);
     else if (!isLogged) {

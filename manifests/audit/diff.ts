@@ -1,4 +1,5 @@
 // Finds what differs between two results: their inputs, their rows, and the instances whose values changed.
+
 import { structuredPatch } from "diff";
 import * as Effect from "effect/Effect";
 import type { InputError } from "../../base/errors.ts";
@@ -6,6 +7,7 @@ import { readTextFile } from "../../base/text-file.ts";
 import { allSound, type Blobs, pathOfBlob } from "../../cache/blobs.ts";
 import { shortId } from "../../cache/digest.ts";
 import { nodesOf, sourcesOf } from "../cited.ts";
+import { correctionBetween } from "../corrections.ts";
 import { type Difference, differences, type NamedInputs, namedInputs, pluginFileName } from "../inputs.ts";
 import type { CitedFile, Manifest } from "../manifest.ts";
 import type { ManifestFile } from "../manifest-file.ts";
@@ -32,6 +34,8 @@ export interface Diff {
   readonly first: { readonly manifest: string; readonly name: string };
   readonly second: Diff["first"];
   readonly inputs: readonly (Difference & { readonly patch: string | null })[];
+  /** Says so if a score moved because the later release corrected a reading. */
+  readonly correction: string | null;
   /** The steps whose outputs differ. */
   readonly steps: readonly string[];
   readonly scores: readonly MetricChange[];
@@ -130,6 +134,7 @@ export const diffResults = (
       first: { manifest: first.id, name: a.name },
       second: { manifest: second.id, name: b.name },
       inputs,
+      correction: correctionBetween(a, b, false) ?? correctionBetween(b, a, false) ?? null,
       steps: changedSteps(a, b),
       scores: [...new Set([...a.metrics, ...b.metrics])].map((metric) => ({
         metric,
