@@ -1,5 +1,7 @@
 // The errors that every part of Titer shares: bad input that the user can fix, and a failed check of Titer's own files.
+
 import * as Data from "effect/Data";
+import { unmarked } from "./marked-text.ts";
 
 export interface Place {
   /** A path as the user would type it, or the flag or entry at fault. */
@@ -16,7 +18,7 @@ export class InputError extends Data.TaggedError("InputError")<{
 }> {
   override get message(): string {
     const place = showPlace(this.place);
-    return `${place === "" ? "" : `${place}: `}${this.problem} ${this.fix}`;
+    return unmarked(`${place === "" ? "" : `${place}: `}${this.problem} ${this.fix}`);
   }
 }
 

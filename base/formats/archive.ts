@@ -4,6 +4,7 @@ import { pipeline, Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { InputError, inputError } from "../errors.ts";
 import { blocksInRange } from "../file-reading.ts";
+import { fromData } from "../marked-text.ts";
 import { isSystemFile } from "../user-file.ts";
 import { quoted } from "../wording.ts";
 import { damaged, HEAD_BYTES, headOf, isDocument, isGzip, isTar, isZip } from "./file-type.ts";
@@ -57,7 +58,11 @@ const headOfStream = async (blocks: AsyncIterable<Buffer>): Promise<string> => {
 const safeRelativePath = (name: string): string => {
   const steps = name.split("/").filter((step) => step !== "." && step !== "");
   if (steps.includes("..")) {
-    throw inputError({}, `${quoted(name)} in it leads outside the archive.`, "Pack it from the folder above.");
+    throw inputError(
+      {},
+      `${fromData(quoted(name))} in it leads outside the archive.`,
+      "Pack it from the folder above.",
+    );
   }
   return steps.join("/");
 };
@@ -68,9 +73,14 @@ async function* regularFiles(entries: AsyncIterable<TarEntry> | Iterable<TarEntr
     const name = safeRelativePath(entry.name);
     if (isSystemFile(name) || /(^|\/)\._[^/]*$/.test(name)) continue;
     if (!entry.isRegular) {
-      throw inputError({}, `${quoted(name)} in it is a link or a device.`, "Pack the file itself in its place.");
+      throw inputError(
+        {},
+        `${fromData(quoted(name))} in it is a link or a device.`,
+        "Pack the file itself in its place.",
+      );
     }
-    if (seen.has(name)) throw inputError({}, `${quoted(name)} is in it twice.`, "Pack it again with one copy.");
+    if (seen.has(name))
+      throw inputError({}, `${fromData(quoted(name))} is in it twice.`, "Pack it again with one copy.");
     seen.add(name);
     yield { name, content: entry.content() };
   }

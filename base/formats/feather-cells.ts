@@ -1,6 +1,8 @@
 // Turns Arrow's values into cells. A value gives the same cell as it does in a Parquet file.
+
 import { type DataType, Precision, TimeUnit, Type } from "@uwdata/flechette";
 import { inputError } from "../errors.ts";
+import { fromData } from "../marked-text.ts";
 import { quoted } from "../wording.ts";
 import { decimal, isoTimestamp, shortestFloat, textOfBytes } from "./parquet-cells.ts";
 
@@ -71,7 +73,7 @@ const writerOf = (type: DataType | undefined, column: string): Writer => {
       );
     }
     default:
-      throw inputError({}, `${quoted(column)} has a type that Titer can't read.`, "Save it as text.");
+      throw inputError({}, `${fromData(quoted(column))} has a type that Titer can't read.`, "Save it as text.");
   }
 };
 

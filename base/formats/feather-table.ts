@@ -1,9 +1,11 @@
 // Reads a Feather file, which is Arrow's file format, one record batch at a time.
+
 import { statSync } from "node:fs";
 import { CompressionType, setCompressionCodec, tableFromIPC } from "@uwdata/flechette";
 import { decompress } from "fzstd";
 import { inputError } from "../errors.ts";
 import { readRange } from "../file-reading.ts";
+import { fromData } from "../marked-text.ts";
 import { counted, formatBytes, quoted } from "../wording.ts";
 import { cellWriter } from "./feather-cells.ts";
 import { damaged } from "./file-type.ts";
@@ -88,7 +90,7 @@ const tableOf = (path: string): Table => {
   const columns = fields.map(({ name }) => name);
   const duplicate = columns.find((name, index) => columns.indexOf(name) !== index);
   if (duplicate !== undefined)
-    throw inputError({}, `two columns are named ${quoted(duplicate)}.`, "Rename one of them.");
+    throw inputError({}, `two columns are named ${fromData(quoted(duplicate))}.`, "Rename one of them.");
   const writers = fields.map(({ name, type }) => ({ name, cellOf: cellWriter(type, name) }));
 
   async function* rows(): AsyncGenerator<TableRow> {

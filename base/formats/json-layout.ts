@@ -1,5 +1,7 @@
 // Infers where the rows are in a JSON file whose top level is an object, from a sample of the file's structure.
+
 import { inputError } from "../errors.ts";
+import { fromData, setting } from "../marked-text.ts";
 import { listed, quoted } from "../wording.ts";
 import { countNamed } from "./columns.ts";
 import type { JsonScanner } from "./json-scanner.ts";
@@ -104,7 +106,7 @@ const isByColumn = (top: Shape, hints: readonly string[]): boolean => {
 /** The path to the rows, or `undefined` if the object is itself the one row. */
 export const recordsIn = (top: Shape, hints: readonly string[]): string | undefined => {
   if (isByColumn(top, hints)) {
-    const fix = `Save it with one object for each row, as pandas does with orient="records". If its values are the rows, set records to "${TOP_LEVEL}".`;
+    const fix = `Save it with one object for each row, as pandas does with orient="records". If its values are the rows, set ${setting("records")} to "${TOP_LEVEL}".`;
     throw inputError({}, "this JSON is laid out by column, not by row.", fix);
   }
   if (top.size === 0) return TOP_LEVEL;
@@ -116,8 +118,8 @@ export const recordsIn = (top: Shape, hints: readonly string[]): string | undefi
   if (paths.length > 1) {
     throw inputError(
       {},
-      `it has rows in several places: ${listed(paths.map(quoted))}.`,
-      "Set records to one of them, or put * for a key to take all.",
+      `it has rows in several places: ${fromData(listed(paths.map(quoted)))}.`,
+      `Set ${setting("records")} to one of them, or put * for a key to take all.`,
     );
   }
   const groups = [...top.members.values()];

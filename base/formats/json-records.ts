@@ -1,5 +1,7 @@
 // Follows a path such as `exams.*.data` through a JSON file, and gives the records at its end.
+
 import { InputError, inputError } from "../errors.ts";
+import { setting } from "../marked-text.ts";
 import { TOP_LEVEL } from "./json-layout.ts";
 import type { JsonScanner } from "./json-scanner.ts";
 import { MAX_ROW_LENGTH, rowTooLong } from "./limits.ts";
@@ -35,7 +37,7 @@ const recordAt = (json: JsonScanner, inherited: readonly Cells[]): JsonRecord =>
     throw inputError(
       { line },
       "this record is not an object.",
-      'Write each row like {"question": "…"}, or set records to the path of the rows.',
+      `Write each row like {"question": "…"}, or set ${setting("records")} to the path of the rows.`,
     );
   }
   const cells: Cells = new Map();

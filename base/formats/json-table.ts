@@ -1,6 +1,8 @@
 // Reads JSON and JSON Lines as a table. It takes one pass to find the columns, since any record may add one, and
 // another to read the rows.
+
 import { inputError } from "../errors.ts";
+import { setting } from "../marked-text.ts";
 import { counted, listed, quoted } from "../wording.ts";
 import { hintsFrom } from "./header.ts";
 import { recordsIn, type Shape, shapeOf, TOP_LEVEL } from "./json-layout.ts";
@@ -31,7 +33,7 @@ const columnsOf = (records: Iterable<JsonRecord>, state: ScanState): string[] =>
     for (const name of cells.keys()) names.add(name);
     if (names.size > LIMITS.columns) {
       const problem = `the records have over ${counted(LIMITS.columns, "different key")}.`;
-      throw inputError({ line }, problem, "Set records to the path of the rows.");
+      throw inputError({ line }, problem, `Set ${setting("records")} to the path of the rows.`);
     }
   }
   return [...new Set([...names, ...state.inheritedNames])];
@@ -44,7 +46,7 @@ export const openJson = async (path: string, options: ReadOptions, namedAsLines:
   const state = new ScanState();
   const columns = columnsOf(recordsOf(scanner(), records, state), state);
   if (records !== undefined && !state.pathFound) {
-    const fix = "Check the path in records, or leave it out to have it inferred.";
+    const fix = `Check the path in ${setting("records")}, or leave it out to have it inferred.`;
     throw inputError({}, `it has no list or object at ${quoted(records)}.`, fix);
   }
 

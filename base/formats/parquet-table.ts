@@ -1,4 +1,5 @@
 // Reads a Parquet file one row group at a time.
+
 import { statSync } from "node:fs";
 import { brotliDecompressSync, crc32, gunzipSync } from "node:zlib";
 import { decompress } from "fzstd";
@@ -15,6 +16,7 @@ import {
 import { deserializeTCompactProtocol } from "hyparquet/src/thrift.js";
 import { inputError } from "../errors.ts";
 import { readRange } from "../file-reading.ts";
+import { fromData } from "../marked-text.ts";
 import { counted, formatBytes, quoted } from "../wording.ts";
 import { damaged } from "./file-type.ts";
 import { LIMITS } from "./limits.ts";
@@ -85,10 +87,10 @@ const checkGroup = ({ num_rows, columns }: RowGroup): void => {
 
 const checkFile = ({ schema, row_groups }: FileMetaData, columns: readonly string[]): void => {
   const variant = schema.find(({ logical_type }) => logical_type?.type === "VARIANT");
-  if (variant) throw inputError({}, `${quoted(variant.name)} has the type VARIANT.`, "Save it as JSON text.");
+  if (variant) throw inputError({}, `${fromData(quoted(variant.name))} has the type VARIANT.`, "Save it as JSON text.");
   const duplicate = columns.find((name, index) => columns.indexOf(name) !== index);
   if (duplicate !== undefined)
-    throw inputError({}, `two columns are named ${quoted(duplicate)}.`, "Rename one of them.");
+    throw inputError({}, `two columns are named ${fromData(quoted(duplicate))}.`, "Rename one of them.");
   for (const group of row_groups) checkGroup(group);
 };
 

@@ -1,6 +1,8 @@
 // Finds the sheet that holds the table, and its header row.
+
 import { inputError } from "../errors.ts";
-import { listed, quoted, suggestion } from "../wording.ts";
+import { fromData, setting } from "../marked-text.ts";
+import { didYouMean, listed, quoted } from "../wording.ts";
 import { countNamed, findColumn } from "./columns.ts";
 import {
   bestHeaderMatch,
@@ -58,7 +60,11 @@ export const chooseSheet = async (
     const wanted = findColumn(options.sheet, names);
     const sheet = book.sheets.find(({ name }) => name === wanted);
     if (sheet) return { sheet, inferred: [] };
-    throw inputError({}, `it has no sheet ${quoted(options.sheet)}.`, suggestion(options.sheet, names));
+    throw inputError(
+      {},
+      `it has no sheet ${quoted(options.sheet)}.`,
+      didYouMean(options.sheet, names) ?? `Use one of: ${fromData(names.join(", "))}.`,
+    );
   }
   const hints = hintsFrom(options.expected);
   const used: { sheet: Sheet; named: number }[] = [];
@@ -69,14 +75,18 @@ export const chooseSheet = async (
   const most = Math.max(...used.map(({ named }) => named));
   const [best, tied] = used.filter(({ named }) => named === most);
   if (best === undefined) {
-    throw inputError({}, "no visible sheet has a table.", "Add one, or set sheet to the name of a hidden one.");
+    throw inputError(
+      {},
+      "no visible sheet has a table.",
+      `Add one, or set ${setting("sheet")} to the name of a hidden one.`,
+    );
   }
   if (tied) {
     const names = listed(
       used.map(({ sheet }) => quoted(sheet.name)),
       MAX_SHEETS_LISTED,
     );
-    throw inputError({}, `it has several sheets: ${names}.`, "Set sheet to one of them.");
+    throw inputError({}, `it has several sheets: ${fromData(names)}.`, `Set ${setting("sheet")} to one of them.`);
   }
   const reason = `sheet ${quoted(best.sheet.name)} chosen, as it has the benchmark's columns`;
   return { sheet: best.sheet, inferred: used.length > 1 ? [reason] : [] };

@@ -1,4 +1,5 @@
 // Lists the files in a zip and streams each one, checking its size and checksum. No file handle is held between reads.
+
 import { isUtf8 } from "node:buffer";
 import { statSync } from "node:fs";
 import { Readable } from "node:stream";
@@ -12,6 +13,7 @@ import {
 } from "yauzl";
 import { inputError } from "../errors.ts";
 import { blocksInRange, readRange } from "../file-reading.ts";
+import { fromData } from "../marked-text.ts";
 import { quoted } from "../wording.ts";
 import { damaged } from "./file-type.ts";
 import { checkEntries, checkExpansion } from "./limits.ts";
@@ -56,11 +58,12 @@ const nameOf = ({ generalPurposeBitFlag, fileNameRaw, extraFields }: Entry): str
   getFileNameLowLevel(generalPurposeBitFlag | (isUtf8(fileNameRaw) ? UTF8_NAMES : 0), fileNameRaw, extraFields, false);
 
 async function* contentOf(zip: ZipFile, entry: Entry, name: string): AsyncGenerator<Buffer> {
-  if (entry.isEncrypted()) throw inputError({}, `${quoted(name)} in it is encrypted.`, "Pack it without a password.");
+  if (entry.isEncrypted())
+    throw inputError({}, `${fromData(quoted(name))} in it is encrypted.`, "Pack it without a password.");
   if (!entry.canDecodeFileData()) {
     throw inputError(
       {},
-      `${quoted(name)} in it is not compressed with Deflate.`,
+      `${fromData(quoted(name))} in it is not compressed with Deflate.`,
       "Unpack it, or pack it as a plain zip.",
     );
   }

@@ -2,6 +2,7 @@
 
 import type { Table, TableRow } from "../../base/formats/table.ts";
 import { isObject } from "../../base/json.ts";
+import { fromData } from "../../base/marked-text.ts";
 import type { Loader, Row } from "../../base/plugin-types.ts";
 import { type PluginCode, pluginCrash, pluginFault } from "../plugin.ts";
 
@@ -27,10 +28,10 @@ export const loadedTable = async (loader: PluginCode<Loader>, name: string, byte
   try {
     for await (const row of await loader.definition(file)) loaded.push(isObject(row) ? cellsOf(row) : undefined);
   } catch (cause) {
-    throw pluginCrash(loader, name)(cause);
+    throw pluginCrash(loader, fromData(name))(cause);
   }
   if (loaded.includes(undefined))
-    throw pluginFault(loader, `gave no object as row ${loaded.indexOf(undefined) + 1} of ${name}`);
+    throw pluginFault(loader, `gave no object as row ${loaded.indexOf(undefined) + 1} of ${fromData(name)}`);
 
   const columns = [...new Set(loaded.flatMap((cells) => [...(cells?.keys() ?? [])]))];
   async function* rows(): AsyncGenerator<TableRow> {

@@ -1,4 +1,5 @@
 // Reads one split of a benchmark's data as instances, and accounts for every row that it leaves out.
+
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import * as Stream from "effect/Stream";
@@ -7,6 +8,7 @@ import { type InputError, inputError, type Place } from "../../base/errors.ts";
 import { CORRECT_ANSWER, findColumn } from "../../base/formats/columns.ts";
 import { columnsIn } from "../../base/formats/field-path.ts";
 import type { ReadOptions, TableRow } from "../../base/formats/table.ts";
+import { fromData } from "../../base/marked-text.ts";
 import type { Loader } from "../../base/plugin-types.ts";
 import { counted, listed, quoted } from "../../base/wording.ts";
 import type { Blob, Blobs } from "../../cache/blobs.ts";
@@ -95,7 +97,7 @@ const alignerOf = (open: OpenTable, columns: readonly string[]): ((row: TableRow
   if (absent !== undefined && !hasOptionalColumns(open))
     throw inputError(
       { file: fileOf(open) },
-      `it has no column ${quoted(absent)}, as another of the data's files has.`,
+      `it has no column ${fromData(quoted(absent))}, as another of the data's files has.`,
       'Give them the same columns, or pick some with "files".',
     );
   return own.every((name, index) => name === columns[index] && name === open.table.columns[index])
@@ -195,7 +197,7 @@ const readRows = (
         return inputError(
           place,
           `no row is in the split ${quoted(config.split ?? "")}.`,
-          `Name one that it has: ${listed([...otherSplits].map(quoted)) || "none"}.`,
+          `Name one that it has: ${otherSplits.size > 0 ? fromData(listed([...otherSplits].map(quoted))) : "none"}.`,
         );
       return headerLine === undefined
         ? inputError(place, "it has no rows.", "Add at least one.")

@@ -1,10 +1,12 @@
 // Opens each data file of a source.
+
 import * as Effect from "effect/Effect";
 import { attempt } from "../../base/attempt.ts";
 import { InputError, inputError } from "../../base/errors.ts";
 import { findColumn } from "../../base/formats/columns.ts";
 import { openTable } from "../../base/formats/open.ts";
 import type { ReadOptions, Table } from "../../base/formats/table.ts";
+import { fromData, setting } from "../../base/marked-text.ts";
 import type { Loader } from "../../base/plugin-types.ts";
 import { counted, listed, quoted } from "../../base/wording.ts";
 import { type Blob, type Blobs, pathOfBlob, readBlob } from "../../cache/blobs.ts";
@@ -61,8 +63,8 @@ export const memberFilter = async (
 const noMembers = ({ files }: SourcePart, others: readonly string[]): InputError =>
   inputError(
     {},
-    `${files === null ? "it holds no data file" : `no file in it matches ${quoted(files)}`}${others.length > 0 ? `, only ${listed(others, 4)}` : ""}.`,
-    'Pick its files with "files", and for one row per text file set "format: text".',
+    `${files === null ? "it holds no data file" : `no file in it matches ${quoted(files)}`}${others.length > 0 ? `, only ${fromData(listed(others, 4))}` : ""}.`,
+    `Pick its files with ${setting('"files"')}, and for one row per text file set ${setting('"format: text"')}.`,
   );
 
 export const openTables = (
@@ -85,7 +87,7 @@ export const openTables = (
     const whole = { name: part.name, blob };
     if (!(yield* isArchiveBlob(blob))) {
       if (part.files !== null)
-        return yield* inputError({}, "it is one file, not a folder or an archive.", 'Remove "files".');
+        return yield* inputError({}, "it is one file, not a folder or an archive.", `Remove ${setting('"files"')}.`);
       return { tables: [yield* open(whole, "")], others: [] };
     }
     const wanted = yield* Effect.promise(() => memberFilter(part, loader !== undefined || reading.format === "text"));
