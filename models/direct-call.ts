@@ -5,6 +5,7 @@ import * as Option from "effect/Option";
 import { keyedLock } from "../base/concurrency.ts";
 import type { CallFailed } from "../base/http/failure.ts";
 import { Claims } from "../cache/claims.ts";
+import { digestOf, type RequestKey } from "../cache/digest.ts";
 import type { StoreError } from "../cache/errors.ts";
 import { Ledger, type LedgerError, type Owner } from "../cache/ledger.ts";
 import type { Client } from "./clients.ts";
@@ -14,7 +15,9 @@ import { costOf } from "./money/prices.ts";
 import { likelyInput, mostTokens } from "./money/tokens.ts";
 import { oversize } from "./oversize.ts";
 import { PROTOCOLS } from "./protocols.ts";
+import { findReply } from "./recorded-reply.ts";
 import type { Recorder } from "./recorder.ts";
+import { withUserClass } from "./refusals.ts";
 import type { Request } from "./request.ts";
 import { transportOf } from "./transport.ts";
 
@@ -27,7 +30,8 @@ export interface Call {
   readonly request: Request;
 }
 
-type CallDirectly = (call: Call) => Effect.Effect<void, LedgerError>;
+/** `isWanted` is asked just before the request is sent, which may be long after it has joined the queue. */
+type CallDirectly = (call: Call, isWanted: () => boolean) => Effect.Effect<void, LedgerError>;
 
 export const directCalls = (recorder: Recorder): Effect.Effect<CallDirectly, never, Ledger | Claims> =>
   Effect.map(Effect.all([Ledger, Claims]), ([ledger, claims]) => {
@@ -51,12 +55,17 @@ export const directCalls = (recorder: Recorder): Effect.Effect<CallDirectly, nev
       );
     };
 
-    return ({ model, client: { channel, queue }, owner, price, request }: Call): Effect.Effect<void, LedgerError> => {
+    return (
+      { model, client, owner, price, request }: Call,
+      isWanted: () => boolean,
+    ): Effect.Effect<void, LedgerError> => {
+      const { channel, queue } = client;
       const [limits, estimatedInput] = [mostTokens(request), likelyInput(request)];
       const maxCost = (): number => costOf(limits, price) + (surcharges.get(model.name) ?? 0);
 
       // This can't be interrupted, because a request is billed once it has been sent.
       const sendAndRecord: Effect.Effect<number, CallFailed | StoreError> = Effect.gen(function* () {
+        if (!isWanted()) return 0;
         // A reply that is paid for must not be lost to a full disk.
         if (!transportOf(model).isLocal) yield* ledger.makeRoom;
         const sentAt = yield* Clock.currentTimeMillis;
@@ -67,7 +76,7 @@ export const directCalls = (recorder: Recorder): Effect.Effect<CallDirectly, nev
           model,
           owner,
           key: request.key,
-          response,
+          response: withUserClass(model, response),
           price,
           sentAt,
           estimatedInput,
@@ -81,25 +90,23 @@ export const directCalls = (recorder: Recorder): Effect.Effect<CallDirectly, nev
         Effect.uninterruptible,
       );
 
-      const unlessRecorded = Effect.flatMap(ledger.find(request.key), (entry) =>
-        entry
+      const unlessRecorded = Effect.flatMap(findReply(ledger, model, request.key), (recorded) =>
+        recorded
           ? Effect.void
           : queue.sendWithRetries(
               estimatedInput + limits.output,
               aloneUntilSurchargeKnown(model, budget.within(maxCost, sendAndRecord)),
             ),
       );
-      return queue
-        .admit(
-          Effect.suspend(() =>
-            budget.affords(maxCost()) ? claims.hold(request.key, unlessRecorded) : new OverBudget(),
-          ),
-        )
-        .pipe(
-          Effect.catchTags({
-            CallFailed: (failure) => recorder.report(model, owner, failure),
-            OverBudget: () => Effect.sync(() => budget.noteReached()),
-          }),
-        );
+      // On a shared store, a claim ends as soon as its key has any entry. So asking again needs a claim of its own.
+      const claimed = Effect.flatMap(ledger.find(request.key), (entry) =>
+        claims.hold(entry ? (digestOf(`${request.key} again`) as RequestKey) : request.key, unlessRecorded),
+      );
+      return queue.admit(Effect.suspend(() => (budget.affords(maxCost()) ? claimed : new OverBudget()))).pipe(
+        Effect.catchTags({
+          CallFailed: (failure) => recorder.report(model, owner, failure),
+          OverBudget: () => Effect.sync(() => budget.noteReached()),
+        }),
+      );
     };
   });

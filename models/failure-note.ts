@@ -4,7 +4,19 @@ import { shortened } from "../base/wording.ts";
 import type { Model } from "./model.ts";
 import { PROTOCOLS } from "./protocols.ts";
 
-const adviceOn = ({ status, reason }: CallFailed, { api, connection }: Model): string => {
+/** How OpenAI says that a model has no chat completions. */
+const ONLY_ON_RESPONSES = /v1\/responses|responses api|not a chat model/i;
+
+const HOW_TO_CLASS =
+  'If the server always refuses this prompt, have it scored as an empty reply: add "refusals: { filtered: [words from the error] }" to the model in titer.yaml, with "too_long" for "filtered" if the prompt is too long.';
+
+/** Whether the error may be about one prompt. Some gateways answer 403 or 451 for a prompt that they block. */
+const mayBeRefusal = ({ kind, status, reason }: CallFailed): boolean =>
+  status !== undefined && reason === undefined && (kind === "fatal" ? [403, 451].includes(status) : status !== 429);
+
+const adviceOn = ({ status, reason, detail = "" }: CallFailed, { api, connection, provider }: Model): string => {
+  if (api === "openai-chat" && (ONLY_ON_RESPONSES.test(detail) || (status === 404 && provider === "openai")))
+    return 'Check the model\'s name. If only the Responses API serves it, set "api: openai-responses" for it in titer.yaml';
   const variable = connection?.storedKey?.source ?? connection?.keyVariable;
   if (status === 402 || reason === "quota")
     return `Check the credit and quota of the account${variable ? ` behind ${variable}` : ""}`;
@@ -27,5 +39,6 @@ export const failureNote = (failure: CallFailed, model: Model, isPrivate: boolea
   const withheld = " (its text is withheld, as the benchmark is private)";
   const detail = words === "" ? "" : isPrivate ? withheld : ` (${shortened(words, 200)})`;
   const effect = failure.kind === "fatal" ? "No more calls go to it" : "The calls that failed are left out";
-  return `${model.name}: ${failure.summary}${detail}. ${effect}. ${failure.advice ?? adviceOn(failure, model)}, then run again: only what is missing is sent.`;
+  const note = `${model.name}: ${failure.summary}${detail}. ${effect}. ${failure.advice ?? adviceOn(failure, model)}, then run again: only what is missing is sent.`;
+  return mayBeRefusal(failure) && failure.advice === undefined ? `${note} ${HOW_TO_CLASS}` : note;
 };

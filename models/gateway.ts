@@ -5,7 +5,7 @@ import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 import { keyedLock } from "../base/concurrency.ts";
 import type { Environment } from "../base/http/client.ts";
-import type { Warnings } from "../base/warnings.ts";
+import { Warnings } from "../base/warnings.ts";
 import type { RequestKey } from "../cache/digest.ts";
 import { Ledger, type LedgerError, type Owner } from "../cache/ledger.ts";
 import type { Store } from "../cache/store.ts";
@@ -17,11 +17,12 @@ import type { Model, Price } from "./model.ts";
 import { Budget, type OnCommit } from "./money/budget.ts";
 import { FREE, priceOf } from "./money/prices.ts";
 import type { Tally } from "./money/tally.ts";
-import { replyIn } from "./recorded-reply.ts";
+import { findReply, isFromAnotherServer } from "./recorded-reply.ts";
 import { openRecorder } from "./recorder.ts";
 import type { Reply } from "./reply.ts";
-import type { Request } from "./request.ts";
+import { asSent, type Request } from "./request.ts";
 import { transportOf } from "./transport.ts";
+import { AnswerWatch } from "./unanswered.ts";
 
 export interface GatewayOptions {
   /** Counts the calls that are needed, and makes none. */
@@ -56,12 +57,31 @@ export class Spending extends Context.Tag("Spending")<
   { readonly budget: Budget; readonly batches: Batches }
 >() {}
 
+/** Says why a request is sent although the ledger has something that the user may expect to be reused. */
+const whyAskedAgain = (
+  ledger: Ledger["Type"],
+  model: Model,
+  request: Request,
+): Effect.Effect<string | undefined, LedgerError> =>
+  Effect.gen(function* () {
+    const { name, writtenRevision } = model;
+    const entry = yield* ledger.find(request.key);
+    // An equal request may have been answered while this one waited for its turn.
+    if (entry && (yield* findReply(ledger, model, request.key))) return undefined;
+    if (entry && isFromAnotherServer(entry, model))
+      return `${name}: imported replies to the same requests are not used, because a loopback address names another server on each machine. They answer only for the model's name in the bundle.`;
+    if (entry) return `${name}: some recorded responses were failures and not replies, so they are asked for again.`;
+    if (writtenRevision !== undefined && (yield* ledger.find(request.keyAt({ revision: writtenRevision }))))
+      return `${name}: replies that were recorded under the literal revision "${writtenRevision}" may be another build's, so they are asked for again. To keep them, write "$$" for each "$" in its "revision".`;
+    return undefined;
+  });
+
 export const newGateway = (options: GatewayOptions): Layer.Layer<Gateway | Spending, never, Store | Warnings> =>
   Layer.scopedContext(
     Effect.gen(function* () {
       const { dryRun, offline, concurrency, retryFailed, maxCost, onlyRecalls, since } = options;
       const shards = options.shard?.count ?? 1;
-      const ledger = yield* Ledger;
+      const [ledger, warnings] = yield* Effect.all([Ledger, Warnings]);
       const recorder = yield* openRecorder(new Budget(maxCost && maxCost / shards, options.onCommit));
       const clientOf = yield* openClients(options.env, concurrency, shards);
       const callDirectly = yield* directCalls(recorder);
@@ -76,13 +96,16 @@ export const newGateway = (options: GatewayOptions): Layer.Layer<Gateway | Spend
         // Within one node, a request that failed is not tried again for an equal request. Equal requests then have
         // equal results, which replaying the node from its replies depends on.
         const unanswered = new Set<RequestKey>();
+        const watch = new AnswerWatch(model);
 
         const recall = (key: RequestKey): Effect.Effect<Reply | undefined, LedgerError> =>
-          Effect.flatMap(ledger.find(key), (entry) => {
-            const charge = entry && recorder.takeCharge(key);
+          Effect.map(findReply(ledger, model, key), (found) => {
+            if (found === undefined) return undefined;
+            const charge = recorder.takeCharge(key);
             if (charge) tally.addMade(model.name, charge);
-            if (retryFailed && entry && since !== undefined && entry.at >= since) paidEarlier.add(key);
-            return entry === undefined ? Effect.succeed(undefined) : replyIn(entry, model.api);
+            if (retryFailed && since !== undefined && found.entry.at >= since) paidEarlier.add(key);
+            watch.see(key, found.reply, recorder.isNew(key));
+            return found.reply;
           });
 
         const holdBack = (request: Request, quoting: boolean): Effect.Effect<void> =>
@@ -96,15 +119,20 @@ export const newGateway = (options: GatewayOptions): Layer.Layer<Gateway | Spend
           Effect.gen(function* () {
             if (unanswered.has(request.key)) return undefined;
             const client = maySend ? clientOf(model) : undefined;
-            if (client) {
+            const why = yield* whyAskedAgain(ledger, model, request);
+            if (why) yield* warnings.warn(why);
+            if (client === undefined) yield* holdBack(request, false);
+            else if (!watch.saysStop) {
               price ??= (yield* pricing(model)) ?? FREE;
-              const call = { model, client, owner, price, request };
-              if (!(yield* batches.take(call))) yield* callDirectly(call);
-            } else yield* holdBack(request, false);
+              const call = { model, client, owner, price, request: asSent(model, request) };
+              if (!(yield* batches.take(call))) yield* callDirectly(call, () => !watch.saysStop);
+            }
             // The reply is read back from the ledger, so that if another reply was recorded first, that one is used.
             const reply = yield* recall(request.key);
-            if (reply === undefined) unanswered.add(request.key);
-            return reply;
+            if (reply !== undefined) return reply;
+            unanswered.add(request.key);
+            if (watch.saysStop) yield* warnings.warn(watch.noteFor(owner.benchmark));
+            return undefined;
           });
 
         return {
@@ -116,7 +144,7 @@ export const newGateway = (options: GatewayOptions): Layer.Layer<Gateway | Spend
                     reply ? Effect.succeed(reply) : equalRequestsInTurn(request.key, obtain(request)),
                   ),
             ),
-          isRecorded: (key) => Effect.map(ledger.find(key), (entry) => entry !== undefined),
+          isRecorded: (key) => Effect.map(findReply(ledger, model, key), (found) => found !== undefined),
           isNew: (key) => recorder.isNew(key) || paidEarlier.has(key),
           foresee: (request) => holdBack(request, true),
           retryFailed,

@@ -4,6 +4,7 @@ import type { Redacted } from "effect/Redacted";
 import type { JsonObject } from "../base/json.ts";
 import type { Digest } from "../cache/digest.ts";
 import { PROTOCOLS, WIRE_PROTOCOLS } from "./protocols.ts";
+import type { Refusals } from "./refusals.ts";
 
 /** The name of a protocol. */
 export type Api = keyof typeof PROTOCOLS;
@@ -81,8 +82,17 @@ export interface Model {
   /** The name that requests use for the model. */
   readonly wireName: string;
   readonly endpoint: Endpoint;
+  /** The revision as the entry has it, if variables were to be filled into it. */
+  readonly writtenRevision?: string | undefined;
+  /** The imported bundles that brought a model of this name at a loopback address. It may use their replies. */
+  readonly bundles?: readonly string[] | undefined;
   readonly extraBody: JsonObject;
+  /** Fields that are sent in each body and can't change a reply. They are in no key, so adding one costs no call. */
+  readonly unkeyedBody?: JsonObject | undefined;
   readonly reasoning?: Reasoning | undefined;
+  /** Its entry says that it doesn't reason, so its replies are scored even if none holds an answer. */
+  readonly answersAtOnce?: boolean | undefined;
+  readonly refusals?: Refusals | undefined;
   readonly allowPrivate: boolean;
   readonly price?: Price | undefined;
   readonly training?: Training;

@@ -1,11 +1,16 @@
-// Converts between a reply and its entry in the ledger, including replies that were imported from a bundle or from
-// HELM.
+// Converts between a reply and its entry in the ledger, and decides which of a request's entries a model gets. Entries
+// are never removed, so one that must not be used is passed over, and the next entry under the same key takes its place.
+import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import * as Schema from "effect/Schema";
+import type { RequestKey } from "../cache/digest.ts";
 import { StoreError } from "../cache/errors.ts";
+import type { Ledger, LedgerError } from "../cache/ledger.ts";
 import type { ReplyEntry } from "../cache/ledger-entry.ts";
-import type { Api, Endpoint } from "./model.ts";
+import type { Api, Endpoint, Model } from "./model.ts";
 import { PROTOCOLS } from "./protocols.ts";
+import { hasLostItsClass } from "./refusals.ts";
+import { LOOPBACK, remoteSubfolderOf } from "./remote-subfolder.ts";
 import { Reply } from "./reply.ts";
 
 const readImported = Schema.decodeUnknownEither(Schema.parseJson(Reply));
@@ -33,3 +38,54 @@ export const helmEndpoint = (files: string): Endpoint => ({ revision: FROM_HELM 
 
 export const isFromHelm = (endpoint: Endpoint): boolean =>
   "revision" in endpoint && endpoint.revision.startsWith(FROM_HELM);
+
+export const isAtLoopback = (endpoint: Endpoint): boolean => remoteSubfolderOf(endpoint) === LOOPBACK;
+
+/** Whether the entry was imported from someone else's server, which only had the same loopback address as this model. */
+export const isFromAnotherServer = ({ bundle }: ReplyEntry, model: Pick<Model, "endpoint" | "bundles">): boolean =>
+  bundle !== undefined && isAtLoopback(model.endpoint) && !model.bundles?.includes(bundle);
+
+/** A bundle doesn't hold the response, so this is the only sign left of a failure that was taken for an answer. */
+const isBlank = ({ outcome, text, reasoning, others, usage }: Reply): boolean =>
+  outcome === "answered" && text === "" && !reasoning && !others && !usage.input && usage.output === 0;
+
+export interface Recorded {
+  readonly entry: ReplyEntry;
+  readonly reply: Reply;
+}
+
+/** The first release recorded some failures as replies. They can't be read as replies, so they count as unrecorded. */
+const usable = (entry: ReplyEntry, model: Model): Recorded | undefined => {
+  if (isFromAnotherServer(entry, model) || hasLostItsClass(model, entry)) return undefined;
+  const reply = Either.getOrUndefined(replyIn(entry, model.api));
+  const isImportedFailure = reply && entry.bundle !== undefined && !isFromHelm(model.endpoint) && isBlank(reply);
+  return reply && !isImportedFailure ? { entry, reply } : undefined;
+};
+
+const importedFrom = new WeakMap<Reply, string>();
+
+/** The bundle that a reply from `findReply` was imported from. A reply has no field for it, as outputs must not vary. */
+export const bundleOf = (reply: Reply): string | undefined => importedFrom.get(reply);
+
+/** The first reply under the key that the model may use. If there is none, the request is still to be sent. */
+export const findReply = (
+  ledger: Ledger["Type"],
+  model: Model,
+  key: RequestKey,
+): Effect.Effect<Recorded | undefined, LedgerError> =>
+  Effect.flatMap(ledger.find(key), (first) => {
+    const found = first && usable(first, model);
+    if (first === undefined || found) return Effect.succeed(found);
+    return Effect.map(ledger.findAll(key), (entries) => entries.flatMap((entry) => usable(entry, model) ?? [])[0]);
+  }).pipe(
+    Effect.map((found) => {
+      if (found?.entry.bundle !== undefined) importedFrom.set(found.reply, found.entry.bundle);
+      return found;
+    }),
+  );
+
+/** The settings that decide which entries a model gets. The key of a stage that calls the model must cover them. */
+export const reuseSettings = ({ bundles, refusals }: Model): { readonly [setting: string]: string } => ({
+  ...(bundles && { imports: bundles.join(" ") }),
+  ...(refusals && { refusals: JSON.stringify(refusals) }),
+});

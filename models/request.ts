@@ -27,6 +27,8 @@ export interface Request {
   readonly body: string;
   readonly parameters: Parameters;
   readonly question: Question;
+  /** The key that the same request has at another endpoint. */
+  readonly keyAt: (endpoint: Endpoint) => RequestKey;
 }
 
 export const isSecretHeader = (name: string): boolean =>
@@ -92,15 +94,22 @@ export const requestFor = (
   const refused = question.media?.find(({ type }) => !takes.includes(type));
   if (refused) throw new Error(`The ${api} protocol can't send ${refused.type}.`);
   const [route, body] = [routeFor(parameters), write(parameters, question)];
-  const key = digestOfJson({
+  const rest = {
     format: REQUEST_FORMAT,
-    endpoint,
     route,
     headers,
     ...(fixedHeaders && { fixedHeaders }),
     ...(salt !== undefined && { salt }),
     body: digestOf(body),
     ...turn,
-  });
-  return { key: key as RequestKey, route, body, parameters, question };
+  };
+  const keyAt = (at: Endpoint): RequestKey => digestOfJson({ ...rest, endpoint: at }) as RequestKey;
+  return { key: keyAt(endpoint), route, body, parameters, question, keyAt };
+};
+
+/** The request as it is sent: with the model's unkeyed fields in its body, and still under the same key. */
+export const asSent = ({ api, unkeyedBody }: Model, request: Request): Request => {
+  if (unkeyedBody === undefined) return request;
+  const added = Object.fromEntries(Object.entries(unkeyedBody).map(([name, value]) => [name, JSON.stringify(value)]));
+  return { ...request, body: PROTOCOLS[api].body({ ...added, ...request.parameters }, request.question) };
 };

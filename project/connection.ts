@@ -4,11 +4,13 @@ import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import * as Either from "effect/Either";
 import { type InputError, inputError, messageOf, type Place } from "../base/errors.ts";
+import type { Environment } from "../base/http/client.ts";
 import { isObject } from "../base/json.ts";
 import { quoted } from "../base/wording.ts";
 import { BATCH_APIS } from "../models/batch/apis.ts";
 import type { Api, Connection } from "../models/model.ts";
 import { PROTOCOLS } from "../models/protocols.ts";
+import { holdsKey, isVariableName } from "../models/secrets.ts";
 import type { ModelEntry } from "./project-file.ts";
 
 /** A model's entry, with what is needed to read it and to report an error in it. */
@@ -18,6 +20,7 @@ export interface ModelDeclaration {
   /** The folder that the entry's paths are relative to. */
   readonly root: string;
   readonly placeOf: (...path: string[]) => Place;
+  readonly env: Environment;
 }
 
 /** The HTTP client sets these itself. */
@@ -65,6 +68,20 @@ const readCertificates = (declaration: ModelDeclaration, file: string): Either.E
         "Give a PEM file's path from the project's folder.",
       ),
   });
+
+/** The error doesn't quote the value, which is probably a key. */
+export const checkKeyVariable = (declaration: ModelDeclaration): Either.Either<void, InputError> => {
+  const { entry, env } = declaration;
+  const name = entry.api_key_env;
+  if (name === undefined || Object.hasOwn(env, name) || (isVariableName(name) && !holdsKey(name, env)))
+    return Either.void;
+  return refuse(
+    declaration,
+    ["api_key_env"],
+    '"api_key_env" must be the name of an environment variable, not the key itself.',
+    "Put the key in a variable, and write that variable's name here, like MY_API_KEY.",
+  );
+};
 
 export const connectionOf = (
   declaration: ModelDeclaration,

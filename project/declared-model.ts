@@ -2,16 +2,17 @@
 import { basename, resolve } from "node:path";
 import * as Either from "effect/Either";
 import type { InputError, Place } from "../base/errors.ts";
-import type { Environment } from "../base/http/client.ts";
 import { isJson, isObject, type JsonObject } from "../base/json.ts";
 import { quoted } from "../base/wording.ts";
 import type { Digest } from "../cache/digest.ts";
 import { UNPINNED } from "../models/local/weights.ts";
 import { type Api, type Model, WIRE_APIS } from "../models/model.ts";
 import { reasoningFor } from "../models/reasoning.ts";
+import { holdsKey, isSecretName } from "../models/secrets.ts";
 import { API_VERSION } from "../models/wire/azure-openai.ts";
-import { connectionOf, type ModelDeclaration, refuse } from "./connection.ts";
+import { checkKeyVariable, connectionOf, type ModelDeclaration, refuse } from "./connection.ts";
 import { impliedBy, providerAt } from "./providers.ts";
+import { fillRevision } from "./revision.ts";
 
 /** The fields of a request that Titer sets, and that `extra_body` may not replace. */
 const RESERVED_FIELDS = [
@@ -36,11 +37,13 @@ const losesDigits = (value: unknown): boolean =>
     ? Object.values(value).some(losesDigits)
     : Number.isInteger(value) && !Number.isSafeInteger(value);
 
-const holdsSecret = (name: string, value: unknown): boolean =>
-  typeof value === "string"
-    ? /api[-_]?key|secret|password|authorization|access[-_]?token/i.test(name)
-    : (Array.isArray(value) || isObject(value)) &&
-      Object.entries(value).some(([inner, item]) => holdsSecret(inner, item));
+const holdsSecret = (name: string, value: unknown, declaration: ModelDeclaration): boolean => {
+  const { entry, env } = declaration;
+  if (Array.isArray(value)) return value.some((item) => holdsSecret(name, item, declaration));
+  if (isObject(value)) return Object.entries(value).some(([inner, item]) => holdsSecret(inner, item, declaration));
+  if (typeof value !== "string") return false;
+  return isSecretName(name) || holdsKey(value, { ...env, MODEL_KEY: env[entry.api_key_env ?? ""] });
+};
 
 const extraBodyOf = (declaration: ModelDeclaration): Either.Either<JsonObject, InputError> => {
   const { extra_body = {}, api_version } = declaration.entry;
@@ -49,7 +52,7 @@ const extraBodyOf = (declaration: ModelDeclaration): Either.Either<JsonObject, I
       refuse(declaration, ["extra_body", field], `${quoted(field)} ${problem}`, fix);
     if (RESERVED_FIELDS.includes(field))
       return fail("is Titer's to set.", 'Remove it. A system prompt goes in the benchmark file, as "system_prompt".');
-    if (holdsSecret(field, value))
+    if (holdsSecret(field, value, declaration))
       return fail(
         "seems to hold a secret, and manifests cite the whole body.",
         'Send it with "api_key_env" or "headers".',
@@ -88,25 +91,53 @@ const inProcessModel = (
       );
 };
 
+/**
+ * An OpenAI project may keep chat completions in its logs, unless a request says not to. Other servers may reject that
+ * field. A `store` in `extra_body` wins, and a null there sends none.
+ */
+const withoutLogging = (model: Model): Model => {
+  const host = model.connection && new URL(model.connection.baseUrl).hostname;
+  const isOpenai = model.provider === "openai" || /(^|\.)api\.openai\.com$/.test(host ?? "");
+  if (model.api !== "openai-chat" || !isOpenai) return model;
+  const { store, ...extraBody } = model.extraBody;
+  return store === null ? { ...model, extraBody } : { ...model, unkeyedBody: { store: false } };
+};
+
 const httpModel = (declaration: ModelDeclaration, model: Omit<Model, "endpoint">): Either.Either<Model, InputError> =>
   Either.gen(function* () {
-    const { base_url, revision, headers } = declaration.entry;
+    const { base_url, revision: written, headers } = declaration.entry;
+    // A variable that is not set is an error only for a command that uses the model. See identity.ts.
+    const revision = written && fillRevision(written, declaration.env).revision;
     const connection = base_url === undefined ? undefined : yield* connectionOf(declaration, model.api, base_url);
     const endpoint = revision === undefined ? connection && { base_url: connection.baseUrl } : { revision };
     if (endpoint === undefined) return yield* refuse(declaration, [], '"base_url" is missing.', "Add it.");
-    const known = { ...model, endpoint, provider: model.provider ?? (connection && providerAt(connection.baseUrl)) };
+    const known = {
+      ...model,
+      endpoint,
+      ...(written?.includes("$") && { writtenRevision: written }),
+      provider: model.provider ?? (connection && providerAt(connection.baseUrl)),
+    };
     // `titer import` knows only the digest of a model's headers. Such a model reuses replies, but can't be called.
     if (typeof headers === "string") return { ...known, headersDigest: headers as Digest };
-    return connection ? { ...known, connection } : known;
+    return connection ? withoutLogging({ ...known, connection }) : known;
   });
 
 /**
- * An entry with its own `api` or `base_url` takes no default from its name. Otherwise a provider's API key could be
- * sent to another host.
+ * Whether an entry takes its URL and key from its name. One with its own `base_url` doesn't, or a provider's key could be
+ * sent to another host. Nor does one with an `api` and a `revision`, which is how a model with only recorded replies is
+ * written. Any other `api` must be one that the provider speaks.
  */
-export const declaredModel = (written: ModelDeclaration, env: Environment): Either.Either<Model, InputError> =>
+export const takesDefaults = ({ name, entry, env }: Pick<ModelDeclaration, "name" | "entry" | "env">): boolean => {
+  const usual = impliedBy(name, env)?.entry;
+  if (usual === undefined || entry.base_url !== undefined) return false;
+  if (entry.api === undefined) return true;
+  const familyOf = (api = ""): string | undefined => api.split("-")[0];
+  return usual.base_url !== undefined && entry.revision === undefined && familyOf(entry.api) === familyOf(usual.api);
+};
+
+export const declaredModel = (written: ModelDeclaration): Either.Either<Model, InputError> =>
   Either.gen(function* () {
-    const { name } = written;
+    const { name, env } = written;
     if (!/^[^\s,=\p{C}]+$/u.test(name))
       return yield* refuse(
         written,
@@ -114,8 +145,7 @@ export const declaredModel = (written: ModelDeclaration, env: Environment): Eith
         `${quoted(name)} can't be a model's name.`,
         "Leave out spaces, commas and equals signs.",
       );
-    const implied =
-      written.entry.api === undefined && written.entry.base_url === undefined ? impliedBy(name, env) : undefined;
+    const implied = takesDefaults(written) ? impliedBy(name, env) : undefined;
     const { api_key_env: usualKey, ...defaults } = implied?.entry ?? {};
     const entry = {
       ...defaults,
@@ -126,6 +156,7 @@ export const declaredModel = (written: ModelDeclaration, env: Environment): Eith
       implied?.urlFrom && path[0] === "base_url" ? { file: implied.urlFrom } : written.placeOf(...path);
     const declaration = { ...written, entry, placeOf };
 
+    yield* checkKeyVariable(declaration);
     const { api } = entry;
     if (api === undefined)
       return yield* refuse(declaration, [], '"api" is missing.', `Add one of: ${WIRE_APIS.join(", ")}, huggingface.`);
@@ -139,6 +170,8 @@ export const declaredModel = (written: ModelDeclaration, env: Environment): Eith
       wireName,
       extraBody: yield* extraBodyOf(declaration),
       reasoning: reasoningFor(api, wireName, entry.reasoning),
+      ...(entry.reasoning === false && { answersAtOnce: true }),
+      ...(entry.refusals && { refusals: entry.refusals }),
       allowPrivate: entry.allow_private ?? false,
       price: entry.price,
       ...(entry.training && { training: entry.training }),

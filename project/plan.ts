@@ -12,13 +12,17 @@ import { type BenchmarkLocation, peekDefinition } from "../benchmarks/definition
 import { identityOf, locateLogged } from "../benchmarks/locate.ts";
 import { checkMeasurable, metricNamed, pluginMetrics } from "../benchmarks/metric-names.ts";
 import { type LogLine, readLog } from "../manifests/results.ts";
+import type { Model } from "../models/model.ts";
 import { listParticipants } from "../models/participant.ts";
 import { PROTOCOLS } from "../models/protocols.ts";
+import { isAtLoopback } from "../models/recorded-reply.ts";
 import { LATEST_EDITION } from "../stages/edition.ts";
 import { JURY_SCORE } from "../stages/metric/jury.ts";
 import type { Benchmark, RunSpec } from "../stages/run-spec.ts";
 import { loadSelected } from "./benchmarks.ts";
 import { checkHelmArguments } from "./helm/arguments.ts";
+import { checkIdentities } from "./identity.ts";
+import { bundlesByModel } from "./imported-models.ts";
 import { checkWriters, moderatorFor } from "./moderator.ts";
 import { type Project, suiteOf } from "./project.ts";
 import { PROJECT_FILE } from "./project-file.ts";
@@ -116,10 +120,10 @@ const plannedRun = (
     };
   });
 
-const salted = (run: PlannedRun, salt: string): PlannedRun => ({
+const withModels = (run: PlannedRun, change: (model: Model) => Model): PlannedRun => ({
   ...run,
-  model: { ...run.model, salt },
-  participants: run.participants.map(({ role, model }) => ({ role, model: { ...model, salt } })),
+  model: change(run.model),
+  participants: run.participants.map(({ role, model }) => ({ role, model: change(model) })),
 });
 
 export const plan = (
@@ -171,7 +175,13 @@ export const plan = (
       }
       runs.push(...(yield* Effect.forEach(benchmarks, (benchmark) => plannedRun(project, benchmark, selected))));
     }
-    if (salt === undefined) return { project, suite: { name, folder, log }, runs };
-    yield* warn(`Only replies under the salt ${salt} are used. To use them again, or to go on, pass --salt ${salt}.`);
-    return { project, suite: { name, folder, log }, runs: runs.map((run) => salted(run, salt)) };
+    yield* checkIdentities(project, runs, log);
+    if (salt !== undefined)
+      yield* warn(`Only replies under the salt ${salt} are used. To use them again, or to go on, pass --salt ${salt}.`);
+    const bundlesOf = yield* bundlesByModel(project);
+    const asRun = (model: Model): Model => {
+      const bundles = isAtLoopback(model.endpoint) ? bundlesOf(model.name) : [];
+      return { ...model, ...(salt !== undefined && { salt }), ...(bundles.length > 0 && { bundles }) };
+    };
+    return { project, suite: { name, folder, log }, runs: runs.map((run) => withModels(run, asRun)) };
   });

@@ -45,11 +45,17 @@ export type SlurmEntry = typeof SlurmEntry.Type;
 
 export const PROJECT_FILE = "titer.yaml";
 
+const ErrorWords = listOf(
+  text("at least four characters from the server's error", /\S.{2,}\S/),
+  "a list of words from the server's errors, like [blocked by policy]",
+);
+
 export const ModelEntry = Schema.Struct({
   api: optional(Schema.Literal(...WIRE_APIS, "huggingface", MODERATIONS)),
   base_url: optional(text("a URL that starts with http:// or https://", /^[Hh][Tt][Tt][Pp][Ss]?:\/\/\S+$/)),
   model: optional(Text),
-  api_key_env: optional(text("the name of an environment variable, not the key itself", /^[A-Za-z_][A-Za-z0-9_]*$/)),
+  // The name is checked when it is used: an error from here would quote a key that was pasted in its place.
+  api_key_env: optional(Text),
   api_key_command: optional(listOf(Text, "a program and its arguments, like [gcloud, auth, print-access-token]")),
   api_key_header: optional(text("a header's name", /^[\w-]+$/)),
   api_version: optional(Text),
@@ -57,6 +63,7 @@ export const ModelEntry = Schema.Struct({
   path: optional(Text),
   weights: optional(text("a digest, as in a manifest", /^sha256:[0-9a-f]{64}$/)),
   reasoning: optional(Schema.Union(Flag, Schema.Struct({ tokens: optional(Whole), strict: optional(Flag) }))),
+  refusals: optional(Schema.Struct({ filtered: optional(ErrorWords), too_long: optional(ErrorWords) })),
   batch: optional(Flag),
   limits: optional(
     Schema.Struct({

@@ -30,6 +30,7 @@ import type { Release } from "../../pipeline/release.ts";
 import { type OwnBenchmark, ownBenchmarks } from "../../project/benchmarks.ts";
 import type { Project } from "../../project/project.ts";
 import { PROJECT_FILE } from "../../project/project-file.ts";
+import { literalRevision } from "../../project/revision.ts";
 import { editsSince } from "../../project/staleness.ts";
 import type { BundledResult } from "../../report/bundle/index-file.ts";
 import { restoreBenchmark } from "../../report/bundle/restore.ts";
@@ -60,7 +61,7 @@ const modelEntry = (
   price: Price | undefined,
 ): object => ({
   api,
-  ...endpoint,
+  ...("revision" in endpoint ? { revision: literalRevision(endpoint.revision) } : endpoint),
   model: wireName,
   ...(!isDeepStrictEqual(reasoning, reasoningFor(api, wireName)) && { reasoning: reasoning ?? false }),
   ...(Object.keys(extraBody).length > 0 && { extra_body: extraBody }),

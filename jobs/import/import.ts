@@ -3,6 +3,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import * as Arr from "effect/Array";
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import * as Stream from "effect/Stream";
@@ -23,7 +24,8 @@ import type { AuditError } from "../../manifests/audit/outputs.ts";
 import { forEachReply } from "../../manifests/audit/pinned-replies.ts";
 import { participantsOf } from "../../manifests/cited.ts";
 import { logResult, readLog, saveManifest } from "../../manifests/results.ts";
-import { importedEntry, replyIn } from "../../models/recorded-reply.ts";
+import { importedEntry, isFromAnotherServer, replyIn } from "../../models/recorded-reply.ts";
+import { bundlesByModel, rememberModels } from "../../project/imported-models.ts";
 import type { Project } from "../../project/project.ts";
 import { includedFor } from "../../report/bundle/assemble.ts";
 import type { BundledResult } from "../../report/bundle/index-file.ts";
@@ -48,6 +50,7 @@ const copyBlobs = (result: BundledResult, from: BlobStore): Effect.Effect<void, 
 
 /** Adds a result's replies to the ledger, and returns how many of them were new. */
 const recordReplies = (
+  project: Project,
   { manifest }: BundledResult,
   bundle: string,
 ): Effect.Effect<number, AuditError | InputError, Blobs | Ledger | Warnings> =>
@@ -55,10 +58,14 @@ const recordReplies = (
     const ledger = yield* Ledger;
     const owner = { benchmark: manifest.benchmark.name, access: manifest.benchmark.access };
     let [recorded, conflicting] = [0, 0];
+    yield* rememberModels(project, manifest, bundle);
+    const bundlesOf = yield* bundlesByModel(project);
     for (const { model, node } of participantsOf(manifest)) {
+      const identity = { endpoint: model.endpoint, bundles: bundlesOf(model.name) };
       yield* forEachReply(manifest, node, (key, reply) =>
         Effect.gen(function* () {
-          const known = yield* Effect.forEach(yield* ledger.findAll(key), (entry) => replyIn(entry, model.api));
+          const entries = (yield* ledger.findAll(key)).filter((entry) => !isFromAnotherServer(entry, identity));
+          const known = Arr.getRights(entries.map((entry) => replyIn(entry, model.api)));
           const rank = known.findIndex((other) => isDeepStrictEqual(other, reply));
           if (known.length > 0 && rank !== 0) conflicting++;
           if (rank !== -1) return;
@@ -107,7 +114,7 @@ const importBundle = (project: Project, source: UserFile, requestedSuite: string
           const { name, benchmark } = result.manifest;
           yield* copyBlobs(result, scratch);
           yield* saveManifest(folder, result);
-          const recorded = result.text ? yield* recordReplies(result, bundle) : 0;
+          const recorded = result.text ? yield* recordReplies(project, result, bundle) : 0;
           if (!result.text)
             yield* warn(`The bundle has no text of ${benchmark.name}, so it brings scores and values, and no replies.`);
           const earlier = log.findLast((line) => line.name === name)?.manifest ?? result.id;

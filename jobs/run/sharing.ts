@@ -55,12 +55,15 @@ export const sharing = <A, E, R>(
         hasPulled = true;
         return yield* ledger.findEntry(kind, key);
       });
+    // The gateway asks for all of a key's entries only if the first is of no use, and another store may have a better one.
+    const findEntries: typeof ledger.findEntries = (kind, key) =>
+      Effect.flatMap(pulled, () => ledger.findEntries(kind, key));
     const recordEntry: typeof ledger.recordEntry = (...given) => {
       hasRecorded = true;
       return ledger.recordEntry(...given);
     };
     const work = job.pipe(
-      Effect.provideService(Ledger, withReplyMethods({ ...ledger, findEntry, recordEntry })),
+      Effect.provideService(Ledger, withReplyMethods({ ...ledger, findEntry, findEntries, recordEntry })),
       Effect.provideService(SharesValues, writes),
     );
     if (!writes) return { value: yield* work, unpushed };

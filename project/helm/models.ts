@@ -4,7 +4,7 @@ import * as Either from "effect/Either";
 import { type InputError, inputError, type Place } from "../../base/errors.ts";
 import type { Model } from "../../models/model.ts";
 import { builtInModels } from "../../models/transports/built-in.ts";
-import { declaredModel } from "../declared-model.ts";
+import { declaredModel, takesDefaults } from "../declared-model.ts";
 import type { Project } from "../project.ts";
 import type { ModelEntry } from "../project-file.ts";
 import { impliedBy } from "../providers.ts";
@@ -67,9 +67,10 @@ export const modelNamed = (sources: ModelSources, name: string, place: Place): M
     return (owner && file?.placeOf("models", owner, ...path)) || (deployment?.place ?? place);
   };
   const declare = (entry: ModelEntry, as = name, variables = env): ModelOrError =>
-    declaredModel({ name: as, entry, root, placeOf }, variables);
+    declaredModel({ name: as, entry, root, placeOf, env: variables });
 
-  if (standsAlone(written)) return Either.map(declare(written, deploymentName), (model) => ({ ...model, name }));
+  if (standsAlone(written) && (deployment || !takesDefaults({ name, entry: written, env })))
+    return Either.map(declare(written, deploymentName), (model) => ({ ...model, name }));
   if (deployment) {
     const found = Either.flatMap(entryOf(sources, deployment), ({ api_key_env, api_key_command, ...entry }) =>
       declare({
