@@ -11,11 +11,17 @@ const CONCLUSIONS: Readonly<Record<VerifyStatus, string>> = {
   partial: "Verified in part: all that could be checked holds.",
   unchecked:
     "NOT VERIFIED: this store has too little to check. Point TITER_STORE at the one that made the result, or verify its bundle.",
-  differs: "NOT VERIFIED: this release derives something else than the release that wrote it.",
+  differs: "NOT VERIFIED: this release reads the recorded responses differently from the result.",
   failed: "FAILED: it is damaged or was altered.",
 };
 
-const LABELS = { failed: "FAILED", differs: "DIFFERS", proved: "proved", not_proved: "not proved" } as const;
+const LABELS = {
+  failed: "FAILED",
+  differs: "DIFFERS",
+  proved: "proved",
+  not_proved: "not proved",
+  notes: "note",
+} as const;
 
 const findingLines = (findings: Findings): string[] =>
   (Object.keys(LABELS) as (keyof Findings)[]).flatMap((kind) =>

@@ -13,25 +13,14 @@ const showScore = (score: Scores[string] | undefined): string =>
     ? `${score.mean} (n ${score.n}, ${score.missing} missing, interval ${score.ci95?.join(" to ") ?? "none"})`
     : "nothing";
 
-interface ScoreMismatch {
-  readonly text: string;
-  /**
-   * True if the mean and the counts agree. Those are plain arithmetic that every release does alike, so only a
-   * difference in the interval can be explained by a change of release.
-   */
-  readonly onlyInterval: boolean;
-}
-
 /** `source` names what the `derived` scores were computed from, for the message. */
-export const scoreMismatches = (claimed: Scores, derived: Scores, source: string): ScoreMismatch[] =>
+export const scoreMismatches = (claimed: Scores, derived: Scores, source: string): string[] =>
   [...new Set([...Object.keys(claimed), ...Object.keys(derived)])]
     .filter((metric) => !isDeepStrictEqual(claimed[metric], derived[metric]))
-    .map((metric) => ({
-      text: `${metric}: the manifest says ${showScore(claimed[metric])}, and ${source} give ${showScore(derived[metric])}.`,
-      onlyInterval: (["mean", "n", "missing"] as const).every(
-        (field) => claimed[metric]?.[field] === derived[metric]?.[field],
-      ),
-    }));
+    .map(
+      (metric) =>
+        `${metric}: the manifest says ${showScore(claimed[metric])}, and ${source} give ${showScore(derived[metric])}.`,
+    );
 
 /** Names the fields and nodes that differ, ignoring the scores, the release and the format. */
 export const otherMismatches = (claimed: Manifest, derived: Manifest): string[] => {
@@ -47,10 +36,25 @@ export const otherMismatches = (claimed: Manifest, derived: Manifest): string[] 
       ...nodes.map((node) => [`the step "${node.node}"`, node] as const),
       ["the list of steps", nodes.map(({ node }) => node)],
     ]);
-  const [first, second] = [partsOf(claimed), partsOf(derived)];
-  // An earlier format has fewer fields, so only the fields that the claimed manifest has are compared.
-  const parts = claimed.format === derived.format ? new Set([...first.keys(), ...second.keys()]) : first.keys();
-  return [...parts].filter((part) => !isDeepStrictEqual(first.get(part), second.get(part)));
+  // Format 1 did not record a benchmark's metadata.
+  const { about: _about, ...withoutAbout } = derived;
+  const [first, second] = [partsOf(claimed), partsOf(claimed.format === 1 ? withoutAbout : derived)];
+  return [...new Set([...first.keys(), ...second.keys()])].filter(
+    (part) => !isDeepStrictEqual(first.get(part), second.get(part)),
+  );
+};
+
+/**
+ * Names the steps that give another output from the same inputs. A step that calls a model is left out, because a model
+ * may reply differently each time. So are the scores, which also read the confusion matrix and have their own check.
+ */
+export const stepMismatches = (claimed: Manifest, derived: Manifest): string[] => {
+  const leftOut = new Set([...participantsOf(claimed).map(({ node }) => node), ...nodesOf(claimed, "scores")]);
+  return claimed.nodes.flatMap((step) => {
+    const again = derived.nodes.find(({ node }) => node === step.node);
+    const isOther = again && isDeepStrictEqual(step.inputs, again.inputs) && !isDeepStrictEqual(step, again);
+    return isOther && !leftOut.has(step) ? [`the step "${step.node}"`] : [];
+  });
 };
 
 export const confusionMatchesAccuracy = ({ confusion, scores: { accuracy }, sample }: Manifest): boolean => {
@@ -62,6 +66,27 @@ export const confusionMatchesAccuracy = ({ confusion, scores: { accuracy }, samp
     counts.every((row) => row.length === labels.length + 1) &&
     sumOf(counts.flat()) === replies &&
     sumOf(counts.map((row, label) => row[label] ?? 0)) === Math.round((accuracy.mean ?? 0) * replies)
+  );
+};
+
+const answersFit = ({ answers, scores, sample, model: { outcomes } }: Manifest): boolean => {
+  if (answers === undefined) return true;
+  const { metric, ...counts } = answers;
+  const [score, graded] = [scores[metric], sumOf(Object.values(counts))];
+  if (score === undefined || graded > sumOf(Object.values(outcomes))) return false;
+  if ((["truncated", "filtered", "refused", "too_long"] as const).some((kind) => counts[kind] > outcomes[kind]))
+    return false;
+  // A missing instance may have some graded trials, which are in the counts and not in the score.
+  const replies = score.n * sample.trials;
+  return score.missing > 0 || (graded === replies && counts.right === Math.round((score.mean ?? 0) * replies));
+};
+
+/** Most caveats need the text to be derived again. These follow from counts that the manifest itself holds. */
+const caveatsFit = (manifest: Manifest): boolean => {
+  const has = (words: string): boolean => manifest.caveats.some((caveat) => caveat.includes(words));
+  return (
+    participantsOf(manifest).every(({ model }) => model.served.length < 2 || has(`of ${model.name} are a mix`)) &&
+    (manifest.model.outcomes.too_long === 0 || has("didn't fit the window"))
   );
 };
 
@@ -78,6 +103,11 @@ export const contradictionsIn = (manifest: Manifest): string[] => {
     "a score's counts don't add up to its instances": Object.values(scores).every(
       ({ n, missing, unavailable = 0 }) => n + missing + unavailable === sample.instances,
     ),
+    "its counts of answers don't fit its score and its replies": answersFit(manifest),
+    "its servers gave more replies than it counts": participantsOf(manifest).every(
+      ({ model }) => sumOf(model.served.map(({ replies }) => replies)) <= sumOf(Object.values(model.outcomes)),
+    ),
+    "it lacks a caveat that its counts call for": caveatsFit(manifest),
     "its steps don't start from the data that it cites": isDeepStrictEqual(
       downloads,
       data.map(({ digest }) => digest),

@@ -18,7 +18,7 @@ import { listParticipants } from "../../models/participant.ts";
 import type { Sampling } from "../../models/protocol.ts";
 import { ownParameters } from "../../models/request.ts";
 import { JUDGE_SAMPLING } from "../../stages/calls.ts";
-import { editionOfFormat } from "../../stages/edition.ts";
+import { type Edition, editionOfFormat } from "../../stages/edition.ts";
 import type { Cited, RunSpec } from "../../stages/run-spec.ts";
 import { nodesOf } from "../cited.ts";
 import type { CitedFile, CitedModel, Manifest } from "../manifest.ts";
@@ -51,7 +51,10 @@ const modelFrom = ({ name, api, endpoint, parameters, headers, ...cited }: Cited
 const storedFile = (cited: CitedFile): Effect.Effect<Cited<UserFile>, ReadError, Blobs> =>
   Effect.map(pathOfBlob(cited), (path) => ({ path, shown: cited.file, cited: cited.file }));
 
-export const recordedSpec = (manifest: Manifest): Effect.Effect<RunSpec, InputError | ReadError, Blobs> =>
+export const recordedSpec = (
+  manifest: Manifest,
+  edition: Edition = editionOfFormat(manifest.format),
+): Effect.Effect<RunSpec, InputError | ReadError, Blobs> =>
   Effect.gen(function* () {
     const { jury, sample } = manifest;
     const templates = {
@@ -98,7 +101,7 @@ export const recordedSpec = (manifest: Manifest): Effect.Effect<RunSpec, InputEr
       maxInstances: sample.method === "all" ? undefined : (sample.cap ?? sample.instances),
       sample: sample.method === "all" ? "helm" : sample.method,
       trials: sample.trials,
-      edition: editionOfFormat(manifest.format),
+      edition,
     };
     // Warnings about the benchmark's files are meant for their author, so they are dropped here.
   }).pipe(Effect.provide(ignoreWarnings));

@@ -1,24 +1,27 @@
 // Evaluates a result's graph again from the files and replies that its manifest cites. The real stages run, but with no
 // action cache and no network, so every output is derived again and no model is called.
 import { isDeepStrictEqual } from "node:util";
+import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
 import * as Option from "effect/Option";
 import { checkFailed, type InputError, inputError } from "../../base/errors.ts";
 import { ignoreWarnings } from "../../base/warnings.ts";
 import { Actions } from "../../cache/actions.ts";
 import { allSound, type Blobs } from "../../cache/blobs.ts";
-import { digestOf } from "../../cache/digest.ts";
-import { Ledger } from "../../cache/ledger.ts";
+import { digestOf, type RequestKey } from "../../cache/digest.ts";
+import { Ledger, type LedgerError } from "../../cache/ledger.ts";
 import type { ModelCaller } from "../../models/caller.ts";
 import { Gateway } from "../../models/gateway.ts";
 import type { Model } from "../../models/model.ts";
 import { Tally } from "../../models/money/tally.ts";
 import { inRole } from "../../models/participant.ts";
 import { replyIn } from "../../models/recorded-reply.ts";
+import type { Reply } from "../../models/reply.ts";
 import { answerInProcess, builtInModels, builtInProtocol } from "../../models/transports/built-in.ts";
 import { newWalk } from "../../pipeline/engine.ts";
 import { Release } from "../../pipeline/release.ts";
 import { type Obtained, type Source, Sources } from "../../stages/download/source.ts";
+import type { Edition } from "../../stages/edition.ts";
 import { type Evaluated, evaluate } from "../../stages/graph.ts";
 import { Encoder, NO_SAVED_VALUES } from "../../stages/metric/encoder.ts";
 import { type CitedParticipant, participantsOf } from "../cited.ts";
@@ -53,10 +56,12 @@ const replySourceOf = (
     }
     const ledger = Option.getOrUndefined(yield* Effect.serviceOption(Ledger));
     if (ledger === undefined) return NO_REPLIES;
+    // An earlier release may have recorded a failure before the reply, so the first entry that can be read is used.
+    const replyTo = (key: RequestKey): Effect.Effect<Reply | undefined, LedgerError> =>
+      Effect.map(ledger.findAll(key), (entries) => Arr.getRights(entries.map((entry) => replyIn(entry, model.api)))[0]);
     return {
-      ask: ({ key }) =>
-        Effect.flatMap(ledger.find(key), (entry) => (entry ? replyIn(entry, model.api) : Effect.succeed(undefined))),
-      isRecorded: (key) => Effect.map(ledger.find(key), (entry) => entry !== undefined),
+      ask: ({ key }) => replyTo(key),
+      isRecorded: (key) => Effect.map(replyTo(key), (reply) => reply !== undefined),
     };
   });
 
@@ -74,14 +79,14 @@ const NO_ACTIONS: Actions["Type"] = {
 };
 
 interface Replayed {
-  /** The manifest that this release writes, given the same files, replies and BERTScore values. */
+  /** The manifest that the edition gives, for the same files, replies and BERTScore values. */
   readonly derived: Manifest;
   readonly evaluated: Evaluated;
 }
 
-export const replay = (manifest: Manifest): Effect.Effect<Replayed, AuditError, Blobs | Release> =>
+export const replay = (manifest: Manifest, edition: Edition): Effect.Effect<Replayed, AuditError, Blobs | Release> =>
   Effect.gen(function* () {
-    const spec = yield* recordedSpec(manifest);
+    const spec = yield* recordedSpec(manifest, edition);
     const replies = new Map<Model, ReplySource>();
     for (const { role, model } of spec.participants) {
       const cited = inRole(participantsOf(manifest), role).find((each) => each.model.name === model.name);

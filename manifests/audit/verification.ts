@@ -3,10 +3,12 @@
 export interface Findings {
   readonly proved: string[];
   readonly not_proved: string[];
-  /** Differences that may be harmless, because another release of Titer wrote the result. */
+  /** Differences that may be harmless, because an earlier release read providers' responses in another way. */
   readonly differs: string[];
   /** Evidence of damage or forgery. */
   readonly failed: string[];
+  /** What a reader should know that changes no status, such as that a result was made under earlier rules. */
+  readonly notes: string[];
 }
 
 const STATUSES_BEST_FIRST = ["verified", "partial", "unchecked", "differs", "failed"] as const;
@@ -33,7 +35,7 @@ const LIMITATIONS = [
   "That this is the result which a paper cites. Compare its id with the printed one.",
 ];
 
-export const noFindings = (): Findings => ({ proved: [], not_proved: [], differs: [], failed: [] });
+export const noFindings = (): Findings => ({ proved: [], not_proved: [], differs: [], failed: [], notes: [] });
 
 export const statusFrom = ({ not_proved, differs, failed }: Findings): VerifyStatus => {
   if (failed.length > 0) return "failed";

@@ -1,24 +1,28 @@
 // Verifies one result, as far as the available files allow. There are four checks: the digests of the cited files, the
 // scores against the per-instance values, a replay of the whole graph, and the replies against the ledger.
+// The release that a manifest names is only its author's word, so no check depends on it.
+import { isDeepStrictEqual } from "node:util";
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import * as Option from "effect/Option";
 import type { InputError } from "../../base/errors.ts";
 import { counted, listed } from "../../base/wording.ts";
-import { allSound, Blobs } from "../../cache/blobs.ts";
-import { shortId } from "../../cache/digest.ts";
+import { allSound, type Blob, Blobs } from "../../cache/blobs.ts";
 import type { StoreError } from "../../cache/errors.ts";
 import type { ReadError } from "../../cache/records.ts";
-import { Release } from "../../pipeline/release.ts";
+import type { Release } from "../../pipeline/release.ts";
+import { type Edition, editionOfFormat, LATEST_EDITION } from "../../stages/edition.ts";
 import type { Evaluated } from "../../stages/graph.ts";
+import { pluginsOf } from "../../stages/run-spec.ts";
 import { citedBlobs, nodesOf, participantsOf, sourcesOf } from "../cited.ts";
 import type { CitedNode, Manifest } from "../manifest.ts";
 import type { ManifestFile } from "../manifest-file.ts";
 import { PluginConsent } from "./cited-plugins.ts";
-import { contradictionsIn, otherMismatches, scoreMismatches } from "./claims.ts";
+import { contradictionsIn, otherMismatches, scoreMismatches, stepMismatches } from "./claims.ts";
 import { countAltered, encodedNode, TOLERANCE } from "./encoded.ts";
 import type { AuditError } from "./outputs.ts";
 import { traceReplies } from "./pinned-replies.ts";
+import { recordedSpec } from "./recorded-spec.ts";
 import { replay } from "./replay.ts";
 import { rescore, summaryInputsOf } from "./values.ts";
 import { type Findings, noFindings, type ResultVerification, statusFrom } from "./verification.ts";
@@ -29,8 +33,7 @@ type ResultSource = "store" | "bundle";
 interface Check {
   readonly manifest: Manifest;
   readonly findings: Findings;
-  /** A sentence that names the release that wrote the manifest. It is `undefined` if that is the running release. */
-  readonly otherRelease: string | undefined;
+  readonly edition: Edition;
 }
 
 const checkDigests = ({ manifest, findings }: Check): Effect.Effect<void, StoreError, Blobs> =>
@@ -53,7 +56,7 @@ const checkDigests = ({ manifest, findings }: Check): Effect.Effect<void, StoreE
   });
 
 /** Returns false if the store lacks the per-instance values, so that nothing could be checked. */
-const checkScores = ({ manifest, findings, otherRelease }: Check): Effect.Effect<boolean, AuditError, Blobs> =>
+const checkScores = ({ manifest, findings }: Check): Effect.Effect<boolean, AuditError, Blobs> =>
   Effect.gen(function* () {
     if (!(yield* allSound(Object.values(summaryInputsOf(manifest))))) {
       findings.not_proved.push("That the scores follow from the per-instance values.");
@@ -61,18 +64,17 @@ const checkScores = ({ manifest, findings, otherRelease }: Check): Effect.Effect
     }
     const { scores, digest } = yield* rescore(manifest);
     const mismatches = scoreMismatches(manifest.scores, scores, "the per-instance values");
-    for (const { text, onlyInterval } of mismatches)
-      findings[otherRelease && onlyInterval ? "differs" : "failed"].push(text);
-    if (mismatches.length === 0 && !otherRelease && digest !== nodesOf(manifest, "scores")[0]?.output.digest)
+    if (mismatches.length > 0) findings.failed.push(...mismatches);
+    else if (digest !== nodesOf(manifest, "scores")[0]?.output.digest)
       findings.failed.push('The output of the step "scores" is not the one that the values give.');
-    else if (mismatches.length === 0)
+    else
       findings.proved.push(`The scores follow from the values of ${counted(manifest.sample.instances, "instance")}.`);
     return true;
   });
 
 /** BERTScore is compared within a tolerance, because its last digits depend on the processor. */
 const checkEncoded = (
-  { manifest, findings, otherRelease }: Check,
+  { manifest, findings }: Check,
   node: CitedNode,
   evaluated: Evaluated,
 ): Effect.Effect<void, AuditError, Blobs> =>
@@ -80,64 +82,98 @@ const checkEncoded = (
     const claim = "BERTScore values follow from the data and the recorded replies";
     if (Either.isLeft(altered)) findings.not_proved.push(`That the ${claim}. ${altered.left}`);
     else if (altered.right === 0) findings.proved.push(`The ${claim}: computed again, each is within ${TOLERANCE}.`);
-    else {
-      const mismatch = `Computed again, BERTScore comes out differently for ${counted(altered.right, "instance")}.`;
-      if (otherRelease) findings.differs.push(`${mismatch} ${otherRelease}`);
-      else findings.failed.push(mismatch);
-    }
+    else
+      findings.failed.push(
+        `Computed again, BERTScore comes out differently for ${counted(altered.right, "instance")}.`,
+      );
   });
+
+/** If the benchmark's files are here, they decide. Otherwise citing an unused plug-in would be a way to avoid the replay. */
+const needsPlugins = ({ manifest, edition }: Check, hasSources: boolean): Effect.Effect<boolean, ReadError, Blobs> =>
+  Effect.gen(function* () {
+    if (!manifest.plugins?.length || Option.isSome(yield* Effect.serviceOption(PluginConsent))) return false;
+    if (!hasSources) return true;
+    return yield* recordedSpec(manifest, edition).pipe(
+      Effect.map((spec) => pluginsOf(spec).length > 0),
+      Effect.catchTag("InputError", () => Effect.succeed(true)),
+    );
+  });
+
+/** Says whether today's rules would give other scores than the earlier ones under which a result holds. */
+const underLatestRules = (manifest: Manifest): Effect.Effect<string[], ReadError, Blobs | Release> =>
+  replay(manifest, LATEST_EDITION).pipe(
+    Effect.map(({ derived }) => {
+      const changes = [
+        ...scoreMismatches(manifest.scores, derived.scores, "today's rules"),
+        ...derived.caveats
+          .filter((caveat) => !manifest.caveats.includes(caveat))
+          .map((caveat) => `Today's rules add a caveat: ${caveat}`),
+      ];
+      return changes.length > 0 ? changes : ["Today's rules give the same scores from the same replies."];
+    }),
+    Effect.catchTag("CheckFailed", ({ message }) => Effect.succeed([`Today's rules give no score. ${message}`])),
+  );
+
+/**
+ * The replay used this store's replies, which are not the cited ones. A model may reply differently each time, so other
+ * scores are no sign of forgery. Only the steps that had the same inputs must agree.
+ */
+const checkWithOtherReplies = ({ manifest, findings }: Check, derived: Manifest, claim: string): void => {
+  const steps = stepMismatches(manifest, derived);
+  if (steps.length > 0) findings.failed.push(`Derived again, these come out differently: ${listed(steps)}.`);
+  findings.not_proved.push(
+    `That the ${claim}. The replies that it cites are not here, and this store has other replies to the same requests, or none.`,
+  );
+  if (derived.status === "complete")
+    findings.notes.push(...scoreMismatches(manifest.scores, derived.scores, "this store's own replies"));
+};
+
+const repliesCitedBy = (manifest: Manifest): Blob[] => participantsOf(manifest).map(({ node }) => node.output);
 
 /** Returns false if the run could not be replayed, so that nothing could be checked. */
 const checkReplay = (check: Check): Effect.Effect<boolean, AuditError, Blobs | Release> =>
   Effect.gen(function* () {
-    const { manifest, findings, otherRelease } = check;
+    const { manifest, findings, edition } = check;
     const encoded = encodedNode(manifest);
-    const exceptEncoded = encoded ? " other than BERTScore" : "";
-    const claim = `prompts${manifest.jury ? ", verdicts" : ""} and values${exceptEncoded} follow from the data and the recorded replies`;
-    if (encoded && !(yield* allSound([encoded.output]))) {
-      findings.not_proved.push(`That the ${claim}. That needs the BERTScore values, which "titer run" makes again.`);
-      return false;
-    }
-    if (manifest.plugins && Option.isNone(yield* Effect.serviceOption(PluginConsent))) {
-      const files = sourcesOf(manifest).flatMap(({ role, file }) => (role === "plug-in" ? [file] : []));
+    const claim = `prompts${manifest.jury ? ", verdicts" : ""} and values${encoded ? " other than BERTScore" : ""} follow from the data and the recorded replies`;
+    const cannotReplay = (reason: string): false => {
       findings.not_proved.push(
-        `That the ${claim}. That runs the code in ${listed(files)}: if you trust it, pass --run-plugins.`,
+        `That the ${claim}. ${reason}`,
+        "That its model, settings, caveats and counts of replies and tokens are those of the run. That needs the same.",
       );
       return false;
+    };
+    const hasSources = yield* allSound(sourcesOf(manifest));
+    if (encoded && !(yield* allSound([encoded.output])))
+      return cannotReplay('That needs the BERTScore values, which "titer run" makes again.');
+    if (yield* needsPlugins(check, hasSources)) {
+      const files = sourcesOf(manifest).flatMap(({ role, file }) => (role === "plug-in" ? [file] : []));
+      return cannotReplay(`That runs the code in ${listed(files)}: if you trust it, pass --run-plugins.`);
     }
-    const pinned = yield* allSound(participantsOf(manifest).map(({ node }) => node.output));
-    const replayed = (yield* allSound(sourcesOf(manifest))) ? yield* replay(manifest) : undefined;
-    if (
-      replayed === undefined ||
-      (!pinned && [manifest, replayed.derived].some(({ status }) => status === "incomplete"))
-    ) {
-      findings.not_proved.push(`That the ${claim}. That needs the text, which the store that made the result holds.`);
+    if (!hasSources) return cannotReplay("That needs the text, which the store that made the result holds.");
+
+    const isPinned = yield* allSound(repliesCitedBy(manifest));
+    const { derived, evaluated } = yield* replay(manifest, edition);
+    if (!isPinned && !isDeepStrictEqual(repliesCitedBy(manifest), repliesCitedBy(derived))) {
+      checkWithOtherReplies(check, derived, claim);
       return false;
     }
-    const { derived, evaluated } = replayed;
     if (encoded) yield* checkEncoded(check, encoded, evaluated);
-    const scores = scoreMismatches(manifest.scores, derived.scores, "the data and the replies").map(({ text }) => text);
     const parts = otherMismatches(manifest, derived);
-    const rest = parts.length > 0 ? [`Derived again, these come out differently: ${listed(parts)}.`] : [];
-    if (scores.length + rest.length === 0)
+    const mismatches = [
+      ...scoreMismatches(manifest.scores, derived.scores, "the data and the replies"),
+      ...(parts.length > 0 ? [`Derived again, these come out differently: ${listed(parts)}.`] : []),
+    ];
+    findings.failed.push(...mismatches);
+    if (mismatches.length === 0) {
       findings.proved.push(`The ${claim}: derived again, each has the same bytes.`);
-    else if (!pinned && scores.length === 0)
-      findings.not_proved.push("This store's replies give the same scores, but are not the ones that it cites.");
-    else if (!pinned)
-      findings.failed.push(
-        ...scores,
-        "The replies that it cites are not here, so this store's own were used. It was altered, or is another run of the same requests.",
-      );
-    else if (!otherRelease) findings.failed.push(...scores, ...rest);
-    else if (scores.length === 0) {
-      findings.proved.push(`The scores${exceptEncoded} follow from the data and the recorded replies.`);
-      findings.not_proved.push(`${rest.join("")} ${otherRelease}`);
-    } else findings.differs.push(...scores, ...rest, otherRelease);
+      if (edition !== LATEST_EDITION) findings.notes.push(...(yield* underLatestRules(manifest)));
+    }
     return true;
   });
 
 const checkLedger = (
-  { manifest, findings }: Check,
+  { manifest, findings, edition }: Check,
   origin: ResultSource,
 ): Effect.Effect<void, AuditError | InputError, Blobs> =>
   Effect.gen(function* () {
@@ -157,10 +193,13 @@ const checkLedger = (
       findings.proved,
       (replies) => `This store's ledger agrees on ${replies}, as they were received.`,
     );
+    // The ledger holds raw responses, which this release may read differently from the one that made an earlier result.
+    const cause = edition === LATEST_EDITION ? "" : " This release may read the same response differently.";
+    const inOwnStore = edition === LATEST_EDITION ? findings.failed : findings.differs;
     report(
       "contradicted",
-      origin === "store" ? findings.failed : findings.not_proved,
-      (replies) => `For ${replies}, this store's ledger has another reply to the same request.`,
+      origin === "store" ? inOwnStore : findings.not_proved,
+      (replies) => `For ${replies}, this store's ledger has another reply to the same request.${cause}`,
     );
     report(
       "disputed",
@@ -175,13 +214,12 @@ export const verifyResult = (
   origin: ResultSource,
 ): Effect.Effect<ResultVerification, InputError | ReadError, Blobs | Release> =>
   Effect.gen(function* () {
-    const { version, code } = manifest.titer;
-    const otherRelease =
-      code === (yield* Release).code
-        ? undefined
-        : `Another release wrote it: Titer ${version}, code ${shortId(code)}. Verify it with that one to tell a change in Titer from a forgery.`;
     const findings = { ...noFindings(), failed: contradictionsIn(manifest) };
-    const check = { manifest, findings, otherRelease };
+    const check = { manifest, findings, edition: editionOfFormat(manifest.format) };
+    if (check.edition !== LATEST_EDITION)
+      findings.notes.push(
+        `It was made under the earlier rules of format ${manifest.format}, and is checked under those. "titer run" scores its replies under today's.`,
+      );
     const checked = yield* Effect.all([
       checkDigests(check),
       checkScores(check),

@@ -4,6 +4,7 @@ import * as Effect from "effect/Effect";
 import * as Stream from "effect/Stream";
 import { prettyJson } from "../../base/versioned.ts";
 import type { Blob, Blobs } from "../../cache/blobs.ts";
+import type { StoreError } from "../../cache/errors.ts";
 import type { AuditError } from "../../manifests/audit/outputs.ts";
 import { valuesOf } from "../../manifests/audit/values.ts";
 import { type CitedBlob, citedBlobs } from "../../manifests/cited.ts";
@@ -24,15 +25,12 @@ import {
 import { leaderboardFiles } from "./leaderboard.ts";
 import { readme } from "./readme.ts";
 
-/** The payload files that hold no score. A later release may word them differently without failing `verify`. */
-export const PROSE_PATHS = ["README.md", "CITATION.cff", CRATE_PATH];
-
 /** The blobs that a bundle holds for a result. Blobs with text are included only if the result's text may be shown. */
 export const includedFor = ({ manifest, text }: BundledResult): CitedBlob[] =>
   citedBlobs(manifest).filter(({ holdsText }) => text || !holdsText);
 
-/** A bundle of format 1 has no leaderboard. */
-export const assemble = (
+/** The payload except for the RO-Crate, which describes these files. A bundle of format 1 has no leaderboard. */
+export const payloadOf = (
   contents: BundleContents,
   leaderboard: LeaderboardWithManifest | undefined,
 ): Effect.Effect<BagFiles, AuditError, Blobs> =>
@@ -55,6 +53,17 @@ export const assemble = (
       yield* Stream.runForEach(leaderboardFiles(leaderboard, results), ({ path, text }) => write(path, text));
     yield* write("README.md", readme(contents));
     yield* write("CITATION.cff", citationFile(contents));
-    yield* write(CRATE_PATH, prettyJson(crate(contents, payload)));
-    return yield* makeBag(payload, contents.date);
+    return payload;
   });
+
+/** Adds the files that describe a payload: the RO-Crate, and BagIt's tag files. */
+export const bagAround = (contents: BundleContents, payload: BagFiles): Effect.Effect<BagFiles, StoreError, Blobs> =>
+  Effect.flatMap(putText(prettyJson(crate(contents, payload))), (described) =>
+    makeBag(new Map([...payload, [CRATE_PATH, described]]), contents.date),
+  );
+
+export const assemble = (
+  contents: BundleContents,
+  leaderboard: LeaderboardWithManifest,
+): Effect.Effect<BagFiles, AuditError, Blobs> =>
+  Effect.flatMap(payloadOf(contents, leaderboard), (payload) => bagAround(contents, payload));

@@ -75,7 +75,7 @@ export const checksumErrors = (bag: BagFiles): Effect.Effect<string[], CheckFail
       "Changed since the checksums were written": [...expected].flatMap(([path, digest]) =>
         bag.has(path) && bag.get(path)?.digest !== digest ? [path] : [],
       ),
-      "Not listed in the checksums": [...bag.keys()].filter((path) => path.startsWith(PAYLOAD) && !expected.has(path)),
+      "Not listed in the checksums": [...bag.keys()].filter((path) => path !== TAG_CHECKSUMS && !expected.has(path)),
     };
     return Object.entries(faults).flatMap(([fault, paths]) =>
       paths.length > 0 ? [`${fault}: ${listed(paths)}.`] : [],

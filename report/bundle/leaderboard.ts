@@ -1,19 +1,15 @@
-// Computes a bundle's leaderboard from its results, lists the leaderboard's files, and verifies them.
+// Computes a bundle's leaderboard from its results, and lists the leaderboard's files.
 import * as Effect from "effect/Effect";
 import * as Stream from "effect/Stream";
 import type { InputError } from "../../base/errors.ts";
-import { listed } from "../../base/wording.ts";
 import type { Blobs } from "../../cache/blobs.ts";
 import type { BlobDigest } from "../../cache/digest.ts";
 import type { AuditError } from "../../manifests/audit/outputs.ts";
-import type { Findings } from "../../manifests/audit/verification.ts";
 import { isFromHelm } from "../../models/recorded-reply.ts";
-import type { Release } from "../../pipeline/release.ts";
 import { aggregate, type LeaderboardWithManifest, leaderboardOf } from "../leaderboard/aggregate.ts";
 import type { Aggregation, AggregationFile, CitedResult } from "../leaderboard/aggregation.ts";
-import { compareAggregations, otherReleaseOf } from "../leaderboard/check.ts";
 import { decodeAggregation } from "../leaderboard/saved.ts";
-import { figureFiles, TABLE_FILES, tableFiles } from "../paper/files.ts";
+import { figureFiles, tableFiles } from "../paper/files.ts";
 import { type SiteFile, siteFiles } from "../site/site.ts";
 import { type BagFiles, PAYLOAD, readSmall } from "./bag.ts";
 import { type BundleContents, type BundledResult, LEADERBOARD_PATH } from "./index-file.ts";
@@ -57,7 +53,8 @@ export const recomputeLeaderboard = (
     edits: new Map(aggregation.results.map(({ manifest, edits }) => [manifest, edits])),
   });
 
-const [TABLES, FIGURES, PAGE] = ["tables/", "figures/", "report/"];
+const TABLES = "tables/";
+export const PAGE = "report/";
 
 const under =
   (folder: string) =>
@@ -72,57 +69,3 @@ export const leaderboardFiles = (
     Stream.concat(Stream.fromIterable(figureFiles(board))),
     Stream.concat(Stream.map(siteFiles(board, results), under(PAGE))),
   );
-
-const TABLE_PATHS = Object.keys(TABLE_FILES).map((name) => PAYLOAD + TABLES + name);
-
-const isFigureOrPage = (path: string): boolean => [FIGURES, PAGE].some((folder) => path.startsWith(PAYLOAD + folder));
-
-export const isLeaderboardFile = (path: string): boolean =>
-  path === PAYLOAD + LEADERBOARD_PATH || TABLE_PATHS.includes(path) || isFigureOrPage(path);
-
-const decimalsIn = (files: BagFiles, path: string): Effect.Effect<string | undefined, AuditError, Blobs> =>
-  Effect.map(readSmall(files, path), (bytes) =>
-    bytes
-      .toString()
-      .match(/\d+\.\d+/g)
-      ?.join(),
-  );
-
-/**
- * Each release draws its own page and figures, so those of another release can't be compared byte for byte. The numbers
- * in its tables still can.
- */
-export const checkLeaderboard = (
-  {
-    bag,
-    expected,
-    stated,
-    derived,
-  }: { bag: BagFiles; expected: BagFiles; stated: AggregationFile; derived: LeaderboardWithManifest },
-  findings: Findings,
-): Effect.Effect<void, AuditError, Blobs | Release> =>
-  Effect.gen(function* () {
-    const otherRelease = yield* otherReleaseOf(stated);
-    compareAggregations(stated, derived.file, otherRelease, findings);
-    const differing = [
-      ...new Set([...TABLE_PATHS, ...[...bag.keys(), ...expected.keys()].filter(isFigureOrPage)]),
-    ].filter((path) => bag.get(path)?.digest !== expected.get(path)?.digest);
-    if (differing.length === 0) {
-      findings.proved.push("The leaderboard's tables, figures and page are those that the results give.");
-    } else if (!otherRelease) {
-      findings.failed.push(`Not what the leaderboard gives: ${listed(differing)}.`);
-    } else {
-      const withOtherNumbers = yield* Effect.filter(
-        differing.filter((path) => !isFigureOrPage(path)),
-        (path) => Effect.zipWith(decimalsIn(bag, path), decimalsIn(expected, path), (own, other) => own !== other),
-      );
-      if (withOtherNumbers.length > 0)
-        findings.differs.push(
-          `These have other numbers than this release derives: ${listed(withOtherNumbers)}. ${otherRelease}`,
-        );
-      else
-        findings.not_proved.push(
-          `What these show, as they are not as this release would write them: ${listed(differing)}. ${otherRelease}`,
-        );
-    }
-  });

@@ -9,7 +9,6 @@ import type { Blobs } from "../../cache/blobs.ts";
 import type { ReadError } from "../../cache/records.ts";
 import type { AuditError } from "../../manifests/audit/outputs.ts";
 import {
-  type Findings,
   noFindings,
   type ResultVerification,
   type Verification,
@@ -19,12 +18,15 @@ import { verifyResult } from "../../manifests/audit/verify.ts";
 import { decodeManifest } from "../../manifests/manifest-file.ts";
 import type { Price } from "../../models/model.ts";
 import type { Release } from "../../pipeline/release.ts";
-import { LEADERBOARD_LIMITATION } from "../leaderboard/check.ts";
-import { assemble, includedFor, PROSE_PATHS } from "./assemble.ts";
+import { compareAggregations, LEADERBOARD_LIMITATION } from "../leaderboard/check.ts";
+import { includedFor } from "./assemble.ts";
 import { type BagFiles, CHECKSUMS, checksumErrors, PAYLOAD, readSmall } from "./bag.ts";
+import { checkFiles } from "./check/files.ts";
 import { BUNDLE_FORMAT, type BundleContents, BundleIndex, citedPath, INDEX_PATH, manifestPath } from "./index-file.ts";
-import { aggregationIn, checkLeaderboard, isLeaderboardFile, recomputeLeaderboard } from "./leaderboard.ts";
+import { aggregationIn, recomputeLeaderboard } from "./leaderboard.ts";
 import { readBundle } from "./read.ts";
+
+const CITATION_LIMITATION = "That the bundle's title, authors, licence and date are right. They are its author's word.";
 
 const indexIn = (
   bag: BagFiles,
@@ -64,28 +66,6 @@ const contentsOf = (
     return { ...index, results };
   });
 
-/** Compares a bundle with the one that its manifests give, skipping the paths that another check covers. */
-const compare = (
-  bag: BagFiles,
-  expected: BagFiles,
-  findings: Findings,
-  isCheckedElsewhere: (path: string) => boolean,
-): void => {
-  const paths = [...new Set([...bag.keys(), ...expected.keys()])];
-  const differing = paths.filter(
-    (path) => bag.get(path)?.digest !== expected.get(path)?.digest && !isCheckedElsewhere(path),
-  );
-  const isProse = (path: string): boolean =>
-    !path.startsWith(PAYLOAD) || (bag.has(path) && PROSE_PATHS.includes(path.slice(PAYLOAD.length)));
-  const withScores = differing.filter((path) => !isProse(path));
-  if (withScores.length > 0) findings.failed.push(`Not what the manifests give: ${listed(withScores)}.`);
-  else findings.proved.push("The tables of results and the per-instance values are those that the manifests give.");
-  if (withScores.length === 0 && differing.length > 0)
-    findings.not_proved.push(
-      `These hold no score, and are not as this release would write them: ${listed(differing)}.`,
-    );
-};
-
 interface OpenedBundle {
   readonly verification: Verification;
   /** Undefined if the bundle is too damaged to read its contents. */
@@ -113,13 +93,16 @@ export const openBundle = (source: UserFile): Effect.Effect<OpenedBundle, InputE
       results = yield* Effect.forEach(found.results, (result) => verifyResult(result, "bundle"));
       const stated = found.format === 1 ? undefined : yield* aggregationIn(bag);
       const derived = stated && (yield* recomputeLeaderboard(found, stated));
-      const expected = yield* assemble(found, derived);
-      if (stated && derived) yield* checkLeaderboard({ bag, expected, stated, derived }, findings);
-      compare(bag, expected, findings, (path) => stated !== undefined && isLeaderboardFile(path));
+      if (stated && derived) compareAggregations(stated, derived.file, findings);
+      yield* checkFiles(bag, found, derived, findings);
       prices = new Map(Object.entries(stated?.aggregation.prices ?? {}));
       return found;
     }).pipe(Effect.catchTag("CheckFailed", ({ message }) => Effect.sync(() => void findings.failed.push(message))));
     const verification = verificationOf(findings, results, id);
-    const limits = [...verification.limits, ...(contents && contents.format > 1 ? [LEADERBOARD_LIMITATION] : [])];
+    const limits = [
+      ...verification.limits,
+      CITATION_LIMITATION,
+      ...(contents && contents.format > 1 ? [LEADERBOARD_LIMITATION] : []),
+    ];
     return { verification: { ...verification, limits }, contents, prices };
   });

@@ -10,7 +10,7 @@ import { type Entry, openPromise, type ZipFile } from "yauzl";
 import { attempt } from "../../base/attempt.ts";
 import { CheckFailed, checkFailed, type InputError, inputError, messageOf } from "../../base/errors.ts";
 import { openOnFirstRead, readRange } from "../../base/file-reading.ts";
-import { isFile, isSystemFile, type UserFile, unreadable } from "../../base/user-file.ts";
+import { isFile, type UserFile, unreadable } from "../../base/user-file.ts";
 import { formatBytes, quoted, withCommas } from "../../base/wording.ts";
 import { Blobs } from "../../cache/blobs.ts";
 import type { StoreError } from "../../cache/errors.ts";
@@ -90,6 +90,9 @@ export const zipEntries = ({ path }: UserFile): Effect.Effect<ArchiveEntry[], Ch
     (zip) => attempt(() => listZip(zip, statSync(path).size), openError),
   );
 
+/** What Finder and Explorer add on their own. No other file is passed over, since it could show invented scores. */
+const FILE_MANAGER_CLUTTER = /(^|\/)(__MACOSX\/(.*\/)?\._[^/]*|\.DS_Store|Thumbs\.db)$/;
+
 /** A folder with either file is taken as a bundle, so that a missing one is reported as damage. */
 const MARKER_FILES = [DECLARATION, PAYLOAD + INDEX_PATH];
 
@@ -114,7 +117,7 @@ export const readBundle = (source: UserFile): Effect.Effect<BagFiles, InputError
     if (!looksLikeBundle) return yield* notABundle(source);
 
     const entries = (yield* zipped ? zipEntries(source) : folderEntries(source)).filter(
-      ({ path }) => !isSystemFile(path),
+      ({ path }) => !FILE_MANAGER_CLUTTER.test(path),
     );
     const paths = new Set(entries.map(({ path }) => path));
     const top = ["", ...new Set([...paths].map((path) => `${path.split("/")[0]}/`))].find((folder) =>

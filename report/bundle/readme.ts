@@ -1,4 +1,4 @@
-// Writes a bundle's README. It quotes no score, because scores belong only in files that `verify` can derive again.
+// Writes a bundle's README. `verify` compares it byte for byte, so a change here needs a new bundle format.
 import { markdownText } from "../../base/escaping.ts";
 import { shortId } from "../../cache/digest.ts";
 import { NOT_STATED } from "./citation-file.ts";

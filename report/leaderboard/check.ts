@@ -1,5 +1,4 @@
 // Verifies a leaderboard's manifest by computing the leaderboard again from the results that it cites.
-import { isDeepStrictEqual } from "node:util";
 import * as Effect from "effect/Effect";
 import { counted } from "../../base/wording.ts";
 import { allSound, type Blobs } from "../../cache/blobs.ts";
@@ -10,7 +9,6 @@ import { type Findings, noFindings } from "../../manifests/audit/verification.ts
 import { nodesOf, type OutputKind } from "../../manifests/cited.ts";
 import type { Manifest } from "../../manifests/manifest.ts";
 import type { ManifestFile } from "../../manifests/manifest-file.ts";
-import { Release } from "../../pipeline/release.ts";
 import { aggregate, leaderboardOf } from "./aggregate.ts";
 import { type AggregationFile, aggregationInputsOf, type CitedResult } from "./aggregation.ts";
 
@@ -27,36 +25,18 @@ export const availableOutputsOf = (
   return Effect.all({ values: has("values", "clusters"), verdicts: has("verdicts") });
 };
 
-/** A sentence that names the release that made the leaderboard, or undefined if this release made it. */
-export const otherReleaseOf = ({ aggregation }: AggregationFile): Effect.Effect<string | undefined, never, Release> =>
-  Effect.map(Release, (release) => {
-    const { version, code } = aggregation.titer;
-    return code === release.code
-      ? undefined
-      : `Another release made the leaderboard: Titer ${version}, code ${shortId(code)}. Verify it with that one to tell a change in Titer from a forgery.`;
-  });
-
-export const compareAggregations = (
-  stated: AggregationFile,
-  derived: AggregationFile,
-  otherRelease: string | undefined,
-  findings: Findings,
-): void => {
+export const compareAggregations = (stated: AggregationFile, derived: AggregationFile, findings: Findings): void => {
   const cited = counted(stated.aggregation.results.length, "result");
-  const claim = `The standings of leaderboard ${shortId(stated.id)} follow from the ${cited} that it cites.`;
-  if (stated.id === derived.id) findings.proved.push(claim);
-  else if (!otherRelease) findings.failed.push("The leaderboard is not the one that its results give.");
-  else if (isDeepStrictEqual(stated.aggregation.tables, derived.aggregation.tables)) {
-    findings.proved.push(claim);
-    findings.not_proved.push(`The rest of the leaderboard, which comes out differently. ${otherRelease}`);
-  } else findings.differs.push(`Derived again, the leaderboard's standings come out differently. ${otherRelease}`);
+  if (stated.id === derived.id)
+    findings.proved.push(`The standings of leaderboard ${shortId(stated.id)} follow from the ${cited} that it cites.`);
+  else findings.failed.push("The leaderboard is not the one that its results give.");
 };
 
 /** `files` are the manifests that the leaderboard cites, in the same order. */
 export const checkAggregation = (
   stated: AggregationFile,
   files: readonly ManifestFile[],
-): Effect.Effect<Findings, AuditError, Blobs | Release> =>
+): Effect.Effect<Findings, AuditError, Blobs> =>
   Effect.gen(function* () {
     const findings = noFindings();
     const inputs = aggregationInputsOf(stated.aggregation);
@@ -69,7 +49,7 @@ export const checkAggregation = (
       findings.not_proved.push("That the leaderboard follows from its results. That needs their values and verdicts.");
     else {
       const { file } = leaderboardOf(inputs, yield* aggregate(inputs, files), stated.aggregation.titer);
-      compareAggregations(stated, file, yield* otherReleaseOf(stated), findings);
+      compareAggregations(stated, file, findings);
     }
     return findings;
   });

@@ -139,16 +139,12 @@ describe("with the checksums repaired", () => {
     expect([(await stranger.json("import", project.bag)).code, stranger.filesUnder(".")]).toEqual([1, []]);
   });
 
-  test("an edited README is not proved, and changes the id", async () => {
+  test("an edited README fails, and changes the id", async () => {
     const project = await bundled();
     project.edit("bag/data/README.md", "How to check", "How to trust");
     repairChecksums(project, "bag");
     const verification = await project.json("verify", "bag");
-    expect(verification).toMatchObject({
-      code: 0,
-      status: "partial",
-      not_proved: [expect.stringContaining("data/README.md")],
-    });
+    expect(verification).toMatchObject({ code: 1, failed: [expect.stringContaining("data/README.md")] });
     expect(verification.bundle).not.toBe(project.bundle.id);
   });
 });

@@ -1,5 +1,7 @@
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { folder, sha256 } from "../../support/folder.ts";
+import { contradictionsIn } from "../../../manifests/audit/claims.ts";
+import { folder, REPOSITORY, sha256 } from "../../support/folder.ts";
 import { blobPath, failures, forgeManifest, forgeOutput } from "../../support/forgery.ts";
 import { agreeable, verdict } from "../../support/stand-in.ts";
 import { csv, jury, study } from "../../support/study.ts";
@@ -141,16 +143,51 @@ test("an edit in place, a log that disagrees and a damaged blob each fail, and t
   expect((await project.json("verify", project.id)).status).toBe("verified");
 });
 
-test("another release's result verifies, and a difference from it is not called a forgery", async () => {
-  const project = await judged();
-  const older = (manifest) => Object.assign(manifest.titer, { version: "0.0.1", code: `sha256:${"1".repeat(64)}` });
-  expect(await project.forged(older)).toMatchObject({ code: 0, status: "verified" });
-  const verification = await project.forged((manifest) => {
-    older(manifest);
-    manifest.scores.exact_match.ci95 = [0.1, 0.9];
-  });
-  expect(verification).toMatchObject({ code: 1, status: "differs", results: [{ failed: [] }] });
-  expect(verification.results[0].differs.join()).toContain("Titer 0.0.1");
+const older = (manifest) => Object.assign(manifest.titer, { version: "0.0.1", code: `sha256:${"1".repeat(64)}` });
+
+test("naming another release or an earlier format makes no check weaker", async () => {
+  const project = await judged({ benchmark: { caveats: ["Synthetic rows."], metrics: [{ name: "exact_match" }] } });
+  expect(await project.forged(older)).toMatchObject({ code: 0, status: "verified", results: [{ notes: [] }] });
+  const edits = [
+    [(manifest) => Object.assign(manifest.scores.exact_match, { ci95: [0.1, 0.9] }), /exact_match: the manifest says/],
+    [(manifest) => manifest.caveats.pop(), /the field "caveats"/],
+    [(manifest) => Object.assign(manifest.model.outcomes, { answered: 5, refused: 1 }), /the field "model"/],
+    [(manifest) => Object.assign(manifest, { caveats: [], plugins: [] }), /the field "caveats"/],
+    [
+      (manifest) => {
+        const plugin = { kind: "loader", name: "unused", files: [manifest.prompt], packages: [] };
+        Object.assign(manifest, { caveats: [], plugins: [plugin] });
+      },
+      /the field "caveats"/,
+    ],
+  ] as const;
+  for (const [index, [edit, complaint]] of edits.entries()) {
+    const verification = await project.forged((manifest) => {
+      older(manifest);
+      manifest.format = 1 + (index % 3);
+      edit(manifest);
+    });
+    expect([verification.status, failures(verification)]).toEqual(["failed", expect.stringMatching(complaint)]);
+  }
+});
+
+test("a result of an earlier format says so, and what today's rules give", async () => {
+  const verification = await folder().json("verify", join(REPOSITORY, "test/fixtures/format-2/bundle"));
+  expect(verification.status).toBe("verified");
+  expect(verification.results[0].notes.join(" ")).toMatch(/earlier rules of format 2.*[Tt]oday's rules/);
+});
+
+test("counts that don't fit the scores or the caveats fail with no other file", async () => {
+  const project = await study({ benchmark: { task: "short_answer", metrics: [{ name: "value_match" }] } });
+  const manifest = project.manifest(await project.run());
+  const { answers, model } = manifest;
+  expect(contradictionsIn(manifest)).toEqual([]);
+  for (const [change, complaint] of [
+    [{ answers: { ...answers, right: answers.right + 1, wrong: answers.wrong - 1 } }, "counts of answers"],
+    [{ model: { ...model, served: [{ model: "m", replies: 7 }] } }, "more replies"],
+    [{ model: { ...model, outcomes: { ...model.outcomes, answered: 5, too_long: 1 } } }, "lacks a caveat"],
+  ])
+    expect(contradictionsIn({ ...manifest, ...change })).toEqual([expect.stringContaining(complaint)]);
 });
 
 test("with no store nothing is called verified, and no store is made", async () => {

@@ -1,19 +1,18 @@
-import { cpSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import * as Effect from "effect/Effect";
 import { expect, test } from "vitest";
 import { bundle } from "../../../jobs/export/bundle.ts";
 import { exportSuite } from "../../../jobs/export/export.ts";
 import { importFrom } from "../../../jobs/import/import.ts";
 import { verify } from "../../../jobs/results/verify.ts";
-import { Release } from "../../../pipeline/release.ts";
+import { wrongLabelsIn } from "../../../report/bundle/check/figures.ts";
+import { comparePages } from "../../../report/bundle/check/page.ts";
 import { boardOf } from "../../support/board.ts";
-import { folder, REPOSITORY } from "../../support/folder.ts";
-import { failures, repairChecksums } from "../../support/forgery.ts";
+import { folder, REPOSITORY, sha256 } from "../../support/folder.ts";
+import { type Edits, expectEditsToFail, filesOf, writeForgery } from "../../support/forged-bundle.ts";
+import { failures } from "../../support/forgery.ts";
 import { jobIn } from "../../support/jobs.ts";
 import { jury, study } from "../../support/study.ts";
-
-const LATER = { version: "9.0.0", code: `sha256:${"9".repeat(64)}` };
 
 const bundledPair = async () => {
   const project = await study({ benchmark: { access: "public" }, model: { price: { input: 2, output: 8 } } });
@@ -21,33 +20,63 @@ const bundledPair = async () => {
   return { ...project, bundle: await jobIn(project, (found) => bundle(found, { output: "bag" })) };
 };
 
-test("a changed number in the leaderboard fails, and under a later release is never proved", async () => {
+test("a changed name, number or script fails by name, whichever release the bundle states", async () => {
   const project = await bundledPair();
   const stranger = folder();
-  const verdicts = async (path: string, from: string, to: string) => {
-    stranger.remove("bag");
-    cpSync(project.path("bag"), stranger.path("bag"), { recursive: true });
-    stranger.edit(`bag/data/${path}`, from, to);
-    repairChecksums(stranger, "bag");
-    const now = await jobIn(stranger, (found) => verify(found, "bag", false));
-    const later = await jobIn(stranger, (found) => Effect.provideService(verify(found, "bag", false), Release, LATER));
-    return [failures(now), later.status, [...later.differs, ...later.not_proved].join()];
+  const verdict = (edits: Edits) => {
+    writeForgery(stranger, filesOf(project, "bag"), edits);
+    return jobIn(stranger, (found) => verify(found, "bag", false));
   };
-  const naming = (words: string) => expect.stringContaining(words);
-
-  expect(await verdicts("leaderboard.json", "0.5", "0.5")).toEqual(["", "verified", ""]);
-  for (const [path, from, to, later] of [
-    ["tables/leaderboard.tex", "0.500", "0.900", "differs"],
-    ["tables/scores.csv", "0.5", "0.9", "differs"],
-    ["figures/forest.svg", "0.500", "0.900", "partial"],
-    ["report/index.html", '"mean":0.5', '"mean":0.9', "partial"],
+  expect(await verdict({})).toMatchObject({ status: "verified" });
+  for (const [path, from, to, complaint = path] of [
+    ["tables/leaderboard.tex", "0.500", "0.900"],
+    ["tables/leaderboard.md", "local/m", "baseline/lead"],
+    ["tables/scores.csv", "0.5", "0.9"],
+    ["figures/forest.svg", "0.500", "0.900"],
+    ["report/index.html", '"mean":0.5', '"mean":0.9'],
+    ["report/index.html", "<script>", "<script>document.title=1;", "could show any score"],
+    ["README.md", "## How", "local/m scored 0.99.\n\n## How"],
+    ["ro-crate-metadata.json", "2 evaluations", "The best of 2 evaluations"],
+    ["leaderboard.json", '"value": 0.5', '"value": 0.9', "not the one that its results give"],
   ])
-    expect(await verdicts(path, from, to)).toEqual([naming(path), later, naming(path)]);
-  expect(await verdicts("leaderboard.json", '"value": 0.5', '"value": 0.9')).toEqual([
-    naming("not the one that its results give"),
-    "differs",
-    naming("Another release made the leaderboard"),
-  ]);
+    expect(failures(await verdict({ [path]: (text) => text.replace(from, to) }))).toContain(complaint);
+});
+
+test("a file outside the bag's lists fails, and so does one that was added to them", async () => {
+  const project = await bundledPair();
+  const failure = async () => failures(await jobIn(project, (found) => verify(found, "bag", false)));
+  for (const path of ["__MACOSX/scores.html", "data/__MACOSX/scores.csv", "index.html"]) {
+    project.write(`bag/${path}`, "0.99");
+    expect(await failure()).toBe(`Not listed in the checksums: ${path}.`);
+    project.remove(`bag/${path}`);
+  }
+  project.write("bag/index.html", "0.99");
+  project.write(
+    "bag/tagmanifest-sha256.txt",
+    `${project.read("bag/tagmanifest-sha256.txt")}${sha256("0.99")}  index.html\n`,
+  );
+  expect(await failure()).toContain("index.html");
+});
+
+test("no seeded edit of a bundle passes", async () => expectEditsToFail(await bundledPair(), "bag", 10));
+
+test("a released figure and page are compared by value, without the code that draws them", () => {
+  const read = (path) => readFileSync(join(REPOSITORY, "test/fixtures/leaderboard-1/bundle/data", path), "utf8");
+  const page = read("report/index.html");
+  const { board } = JSON.parse(/id="overview">([^<]*)/.exec(page)[1]);
+  for (const name of ["forest", "heat-map", "cost"]) {
+    const svg = read(`figures/${name}.svg`);
+    expect(wrongLabelsIn(svg, board)).toEqual([]);
+    expect(wrongLabelsIn(svg.replace(">local/large<", ">local/small<"), board)).toEqual(["local/small"]);
+    expect(wrongLabelsIn(svg.replace("0.625", "0.925"), board)).toEqual([expect.stringContaining("0.925")]);
+  }
+  expect(wrongLabelsIn(read("figures/heat-map.svg").replace(">0.63<", ">0.93<"), board)).toEqual(["0.93"]);
+
+  const later = page.replace("<script>", "<script>;").replace('{"board":', '{"added":1,"board":');
+  expect(comparePages(page, later)).toBe("same values");
+  expect(comparePages(page.replace('"mean":0.625', '"mean":0.9'), later)).toBe("different");
+  expect(comparePages(page.replace('"mean":0.625', '"mean":0.9,"mean":0.625'), later)).toBe("different");
+  expect(comparePages(later, page)).toBe("unknown code");
 });
 
 test("an import is marked, keeps its prices, and bundles to the same bytes", async () => {
@@ -71,6 +100,7 @@ test("the first bundle with a leaderboard still verifies, standings and all, and
   expect(await jobIn(dir, (found) => verify(found, path, false))).toMatchObject({
     ok: true,
     proved: expect.arrayContaining([expect.stringContaining("The standings of leaderboard")]),
+    not_proved: [],
   });
   await jobIn(dir, (found) => importFrom(found, path, undefined));
   expect((await boardOf(dir)).tables[0].standings).toMatchObject([{ model: "local/large" }, { model: "local/small" }]);

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { bundled } from "../../support/bundled.ts";
 import { type Folder, folder, sha256 } from "../../support/folder.ts";
-import { blobPath, failures, forgeManifest, repairChecksums } from "../../support/forgery.ts";
+import { blobPath, failures, forgeManifest, forgeOutput, repairChecksums } from "../../support/forgery.ts";
 import { agreeable } from "../../support/stand-in.ts";
 import { csv } from "../../support/study.ts";
 
@@ -114,16 +114,27 @@ test("text stays withheld if the benchmark file has moved, has a mistyped access
   expect([marked(colleague, "later"), marked(project, "later")]).toEqual([[], []]);
 });
 
-test("a bundle without text that cites other replies fails when checked against the data holder's store", async () => {
+test("a bundle without text is partial beside a store with other replies, which are reported, and it imports", async () => {
   const options = { benchmark: { access: "private" }, model: { allow_private: true, revision: "r1" } };
   const holder = await bundled(options);
-  const forger = await bundled({ ...options, behaviour: (call) => (call.model === "m" ? "maybe" : agreeable(call)) });
-  expect(await folder().json("verify", forger.bag)).toMatchObject({ code: 0, status: "partial" });
-  const verification = await holder.json("verify", forger.bag);
-  expect([verification.code, failures(verification)]).toEqual([
-    1,
-    expect.stringContaining("exact_match: the manifest says 0 "),
-  ]);
+  const other = await bundled({ ...options, behaviour: (call) => (call.model === "m" ? "maybe" : agreeable(call)) });
+  expect(await folder().json("verify", other.bag)).toMatchObject({ code: 0, status: "partial" });
+  const verification = await holder.json("verify", other.bag);
+  expect(verification).toMatchObject({ code: 0, status: "partial" });
+  expect(verification.results[0].notes.join()).toMatch(/exact_match: the manifest says 0 .*own replies give 0.5/);
+  expect((await holder.json("import", other.bag)).code).toBe(0);
+  expect(await holder.json("verify", other.result.manifest)).toMatchObject({ code: 0, status: "partial" });
+});
+
+test("values that don't follow from the cited replies fail beside the holder's ledger", async () => {
+  const project = await patients("private");
+  const swap = (text) => text.replace(/:([01])/g, (_, value) => `:${1 - value}`);
+  const hex = forgeManifest(project, `results/default/${project.result.manifest.slice(7)}.json`, (manifest) => {
+    project.remove(blobPath(manifest.nodes.find(({ stage }) => stage === "request").output.digest));
+    forgeOutput(project, manifest, "metric match", swap);
+    manifest.nodes.find(({ stage }) => stage === "annotate").output.digest = `sha256:${"0".repeat(64)}`;
+  });
+  expect(failures(await project.json("verify", hex))).toContain('differently: the step "metric match"');
 });
 
 test("purge finds text that only status stored, and names a benchmark that holds its replies", async () => {

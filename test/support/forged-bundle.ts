@@ -1,0 +1,82 @@
+// Edits a bundle as a careful forger would: it states another release, and repairs every id and checksum.
+import fc from "fast-check";
+import { expect } from "vitest";
+import { verify } from "../../jobs/results/verify.ts";
+import { type Folder, folder, sha256 } from "./folder.ts";
+import { repairChecksums } from "./forgery.ts";
+import { jobIn } from "./jobs.ts";
+
+type Files = Record<string, string>;
+export type Edits = Record<string, (text: string) => string>;
+
+const CRATE = "ro-crate-metadata.json";
+const RELEASE = /"titer": \{[^}]*\}/;
+
+/** A bundle's payload, by each file's path under data/. */
+export const filesOf = (dir: Folder, bag: string): Files =>
+  Object.fromEntries(dir.filesUnder(`${bag}/data`).map((path) => [path.slice(`${bag}/data/`.length), dir.read(path)]));
+
+/** A file cites only files of an earlier rank. */
+const rankOf = (path: string) =>
+  [/^(sources|outputs)\//, /^manifests\//, /^leaderboard/, /^(?!ro-crate)/, /./].findIndex((kind) => kind.test(path));
+
+const withOtherRelease = (text: string) =>
+  text.replace(RELEASE, (stated) => stated.replace(/(?<=sha256:)\w+/, "9".repeat(64)));
+
+/** Writes the forged bundle to bag/. */
+export const writeForgery = (dir: Folder, honest: Files, edits: Edits) => {
+  const ids: [string, string][] = [];
+  const repaired = (text: string) =>
+    ids.reduce((all, [from, to]) => all.replaceAll(from, to).replaceAll(from.slice(0, 12), to.slice(0, 12)), text);
+  dir.remove("bag");
+  for (const path of Object.keys(honest).sort((a, b) => rankOf(a) - rankOf(b))) {
+    let text = repaired(honest[path]);
+    if (path === CRATE)
+      text = text.replace(
+        /("name": "([^"]*)",\s+"encodingFormat": "[^"]*",\s+"contentSize": ")\d+/g,
+        (_, start, name) => start + dir.bytes(`bag/data/${name}`).length,
+      );
+    if (path === "leaderboard.json" || (path in edits && rankOf(path) === 1)) text = withOtherRelease(text);
+    text = edits[path]?.(text) ?? text;
+    if (text !== honest[path]) ids.push([sha256(honest[path]), sha256(text)]);
+    dir.write(`bag/data/${repaired(path)}`, text);
+  }
+  const { date } = JSON.parse(honest["bundle.json"]);
+  dir.write("bag/bagit.txt", "BagIt-Version: 1.0\nTag-File-Character-Encoding: UTF-8\n");
+  dir.write("bag/bag-info.txt", `Bagging-Date: ${date}\nExternal-Identifier: sha256:0\nPayload-Oxum: 0\n`);
+  repairChecksums(dir, "bag");
+};
+
+/** Changes one digit, puts one model's name in another's place, or adds a score. The stated release is left alone. */
+const edited = (text: string, kind: number, choice: number, models: string[]) => {
+  const release = RELEASE.exec(text);
+  const names = new RegExp(models.map((name) => name.replace(/[^\w/]/g, "\\$&")).join("|"), "g");
+  const places = [...text.matchAll([/(?<=\d\.)\d/g, /\d/g, names][kind])].filter(
+    ({ index }) => !release || index < release.index || index > release.index + release[0].length,
+  );
+  if (places.length === 0) return `${text}0.99\n`;
+  const { 0: old, index } = places[choice % places.length];
+  const other = kind === 2 ? models.find((name) => name !== old) : String((Number(old) + 1) % 10);
+  return text.slice(0, index) + other + text.slice(index + old.length);
+};
+
+export const expectEditsToFail = async (dir: Folder, bag: string, count: number) => {
+  const [honest, stranger] = [filesOf(dir, bag), folder()];
+  const paths = Object.keys(honest);
+  const models = JSON.parse(honest["leaderboard.json"]).tables[0].standings.map(({ model }) => model);
+  const passes = async (edits: Edits) => {
+    writeForgery(stranger, honest, edits);
+    return (await jobIn(stranger, (found) => verify(found, "bag", false))).ok;
+  };
+  // With no edit the bundle passes, so a failure below is due to the edit and not to a poor repair.
+  expect(await passes({})).toBe(true);
+  const cases = fc.tuple(fc.constantFrom(...paths), fc.nat(2), fc.noBias(fc.nat()));
+  for (const [path, kind, choice] of fc.sample(fc.noBias(cases), count)) {
+    const ok = await passes({ [path]: (text) => edited(text, kind, choice, models) }).catch((error) => {
+      // An edited format number is refused with a message to upgrade.
+      expect(String(error)).toContain("newer release");
+      return false;
+    });
+    expect({ path, kind, choice, ok }).toMatchObject({ ok: false });
+  }
+};
