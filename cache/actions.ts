@@ -4,6 +4,7 @@ import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 import { attempt } from "../base/attempt.ts";
 import type { Json } from "../base/json.ts";
+import { findRow, putRow } from "./blob-rows.ts";
 import { type Blob, Blobs } from "./blobs.ts";
 import type { ActionKey } from "./digest.ts";
 import type { StoreError } from "./errors.ts";
@@ -20,7 +21,7 @@ interface Action {
 export class Actions extends Context.Tag("Actions")<
   Actions,
   {
-    /** Gives undefined if there is no entry, or if the entry's output blob is gone. */
+    /** Gives undefined if there is no sound entry, or if the entry's output blob is gone. */
     readonly find: (key: ActionKey) => Effect.Effect<Action | undefined, StoreError>;
     readonly put: (key: ActionKey, action: Action) => Effect.Effect<void, StoreError>;
   }
@@ -34,7 +35,7 @@ export const ActionsLive: Layer.Layer<Actions, StoreError, Index | Blobs | Ledge
     const blobs = yield* Blobs;
     // If two replies were recorded for one request, an older cache entry may have used the one that is no longer
     // chosen. The `upsets` table has a row for each such conflict. Their count is part of each row's key, so a new
-    // conflict makes every older entry a miss.
+    // conflict also makes a miss of what a command that began earlier goes on to store.
     const generation = yield* attempt(
       () => index.one<{ count: number }>("SELECT COUNT(*) AS count FROM upsets")?.count,
       indexError,
@@ -43,24 +44,13 @@ export const ActionsLive: Layer.Layer<Actions, StoreError, Index | Blobs | Ledge
 
     const find = (key: ActionKey): Effect.Effect<Action | undefined, StoreError> =>
       Effect.gen(function* () {
-        const row = yield* attempt(
-          () => index.one<Blob & { facts: string }>("SELECT * FROM actions WHERE key = ?", rowKeyOf(key)),
-          indexError,
-        );
-        if (row === undefined || !(yield* blobs.has(row))) return undefined;
-        return { output: { digest: row.digest, bytes: row.bytes }, facts: JSON.parse(row.facts) as Json };
+        const row = yield* attempt(() => findRow(index, "actions", rowKeyOf(key)), indexError);
+        if (row === undefined || !(yield* blobs.has(row.blob))) return undefined;
+        return { output: row.blob, facts: JSON.parse(row.note) as Json };
       });
 
     const put = (key: ActionKey, { output, facts }: Action): Effect.Effect<void, StoreError> =>
-      attempt(() => {
-        index.run(
-          "REPLACE INTO actions VALUES (?, ?, ?, ?)",
-          rowKeyOf(key),
-          output.digest,
-          output.bytes,
-          JSON.stringify(facts),
-        );
-      }, indexError);
+      attempt(() => putRow(index, "actions", rowKeyOf(key), { blob: output, note: JSON.stringify(facts) }), indexError);
 
     return { find, put };
   }),

@@ -129,11 +129,34 @@ export const blobsIn = (
     return { put, putBytes, has, inspect, verifiedPath };
   });
 
+/**
+ * Reads from `own` and then from `below`, and writes only to `own`. It never removes a damaged blob, so an audit leaves
+ * the evidence in place.
+ */
+export const layered = (own: BlobStore, below: BlobStore | undefined): BlobStore => {
+  const inspect: BlobStore["inspect"] = (blob) =>
+    Effect.flatMap(own.inspect(blob), (state) =>
+      state === "absent" && below ? below.inspect(blob) : Effect.succeed(state),
+    );
+  const has = (blob: Blob): Effect.Effect<boolean, StoreError> =>
+    Effect.map(inspect(blob), (state) => state === "sound");
+  const verifiedPath: BlobStore["verifiedPath"] = (blob) =>
+    Effect.gen(function* () {
+      if ((yield* own.inspect(blob)) === "sound") return yield* own.verifiedPath(blob);
+      if (below && (yield* has(blob))) return yield* below.verifiedPath(blob);
+      return yield* new DamagedBlob({ digest: blob.digest });
+    });
+  return { ...own, has, inspect, verifiedPath };
+};
+
 export const BlobsLive: Layer.Layer<Blobs, never, StoreFolder | Writer | Warnings> = Layer.effect(
   Blobs,
-  Effect.flatMap(Effect.all([StoreFolder, Writer]), ([folder, writer]) =>
-    blobsIn(folder.blobs, writer.scratchFile, folder.isShared ? placeUnlessPresent : renameSync),
-  ),
+  Effect.gen(function* () {
+    const [folder, writer] = yield* Effect.all([StoreFolder, Writer]);
+    const stored = yield* blobsIn(folder.blobs, writer.scratchFile, folder.isShared ? placeUnlessPresent : renameSync);
+    if (folder.overlay === undefined) return stored;
+    return layered(yield* blobsIn(join(folder.overlay, "blobs"), writer.scratchFile), stored);
+  }),
 );
 
 export const pathOfBlob = (blob: Blob): Effect.Effect<string, DamagedBlob | StoreError, Blobs> =>

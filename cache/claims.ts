@@ -22,7 +22,8 @@ export class Claims extends Context.Tag("Claims")<Claims, { readonly hold: Hold 
 export const ClaimsLive: Layer.Layer<Claims, never, StoreFolder | Index | Writer | Ledger> = Layer.scoped(
   Claims,
   Effect.gen(function* () {
-    if ((yield* StoreFolder).isShared) return { hold: yield* sharedClaims };
+    const folder = yield* StoreFolder;
+    if (folder.isShared && folder.overlay === undefined) return { hold: yield* sharedClaims };
     const index = yield* Index;
     const writer = yield* Writer;
     const ledger = yield* Ledger;

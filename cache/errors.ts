@@ -9,8 +9,11 @@ export class StoreError extends Data.TaggedError("StoreError")<{ readonly doing:
     return `could not ${this.doing} (${messageOf(this.cause)}). Check the disk's space and permissions, then run again: recorded replies are kept.`;
   }
 
+  /** Damage to the file's header or to a table's definition shows as an ordinary error, such as "no such column". */
   get indexIsDamaged(): boolean {
-    return /^SQLITE_(CORRUPT|NOTADB|IOERR_SHORT_READ)/.test(codeOf(this.cause) ?? "");
+    return /^SQLITE_(CORRUPT|NOTADB|IOERR_SHORT_READ|(ERROR|READONLY|NOMEM|TOOBIG|MISMATCH)$)/.test(
+      codeOf(this.cause) ?? "",
+    );
   }
 }
 

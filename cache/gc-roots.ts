@@ -1,6 +1,6 @@
 // The roots of garbage collection: the manifests and added files whose blobs gc must keep. Several projects may share a
 // store, so the store has its own copy of every manifest that was made with it.
-import { existsSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as Effect from "effect/Effect";
 import { attempt } from "../base/attempt.ts";
@@ -8,7 +8,7 @@ import type { Blob } from "./blobs.ts";
 import { digestOf, hexOf } from "./digest.ts";
 import { writeDurably } from "./durable-file.ts";
 import { type StoreError, storeWriteError } from "./errors.ts";
-import { type Folder, StoreFolder } from "./folder.ts";
+import { assertWritable, type Folder, StoreFolder } from "./folder.ts";
 
 export const manifestName = (id: string): string => `${hexOf(id)}.json`;
 
@@ -22,12 +22,17 @@ export const manifestPathsIn = (folder: string): string[] =>
 const purgedMark = (manifests: string, id: string): string => join(manifests, `${hexOf(id)}.purged`);
 
 const inStore = (action: (folder: Folder) => void): Effect.Effect<void, StoreError, StoreFolder> =>
-  Effect.flatMap(StoreFolder, (folder) => attempt(() => action(folder), storeWriteError));
+  Effect.flatMap(StoreFolder, (folder) =>
+    attempt(() => {
+      assertWritable(folder);
+      action(folder);
+    }, storeWriteError),
+  );
 
 export const keepManifest = (bytes: Uint8Array): Effect.Effect<void, StoreError, StoreFolder> =>
   inStore(({ manifests }) => {
     const path = join(manifests, manifestName(digestOf(bytes)));
-    if (!existsSync(path)) writeDurably(path, bytes);
+    if (!existsSync(path) || !readFileSync(path).equals(bytes)) writeDurably(path, bytes);
     rmSync(purgedMark(manifests, digestOf(bytes)), { force: true });
   });
 

@@ -10,6 +10,8 @@ import { type InputError, inputError } from "../base/errors.ts";
 import { digestOfJson, hexOf } from "./digest.ts";
 import { type StoreError, storeError } from "./errors.ts";
 
+export const INDEX_FILE = "index.sqlite";
+
 /** The folder that TITER_INDEX_DIR names, if it is set. */
 export class IndexHome extends Context.Reference<IndexHome>()("IndexHome", {
   defaultValue: (): string | undefined => undefined,

@@ -1,20 +1,7 @@
 // The ledger's tables in the index. They say where each entry is in the segments, and which of two entries under one
-// key came first. The `replies` table holds entries of every kind.
-import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
-import * as Clock from "effect/Clock";
-import * as Effect from "effect/Effect";
-import { attempt } from "../base/attempt.ts";
-import type { InputError } from "../base/errors.ts";
-import { newerFormat } from "../base/versioned.ts";
-import { Warnings } from "../base/warnings.ts";
-import { counted } from "../base/wording.ts";
-import { freshStats, linkIfAbsent, writeDurably } from "./durable-file.ts";
-import { indexError, ledgerReadError, type StoreError } from "./errors.ts";
-import { StoreFolder } from "./folder.ts";
-import { originOf, type Scan, SEGMENT_FORMAT, SEGMENT_SUFFIX, scan, writerOf } from "./segment.ts";
-import { Index, type SqlIndex } from "./sqlite-index.ts";
-import { Writer } from "./writer.ts";
+// key came first. The `replies` table holds entries of every kind. These functions throw.
+import type { Scan } from "./segment.ts";
+import { addRowChecksum, type SqlIndex } from "./sqlite-index.ts";
 
 export interface Location {
   readonly segment: string;
@@ -47,88 +34,90 @@ export const entriesBySegment = (index: SqlIndex): Map<string, number> =>
  */
 export const addToIndex = (index: SqlIndex, segment: string, found: Omit<Scan, "damaged">, arrived?: number): void =>
   index.transaction(() => {
+    const before = index.one<{ checksum: number }>("SELECT checksum FROM segment_checks WHERE name = ?", segment);
+    // Rows that the first release added have no checksum. The segment stays without one until it is indexed again.
+    const isUnchecked =
+      typeof before?.checksum !== "number" && index.one("SELECT 1 FROM segments WHERE name = ?", segment) !== undefined;
+    let checksum = Number(before?.checksum ?? 0);
     for (const { key, start, length, at } of found.entries) {
-      index.run(
-        "INSERT OR IGNORE INTO replies VALUES (?, ?, ?, ?, ?, ?)",
-        key,
-        segment,
-        start,
-        length,
-        arrived ?? at,
-        at,
-      );
+      const row = [key, segment, start, length, arrived ?? at, at];
+      if (index.run("INSERT OR IGNORE INTO replies VALUES (?, ?, ?, ?, ?, ?)", ...row) === 1)
+        checksum = addRowChecksum(checksum, ...row);
     }
     index.run("REPLACE INTO segments VALUES (?, ?)", segment, found.end);
+    if (isUnchecked) return;
+    index.run(
+      `INSERT INTO segment_checks (name, indexed, checksum) VALUES (?, ?, ?)
+       ON CONFLICT DO UPDATE SET indexed = excluded.indexed, checksum = excluded.checksum`,
+      segment,
+      found.end,
+      checksum,
+    );
   });
 
-/**
- * When a segment from another store first came here. It is kept in a file, so that the same reply wins in every index,
- * including a rebuilt one.
- */
-const arrivalTimeIn = (path: string, now: () => number): number => {
-  if (!existsSync(path)) writeDurably(path, `${now()}\n`, linkIfAbsent);
-  return Number(readFileSync(path, "utf8")) || now();
+/** Removes a segment from the index, and gives the number of entries that it had there. */
+export const forgetSegment = (index: SqlIndex, segment: string): number => {
+  for (const table of ["segments", "segment_checks"]) index.run(`DELETE FROM ${table} WHERE name = ?`, segment);
+  return index.run("DELETE FROM replies WHERE segment = ?", segment);
 };
 
+export const lastArrival = (index: SqlIndex): number =>
+  index.one<{ last: number | null }>("SELECT MAX(arrived) AS last FROM replies")?.last ?? 0;
+
+/** The signature of a segment whose file is missing. Its rows stay, so that the loss can be reported. */
+export const GONE = "gone";
+
+export interface SegmentState {
+  /** How many of its bytes are indexed. */
+  readonly indexed: number;
+  /** The file's size, times and inode when it was last seen. */
+  readonly signature: string | null;
+}
+
+export const indexedSegments = (index: SqlIndex): Map<string, SegmentState> =>
+  new Map(
+    index
+      .all<SegmentState & { name: string }>(
+        "SELECT name, segments.indexed, signature FROM segments LEFT JOIN segment_checks USING (name)",
+      )
+      .map((row) => [String(row.name), row]),
+  );
+
+const HAS_RIVAL = `
+  SELECT 1 FROM replies AS own JOIN replies AS rival ON rival.key = own.key AND rival.rowid != own.rowid
+  WHERE own.segment = ? LIMIT 1`;
+
 /**
- * Makes an effect that indexes whatever the segments hold and the index lacks, which is everything if the index is new.
- * A segment whose writer has ended can't grow, so it is checked only once.
+ * A new signature means that the file was lost, damaged or restored. If another entry answers one of its requests, a
+ * different one of the two may win from here on, so that is recorded as a conflict.
  */
-export const makeRefresh: Effect.Effect<
-  Effect.Effect<void, InputError | StoreError>,
-  never,
-  StoreFolder | Index | Writer | Warnings
-> = Effect.map(Effect.all([StoreFolder, Index, Writer, Warnings]), ([folder, index, writer, notes]) => {
-  const closed = new Set<string>();
+export const recordSignature = (index: SqlIndex, segment: string, signature: string): void => {
+  const before = index.one<SegmentState>("SELECT signature FROM segment_checks WHERE name = ?", segment)?.signature;
+  if (before === signature) return;
+  if ((before || signature === GONE) && index.one(HAS_RIVAL, segment))
+    index.run("INSERT INTO upsets VALUES (hex(randomblob(16)), ?)", segment);
+  index.run(
+    "INSERT INTO segment_checks (name, signature) VALUES (?, ?) ON CONFLICT DO UPDATE SET signature = excluded.signature",
+    segment,
+    signature,
+  );
+};
 
-  /** Gives false, and indexes nothing, if the segment is from another store and `arrival` is "wait". */
-  const indexSegment = (
-    name: string,
-    arrival: (() => number) | "wait",
-  ): Effect.Effect<boolean, InputError | StoreError> =>
-    Effect.gen(function* () {
-      const path = join(folder.ledger, name);
-      const size = yield* attempt(() => Number(freshStats(path).size), ledgerReadError);
-      const row = yield* attempt(
-        () => index.one<{ indexed: number }>("SELECT * FROM segments WHERE name = ?", name),
-        indexError,
-      );
-      const done = row?.indexed ?? 0;
-      if (size === done) return true;
-      const origin = yield* attempt(() => originOf(path), ledgerReadError);
-      if (origin && origin.format > SEGMENT_FORMAT) return yield* newerFormat(path, origin.format);
-      let arrived: number | undefined;
-      if (origin !== undefined && origin.store !== folder.id) {
-        if (arrival === "wait") return false;
-        arrived = yield* attempt(() => arrivalTimeIn(join(folder.arrivals, name), arrival), ledgerReadError);
-      }
-      const isGrowing = (): boolean => writer.isAlive(writerOf(name));
-      const found = yield* attempt(() => scan(path, size < done ? 0 : done, isGrowing), ledgerReadError);
-      yield* attempt(() => addToIndex(index, name, found, arrived), indexError);
-      if (found.damaged > 0)
-        yield* notes.warn(`Ledger segment ${name} has ${counted(found.damaged, "damaged line")}; the rest is used.`);
-      return true;
-    });
+/** It is one statement, so that it sees one state of an index that other commands are adding to. */
+const UNSOUND_SEGMENTS = `
+  SELECT name, checks.checksum IS NOT NULL AS isDamaged
+  FROM segments
+  FULL JOIN (
+    SELECT segment AS name, sum_of_checksums(key, segment, start, length, arrived, at) AS checksum
+    FROM replies NOT INDEXED GROUP BY segment
+  ) AS found USING (name)
+  LEFT JOIN segment_checks AS checks USING (name)
+  WHERE checks.checksum IS NOT COALESCE(found.checksum, 0) OR checks.indexed IS NOT segments.indexed`;
 
-  return Effect.gen(function* () {
-    // Segments are listed before writers. A writer's folder exists before its segment does, so the writer of a listed
-    // segment is missing from the second list only if it has ended.
-    const [listed, writers] = yield* attempt(
-      () => [readdirSync(folder.ledger), readdirSync(folder.writers)] as const,
-      ledgerReadError,
-    );
-    const names = listed.filter((name) => name.endsWith(SEGMENT_SUFFIX) && !closed.has(name));
-    const copiedIn = yield* Effect.filter(names, (name) => indexSegment(name, "wait"), { negate: true });
-    const seenBefore = (name: string): boolean => existsSync(join(folder.arrivals, name));
-    const now = yield* Clock.currentTimeMillis;
-    let stamp: number | undefined;
-    // A new segment must arrive after every entry that is already here, even if this host's clock is behind.
-    const newArrivalTime = (): number => {
-      stamp ??= Math.max(now, (index.one<{ last: number }>("SELECT MAX(arrived) AS last FROM replies")?.last ?? 0) + 1);
-      return stamp;
-    };
-    for (const name of copiedIn.filter(seenBefore)) yield* indexSegment(name, () => now);
-    for (const name of copiedIn) yield* indexSegment(name, newArrivalTime);
-    for (const name of names) if (!writers.includes(writerOf(name))) closed.add(name);
-  });
-});
+/** The segments whose rows are damaged, or have no checksum because the first release indexed them. */
+export const unsoundSegments = (index: SqlIndex): { readonly name: string; readonly isDamaged: boolean }[] => {
+  index.checkIntegrity();
+  return index
+    .all<{ name: string; isDamaged: number }>(UNSOUND_SEGMENTS)
+    .map(({ name, isDamaged }) => ({ name: String(name), isDamaged: isDamaged === 1 }));
+};

@@ -13,9 +13,10 @@ import type { InputError } from "../base/errors.ts";
 import { Warnings } from "../base/warnings.ts";
 import type { RequestKey } from "./digest.ts";
 import { ledgerReadError, type StoreError, storeError } from "./errors.ts";
-import { StoreFolder } from "./folder.ts";
+import { assertWritable, StoreFolder } from "./folder.ts";
 import type { EntryKind, EntryOf, LedgerEntry, ReplyEntry } from "./ledger-entry.ts";
-import { addToIndex, type Location, locationsOf, makeRefresh } from "./ledger-index.ts";
+import { addToIndex, type Location, locationsOf } from "./ledger-index.ts";
+import { ledgerRefresh, lostReplies } from "./ledger-refresh.ts";
 import { reservedSpaceAt } from "./reserved-space.ts";
 import { SEGMENT_FORMAT, SEGMENT_SUFFIX } from "./segment.ts";
 import { SegmentReader } from "./segment-reader.ts";
@@ -78,18 +79,18 @@ export const LedgerLive: Layer.Layer<Ledger, LedgerError, StoreFolder | Index | 
     const index = yield* Index;
     const writer = yield* Writer;
     const notes = yield* Warnings;
-    const refresh = yield* makeRefresh;
+    const { refresh, repair } = yield* ledgerRefresh;
+    // This can't wait for a look-up: a reply that is new to the index may win over one that a cached output used.
+    yield* refresh;
     let isCaughtUp = false;
-    // This waits for the first look-up, so that a rerun with no change reads no segment.
+    // The check of every row does wait, so that a rerun with no change stays quick.
     const caughtUp = yield* Effect.cached(
       Effect.uninterruptible(
-        Effect.map(refresh, () => {
+        Effect.map(Effect.andThen(repair, refresh), () => {
           isCaughtUp = true;
         }),
       ),
     );
-    // A shared store can't wait: another host's reply may have won over one that this index's cached outputs used.
-    if (folder.isShared) yield* caughtUp;
 
     const segments = new Map<string, { readonly name: string; readonly file: SegmentWriter }>();
     const opened: SegmentWriter[] = [];
@@ -122,7 +123,7 @@ export const LedgerLive: Layer.Layer<Ledger, LedgerError, StoreFolder | Index | 
         try {
           for (const location of locationsOf(index, key)) {
             const entry = reader.entryAt(location);
-            if (entry?.key !== key) lost.push(`Ledger segment ${location.segment} has lost replies that it once held.`);
+            if (entry?.key !== key) lost.push(lostReplies(location.segment));
             else if (entry.kind === kind) entries.push(entry as EntryOf<Kind>);
           }
         } catch (cause) {
@@ -141,6 +142,7 @@ export const LedgerLive: Layer.Layer<Ledger, LedgerError, StoreFolder | Index | 
       const id = JSON.stringify([owner.benchmark, owner.access]);
       let segment = segments.get(id);
       if (segment === undefined) {
+        assertWritable(folder);
         const name = `${writer.id}-${segmentCount++}${SEGMENT_SUFFIX}`;
         const header = { format: SEGMENT_FORMAT, store: folder.id, benchmark: owner.benchmark, access: owner.access };
         segment = { name, file: new SegmentWriter(join(folder.ledger, name), header) };
@@ -163,6 +165,7 @@ export const LedgerLive: Layer.Layer<Ledger, LedgerError, StoreFolder | Index | 
     };
 
     const makeRoom = attempt(() => {
+      assertWritable(folder);
       if (failure !== undefined) throw failure;
       reservedSpace.reserve();
     }, storeError("record replies"));

@@ -71,6 +71,18 @@ export const startLiveness = ({ writers, root, indexFolder, isShared }: Folder, 
     }
   }, HEARTBEAT_MILLIS).unref();
 
+  /** The last heartbeat of each other writer, and when this command first saw it by a clock that never steps back. */
+  const lastSeen = new Map<string, { readonly beatAt: number; readonly since: number }>();
+
+  /** If the wall clock steps back, a dead writer's last heartbeat lies in the future. The time spent watching it counts then. */
+  const silenceOf = (heartbeat: string): number => {
+    const beatAt = Number(freshStats(heartbeat).mtimeMs);
+    const before = lastSeen.get(heartbeat);
+    const seen = before?.beatAt === beatAt ? before : { beatAt, since: performance.now() };
+    lastSeen.set(heartbeat, seen);
+    return Math.max(beat() - beatAt, performance.now() - seen.since);
+  };
+
   const isAlive = (writer: string, silence: number): boolean => {
     const [heartbeat, lockInStore] = [join(writers, writer, HEARTBEAT), join(writers, writer, LOCK)];
     if (!existsSync(heartbeat)) return isLocked(lockInStore) === true;
@@ -79,7 +91,7 @@ export const startLiveness = ({ writers, root, indexFolder, isShared }: Folder, 
       // A lock inside the store looks free from a host whose mount has no locks. So a host whose index is elsewhere
       // doesn't trust a free one, and checks the heartbeat.
       const locked = named === "" ? isLocked(lockInStore) || (isIndexElsewhere ? undefined : false) : isLocked(named);
-      return locked ?? beat() - Number(freshStats(heartbeat).mtimeMs) < silence;
+      return locked ?? silenceOf(heartbeat) < silence;
     } catch {
       return existsSync(heartbeat);
     }

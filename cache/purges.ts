@@ -11,6 +11,7 @@ import { decodeVersioned } from "../base/versioned.ts";
 import { writeDurably } from "./durable-file.ts";
 import { indexError, type StoreError, storeError } from "./errors.ts";
 import { type Folder, StoreFolder } from "./folder.ts";
+import { forgetSegment } from "./ledger-index.ts";
 import { Index, type SqlIndex } from "./sqlite-index.ts";
 
 const PURGE_FORMAT = 1;
@@ -65,11 +66,10 @@ export const applyOtherPurges: Effect.Effect<void, InputError | StoreError, Stor
     if (!folder.isShared) return;
     for (const name of yield* namesIn(folder)) {
       if (yield* attempt(() => index.one("SELECT 1 FROM purges WHERE name = ?", name), indexError)) continue;
-      const segments = JSON.stringify((yield* readPurge(folder, name)).segments);
+      const { segments } = yield* readPurge(folder, name);
       yield* attempt(() => {
         index.transaction(() => {
-          index.run("DELETE FROM replies WHERE segment IN (SELECT value FROM json_each(?))", segments);
-          index.run("DELETE FROM segments WHERE name IN (SELECT value FROM json_each(?))", segments);
+          for (const segment of segments) forgetSegment(index, segment);
           for (const table of ["actions", "trails", "files", "pushes"]) index.run(`DELETE FROM ${table}`);
         });
         index.scrub();

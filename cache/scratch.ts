@@ -8,31 +8,11 @@ import * as Effect from "effect/Effect";
 import { attempt } from "../base/attempt.ts";
 import type { InputError } from "../base/errors.ts";
 import type { Warnings } from "../base/warnings.ts";
-import { type Blob, type BlobStore, Blobs, blobsIn } from "./blobs.ts";
-import { DamagedBlob, type StoreError, storeError } from "./errors.ts";
+import { type BlobStore, Blobs, blobsIn, layered } from "./blobs.ts";
+import { type StoreError, storeError } from "./errors.ts";
 import { isStore } from "./folder.ts";
 import { withStore } from "./store.ts";
 import { Writer } from "./writer.ts";
-
-/**
- * Reads from `own` and then from `below`, and writes only to `own`. It never removes a damaged blob, so an audit leaves
- * the evidence in place.
- */
-const layered = (own: BlobStore, below: BlobStore | undefined): BlobStore => {
-  const inspect: BlobStore["inspect"] = (blob) =>
-    Effect.flatMap(own.inspect(blob), (state) =>
-      state === "absent" && below ? below.inspect(blob) : Effect.succeed(state),
-    );
-  const has = (blob: Blob): Effect.Effect<boolean, StoreError> =>
-    Effect.map(inspect(blob), (state) => state === "sound");
-  const verifiedPath: BlobStore["verifiedPath"] = (blob) =>
-    Effect.gen(function* () {
-      if ((yield* own.inspect(blob)) === "sound") return yield* own.verifiedPath(blob);
-      if (below && (yield* has(blob))) return yield* below.verifiedPath(blob);
-      return yield* new DamagedBlob({ digest: blob.digest });
-    });
-  return { ...own, has, inspect, verifiedPath };
-};
 
 const inFolder = <A, E, R>(
   folder: string,

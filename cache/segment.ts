@@ -4,12 +4,11 @@ import * as Option from "effect/Option";
 import * as Schema from "effect/Schema";
 import { blocksOf, linesOf, NEWLINE } from "../base/file-reading.ts";
 import { parseJson } from "../base/json.ts";
-import { digestOf, hexOf } from "./digest.ts";
+import { CHECKSUM_LENGTH, checksumOf } from "./checksum.ts";
 import { fromStored, type LedgerEntry, StoredEntry } from "./ledger-entry.ts";
 
 export const SEGMENT_FORMAT = 1;
 export const SEGMENT_SUFFIX = ".segment";
-const CHECKSUM_LENGTH = 16;
 
 const Header = Schema.Struct({
   format: Schema.Int,
@@ -21,8 +20,6 @@ export type Header = typeof Header.Type;
 
 /** A segment's name is its writer's id, a dash and a suffix. */
 export const writerOf = (segment: string): string => segment.slice(0, segment.lastIndexOf("-"));
-
-const checksumOf = (json: string | Uint8Array): string => hexOf(digestOf(json)).slice(0, CHECKSUM_LENGTH);
 
 /** Gives a line's checksum, which identifies the entry wherever the line is copied. */
 export const checksumIn = (line: Buffer | string): string =>
@@ -68,6 +65,12 @@ export const originOf = (path: string): ReturnType<typeof decodeOrigin> => decod
 
 export const headerOf = (path: string): Header | undefined => decodeHeader(firstLineOf(path));
 
+/** The start of a line. A quote inside a reply is escaped, so a reply's text can't look like this. */
+const LINE_START = /[0-9a-f]{16} \{"[a-z]/g;
+
+/** If a line break is damaged, a sound line follows the damaged one with no break. This gives where it would start. */
+const lastStartIn = (line: Buffer): number => [...line.toString("latin1").matchAll(LINE_START)].at(-1)?.index ?? 0;
+
 export interface Scan {
   readonly entries: readonly { readonly key: string; readonly at: number; start: number; length: number }[];
   /** The number of damaged lines. */
@@ -86,7 +89,9 @@ export const scan = (path: string, from: number, isGrowing = (): boolean => fals
   let end = from;
   for (const line of linesOf(blocksOf(path, from))) {
     const entry = decodeEntry(line);
-    if (entry) entries.push({ key: entry.key, at: entry.at, start: end, length: line.length });
+    const skipped = entry ? 0 : lastStartIn(line);
+    const found = skipped > 0 ? decodeEntry(line.subarray(skipped)) : entry;
+    if (found) entries.push({ key: found.key, at: found.at, start: end + skipped, length: line.length - skipped });
     if (line.at(-1) !== NEWLINE) break;
     if (!entry && end > 0 && isGrowing()) break;
     if (!entry && end > 0) damaged++;

@@ -11,6 +11,7 @@ import { keyedLock } from "../base/concurrency.ts";
 import type { InputError } from "../base/errors.ts";
 import { hasSettled, openOnFirstRead, signatureOf } from "../base/file-reading.ts";
 import { type UserFile, unreadable } from "../base/user-file.ts";
+import { findRow, putRow } from "./blob-rows.ts";
 import { type Blob, Blobs } from "./blobs.ts";
 import { freshStats } from "./durable-file.ts";
 import type { StoreError } from "./errors.ts";
@@ -36,13 +37,8 @@ export const SnapshotsLive: Layer.Layer<Snapshots, never, Index | Blobs> = Layer
         const now = yield* Clock.currentTimeMillis;
         const stats = yield* attempt(() => freshStats(file.path), failed);
         const signature = signatureOf(stats);
-        const known =
-          taken.get(file.path) ??
-          (yield* attempt(
-            () =>
-              index.one<Blob>("SELECT digest, bytes FROM files WHERE path = ? AND signature = ?", file.path, signature),
-            indexError,
-          ));
+        const row = yield* attempt(() => findRow(index, "files", file.path), indexError);
+        const known = taken.get(file.path) ?? (row?.note === signature ? row.blob : undefined);
         if (known !== undefined && (yield* blobs.has(known))) return known;
 
         const content = Stream.suspend(() =>
@@ -52,12 +48,8 @@ export const SnapshotsLive: Layer.Layer<Snapshots, never, Index | Blobs> = Layer
           ),
         );
         const blob = yield* blobs.put(content);
-        if (hasSettled(stats, now)) {
-          yield* attempt(
-            () => index.run("REPLACE INTO files VALUES (?, ?, ?, ?)", file.path, signature, blob.digest, blob.bytes),
-            indexError,
-          );
-        }
+        if (hasSettled(stats, now))
+          yield* attempt(() => putRow(index, "files", file.path, { blob, note: signature }), indexError);
         return blob;
       }).pipe(Effect.tap((blob) => taken.set(file.path, blob)));
 

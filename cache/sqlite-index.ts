@@ -1,6 +1,7 @@
 // The store's SQLite index. Everything in it can be rebuilt, so damage to it costs time but no model call.
 import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { crc32 } from "node:zlib";
 import Database from "better-sqlite3";
 import * as Context from "effect/Context";
 import * as Effect from "effect/Effect";
@@ -10,6 +11,7 @@ import { attempt } from "../base/attempt.ts";
 import { indexError, isBusy, type StoreError, storeError } from "./errors.ts";
 import { type Folder, StoreFolder } from "./folder.ts";
 import { type GroupCommit, groupCommit } from "./group-commit.ts";
+import { INDEX_FILE } from "./index-location.ts";
 import { Writer } from "./writer.ts";
 
 const TABLES = `
@@ -17,6 +19,7 @@ const TABLES = `
   CREATE TABLE IF NOT EXISTS trails (name TEXT PRIMARY KEY, trail TEXT);
   CREATE TABLE IF NOT EXISTS files (path TEXT PRIMARY KEY, signature TEXT, digest TEXT, bytes INTEGER);
   CREATE TABLE IF NOT EXISTS segments (name TEXT PRIMARY KEY, indexed INTEGER);
+  CREATE TABLE IF NOT EXISTS segment_checks (name TEXT PRIMARY KEY, indexed INTEGER, checksum INTEGER, signature TEXT);
   CREATE TABLE IF NOT EXISTS replies (
     key TEXT, segment TEXT, start INTEGER, length INTEGER, arrived INTEGER, at INTEGER, UNIQUE (key, segment, start));
   CREATE TABLE IF NOT EXISTS claims (key TEXT PRIMARY KEY, writer TEXT);
@@ -26,17 +29,22 @@ const TABLES = `
 
 /**
  * Adds a row to `upsets` whenever a newly indexed reply wins over one that was already indexed. That happens when
- * another host recorded its reply first, and this host saw it late.
+ * another host recorded its reply first, and this host saw it late, or when a lost segment is restored. Any cached
+ * output may have used the other reply, so each conflict empties the action cache.
  */
 const RECORD_CONFLICTS = `
   CREATE TEMP TRIGGER upset AFTER INSERT ON replies
   WHEN (SELECT COUNT(*) > 1 AND NOT MAX((arrived, at, segment, start) < (NEW.arrived, NEW.at, NEW.segment, NEW.start))
         FROM replies WHERE key = NEW.key)
-  BEGIN INSERT OR IGNORE INTO upsets VALUES (NEW.key, NEW.segment); END`;
+  BEGIN INSERT OR IGNORE INTO upsets VALUES (NEW.key, NEW.segment); END;
+  CREATE TEMP TRIGGER outdate AFTER INSERT ON upsets BEGIN DELETE FROM actions; END`;
 
-const indexPath = ({ indexFolder }: Folder): string => join(indexFolder, "index.sqlite");
+const indexPath = ({ indexFolder }: Folder): string => join(indexFolder, INDEX_FILE);
 
 type Values = readonly (string | number)[];
+
+/** Adds one row to a checksum of rows, in which their order doesn't matter. SQL has it as `sum_of_checksums`. */
+export const addRowChecksum = (sum: number, ...row: readonly unknown[]): number => (sum + crc32(row.join(" "))) >>> 0;
 
 /** The methods throw, so call them as `attempt(action, indexError)`. */
 export interface SqlIndex {
@@ -99,7 +107,8 @@ export const IndexLive: Layer.Layer<Index, StoreError, StoreFolder | Writer> = L
       // SQLite ignores its busy timeout when two processes switch a new file to WAL at once.
       Effect.retry({ while: ({ cause }) => isBusy(cause), schedule: Schedule.spaced("20 millis"), times: 250 }),
     );
-    if (folder.isShared) yield* attempt(() => database.exec(RECORD_CONFLICTS), indexError);
+    yield* attempt(() => database.exec(RECORD_CONFLICTS), indexError);
+    database.aggregate("sum_of_checksums", { start: 0, step: addRowChecksum, varargs: true });
     const sql = sqlOver(database, writer.exclusively);
     yield* Effect.addFinalizer(() => Effect.sync(sql.grouped.commit));
     return sql;

@@ -16,29 +16,35 @@ import { type Writer, WriterLive } from "./writer.ts";
 
 export type Store = Actions | Blobs | Claims | Index | Ledger | Snapshots | StoreFolder | Writer;
 
-const storeAt = (root: string): Layer.Layer<Store, InputError | StoreError, Warnings> =>
-  Layer.mergeAll(ActionsLive, SnapshotsLive, ClaimsLive).pipe(
-    Layer.provideMerge(Layer.merge(BlobsLive, LedgerLive)),
-    Layer.provideMerge(Layer.effectDiscard(applyOtherPurges)),
-    Layer.provideMerge(IndexLive),
-    Layer.provideMerge(WriterLive),
-    Layer.provideMerge(storeFolderAt(root)),
-  );
+const partsOfStore: Layer.Layer<
+  Exclude<Store, StoreFolder>,
+  InputError | StoreError,
+  StoreFolder | Warnings
+> = Layer.mergeAll(ActionsLive, SnapshotsLive, ClaimsLive).pipe(
+  Layer.provideMerge(Layer.merge(BlobsLive, LedgerLive)),
+  Layer.provideMerge(Layer.effectDiscard(applyOtherPurges)),
+  Layer.provideMerge(IndexLive),
+  Layer.provideMerge(WriterLive),
+);
 
 /** If the index proves damaged at any point, it is replaced and the job starts again. */
 export const withStore = <A, E, R>(
   root: string,
   job: Effect.Effect<A, E, R>,
 ): Effect.Effect<A, E | InputError | StoreError, Exclude<R, Store> | Warnings> => {
-  const jobInStore = Effect.provide(job, storeAt(root));
+  const jobInStore = Effect.provide(job, partsOfStore);
   return Effect.catchIf(
     jobInStore,
     (error) => error instanceof StoreError && error.indexIsDamaged,
     () =>
       Effect.gen(function* () {
         yield* warn("The store's index was damaged, so it is rebuilt from the ledger. No reply is lost.");
-        yield* Effect.provide(discardIndex, storeFolderAt(root));
+        yield* discardIndex;
         return yield* jobInStore;
       }),
-  );
+  ).pipe(Effect.provide(storeFolderAt(root))) as Effect.Effect<
+    A,
+    E | InputError | StoreError,
+    Exclude<R, Store> | Warnings
+  >;
 };

@@ -1,8 +1,10 @@
 // Deletes blobs and segments for `gc` and `purge`. These functions throw, and must run inside `Writer.whenAlone`.
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { forgetArrival } from "./arrivals.ts";
 import type { Folder } from "./folder.ts";
 import { blobsOf, type StoredBlob, type StoredSegment } from "./inventory.ts";
+import { forgetSegment } from "./ledger-index.ts";
 import type { SqlIndex } from "./sqlite-index.ts";
 
 /**
@@ -35,7 +37,6 @@ export const sweepBlobs = (folder: Folder, index: SqlIndex, keep: ReadonlySet<st
 /** Deletes a segment, and gives the number of entries that it held. */
 export const dropSegment = (folder: Folder, index: SqlIndex, { name, path }: StoredSegment): number => {
   rmSync(path);
-  rmSync(join(folder.arrivals, name), { force: true });
-  index.run("DELETE FROM segments WHERE name = ?", name);
-  return index.run("DELETE FROM replies WHERE segment = ?", name);
+  forgetArrival(folder, name);
+  return forgetSegment(index, name);
 };

@@ -9,7 +9,7 @@ import * as Layer from "effect/Layer";
 import * as Option from "effect/Option";
 import { attempt } from "../base/attempt.ts";
 import { type StoreError, storeWriteError } from "./errors.ts";
-import { StoreFolder } from "./folder.ts";
+import { assertWritable, StoreFolder } from "./folder.ts";
 import { holderOf, tryLock, unlock } from "./folder-lock.ts";
 import { HEARTBEAT, LOCK, startLiveness } from "./liveness.ts";
 
@@ -60,7 +60,7 @@ export const WriterLive: Layer.Layer<Writer, StoreError, StoreFolder> = Layer.sc
     const scratchFile = (): string => join(writers, id, randomUUID());
     const others = (): string[] => readdirSync(writers).filter((other) => other !== id);
 
-    const lock = join(folder.root, LOCK);
+    const lock = join(folder.overlay ?? folder.root, LOCK);
     const exclusively = <A>(action: () => A): A => {
       const since = performance.now();
       for (let holder = tryLock(lock, id, scratchFile()); holder !== id; holder = tryLock(lock, id, scratchFile())) {
@@ -77,6 +77,7 @@ export const WriterLive: Layer.Layer<Writer, StoreError, StoreFolder> = Layer.sc
 
     const whenAlone = <A>(action: () => A): Option.Option<A> =>
       exclusively(() => {
+        assertWritable(folder);
         const found = others();
         if (found.some((other) => isAlive(other))) return Option.none();
         // Their lock files stay, since one of them may be just starting and about to take its lock.

@@ -22,7 +22,7 @@ const stageColumn = (stage: string): string => stageOf(stage).padEnd(11);
 const plainProgress = (context: CommandContext): Progress => {
   const lastLineAt = new Map<string, number>();
   const onNode = ({ key, stage, benchmark, label, state, done, items }: ProgressEvent): void => {
-    const now = Date.now();
+    const now = performance.now();
     const since = now - (lastLineAt.get(key) ?? now);
     const due = state === "running" ? since > PLAIN_LINE_MILLIS : state !== "cached";
     if (due)

@@ -1,6 +1,8 @@
 // Remembers the ingredients of a run's nodes, so that the next run can say what changed.
 
 import * as Effect from "effect/Effect";
+import * as Option from "effect/Option";
+import * as Schema from "effect/Schema";
 import { attempt } from "../base/attempt.ts";
 import { isObject, type Json, type JsonObject } from "../base/json.ts";
 import { canonicalJson, digestOf } from "../cache/digest.ts";
@@ -15,15 +17,20 @@ export interface NamedNode extends Built {
   readonly names: SettingNames;
 }
 
-interface Step {
-  readonly code: string;
+const Step = Schema.Struct({
+  code: Schema.String,
   /** Each setting's value, or its digest where the value is long or stands for a file. */
-  readonly settings: Readonly<Record<string, string>>;
-  readonly inputs: readonly string[];
-}
+  settings: Schema.Record({ key: Schema.String, value: Schema.String }),
+  inputs: Schema.Array(Schema.String),
+});
+type Step = typeof Step.Type;
 
 /** A step for each node's label. */
-export type Trail = Readonly<Record<string, Step>>;
+const Trail = Schema.Record({ key: Schema.String, value: Step });
+export type Trail = typeof Trail.Type;
+
+/** No score rests on a trail, so one that can't be read is only forgotten. */
+const decodeTrail = Schema.decodeUnknownOption(Schema.parseJson(Trail));
 
 const LONGEST_SHOWN = 60;
 const isOpaque = (value: string): boolean => value.startsWith("sha256:");
@@ -47,7 +54,7 @@ export const recallTrail = (name: string): Effect.Effect<Trail | undefined, Stor
   Effect.flatMap(Index, (index) =>
     attempt(() => {
       const row = index.one<{ trail: string }>("SELECT trail FROM trails WHERE name = ?", name);
-      return row && (JSON.parse(row.trail) as Trail);
+      return Option.getOrUndefined(decodeTrail(row?.trail));
     }, indexError),
   );
 

@@ -9,12 +9,20 @@ declare const TITER_RELEASE: { readonly code: string };
 
 type Bundle = { readonly command: () => typeof import("../main.ts") };
 
-// Output can close early, as with `titer run | head` or a lost terminal. That must not stop a run that is being paid for.
-for (const stream of [process.stdout, process.stderr]) {
-  stream.on("error", (cause: NodeJS.ErrnoException) => {
-    if (cause.code !== "EPIPE" && cause.code !== "EIO") throw cause;
-  });
-}
+// Output can close early, as with `titer run | head` or a lost terminal, and its disk can fill. None of these may stop a
+// run that is being paid for. A result that was wanted and could not be written makes the command fail as it ends.
+let outputFailure: Error | undefined;
+process.stderr.on("error", () => undefined);
+process.stdout.on("error", (cause: NodeJS.ErrnoException) => {
+  if (cause.code !== "EPIPE" && cause.code !== "EIO") outputFailure = cause;
+});
+process.once("exit", (exitCode) => {
+  if (outputFailure === undefined) return;
+  process.stderr.write(
+    `error: could not write to standard output (${outputFailure.message}). Check the disk's space, then run again: recorded replies are kept.\n`,
+  );
+  process.exitCode = exitCode || 1;
+});
 limitHeapGrowthSoon();
 
 const context: CommandContext = {

@@ -1,12 +1,12 @@
 // A model's folder: where it is, and the digest of the files that shape its replies.
-import { existsSync, mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { mkdirSync, readdirSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { hasSettled, signatureOf } from "../../base/file-reading.ts";
 import type { Environment } from "../../base/http/client.ts";
 import { digestOfFile } from "../../cache/blobs.ts";
+import { readChecked, writeChecked } from "../../cache/checksum.ts";
 import { digestOf, digestOfJson, hexOf } from "../../cache/digest.ts";
-import { writeDurably } from "../../cache/durable-file.ts";
 import { pathInMirror } from "../hugging-face.ts";
 import type { WeightsSource } from "../model.ts";
 
@@ -36,13 +36,14 @@ export const folderOf = (source: WeightsSource, env: Environment): string => {
 export const rememberedDigest = (path: string, env: Environment): string => {
   const stats = statSync(path, { bigint: true });
   const folder = join(modelsHome(env), ".digests");
-  const note = join(folder, hexOf(digestOf(`${path} ${signatureOf(stats)}`)));
-  if (existsSync(note)) return readFileSync(note, "utf8");
+  const note = join(folder, `${hexOf(digestOf(`${path} ${signatureOf(stats)}`))}.checked`);
+  const remembered = readChecked(note);
+  if (remembered !== undefined) return remembered;
   const settled = hasSettled(stats, Date.now());
   const digest = digestOfFile(path);
   try {
     mkdirSync(folder, { recursive: true });
-    if (settled) writeDurably(note, digest);
+    if (settled) writeChecked(note, digest);
   } catch {
     // If the digest can't be saved, the file is only hashed again next time.
   }
