@@ -37,7 +37,7 @@ test.runIf(isRoot ? canMount : process.platform !== "win32").each(["with", "with
       ["log"],
       ["diff", first, first],
       ["compare", first, second],
-      ["cite"],
+      ["cite", first],
       ["status"],
       ["export"],
       ["report", "-o", out.path("site")],
