@@ -29,20 +29,26 @@ interface Naming {
 const mainMetricOf = (definition: BenchmarkKeys | undefined): string | undefined =>
   definition?.metrics?.[0].reported_as ?? definition?.metrics?.[0].name;
 
+/** HELM adds its own arguments after a colon, as in "med_dialog,subset=icliniq:model=…". A value may hold a colon too. */
+const BEFORE_ARGUMENT = /:(?=[a-z]\w*=)/i;
+
+/** The arguments in the part of a run's name that follows the benchmark. */
+const argumentsIn = (text: string): Record<string, string> =>
+  Object.fromEntries(
+    text.split(",").flatMap((group, index) =>
+      group.split(BEFORE_ARGUMENT).flatMap((pair): [string, string][] => {
+        // Some values have no key, like the subset in "med_dialog,icliniq:model=…".
+        const [, bare, key, value = ""] = /^(?:([^=:]+)(?::|$)|([a-z]\w*)=(.*))/is.exec(pair) ?? [];
+        if (bare !== undefined) return [[index === 0 ? "subset" : `subset_${index}`, bare]];
+        if (key === undefined || DROPPED_ARGUMENTS.test(key) || value.trim() === "") return [];
+        return [[RESERVED_ARGUMENTS.includes(key) ? `helm_${key}` : key, value]];
+      }),
+    ),
+  );
+
 export const namingOf = ({ spec, metadata }: HelmRun): Naming => {
   const [, name = "", rest = ""] = /^([^:,]*)[:,]?(.*)$/s.exec(spec.name) ?? [];
-  const given = Object.fromEntries(
-    rest.split(",").flatMap((pair, index) => {
-      // Some values in a run's name have no key, like the subset in "med_dialog,icliniq:model=…".
-      const [, bare, key, value = ""] = /^(?:([^=:]+)(?::|$))?(?:([a-z]\w*)=(.*))?/is.exec(pair) ?? [];
-      return [
-        ...(bare === undefined ? [] : [[index === 0 ? "subset" : `subset_${index}`, bare]]),
-        ...(key === undefined || DROPPED_ARGUMENTS.test(key) || value.trim() === ""
-          ? []
-          : [[RESERVED_ARGUMENTS.includes(key) ? `helm_${key}` : key, value]]),
-      ];
-    }),
-  ) as Record<string, string>;
+  const given = argumentsIn(rest);
   const entry = CATALOG.find((each) => each.name === name) ?? CATALOG.find(({ group }) => group === name);
   // The catalog's entry may reject HELM's arguments. The run is then imported without the entry's settings.
   const definition = entry && Either.getOrUndefined(Either.try(() => entry.define(given)));
