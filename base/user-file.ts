@@ -45,5 +45,10 @@ export const unwritable = ({ shown }: UserFile, cause: unknown): InputError =>
     "Check the folder's permissions and the disk's space.",
   );
 
-export const unreadable = ({ shown }: UserFile, cause: unknown): InputError =>
-  inputError({ file: shown }, `it can't be read (${messageOf(cause)}).`, "Check its path and permissions.");
+/** Node's message repeats the full path. It is given as `shown`, so that a name which is withheld there stays withheld. */
+export const unreadable = ({ path, shown }: UserFile, cause: unknown): InputError =>
+  inputError(
+    { file: shown },
+    `it can't be read (${messageOf(cause).split(path).join(shown)}).`,
+    "Check its path and permissions.",
+  );

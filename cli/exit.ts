@@ -1,7 +1,9 @@
 // How a command's errors are printed, and which exit code each one gives.
+
 import { CommanderError } from "commander";
 import * as Data from "effect/Data";
 import { CheckFailed, InputError, messageOf } from "../base/errors.ts";
+import { SHOW_TEXT, WithheldError } from "../base/withheld.ts";
 import { DamagedBlob, StoreError } from "../cache/errors.ts";
 import { type CommandContext, printJson, printMessage } from "./context.ts";
 
@@ -17,7 +19,9 @@ export const reportError = (context: CommandContext, error: unknown): number => 
   // Commander throws after --help and --version too. It prints its own messages.
   if (error instanceof CommanderError && error.exitCode === 0) return 0;
   const expected = [InputError, StoreError, DamagedBlob, CheckFailed, Stopped].some((kind) => error instanceof kind);
-  if (expected) printMessage(context, `error: ${messageOf(error)}`);
+  if (error instanceof WithheldError && context.env[SHOW_TEXT] === "1")
+    printMessage(context, `error: ${error.messageWithText()}`);
+  else if (expected) printMessage(context, `error: ${messageOf(error)}`);
   else if (!(error instanceof CommanderError))
     printMessage(
       context,

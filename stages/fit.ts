@@ -6,6 +6,7 @@ import { isPrivate } from "../base/access.ts";
 import { InputError, inputError, type Place, placeAt } from "../base/errors.ts";
 import { CORRECT_ANSWER, findColumn } from "../base/formats/columns.ts";
 import { columnsIn } from "../base/formats/field-path.ts";
+import { fromData } from "../base/marked-text.ts";
 import { within } from "../base/user-file.ts";
 import { type Warnings, warn } from "../base/warnings.ts";
 import { counted, didYouMean, listed, nearest, quoted } from "../base/wording.ts";
@@ -36,10 +37,10 @@ const placeInData = ({ sources }: Benchmark, place: Place): Place => {
   if (source === undefined) return place;
   const { origin, shown } = source;
   if (member.length === 0) return { ...place, file: shown };
-  return {
-    ...place,
-    file: origin.kind === "files" ? within(origin.folder, member.join("/")).shown : `${shown}/${member.join("/")}`,
-  };
+  // A file may be named for a patient. Its name is the user's own text only if the benchmark file gives it.
+  const path = member.join("/");
+  const name = path === source.part.files ? path : fromData(path);
+  return { ...place, file: origin.kind === "files" ? within(origin.folder, name).shown : `${shown}/${name}` };
 };
 
 const noSuchField = (
@@ -122,6 +123,9 @@ const slotsIn = (benchmark: Benchmark, facts: RowFacts): Effect.Effect<string[],
 export const needsReferences = ({ metrics }: Pick<Selection, "metrics">): string | undefined =>
   metrics.find(needsAnswer);
 
+/** These names of splits say nothing about a row, so they are shown for any benchmark. */
+const USUAL_SPLIT = /^(train|test|val|valid|validation|dev)$/i;
+
 /** The error for rows that have no answer, or `undefined` if every row has one. */
 export const unlabelled = (benchmark: Benchmark, facts: RowFacts): InputError | undefined => {
   const { rows, emptyAnswers, firstEmpty } = facts;
@@ -132,14 +136,18 @@ export const unlabelled = (benchmark: Benchmark, facts: RowFacts): InputError | 
       `${firstEmpty.row} has no answer${emptyAnswers > 1 ? `, like ${counted(emptyAnswers - 1, "other")}` : ""}.`,
       'Fill it in, or leave such rows out with "filter".',
     );
+  const marked = (split: string): string =>
+    benchmark.otherSplits.includes(split) || USUAL_SPLIT.test(split) ? split : fromData(split);
   const others = [...benchmark.otherSplits, ...facts.otherSplits];
   const validation = others.find((split) => /^(val|dev)/i.test(split));
   const elsewhere =
-    others.length > 0 ? `one of its other splits, ${listed(others)}` : "its validation split, if it has one";
+    others.length > 0
+      ? `one of its other splits, ${listed(others.map(marked))}`
+      : "its validation split, if it has one";
   return inputError(
     benchmark.placeOf("split"),
     `${benchmark.split === null ? benchmark.sources[0].shown : `the split ${quoted(benchmark.split)}`} has no labels: all ${rows} answers are empty or -1.`,
-    validation ? `Set "split: ${validation}".` : `Check "answer", or use ${elsewhere}.`,
+    validation ? `Set "split: ${marked(validation)}".` : `Check "answer", or use ${elsewhere}.`,
   );
 };
 

@@ -1,8 +1,10 @@
 // The DAG, top to bottom: download, instances, adapt, request, annotate, metric, summarize. `run`, `status` and `verify`
 // all walk it. Each stage's folder has a nodes.ts, which says what goes into that stage's keys.
+
 import * as Effect from "effect/Effect";
 import type { InputError } from "../base/errors.ts";
 import type { Warnings } from "../base/warnings.ts";
+import { withholding } from "../base/withheld.ts";
 import type { ReadError, Records } from "../cache/records.ts";
 import type { Gateway } from "../models/gateway.ts";
 import type { Tally } from "../models/money/tally.ts";
@@ -48,7 +50,7 @@ export const prepare = (selection: Selection): Effect.Effect<Prepared, GraphErro
     const instances = yield* instanceNodes(selection, data);
     const prompts = yield* adaptNode(selection.benchmark, instances);
     return { data, ...instances, prompts };
-  }).pipe(retryingAfterDamage);
+  }).pipe(retryingAfterDamage, Effect.mapError(withholding(selection.benchmark.access)));
 
 export const evaluate = (
   spec: RunSpec,
@@ -66,4 +68,4 @@ export const evaluate = (
     const all = [...data, rows, instances, examples, media, prompts, offered, ...calls, ...scores.metrics];
     const nodes = [...new Set([...all, scores.summary, scores.groups])].filter((node) => node !== undefined);
     return { ...prepared, offered, replies, verdicts, ...values, ...scores, nodes };
-  }).pipe(retryingAfterDamage);
+  }).pipe(retryingAfterDamage, Effect.mapError(withholding(spec.benchmark.access)));

@@ -1,6 +1,7 @@
 // A plug-in that is loaded: its functions, and the files that they came from.
 
 import { type InputError, inputError, messageOf } from "../base/errors.ts";
+import { fromData } from "../base/marked-text.ts";
 import type { Case } from "../base/plugin-types.ts";
 import type { TextFile } from "../base/text-file.ts";
 import { digestOf, digestOfJson } from "../cache/digest.ts";
@@ -53,4 +54,4 @@ export const pluginFault = ({ kind, name, files }: PluginInfo, fault: string): I
 export const pluginCrash =
   (plugin: PluginInfo, on: string) =>
   (cause: unknown): InputError =>
-    pluginFault(plugin, `failed on ${on} (${messageOf(cause)})`);
+    pluginFault(plugin, `failed on ${on} (${fromData(messageOf(cause))})`);

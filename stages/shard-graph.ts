@@ -2,6 +2,7 @@
 // stages run once all shards are done.
 
 import * as Effect from "effect/Effect";
+import { withholding } from "../base/withheld.ts";
 import type { Records } from "../cache/records.ts";
 import type { Gateway } from "../models/gateway.ts";
 import type { Tally } from "../models/money/tally.ts";
@@ -49,4 +50,4 @@ export const evaluateShard = (
     const calls = [...(offered ? [offered] : []), ...[replies, ...verdicts].map(({ node }) => node)];
     const nodes = [...prepared.data, prepared.instances, prepared.prompts, ...calls, ...metrics];
     return { count, replies, verdicts, metrics, nodes };
-  }).pipe(retryingAfterDamage);
+  }).pipe(retryingAfterDamage, Effect.mapError(withholding(spec.benchmark.access)));

@@ -1,6 +1,8 @@
 // `titer bundle`: writes a suite as a self-contained archive that anyone can verify.
+
 import { resolve } from "node:path";
 import * as Effect from "effect/Effect";
+import { holdsPrivateText } from "../../base/access.ts";
 import { checkFailed, type InputError, inputError } from "../../base/errors.ts";
 import { portableName } from "../../base/escaping.ts";
 import { userFile } from "../../base/user-file.ts";
@@ -77,7 +79,7 @@ export const bundle = (project: Project, flags: BoardFlags & { readonly output: 
         yield* Effect.forEach(results, checkResult);
         const leaderboard = yield* bundledLeaderboard(contents, { edits, prices, layout, titer: yield* Release });
         const files = yield* assemble(contents, leaderboard);
-        yield* writeBundle(files, target, portableName(suite));
+        yield* writeBundle(files, target, { top: portableName(suite), isPrivate: results.some(holdsPrivateText) });
         yield* keepAggregation(project, leaderboard.file);
         return files;
       }),

@@ -51,7 +51,7 @@ export const writeHelmOutput = (
         continue;
       }
       const text = isPublic || includeText;
-      const { shown: path } = yield* writeRunFolder(result, text, target);
+      const { shown: path } = yield* writeRunFolder({ ...result, text }, target);
       written.push({ name, manifest: id, path, text });
       if (isPublic) continue;
       yield* warn(

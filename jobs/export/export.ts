@@ -1,7 +1,9 @@
 // `titer export`: writes a suite as tables and figures for a paper, or as records for another program.
+
 import { resolve } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Stream from "effect/Stream";
+import { holdsPrivateText } from "../../base/access.ts";
 import { type InputError, inputError } from "../../base/errors.ts";
 import { userFile, within } from "../../base/user-file.ts";
 import { prettyJson } from "../../base/versioned.ts";
@@ -77,8 +79,6 @@ const withAvailableText = (
     return { ...result, text: result.text && stored === "text" };
   });
 
-const holdsPrivate = ({ text, access }: SelectedResult): boolean => text && access !== "public";
-
 const marksOn = (
   { cells }: Leaderboard,
   { id }: SelectedResult,
@@ -88,7 +88,7 @@ const marksOn = (
 const asJsonLines = (board: Leaderboard, results: readonly SelectedResult[]): ExportFile => ({
   path: "instances.jsonl",
   signature: '{"format":',
-  isPrivate: results.some(holdsPrivate),
+  isPrivate: results.some(holdsPrivateText),
   content: Stream.flatMap(Stream.fromIterable(results), (result) => {
     const { name: run, benchmark, model, manifest } = result.line;
     const head = { format: INSTANCES_FORMAT, run, benchmark, model, manifest, marks: marksOn(board, result).marks };
@@ -119,7 +119,7 @@ const asEveryEvalEver = (
           path: paths.samples,
           signature: "{",
           content: rows ? jsonLines(rows) : undefined,
-          isPrivate: result !== undefined && holdsPrivate(result),
+          isPrivate: result !== undefined && holdsPrivateText(result),
         },
       ];
     }),

@@ -5,6 +5,7 @@ import { isPrivate } from "../../base/access.ts";
 import { showPlace } from "../../base/errors.ts";
 import { findColumn, questionCells } from "../../base/formats/columns.ts";
 import { columnsIn } from "../../base/formats/field-path.ts";
+import { withholding } from "../../base/withheld.ts";
 import { counted, quoted } from "../../base/wording.ts";
 import { computedMetrics } from "../../benchmarks/attached.ts";
 import { digestOfJson } from "../../cache/digest.ts";
@@ -101,7 +102,10 @@ export const checkBenchmark = (
     });
 
     const missingLabels = needsReferences(benchmark) ? unlabelled(benchmark, rows.facts) : undefined;
-    const errors = [...modelOutputErrors(benchmark, prepared), ...(missingLabels ? [missingLabels.message] : [])];
+    const errors = [
+      ...modelOutputErrors(benchmark, prepared),
+      ...(missingLabels ? [withholding(benchmark.access)(missingLabels).message] : []),
+    ];
     return {
       name: benchmark.name,
       file: benchmark.file.shown,

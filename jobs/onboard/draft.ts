@@ -1,11 +1,14 @@
 // Turns a proposal into the keys of a benchmark file, and lists the problems that the user should know about.
+
 import type { Access } from "../../base/access.ts";
 import { portableName } from "../../base/escaping.ts";
 import { INCORRECT_ANSWERS } from "../../base/formats/columns.ts";
 import { findPath } from "../../base/formats/field-path.ts";
 import type { Format } from "../../base/formats/table.ts";
+import { fromData } from "../../base/marked-text.ts";
 import { counted, listed, quoted } from "../../base/wording.ts";
 import type { SourceEntry } from "../../benchmarks/schema/benchmark-file.ts";
+import { answerWarnings } from "./answer-warnings.ts";
 import { GROUP_NAMES, looksLikeModelOutput, matchingNames, REVEALING_NAMES, snakeCase } from "./field-names.ts";
 import type { Preview } from "./preview.ts";
 import type { Proposal } from "./propose.ts";
@@ -79,7 +82,7 @@ export const juryEntry = ({ name: benchmark, judges, dimensions }: DraftSettings
 export const draftOf = (found: InspectedSource, settings: DraftSettings): Draft => {
   const { splits, split, preview, proposal } = found;
   const { fields, task, options, answer, forms, labels, labelled } = proposal;
-  const trouble: string[] = [];
+  const trouble = answerWarnings(proposal, preview);
   const uses = new Map<string, string>();
   const use = (paths: readonly (string | undefined)[], role: string): void => {
     for (const column of paths.flatMap((path) => (path && findPath(path, preview.columns)?.column) || []))
@@ -154,11 +157,11 @@ export const draftOf = (found: InspectedSource, settings: DraftSettings): Draft 
   );
   if (unread.length > 0 && !settings.hasPrompt)
     trouble.push(
-      `The model is not shown the text in ${listed(unread.map(({ name }) => quoted(name)))}. If it needs that, add it to "input".`,
+      `The model is not shown the text in ${fromData(listed(unread.map(({ name }) => quoted(name))))}. If it needs that, add it to "input".`,
     );
   if (splits.withoutSplit.length > 0)
     trouble.push(
-      `Not read, as no split is in their names: ${listed(splits.withoutSplit)}. To score them, add a source.`,
+      `Not read, as no split is in their names: ${fromData(listed(splits.withoutSplit))}. To score them, add a source.`,
     );
   if (labels?.includes("-1"))
     trouble.push('-1 is taken as a label. If it means that a row has none, remove it and add a "filter".');

@@ -36,6 +36,18 @@ export const ANSWER_NAMES = [
   /^(answers|output|response|completion|summary|diagnosis)$|_(label|answer|flag)$/,
 ];
 
+/** Names of fields that may give the answer a second time, such as "answer_text" or "correct_choice_letter". */
+export const RESTATED_ANSWER_NAMES = [
+  /^(answer|label|target|correct|gold|right|true)(_(answer|option|choice))?_(text|string|str|content|value|letter|key|label|index|idx|id|number)$/,
+];
+
+/** Names of fields that say how far a reply may be from the answer. */
+export const LIMIT_NAMES = [
+  /(^|_)(lower|upper|low|high|min|max|minimum|maximum)_?(limit|bound|value|answer|range|accept(ed|able))s?(_|$)/,
+  /^((answer|range|limit|bound)_)?(lower|upper|low|high|min|max|minimum|maximum)$/,
+  /(^|_)(tolerance|tol|(accepted|acceptable|answer|valid)_(range|error|interval))$/,
+];
+
 export const QUESTION_NAMES = [
   /^(question|qtext|query|stem|question_text|hypothesis|sentence_2)$/,
   /^(prompt|instruction|input|src|problem)$/,

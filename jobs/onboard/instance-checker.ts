@@ -1,4 +1,5 @@
 // Collects warnings about a benchmark's instances and prompts, such as duplicates and answers that leak into a prompt.
+import { childrenOf } from "../../base/formats/nested.ts";
 import { words } from "../../base/python.ts";
 import { counted, listed, quoted } from "../../base/wording.ts";
 import { digestOfJson } from "../../cache/digest.ts";
@@ -33,9 +34,30 @@ const leaks = (instance: Instance, question: string, isChoice: boolean): boolean
   );
 };
 
+/** An answer of more words than this is unlikely to be matched word for word. */
+const MAX_SHORT_ANSWER_WORDS = 12;
+
+/** A full stop alone doesn't end a sentence, because of answers such as "E. coli" and "St. John's wort". */
+const TWO_SENTENCES = /[\p{L}\d)]{4}[.!?]\s+\p{Lu}|[.!?]\s+\p{Lu}.*\p{Ll}[.!?]$|[。！？]./su;
+
+/** Why a reply is unlikely ever to equal this short answer, if it is. An interval such as [1, 5] is a fair answer. */
+const whyNotShort = (answer: string): "structured" | "prose" | undefined => {
+  if (childrenOf(answer) !== undefined && /["'{]/.test(answer)) return "structured";
+  return words(answer).length > MAX_SHORT_ANSWER_WORDS || TWO_SENTENCES.test(answer.trim()) ? "prose" : undefined;
+};
+
 const instanceList = (ids: readonly string[]): string => `${counted(ids.length, "instance")} (${listed(ids, 4)})`;
 
-type Finding = "empty" | "repeated" | "conflicting" | "leaking" | "duplicateOptions" | "oneOption" | "lettered";
+type Finding =
+  | "empty"
+  | "repeated"
+  | "conflicting"
+  | "leaking"
+  | "duplicateOptions"
+  | "oneOption"
+  | "lettered"
+  | "structured"
+  | "prose";
 
 export class InstanceChecker {
   readonly #task: Task | null;
@@ -50,6 +72,8 @@ export class InstanceChecker {
     duplicateOptions: [],
     oneOption: [],
     lettered: [],
+    structured: [],
+    prose: [],
   };
   #instances = 0;
   #chance = 0;
@@ -84,6 +108,8 @@ export class InstanceChecker {
     if (options && new Set(options).size < options.length) found.duplicateOptions.push(id);
     if (options?.length === 1) found.oneOption.push(id);
     if (this.#isShuffled && options?.some((option) => REFERS_TO_LETTERS.test(option))) found.lettered.push(id);
+    const notShort = this.#task === "short_answer" && whyNotShort(correct ?? "");
+    if (notShort) found[notShort].push(id);
 
     this.#instances++;
     this.#chance += isChoice ? 1 / (options?.length ?? incorrect.length + 1) : 0;
@@ -106,7 +132,8 @@ export class InstanceChecker {
 
   /** `showsText` is whether a warning may quote an answer. */
   warnings(showsText: boolean): string[] {
-    const { empty, repeated, conflicting, leaking, duplicateOptions, oneOption, lettered } = this.#found;
+    const { empty, repeated, conflicting, leaking, duplicateOptions, oneOption, lettered, structured, prose } =
+      this.#found;
     return [
       empty.length > 0 && `The question is empty in ${instanceList(empty)}.`,
       repeated.length > 0 &&
@@ -119,6 +146,10 @@ export class InstanceChecker {
       oneOption.length > 0 && `There is only one option in ${instanceList(oneOption)}.`,
       lettered.length > 0 &&
         `An option names others by letter in ${instanceList(lettered)}, and shuffling changes what it means.`,
+      structured.length > 0 &&
+        `The answer is a JSON object or list in ${instanceList(structured)}, and a reply must match all of it. Give "answer" the path to the text in it, or set "task: open_ended".`,
+      prose.length > 0 &&
+        `The answer is long, or is several sentences, in ${instanceList(prose)}. A right reply in other words is scored wrong, so consider "task: open_ended".`,
       this.#constantAnswer(showsText),
     ].filter((warning) => warning !== false);
   }

@@ -1,8 +1,10 @@
 // Asks the user to confirm or change each part of a proposal. The proposed value is the default answer, and nothing is
 // asked that a flag has already set.
+
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import { type InputError, inputError } from "../../base/errors.ts";
+import { fromData } from "../../base/marked-text.ts";
 import { listed, quoted } from "../../base/wording.ts";
 import { ANSWER_FORMS, TASKS } from "../../stages/task.ts";
 import type { Preview } from "./preview.ts";
@@ -116,10 +118,10 @@ export const proposalError = (
     20,
   );
   if (input.length === 0 && !has.prompt)
-    return stop(`no field looks like a question (it has ${names}).`, "Name one with --input.");
+    return stop(`no field looks like a question (it has ${fromData(names)}).`, "Name one with --input.");
   if (labelled === 0 && !(task === "open_ended" && has.judges))
     return stop(
-      `there is no way to score it: ${answer === undefined ? `no field holds the answers (it has ${names})` : `${quoted(answer)} is empty or -1 in every row`}.`,
+      `there is no way to score it: ${answer === undefined ? `no field holds the answers (it has ${fromData(names)})` : `${quoted(answer)} is empty or -1 in every row`}.`,
       `Name the answers' field with --answer, use a file or split that has labels, or have a jury score it with --task open_ended --judge MODEL.`,
     );
   if (options.length > 0 && forms.length === 0)

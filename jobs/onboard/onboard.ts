@@ -1,12 +1,15 @@
 // `titer onboard`: drafts a benchmark file from the rows of a data source, and checks the draft.
+
 import { join, resolve } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
-import { ACCESS_LEVELS, type Access } from "../../base/access.ts";
+import { ACCESS_LEVELS, type Access, isPrivate } from "../../base/access.ts";
 import { type InputError, inputError } from "../../base/errors.ts";
 import { portableName } from "../../base/escaping.ts";
+import { unmarked, withoutData } from "../../base/marked-text.ts";
 import { readTextFile } from "../../base/text-file.ts";
 import { userFile, within } from "../../base/user-file.ts";
+import { withholding } from "../../base/withheld.ts";
 import { counted } from "../../base/wording.ts";
 import { withStore } from "../../cache/store.ts";
 import { newWalk } from "../../pipeline/engine.ts";
@@ -197,7 +200,9 @@ export const onboard = (
         onLeft: (error) => [error],
         onRight: ({ errors, warnings }) => [...errors, ...warnings],
       });
-      const trouble = [...(split === picked.split ? picked.trouble : []), ...draft.trouble, ...findings];
+      const trouble = [...(split === picked.split ? picked.trouble : []), ...draft.trouble, ...findings].map(
+        isPrivate(flags.access ?? null) ? withoutData : unmarked,
+      );
       const file = yield* writeNewFile(folder, BENCHMARK_FILE, draftText(draft, settings, { ...about, trouble }));
       return {
         ok: Either.isRight(checked) && checked.right.ok,
@@ -212,5 +217,8 @@ export const onboard = (
         trouble,
         check: Either.getOrNull(checked),
       };
-    }).pipe(Effect.provide([sourcesFor(project, { offline: false }), newWalk(true)])),
+    }).pipe(
+      Effect.provide([sourcesFor(project, { offline: false }), newWalk(true)]),
+      Effect.mapError(withholding(given.access ?? null)),
+    ),
   );

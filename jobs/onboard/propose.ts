@@ -1,10 +1,12 @@
 // Proposes a task from a source's rows: which fields are the input, the options and the answer. Whatever the user has
 // chosen is kept as it is.
+
 import * as Either from "effect/Either";
 import { type InputError, inputError } from "../../base/errors.ts";
 import { CORRECT_ANSWER, findColumn, INCORRECT_ANSWERS } from "../../base/formats/columns.ts";
 import { findPath } from "../../base/formats/field-path.ts";
 import { childrenOf } from "../../base/formats/nested.ts";
+import { fromData } from "../../base/marked-text.ts";
 import { didYouMean, listed, quoted } from "../../base/wording.ts";
 import { parseTemplate } from "../../stages/adapt/template.ts";
 import type { AnswerForm, Task } from "../../stages/task.ts";
@@ -51,7 +53,7 @@ const MAX_LABELS = 20;
 const MAX_LABEL_WORDS = 5;
 const MAX_SHORT_ANSWER_WORDS = 8;
 
-const answersAt = (path: string, data: RowData): string[] =>
+export const answersAt = (path: string, data: RowData): string[] =>
   cellsAt(path, data).map(([cell = ""]) =>
     (childrenOf(cell)?.length === 1 ? (childrenOf(cell)?.[0]?.[1] ?? "") : cell).trim(),
   );
@@ -102,7 +104,7 @@ const unknownFieldError = (choices: Choices, { columns }: RowData): InputError |
     : inputError(
         { file: `--${flag}` },
         `the data has no field ${quoted(path)}.`,
-        didYouMean(path, columns) ?? `It has ${listed(columns.map(quoted), 20)}.`,
+        didYouMean(path, columns) ?? `It has ${fromData(listed(columns.map(quoted), 20))}.`,
       );
 };
 

@@ -7,7 +7,8 @@ import * as Option from "effect/Option";
 import { InputError, inputError } from "../../base/errors.ts";
 import { findColumn } from "../../base/formats/columns.ts";
 import type { ReadOptions } from "../../base/formats/table.ts";
-import { listed, quoted, suggestion } from "../../base/wording.ts";
+import { fromData, withFlags } from "../../base/marked-text.ts";
+import { didYouMean, listed, quoted } from "../../base/wording.ts";
 import type { Blobs } from "../../cache/blobs.ts";
 import type { ReadError } from "../../cache/records.ts";
 import { Sources } from "../../stages/download/source.ts";
@@ -38,17 +39,20 @@ export interface SplitOptions extends ReadOptions {
 
 const MAX_SPLITS = 10;
 
+const suggestionFromData = (name: string, candidates: readonly string[]): string =>
+  didYouMean(name, candidates) ?? `Use one of: ${fromData(candidates.join(", "))}.`;
+
 export const splitsOf = (origin: ResolvedSource, wanted: SplitOptions): SourceRead<Splits> =>
   Effect.gen(function* () {
     const { shown } = origin.sourceOf(origin.splits[0]);
-    const withSourceName = <E>(error: E): E | InputError =>
-      error instanceof InputError && error.place.file?.split("/")[0] === "data"
-        ? inputError(
-            { ...error.place, file: shown + error.place.file.slice("data".length) },
-            error.problem,
-            asFlags(error.fix),
-          )
-        : error;
+    // A reader's advice names keys of a benchmark file. There is no such file yet, so the flags are named instead.
+    const withSourceName = <E>(error: E): E | InputError => {
+      if (!(error instanceof InputError)) return error;
+      const [label, ...member] = error.place.file?.split("/") ?? [];
+      if (label !== "data") return error;
+      const file = member.length === 0 ? shown : `${shown}/${fromData(member.join("/"))}`;
+      return inputError({ ...error.place, file }, error.problem, withFlags(error.fix));
+    };
     const open = (split?: string): SourceRead<SourceFiles> =>
       Effect.flatMap(Sources, ({ obtain }) => obtain(origin.sourceOf(split))).pipe(
         Effect.flatMap(({ blob }) =>
@@ -98,7 +102,7 @@ export const splitsOf = (origin: ResolvedSource, wanted: SplitOptions): SourceRe
       return yield* inputError(
         { file: "--split-field" },
         `the data has no field ${quoted(wanted.splitField)}.`,
-        suggestion(wanted.splitField, all.columns),
+        suggestionFromData(wanted.splitField, all.columns),
       );
     const preview = (split: string | undefined): SourceRead<Preview> =>
       Effect.succeed(
@@ -106,13 +110,6 @@ export const splitsOf = (origin: ResolvedSource, wanted: SplitOptions): SourceRe
       );
     return { ...plain, others, field, names: field === undefined ? [] : valuesOf(field), preview };
   });
-
-/** Rewrites a reader's advice to name flags. It names keys of a benchmark file, and there is no such file yet. */
-const asFlags = (fix: string): string =>
-  fix.replace(
-    /(?:"|(?<=[Ss]et ))(records|sheet|header_row|files|format)(?:: (\w+))?(?:"|(?= to))/g,
-    (_, key: string, value?: string) => [`--${key.replace("_", "-")}`, value].filter(Boolean).join(" "),
-  );
 
 const PREFERENCE = ["test", "validation", undefined, "train"];
 
@@ -131,7 +128,7 @@ export const pickSplit = (
       return yield* inputError(
         { file: "--split" },
         `the data has no split ${quoted(asked)}.`,
-        suggestion(asked, names),
+        suggestionFromData(asked, names),
       );
     const inOrder =
       asked === undefined
@@ -145,7 +142,9 @@ export const pickSplit = (
     return {
       split,
       trouble: [
-        ...(skipped.length > 0 ? [`No labels in the ${listed(skipped)} split, so ${split} is scored.`] : []),
+        ...(skipped.length > 0
+          ? [`No labels in the ${fromData(listed(skipped))} split, so ${fromData(split)} is scored.`]
+          : []),
         ...(splitKindOf(split) === "train" ? ["The scored rows are training data, which models may have seen."] : []),
       ],
     };

@@ -4,6 +4,7 @@ import { randomBytes, timingSafeEqual } from "node:crypto";
 import { resolve } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Option from "effect/Option";
+import { holdsPrivateText } from "../../base/access.ts";
 import { userFile } from "../../base/user-file.ts";
 import { warn } from "../../base/warnings.ts";
 import { allSound, type Blobs } from "../../cache/blobs.ts";
@@ -69,7 +70,7 @@ export const report = (project: Project, flags: BoardFlags & { readonly output: 
           suite: board.suite,
           manifest: board.manifest,
           path: folder.shown,
-          ...(yield* writeSite(folder, siteFiles(board, yield* withRuntimes(results)))),
+          ...(yield* writeSite(folder, siteFiles(board, yield* withRuntimes(results)), results.some(holdsPrivateText))),
           results: results.map(({ id, manifest, text }) => ({ name: manifest.name, manifest: id, text })),
         };
       }),

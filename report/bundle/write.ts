@@ -2,6 +2,7 @@
 
 import { randomUUID } from "node:crypto";
 import {
+  chmodSync,
   copyFileSync,
   createReadStream,
   createWriteStream,
@@ -28,10 +29,19 @@ interface Copy {
   readonly size: number;
 }
 
-const writeFolder = (copies: readonly Copy[], target: string): void => {
+interface BundleOptions {
+  /** The name of the single top-level folder in a zip. */
+  readonly top: string;
+  /** True if the bundle has text that is not marked public. Only its owner may then read it. */
+  readonly isPrivate: boolean;
+}
+
+const writeFolder = (copies: readonly Copy[], target: string, { isPrivate }: BundleOptions): void => {
+  mkdirSync(target, { mode: isPrivate ? 0o700 : 0o777 });
   for (const { path, from } of copies) {
     mkdirSync(dirname(join(target, path)), { recursive: true });
     copyFileSync(from, join(target, path));
+    if (isPrivate) chmodSync(join(target, path), 0o600);
   }
 };
 
@@ -39,12 +49,14 @@ const writeFolder = (copies: readonly Copy[], target: string): void => {
  * The zip must have the same bytes everywhere. Nothing is compressed, because zlib's output varies between versions. A
  * zip stores local times, so the fixed time is built in the local time zone.
  */
-const writeZip = (copies: readonly Copy[], target: string, top: string): Promise<void> => {
+const writeZip = (copies: readonly Copy[], target: string, { top, isPrivate }: BundleOptions): Promise<void> => {
   const zip = new ZipFile();
-  const output = createWriteStream(target, { flags: "wx", flush: true });
+  const output = createWriteStream(target, { flags: "wx", flush: true, mode: isPrivate ? 0o600 : 0o666 });
   const fail = (cause: Error): unknown => output.destroy(cause);
   zip.on("error", fail);
-  const fixed = { mtime: new Date(2000, 0, 1, 12), mode: 0o100644, compress: false, forceDosTimestamp: true };
+  // An unzipped file gets the mode that the zip records for it.
+  const mode = isPrivate ? 0o100600 : 0o100644;
+  const fixed = { mtime: new Date(2000, 0, 1, 12), mode, compress: false, forceDosTimestamp: true };
   for (const { path, from, size } of copies)
     zip.addReadStreamLazy(`${top}/${path}`, { ...fixed, size }, (give) =>
       give(null, createReadStream(from).on("error", fail)),
@@ -71,11 +83,10 @@ export const checkTarget = (target: UserFile): Effect.Effect<void, InputError> =
         : Effect.void,
   );
 
-/** `top` is the name of the single top-level folder in a zip. */
 export const writeBundle = (
   bag: BagFiles,
   target: UserFile,
-  top: string,
+  options: BundleOptions,
 ): Effect.Effect<void, InputError | ReadError, Blobs> =>
   Effect.gen(function* () {
     const copies = yield* Effect.forEach(sortedByPath(bag), ([path, blob]) =>
@@ -86,8 +97,8 @@ export const writeBundle = (
       async (): Promise<void> => {
         mkdirSync(dirname(target.path), { recursive: true });
         try {
-          if (isZip(target)) await writeZip(copies, temporary, top);
-          else writeFolder(copies, temporary);
+          if (isZip(target)) await writeZip(copies, temporary, options);
+          else writeFolder(copies, temporary, options);
           renameSync(temporary, target.path);
         } finally {
           rmSync(temporary, { recursive: true, force: true });

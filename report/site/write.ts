@@ -45,9 +45,11 @@ const removeOldReport = ({ path }: UserFile): void => {
   rmSync(join(path, INDEX_FILE), { force: true });
 };
 
+/** If the report has text that is not marked public, `isPrivate` lets only its owner read the files. */
 export const writeSite = <E, R>(
   folder: UserFile,
   files: Stream.Stream<SiteFile, E, R>,
+  isPrivate = false,
 ): Effect.Effect<{ files: number; bytes: number }, E | InputError, R> =>
   Effect.gen(function* () {
     yield* checkFolder(folder);
@@ -59,7 +61,7 @@ export const writeSite = <E, R>(
       attempt(
         () => {
           const bytes = Buffer.from(text);
-          writeFileSync(join(folder.path, path), bytes, { flag: "wx" });
+          writeFileSync(join(folder.path, path), bytes, { flag: "wx", mode: isPrivate ? 0o600 : 0o666 });
           return { files: written.files + 1, bytes: written.bytes + bytes.length };
         },
         (cause) => unwritable(folder, cause),

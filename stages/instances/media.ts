@@ -1,9 +1,11 @@
 // Each instance's images, audio and video. A cell holds the bytes, or names files in the benchmark's sources.
+
 import * as Effect from "effect/Effect";
 import * as Stream from "effect/Stream";
 import { getOrCreate } from "../../base/collections.ts";
 import { type InputError, inputError } from "../../base/errors.ts";
 import { childrenOf } from "../../base/formats/nested.ts";
+import { fromData } from "../../base/marked-text.ts";
 import { formatBytes, quoted } from "../../base/wording.ts";
 import { type Blob, type Blobs, readBlob } from "../../cache/blobs.ts";
 import * as Records from "../../cache/records.ts";
@@ -77,7 +79,11 @@ export const media: Stage<Config, Inputs, Records.Records<Media>, MediaFacts, In
         Effect.gen(function* () {
           const isInline = INLINE.test(item);
           const fail = (problem: string, fix: string): InputError =>
-            inputError({}, `${isInline ? "the embedded file" : quoted(item)} of instance ${id} ${problem}.`, fix);
+            inputError(
+              {},
+              `${isInline ? "the embedded file" : fromData(quoted(item))} of instance ${id} ${problem}.`,
+              fix,
+            );
           const [file, other] = isInline ? [] : namedBy(item, byBase.get(baseOf(item)) ?? []);
           if (!isInline && file === undefined)
             return yield* fail(
@@ -85,11 +91,14 @@ export const media: Stage<Config, Inputs, Records.Records<Media>, MediaFacts, In
               'Give "media_source" the folder or archive that holds it.',
             );
           if (file && other)
-            return yield* fail(`could be ${file.name} or ${other.name}`, "Give more of its path in the cell.");
+            return yield* fail(
+              `could be ${fromData(file.name)} or ${fromData(other.name)}`,
+              "Give more of its path in the cell.",
+            );
           const [cellPath, claimed = cellPath] = [normalisedPath(item), file && claims.get(file)];
           if (file && !cellPath.endsWith(claimed) && !claimed.endsWith(cellPath))
             return yield* fail(
-              `and ${quoted(claimed.slice(1))} would both be ${file.name}`,
+              `and ${fromData(quoted(claimed.slice(1)))} would both be ${fromData(file.name)}`,
               "Add the file that is missing.",
             );
           if (file && cellPath.length >= claimed.length) claims.set(file, cellPath);

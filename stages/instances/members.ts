@@ -50,7 +50,7 @@ export const unpack = (
           Effect.gen(function* () {
             const inner = folder + entry.name;
             const nested = depth < MAX_DEPTH && ARCHIVE_NAME.test(inner);
-            if (!nested && !wanted(inner)) return void others.push(inner);
+            if (!nested && !(yield* attempt(() => wanted(inner), asReadingError))) return void others.push(inner);
             const copy = yield* blobs.put(Stream.fromAsyncIterable(entry.content, asReadingError));
             if (!nested || !(yield* isArchiveBlob(copy))) return void members.push({ name: inner, blob: copy });
             // A gzipped file keeps its own path. Any other archive is treated as a folder of that name.

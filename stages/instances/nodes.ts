@@ -1,8 +1,12 @@
 // The instances stage's nodes: the rows, the sample of them that is scored, the few-shot examples and the media.
 // Every fault in the user's data shows here, before any call.
+
 import * as Effect from "effect/Effect";
+import * as Rec from "effect/Record";
+import { isPrivate } from "../../base/access.ts";
 import { InputError, inputError } from "../../base/errors.ts";
 import type { Warnings } from "../../base/warnings.ts";
+import { withoutQuotes } from "../../base/withheld.ts";
 import { quoted } from "../../base/wording.ts";
 import type { ReadError, Records } from "../../cache/records.ts";
 import { type Built, build, byLabel, type Engine } from "../../pipeline/engine.ts";
@@ -38,6 +42,15 @@ const splitSettings = (benchmark: Benchmark, use: SourceUse, split: string | nul
   loader: benchmark.loader?.code ?? null,
   builtInLoader: benchmark.builtInLoader,
 });
+
+/** What the reader inferred is printed as a warning, and may quote the name of a key or a sheet. */
+const withSafeFindings =
+  ({ access }: Benchmark) =>
+  (node: InstanceNodes["rows"]): InstanceNodes["rows"] => {
+    if (!isPrivate(access)) return node;
+    const inferred = Rec.map(node.facts.inferred, (findings) => findings.map(withoutQuotes));
+    return { ...node, facts: { ...node.facts, inferred } };
+  };
 
 const sampleNode = (
   { benchmark, maxInstances, sample: method }: Selection,
@@ -75,6 +88,7 @@ const examplesNode = (benchmark: Benchmark, data: readonly Downloaded[]): Buildi
     inputs: byLabel(downloadsFor(benchmark, data, "examples")),
   }).pipe(
     Effect.mapError(inData(benchmark)),
+    Effect.map(withSafeFindings(benchmark)),
     Effect.tap(({ facts }) => checkExamples(benchmark, facts)),
   );
 };
@@ -106,7 +120,7 @@ export const instanceNodes = (selection: Selection, data: readonly Downloaded[])
       label: "rows",
       config: splitSettings(benchmark, "rows", benchmark.split),
       inputs: byLabel(downloadsFor(benchmark, data, "rows")),
-    }).pipe(Effect.mapError(inData(benchmark)));
+    }).pipe(Effect.mapError(inData(benchmark)), Effect.map(withSafeFindings(benchmark)));
     const fit = yield* checkFit(selection, { data, rows });
     const sampled = yield* sampleNode(selection, rows);
     const examples = yield* examplesNode(benchmark, data);

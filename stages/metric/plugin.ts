@@ -4,6 +4,7 @@ import * as Effect from "effect/Effect";
 import * as Stream from "effect/Stream";
 import { attempt } from "../../base/attempt.ts";
 import type { InputError } from "../../base/errors.ts";
+import { fromData } from "../../base/marked-text.ts";
 import type { Metric as PluginMetric } from "../../base/plugin-types.ts";
 import * as Records from "../../cache/records.ts";
 import type { Stage } from "../../pipeline/stage.ts";
@@ -36,7 +37,7 @@ const pluginValue = (
     const [lowest, highest] = rangeOf(plugin.definition);
     if (typeof score === "number" && score >= lowest && score <= highest)
       return { [PLUGIN_PREFIX + plugin.name]: score };
-    const given = typeof score === "number" ? score : `a value of type ${typeof score}`;
+    const given = typeof score === "number" ? fromData(String(score)) : `a value of type ${typeof score}`;
     return yield* pluginFault(
       plugin,
       `gave ${given} for instance ${instance.id}, not a number in its range of ${lowest} to ${highest}`,

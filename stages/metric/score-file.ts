@@ -1,10 +1,12 @@
 // Reads a file of scores made elsewhere, and finds the one for a reply.
+
 import * as Effect from "effect/Effect";
 import { attempt, inputErrorOr } from "../../base/attempt.ts";
 import { type InputError, inFile, inputError, messageOf } from "../../base/errors.ts";
 import { findColumn } from "../../base/formats/columns.ts";
 import { openTable } from "../../base/formats/open.ts";
 import type { Table } from "../../base/formats/table.ts";
+import { fromData } from "../../base/marked-text.ts";
 import { strip } from "../../base/python.ts";
 import { listed, quoted } from "../../base/wording.ts";
 import { type Blob, type Blobs, pathOfBlob } from "../../cache/blobs.ts";
@@ -142,7 +144,11 @@ const read = async (config: ScoreFile, path: string): Promise<ScoreLookup> => {
       });
       const names = listed(columns.shared.map(({ column }) => quoted(column)));
       if (duplicates)
-        yield* inputError({ file: config.label }, `instances ${duplicates} have the same ${names}.`, NAME_THE_INSTANCE);
+        yield* inputError(
+          { file: config.label },
+          `instances ${duplicates} have the same ${fromData(names)}.`,
+          NAME_THE_INSTANCE,
+        );
     });
   return {
     take,
@@ -159,6 +165,6 @@ export const openScores = (
   Effect.flatMap(pathOfBlob(file), (path) =>
     attempt(
       () => read(config, path),
-      inputErrorOr((cause) => inputError({}, `it can't be read (${messageOf(cause)}).`, "Check the file.")),
+      inputErrorOr((cause) => inputError({}, `it can't be read (${fromData(messageOf(cause))}).`, "Check the file.")),
     ).pipe(Effect.mapError(inFile(config.label))),
   );

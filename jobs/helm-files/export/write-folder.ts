@@ -1,8 +1,10 @@
 // Writes one result as a run folder in HELM's benchmark_output.
+
 import { appendFileSync, existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Stream from "effect/Stream";
+import { holdsPrivateText } from "../../../base/access.ts";
 import { attempt } from "../../../base/attempt.ts";
 import { type InputError, inputError } from "../../../base/errors.ts";
 import { type UserFile, unwritable, within } from "../../../base/user-file.ts";
@@ -12,7 +14,7 @@ import type { AuditError } from "../../../manifests/audit/outputs.ts";
 import { valuesOf } from "../../../manifests/audit/values.ts";
 import { nodesOf } from "../../../manifests/cited.ts";
 import type { Manifest } from "../../../manifests/manifest.ts";
-import type { ManifestFile } from "../../../manifests/manifest-file.ts";
+import type { SelectedResult } from "../../../report/bundle/select.ts";
 import { FILES, hasFile } from "../schemas.ts";
 import { outputsWithText, requestStates } from "./request-states.ts";
 import { adapterSpecOf, helmName, numberFiles } from "./stats.ts";
@@ -47,11 +49,15 @@ export const clearFolder = (manifest: Manifest, target: Target): Effect.Effect<v
     yield* warn(`${folder.shown} was not written by Titer, so it is kept under ${backups.shown}.`);
   });
 
-const writeStates = (manifest: Manifest, file: UserFile): Effect.Effect<void, InputError | AuditError, Blobs> =>
+const writeStates = (
+  manifest: Manifest,
+  file: UserFile,
+  isPrivate: boolean,
+): Effect.Effect<void, InputError | AuditError, Blobs> =>
   Effect.gen(function* () {
     const append = (text: string): Effect.Effect<void, InputError> =>
       attempt(
-        () => appendFileSync(file.path, text, { mode: manifest.benchmark.access === "public" ? 0o666 : 0o600 }),
+        () => appendFileSync(file.path, text, { mode: isPrivate ? 0o600 : 0o666 }),
         (cause) => unwritable(file, cause),
       );
     yield* append(`{"adapter_spec": ${JSON.stringify(adapterSpecOf(manifest))}, "request_states": [`);
@@ -69,12 +75,11 @@ const writeStates = (manifest: Manifest, file: UserFile): Effect.Effect<void, In
 
 /** The folder is written under a temporary name and then renamed, so that it is never seen half written. */
 export const writeRunFolder = (
-  file: ManifestFile,
-  withText: boolean,
+  file: SelectedResult,
   target: Target,
 ): Effect.Effect<UserFile, InputError | AuditError, Blobs | Warnings> =>
   Effect.gen(function* () {
-    const { manifest } = file;
+    const { manifest, text: withText } = file;
     const needed = [
       ...nodesOf(manifest, "values").map(({ output }) => output),
       ...(withText ? Object.values(outputsWithText(manifest)) : []),
@@ -101,7 +106,7 @@ export const writeRunFolder = (
       for (const [name, content] of Object.entries(files))
         writeFileSync(join(unfinished.path, name), `${JSON.stringify(content, null, 2)}\n`);
     }, writeError);
-    if (withText) yield* writeStates(manifest, within(unfinished, FILES.states));
+    if (withText) yield* writeStates(manifest, within(unfinished, FILES.states), holdsPrivateText(file));
     yield* clearFolder(manifest, target);
     yield* attempt(() => renameSync(unfinished.path, folder.path), writeError);
     return folder;
