@@ -1,7 +1,6 @@
 // The queue of calls to one model. It decides when a call may go, when to try it again, and when to give up. It is
 // written by hand because its waits depend on state that all of the model's calls share, which a retry schedule can't
-// see.
-import * as Clock from "effect/Clock";
+// see. Its times come from `performance.now`, because the time of day can step back and would then hold every call.
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import * as Random from "effect/Random";
@@ -56,7 +55,7 @@ export const openCallQueue = (
    */
   const handleFailure = (failure: CallFailed, round: number): Effect.Effect<CallFailed> =>
     Effect.gen(function* () {
-      const now = yield* Clock.currentTimeMillis;
+      const now = performance.now();
       const retryAfter = failure.kind === "transient" ? failure.retryAfterMillis : undefined;
       if (failure.status === 429) pace.throttled(round, now, yield* jitter, retryAfter !== undefined);
       pace.pause(now + (retryAfter ?? 0));
@@ -77,7 +76,7 @@ export const openCallQueue = (
       // A failure is handled while the permit is still held, so that no waiting call is sent just after a 401 or a 429.
       const once: Effect.Effect<"done" | "too early" | CallFailed, E> = inFlight(
         Effect.gen(function* () {
-          const now = yield* Clock.currentTimeMillis;
+          const now = performance.now();
           if (closed) return "done";
           if (now < pace.readyAt) return "too early";
           const round = pace.sent(now, tokens);
@@ -95,9 +94,7 @@ export const openCallQueue = (
         const result = yield* once;
         if (result === "done") return;
         if (result === "too early") {
-          yield* Effect.sleep(
-            Math.min(LONGEST_SLEEP_MILLIS, Math.ceil(pace.readyAt - (yield* Clock.currentTimeMillis))),
-          );
+          yield* Effect.sleep(Math.min(LONGEST_SLEEP_MILLIS, Math.ceil(pace.readyAt - performance.now())));
         } else if (result.kind !== "transient" || (result.status === 429 && ++throttled === THROTTLED_TRIES)) {
           return yield* result;
         } else if (result.status !== 429 && ++tries === TRIES) {

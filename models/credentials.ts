@@ -60,6 +60,15 @@ export const checkKey = (model: Model, env: Environment): Either.Either<void, In
   return regionOf(new URL(baseUrl), env) ? Either.void : notReady("its URL names no region", "Set AWS_REGION");
 };
 
+/** Two keys may belong to two accounts, so the user is told which one pays before any call is made. */
+export const keyChoiceNote = ({ name, connection }: Model, env: Environment): string | undefined => {
+  if (connection?.keyVariable !== "GOOGLE_API_KEY" || connection.storedKey) return undefined;
+  const other = env.GEMINI_API_KEY?.trim();
+  return other && other !== keyIn(env, connection)
+    ? `${name}: GOOGLE_API_KEY and GEMINI_API_KEY hold different keys. As in Google's SDK, the calls are billed to GOOGLE_API_KEY. To use the other, set "api_key_env: GEMINI_API_KEY" for the model in titer.yaml.`
+    : undefined;
+};
+
 interface Credentials {
   readonly authorize: (request: HttpRequest) => Effect.Effect<HttpRequest, CallFailed>;
   readonly redact: (text: string, within: "answer" | "error") => string;
@@ -90,12 +99,13 @@ export const credentialsFor = ({ api }: Model, connection: Connection, env: Envi
     ),
   );
   const oneAtATime = fifoSemaphore(1);
-  let token = { text: keyIn(env, connection), until: keyCommand ? 0 : Number.POSITIVE_INFINITY };
+  let token = { text: keyIn(env, connection), at: Number.NEGATIVE_INFINITY };
 
   const currentKey = oneAtATime(
     Effect.gen(function* () {
-      if (keyCommand && Date.now() > token.until)
-        token = { text: yield* runCommand(keyCommand, env), until: Date.now() + TOKEN_MILLIS };
+      // This uses the time of day, which goes on while a laptop sleeps. If it steps back, the token is renewed too.
+      if (keyCommand && Math.abs(Date.now() - token.at) > TOKEN_MILLIS)
+        token = { text: yield* runCommand(keyCommand, env), at: Date.now() };
       return token.text;
     }),
   );

@@ -1,7 +1,10 @@
 // The one client of the Hugging Face Hub, for models' weights and for data sets. It knows the Hub's address, token,
 // routes and errors. It uses Titer's HTTP client and not @huggingface/hub, so that proxies, retries and resumed downloads
 // work as they do for every other source.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import * as Effect from "effect/Effect";
+import * as Either from "effect/Either";
 import * as Schema from "effect/Schema";
 import type { Environment, HttpResponse } from "../base/http/client.ts";
 import { CallFailed, fatalFailure } from "../base/http/failure.ts";
@@ -47,15 +50,26 @@ const prefixOf = (kind: RepositoryKind): string => (kind === "model" ? "" : "dat
 export const pathInMirror = (kind: RepositoryKind, repository: string, revision: string): string =>
   `${HOST}/${prefixOf(kind)}${repository}/resolve/${revision}`;
 
+/** The token in the environment, or else the one that `hf auth login` saved. It looks where huggingface_hub does. */
+const tokenIn = (env: Environment): string | undefined => {
+  const given = env.HF_TOKEN?.trim() || env.HUGGING_FACE_HUB_TOKEN?.trim();
+  if (given || /^(1|on|yes|true)$/i.test(env.HF_HUB_DISABLE_IMPLICIT_TOKEN ?? "")) return given;
+  const folder = env.HF_HOME || join(env.XDG_CACHE_HOME || "~/.cache", "huggingface");
+  const path = (env.HF_TOKEN_PATH || join(folder, "token")).replace(/^~/, () => env.HOME ?? env.USERPROFILE ?? "~");
+  return Either.getOrUndefined(Either.try(() => readFileSync(path, "utf8")));
+};
+
 const explain = ({ status, headers = {} }: HttpResponse): CallFailed | undefined => {
   const code = headers["x-error-code"];
   if (code === "GatedRepo")
     return fatalFailure(
       "it is gated",
-      "Accept its terms on its Hugging Face page, and set HF_TOKEN to that account's token",
+      'Accept its terms on its Hugging Face page, and set HF_TOKEN to that account\'s token or run "hf auth login"',
     );
   if (code === "RevisionNotFound")
     return new CallFailed({ kind: "fatal", summary: "it has no such revision", advice: 'Check "revision"', status });
+  if (status === 401 && /invalid credentials|token.*expired/i.test(String(headers["x-error-message"])))
+    return fatalFailure("Hugging Face did not accept the token", 'Set HF_TOKEN to a valid one, or run "hf auth login"');
   // The Hub gives the same response in both cases, so that it doesn't reveal the names of private repositories.
   if (code === "RepoNotFound" || status === 401 || status === 403)
     return fatalFailure(
@@ -91,9 +105,10 @@ export const hubRepository = (
   repository: string,
 ): HubRepository => {
   const [hub, name] = [baseUrl(env.HF_ENDPOINT, `https://${HOST}`), encodedPath(repository)];
+  const authorization = bearer(tokenIn(env));
   const requestFor = (path: string): GetRequest => ({
     url: `${hub}/${path}`,
-    authorization: bearer(env.HF_TOKEN),
+    authorization,
     explain,
   });
   const askApi = (route: string): Effect.Effect<HttpResponse, CallFailed> =>

@@ -6,7 +6,7 @@ import type { ModelEntry } from "./project-file.ts";
 interface Provider {
   readonly api: NonNullable<ModelEntry["api"]>;
   readonly baseUrl: string;
-  /** The variables that the provider's own SDK reads. The first key that is set is used. */
+  /** The variables that the provider's own SDK reads. The first key that is set is used. If none is, the last is asked for. */
   readonly urlVariable?: string;
   readonly keyVariables: readonly [string, ...string[]];
 }
@@ -36,7 +36,7 @@ const PROVIDERS = new Map<string, Provider>([
       api: "gemini",
       baseUrl: "https://generativelanguage.googleapis.com",
       urlVariable: "GOOGLE_GEMINI_BASE_URL",
-      keyVariables: ["GEMINI_API_KEY", "GOOGLE_API_KEY"],
+      keyVariables: ["GOOGLE_API_KEY", "GEMINI_API_KEY"],
     },
   ],
   ["together", { api: "openai-chat", baseUrl: "https://api.together.xyz/v1", keyVariables: ["TOGETHER_API_KEY"] }],
@@ -72,7 +72,7 @@ export const impliedBy = (name: string, env: Environment): Implied | undefined =
   const entry = {
     api,
     base_url: given || baseUrl,
-    api_key_env: keyVariables.find((variable) => env[variable]) ?? keyVariables[0],
+    api_key_env: keyVariables.find((variable) => env[variable]?.trim()) ?? keyVariables.at(-1) ?? keyVariables[0],
   };
   return { entry, provider: prefix, urlFrom: given ? urlVariable : undefined };
 };

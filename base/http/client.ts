@@ -4,9 +4,10 @@ import * as Effect from "effect/Effect";
 import type * as Scope from "effect/Scope";
 import type { Dispatcher } from "undici";
 import { getOrCreate } from "../collections.ts";
-import { codeOf } from "../errors.ts";
+import { connectionFailure, isNeverSent, proxyRefusal } from "./connection-failure.ts";
 import { call, download, type HttpRequest, type HttpResponse, type Sink } from "./exchange.ts";
 import { CallFailed } from "./failure.ts";
+import { type HttpProxy, mayBeFromProxy, openProxy, proxyFor } from "./proxy.ts";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -14,72 +15,59 @@ export type { HttpRequest, HttpResponse, Sink };
 
 export type Http = (request: HttpRequest) => Effect.Effect<HttpResponse, CallFailed>;
 
-/** How long the server asks the client to wait, in milliseconds. */
-export const retryAfterOf = ({ headers = {} }: HttpResponse): number | undefined => {
-  const [exact, header] = [Number(headers["retry-after-ms"]), String(headers["retry-after"])];
-  const millis = /^[\d.]+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now();
-  return [exact, millis].find((wait) => !Number.isNaN(wait));
-};
-
-const isLoopback = ({ hostname }: URL): boolean => /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
-
-const openDispatcher = async (
-  env: Environment,
-  direct: boolean,
-  authorities: string | undefined,
-): Promise<Dispatcher> => {
-  const { Agent, EnvHttpProxyAgent } = (await import("undici")).default;
-  const tls = authorities === undefined ? {} : { ca: [...(await import("node:tls")).rootCertificates, authorities] };
-  if (direct) return new Agent({ connect: tls });
-  const setting = (name: string): string => env[name] || env[name.toUpperCase()] || "";
-  const proxy = (name: string): string => setting(name).replace(/^(?=.)(?!\w+:\/\/)/, "http://");
-  return new EnvHttpProxyAgent({
-    httpProxy: proxy("http_proxy"),
-    httpsProxy: proxy("https_proxy"),
-    noProxy: setting("no_proxy"),
-    connect: tls,
-    requestTls: tls,
-    proxyTls: tls,
-  });
-};
-
-/** With these errors no connection was made, so the server can't have acted on the request. */
-const NEVER_SENT = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|UND_ERR_CONNECT_TIMEOUT)$/;
-
-/** The failure quotes the error's code and never its message, because the message may hold a proxy's password. */
-const failureOf = (cause: unknown, { origin }: URL): CallFailed => {
-  if (cause instanceof CallFailed) return cause;
-  const code = codeOf(cause) ?? "network error";
-  if (/CERT|SIGNATURE/.test(code)) {
-    return new CallFailed({
-      kind: "fatal",
-      summary: `${origin} has a certificate that is not trusted (${code})`,
-      reason: "untrusted-certificate",
-      advice: "Name its certificate authority in NODE_EXTRA_CA_CERTS",
-    });
-  }
-  const proxy = /^Proxy (?:response \((\d+)\)|Authentication)/.exec(cause instanceof Error ? cause.message : "");
-  if (proxy || code === "ERR_INVALID_URL") {
-    const kind = Number(proxy?.[1]) >= 500 ? "transient" : "fatal";
-    return new CallFailed({
-      kind,
-      summary: `the proxy would not connect to ${origin}`,
-      advice: "Check HTTPS_PROXY and NO_PROXY",
-    });
-  }
-  return new CallFailed({
-    kind: "transient",
-    summary: `no answer from ${origin} (${code})`,
-    maybeBilled: !NEVER_SENT.test(code),
-  });
-};
+/** The time by the server's clock. A date that it names is compared with this, because the local clock may be wrong. */
+export const serverTimeOf = ({ headers }: HttpResponse): number => Date.parse(String(headers?.date)) || Date.now();
 
 /**
- * Proxies come from the usual environment variables. A request to loopback never goes through one, so that text meant
- * for this machine stays on it.
+ * Reads the RateLimit header, which Hugging Face sends. In `"api";r=0;t=55`, no requests remain for 55 seconds. They are
+ * whole seconds, so one is added.
  */
+const rateLimitResetOf = ({ status, headers }: HttpResponse): number => {
+  const spent = String(headers?.ratelimit)
+    .split(",")
+    .filter((limit) => /;\s*r\s*=\s*0\b/.test(limit));
+  const waits = spent.map((limit) => (Number(/;\s*t\s*=\s*(\d+)/.exec(limit)?.[1]) + 1) * 1000);
+  return status === 429 && waits.length > 0 ? Math.max(...waits) : Number.NaN;
+};
+
+/** How long the server asks the client to wait, in milliseconds. */
+export const retryAfterOf = (response: HttpResponse): number | undefined => {
+  const { headers = {} } = response;
+  const [exact, header] = [Number(headers["retry-after-ms"]), String(headers["retry-after"])];
+  const millis = /^[\d.]+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - serverTimeOf(response);
+  return [exact, millis, rateLimitResetOf(response)].find((wait) => !Number.isNaN(wait));
+};
+
+const openDispatcher = async ({ url, authorities }: HttpRequest, proxy: HttpProxy | undefined): Promise<Dispatcher> => {
+  const tls = authorities === undefined ? {} : { ca: [...(await import("node:tls")).rootCertificates, authorities] };
+  return proxy ? openProxy(proxy, url, tls) : new (await import("undici")).default.Agent({ connect: tls });
+};
+
+const failureOf = (cause: unknown, url: URL, proxy: HttpProxy | undefined): CallFailed => {
+  if (cause instanceof CallFailed)
+    return proxy && cause.reason === "timeout"
+      ? new CallFailed({ ...cause, summary: `${cause.summary}, through ${proxy.shown}` })
+      : cause;
+  if (!proxy?.forwards) return connectionFailure(cause, { url, proxy });
+  // undici turns a forwarding proxy's 407 into an error, which has no code of its own.
+  if (cause instanceof Error && cause.message.startsWith("Proxy Authentication")) return proxyRefusal(proxy, url, 407);
+  return connectionFailure(cause, isNeverSent(cause) ? { proxy } : { url, proxy });
+};
+
+/** The advice that a status usually gets, such as to check the API key, would mislead if a proxy gave that status. */
+const unlessFromProxy = (response: HttpResponse, url: URL, proxy: HttpProxy | undefined): ReturnType<Http> =>
+  proxy && mayBeFromProxy(proxy, response)
+    ? new CallFailed({
+        ...proxyRefusal(proxy, url, response.status),
+        summary: `HTTP ${response.status} from ${proxy.shown}, or from ${url.origin} behind it`,
+        retryAfterMillis: retryAfterOf(response),
+        maybeBilled: response.status === 504,
+      })
+    : Effect.succeed(response);
+
 export const openHttp = (env: Environment): Effect.Effect<Http, never, Scope.Scope> =>
   Effect.gen(function* () {
+    const proxies = new Map<string, ReturnType<typeof proxyFor>>();
     const dispatchers = new Map<string, Promise<Dispatcher>>();
     yield* Effect.addFinalizer(() =>
       Effect.promise(() => Promise.allSettled([...dispatchers.values()].map(async (each) => (await each).destroy()))),
@@ -87,19 +75,22 @@ export const openHttp = (env: Environment): Effect.Effect<Http, never, Scope.Sco
 
     // The time limit is a timer inside `call`. Effect's own time-out would make the request interruptible, and then
     // Ctrl-C could cut off a call that is being paid for.
-    return (request: HttpRequest): ReturnType<Http> =>
-      Effect.async((resume) => {
-        const { url, into, authorities } = request;
-        const direct = isLoopback(url);
-        const dispatcher = getOrCreate(dispatchers, `${direct}${authorities}`, () =>
-          openDispatcher(env, direct, authorities),
+    return (request: HttpRequest): ReturnType<Http> => {
+      const { url, into, authorities } = request;
+      if (!proxies.has(url.origin)) proxies.set(url.origin, proxyFor(url, env));
+      const proxy = proxies.get(url.origin);
+      if (proxy instanceof CallFailed) return Effect.fail(proxy);
+      return Effect.async((resume) => {
+        const dispatcher = getOrCreate(dispatchers, `${url.origin} ${authorities}`, () =>
+          openDispatcher(request, proxy),
         );
         const { response, cancel } =
           into === undefined ? call(dispatcher, request) : download(dispatcher, request, into);
         response.then(
-          (whole) => resume(Effect.succeed(whole)),
-          (cause: unknown) => resume(Effect.fail(failureOf(cause, url))),
+          (whole) => resume(unlessFromProxy(whole, url, proxy)),
+          (cause: unknown) => resume(Effect.fail(failureOf(cause, url, proxy))),
         );
         return Effect.sync(cancel);
       });
+    };
   });

@@ -52,12 +52,12 @@ const optionsOf = ({ method, url, headers, body }: HttpRequest, idleMillis: numb
   bodyTimeout: idleMillis,
 });
 
-const timedOut = ({ origin }: URL, seconds: number): CallFailed =>
+const timedOut = ({ origin }: URL, seconds: number, wasSent: boolean): CallFailed =>
   new CallFailed({
     kind: "transient",
     summary: `no answer from ${origin} in ${seconds} s`,
     reason: "timeout",
-    maybeBilled: true,
+    maybeBilled: wasSent,
   });
 
 interface BodyBuffer {
@@ -98,7 +98,10 @@ export const call = (dispatcher: Promise<Dispatcher>, request: HttpRequest): Exc
   let [controller, failure]: [Dispatcher.DispatchController?, Error?] = [];
   let fail: (cause: Error) => void;
   const response = new Promise<HttpResponse>((resolve, reject) => {
-    const timer = setTimeout(() => fail(timedOut(url, timeoutSeconds)), Math.min(timeoutSeconds * 1000, 2 ** 31 - 1));
+    const timer = setTimeout(
+      () => fail(timedOut(url, timeoutSeconds, controller !== undefined)),
+      Math.min(timeoutSeconds * 1000, 2 ** 31 - 1),
+    );
     fail = (cause: Error): void => {
       if (failure) return;
       failure = cause;

@@ -2,7 +2,8 @@
 import * as Data from "effect/Data";
 
 /** The causes for which a caller may have its own advice. */
-export type FailureReason = "timeout" | "response-too-large" | "untrusted-certificate" | "quota" | "invalid-key";
+export type FailureReason =
+  "timeout" | "response-too-large" | "untrusted-certificate" | "quota" | "invalid-key" | "batch-too-large";
 
 export class CallFailed extends Data.TaggedError("CallFailed")<{
   /**

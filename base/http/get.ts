@@ -2,9 +2,11 @@
 // redirect handler doesn't serve, because callers need the headers of each hop and https must never lead to http.
 import { unescape as percentDecoded } from "node:querystring";
 import * as Effect from "effect/Effect";
+import * as Option from "effect/Option";
 import * as Schema from "effect/Schema";
 import type * as Scope from "effect/Scope";
 import { keyedLock } from "../concurrency.ts";
+import { Warnings } from "../warnings.ts";
 import {
   type Environment,
   type Http,
@@ -41,7 +43,9 @@ const USER_AGENT = "titer";
 const MAX_REDIRECTS = 10;
 const RETRIES = 4;
 const FIRST_WAIT_MILLIS = 250;
-const LONGEST_WAIT_MILLIS = 60_000;
+/** Hugging Face counts requests in windows of five minutes, so this is a little longer. */
+const LONGEST_WAIT_MILLIS = 310_000;
+const LONGEST_SILENT_WAIT_MILLIS = 5_000;
 const MAX_TEXT_BYTES = 64e6;
 
 export const baseUrl = (setting: string | undefined, fallback: string): string =>
@@ -82,6 +86,15 @@ export const follow = (
     return yield* fatalFailure("too many redirects");
   });
 
+/** A long wait is announced, so that the command doesn't seem to hang. */
+const waitAfter = ({ summary }: CallFailed, millis: number): Effect.Effect<void> =>
+  Effect.gen(function* () {
+    const warnings = yield* Effect.serviceOption(Warnings);
+    if (millis > LONGEST_SILENT_WAIT_MILLIS && Option.isSome(warnings))
+      yield* warnings.value.warn(`A download waits ${Math.ceil(millis / 1000)} s, as its server asks (${summary}).`);
+    yield* Effect.sleep(Math.max(0, millis));
+  });
+
 /**
  * Repeats `once` after a transient failure. The count of retries starts again whenever `progress` reaches a new high, so
  * a large download survives any number of broken connections as long as it advances.
@@ -101,7 +114,7 @@ export const retrying = <A, E, R>(
           `The server asks for a wait: run again in ${Math.ceil(wait / 60_000)} minutes`,
         );
       if (used === RETRIES) return Effect.fail(error);
-      return Effect.andThen(Effect.sleep(Math.max(0, wait)), after(used + 1, Math.max(furthest, progress())));
+      return Effect.andThen(waitAfter(error, wait), after(used + 1, Math.max(furthest, progress())));
     });
   return Effect.suspend(() => after(0, progress()));
 };

@@ -1,6 +1,7 @@
 // Keeps a remote store's objects in S3, or in storage that uses S3's protocol. It needs only four operations, so it
 // signs them with aws4fetch and sends them with Titer's HTTP client, which applies the same proxy settings as for
 // models.
+import { createHash, getFips } from "node:crypto";
 import { AwsV4Signer } from "aws4fetch";
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
@@ -57,18 +58,54 @@ const xmlOf = ({ body }: HttpResponse): XmlElement | undefined =>
 
 /** Gives only the error's code, since the rest of the body may repeat a key or a token. */
 const codeIn = ({ body }: HttpResponse): string | undefined =>
-  /<Code>([A-Z][a-z][A-Za-z]{1,40})<\/Code>/.exec(body)?.[1];
+  /<Code>((?:KMS\.)?[A-Z][a-z][A-Za-z]{1,40})<\/Code>/.exec(body)?.[1];
 
-const refusalOf = (response: HttpResponse, { method }: HttpRequest): CallFailed => {
-  const { status, headers } = response;
-  const [code, region] = [codeIn(response), /^[\w-]+$/.exec(String(headers?.["x-amz-bucket-region"] ?? ""))?.[0]];
+const RENEW = "Your AWS credentials have expired. Renew them, and AWS_SESSION_TOKEN with them if it is set";
+const CHECK_TOKEN = "Check that AWS_SESSION_TOKEN belongs to the same sign-in as AWS_ACCESS_KEY_ID";
+
+/** S3 gives status 400 or 403 for many causes, and only the error's code tells them apart. */
+const ADVICE = new Map<string | undefined, string>([
+  ["ExpiredToken", RENEW],
+  ["TokenRefreshRequired", RENEW],
+  ["InvalidToken", CHECK_TOKEN],
+  ["InvalidTokenId", CHECK_TOKEN],
+  ["InvalidAccessKeyId", "The server doesn't know this access key. Check AWS_ACCESS_KEY_ID or AWS_PROFILE"],
+  ["SignatureDoesNotMatch", "The secret key doesn't match the access key. Check AWS_SECRET_ACCESS_KEY or AWS_PROFILE"],
+  ["RequestTimeTooSkewed", "This machine's clock differs too much from the server's. Correct it"],
+  ["NoSuchBucket", 'Create the bucket, or check "url" and "endpoint" under "remote"'],
+  [
+    "InvalidObjectState",
+    "An object has been moved to archive storage. Restore it, and exempt the prefix from archiving",
+  ],
+  ["AllAccessDisabled", "The bucket or its account is disabled. Ask its owner"],
+  ["AccountProblem", "The account has a problem, such as an unpaid bill. Ask its owner"],
+  ["QuotaExceeded", "The bucket is full. Ask its owner for more space"],
+  ["SlowDown", "The server is limiting requests. Try again later"],
+  ["KMS", "Check that the bucket's KMS key is enabled, and that you may use it"],
+]);
+
+const adviceOn = ({ status, headers }: HttpResponse, { method }: HttpRequest): string => {
+  const region = /^[\w-]+$/.exec(String(headers?.["x-amz-bucket-region"] ?? ""))?.[0];
   const permissions = method === "GET" ? "may list and read it" : 'may write to it, or set "read_only: true"';
-  const advice =
-    status === 401 || status === 403
-      ? `Check that your AWS credentials are current and ${permissions}`
-      : region && status !== 404 && status < 500
-        ? `Set "region: ${region}" under "remote"`
-        : 'Check "url", "endpoint" and "region" under "remote"';
+  if (status === 401 || status === 403) return `Check that your AWS credentials are current and ${permissions}`;
+  if (status === 429 || status >= 500) return "The server is busy or failing. Try again later";
+  return region && status !== 404
+    ? `Set "region: ${region}" under "remote"`
+    : 'Check "url", "endpoint" and "region" under "remote"';
+};
+
+/**
+ * A bucket with Object Lock refuses an upload that has no checksum. Every S3-compatible server knows MD5, but Node in
+ * FIPS mode can't compute it.
+ */
+const checksumOf = (body: string): Record<string, string> =>
+  getFips()
+    ? { "x-amz-checksum-sha256": createHash("sha256").update(body).digest("base64") }
+    : { "content-md5": createHash("md5").update(body).digest("base64") };
+
+const refusalOf = (response: HttpResponse, request: HttpRequest): CallFailed => {
+  const [{ status }, code] = [response, codeIn(response)];
+  const advice = ADVICE.get(code?.split(".")[0]) ?? adviceOn(response, request);
   const kind = status === 429 || status >= 500 || code === "RequestTimeout" ? "transient" : "fatal";
   return new CallFailed({ kind, summary: `it answered ${status}${code ? ` ${code}` : ""}`, advice });
 };
@@ -92,7 +129,10 @@ export const s3Storage = (
       Effect.gen(function* () {
         const url = new URL(base + route);
         // The body's digest is signed, so that the server refuses a body that was changed on the way.
-        const headers = { "x-amz-content-sha256": hexOf(digestOf(body ?? "")) };
+        const headers = {
+          "x-amz-content-sha256": hexOf(digestOf(body ?? "")),
+          ...(body !== undefined && checksumOf(body)),
+        };
         const signing = { method, url: url.href, headers, service: "s3", region, ...(yield* keys) };
         const signed = yield* Effect.promise(() => new AwsV4Signer(signing).sign());
         const request = {
@@ -105,11 +145,11 @@ export const s3Storage = (
         };
         const response = yield* Effect.mapError(
           http(request),
-          ({ kind, summary }) =>
+          ({ kind, summary, advice }) =>
             new CallFailed({
               kind,
               summary,
-              advice: 'Check the network, "endpoint" under "remote", HTTPS_PROXY and NODE_EXTRA_CA_CERTS',
+              advice: advice ?? 'Check the network, and "endpoint" under "remote"',
             }),
         );
         if (response.status < 300) return response;

@@ -6,10 +6,11 @@ import * as Effect from "effect/Effect";
 import { attempt } from "../../base/attempt.ts";
 import { type InputError, inputError } from "../../base/errors.ts";
 import { unwritable, userFile } from "../../base/user-file.ts";
-import type { Warnings } from "../../base/warnings.ts";
+import { type Warnings, warn } from "../../base/warnings.ts";
 import { runName } from "../../manifests/describe.ts";
 import { type NamedInputs, namedInputs } from "../../manifests/inputs.ts";
 import { checkLock, readLock } from "../../manifests/lock.ts";
+import { keyChoiceNote } from "../../models/credentials.ts";
 import { readyEncoder } from "../../models/local/encoder-files.ts";
 import type { Model } from "../../models/model.ts";
 import { priceOf } from "../../models/money/prices.ts";
@@ -32,7 +33,8 @@ const checkFor = (model: Model, { env, offline, maxCost }: Settings): Effect.Eff
     const transport = transportOf(model);
     const check = transport.readinessCheck(model, env, offline);
     if (check || offline || transport.isLocal) return check;
-    if (maxCost === undefined || (yield* priceOf(model))) return undefined;
+    const note = keyChoiceNote(model, env);
+    if (maxCost === undefined || (yield* priceOf(model))) return note === undefined ? undefined : warn(note);
     const fix =
       'Give it "price: { input: 0.6, output: 0.6 }" in titer.yaml, in dollars per million tokens. Use 0 if it is free.';
     return inputError({ file: "--max-cost" }, `${model.name} has calls to make, and no price.`, fix);

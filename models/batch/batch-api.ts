@@ -27,6 +27,8 @@ export interface FinishedBatch {
   readonly routesToDelete: readonly string[];
   /** Why the provider rejected the whole batch, if it did. */
   readonly problem?: string | undefined;
+  /** Whether that was for its size, or for want of room in the account's queue. */
+  readonly isTooLarge?: boolean;
 }
 
 export interface BatchApi {
@@ -51,9 +53,24 @@ export interface BatchApi {
   ) => { readonly hex: string; readonly response: RawResponse | undefined } | undefined;
 }
 
+/** The codes and words with which providers refuse a batch that is too large, by itself or for the account's queue. */
+export const TOO_LARGE =
+  /(token|request)_limit_exceeded|too_many_tasks|request_too_large|enqueued[ _-](token|request)|processing queue/i;
+
+export const tooLargeFailure = (detail: string | undefined, status?: number): CallFailed =>
+  new CallFailed({
+    kind: "rejected",
+    reason: "batch-too-large",
+    summary: "the provider has no room for a batch",
+    detail,
+    advice: "Wait for the account's other batches to end, or do without batches",
+    ...(status !== undefined && { status }),
+  });
+
 export const requireSuccess = (response: HttpResponse): ProviderCall<HttpResponse> => {
   if (succeeded(response)) return Effect.succeed(response);
-  const { status } = response;
+  const { status, body } = response;
+  if (status === 413 || (status < 500 && TOO_LARGE.test(body))) return tooLargeFailure(body, status);
   return Either.getOrElse(
     Either.flip(readFailure(response)),
     () => new CallFailed({ kind: "rejected", summary: `HTTP ${status}`, status }),
@@ -74,8 +91,11 @@ export const requestJson = <A, I>(
 
 export const WithId = Schema.Struct({ id: Schema.String });
 
-/** This machine's clock may differ from the provider's. */
-const CLOCK_SLACK_MILLIS = 15 * 60_000;
+/**
+ * This machine's clock may be hours from the provider's, or may have been corrected since. A batch that is overlooked
+ * would be paid for again.
+ */
+const CLOCK_SLACK_MILLIS = 24 * 3_600_000;
 
 /** The batches made since about `at`, from a list that is paged and newest first. */
 export const listSince = <Item extends { readonly id: string }, I>(

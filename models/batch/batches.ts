@@ -4,6 +4,7 @@ import * as Effect from "effect/Effect";
 import { getOrCreate } from "../../base/collections.ts";
 import { fifoSemaphore, keyedLock } from "../../base/concurrency.ts";
 import type { CallFailed } from "../../base/http/failure.ts";
+import { warn } from "../../base/warnings.ts";
 import { Ledger, type LedgerError } from "../../cache/ledger.ts";
 import { type PendingBatch, pendingBatches } from "../../cache/pending-batches.ts";
 import type { Call } from "../direct-call.ts";
@@ -15,6 +16,7 @@ import { usesBatches } from "./apis.ts";
 import type { BatchRequest } from "./batch-api.ts";
 import type { BatchServices, BatchTarget } from "./batch-target.ts";
 import { collect } from "./collect.ts";
+import { QueueLimit } from "./queue-limit.ts";
 import { submit } from "./submit.ts";
 
 /** These are below both providers' limits, and small enough to hold in memory. */
@@ -45,14 +47,25 @@ interface Unsent {
   bytes: number;
 }
 
+/** Requests that have left for the provider. */
+interface Sent {
+  readonly target: BatchTarget;
+  readonly keys: readonly string[];
+  /** How many of the model's requests were in the provider's queue, counting these. */
+  readonly queued: number;
+}
+
 export const openBatches = (recorder: Recorder, flag: boolean): Effect.Effect<Batches, never, BatchServices> =>
   Effect.gen(function* () {
     const services = yield* Effect.context<BatchServices>();
     const [pending, ledger] = yield* Effect.all([pendingBatches, Ledger]);
     const { budget } = recorder;
     const unsent = new Map<string, Unsent>();
-    const awaited = new Map<string, { readonly target: BatchTarget; readonly maxCost: number }>();
-    // A command tries each request and waits for each batch only once, so that it can't repeat its walk forever.
+    const awaited = new Map<string, Sent & { readonly maxCost: number }>();
+    const beingSent = new Set<Unsent>();
+    const limits = new Map<string, QueueLimit>();
+    // A command tries each request and waits for each batch only once, so that it can't repeat its walk forever. The
+    // requests of a batch that was too large are the exception, and each try of those is smaller than the last.
     const [tried, waitedFor] = [new Set<string>(), new Set<string>()];
     const [sending, oneWaiter] = [fifoSemaphore(1), keyedLock()];
     /**
@@ -66,19 +79,43 @@ export const openBatches = (recorder: Recorder, flag: boolean): Effect.Effect<Ba
      * walk.
      */
     let groupsSent = 0;
+    let refusals = 0;
 
+    const limitOf = ({ model }: BatchTarget): QueueLimit => getOrCreate(limits, model.name, () => new QueueLimit());
+
+    const countFor = <Group extends { readonly target: BatchTarget }>(
+      { model }: BatchTarget,
+      groups: Iterable<Group>,
+      size: (group: Group) => number,
+    ): number =>
+      [...groups].reduce((sum, group) => sum + (group.target.model.name === model.name ? size(group) : 0), 0);
+
+    const queuedFor = (target: BatchTarget): number => countFor(target, awaited.values(), ({ keys }) => keys.length);
+
+    const hasRoom = (target: BatchTarget): boolean => {
+      const gathered = countFor(target, [...unsent.values(), ...beingSent], ({ requests }) => requests.length);
+      return limitOf(target).hasRoom(queuedFor(target) + gathered);
+    };
+
+    /** Reports the step's failure. If the batch was only too large, its requests are left for the next walk. */
     const reporting = (
-      target: BatchTarget,
+      { target, keys, queued }: Sent,
       step: Effect.Effect<void, CallFailed | LedgerError, BatchServices>,
     ): Effect.Effect<void, LedgerError> =>
       step.pipe(
-        Effect.catchTag("CallFailed", (failure) => recorder.report(target.model, target.owner, failure)),
+        Effect.catchTag("CallFailed", (failure) => {
+          if (failure.reason !== "batch-too-large") return recorder.report(target.model, target.owner, failure);
+          refusals++;
+          if (!limitOf(target).refused(queued)) return recorder.report(target.model, target.owner, failure);
+          for (const key of keys) tried.delete(key);
+          return warn(`${target.model.name}: a batch was too large for the provider, so it is split and sent in turn.`);
+        }),
         Effect.provide(services),
       );
 
-    const awaitLater = ({ name, most: maxCost }: PendingBatch, target: BatchTarget): void => {
+    const awaitLater = ({ name, keys, most: maxCost }: PendingBatch, target: BatchTarget): void => {
       if (awaited.has(name) || waitedFor.has(name)) return;
-      awaited.set(name, { target, maxCost });
+      awaited.set(name, { target, keys, queued: queuedFor(target) + keys.length, maxCost });
       budget.setAsideForBatch(maxCost);
     };
 
@@ -87,13 +124,20 @@ export const openBatches = (recorder: Recorder, flag: boolean): Effect.Effect<Ba
         const group = unsent.get(name);
         // It is removed at once, so that it can't grow past its limits while it waits to be sent.
         unsent.delete(name);
-        return group ? sending(sendGroup(group)) : Effect.void;
+        if (group === undefined) return Effect.void;
+        beingSent.add(group);
+        return sending(
+          Effect.ensuring(
+            sendGroup(group),
+            Effect.sync(() => beingSent.delete(group)),
+          ),
+        );
       });
 
     const sendGroup = ({ target, requests }: Unsent): Effect.Effect<void, LedgerError> =>
       Effect.gen(function* () {
         yield* reporting(
-          target,
+          { target, keys: requests.map(({ key }) => key), queued: queuedFor(target) + requests.length },
           Effect.map(submit(target, requests), (sent) => {
             for (const pendingBatch of sent) awaitLater(pendingBatch, target);
             groupsSent++;
@@ -114,6 +158,8 @@ export const openBatches = (recorder: Recorder, flag: boolean): Effect.Effect<Ba
         if (!usesBatches(model, flag)) return false;
         // Media this large could make the provider reject the whole batch.
         if (request.question.media?.length && request.body.length > MAX_BYTES) return false;
+        // A later walk takes the request, once a batch ahead of it has ended.
+        if (!hasRoom(target)) return true;
 
         const maxCost = costOf(mostTokens(request), inBatch(price));
         if (!budget.affords(maxCost)) {
@@ -136,7 +182,10 @@ export const openBatches = (recorder: Recorder, flag: boolean): Effect.Effect<Ba
       Effect.gen(function* () {
         const batch = awaited.get(name);
         if (batch === undefined) return;
-        yield* reporting(batch.target, collect(recorder, batch.target, name));
+        yield* reporting(
+          batch,
+          Effect.map(collect(recorder, batch.target, name), () => limitOf(batch.target).finished()),
+        );
         // A shard on another machine may have collected the batch, and updated only its own index.
         yield* ledger.refresh;
         // A batch that could not be collected may still be billed, so its cost stays set aside.
@@ -161,6 +210,6 @@ export const openBatches = (recorder: Recorder, flag: boolean): Effect.Effect<Ba
       take,
       sendAndWait,
       isOverBudget: (): boolean => overBudget.size > 0,
-      progress: (): number => groupsSent + waitedFor.size,
+      progress: (): number => groupsSent + refusals + waitedFor.size,
     };
   });

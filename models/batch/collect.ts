@@ -13,7 +13,7 @@ import { type PendingBatch, pendingBatches } from "../../cache/pending-batches.t
 import { Writer } from "../../cache/writer.ts";
 import { inBatch } from "../money/prices.ts";
 import type { Recorder } from "../recorder.ts";
-import { type FinishedBatch, type ProviderCall, requireSuccess } from "./batch-api.ts";
+import { type FinishedBatch, type ProviderCall, requireSuccess, tooLargeFailure } from "./batch-api.ts";
 import {
   abandon,
   type BatchStep,
@@ -131,9 +131,9 @@ const close = (recorder: Recorder, target: BatchTarget, batch: BatchWithId, stat
         kind: "transient",
         summary: `only ${responses} of a batch's ${state.answered} replies came in its results`,
       });
-    if (responses < batch.keys.length) {
+    const detail = state.problem && target.server.redacted({ status: 400, body: state.problem }).body;
+    if (responses < batch.keys.length && !state.isTooLarge) {
       const summary = `batch ${batch.id} ended with ${counted(batch.keys.length - responses, "request")} not run`;
-      const detail = state.problem && target.server.redacted({ status: 400, body: state.problem }).body;
       yield* recorder.report(
         target.model,
         batch.owner,
@@ -142,7 +142,7 @@ const close = (recorder: Recorder, target: BatchTarget, batch: BatchWithId, stat
     }
     yield* pending.remove(batch);
     if (foreign === 0) yield* deleteAtProvider(target, state.routesToDelete);
-    return true;
+    return state.isTooLarge ? yield* tooLargeFailure(detail) : true;
   });
 
 export const collect = (recorder: Recorder, target: BatchTarget, name: string): BatchStep<void> =>
@@ -160,10 +160,8 @@ export const collect = (recorder: Recorder, target: BatchTarget, name: string): 
     });
     const advice = `The batch is kept; to give it up and pay again, delete batches/${name}.json in the store. Check the account and the network`;
     if (
-      !(yield* Effect.catchTag(
-        withBatchLock(closing),
-        "CallFailed",
-        (failure) => new CallFailed({ ...failure, advice }),
+      !(yield* Effect.catchTag(withBatchLock(closing), "CallFailed", (failure) =>
+        failure.reason === "batch-too-large" ? failure : new CallFailed({ ...failure, advice }),
       ))
     )
       yield* collect(recorder, target, name);

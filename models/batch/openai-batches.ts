@@ -5,7 +5,7 @@ import * as Option from "effect/Option";
 import * as Schema from "effect/Schema";
 import { hexOf } from "../../cache/digest.ts";
 import { MaybeText, maybe } from "../wire/reading.ts";
-import { type BatchApi, listSince, requestJson, WithId } from "./batch-api.ts";
+import { type BatchApi, listSince, requestJson, TOO_LARGE, WithId } from "./batch-api.ts";
 
 const Batch = Schema.Struct({
   id: Schema.String,
@@ -15,7 +15,7 @@ const Batch = Schema.Struct({
   output_file_id: MaybeText,
   error_file_id: MaybeText,
   request_counts: maybe(Schema.Struct({ completed: Schema.Number })),
-  errors: maybe(Schema.Struct({ data: maybe(Schema.Array(Schema.Struct({ message: MaybeText }))) })),
+  errors: maybe(Schema.Struct({ data: maybe(Schema.Array(Schema.Struct({ code: MaybeText, message: MaybeText }))) })),
 });
 
 const decodeLine = Schema.decodeUnknownOption(
@@ -70,6 +70,7 @@ export const openaiBatches: BatchApi = {
         answered: batch.request_counts?.completed ?? 0,
         routesToDelete: [fileRoute(batch.input_file_id), ...files],
         problem: batch.status === "failed" ? (batch.errors?.data?.[0]?.message ?? "") : undefined,
+        isTooLarge: batch.status === "failed" && TOO_LARGE.test(JSON.stringify(batch.errors ?? null)),
       };
     }),
 

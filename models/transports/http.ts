@@ -34,8 +34,16 @@ const withAdvice = (failure: CallFailed): CallFailed => {
   return advice ? new CallFailed({ ...failure, advice }) : failure;
 };
 
+/**
+ * Vertex serves the locations `us` and `eu` from hosts of another form than a single region's. The host is replaced only
+ * when sending, because the base URL is in the key of each recorded reply.
+ */
+export const addressOf = (baseUrl: string): string =>
+  baseUrl.replace(/^https:\/\/(us|eu)-aiplatform\.googleapis\.com(?=\/|$)/, "https://aiplatform.$1.rep.googleapis.com");
+
 const serverOf = (model: Model, connection: Connection, http: Http, env: Environment): Server => {
-  const { baseUrl, headers, authorities, limits } = connection;
+  const { headers, authorities, limits } = connection;
+  const baseUrl = addressOf(connection.baseUrl);
   const { authorize, redact } = credentialsFor(model, connection, env);
   const redacted = (response: HttpResponse): HttpResponse => ({
     ...response,

@@ -20,6 +20,20 @@ const HOST = "worksheets.codalab.org";
 
 const routeOf = ({ bundle, path }: RemoteOf<"codalab">): string => `rest/bundles/${bundle}/contents/blob/${path}`;
 
+/** MedHELM's maintainers keep a copy of MedDialog's test files, because CodaLab's certificate has lapsed before. */
+const MED_DIALOG = {
+  bundle: "0x82f0c47f6d3e4462ae9ef8ea39eebe64",
+  paths: ["healthcaremagic/test.json", "icliniq/test.json"],
+  copy: "https://raw.githubusercontent.com/PacificAI/medhelm/d300eaea55c36fee57102521c19252ca099e9dd9/src/helm/benchmark/scenarios/data/med_dialog",
+};
+
+/**
+ * The URLs of known copies of a file. They are listed here and not in the catalog's entry, so that the source keeps its
+ * name in manifests and lock files.
+ */
+export const copiesOf = ({ bundle, path }: RemoteOf<"codalab">): string[] =>
+  bundle === MED_DIALOG.bundle && MED_DIALOG.paths.includes(path) ? [`${MED_DIALOG.copy}/${path}`] : [];
+
 const explain = ({ status }: HttpResponse): CallFailed | undefined => {
   if (status === 404) return fatalFailure("CodaLab has no such bundle or path", 'Check its whole id, and "path"');
   return status === 401 || status === 403

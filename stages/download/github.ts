@@ -3,7 +3,7 @@ import { join } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
 import picomatch from "picomatch";
-import { type Environment, type HttpResponse, retryAfterOf } from "../../base/http/client.ts";
+import { type Environment, type HttpResponse, retryAfterOf, serverTimeOf } from "../../base/http/client.ts";
 import { CallFailed, fatalFailure } from "../../base/http/failure.ts";
 import { baseUrl, bearer, encodedPath, type GetRequest, jsonIn } from "../../base/http/get.ts";
 import { warn } from "../../base/warnings.ts";
@@ -43,7 +43,8 @@ const explain = (response: HttpResponse): CallFailed | undefined => {
   const [summary, retryAfterMillis] = ["GitHub's rate limit is reached", retryAfterOf(response)];
   if (retryAfterMillis !== undefined) return new CallFailed({ kind: "transient", summary, retryAfterMillis });
   if (headers["x-ratelimit-remaining"] !== "0") return undefined;
-  const minutes = Math.max(1, Math.ceil((Number(headers["x-ratelimit-reset"]) - Date.now() / 1000) / 60)) || 60;
+  const minutes =
+    Math.max(1, Math.ceil((Number(headers["x-ratelimit-reset"]) - serverTimeOf(response) / 1000) / 60)) || 60;
   return fatalFailure(summary, `Set GITHUB_TOKEN for a higher limit, or run again in ${minutes} min`);
 };
 

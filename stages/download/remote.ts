@@ -7,7 +7,7 @@ import { CallFailed, fatalFailure } from "../../base/http/failure.ts";
 import { openGetter } from "../../base/http/get.ts";
 import { warn } from "../../base/warnings.ts";
 import { rememberBlob } from "../../cache/by-digest.ts";
-import { codalab } from "./codalab.ts";
+import { codalab, copiesOf } from "./codalab.ts";
 import { downloader } from "./downloader.ts";
 import { type Expected, type Fetcher, type Fetching, notFetched } from "./fetcher.ts";
 import { github } from "./github.ts";
@@ -30,8 +30,11 @@ const FETCHERS: { readonly [Kind in Remote["kind"]]: Fetcher<Kind> } = {
 const fetcherFor = <Kind extends Remote["kind"]>(kind: Kind): Fetcher<Kind> => FETCHERS[kind];
 
 /** The source itself, and then each of its fallbacks as a source of its own. */
-export const alternativesOf = (remote: Remote): Remote[] =>
-  remote.kind === "url" ? remote.urls.map((each) => ({ kind: "url", urls: [each] })) : [remote];
+export const alternativesOf = (remote: Remote): Remote[] => {
+  const at = (each: string): Remote => ({ kind: "url", urls: [each] });
+  if (remote.kind === "url") return remote.urls.map(at);
+  return [remote, ...(remote.kind === "codalab" ? copiesOf(remote).map(at) : [])];
+};
 
 export const sourceChanged = (
   remote: Remote,
@@ -70,9 +73,13 @@ export const openRemotes = ({ cwd, env, flags }: SourceSettings): Effect.Effect<
           const got = yield* Effect.catchTag(fetchOne(alternative, expected), "CallFailed", Effect.succeed);
           if (got instanceof CallFailed)
             failures.push(index === 0 ? got : fatalFailure(`${nameOf(alternative)}: ${got.summary}`, got.advice));
-          else if (expected.digest === undefined || expected.digest === got.blob.digest)
+          else if (expected.digest === undefined || expected.digest === got.blob.digest) {
+            if (failures[0] && expected.digest === undefined && alternative.kind !== remote.kind)
+              yield* warn(
+                `${nameOf(remote)} could not be fetched (${failures[0].summary}). The copy at ${nameOf(alternative)} is used, with no pin to check it against.`,
+              );
             return yield* Effect.as(rememberBlob(got.blob), got);
-          else changes.push(sourceChanged(alternative, source, expected.digest, got));
+          } else changes.push(sourceChanged(alternative, source, expected.digest, got));
         }
         return yield* changes[0] ?? notFetched(source.place, nameOf(remote), failures);
       });

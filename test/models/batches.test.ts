@@ -98,6 +98,30 @@ describe.each(["openai-chat", "anthropic-messages"] as const)("batches of %s", (
     ]);
   });
 
+  test("a batch that is too large is split and sent in turn, and each request is billed once", async () => {
+    const project = await batched();
+    project.provider.room = 2;
+    project.write("second.yaml", project.read("bench.yaml").replace(/^name: .*/m, "name: second\nmax_tokens: 7"));
+    project.edit("titer.yaml", "- bench.yaml", "- bench.yaml\n      - second.yaml");
+    const { runs, warnings } = await project.report();
+    expect(runs.map(({ status }) => status)).toEqual(["complete", "complete"]);
+    expect(warnings.join()).toContain("split and sent in turn");
+    const { billed, files } = project.provider;
+    expect([billed.length, new Set(billed).size, files.size, project.filesUnder(".titer/batches")]).toEqual([
+      12,
+      12,
+      0,
+      [],
+    ]);
+  });
+
+  test("a queue with no room at all ends the run, and says so", async () => {
+    const project = await batched();
+    project.provider.room = 0;
+    expect((await project.report()).warnings.join()).toContain("Wait for the account's other batches");
+    expect([project.provider.billed, project.filesUnder(".titer/batches")]).toEqual([[], []]);
+  });
+
   test("results that come short are fetched again by the next run, and not paid for again", async () => {
     const project = await batched();
     project.provider.empty = true;

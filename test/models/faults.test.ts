@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { generate } from "selfsigned";
 import { describe, expect, test } from "vitest";
 import { Pace } from "../../models/pace.ts";
+import { addressOf } from "../../models/transports/http.ts";
 import { REPOSITORY, start } from "../support/folder.ts";
 import { loopback } from "../support/loopback.ts";
 import { SUCCESSES, studyOf } from "../support/providers.ts";
@@ -156,7 +157,7 @@ describe("a hospital's network", () => {
     );
     const { warnings } = await project.report(through("hunter3"));
     expect([warnings, warnings.join().includes("hunter")]).toEqual([
-      [expect.stringContaining("the proxy would not connect")],
+      [expect.stringContaining("asks for a valid user name and password")],
       false,
     ]);
     expect((await project.run(through("hunter2"))).status).toBe("complete");
@@ -224,4 +225,22 @@ describe("a secret", () => {
       [],
     ]);
   });
+});
+
+test.each([
+  ["eu-aiplatform.googleapis.com", "aiplatform.eu.rep.googleapis.com"],
+  ["us-aiplatform.googleapis.com", "aiplatform.us.rep.googleapis.com"],
+  ["us-central1-aiplatform.googleapis.com", "us-central1-aiplatform.googleapis.com"],
+])("calls for %s go to %s", (written, host) => {
+  expect(addressOf(`https://${written}/v1`)).toBe(`https://${host}/v1`);
+});
+
+test("of Google's two keys the SDK's choice is used, and announced only when there are calls to pay for", async () => {
+  const server = await loopback(() => ({ body: SUCCESSES.gemini("yes") }));
+  const project = await study();
+  project.write("titer.yaml", "runs: [{ benchmarks: [bench.yaml], models: [google/gemini-2.0-flash] }]");
+  const env = { GOOGLE_GEMINI_BASE_URL: server.url, GOOGLE_API_KEY: "first", GEMINI_API_KEY: "second" };
+  expect((await project.report({ env })).warnings.join()).toContain("billed to GOOGLE_API_KEY");
+  expect(new Set(server.seen.map(({ headers }) => headers["x-goog-api-key"]))).toEqual(new Set(["first"]));
+  expect((await project.report({ env })).warnings.join()).not.toContain("billed");
 });

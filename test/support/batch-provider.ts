@@ -7,7 +7,14 @@ const jsonLines = (lines: unknown[]) => lines.map((line) => `${JSON.stringify(li
 
 export const batchProvider = async (api: "openai-chat" | "anthropic-messages") => {
   const files = new Map<string, string>();
-  const batches: { id: string; file?: string; requests: { custom_id: string; body }[]; deleted?: boolean }[] = [];
+  const batches: {
+    id: string;
+    file?: string;
+    requests: { custom_id: string; body }[];
+    deleted?: boolean;
+    failed?: boolean;
+    read?: boolean;
+  }[] = [];
   const provider = {
     /** The body of every request that was billed, in a batch or not. */
     billed: [] as string[],
@@ -22,6 +29,8 @@ export const batchProvider = async (api: "openai-chat" | "anthropic-messages") =
     empty: false,
     /** If set, this answers the request to create a batch, and no batch is created. */
     refusal: undefined as Said | undefined,
+    /** The most requests that may be queued. OpenAI fails a batch that passes it, and Anthropic refuses to create one. */
+    room: Number.POSITIVE_INFINITY,
   };
   const success = (body) => SUCCESSES[api](body.model.startsWith("judge") ? verdict(4) : "yes");
   const tooLong = { type: "error", error: { type: "invalid_request_error", message: "prompt is too long" } };
@@ -46,7 +55,7 @@ export const batchProvider = async (api: "openai-chat" | "anthropic-messages") =
 
   const answered = (requests) => requests.filter(({ body }) => !provider.fate(body)).length;
 
-  const stateOf = ({ id, file, requests }) =>
+  const stateOf = ({ id, file, requests, failed = false }) =>
     api === "openai-chat"
       ? {
           id,
@@ -55,6 +64,12 @@ export const batchProvider = async (api: "openai-chat" | "anthropic-messages") =
           status: provider.ended ? "completed" : "in_progress",
           request_counts: { completed: answered(requests) },
           output_file_id: provider.ended ? `out-${id}` : null,
+          ...(failed && {
+            status: "failed",
+            request_counts: { completed: 0 },
+            output_file_id: null,
+            errors: { data: [{ code: "token_limit_exceeded", message: "No room." }] },
+          }),
         }
       : {
           id,
@@ -73,8 +88,11 @@ export const batchProvider = async (api: "openai-chat" | "anthropic-messages") =
         .trim()
         .split("\n")
         .map((line) => JSON.parse(line));
-    batches.push({ id: `batch-${batches.length}`, file, requests: given });
-    provider.billed.push(...given.map(({ body }) => JSON.stringify(body)));
+    const queued = batches.flatMap((batch) => (batch.failed || batch.read ? [] : batch.requests));
+    const failed = queued.length + given.length > provider.room;
+    if (failed && api === "anthropic-messages") return { status: 413 };
+    batches.push({ id: `batch-${batches.length}`, file, requests: given, failed });
+    if (!failed) provider.billed.push(...given.map(({ body }) => JSON.stringify(body)));
     return provider.onCreate() ?? { body: stateOf(batches.at(-1)) };
   };
 
@@ -102,6 +120,7 @@ export const batchProvider = async (api: "openai-chat" | "anthropic-messages") =
           has_more: false,
         },
       };
+    if (batch && /(content|results)$/.test(url)) batch.read = true;
     if (batch)
       return {
         body: /(content|results)$/.test(url)

@@ -2,6 +2,7 @@ import { buffer } from "node:stream/consumers";
 import { gzipSync } from "node:zlib";
 import tar from "tar-stream";
 import { expect, test } from "vitest";
+import { copiesOf } from "../../../stages/download/codalab.ts";
 import { folder } from "../../support/folder.ts";
 import { serve, sourced } from "../../support/sources.ts";
 
@@ -67,4 +68,16 @@ test("a CodaLab folder has one pin however it was archived, and a file is its ow
     first,
     "a,b",
   ]);
+});
+
+test("MedDialog falls back to MedHELM's copy, under CodaLab's name and held to its pin", async () => {
+  const source = { kind: "codalab", bundle: "0x82f0c47f6d3e4462ae9ef8ea39eebe64", path: "icliniq/test.json" } as const;
+  const copy = copiesOf(source)[0].replace("https://", "mirror/");
+  const project = sourced({ TITER_MIRROR: "mirror" }, { [copy]: "[1]" });
+  expect(await project.text(source)).toBe("[1]");
+  expect(Object.keys(project.pins())).toEqual([`codalab:${source.bundle}/${source.path}`]);
+  expect(project.warnings.join()).toContain("PacificAI/medhelm");
+  project.remove(".titer");
+  project.write(copy, "[2]");
+  expect(await project.failure(source)).toContain("not the pinned");
 });

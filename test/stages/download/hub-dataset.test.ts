@@ -131,3 +131,12 @@ test("a README with no header or an older one declares nothing, and a broken one
     expect(Either.getOrThrow(declaredIn(readme))).toEqual([]);
   expect(Either.isLeft(declaredIn("---\nconfigs:\n- data_files: a\n---"))).toBe(true);
 });
+
+test("the token that hf auth login saved is used, unless that is turned off", async () => {
+  const { project } = await setUp();
+  project.write("home/.cache/huggingface/token", "hf_SECRET\n");
+  Object.assign(project.env, { HF_TOKEN: "", HOME: project.path("home"), HF_HUB_DISABLE_IMPLICIT_TOKEN: "1" });
+  expect(await project.failure(split("1.10", "test"))).toContain("gated");
+  project.env.HF_HUB_DISABLE_IMPLICIT_TOKEN = "";
+  expect(await project.files(split("1.10", "test"))).toEqual(TEST);
+});
