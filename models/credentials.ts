@@ -13,6 +13,7 @@ import { awsKeysFrom, regionOf, signed } from "./aws-signature.ts";
 import type { Connection, Model } from "./model.ts";
 import { PROTOCOLS } from "./protocols.ts";
 import { isSecretHeader } from "./request.ts";
+import { withoutSecret } from "./secrets.ts";
 
 /**
  * How long a token is reused. Google's, Azure's and Amazon's tokens last an hour, but their commands may print a cached
@@ -130,9 +131,7 @@ export const credentialsFor = ({ api }: Model, connection: Connection, env: Envi
       ...(within === "error" ? Object.values(headers).filter(({ length }) => length >= SHORTEST_REDACTED.answer) : []),
     ]
       .filter((secret) => secret.length >= SHORTEST_REDACTED[within])
-      // Some servers' JSON escapes a slash.
-      .flatMap((secret) => [secret, secret.replaceAll("/", "\\/")])
-      .reduce((rest, secret) => rest.replaceAll(secret, "[secret]"), text);
+      .reduce(withoutSecret, text);
 
   return { authorize, redact };
 };

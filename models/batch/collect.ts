@@ -12,7 +12,9 @@ import { Ledger } from "../../cache/ledger.ts";
 import { type PendingBatch, pendingBatches } from "../../cache/pending-batches.ts";
 import { Writer } from "../../cache/writer.ts";
 import { inBatch } from "../money/prices.ts";
+import { findReply } from "../recorded-reply.ts";
 import type { Recorder } from "../recorder.ts";
+import { withUserClass } from "../refusals.ts";
 import { type FinishedBatch, type ProviderCall, requireSuccess, tooLargeFailure } from "./batch-api.ts";
 import {
   abandon,
@@ -102,12 +104,12 @@ const recordReplies = (
         counts[isOwn ? "own" : "foreign"]++;
         if (!isOwn || result.response === undefined) continue;
         counts.responses++;
-        if (yield* ledger.find(key)) continue;
+        if (yield* findReply(ledger, model, key)) continue;
         const received = {
           model,
           owner,
           key,
-          response: server.redacted(result.response),
+          response: withUserClass(model, server.redacted(result.response)),
           price: inBatch(price),
           estimatedInput: 0,
         };

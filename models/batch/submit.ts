@@ -4,6 +4,7 @@ import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import { Ledger } from "../../cache/ledger.ts";
 import { BATCH_FORMAT, type PendingBatch, pendingBatches } from "../../cache/pending-batches.ts";
+import { findReply } from "../recorded-reply.ts";
 import type { BatchRequest } from "./batch-api.ts";
 import { abandon, type BatchStep, type BatchTarget, withBatchLock, withRetries } from "./batch-target.ts";
 
@@ -20,7 +21,7 @@ export const submit = (target: BatchTarget, offered: readonly BatchRequest[]): B
     for (const request of offered) {
       const holder = yield* pending.batchWith(request.key);
       if (holder) holders.add(holder);
-      else if (!(yield* ledger.find(request.key))) requests.push(request);
+      else if (!(yield* findReply(ledger, model, request.key))) requests.push(request);
     }
     if (requests.length === 0) return [...holders];
 

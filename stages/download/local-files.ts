@@ -1,9 +1,11 @@
 // Finds the files of a local folder that match a glob, and stores them as one pack (a tar file).
+
 import { existsSync, realpathSync, statSync } from "node:fs";
 import * as Effect from "effect/Effect";
 import fastGlob from "fast-glob";
 import { attempt } from "../../base/attempt.ts";
 import { type InputError, inputError, type Place } from "../../base/errors.ts";
+import { fromData } from "../../base/marked-text.ts";
 import { isOutside, isSystemFile, pathFrom, type UserFile, unreadable, within } from "../../base/user-file.ts";
 import { quoted } from "../../base/wording.ts";
 import type { Actions } from "../../cache/actions.ts";
@@ -50,8 +52,16 @@ export const packFolder = (
       return yield* inputError(place, `no file in ${folder.shown} matches ${quoted(glob)}.`, fix);
     }
     return yield* packOnce(
-      yield* Effect.forEach(names, (name) => Effect.map(take(within(folder, name)), (blob) => ({ name, blob })), {
-        concurrency: 8,
-      }),
+      yield* Effect.forEach(
+        names,
+        (name) =>
+          Effect.map(take({ ...within(folder, name), shown: within(folder, fromData(name)).shown }), (blob) => ({
+            name,
+            blob,
+          })),
+        {
+          concurrency: 8,
+        },
+      ),
     );
   });
