@@ -9,6 +9,6 @@ test("a run goes on when the clock steps back an hour", async () => {
     vi.spyOn(Date, "now").mockImplementation(() => now() - 3_600_000);
     return "yes";
   };
-  expect(await project.run({ concurrency: 1 })).toMatchObject({ status: "complete", calls: { made: 6 } });
+  expect(await project.run({ numThreads: 1 })).toMatchObject({ status: "complete", calls: { made: 6 } });
   expect(await project.run()).toMatchObject({ status: "complete", calls: { made: 0 } });
 });
