@@ -76,7 +76,8 @@ describe.each(["openai-chat", "anthropic-messages"] as const)("batches of %s", (
       [],
     ]);
     const [record] = project.filesUnder(".titer/batches");
-    project.write(record, JSON.stringify({ ...JSON.parse(project.read(record)), at: Date.now() - 360_000 }));
+    const aged = { ...JSON.parse(project.read(record)), at: Date.now() - 360_000, format: 1, checksum: undefined };
+    project.write(record, JSON.stringify(aged));
     expect([(await project.run()).status, provider.billed.length, provider.files.size]).toEqual(["complete", 6, 0]);
   });
 
