@@ -1,5 +1,11 @@
 // The keys of a benchmark file. "npm run schemas" writes this file from their schema, so don't edit it.
 
+/**
+ * How many completions to ask for in each request. The default is 1.
+ */
+export type LessThanOrEqualTo10000 = LessThanOrEqualTo100001 | null;
+export type LessThanOrEqualTo100001 = number;
+
 export interface BenchmarkKeys {
   /**
    * Names its runs. A plug-in's benchmark takes the name that it is exported under.
@@ -98,6 +104,10 @@ export interface BenchmarkKeys {
    * The files' format. By default it is found from each file.
    */
   format?: ("csv" | "tsv" | "json" | "jsonl" | "xlsx" | "parquet" | "feather" | "text") | null;
+  /**
+   * The encoding of the data and the templates, by its usual label, like windows-1251 or macintosh.
+   */
+  encoding?: string | null;
   /**
    * The sheet to read in a workbook.
    */
@@ -333,10 +343,7 @@ export interface BenchmarkKeys {
    * What to do with a slot that names no column. The default is an error.
    */
   missing_fields?: ("error" | "empty") | null;
-  /**
-   * How many completions to ask for in each request. The default is 1.
-   */
-  completions?: number | null;
+  completions?: LessThanOrEqualTo10000;
   /**
    * The longest reply. The default is 1024.
    */

@@ -11,6 +11,12 @@ export class Warnings extends Context.Tag("Warnings")<
 export const warn = (text: string): Effect.Effect<void, never, Warnings> =>
   Effect.flatMap(Warnings, (notes) => notes.warn(text));
 
+/** For code that also runs where there is nobody to warn. */
+export const warnIfShown = (text: string): Effect.Effect<void> =>
+  Effect.flatMap(Effect.serviceOption(Warnings), (notes) =>
+    notes._tag === "Some" ? notes.value.warn(text) : Effect.void,
+  );
+
 export const warningsTo = (show: (text: string) => void): Layer.Layer<Warnings> =>
   Layer.sync(Warnings, () => {
     const shown = new Set<string>();

@@ -1,7 +1,18 @@
 // Decodes a YAML file with a schema, and remembers the line and column of each key for error messages.
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
-import { type Document, isAlias, isMap, isNode, isScalar, isSeq, parseDocument } from "yaml";
+import {
+  type Alias,
+  type Document,
+  isAlias,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  type Node,
+  parseDocument,
+  visit,
+} from "yaml";
 import { attempt } from "./attempt.ts";
 import { type InputError, inputError, messageOf, type Place, placeAt } from "./errors.ts";
 import { describeParseError, type KeyPath } from "./schema-issue.ts";
@@ -29,12 +40,61 @@ const offsetOf = (document: Document, path: KeyPath): number => {
 };
 
 const SYNTAX_FIXES: Readonly<Record<string, string>> = {
-  DUPLICATE_KEY: "Keep one of the two.",
   TAB_AS_INDENT: "Indent with spaces.",
   MULTIPLE_DOCS: 'Remove the "---" line and what follows it.',
 };
 
-export const decodeYaml = <A, I>(file: TextFile, schema: Schema.Schema<A, I>): Effect.Effect<YamlFile<A>, InputError> =>
+/** The library's check for repeated keys takes quadratic time, so `faultIn` makes that check. */
+export const parseYaml = (text: string): Document =>
+  parseDocument(text, { merge: true, uniqueKeys: false, prettyErrors: false, logLevel: "error" });
+
+const MAX_ALIASES = 10_000;
+/** How many characters the aliases may add to a file, if each were written out. */
+const MAX_EXPANSION = 16_000_000;
+
+type Fault = readonly [node: Node, problem: string, fix: string];
+
+/**
+ * Finds a repeated key, or aliases that would never finish expanding. The library's own limit on aliases misses an
+ * anchor that holds itself, and nested aliases to an empty list.
+ */
+const faultIn = (document: Document): Fault | undefined => {
+  const anchors = new Map<string, Node>();
+  const expansions = new Map<unknown, number>();
+  let aliases = 0;
+  const aliasFault = (alias: Alias, parents: readonly unknown[]): Fault | undefined => {
+    const target = anchors.get(alias.source);
+    if (parents.includes(target)) return [alias, `the alias *${alias.source} is inside its own anchor.`, "Remove it."];
+    const [start = 0, end = 0] = target?.range ?? [];
+    const added = end - start + (expansions.get(target) ?? 0);
+    for (const parent of parents) expansions.set(parent, (expansions.get(parent) ?? 0) + added);
+    return ++aliases > MAX_ALIASES || (expansions.get(document) ?? 0) > MAX_EXPANSION
+      ? [alias, "the aliases are too many, or expand to too much text.", "Use fewer, and don't nest them."]
+      : undefined;
+  };
+  let fault: Fault | undefined;
+  visit(document, {
+    Node: (_, node, parents) => {
+      if (node.anchor) anchors.set(node.anchor, node);
+      fault = isAlias(node) ? aliasFault(node, parents) : repeatedKeyIn(node);
+      return fault && visit.BREAK;
+    },
+  });
+  return fault;
+};
+
+const repeatedKeyIn = (node: Node): Fault | undefined => {
+  if (!isMap(node)) return undefined;
+  const seen = new Set<unknown>();
+  for (const key of node.items.map((pair) => pair.key).filter(isScalar)) {
+    if (seen.has(key.value)) return [key, "this is not valid YAML (Map keys must be unique).", "Keep one of the two."];
+    seen.add(key.value);
+  }
+  return undefined;
+};
+
+/** Reads a file's value, which no schema has checked yet. */
+export const readYaml = (file: TextFile): Effect.Effect<YamlFile<unknown>, InputError> =>
   Effect.gen(function* () {
     const at = (offset: number): Place => ({ file: file.shown, ...placeAt(file.text, offset) });
     const notYaml = (offset: number, why: string, code = ""): InputError =>
@@ -43,17 +103,27 @@ export const decodeYaml = <A, I>(file: TextFile, schema: Schema.Schema<A, I>): E
         `this is not valid YAML (${why.split(";")[0]}).`,
         SYNTAX_FIXES[code] ?? 'Check the indentation, and put text that holds ": " or starts with a symbol in quotes.',
       );
-    const document = parseDocument(file.text, { merge: true, prettyErrors: false, logLevel: "error" });
+    const document = parseYaml(file.text);
     const [syntaxError] = document.errors;
     if (syntaxError) return yield* notYaml(syntaxError.pos[0], syntaxError.message, syntaxError.code);
-    const raw = yield* attempt(
-      (): unknown => document.toJS() ?? {},
-      (cause) => notYaml(0, messageOf(cause)),
-    );
-    const placeOf = (...path: KeyPath): Place => at(offsetOf(document, path));
-    const value = yield* Schema.decodeUnknown(schema, { onExcessProperty: "error" })(raw).pipe(
-      Effect.mapError(describeParseError),
-      Effect.mapError(({ path, problem, fix }) => inputError(placeOf(...path), problem, fix)),
-    );
-    return { value, placeOf };
+    const toError = (cause: unknown): InputError => notYaml(0, messageOf(cause));
+    const [node, problem = "", fix = ""] = (yield* attempt(() => faultIn(document), toError)) ?? [];
+    if (node) return yield* inputError(at(node.range?.[0] ?? 0), problem, fix);
+    const value = yield* attempt((): unknown => document.toJS({ maxAliasCount: -1 }) ?? {}, toError);
+    return { value, placeOf: (...path: KeyPath): Place => at(offsetOf(document, path)) };
   });
+
+export const checkedBy = <A, I>(
+  schema: Schema.Schema<A, I>,
+  { value, placeOf }: YamlFile<unknown>,
+): Effect.Effect<YamlFile<A>, InputError> =>
+  Schema.decodeUnknown(schema, { onExcessProperty: "error" })(value).pipe(
+    Effect.mapError(describeParseError),
+    Effect.mapBoth({
+      onSuccess: (checked) => ({ value: checked, placeOf }),
+      onFailure: ({ path, problem, fix }) => inputError(placeOf(...path), problem, fix),
+    }),
+  );
+
+export const decodeYaml = <A, I>(file: TextFile, schema: Schema.Schema<A, I>): Effect.Effect<YamlFile<A>, InputError> =>
+  Effect.flatMap(readYaml(file), (read) => checkedBy(schema, read));

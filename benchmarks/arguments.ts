@@ -5,7 +5,7 @@ import * as Rec from "effect/Record";
 import { sortedEntries } from "../base/collections.ts";
 import { type InputError, inputError, type Place } from "../base/errors.ts";
 import { isObject } from "../base/json.ts";
-import { quoted, suggestion } from "../base/wording.ts";
+import { counted, quoted, suggestion } from "../base/wording.ts";
 import type { YamlFile } from "../base/yaml-file.ts";
 import type { BenchmarkFile } from "./schema/benchmark-file.ts";
 
@@ -23,6 +23,8 @@ const RESERVED = [
 ];
 
 export const DEFAULT_SPLIT = "test";
+
+const MAX_RUNS_PER_ENTRY = 10_000;
 
 /**
  * Checks the common arguments, and keeps those that differ from the definition's own settings. An entry that spells
@@ -91,6 +93,12 @@ export const argumentSets = (
       const each = chosen === undefined ? values : [chosen];
       if (each === undefined)
         return yield* fail(place, `${value.name} needs the argument ${quoted(name)}.`, `Add ${name}=… to the entry.`);
+      if (sets.length * each.length > MAX_RUNS_PER_ENTRY)
+        return yield* fail(
+          here,
+          `the arguments' values make over ${counted(MAX_RUNS_PER_ENTRY, "run")}.`,
+          'Choose values in the entry, or give a "default".',
+        );
       sets = sets.flatMap((set) => each.map((one) => ({ ...set, [name]: one })));
     }
     return sets.map((set) => Object.fromEntries(sortedEntries(set)));

@@ -4,12 +4,13 @@ import * as Effect from "effect/Effect";
 import { type InputError, inputError } from "../base/errors.ts";
 import type { TextFile } from "../base/text-file.ts";
 import type { UserFile } from "../base/user-file.ts";
-import type { Warnings } from "../base/warnings.ts";
+import { type Warnings, warn } from "../base/warnings.ts";
+import { listed, quoted } from "../base/wording.ts";
 import type { About, Benchmark, Cited } from "../stages/run-spec.ts";
 import { type Arguments, withArguments } from "./arguments.ts";
 import { readAttached } from "./attached.ts";
 import { readSources } from "./data-sources.ts";
-import { type Definition, readDefinition } from "./definition.ts";
+import { checkEncoding, type Definition, readDefinition } from "./definition.ts";
 import { asList, fewShotOf, readMapping } from "./mapping.ts";
 import { readMetrics } from "./metric-entries.ts";
 import { isStandard, readPrompt, STANDARD_FORMAT } from "./prompt.ts";
@@ -29,6 +30,14 @@ const aboutOf = (value: BenchmarkFile): About => {
   return { ...Object.fromEntries(stated.filter(([, words]) => words)), contamination_risk };
 };
 
+const reportIgnored = ({ file, ignored = [] }: Definition): Effect.Effect<void, never, Warnings> => {
+  const keys = listed(
+    ignored.map((path) => quoted(path.join("."))),
+    20,
+  );
+  return keys === "" ? Effect.void : warn(`${file.shown}: Titer ignores ${keys}, as HELM does.`);
+};
+
 export const buildBenchmark = (
   definition: Definition,
   given: Arguments,
@@ -37,6 +46,8 @@ export const buildBenchmark = (
   Effect.gen(function* () {
     const { file, value: written, placeOf } = definition;
     const { value, wording } = yield* withWording({ value: withArguments(written, given), placeOf }, resolver);
+    yield* reportIgnored(definition);
+    yield* checkEncoding({ value, placeOf });
     const { loader, loader_options = {} } = value;
     const builtInLoader =
       loader !== undefined && BUILT_IN_LOADER.test(loader) ? { name: loader, options: loader_options } : null;
@@ -64,6 +75,7 @@ export const buildBenchmark = (
         sheet: value.sheet ?? null,
         headerRow: value.header_row ?? null,
         records: value.records ?? null,
+        conversation: value.conversation ?? null,
       },
       loader:
         loader === undefined || builtInLoader

@@ -212,6 +212,8 @@ export const readSources = (
           name: nameForReading(entry, value),
           files: entry.files ?? null,
           split: entry.split ?? null,
+          // Inline rows are text already.
+          ...(value.encoding !== undefined && entry.inline === undefined && { encoding: value.encoding }),
         };
         const digest = entry.sha256 && `sha256:${entry.sha256.slice(-64).toLowerCase()}`;
         return { ...found, digest, place, part, uses } satisfies DataSource;

@@ -3,21 +3,22 @@
 import { basename } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Rec from "effect/Record";
-import * as Schema from "effect/Schema";
 import { stringify } from "yaml";
 import { attempt } from "../base/attempt.ts";
+import { unknownEncoding } from "../base/encoding.ts";
 import { type InputError, inputError, messageOf, type Place } from "../base/errors.ts";
 import type { JsonObject } from "../base/json.ts";
-import { describeParseError, type KeyPath } from "../base/schema-issue.ts";
+import type { KeyPath } from "../base/schema-issue.ts";
 import type { TextFile } from "../base/text-file.ts";
-import { readTextFile } from "../base/text-file.ts";
+import { decodeTextFile, readTextFile, reportEncoding } from "../base/text-file.ts";
 import type { UserFile } from "../base/user-file.ts";
-import { decodeYaml, type YamlFile } from "../base/yaml-file.ts";
+import { checkedBy, readYaml, type YamlFile } from "../base/yaml-file.ts";
 import type { Cited } from "../stages/run-spec.ts";
 import type { Arguments } from "./arguments.ts";
 import type { CatalogEntry } from "./catalog/entry.ts";
 import type { AttachedEntry } from "./schema/benchmark-file.ts";
 import { BenchmarkFile } from "./schema/benchmark-file.ts";
+import { withoutForeignKeys } from "./schema/foreign-keys.ts";
 
 export type Origin =
   { readonly kind: "file" } | { readonly kind: "plugin" } | { readonly kind: "catalog"; readonly entry: CatalogEntry };
@@ -29,6 +30,8 @@ export interface Definition extends YamlFile<BenchmarkFile> {
    * that are already published cite the digest of that text, so the way in which it is written must not change.
    */
   readonly file: Cited<TextFile>;
+  /** The keys of a MedHELM file that neither HELM nor Titer reads. */
+  readonly ignored?: readonly KeyPath[];
 }
 
 /** A benchmark that a plug-in exports. Its `path` is the module's path, then "#" and the benchmark's name. */
@@ -45,18 +48,6 @@ export interface CatalogLocation extends UserFile {
   readonly attached: readonly AttachedEntry[];
 }
 
-const decodeValue = (
-  data: object,
-  placeOf: Definition["placeOf"],
-): Effect.Effect<YamlFile<BenchmarkFile>, InputError> =>
-  Schema.decodeUnknown(BenchmarkFile, { onExcessProperty: "error" })(data).pipe(
-    Effect.mapError(describeParseError),
-    Effect.mapBoth({
-      onSuccess: (value) => ({ value, placeOf }),
-      onFailure: ({ path, problem, fix }) => inputError(placeOf(...path), problem, fix),
-    }),
-  );
-
 const citedText = ({ path, shown }: UserFile, cited: string, text: string): Cited<TextFile> => ({
   path,
   shown,
@@ -66,11 +57,38 @@ const citedText = ({ path, shown }: UserFile, cited: string, text: string): Cite
 });
 
 export const fileDefinition = (file: TextFile): Effect.Effect<Definition, InputError> =>
-  Effect.map(decodeYaml(file, BenchmarkFile), (decoded) => ({
-    ...decoded,
-    origin: { kind: "file" },
-    file: { ...file, cited: basename(file.path) },
-  }));
+  Effect.gen(function* () {
+    const { value: written, placeOf } = yield* readYaml(file);
+    const { value, ignored } = withoutForeignKeys(written);
+    return {
+      ...(yield* checkedBy(BenchmarkFile, { value, placeOf })),
+      origin: { kind: "file" },
+      file: { ...file, cited: basename(file.path) },
+      ignored,
+    };
+  });
+
+export const checkEncoding = ({
+  value: { encoding },
+  placeOf,
+}: YamlFile<BenchmarkFile>): Effect.Effect<void, InputError> =>
+  encoding === undefined
+    ? Effect.void
+    : Effect.flatMap(
+        Effect.promise(() => unknownEncoding(encoding, placeOf("encoding"))),
+        (error) => error ?? Effect.void,
+      );
+
+/** A benchmark file can hold templates, so one that is not UTF-8 is read again in the encoding that it declares. */
+const readBenchmarkFile = (location: UserFile): Effect.Effect<Definition, InputError> =>
+  Effect.gen(function* () {
+    const file = yield* decodeTextFile(location);
+    const definition = yield* fileDefinition(file);
+    const { encoding } = definition.value;
+    if (encoding === undefined || file.encoding === "UTF-8") return yield* Effect.as(reportEncoding(file), definition);
+    yield* checkEncoding(definition);
+    return yield* fileDefinition(yield* readTextFile(location, encoding));
+  });
 
 /** The start of `path`, as far as `data` has its keys. */
 const existingKeys = (data: unknown, [key, ...rest]: KeyPath): string[] =>
@@ -82,7 +100,7 @@ const existingKeys = (data: unknown, [key, ...rest]: KeyPath): string[] =>
 export const pluginDefinition = (location: PluginLocation): Effect.Effect<Definition, InputError> => {
   const { exported, shown, path } = location;
   const placeOf = (...keys: KeyPath): Place => ({ file: [shown, ...existingKeys(exported, keys)].join(".") });
-  return Effect.map(decodeValue(exported, placeOf), (decoded) => ({
+  return Effect.map(checkedBy(BenchmarkFile, { value: exported, placeOf }), (decoded) => ({
     ...decoded,
     origin: { kind: "plugin" },
     file: citedText(location, basename(path), stringify(exported, { aliasDuplicateObjects: false })),
@@ -110,7 +128,7 @@ export const catalogDefinition = (
       ...(attached.length > 0 && { metrics: [...(keys.metrics ?? []), ...attachedMetrics] }),
     };
     return {
-      ...(yield* decodeValue(data, () => place)),
+      ...(yield* checkedBy(BenchmarkFile, { value: data, placeOf: () => place })),
       origin: { kind: "catalog", entry },
       file: citedText(location, `${entry.name}.yaml`, stringify(data, { aliasDuplicateObjects: false, lineWidth: 0 })),
     };
@@ -125,7 +143,7 @@ export type BenchmarkLocation = UserFile | TextFile | PluginLocation | CatalogLo
 export const readDefinition = (location: BenchmarkLocation): Effect.Effect<Definition, InputError> => {
   if ("entry" in location) return catalogDefinition(location);
   if ("exported" in location) return pluginDefinition(location);
-  return "text" in location ? fileDefinition(location) : Effect.flatMap(readTextFile(location), fileDefinition);
+  return "text" in location ? fileDefinition(location) : readBenchmarkFile(location);
 };
 
 /** The keys of a definition, or `undefined` if it can't be read. The files that it names need not exist. */

@@ -4,11 +4,11 @@ import { readFileSync, realpathSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
-import { parseDocument } from "yaml";
 import { type InputError, inputError, type Place } from "../base/errors.ts";
 import { isJson } from "../base/json.ts";
 import { isFile, userFile } from "../base/user-file.ts";
 import { didYouMean, quoted } from "../base/wording.ts";
+import { parseYaml } from "../base/yaml-file.ts";
 import type { BenchmarkLocation } from "./definition.ts";
 import { similarFile } from "./find-files.ts";
 import { catalogLocation } from "./from-catalog.ts";
@@ -27,7 +27,7 @@ interface NamedLocation {
 }
 
 const MAX_DEPTH = 4;
-const MAX_FILE_BYTES = 1 << 20;
+const MAX_FILE_BYTES = 8 << 20;
 /** A bundle keeps copies of benchmark files under data/sources/, and those are not the project's own. */
 const NOT_SEARCHED = ["**/node_modules/**", "results/**", "**/data/sources/**"];
 
@@ -35,7 +35,9 @@ const NOT_SEARCHED = ["**/node_modules/**", "results/**", "**/data/sources/**"];
 const nameIn = (path: string): string | undefined =>
   Either.getOrUndefined(
     Either.try(() => {
-      const document = parseDocument(statSync(path).size > MAX_FILE_BYTES ? "" : readFileSync(path, "utf8"));
+      const text = statSync(path).size > MAX_FILE_BYTES ? "" : readFileSync(path, "utf8");
+      // Parsing is slow, and most large YAML files are not benchmarks.
+      const document = parseYaml(/\b(dataset_file|source)\b/.test(text) ? text : "");
       const name = document.get("name");
       return typeof name === "string" && ["dataset_file", "source"].some((key) => document.has(key)) ? name : undefined;
     }),

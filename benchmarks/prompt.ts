@@ -39,14 +39,14 @@ export const madeTemplate = (name: string, text: string, { file }: BuildContext,
 });
 
 export const readTemplate = (
-  { findTemplate }: BuildContext,
+  { findTemplate, value }: BuildContext,
   role: "prompt" | "judge prompt",
   written: string,
   place: Place,
 ): Effect.Effect<Template, InputError> =>
   Effect.gen(function* () {
     const found = yield* findTemplate(role, written, place);
-    const template = yield* readTextFile(found);
+    const template = yield* readTextFile(found, value.encoding);
     if (template.text.trim() === "")
       return yield* inputError({ file: found.shown, line: 1 }, "the template is empty.", "Write the prompt in it.");
     return { ...template, cited: found.cited };

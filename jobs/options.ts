@@ -10,9 +10,11 @@ import {
   Amount,
   AnyText,
   Count,
+  countUpTo,
   Finite,
   Flag,
   optional,
+  Repeats,
   SampleMethod,
   SuiteName,
   Text,
@@ -26,6 +28,12 @@ import type { Shard } from "../stages/request/shards.ts";
 
 /** This is HELM's default too. */
 const DEFAULT_CALLS_IN_FLIGHT = 4;
+
+/** One address has no more ports to call from. */
+const MAX_CALLS_IN_FLIGHT = 65_535;
+
+/** Each is a run of its own. */
+const MAX_TRAIN_TRIALS = 1000;
 
 const MAX_SHARDS = 10_000;
 
@@ -41,9 +49,9 @@ const OptionsSchema = Schema.Struct({
   suite: optional(SuiteName),
   maxEvalInstances: optional(Count),
   sample: optional(SampleMethod),
-  trials: optional(Count),
+  trials: optional(Repeats),
   metrics: optional(Schema.Array(Text)),
-  numThreads: optional(Count),
+  numThreads: optional(countUpTo(MAX_CALLS_IN_FLIGHT)),
   offline: optional(Flag),
   retryFailed: optional(Flag),
   locked: optional(Flag),
@@ -55,7 +63,7 @@ const OptionsSchema = Schema.Struct({
   priority: optional(Finite),
   modelsToRun: optional(Schema.Array(Text)),
   groupsToRun: optional(Schema.Array(Text)),
-  numTrainTrials: optional(Count),
+  numTrainTrials: optional(countUpTo(MAX_TRAIN_TRIALS)),
   outputPath: optional(Text),
   localPath: optional(Text),
   disableCache: optional(Flag),

@@ -21,6 +21,7 @@ const KEY_DOCS: Readonly<Record<keyof BenchmarkFile, string>> = {
   dataset_file: "The data: a file, a folder or a glob. Give either this or `source`.",
   source: "Where to get the data, such as a path, a URL or a repository.",
   format: "The files' format. By default it is found from each file.",
+  encoding: "The encoding of the data and the templates, by its usual label, like windows-1251 or macintosh.",
   sheet: "The sheet to read in a workbook.",
   header_row: "The row that names the columns.",
   records: "The path to the rows in a JSON file, like `exams.*.data`.",

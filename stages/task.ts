@@ -36,6 +36,8 @@ export type FileSettings = {
   readonly sheet: string | null;
   readonly headerRow: number | null;
   readonly records: string | null;
+  /** The field that holds a conversation. It helps to find the rows, as the fields of the mapping do. */
+  readonly conversation: string | null;
 };
 
 /** How rows become instances. A setting is null if the benchmark file leaves it out. */

@@ -21,7 +21,7 @@ const checkWidth = ({ line, cells }: RawRow, names: readonly string[], delimiter
 };
 
 export const openCsv = async (path: string, options: ReadOptions): Promise<Table> => {
-  const text = await textSource(path);
+  const text = await textSource(path, options.encoding);
   const layout = await layoutOf(text.pieces, options);
   if (layout === undefined) throw noHeader(options.headerRow);
   const { delimiter, header } = layout;

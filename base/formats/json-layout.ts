@@ -103,6 +103,21 @@ const isByColumn = (top: Shape, hints: readonly string[]): boolean => {
   );
 };
 
+const mostNamedBelow = (top: Shape, hints: readonly string[]): number =>
+  Math.max(0, ...top.candidates.map(({ keys }) => countNamed(hints, keys)));
+
+/** Whether the object has more of the benchmark's columns than any of the records inside it. */
+const hasMostColumns = (top: Shape, hints: readonly string[]): boolean =>
+  countNamed(hints, keysOf(top)) > mostNamedBelow(top, hints);
+
+/** Whether the only line of a JSON Lines file is a row, and not a whole JSON file under the wrong extension. */
+export const isRowOfLines = (top: Shape, hints: readonly string[]): boolean => {
+  const members = [...top.members.values()];
+  const hasCells = members.some(({ kind }) => kind === "scalar");
+  const hasListOfObjects = members.some(({ kind, candidates }) => kind === "list" && candidates.length > 0);
+  return (hasCells && !top.members.has("data")) || (hasListOfObjects && hasMostColumns(top, hints));
+};
+
 /** The path to the rows, or `undefined` if the object is itself the one row. */
 export const recordsIn = (top: Shape, hints: readonly string[]): string | undefined => {
   if (isByColumn(top, hints)) {
@@ -110,8 +125,8 @@ export const recordsIn = (top: Shape, hints: readonly string[]): string | undefi
     throw inputError({}, "this JSON is laid out by column, not by row.", fix);
   }
   if (top.size === 0) return TOP_LEVEL;
-  const most = Math.max(0, ...top.candidates.map(({ keys }) => countNamed(hints, keys)));
-  if (countNamed(hints, keysOf(top)) > most) return undefined;
+  if (hasMostColumns(top, hints)) return undefined;
+  const most = mostNamedBelow(top, hints);
   const paths = top.candidates
     .filter(({ keys }) => countNamed(hints, keys) === most)
     .map(({ path }) => path.join(".") || TOP_LEVEL);

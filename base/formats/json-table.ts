@@ -5,7 +5,7 @@ import { inputError } from "../errors.ts";
 import { setting } from "../marked-text.ts";
 import { counted, listed, quoted } from "../wording.ts";
 import { hintsFrom } from "./header.ts";
-import { recordsIn, type Shape, shapeOf, TOP_LEVEL } from "./json-layout.ts";
+import { isRowOfLines, recordsIn, type Shape, shapeOf, TOP_LEVEL } from "./json-layout.ts";
 import { type JsonRecord, recordsOf, ScanState, withErrorsAtStartLine } from "./json-records.ts";
 import { JsonScanner } from "./json-scanner.ts";
 import { LIMITS } from "./limits.ts";
@@ -22,9 +22,8 @@ const inferPath = (json: JsonScanner, namedAsLines: boolean, { format, expected 
   const top = namedAsLines ? withErrorsAtStartLine(json, readShape) : readShape();
   const isOneLine = json.line === line;
   if (json.peek() !== "") return undefined;
-  const hasCells = [...top.members.values()].some(({ kind }) => kind === "scalar");
-  if (namedAsLines && isOneLine && hasCells && !top.members.has("data")) return undefined;
-  return recordsIn(top, hintsFrom(expected));
+  const hints = hintsFrom(expected);
+  return namedAsLines && isOneLine && isRowOfLines(top, hints) ? undefined : recordsIn(top, hints);
 };
 
 const columnsOf = (records: Iterable<JsonRecord>, state: ScanState): string[] => {
@@ -40,7 +39,7 @@ const columnsOf = (records: Iterable<JsonRecord>, state: ScanState): string[] =>
 };
 
 export const openJson = async (path: string, options: ReadOptions, namedAsLines: boolean): Promise<Table> => {
-  const text = await textSource(path);
+  const text = await textSource(path, options.encoding);
   const scanner = (): JsonScanner => new JsonScanner(text.pieces());
   const records = options.records ?? inferPath(scanner(), namedAsLines, options);
   const state = new ScanState();

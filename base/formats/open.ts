@@ -24,7 +24,7 @@ const READERS: Readonly<Record<Format, Reader>> = {
   xlsx: { open: async (path, options) => (await import("./xlsx-table.ts")).openXlsx(path, options), hasMagic: isZip },
   parquet: { open: async (path) => (await import("./parquet-table.ts")).openParquet(path), hasMagic: isParquet },
   feather: { open: async (path) => (await import("./feather-table.ts")).openFeather(path), hasMagic: isFeather },
-  text: { open: (path, _, name) => openText(path, name) },
+  text: { open: (path, { encoding }, name) => openText(path, name, encoding) },
 };
 
 /**

@@ -27,6 +27,8 @@ export interface Table {
 /** The user's settings for reading a file. Whatever is left out is inferred. */
 export interface ReadOptions {
   readonly format?: Format | undefined;
+  /** The label of a text file's encoding, such as "windows-1251". */
+  readonly encoding?: string | undefined;
   readonly sheet?: string | undefined;
   /** The header's line, or its row in the sheet, counted from 1. */
   readonly headerRow?: number | undefined;

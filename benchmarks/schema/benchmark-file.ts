@@ -15,6 +15,7 @@ import {
   mapOf,
   oneOrMore,
   optional,
+  Repeats,
   Text,
   text,
   Whole,
@@ -54,7 +55,7 @@ export const SourceEntry = Schema.Struct({
 });
 export type SourceEntry = typeof SourceEntry.Type;
 
-const Judge = Schema.Struct({
+export const Judge = Schema.Struct({
   name: Text,
   /** HELM requires this key. In Titer, the judge's entry in the project file says which model is called. */
   model_name: optional(Text),
@@ -133,6 +134,7 @@ const data = {
   dataset_file: optional(Text),
   source: optional(oneOrMore(SourceEntry, "a mapping like { url: … } or { path: … }, or a list of them")),
   format: optional(Schema.Literal(...FORMATS)),
+  encoding: optional(Text),
   sheet: optional(Text),
   header_row: optional(Count),
   records: optional(Text),
@@ -208,7 +210,7 @@ export const BenchmarkFile = Schema.Struct({
   ...data,
   ...task,
   ...prompt,
-  completions: optional(Count),
+  completions: optional(Repeats),
   max_tokens: optional(Count),
   temperature: optional(Amount),
   stop_sequences: optional(Schema.Array(text("text", /./s))),

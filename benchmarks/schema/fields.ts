@@ -1,6 +1,7 @@
 // Schemas for the kinds of value in users' files and flags. Each description completes the error message "It must be
 // …".
 import * as Schema from "effect/Schema";
+import { withCommas } from "../../base/wording.ts";
 import { SAMPLE_METHODS } from "../../stages/instances/sample.ts";
 
 /**
@@ -42,6 +43,11 @@ export const Count = number("a whole number, 1 or more", (value) => Number.isSaf
   type: "integer",
   minimum: 1,
 });
+/** For a count that sets how much memory or how many connections a run takes. */
+export const countUpTo = (most: number): Schema.Schema<number> =>
+  Count.pipe(Schema.lessThanOrEqualTo(most, { description: `a whole number from 1 to ${withCommas(most)}` }));
+/** How many times to ask each question. The limit is far above real use, and catches a slip before memory runs out. */
+export const Repeats = countUpTo(10_000);
 export const Amount = number("a number, 0 or more", (value) => Number.isFinite(value) && value >= 0, { minimum: 0 });
 export const Whole = number("a whole number, 0 or more", (value) => Number.isSafeInteger(value) && value >= 0, {
   type: "integer",

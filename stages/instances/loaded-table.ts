@@ -1,5 +1,6 @@
 // The rows that a plug-in's loader makes of a file.
 
+import { decoderFor, meansUtf8 } from "../../base/encoding.ts";
 import type { Table, TableRow } from "../../base/formats/table.ts";
 import { isObject } from "../../base/json.ts";
 import { fromData } from "../../base/marked-text.ts";
@@ -14,12 +15,18 @@ const cellOf = (value: unknown): string => {
   return typeof value === "object" ? JSON.stringify(value) : String(value);
 };
 
-export const loadedTable = async (loader: PluginCode<Loader>, name: string, bytes: Buffer): Promise<Table> => {
+export const loadedTable = async (
+  loader: PluginCode<Loader>,
+  name: string,
+  bytes: Buffer,
+  encoding = "UTF-8",
+): Promise<Table> => {
+  const decode = meansUtf8(encoding) ? undefined : await decoderFor(encoding);
   const file = {
     name,
     bytes,
     get text(): string {
-      return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+      return decode ? [...decode([bytes])].join("") : new TextDecoder("utf-8", { fatal: true }).decode(bytes);
     },
   };
   const cellsOf = (row: Row): Map<string, string> =>
@@ -41,5 +48,11 @@ export const loadedTable = async (loader: PluginCode<Loader>, name: string, byte
         fields: Object.fromEntries(columns.map((column) => [column, cells?.get(column) ?? ""])),
       };
   }
-  return { format: "json", columns, headerLine: undefined, rows: rows(), inferred: (): string[] => [] };
+  return {
+    format: "json",
+    columns,
+    headerLine: undefined,
+    rows: rows(),
+    inferred: (): string[] => (decode ? [`read as ${encoding}`] : []),
+  };
 };

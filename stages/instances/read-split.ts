@@ -22,6 +22,7 @@ import type { Fault } from "./choices.ts";
 import type { LoaderCall } from "./loaders/loader.ts";
 import { openLoaded } from "./loaders/open.ts";
 import { asReadingError } from "./members.ts";
+import { flatMapRows } from "./pattern-limit.ts";
 import { findRepeats, KEEP_REPEATS, type Repeats } from "./repeats.ts";
 import { rowMapper } from "./row-mapper.ts";
 import { allColumns, inferredIn, inMember, type OpenTable, openTables, type SourcePart } from "./tables.ts";
@@ -68,10 +69,11 @@ const asError = (cause: unknown): SplitError | StoreError =>
   cause instanceof UnknownField ? cause : asReadingError(cause);
 
 const readingOf = (config: SplitConfig): ReadOptions => {
-  const { format, sheet, headerRow, records, fields, input, answer, options } = config;
+  const { format, sheet, headerRow, records, conversation, fields, input, answer, options } = config;
   const named = [
     answer ?? CORRECT_ANSWER,
     ...input,
+    ...(conversation === null ? [] : [conversation]),
     ...[options ?? []].flat(),
     ...fields.map(([, path]) => path),
     ...config.unpivot,
@@ -147,10 +149,10 @@ const readRows = (
       return false;
     };
 
-    async function* instancesIn(open: OpenTable): AsyncGenerator<Instance> {
+    const instancesIn = (open: OpenTable): AsyncGenerator<Instance> => {
       const aligned = alignerOf(open, columns);
       let number = 0;
-      for await (const row of open.table.rows) {
+      return flatMapRows(config, open.table.rows, function* (row: TableRow): Generator<Instance> {
         number++;
         const inRow = ({ problem, fix }: Fault): InputError =>
           inputError(row.line === undefined ? {} : { line: row.line }, `${rowName(open, number)} ${problem}`, fix);
@@ -168,8 +170,8 @@ const readRows = (
             ...(rowNumber !== null && { fields: { ...kept.fields, [rowNumber]: `${tally.rows}` } }),
           };
         }
-      }
-    }
+      });
+    };
 
     async function* batches(): AsyncGenerator<Instance[]> {
       let [batch, characters]: [Instance[], number] = [[], 0];

@@ -68,9 +68,10 @@ interface RowMapper {
 
 const testOf = ({ among, not, matches }: Condition): ((values: readonly string[]) => boolean) => {
   const pattern = matches === null ? undefined : new RegExp(matches, "u");
+  const [wanted, unwanted] = [among && new Set(among), new Set(not)];
   return (values: readonly string[]): boolean =>
-    values.some((value) => (among?.includes(value.trim()) ?? true) && (pattern?.test(value) ?? true)) &&
-    !values.some((value) => not.includes(value.trim()));
+    values.some((value) => (wanted?.has(value.trim()) ?? true) && (pattern?.test(value) ?? true)) &&
+    !values.some((value) => unwanted.has(value.trim()));
 };
 
 /** Throws `UnknownField`. */

@@ -8,6 +8,7 @@ import { openTable } from "../../base/formats/open.ts";
 import type { ReadOptions, Table } from "../../base/formats/table.ts";
 import { fromData, setting } from "../../base/marked-text.ts";
 import type { Loader } from "../../base/plugin-types.ts";
+import { matchingGlob } from "../../base/time-limit.ts";
 import { counted, listed, quoted } from "../../base/wording.ts";
 import { type Blob, type Blobs, pathOfBlob, readBlob } from "../../cache/blobs.ts";
 import type { ReadError } from "../../cache/records.ts";
@@ -26,6 +27,8 @@ export type SourcePart = {
   /** A glob of the members to read. */
   readonly files: string | null;
   readonly split: string | null;
+  /** The label of its text's encoding, if the benchmark declares one. */
+  readonly encoding?: string;
 };
 
 export interface OpenTable {
@@ -57,7 +60,7 @@ export const memberFilter = async (
 ): Promise<(name: string) => boolean> => {
   if (files === null) return (name: string): boolean => anyName || DATA_NAME.test(name);
   const matches = (await import("picomatch")).default(files, { dot: true });
-  return (name: string): boolean => matches(name) || matches(`${name}.gz`);
+  return (name: string): boolean => matchingGlob(files, () => matches(name) || matches(`${name}.gz`));
 };
 
 const noMembers = ({ files }: SourcePart, others: readonly string[]): InputError =>
@@ -74,11 +77,15 @@ export const openTables = (
   loader?: PluginCode<Loader>,
 ): Effect.Effect<Opened, InputError | ReadError, Blobs> =>
   Effect.gen(function* () {
+    const { encoding = reading.encoding } = part;
     const open = (file: Member, member: string): Effect.Effect<OpenTable, InputError | ReadError, Blobs> =>
       Effect.gen(function* () {
         const [path, bytes] = [yield* pathOfBlob(file.blob), loader && (yield* readBlob(file.blob))];
         const table = yield* attempt(
-          () => (loader && bytes ? loadedTable(loader, file.name, bytes) : openTable(path, file.name, reading)),
+          () =>
+            loader && bytes
+              ? loadedTable(loader, file.name, bytes, encoding)
+              : openTable(path, file.name, { ...reading, encoding }),
           asReadingError,
         );
         return { part, member, table };

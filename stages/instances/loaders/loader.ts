@@ -11,6 +11,8 @@ export interface StoredFile {
   /** Its path within its folder or archive, or else its own name. */
   readonly name: string;
   readonly path: string;
+  /** The label of its encoding, if the benchmark declares one. */
+  readonly encoding?: string | undefined;
   /** The name that an error message uses for it. */
   readonly label: string;
 }

@@ -16,7 +16,7 @@ export const medec: BuiltInLoader = {
   name: "helm.medec",
   load: async ([file, ...others]) => {
     if (file === undefined || others.length > 0) throw inputError({}, "it must be one file.", "Name MEDEC's CSV file.");
-    const table = await openTable(file.path, file.name, { expected: COLUMNS });
+    const table = await openTable(file.path, file.name, { encoding: file.encoding, expected: COLUMNS });
     const absent = COLUMNS.find((column) => !table.columns.includes(column));
     if (absent !== undefined) throw inputError({}, `it has no column ${quoted(absent)}.`, "Name MEDEC's CSV file.");
     async function* rows(): AsyncGenerator<TableRow> {

@@ -19,7 +19,12 @@ const filesOf = (part: SourcePart, blob: Blob): Opening<StoredFile[]> =>
       ? yield* unpack(whole, yield* Effect.promise(() => memberFilter(part, true)))
       : { members: [whole] };
     return yield* Effect.forEach(members, ({ name, blob: own }) =>
-      Effect.map(pathOfBlob(own), (path) => ({ name, path, label: isArchive ? `${part.label}/${name}` : part.label })),
+      Effect.map(pathOfBlob(own), (path) => ({
+        name,
+        path,
+        encoding: part.encoding,
+        label: isArchive ? `${part.label}/${name}` : part.label,
+      })),
     );
   }).pipe(Effect.mapError(inMember(part, "")));
 

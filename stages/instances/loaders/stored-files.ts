@@ -22,7 +22,7 @@ export const reading = <A>(file: StoredFile, read: (path: string) => Promise<A>)
 
 /** Line ends become "\n", as when Python reads a text file. */
 export const textOf = (file: StoredFile): Promise<string> =>
-  reading(file, async (path) => [...(await textSource(path)).pieces()].join("").replace(/\r\n?/g, "\n"));
+  reading(file, async (path) => [...(await textSource(path, file.encoding)).pieces()].join("").replace(/\r\n?/g, "\n"));
 
 /** `visit` may throw `BadCell`. */
 export const eachRow = <const Column extends string>(
@@ -35,7 +35,7 @@ export const eachRow = <const Column extends string>(
     const { columns, rows } =
       format === "parquet"
         ? await (await import("../../../base/formats/parquet-table.ts")).openParquet(path, needed)
-        : await openTable(path, file.name, { format, expected: needed });
+        : await openTable(path, file.name, { format, encoding: file.encoding, expected: needed });
     const absent = needed.find((name) => !columns.includes(name));
     if (absent !== undefined)
       throw inputError({}, `it has no column ${quoted(absent)}.`, "Use the file as its authors publish it.");
