@@ -6,7 +6,7 @@ import { readYaml } from "../../base/yaml-file.ts";
 import { withoutForeignKeys } from "../../benchmarks/schema/foreign-keys.ts";
 import { jury, type Study, study } from "../support/study.ts";
 
-const sent = (project: Study) => JSON.stringify(project.server.requests);
+const sent = (project: Study) => JSON.stringify(project.server.calls);
 const RUSSIAN = iconv.encode("question,correct_answer\nЂ Боль?,да\n", "windows-1251");
 
 test("a template that is not UTF-8 is reported, and `encoding` sets how it is read", async () => {

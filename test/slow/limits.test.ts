@@ -20,6 +20,6 @@ test("a map and a filter may hold every code of ICD-10", async () => {
   const keys = `filter: { code: [${codes}] }\nfields:\n  question:\n    from: code\n    map:\n${map}`;
   project.write("bench.yaml", project.read("bench.yaml") + keys);
   await project.run();
-  expect(project.server.requests).toHaveLength(1);
-  expect(JSON.stringify(project.server.requests)).toContain("Name of C69999");
+  expect(project.server.calls).toHaveLength(1);
+  expect(JSON.stringify(project.server.calls)).toContain("Name of C69999");
 });
