@@ -3,10 +3,12 @@
 import { resolve } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
+import { attempt, inputErrorOr } from "../../base/attempt.ts";
 import { type InputError, inputError, type Place } from "../../base/errors.ts";
 import type { Annotator, Loader, Metric, UncheckedBenchmark } from "../../base/plugin-types.ts";
 import { describeParseError } from "../../base/schema-issue.ts";
-import { isFile, userFile } from "../../base/user-file.ts";
+import { matchingGlob } from "../../base/time-limit.ts";
+import { isFile, unreadable, userFile } from "../../base/user-file.ts";
 import { didYouMean, quoted } from "../../base/wording.ts";
 import type { Plugin, PluginKind } from "../../stages/plugin.ts";
 import { makePlugin } from "../../stages/plugin.ts";
@@ -70,16 +72,20 @@ const modulesIn = (folders: Folders, listed: readonly ListedPattern[]): Effect.E
     const matching = (pattern: string): string[] =>
       (isFile(resolve(root, pattern))
         ? [pattern]
-        : glob.sync(pattern, { cwd: root, ignore: NOT_PLUGINS, suppressErrors: true })
+        : matchingGlob(pattern, () => glob.sync(pattern, { cwd: root, ignore: NOT_PLUGINS, suppressErrors: true }))
       ).map((relative) => resolve(root, relative));
-    const unmatched = listed.find(({ pattern }) => matching(pattern).length === 0);
+    const found = yield* attempt(
+      () => listed.map(({ pattern }) => matching(pattern)),
+      inputErrorOr((cause) => unreadable(userFile(root, cwd), cause)),
+    );
+    const unmatched = listed.find((_, index) => found[index]?.length === 0);
     if (unmatched)
       return yield* inputError(
         unmatched.place,
         `no file matches ${quoted(unmatched.pattern)}.`,
         "Give its path from the project's folder.",
       );
-    const paths = [...new Set([DEFAULT_PATTERN, ...listed.map(({ pattern }) => pattern)].flatMap(matching))].sort();
+    const paths = [...new Set([...matching(DEFAULT_PATTERN), ...found.flat()])].sort();
     if (paths.length === 0) return [];
     const { loadModule } = yield* Effect.promise(() => import("./module.ts"));
     return yield* Effect.forEach(paths, (path) =>

@@ -1,11 +1,12 @@
 // Reads a file of ratings by people, and works out what each of its columns means.
 
-import type * as Effect from "effect/Effect";
+import * as Effect from "effect/Effect";
 import { attempt } from "../../../base/attempt.ts";
 import { InputError, inFile, inputError } from "../../../base/errors.ts";
 import { findColumn } from "../../../base/formats/columns.ts";
 import { openTable } from "../../../base/formats/open.ts";
 import { type UserFile, unreadable } from "../../../base/user-file.ts";
+import { warnIfShown } from "../../../base/warnings.ts";
 import { ITEM, RATER } from "./items.ts";
 
 /**
@@ -44,7 +45,7 @@ const juryColumnPairs = (columns: readonly string[]): RatingsFile["scored"] =>
     return jury === undefined ? [] : [{ rating, jury }];
   });
 
-const read = async ({ path, shown }: UserFile): Promise<RatingsFile> => {
+const read = async ({ path, shown }: UserFile): Promise<RatingsFile & { readonly inferred: readonly string[] }> => {
   const table = await openTable(path, shown, { expected: Object.values(HEADINGS).flat() });
   const { columns, headerLine } = table;
   const found = Object.entries(HEADINGS).map(
@@ -65,11 +66,15 @@ const read = async ({ path, shown }: UserFile): Promise<RatingsFile> => {
       cells: fields,
     });
   }
-  return { shown, columns, scored: juryColumnPairs(columns), rows };
+  return { shown, columns, scored: juryColumnPairs(columns), rows, inferred: table.inferred() };
 };
 
 export const readRatingsFile = (file: UserFile): Effect.Effect<RatingsFile, InputError> =>
   attempt(
     () => read(file),
     (cause) => (cause instanceof InputError ? inFile(file.shown)(cause) : unreadable(file, cause)),
+  ).pipe(
+    Effect.tap(({ inferred }) =>
+      inferred.length > 0 ? warnIfShown(`${file.shown}: ${inferred.join("; ")}.`) : Effect.void,
+    ),
   );
