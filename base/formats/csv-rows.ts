@@ -24,6 +24,9 @@ const PARSER_LOOKAHEAD = 8;
 const neverClosed = (line: number): InputError =>
   inputError({ line }, "a quote in this row is never closed.", QUOTE_FIX);
 
+const runsOn = (line: number): InputError =>
+  inputError({ line }, "a quote that opens in this row runs on into the next rows.", QUOTE_FIX);
+
 const tooLong = (line: number): InputError =>
   inputError({ line }, `this row is over ${LIMITS.rowMegabytes} MB.`, "Look for a quote that is left open.");
 
@@ -36,16 +39,36 @@ const lineBreaksIn = (cell: string): number => cell.match(/\r\n?|\n/g)?.length ?
 const spansOtherRows = (cell: string, raw: string): boolean =>
   cell.startsWith('"') && lineBreaksIn(cell) > 0 && !raw.includes(`"${cell.replaceAll('"', '""')}"`);
 
-/** The offset of the start of each piece that holds a quote. */
-const offsetsOfQuotes = (pieces: Iterable<string>): number[] => {
-  const offsets: number[] = [];
+interface LoneQuote {
+  readonly offset: number;
+  /** The character after it, which is empty at the end of the file. */
+  readonly next: string;
+}
+
+/** Each quote that is not one of a pair. Only such a quote can close a cell. */
+function* loneQuotes(pieces: Iterable<string>): Generator<LoneQuote, undefined> {
   let offset = 0;
+  let held = "";
   for (const piece of pieces) {
-    if (piece.includes('"')) offsets.push(offset);
-    offset += piece.length;
+    const text = held + piece;
+    held = "";
+    for (const { 0: run, index } of text.matchAll(/"+/g)) {
+      const next = text[index + run.length];
+      // Quotes at the end of a piece may go on in the next one.
+      if (next === undefined) held = run.length % 2 === 1 ? '"' : "";
+      else if (run.length % 2 === 1) yield { offset: offset + index, next };
+    }
+    offset += text.length - held.length;
   }
-  return offsets;
-};
+  if (held !== "") yield { offset, next: "" };
+}
+
+/** Whether a piece has a line break, and no quote that could open or close a cell. */
+const hasPlainLines = (piece: string): boolean =>
+  /[\r\n]/.test(piece.slice(0, -PARSER_LOOKAHEAD)) &&
+  !piece.startsWith('"') &&
+  !piece.endsWith('"') &&
+  !piece.replaceAll('""', "").includes('"');
 
 /** `text` must give the same pieces each time that it is called. Memory holds the rows of one piece at a time. */
 export async function* csvRows(
@@ -55,9 +78,7 @@ export async function* csvRows(
   const parsed: RawRow[] = [];
   let line = 1;
   const collect = ({ record, raw }: { record: string[]; raw: string }): null => {
-    if (!lenient && record.some((cell) => spansOtherRows(cell, raw))) {
-      throw inputError({ line }, "a quote that opens in this row runs on into the next rows.", QUOTE_FIX);
-    }
+    if (!lenient && record.some((cell) => spansOtherRows(cell, raw))) throw runsOn(line);
     parsed.push({ line, cells: record });
     line += record.reduce((lines, cell) => lines + lineBreaksIn(cell), 1);
     return null;
@@ -86,25 +107,30 @@ export async function* csvRows(
   };
 
   let offset = 0;
-  let quotes: number[] | undefined;
+  const quotesAhead = loneQuotes(text());
+  let closing: LoneQuote | undefined = { offset: -1, next: "" };
   /**
-   * If a piece has a line break and no quote, and yet finished no row, then the parser is inside a quoted cell.
-   * Searching ahead for a quote that could close it is much cheaper than letting the cell grow to the limit.
+   * If a piece has plain lines and yet finished no row, then the parser is inside a quoted cell. Searching ahead for the
+   * quote that closes it is much cheaper than letting the cell grow until then.
    */
   const openQuoteError = (piece: string): InputError | undefined => {
-    if (parsed.length > 0 || piece.includes('"') || !/[\r\n]/.test(piece.slice(0, -PARSER_LOOKAHEAD))) return undefined;
-    quotes ??= offsetsOfQuotes(text());
-    const next = quotes.find((start) => start >= offset);
-    if (next === undefined) return neverClosed(line);
-    return next - offset > MAX_ROW_LENGTH ? tooLong(line) : undefined;
+    if (parsed.length > 0 || !hasPlainLines(piece)) return undefined;
+    while (closing && closing.offset < offset) closing = quotesAhead.next().value;
+    if (closing === undefined) return neverClosed(line);
+    if (closing.offset - offset > MAX_ROW_LENGTH) return tooLong(line);
+    return [delimiter, "\r", "\n", ""].includes(closing.next) ? undefined : runsOn(line);
   };
 
   let error: unknown;
-  for (const piece of text()) {
-    offset += piece.length;
-    error = (await feed(piece)) ?? openQuoteError(piece);
-    yield* parsed.splice(0);
-    if (error) break;
+  try {
+    for (const piece of text()) {
+      offset += piece.length;
+      error = (await feed(piece)) ?? openQuoteError(piece);
+      yield* parsed.splice(0);
+      if (error) break;
+    }
+  } finally {
+    quotesAhead.return(undefined);
   }
   error ??= await feed();
   yield* parsed;
