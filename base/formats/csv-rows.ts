@@ -20,6 +20,9 @@ const QUOTE_FIX = 'Close the quote, and write a quote inside a quoted cell twice
 /** The parser holds back the last few characters of a piece until it sees what follows. It never holds this many. */
 const PARSER_LOOKAHEAD = 8;
 
+/** A badly quoted cell of fewer characters is left to the parser, so that a lenient read can go on after it. */
+const CHEAP_TO_PARSE = 1 << 20;
+
 // The library's own messages quote the cell, which may be patient text, so these take their place.
 const neverClosed = (line: number): InputError =>
   inputError({ line }, "a quote in this row is never closed.", QUOTE_FIX);
@@ -118,7 +121,8 @@ export async function* csvRows(
     while (closing && closing.offset < offset) closing = quotesAhead.next().value;
     if (closing === undefined) return neverClosed(line);
     if (closing.offset - offset > MAX_ROW_LENGTH) return tooLong(line);
-    return [delimiter, "\r", "\n", ""].includes(closing.next) ? undefined : runsOn(line);
+    const endsCell = [delimiter, "\r", "\n", ""].includes(closing.next);
+    return endsCell || closing.offset - offset < CHEAP_TO_PARSE ? undefined : runsOn(line);
   };
 
   let error: unknown;

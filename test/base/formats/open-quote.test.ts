@@ -12,8 +12,8 @@ const rowsOf = async (pieces: string[]) => {
 test.each([
   [["end"], "2: a quote in this row is never closed."],
   [['x"', '"y'], "2: a quote in this row is never closed."],
-  [['"later, cell",x\n'], "2: a quote that opens in this row runs on into the next rows."],
-])("a stray quote before %j is reported where it opens", (ending, message) =>
+  [[LINES.repeat(30_000), '"later, cell",x\n'], "2: a quote that opens in this row runs on into the next rows."],
+])("a stray quote %# is reported where it opens", (ending, message) =>
   expect(rowsOf(['a,b\n"stray,x\n', LINES, LINES, LINES, ...ending])).rejects.toThrow(message),
 );
 
