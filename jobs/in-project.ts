@@ -30,7 +30,8 @@ export const inProject = <A extends object, E, R>(
       onWarning?.(text);
     });
     const settings = yield* settingsFrom(options);
-    const project = withFetching(yield* loadProject(settings.cwd, settings.env, settings), settings);
+    const loaded = yield* Effect.provide(loadProject(settings.cwd, settings.env, settings), notes);
+    const project = withFetching(loaded, settings);
     const indexHome = settings.env.TITER_INDEX_DIR;
     const work: Effect.Effect<A, E, R> = job(project, settings).pipe(
       Effect.provideService(EncoderEnvironment, settings.env),
