@@ -5,11 +5,12 @@ import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import { type InputError, inputError, type Place } from "../base/errors.ts";
 import { type Warnings, warn } from "../base/warnings.ts";
-import { listed } from "../base/wording.ts";
+import { listed, withCommas } from "../base/wording.ts";
 import type { Arguments } from "../benchmarks/arguments.ts";
 import type { BenchmarkLocation } from "../benchmarks/definition.ts";
 import { locate } from "../benchmarks/locate.ts";
 import type { AttachedEntry } from "../benchmarks/schema/benchmark-file.ts";
+import { MAX_REPEATS } from "../benchmarks/schema/fields.ts";
 import type { Model } from "../models/model.ts";
 import type { SampleMethod } from "../stages/instances/sample.ts";
 import { groupsOf } from "./helm/groups.ts";
@@ -87,6 +88,13 @@ const inProjectFile = ({ file, root }: Project): Effect.Effect<RequestedEntry[],
       {},
       `there is no ${PROJECT_FILE} here or above, and no entry.`,
       `Start a project with "titer init", or ${example}`,
+    );
+  const tooMany = (file.value.runs ?? []).findIndex(({ trials = 1 }) => trials > MAX_REPEATS);
+  if (tooMany !== -1)
+    return inputError(
+      file.placeOf("runs", tooMany, "trials"),
+      `"trials" must be a whole number from 1 to ${withCommas(MAX_REPEATS)}.`,
+      "Correct the value.",
     );
   const requests = (file.value.runs ?? []).flatMap((group, index) => {
     const at = (key: keyof RunGroup, item: number): Place => file.placeOf("runs", index, key, item);

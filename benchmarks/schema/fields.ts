@@ -47,7 +47,8 @@ export const Count = number("a whole number, 1 or more", (value) => Number.isSaf
 export const countUpTo = (most: number): Schema.Schema<number> =>
   Count.pipe(Schema.lessThanOrEqualTo(most, { description: `a whole number from 1 to ${withCommas(most)}` }));
 /** How many times to ask each question. The limit is far above real use, and catches a slip before memory runs out. */
-export const Repeats = countUpTo(10_000);
+export const MAX_REPEATS = 10_000;
+export const Repeats = countUpTo(MAX_REPEATS);
 export const Amount = number("a number, 0 or more", (value) => Number.isFinite(value) && value >= 0, { minimum: 0 });
 export const Whole = number("a whole number, 0 or more", (value) => Number.isSafeInteger(value) && value >= 0, {
   type: "integer",
