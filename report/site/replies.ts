@@ -6,6 +6,7 @@ import { allSound, type Blobs } from "../../cache/blobs.ts";
 import type { AuditError } from "../../manifests/audit/outputs.ts";
 import { citedJudges, modelUnderTest } from "../../manifests/cited.ts";
 import type { Manifest } from "../../manifests/manifest.ts";
+import { editionOfFormat } from "../../stages/edition.ts";
 import { builtInMetricOf } from "../../stages/metric/registry.ts";
 import { answersOf, type Instance, type Replies, type Trial, type Verdict } from "../../stages/records.ts";
 import { type IndexedOutput, openOutput } from "./chunks.ts";
@@ -43,12 +44,16 @@ const completionsOf = ({ reply }: Trial): ShownTrial["completions"] =>
 
 /** No output records which replies could not be parsed, so the result's metric parses each reply again. */
 const unparsedTest = (
-  { answers, confusion }: Manifest,
+  { answers, confusion, format }: Manifest,
   instances: IndexedOutput<Instance>,
 ): ((replies: Replies, position: number) => boolean) => {
   const grader = answers && builtInMetricOf(answers.metric);
   if (!(answers?.unparsed && grader?.kind === "graded")) return () => false;
-  const settings = { labels: confusion?.labels ?? null, tolerance: { absolute: 0, relative: 0 } };
+  const settings = {
+    labels: confusion?.labels ?? null,
+    tolerance: { absolute: 0, relative: 0 },
+    edition: editionOfFormat(format),
+  };
   return ({ trials }, position) => {
     const [instance] = instances.slice(position, position + 1);
     if (instance === undefined || instance.correct === null) return false;

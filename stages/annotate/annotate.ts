@@ -11,10 +11,12 @@ import type { RequestKey } from "../../cache/digest.ts";
 import type { LedgerError } from "../../cache/ledger.ts";
 import * as Records from "../../cache/records.ts";
 import { type Caller, noneAskedSince } from "../../models/caller.ts";
+import type { Reply } from "../../models/reply.ts";
 import { type Request, requestFor, type Target } from "../../models/request.ts";
 import type { Stage } from "../../pipeline/stage.ts";
 import { ReplyCounter, type ReplyCounts } from "../calls.ts";
 import { checklistScore } from "../checklist.ts";
+import type { Edition } from "../edition.ts";
 import {
   answersOf,
   type Exchange,
@@ -29,7 +31,7 @@ import { type JudgeQuestion, type JudgeSettings, questionIn, questionsAbout } fr
 
 const ATTEMPTS = 3;
 
-type Config = JudgeSettings & { caller: Caller };
+type Config = JudgeSettings & { caller: Caller; edition: Edition };
 type Inputs = {
   instances: Records.Records<Instance>;
   prompts: Records.Records<Prompt>;
@@ -54,6 +56,7 @@ const attemptAt = (target: Target, prompt: string, number: number): Request =>
 /** What one node records across all of its questions. */
 interface Judging {
   readonly caller: Caller;
+  readonly edition: Edition;
   readonly unasked: Set<RequestKey>;
   readonly counter: ReplyCounter;
 }
@@ -61,13 +64,27 @@ interface Judging {
 /** A verdict for which the judge was asked at least once. */
 type AskedVerdict = Extract<Verdict, { attempts: unknown }>;
 
+/** Repairs the JSON only if it can't be read as it is. A reply that was cut off is never repaired, nor any in edition 2. */
+const scoresIn = (
+  { text, outcome }: Reply,
+  read: JudgeQuestion["read"],
+  edition: Edition,
+): Effect.Effect<Either.Either<number[], string>> => {
+  const scores = read(text, { edition });
+  if (Either.isRight(scores) || outcome !== "answered" || edition === 2) return Effect.succeed(scores);
+  return Effect.map(
+    Effect.promise(() => import("jsonrepair")),
+    ({ jsonrepair }) => read(text, { edition, repair: jsonrepair }),
+  );
+};
+
 /**
  * Goes through the recorded attempts up to the first valid one. It pays for another attempt only while fewer than
  * `ATTEMPTS` have been used.
  */
 const judge = (
   { prompt, read }: JudgeQuestion,
-  { caller, unasked, counter }: Judging,
+  { caller, edition, unasked, counter }: Judging,
 ): Effect.Effect<AskedVerdict, LedgerError> =>
   Effect.gen(function* () {
     const attempts: Exchange[] = [];
@@ -82,7 +99,7 @@ const judge = (
       counter.add(asked, reply);
       attempts.push({ request: asked.key, reply: reply ?? null });
       if (reply === undefined) return { state: "unanswered", attempts };
-      const scores = read(reply.text);
+      const scores = yield* scoresIn(reply, read, edition);
       if (Either.isRight(scores)) return { state: "valid", scores: scores.right, attempts };
       fault =
         reply.outcome === "answered"
@@ -104,7 +121,7 @@ const combined = (answers: readonly AskedVerdict[]): AskedVerdict => {
 
 export const annotate: Stage<Config, Inputs, Records.Records<Verdicts>, JudgeFacts, LedgerError> = {
   name: "annotate",
-  run: ({ caller, ...settings }, inputs, advance) =>
+  run: ({ caller, edition, ...settings }, inputs, advance) =>
     Effect.gen(function* () {
       const counter = new ReplyCounter();
       const verdicts = { valid: 0, invalid: 0, unanswered: 0, blank: 0, waiting: 0 };
@@ -127,7 +144,7 @@ export const annotate: Stage<Config, Inputs, Records.Records<Verdicts>, JudgeFac
           );
           if (answer !== undefined) {
             const verdict = combined(
-              yield* Effect.forEach(yield* questions, (each) => judge(each, { caller, unasked, counter })),
+              yield* Effect.forEach(yield* questions, (each) => judge(each, { caller, edition, unasked, counter })),
             );
             return verdict.state === "valid" && settings.checklist
               ? { ...verdict, scores: [checklistScore(settings.checklist, instance, answer, verdict.scores)] }

@@ -23,7 +23,7 @@ export type Annotated = Called<Built<Records<Verdicts>, JudgeFacts>>;
 type Building<A> = Effect.Effect<A, LedgerError | ReadError, Engine | Gateway>;
 
 export const annotateNodes = (
-  { benchmark, participants, trials }: RunSpec,
+  { benchmark, participants, trials, edition }: RunSpec,
   { instances, count, prompts, replies: { node: replies } }: Upstream,
   tally: Tally,
 ): Building<Annotated[]> => {
@@ -38,7 +38,7 @@ export const annotateNodes = (
       if (!jury) return [];
       const { rubric, scale, definitions, checklist } = jury;
       const [template, annotator] = [jury.template.text, jury.annotator?.code ?? null];
-      const config = { caller, template, rubric, scale, definitions, checklist, isConversation, annotator };
+      const config = { caller, template, rubric, scale, definitions, checklist, isConversation, annotator, edition };
       return [yield* build(annotate, { ...node, config, inputs: { instances, prompts, replies } })];
     });
   return Effect.forEach(

@@ -5,6 +5,7 @@ import { type Checklist, itemsOf } from "../checklist.ts";
 import { caseOf, type PluginCode, pluginCrash, pluginFault } from "../plugin.ts";
 import type { Instance, Prompt, Range } from "../records.ts";
 import { readBareScore } from "./bare-score.ts";
+import type { VerdictRules } from "./final-object.ts";
 import { fillJudgeTemplate, ITEM_SLOT, type Rubric } from "./rubric.ts";
 import { onScale, readMet, readVerdict } from "./verdict.ts";
 
@@ -23,7 +24,7 @@ export type JudgeSettings = {
 export interface JudgeQuestion {
   readonly prompt: string;
   /** Reads the scores of one or more criteria. Otherwise it gives a reason, which never quotes the judge. */
-  readonly read: (text: string) => Either.Either<number[], string>;
+  readonly read: (text: string, rules: VerdictRules) => Either.Either<number[], string>;
 }
 
 interface Judged {
@@ -78,12 +79,14 @@ export const questionsAbout = (
   if (checklist)
     return itemsOf(judged.instance, checklist.field).map(({ shown, points }) => ({
       prompt: fillJudgeTemplate(template, { ...slots, [ITEM_SLOT]: shown }),
-      read: (text) => Either.map(readMet(text), (met) => [met ? points : 0]),
+      read: (text, rules) => Either.map(readMet(text, rules), (met) => [met ? points : 0]),
     }));
   if (definitions === null)
-    return [{ prompt: fillJudgeTemplate(template, slots), read: (text) => readVerdict(text, rubric, scale) }];
+    return [
+      { prompt: fillJudgeTemplate(template, slots), read: (text, rules) => readVerdict(text, rubric, scale, rules) },
+    ];
   return rubric.map(({ criterion }, index) => ({
     prompt: fillJudgeTemplate(template, { ...slots, dimension: criterion, definition: definitions[index] ?? "" }),
-    read: (text) => Either.map(readBareScore(text, criterion, scale), (score) => [score]),
+    read: (text, rules) => Either.map(readBareScore(text, criterion, scale, rules), (score) => [score]),
   }));
 };

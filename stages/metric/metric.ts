@@ -2,6 +2,7 @@
 // To add a metric, call `defineMetric` in a new file and add the result to the list in registry.ts.
 import type { Model } from "../../models/model.ts";
 import type { Reply } from "../../models/reply.ts";
+import type { Edition } from "../edition.ts";
 import type { Instance, Prompt, Range } from "../records.ts";
 import type { Tolerance } from "../task.ts";
 
@@ -57,7 +58,11 @@ export interface ReferenceMetric<Name extends string = string> extends Common<Na
   readonly score: (reply: string, correct: string) => ScoreValues<Name>;
 }
 
-export type GradingSettings = { readonly labels: readonly string[] | null; readonly tolerance: Tolerance };
+export type GradingSettings = {
+  readonly labels: readonly string[] | null;
+  readonly tolerance: Tolerance;
+  readonly edition: Edition;
+};
 
 export interface Grade {
   readonly right: boolean;
@@ -100,7 +105,7 @@ export interface InstanceMetric extends Common {
   readonly open: (source: string | undefined) => OpenMetric | Promise<OpenMetric>;
 }
 
-/** The numbers that are the same for every instance of a run. */
+/** What is the same for every instance of a run. */
 export type RunConstants = {
   readonly instances: number;
   readonly trials: number;
@@ -109,6 +114,7 @@ export type RunConstants = {
   readonly maxTokens: number;
   readonly energy: number | null;
   readonly co2: number | null;
+  readonly edition: Edition;
 };
 
 export interface Call {

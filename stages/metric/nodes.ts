@@ -38,7 +38,7 @@ export interface MetricNodes {
 type Building<A> = Effect.Effect<A, InputError | ReadError, Engine | Encoder>;
 
 const constantsOf = (
-  { benchmark: { sampling, fewShot }, model, trials }: RunSpec,
+  { benchmark: { sampling, fewShot }, model, trials, edition }: RunSpec,
   instances: number,
 ): RunConstants => ({
   instances,
@@ -48,6 +48,7 @@ const constantsOf = (
   maxTokens: sampling.maxTokens,
   energy: model.training?.energy_mwh ?? null,
   co2: model.training?.co2_kg ?? null,
+  edition,
 });
 
 export const builtInNode = (
@@ -64,7 +65,12 @@ export const builtInNode = (
       return build(referenceStage(metric), { label, config, inputs: { instances, replies } });
     }
     case "graded": {
-      const config = { completions, labels: metric.needsLabels ? mapping.labels : null, tolerance };
+      const config = {
+        completions,
+        labels: metric.needsLabels ? mapping.labels : null,
+        tolerance,
+        edition: spec.edition,
+      };
       return build(gradedStage(metric), { label, config, inputs: { instances, replies } });
     }
     case "instance": {

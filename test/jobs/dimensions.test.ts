@@ -85,5 +85,5 @@ test.each([
   ["0", null],
   ["", null],
 ])("a judge's %j is %s", (text, score) => {
-  expect(Either.getOrNull(readBareScore(text, "accuracy", [1, 5]))).toBe(score);
+  expect(Either.getOrNull(readBareScore(text, "accuracy", [1, 5], { edition: 3 }))).toBe(score);
 });

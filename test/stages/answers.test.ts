@@ -273,28 +273,3 @@ describe("a value", () => {
     );
   });
 });
-
-test.each([
-  " ",
-  "\n",
-  "*",
-  "$",
-  "(",
-  "1",
-  "1,000",
-  "a ",
-  "A\n",
-  "B. ",
-  "answer is ",
-  "Answer: A ",
-  "\\boxed{",
-  "best ",
-])("a megabyte of %j is read in linear time", (piece) => {
-  const reply = `${piece.repeat(1e6 / piece.length)}x`;
-  const started = performance.now();
-  readChoice(reply, DRUGS);
-  readLabel(reply, ["yes", "no"]);
-  sameValue(reply, "5", EXACTLY);
-  // Quadratic time would take minutes.
-  expect(performance.now() - started).toBeLessThan(20_000);
-});

@@ -7,7 +7,7 @@ import { verdict } from "../support/stand-in.ts";
 import { JUDGE_PROMPT } from "../support/study.ts";
 
 const rubric = Either.getOrThrow(rubricOf(JUDGE_PROMPT));
-const read = (text: string) => Either.merge(readVerdict(text, rubric, [1, 5]));
+const read = (text: string) => Either.merge(readVerdict(text, rubric, [1, 5], { edition: 3 }));
 
 test.each([
   ["a fraction", verdict(4.5, 1), [4.5, 1]],

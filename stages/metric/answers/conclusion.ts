@@ -1,140 +1,93 @@
 // Finds the place where a free-text reply gives its answer. The caller decides how to read what is there, such as a
 // letter or a label.
+import { bracedIn } from "../../../base/braces.ts";
+import { answersInJson } from "./json-answer.ts";
+import { agreed, lineAt, onItsOwnLine, onlyIfClear, type Place, type Reader, type Reading } from "./lines.ts";
+import { beforeNewQuestion, nextItemIn, ownTurn } from "./own-text.ts";
 import { plainText } from "./plain-text.ts";
+import { assertedCues, SECOND_THOUGHTS, stated } from "./statements.ts";
 
-/** The answer's index, "doubt" if the answer is ambiguous, or `undefined` if the words are not an answer at all. */
-export type Reading = number | "doubt" | undefined;
-
-/**
- * Where an answer was found: after words like "Answer:", at the start of a line, or in prose like "The most likely
- * cause is".
- */
-export type Place = "statement" | "line" | "prose";
-
-interface Reader {
-  /** Finds the words that come before an answer. `statementsOf` makes it. */
-  readonly statement: RegExp;
-  /** The length of the longest answer. */
-  readonly longest: number;
-  /** Reads what the rest of a line starts with. */
-  readonly read: (text: string, place: Place) => Reading;
-}
-
-const BEYOND_ANSWER = 200;
-const LOOK_BACK = 60;
-
-const NEW_QUESTION =
-  /(?<=^|[.)] |^\w )(?:(?:(?:Next|New) [Qq]|Q)uestion|QUESTION)(?: \d{1,4})? ?:|^(?:Q\d{0,4}|Human|User):/m;
+const FINAL_ANSWER = "\nFinal answer: ";
+/** Finds the second box of "\boxed{A} or \boxed{C}", which is one statement with two answers. */
+const JOINED_BOXES = /\nFinal answer: (?<=^Final answer: .{1,40}(?:,| or| and)\nFinal answer: )/gm;
 const NEW_OPTIONS = /[?:]\n\(?A[.)] /;
-
-const QUALIFIED = "(?:final|correct|best|right|my|likely|appropriate) (?:answer )?(?:option|choice|letter|response)";
-const ABOUT = "(?: (?:to|for) (?:this|the|your) question| here|,? (?:therefore|then),?)?";
-const VERB = "(?:is|was|(?:would|should|must|will) be)(?: (?:therefore|thus|clearly|(?:most )?likely))?";
-
-/** `nouns` are what an answer may be called. */
-export const statementsOf = (...nouns: readonly string[]): RegExp =>
-  new RegExp(
-    `(?<![a-z])(?:(?:${QUALIFIED}|${nouns.join("|")})${ABOUT}(?: ${VERB}\\b ?:?|["']? ?[:=]| - |(?<=^(?:final |correct )?answer)$)` +
-      "|I(?: would| will|'d|'ll)? (?:choose|select|pick|go with)\\b:?|<answer>)\\s?",
-    "gim",
-  );
 
 const CALLED_CORRECT =
   /(?<=^|[.,:] )(?:(?:so|thus|therefore) )?((?:option |choice )?[^\s,]{1,20}) is (?:correct(?=$|[.:!]|,? (?:because|since|as)\b)|the (?:correct|right|best) (?:answer|option|choice))/gim;
 const SUPERLATIVE = /\b(?:most (?:likely|appropriate|probable)|best|correct) [^.:\n]{0,80}?\bis\b:?\s?/gi;
 
-/** Matches the words just before a statement that is only a supposition, or that names a wrong answer. */
-const HYPOTHETICAL_OR_WRONG =
-  /(?:\b(?:if|whether|unless|maybe|perhaps|suppose|assume|assuming|(?:n't|not|might|may|could|some) (?:think|believe|say|argue|sure))(?: that)?(?: the| my)?(?: final| correct| best)?|\b(?:incorrect|wrong|possible|tempting|(?:second|next)[ -]best|second|least|less|not the)) $/i;
-const FINAL = /final[ _]?$/i;
-const SECOND_THOUGHTS =
-  /(?:^|[.!?] |but )(?:wait[,.!]|hmm|actually,|on second thought|correction:|no, it(?:'s| is) \(?[a-z](?:$|[.)])|let me (?:re-?(?:consider|think|check)|double))/im;
-const DISCUSSES_OPTIONS = /\b(?:options|option [a-z]|choices|each|consider|let's|let me)\b/i;
-const NUMBERED_STEP = /^\d{1,3}[.)] \S/;
-const EXPLANATION =
-  /^(?:explanation|rationale|reason|justification|why|here(?:'s| is) why)|\bother (?:options|choices|answers)/i;
+const PREFERRED =
+  /\b(?:recommended|preferred|first-line|of choice|next step|most (?:likely|appropriate|suitable)|best)\b[^.:\n]{0,80}?\b(?:is|would be)\b:?\s?/gi;
+const ORDINARY_VERB =
+  /\b(?:is|are|be|recommend|suggest|choose|select|give|administer|start|use|receive|matches|(?:corresponds|corresponding|points) to|(?:consistent|treated) with|(?:diagnosis|treatment|conclusion|recommendation)(?=:))\b:?\s?/gi;
+const PRAISED =
+  /(?<=^|[.,:] |making )(?=[^\n]{1,120}? (?:(?:is|would be) )?the (?:most (?:likely|appropriate)|best|correct|preferred|recommended|\w+ of choice)\b)/gim;
+const PRAISE = / (?:(?:is|would be) )?the (?:most|best|correct|preferred|recommended|\w+ of choice)\b.*/i;
+/** A sentence with one of these words may name an option only to weigh it or to reject it. */
+const RESERVATION =
+  /n't\b|\?|\b(?:not|no|never|cannot|if|whether|unless|might|may|could|but|although|while|avoid\w*|wrong|incorrect|inappropriate|contraindicated|unlikely|least|less|worst|distractors?|tempting|trap|mistake|(?:an)?other|alternatives?|second|(?:first|next|last|one|third) (?:option|choice)|options|choices|rul\w+ out|exclude\w*|eliminat\w+)\b/i;
+const SENTENCE_LENGTH = 200;
 
-const lineAt = (text: string, start: number, { longest }: Reader): string =>
-  text.slice(start, start + longest + BEYOND_ANSWER).split("\n", 1)[0] ?? "";
-
-const wordsBefore = (text: string, index: number): string => text.slice(Math.max(0, index - LOOK_BACK), index);
-
-const assertedCues = (text: string, cue: RegExp): RegExpExecArray[] =>
-  [...text.matchAll(cue)].filter(({ index }) => !HYPOTHETICAL_OR_WRONG.test(wordsBefore(text, index)));
-
-const onlyIfClear = (reading: Reading): number | undefined => (reading === "doubt" ? undefined : reading);
-
-interface Statement {
-  readonly start: number;
-  readonly isFinal: boolean;
-  readonly reading: Reading;
-  /** The B of "The answer is not B". */
-  readonly denied: Reading;
-}
-
-const statementAt = (text: string, { 0: cue, index }: RegExpExecArray, reader: Reader): Statement => {
-  const start = index + cue.length;
-  const line = lineAt(text, start, reader);
-  const reading = reader.read(line, "statement");
-  const opensList =
-    reading === 0 && cue.endsWith("\n") && reader.read(lineAt(text, start + line.length + 1, reader), "line") === 1;
-  return {
-    start,
-    isFinal: /^final/i.test(cue) || FINAL.test(wordsBefore(text, index)),
-    reading: opensList ? "doubt" : reading,
-    denied: reading === undefined && /^not /i.test(line) ? reader.read(line.slice(4), "statement") : undefined,
-  };
-};
-
-/** The last statement counts, unless the reply takes it back or has already called another answer final. */
-const stated = (text: string, reader: Reader): Reading => {
-  const statements = assertedCues(text, reader.statement).map((cue) => statementAt(text, cue, reader));
-  const last = statements.findLast(({ reading, isFinal }) => reading !== undefined || isFinal);
-  if (last === undefined) return statements.at(-1)?.start === text.length ? "doubt" : undefined;
-  const final = statements.findLast(({ reading, isFinal }) => reading !== undefined && isFinal) ?? last;
-  const isTakenBack =
-    SECOND_THOUGHTS.test(text.slice(last.start)) ||
-    statements.some(({ start, denied }) => start > last.start && denied === last.reading);
-  return isTakenBack || final.reading !== last.reading ? "doubt" : (last.reading ?? "doubt");
-};
-
-const agreed = (readings: readonly Reading[]): Reading => {
-  const found = new Set(readings.filter((reading) => reading !== undefined));
-  return found.size > 1 ? "doubt" : [...found][0];
-};
+const readAfter = (text: string, cues: readonly RegExpExecArray[], place: Place, reader: Reader): Reading[] =>
+  cues.map(({ 0: cue, index }) => reader.read(lineAt(text, index + cue.length, reader), place));
 
 const inProse = (text: string, reader: Reader): Reading =>
   agreed([
     ...assertedCues(text, CALLED_CORRECT).map(([, subject = ""]) => reader.read(subject, "statement")),
-    ...assertedCues(text, SUPERLATIVE).map(({ 0: cue, index }) =>
-      reader.read(lineAt(text, index + cue.length, reader), "prose"),
-    ),
+    ...readAfter(text, assertedCues(text, SUPERLATIVE), "prose", reader),
   ]);
 
-/** Reads an answer that is alone on the first or the last line, unless that line is part of a list of options. */
-const onItsOwnLine = (text: string, reader: Reader): Reading => {
-  const all = text.split("\n");
-  const explanation = all.findIndex((line, index) => index > 0 && EXPLANATION.test(line));
-  const read = (line = ""): Reading =>
-    NUMBERED_STEP.test(line) ? undefined : reader.read(lineAt(line, 0, reader), "line");
-  const opens = read(all[0]) !== undefined;
-  const lead = all.at(-2) ?? "";
-  const closes = read(all.at(-1)) !== undefined && /[.:!]$/.test(lead) && !DISCUSSES_OPTIONS.test(lead);
-  if (!opens && !closes) return undefined;
-  return agreed([...new Set(opens && explanation > 0 ? all.slice(0, explanation) : all)].map(read));
+/** The weakest evidence: sentences that put an option forward without calling it the answer. */
+const inPassing = (text: string, reader: Reader): Reading => {
+  const unreserved = (cue: RegExp): RegExpExecArray[] =>
+    [...text.matchAll(cue)].filter(({ 0: words, index }) => {
+      const before = text.slice(Math.max(0, index - SENTENCE_LENGTH), index);
+      return !RESERVATION.test(`${before.split(/[.!?] |\n/).at(-1)}${words}`);
+    });
+  return agreed([
+    ...readAfter(text, unreserved(PREFERRED), "prose", reader),
+    ...readAfter(text, unreserved(ORDINARY_VERB), "mention", reader),
+    ...unreserved(PRAISED).map(({ index }) => reader.read(lineAt(text, index, reader).replace(PRAISE, ""), "whole")),
+  ]);
 };
 
-const answerIn = (text: string, reader: Reader): Reading =>
-  stated(text, reader) ??
-  (SECOND_THOUGHTS.test(text) ? "doubt" : agreed([inProse(text, reader), onlyIfClear(onItsOwnLine(text, reader))]));
+const answerIn = (text: string, reader: Reader): Reading => {
+  const statement = stated(text, reader);
+  if (statement !== undefined) return statement;
+  if (SECOND_THOUGHTS.test(text)) return "doubt";
+  const line = onItsOwnLine(text, reader);
+  return agreed([inProse(text, reader), onlyIfClear(line)]) ?? line ?? inPassing(text, reader);
+};
+
+/** Puts a statement in place of each JSON object that has an answer. The reasoning in its other fields is dropped. */
+const withJsonAsStatements = (reply: string, reader: Reader): string => {
+  const isReadable = (value: string): boolean => reader.read(plainText(value), "statement") !== undefined;
+  let [rewritten, position] = ["", 0];
+  for (const { start, end, text } of bracedIn(reply)) {
+    const answers = answersInJson(text, isReadable);
+    if (answers.length === 0) continue;
+    rewritten += `${reply.slice(position, start)}${answers.map((answer) => FINAL_ANSWER + answer).join("")}\n`;
+    position = end;
+  }
+  return rewritten + reply.slice(position);
+};
+
+/** Where the reply starts a list of options that are not those of its own question, or -1. */
+const otherOptionsIn = (text: string, reader: Reader): number => {
+  const list = text.search(NEW_OPTIONS);
+  return text[list] === "?" && reader.read(lineAt(text, list + 2, reader).replace(/^\S+ /, ""), "prose") !== 0
+    ? list
+    : -1;
+};
 
 export const conclusionOf = (reply: string, reader: Reader): number | undefined => {
-  // A base model may go on to write another question, with a heading or only with options, and answer that too. That
-  // part is ignored.
-  const [own = ""] = plainText(reply, "\nFinal answer: ").split(NEW_QUESTION, 1);
-  const text = own.trim();
-  const list = text.search(NEW_OPTIONS);
-  const isOtherQuestion = list >= 0 && reader.read(lineAt(text, list + 2, reader).replace(/^\S+ /, ""), "prose") !== 0;
-  const early = isOtherQuestion && text[list] === "?" ? onlyIfClear(answerIn(text.slice(0, list), reader)) : undefined;
-  return early ?? onlyIfClear(answerIn(text, reader));
+  const plain = plainText(withJsonAsStatements(ownTurn(reply), reader), FINAL_ANSWER);
+  const text = beforeNewQuestion(plain.replace(JOINED_BOXES, " "));
+  // An answer that comes before something like another question is the reply's own, whatever follows it.
+  const ends = [nextItemIn(text), otherOptionsIn(text, reader)].filter((end) => end > 0).sort((a, b) => a - b);
+  for (const end of ends) {
+    const early = onlyIfClear(answerIn(text.slice(0, end).trim(), reader));
+    if (early !== undefined) return early;
+  }
+  return onlyIfClear(answerIn(text, reader));
 };

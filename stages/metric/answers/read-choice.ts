@@ -1,111 +1,89 @@
 // Reads which option of a multiple-choice question a reply chose. An ambiguous reply gives no answer, never a guess.
+import { visibleText } from "../../../base/visible-text.ts";
 import { LETTERS } from "../../task.ts";
-import { conclusionOf, type Place, type Reading, statementsOf } from "./conclusion.ts";
-import { plainText } from "./plain-text.ts";
+import { conclusionOf } from "./conclusion.ts";
+import type { Place, Reading } from "./lines.ts";
+import { after, byLetterOrText, byText, type Letter, letterAt, optionOf, standsAlone, tidy } from "./options.ts";
+import { statementsOf } from "./statements.ts";
 
 const STATEMENT = statementsOf("answer");
-const LETTER = /^["'{]?((?:option|choice|letter) )?([([] ?)?([a-z])(?![\p{L}\p{N}])( ?[)\]])?/iu;
-const SEPARATOR = /^(?:[.:,]| -| ?—)? ?["'(]?/;
-const ENDS =
-  /^["'}]{0,2}(?:$|[.,;:!](?: |$|["'])| ?(?:\}|<\/|—)| - | \(| (?:because|since|which|and not|as (?:it|this|the))\b)/;
-const TEXT_ENDS = /^["'}]{0,2}(?:$|[.;!](?: |$|["'])|,? (?:because|since|which)\b|, ?"|,$| ?(?:\}|<\/))/;
-const ANOTHER_LETTER =
-  /^[.,]? ?\(?(?:[,/&+]|(?:and\/or|or|and|to)(?: (?:possibly|maybe|perhaps|also))? |(?=\([A-Z]\)(?:$|[.,])))[ ]?(?:[Oo]ption )?(?:\([A-Za-z]\)|(?![AI] [a-z]{2}(?<!or|an)|I')[A-Z](?![\p{L}\p{N}-])|[a-z](?:$|[.,]))/u;
-const REJECTED = /^\)?(?:\?|[.,:]? ?(?:- )?(?:(?:this )?is )?(?:incorrect|wrong)\b| (?:is not|isn't|can(?:no|')t)\b)/i;
-/** "E. coli" and "C. Diff" are not options E and C. */
-const SPECIES = /^\. (?:\p{Ll}|(?:Coli|Diff|Difficile|Pylori|Aureus|Albicans|Cereus|Jejuni|Fragilis|Fib)\b)/u;
 
-/**
- * Lines that only seem to start with an option: a speaker's "A:", the pronoun "I", and part (a) of a worked solution.
- */
-const NOT_AN_OPENING = /^(?:A:|I,|\(?[a-z]\)) /;
-/** A reply that recites one option may go on to recite others. */
-const SENTENCES_CHECKED = 3;
+const JOINING_WORD =
+  "(?:and/or|or|and|to|plus|as well as|along with|but also|possibly|maybe|perhaps)(?: (?:possibly|maybe|perhaps|also|even))? ";
+/** What comes between two answers that are given together. */
+const JOINER = new RegExp(`^["')\\]]?[.,;]? ?\\(?(?:${JOINING_WORD}|[,;/&+|、]|(?=\\([A-Z]\\)(?:$|[.,]))) ?["']?`);
+/** A letter that is not a word, such as "A" or "I", and is not named only to be rejected. */
+const SECOND_LETTER =
+  /^(?:[Oo]ption |[Cc]hoice )?(?:\([A-Za-z]\)|\[[A-Z]\]|(?![AI] [a-z]{2}(?<!or|an)|I')[A-Z](?![\p{L}\p{N}-])|[a-z](?:$|[.,;]))(?! (?:(?:is|are) (?:wrong|incorrect|not)|isn't|does(?: not|n't)))/u;
 
-const letterOf = (index: number): string => String.fromCharCode(65 + index);
+const CALLED_WRONG =
+  /^\)?(?:\?|[.,:]? ?(?:- )?(?:(?:this )?is (?:incorrect|wrong)\b|(?:incorrect|wrong)\b(?! (?!because|as|since)\w))| (?:is not|isn't|can(?:no|')t be) (?:the )?(?:correct|right|best|answer))/i;
+const DENIED = /^\)? (?:is not|isn't|can(?:no|')t)\b/i;
+/** Words that can follow a stated letter, but not the article "A" or the B of "B cells". */
+const SENTENCE_GOES_ON = /^ (?:for|in this|due to|given (?:the|that|its)|here|based on|as|and (?:it|this|the|I))\b/;
+/** The "(B)" of "heparin (B)". */
+const LETTER_AFTER_TEXT = /^,? \((?:(?:option|choice|answer) )?([a-z])\)/i;
+const NOTHING_MORE = /^["')\]]?[.,;]?$/;
+const CLAUSE_ENDS = /^["')\]]?(?:$|[.;!](?: |$)|,? (?:because|since|which|as|due|given)\b)/;
 
-const tidy = (option: string): string => plainText(option).replaceAll("\n", " ").replace(/\.$/, "");
-
-/** What follows `option` in `text`, if `text` starts with the whole of it. */
-const after = (text: string, option: string): string | undefined => {
-  if (option === "" || text.slice(0, option.length).toLowerCase() !== option.toLowerCase()) return undefined;
-  const rest = text.slice(option.length);
-  return /^(?:[\p{L}\p{N}]|[.,]\d)/u.test(rest) ? undefined : rest;
+const namesAnother = (rest: string, index: number, options: readonly string[]): boolean => {
+  const [joiner] = JOINER.exec(rest) ?? [];
+  if (joiner === undefined) return false;
+  const next = rest.slice(joiner.length);
+  return SECOND_LETTER.test(next) || (byText(next, options) ?? index) !== index;
 };
 
-/**
- * Finds the longest option that makes up the whole sentence. Case matters only between options that differ in nothing
- * else.
- */
-const byText = (text: string, options: readonly string[]): Reading => {
-  const found = options.filter((option) => TEXT_ENDS.test(after(text, option) ?? "?"));
-  const longest = found.filter(({ length }) => found.every((other) => other.length <= length));
-  const [only, ...others] = longest.length > 1 ? longest.filter((option) => text.startsWith(option)) : longest;
-  if (found.length === 0) return undefined;
-  return only === undefined || others.length > 0 ? "doubt" : options.indexOf(only);
-};
+/** What follows the letter, and its option's text if that comes next. */
+const restOf = ({ rest, afterOwn }: Letter): string => afterOwn ?? rest;
 
-const goesOnTo = (text: string, index: number): boolean =>
-  [") ", ". "].some((mark) => text.includes(` ${letterOf(index)}${mark}`)) || text.includes(` (${letterOf(index)}) `);
+const isRejected = (letter: Letter, place: Place): boolean =>
+  CALLED_WRONG.test(restOf(letter)) ||
+  // In "The answer is C. Warfarin is not injected", the denial is the reason for the answer.
+  (DENIED.test(restOf(letter)) && (place !== "statement" || letter.afterOwn === undefined));
 
-interface Letter {
-  readonly index: number;
-  /** Whether the letter is in brackets, or comes after a word like "option". */
-  readonly isMarked: boolean;
-  readonly rest: string;
-  /** What follows its option's text, if that comes next. */
-  readonly afterOwn: string | undefined;
-}
-
-const letterAt = (text: string, options: readonly string[]): Letter | undefined => {
-  const [written = "", named, opened, letter, closed] = LETTER.exec(text) ?? [];
-  const rest = text.slice(written.length);
-  if (letter === undefined || (opened && !closed && rest !== "")) return undefined;
-  const index = letter.toUpperCase().charCodeAt(0) - 65;
-  const isMarked = Boolean(named || opened || closed);
-  const said = rest.replace(SEPARATOR, "");
-  const isWord = !isMarked && /^[ai] [^(—-]/i.test(text);
-  return { index, isMarked, rest, afterOwn: isWord || said === rest ? undefined : after(said, options[index] ?? "") };
-};
-
-/** Whether a letter is meant as an answer even though its option's text doesn't follow it. */
-const standsAlone = (text: string, { isMarked, rest }: Letter, place: Place): boolean => {
-  if (place === "line" && NOT_AN_OPENING.test(text)) return false;
-  if (isMarked) return place !== "line" || !/^(?:option|choice|letter) [a-z]\b(?!\))/i.test(text) || ENDS.test(rest);
-  return place !== "prose" && ENDS.test(rest) && !SPECIES.test(rest);
+const isMeant = (text: string, letter: Letter, place: Place, options: readonly string[]): boolean => {
+  const hasOwnText = letter.afterOwn !== undefined;
+  if (place === "whole") return NOTHING_MORE.test(restOf(letter));
+  if (place === "mention") return (hasOwnText || /^(?:option|choice) /i.test(text)) && CLAUSE_ENDS.test(restOf(letter));
+  if (place === "statement" && /^[A-Z] /.test(text) && SENTENCE_GOES_ON.test(letter.rest)) return true;
+  // Where the option's text is not known, "B. Heparin" can only be recognised by its form.
+  if (place === "prose" && options[letter.index] === "" && /^[A-Z]\. \p{Lu}/u.test(text))
+    return standsAlone(text, letter, "statement");
+  return hasOwnText || standsAlone(text, letter, place);
 };
 
 const byLetter = (text: string, place: Place, options: readonly string[]): Reading => {
   const letter = letterAt(text, options);
   if (letter === undefined) return undefined;
-  const { index, isMarked, rest, afterOwn } = letter;
-  if (ANOTHER_LETTER.test(afterOwn ?? rest)) return "doubt";
-  if (REJECTED.test(afterOwn ?? rest)) return undefined;
-  if (afterOwn === undefined && !standsAlone(text, letter, place)) return undefined;
-  if (index >= options.length) return isMarked || place === "statement" ? "doubt" : undefined;
-
-  const described = byText(rest.replace(SEPARATOR, ""), options);
-  const namesAnother =
-    typeof described === "number" && options[described]?.toLowerCase() !== options[index]?.toLowerCase();
-  const isList = afterOwn === undefined ? index === 0 && goesOnTo(rest, 1) : goesOnTo(afterOwn.slice(0, 6), index + 1);
-  // If the options mention parts (a) and (b), a lower-case letter may mean such a part and not an option.
-  const isPart = /^\([a-z]\)/.test(text) && options.some((option) => option.includes(text.slice(0, 3)));
-  return namesAnother || isList || isPart ? "doubt" : index;
+  if (namesAnother(restOf(letter), letter.index, options)) return "doubt";
+  // "A (aspirin) and C (warfarin)" names two options, even where their texts are not known.
+  if (namesAnother(letter.rest.replace(/^ \([^()]*\)|^[.)] [^.;]*(?=; | (?:and|or) [A-Z][.)] )/, ""), letter.index, []))
+    return letter.afterOwn !== undefined && NOTHING_MORE.test(letter.afterOwn) ? letter.index : "doubt";
+  return isRejected(letter, place) || !isMeant(text, letter, place, options)
+    ? undefined
+    : optionOf(text, letter, place, options);
 };
 
-const choiceAt = (text: string, place: Place, options: readonly string[]): Reading => {
-  const described = byText(text.replace(/^["']/, ""), options) ?? byText(text.replace(/^(?:an?|the) /i, ""), options);
-  if (typeof described !== "number") return byLetter(text, place, options) ?? described;
-  const option = options[described] ?? "";
-  // The prompt asks for a letter, so a single letter is read as one even if it is also an option's text, such as a
-  // blood group.
-  if (/^[a-z]$/i.test(option) && option.toUpperCase() < letterOf(options.length))
-    return byLetter(text, place, options) ?? described;
-  const later = text
-    .slice(option.length)
-    .split(". ")
-    .slice(1, 1 + SENTENCES_CHECKED);
-  return later.some((sentence) => (byText(sentence, options) ?? described) !== described) ? "doubt" : described;
+/** Reads "heparin (B)", where the letter must be that option's own. */
+const byTextThenLetter = (text: string, place: Place, options: readonly string[]): Reading => {
+  for (const [index, option] of options.entries()) {
+    const rest = after(text, option) ?? after(text.replace(/^(?:an?|the) /i, ""), option) ?? "";
+    const [written, letter = ""] = LETTER_AFTER_TEXT.exec(rest) ?? [];
+    if (written === undefined || !(place === "whole" ? NOTHING_MORE : CLAUSE_ENDS).test(rest.slice(written.length)))
+      continue;
+    return LETTERS[index] === letter.toUpperCase() ? index : "doubt";
+  }
+  return undefined;
+};
+
+const choiceAt = (line: string, place: Place, options: readonly string[]): Reading => {
+  const text = line.replace(/^\[(\[[A-Z]\])\]/, "$1");
+  const lettered = byLetter(text, place, options) ?? byTextThenLetter(text, place, options);
+  if (place === "mention") return lettered;
+  if (place === "whole" && !options.some((option) => NOTHING_MORE.test(after(text, option) ?? "?"))) return lettered;
+  const reading = byLetterOrText(text, lettered, options);
+  if (typeof reading !== "number" || reading === lettered) return reading;
+  return namesAnother(after(text, options[reading] ?? "") ?? "", reading, options) ? "doubt" : reading;
 };
 
 /** Options are lettered from A. Pass "" for an option whose text is not known. */
@@ -113,7 +91,7 @@ export const readChoice = (reply: string, options: readonly string[]): number | 
   // Most replies are a bare letter, which needs no reading.
   const bare = LETTERS.indexOf(reply);
   if (bare >= 0 && bare < options.length) return bare;
-  const texts = options.map(tidy);
+  const texts = options.map((option) => tidy(visibleText(option)));
   return conclusionOf(reply, {
     statement: STATEMENT,
     longest: Math.max(0, ...texts.map(({ length }) => length)),

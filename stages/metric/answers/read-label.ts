@@ -1,57 +1,29 @@
 // Reads which class label a reply gave. An ambiguous reply gives no answer, never a guess.
-import { conclusionOf, type Reading, statementsOf } from "./conclusion.ts";
-import { plainText } from "./plain-text.ts";
+import { visibleText } from "../../../base/visible-text.ts";
+import { conclusionOf } from "./conclusion.ts";
+import { LABEL_NOUNS, labelAt, tidyLabel } from "./labels.ts";
+import type { Place, Reading } from "./lines.ts";
+import { statementsOf } from "./statements.ts";
 
-const OPENING = /^["'([]{1,2}/;
-const ENDS = /^["')\]]{0,2}(?:$|[.,;:!](?: |$|["'])| ?(?:\}|<\/|—)| - (?!\d)| \(| (?:because|since)\b)/;
-const ALTERNATIVE = /^["')\]]{0,2}(?:,? \(?(?:or|and|to) |, | ?\/ ?)/;
-const STATEMENT = statementsOf(
-  "answer",
-  "label",
-  "class",
-  "classification",
-  "category",
-  "verdict",
-  "decision",
-  "prediction",
-);
+const STATEMENT = statementsOf(...LABEL_NOUNS);
+/** Ways to give two labels at once. Each is read like "or". */
+const JOINER = / ?[;|&] ?(?:(?:or|and) )?|,? \(?(?:and\/or|as well as|but also|(?:or )?(?:possibly|perhaps)) /gi;
 
-/** "Non-urgent", "nonurgent", "not urgent" and "NOT_URGENT" are one label. */
-const folded = (text: string): string =>
-  text
-    .toLowerCase()
-    .replace(/(?<=\p{L})[-_](?=\p{L})/gu, " ")
-    .replace(/\b(?:non ?|not )(?=\p{L})/gu, "non");
-
-/** The longest label that `text` starts with, and that `ends` can follow. */
-const leading = (text: string, labels: readonly string[], ends: RegExp): string | undefined =>
-  labels
-    .filter((label) => label !== "" && text.startsWith(label) && ends.test(text.slice(label.length)))
-    .sort((a, b) => b.length - a.length)[0];
-
-const ENDS_OR_GOES_ON = new RegExp(`${ENDS.source}|${ALTERNATIVE.source}`);
-
-const labelAt = (line: string, labels: readonly string[]): Reading => {
-  const whole = folded(line);
-  const text = leading(whole, labels, ENDS_OR_GOES_ON) === undefined ? whole.replace(OPENING, "") : whole;
-  const label = leading(text, labels, ENDS_OR_GOES_ON);
-  if (label === undefined) return undefined;
-  const rest = text.slice(label.length);
-  const other = ALTERNATIVE.test(rest)
-    ? leading(rest.replace(ALTERNATIVE, "").replace(OPENING, ""), labels, ENDS_OR_GOES_ON)
-    : undefined;
-  if (other !== undefined && other !== label) return "doubt";
-  if (!ENDS.test(rest)) return undefined;
-  return labels.indexOf(label) === labels.lastIndexOf(label) ? labels.indexOf(label) : "doubt";
+const labelIn = (text: string, place: Place, labels: readonly string[]): Reading => {
+  // A label is often an everyday word, so a passing mention of one is no evidence.
+  if (place === "mention") return undefined;
+  if (labels.includes(tidyLabel(text))) return labelAt(text, labels);
+  if (place === "whole") return undefined;
+  return labelAt(text.replace(JOINER, " or "), labels) === "doubt" ? "doubt" : labelAt(text, labels);
 };
 
 export const readLabel = (reply: string, labels: readonly string[]): number | undefined => {
   const exact = reply.trim() === "" ? -1 : labels.indexOf(reply.trim());
   if (exact >= 0) return exact;
-  const texts = labels.map((label) => folded(plainText(label)).replace(/\.$/, ""));
+  const texts = labels.map((label) => tidyLabel(visibleText(label)));
   return conclusionOf(reply, {
     statement: STATEMENT,
     longest: Math.max(0, ...labels.map(({ length }) => length)),
-    read: (text) => labelAt(text, texts),
+    read: (text, place) => labelIn(text, place, texts),
   });
 };

@@ -2,7 +2,7 @@
 
 import { strip } from "../../../base/python.ts";
 import { transportOf } from "../../../models/transport.ts";
-import { readChoice } from "../answers/read-choice.ts";
+import { READERS } from "../answers/readers.ts";
 import { type Call, type CallMetric, defineMetric, UNBOUNDED } from "../metric.ts";
 
 const tokens: CallMetric = defineMetric({
@@ -113,8 +113,8 @@ const predictedIndex: CallMetric = defineMetric({
   scores: {
     predicted_index: "The position, from 0, of the option that the reply names.",
   },
-  measure: ({ instance: { options }, answer }) => {
-    const index = options && readChoice(strip(answer), options);
+  measure: ({ instance: { options }, answer, run }) => {
+    const index = options && READERS[run.edition].readChoice(strip(answer), options);
     return index === undefined ? {} : { predicted_index: index };
   },
   whyMissing: 'It needs "task: multiple_choice", and a reply that names an option.',

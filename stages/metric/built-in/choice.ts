@@ -1,8 +1,7 @@
 // Whether a reply names the right option of a multiple-choice question. The reply is read leniently.
 import type { Instance } from "../../records.ts";
 import { LETTERS } from "../../task.ts";
-import { readChoice } from "../answers/read-choice.ts";
-import { readLabel } from "../answers/read-label.ts";
+import { READERS, type Readers } from "../answers/readers.ts";
 import { defineMetric, type Grade, type GradedMetric } from "../metric.ts";
 
 /** If only the right letter is known, the question is assumed to have at least this many options. */
@@ -15,7 +14,11 @@ const gradeOf = (pick: number | undefined, choices: readonly string[], correct: 
  * Grades an instance that declares no options. A MedHELM benchmark has them in the prompt's text, and its answers are
  * letters or words.
  */
-const gradeWithoutOptions = (reply: string, { correct, incorrect }: Instance): Grade | undefined => {
+const gradeWithoutOptions = (
+  reply: string,
+  { correct, incorrect }: Instance,
+  { readChoice, readLabel }: Readers,
+): Grade | undefined => {
   const answers = [...new Set([correct ?? "", ...incorrect].map((answer) => answer.trim()))];
   const positions = answers.map((answer) => LETTERS.indexOf(answer.toUpperCase()));
   if (positions.includes(-1)) return gradeOf(readLabel(reply, answers), answers, answers[0] ?? "");
@@ -32,8 +35,8 @@ export const choice: GradedMetric = defineMetric({
   scores: {
     choice_match: "The reply names the right option, read leniently.",
   },
-  grade: (reply, instance) =>
+  grade: (reply, instance, { edition }) =>
     instance.options
-      ? gradeOf(readChoice(reply, instance.options), instance.options, instance.correct ?? "")
-      : gradeWithoutOptions(reply, instance),
+      ? gradeOf(READERS[edition].readChoice(reply, instance.options), instance.options, instance.correct ?? "")
+      : gradeWithoutOptions(reply, instance, READERS[edition]),
 });

@@ -1,7 +1,7 @@
 // Whether a reply gives the right class label, read leniently. F1 depends on all the replies together, so the summarize
 // stage computes it.
 
-import { readLabel } from "../answers/read-label.ts";
+import { READERS } from "../answers/readers.ts";
 import { defineMetric, type GradedMetric } from "../metric.ts";
 
 export const classification: GradedMetric = defineMetric({
@@ -18,8 +18,8 @@ export const classification: GradedMetric = defineMetric({
     micro_f1: "F1 over all the labels' decisions together.",
   },
   needsLabels: true,
-  grade: (reply, { correct }, { labels }) => {
-    const label = readLabel(reply, labels ?? []);
+  grade: (reply, { correct }, { labels, edition }) => {
+    const label = READERS[edition].readLabel(reply, labels ?? []);
     return label === undefined ? undefined : { right: labels?.[label] === correct, label };
   },
 });

@@ -1,6 +1,6 @@
 // Whether a short answer has the right value, including its sign, decimals and unit.
 
-import { sameValue } from "../answers/same-value.ts";
+import { READERS } from "../answers/readers.ts";
 import { defineMetric, type GradedMetric } from "../metric.ts";
 
 export const value: GradedMetric = defineMetric({
@@ -12,8 +12,8 @@ export const value: GradedMetric = defineMetric({
   scores: {
     value_match: "The reply is the right value, with its sign, decimals and unit.",
   },
-  grade: (reply, { correct, also = [] }, { tolerance }) =>
-    reply === ""
-      ? undefined
-      : { right: [correct ?? "", ...also].some((answer) => sameValue(reply, answer, tolerance)) },
+  grade: (reply, { correct, also = [] }, { tolerance, edition }) => {
+    const right = READERS[edition].matchesValue(reply, [correct ?? "", ...also], tolerance);
+    return right === undefined ? undefined : { right };
+  },
 });

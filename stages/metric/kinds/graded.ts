@@ -2,13 +2,13 @@
 import * as Effect from "effect/Effect";
 import { strip } from "../../../base/python.ts";
 import * as Records from "../../../cache/records.ts";
-import type { ReplyOutcome } from "../../../models/reply.ts";
 import type { Stage } from "../../../pipeline/stage.ts";
 import { answersOf, type Confusion, type Instance, type Replies, type Trial, type Values } from "../../records.ts";
 import type { Grade, GradedMetric, GradingSettings } from "../metric.ts";
 import { bestOf } from "./reference.ts";
 
-type AnswerKind = "right" | "wrong" | "unparsed" | Exclude<ReplyOutcome, "answered">;
+const CUT_SHORT = ["truncated", "filtered", "refused", "too_long"] as const;
+type AnswerKind = "right" | "wrong" | "unparsed" | (typeof CUT_SHORT)[number];
 
 export type GradedFacts = {
   readonly answers: Readonly<Record<AnswerKind, number>>;
@@ -21,8 +21,8 @@ type Inputs = { instances: Records.Records<Instance>; replies: Records.Records<R
 /** A reply that was truncated or blocked might have ended differently, so it is never counted as wrong. */
 const kindOf = (grade: Grade | undefined, { reply }: Trial): AnswerKind => {
   if (grade?.right) return "right";
-  if (reply && reply.outcome !== "answered") return reply.outcome;
-  return grade ? "wrong" : "unparsed";
+  const cutShort = CUT_SHORT.find((outcome) => outcome === reply?.outcome);
+  return cutShort ?? (grade ? "wrong" : "unparsed");
 };
 
 export const gradedStage = (metric: GradedMetric): Stage<Config, Inputs, Records.Records<Values>, GradedFacts> => ({

@@ -4,6 +4,7 @@ import * as Scope from "effect/Scope";
 import * as Stream from "effect/Stream";
 import { attempt, inputErrorOr } from "../../../base/attempt.ts";
 import { type InputError, inputError, messageOf } from "../../../base/errors.ts";
+import { fromData } from "../../../base/marked-text.ts";
 import { strip } from "../../../base/python.ts";
 import { type Blob, type Blobs, pathOfBlob } from "../../../cache/blobs.ts";
 import * as Records from "../../../cache/records.ts";
@@ -45,7 +46,7 @@ export const instanceValues = (
   encoder: Extract<EncoderUse, { mode: "compute" }> | null,
 ): Effect.Effect<Records.Records<Values>, InputError | Records.ReadError, Blobs> => {
   const toError = inputErrorOr((cause) =>
-    inputError({}, `${metric.metrics[0]} could not be computed (${messageOf(cause)}).`, "Replies are kept."),
+    inputError({}, `${metric.metrics[0]} could not be computed (${fromData(messageOf(cause))}).`, "Replies are kept."),
   );
   const opening = Effect.gen(function* () {
     const path = encoder ? yield* encoder.folder : source && (yield* pathOfBlob(source));
