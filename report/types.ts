@@ -91,8 +91,10 @@ export interface RunResult {
   readonly stages: Readonly<Record<StageName, "cached" | "computed" | "skipped">>;
   /** The model's and its judges' calls together. */
   readonly calls: { readonly made: number; readonly reused: number; readonly failed: number };
-  /** How the model's replies ended. All kinds are scored. */
-  readonly outcomes: Readonly<Record<"answered" | "refused" | "filtered" | "truncated" | "too_long", number>>;
+  /** How the model's replies ended. All kinds are scored. `tool_call` is present only if some reply held a tool call and no answer. */
+  readonly outcomes: Readonly<Record<"answered" | "refused" | "filtered" | "truncated" | "too_long", number> & { tool_call?: number }>;
+  /** How many of the model's and its judges' replies came from an imported bundle. It is absent if none did. */
+  readonly imported_replies?: number;
   readonly judges: readonly JudgeCoverage[];
   readonly usage: readonly Usage[];
   /** Set only if that metric was asked for. It is not in the manifest. */
