@@ -5,13 +5,21 @@ import { counted, shortened } from "../base/wording.ts";
 import type { Model } from "../models/model.ts";
 import { transportOf } from "../models/transport.ts";
 import type { ReplyCounts } from "../stages/calls.ts";
+import type { Edition } from "../stages/edition.ts";
 import type { Evaluated } from "../stages/graph.ts";
 import type { RunSpec } from "../stages/run-spec.ts";
 import { attachedCaveats, metricCaveats } from "./metric-caveats.ts";
 
 const replies = (count: number): string => counted(count, "reply", "replies");
 
-const replyCaveats = ({ name, api, reasoning }: Model, counts: ReplyCounts): (string | false)[] => {
+/** Gemini 3.6 and later accept a temperature, and ignore it. */
+const IGNORES_TEMPERATURE = /gemini-(3\.([6-9]|\d\d)|[4-9])/i;
+
+const replyCaveats = (
+  { name, api, wireName, reasoning }: Model,
+  counts: ReplyCounts,
+  edition: Edition,
+): (string | false)[] => {
   const servedModels = counts.served
     .slice(0, 5)
     .map((each) => `${shortened(each.model, 80)} (${replies(each.replies)})`);
@@ -30,6 +38,14 @@ const replyCaveats = ({ name, api, reasoning }: Model, counts: ReplyCounts): (st
     counts.clipped > 0 &&
       `The server of ${name} seems to have cut ${counted(counts.clipped, "prompt")}: it read fewer tokens than they have words.`,
     reasoning?.strict === true && `${name} takes no temperature, so its replies are sampled as its provider chooses.`,
+    edition >= 3 &&
+      !reasoning?.strict &&
+      IGNORES_TEMPERATURE.test(wireName) &&
+      `${name} ignores the temperature, so its replies are sampled as its provider chooses.`,
+    counts.outcomes.tool_call !== undefined &&
+      `${name} made a tool call and gave no answer in ${replies(counts.outcomes.tool_call)}. No tool was run, so the scores may understate it. Check whether its "extra_body" or its server offers it tools.`,
+    counts.miscounted > 0 &&
+      `The server of ${name} reported token usage that can't be true for ${replies(counts.miscounted)}, so those tokens and their cost are estimates.`,
   ];
 };
 
@@ -74,7 +90,7 @@ export const caveatsOf = (spec: RunSpec, run: Evaluated): string[] => {
   const caveats = [
     ...benchmark.caveats,
     ...[modelReplies, ...verdicts].flatMap((participant) =>
-      replyCaveats(participant.model, participant.node.facts.replies),
+      replyCaveats(participant.model, participant.node.facts.replies, spec.edition),
     ),
     outcomes.too_long > 0 &&
       `${counted(outcomes.too_long, "prompt")} didn't fit the window of ${model.name} beside the reply's limit, and scored as empty replies. With a larger window, --retry-failed asks again.`,

@@ -52,8 +52,15 @@ const Model = Schema.Struct({
   ),
   salt: Schema.optional(Schema.String),
   served: Schema.Array(Schema.Struct({ model: Schema.String, replies: Count })),
-  outcomes: Schema.Struct({ answered: Count, refused: Count, filtered: Count, truncated: Count, too_long: Count }),
-  tokens: Schema.Struct({ input: Schema.Number, output: Schema.Number }),
+  outcomes: Schema.Struct({
+    answered: Count,
+    refused: Count,
+    filtered: Count,
+    truncated: Count,
+    too_long: Count,
+    tool_call: ifAny(Count),
+  }),
+  tokens: Schema.Struct({ input: Schema.Number, output: Schema.Number, cache_write: ifAny(Schema.Number) }),
 });
 
 const Judge = Schema.Struct({

@@ -4,7 +4,7 @@ import * as Either from "effect/Either";
 import type { RawResponse } from "../base/http/exchange.ts";
 import { CallFailed } from "../base/http/failure.ts";
 import type { Protocol } from "./protocol.ts";
-import { succeeded } from "./wire/reading.ts";
+import { succeeded } from "./wire/errors.ts";
 
 const TOO_LARGE =
   /\b(image|audio|video|file|payload|request|body)\b[^.]{0,40}(too large|exceeds? [^.]{0,40}(\dMB|\bMB|bytes|pixels|size))/i;

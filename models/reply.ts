@@ -1,12 +1,13 @@
 // A reply's content, without the provider's id or timestamp. Stages' outputs hold its fields in this order, so the
 // order is part of their digests.
 import * as Schema from "effect/Schema";
+import { type Split, splitReasoning } from "./wire/inline-reasoning.ts";
 
 /**
  * Every outcome is recorded and scored. `too_long` means that the prompt didn't fit the model's context window, so the
- * reply has no text.
+ * reply has no text. `tool_call` means that the model asked for a tool and gave no answer.
  */
-export const OUTCOMES = ["answered", "refused", "filtered", "truncated", "too_long"] as const;
+export const OUTCOMES = ["answered", "refused", "filtered", "truncated", "too_long", "tool_call"] as const;
 export type ReplyOutcome = (typeof OUTCOMES)[number];
 
 /** A field that may be absent, and is never `undefined`. */
@@ -28,8 +29,15 @@ const Tokens = Schema.NullOr(Schema.Number);
 
 export const Reply = Schema.Struct({
   ...Completion.fields,
-  /** `output` includes reasoning, and every completion. */
-  usage: Schema.Struct({ input: Tokens, output: Tokens }),
+  usage: Schema.Struct({
+    input: Tokens,
+    /** It includes reasoning, and every completion. */
+    output: Tokens,
+    /** The part of the input that was written to the provider's prompt cache. */
+    cache_write: ifAny(Schema.Number),
+    /** The server reported a count that can't be true. That count is null here. */
+    implausible: ifAny(Schema.Literal(true)),
+  }),
   /** The model's name as the server reported it. */
   served: Schema.NullOr(Schema.String),
   /** The completions after the first. */
@@ -39,7 +47,7 @@ export type Reply = typeof Reply.Type;
 
 type Maybe<A> = A | null | undefined;
 
-/** A completion as a protocol reads it from a response, before any `<think>` block is split from its text. */
+/** A completion as a protocol reads it from a response, before any reasoning is split from its text. */
 export interface RawCompletion {
   readonly outcome: ReplyOutcome;
   readonly text?: Maybe<string>;
@@ -48,30 +56,29 @@ export interface RawCompletion {
   readonly logprobs?: Maybe<readonly (readonly [Maybe<string>, Maybe<number>])[]>;
 }
 
-const OPENING = "<think>";
-const CLOSING = "</think>";
+/** How a tool call starts when a server has left it in the text. */
+const TOOL_CALL_IN_TEXT = /^\s*(<tool_call>|\[TOOL_CALLS\]|<\|python_tag\|>|<\|tool_calls_section_begin\|>)/;
+/** gpt-oss calls a tool by addressing a message to it, before any answer. */
+const TOOL_CALL_IN_REASONING = /\bto=(functions\.|browser\.|python\b)/;
 
-/**
- * Splits a `<think>` block from the answer. If the block never closes, there is no answer. If it closes without
- * opening, the model's chat template opened it.
- */
-const splitReasoning = (text: string): { answer: string; thought: string; unfinished: boolean } => {
-  const [start, end] = [text.indexOf(OPENING), text.indexOf(CLOSING)];
-  const leads = start !== -1 && text.slice(0, start).trim() === "";
-  if (!leads && (end === -1 || (start !== -1 && start < end))) return { answer: text, thought: "", unfinished: false };
-  const thought = text.slice(leads ? start + OPENING.length : 0, end === -1 ? undefined : end);
-  return { answer: end === -1 ? "" : text.slice(end + CLOSING.length).trimStart(), thought, unfinished: end === -1 };
+const outcomeOf = (reported: ReplyOutcome, { answer, thought, unfinished }: Split): ReplyOutcome => {
+  if (reported !== "answered" && reported !== "tool_call") return reported;
+  if (TOOL_CALL_IN_TEXT.test(answer)) return "tool_call";
+  if (answer.trim() !== "") return "answered";
+  if (reported === "tool_call" || TOOL_CALL_IN_REASONING.test(thought)) return "tool_call";
+  return unfinished ? "truncated" : "answered";
 };
 
 const completionOf = ({ outcome, text, finish, reasoning, logprobs }: RawCompletion): Completion => {
-  const { answer, thought, unfinished } = splitReasoning(text ?? "");
+  const split = splitReasoning(text ?? "", outcome === "truncated");
+  const { answer, thought } = split;
   const reasons = (reasoning ?? "") + thought;
   // Adding 0 turns -0, which JSON can't hold, into 0.
   const known = logprobs?.flatMap(([token, value]) =>
     typeof value === "number" ? [[token ?? "", value + 0] as const] : [],
   );
   return {
-    outcome: unfinished && outcome === "answered" ? "truncated" : outcome,
+    outcome: outcomeOf(outcome, split),
     // A server that splits the reasoning off leaves the line breaks that followed it.
     text: reasoning ? answer.trimStart() : answer,
     finish_reason: finish ?? null,

@@ -43,7 +43,8 @@ export const callerOf = (
 export type ReplyCounts = {
   readonly recorded: number;
   readonly missing: number;
-  readonly outcomes: Readonly<Record<ReplyOutcome, number>>;
+  /** Tool calls are listed only if there are any, because manifests of formats 1 and 2 have no such field. */
+  readonly outcomes: Readonly<Record<Exclude<ReplyOutcome, "tool_call">, number> & { tool_call?: number }>;
   readonly served: readonly { readonly model: string; readonly replies: number }[];
   readonly tokens: Tokens;
   /** Replies with no answer text, because they were cut off or held only reasoning. */
@@ -52,6 +53,8 @@ export type ReplyCounts = {
   readonly unparted: number;
   /** Replies whose prompt the server seems to have shortened: it read fewer tokens than the prompt has words. */
   readonly clipped: number;
+  /** Replies whose token counts could not be true, and were replaced by estimates. */
+  readonly miscounted: number;
   /** The fewest completions that an answered request got. */
   readonly fewestCompletions: number | null;
 };
@@ -75,10 +78,18 @@ export class ReplyCounter {
     filtered: 0,
     truncated: 0,
     too_long: 0,
+    tool_call: 0,
   };
   readonly #served = new Map<string, number>();
-  readonly #tokens = { input: 0, output: 0 };
-  readonly #warnings = { missing: 0, starved: 0, unparted: 0, clipped: 0, fewestCompletions: null as number | null };
+  readonly #tokens = { input: 0, output: 0, cache_write: 0 };
+  readonly #warnings = {
+    missing: 0,
+    starved: 0,
+    unparted: 0,
+    clipped: 0,
+    miscounted: 0,
+    fewestCompletions: null as number | null,
+  };
 
   add(request: Request, reply: Reply | undefined): void {
     if (reply === undefined) {
@@ -86,11 +97,13 @@ export class ReplyCounter {
       return;
     }
     const { outcome, served, text, reasoning, others = [] } = reply;
-    const { input, output } = tokensUsed(reply, likelyInput(request));
+    const { input, output, cache_write = 0 } = tokensUsed(reply, likelyInput(request));
     this.#outcomes[outcome]++;
     if (served) this.#served.set(served, (this.#served.get(served) ?? 0) + 1);
     this.#tokens.input += input;
     this.#tokens.output += output;
+    this.#tokens.cache_write += cache_write;
+    if (reply.usage.implausible) this.#warnings.miscounted++;
     if (text === "" && (outcome === "truncated" || (outcome === "answered" && reasoning))) this.#warnings.starved++;
     if (text !== "" && outcome === "truncated" && !reasoning) this.#warnings.unparted++;
     if (wasClipped(request, reply)) this.#warnings.clipped++;
@@ -102,13 +115,15 @@ export class ReplyCounter {
   }
 
   get counts(): ReplyCounts {
+    const { tool_call, ...outcomes } = this.#outcomes;
+    const { cache_write, ...tokens } = this.#tokens;
     return {
       ...this.#warnings,
       recorded: OUTCOMES.reduce((sum, outcome) => sum + this.#outcomes[outcome], 0),
-      outcomes: { ...this.#outcomes },
+      outcomes: { ...outcomes, ...(tool_call > 0 && { tool_call }) },
       // Sorted, because replies come in any order.
       served: [...this.#served].sort(([a], [b]) => (a < b ? -1 : 1)).map(([model, replies]) => ({ model, replies })),
-      tokens: { ...this.#tokens },
+      tokens: { ...tokens, ...(cache_write > 0 && { cache_write }) },
     };
   }
 }

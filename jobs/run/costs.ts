@@ -20,6 +20,7 @@ interface ModelUsage {
   recorded: number;
   input: number;
   output: number;
+  cacheWrite: number;
 }
 
 /** All the replies that the run used, by model. A model that takes several roles is counted as one. */
@@ -29,19 +30,31 @@ const usageByModel = ({ replies, verdicts }: Walked, batch: boolean): Effect.Eff
     for (const { model, node } of [replies, ...verdicts]) {
       const listed = yield* priceOf(model);
       const price = listed && usesBatches(model, batch) ? inBatch(listed) : listed;
-      const used = getOrCreate(models, model.name, () => ({ model, price, recorded: 0, input: 0, output: 0 }));
+      const used = getOrCreate(models, model.name, () => ({
+        model,
+        price,
+        recorded: 0,
+        input: 0,
+        output: 0,
+        cacheWrite: 0,
+      }));
       used.recorded += node.facts.replies.recorded;
       used.input += node.facts.replies.tokens.input;
       used.output += node.facts.replies.tokens.output;
+      used.cacheWrite += node.facts.replies.tokens.cache_write ?? 0;
     }
     return [...models.values()];
   });
 
 export const usageOf = (run: Walked, tally: Tally, batch: boolean): Effect.Effect<Usage[]> =>
   Effect.map(usageByModel(run, batch), (models) =>
-    models.map(({ model, price, input, output }) => {
-      const made = tally.made.get(model.name) ?? { calls: 0, input: 0, output: 0, dollars: 0 };
-      const reused = { input: Math.max(0, input - made.input), output: Math.max(0, output - made.output) };
+    models.map(({ model, price, input, output, cacheWrite }) => {
+      const made = tally.made.get(model.name) ?? { calls: 0, input: 0, output: 0, cache_write: 0, dollars: 0 };
+      const reused = {
+        input: Math.max(0, input - made.input),
+        output: Math.max(0, output - made.output),
+        cache_write: Math.max(0, cacheWrite - made.cache_write),
+      };
       return {
         model: model.name,
         calls: made.calls,

@@ -9,8 +9,11 @@ export const FREE: Price = { input: 0, output: 0 };
 /** OpenAI and Anthropic both charge half for a batch. */
 export const inBatch = ({ input, output }: Price): Price => ({ input: input / 2, output: output / 2 });
 
-export const costOf = (tokens: Tokens, price: Price): number =>
-  (tokens.input * price.input + tokens.output * price.output) / 1e6;
+/** OpenAI, Anthropic and Bedrock all charge a quarter more for input that they write to their prompt cache. */
+const CACHE_WRITE_SURCHARGE = 0.25;
+
+export const costOf = ({ input, output, cache_write = 0 }: Tokens, price: Price): number =>
+  ((input + cache_write * CACHE_WRITE_SURCHARGE) * price.input + output * price.output) / 1e6;
 
 /**
  * A list price is found by pricing this many tokens. They are few enough to stay in the lowest tier of a price that

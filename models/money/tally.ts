@@ -9,18 +9,22 @@ export interface Charge extends Tokens {
 }
 
 export class Tally {
-  readonly made = new Map<string, { calls: number; input: number; output: number; dollars: number }>();
+  readonly made = new Map<
+    string,
+    { calls: number; input: number; output: number; cache_write: number; dollars: number }
+  >();
   /**
    * The calls that are needed and were not sent. `quoting` counts those whose prompt will quote a reply that doesn't
    * exist yet, as a judge's does.
    */
   readonly needed = new Map<string, { calls: number; input: number; mostOutput: number; quoting: number }>();
 
-  addMade(model: string, { input, output, dollars }: Charge, calls = 1): void {
-    const sum = getOrCreate(this.made, model, () => ({ calls: 0, input: 0, output: 0, dollars: 0 }));
+  addMade(model: string, { input, output, cache_write = 0, dollars }: Charge, calls = 1): void {
+    const sum = getOrCreate(this.made, model, () => ({ calls: 0, input: 0, output: 0, cache_write: 0, dollars: 0 }));
     sum.calls += calls;
     sum.input += input;
     sum.output += output;
+    sum.cache_write += cache_write;
     sum.dollars += dollars;
   }
 

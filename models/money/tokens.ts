@@ -5,7 +5,12 @@ import type { Reply } from "../reply.ts";
 import type { Request } from "../request.ts";
 import { plainTextOf } from "../wire/writing.ts";
 
-export type Tokens = { readonly input: number; readonly output: number };
+export type Tokens = {
+  readonly input: number;
+  readonly output: number;
+  /** The part of the input that was written to the provider's prompt cache, if any was. */
+  readonly cache_write?: number;
+};
 
 const BYTES_PER_TOKEN = 4;
 /** The tokens that a chat template adds around a prompt. */
@@ -71,4 +76,8 @@ export const mostTokens = ({ body, parameters, question }: Request): Tokens => {
 export const tokensUsed = ({ outcome, usage, text, reasoning = "" }: Reply, estimatedInput: number): Tokens =>
   outcome === "too_long"
     ? { input: 0, output: 0 }
-    : { input: usage.input ?? estimatedInput, output: usage.output ?? tokensIn(reasoning + text) };
+    : {
+        input: usage.input ?? estimatedInput,
+        output: usage.output ?? tokensIn(reasoning + text),
+        ...(usage.cache_write !== undefined && { cache_write: usage.cache_write }),
+      };

@@ -2,30 +2,16 @@
 import * as Schema from "effect/Schema";
 import { anthropicBatches } from "../batch/anthropic-batches.ts";
 import type { Protocol } from "../protocol.ts";
-import { type ReplyOutcome, replyOf } from "../reply.ts";
-import { MaybeCount, MaybeText, maybe, reader, sumOf } from "./reading.ts";
+import { Anything, generatedReply, incidental, joined, MaybeText, outcomeOfFinish, reader } from "./reading.ts";
+import { countIn } from "./usage.ts";
 import { bodyOf, COMMON_IMAGES, conversationOf, nonBlankStops, type Parts, withMedia } from "./writing.ts";
 
 const Message = Schema.Struct({
-  model: MaybeText,
-  content: Schema.Array(Schema.Struct({ text: MaybeText, thinking: MaybeText })),
+  model: incidental(Schema.String),
+  content: Schema.Array(Schema.Struct({ type: MaybeText, text: MaybeText, thinking: MaybeText })),
   stop_reason: Schema.String,
-  usage: maybe(
-    Schema.Struct({
-      input_tokens: MaybeCount,
-      cache_creation_input_tokens: MaybeCount,
-      cache_read_input_tokens: MaybeCount,
-      output_tokens: MaybeCount,
-    }),
-  ),
+  usage: Anything,
 });
-
-const OUTCOME_BY_STOP_REASON = new Map<string, ReplyOutcome>([
-  ["max_tokens", "truncated"],
-  ["model_context_window_exceeded", "truncated"],
-  ["pause_turn", "truncated"],
-  ["refusal", "refused"],
-]);
 
 const PARTS: Parts = {
   text: (text) => ({ type: "text", text }),
@@ -53,20 +39,23 @@ export const anthropicMessages: Protocol = {
   fixedHeaders: { "anthropic-version": "2023-06-01" },
   keyHeader: "x-api-key",
   read: reader(Message, ({ model, content, stop_reason, usage }) =>
-    replyOf(
+    generatedReply(
       [
         {
-          outcome: OUTCOME_BY_STOP_REASON.get(stop_reason) ?? "answered",
-          text: content.map(({ text }) => text ?? "").join(""),
+          outcome:
+            outcomeOfFinish(stop_reason) ??
+            (content.some(({ type }) => type === "tool_use") ? "tool_call" : "answered"),
+          text: joined(content.map(({ text }) => text)),
           finish: stop_reason,
-          reasoning: content.map(({ thinking }) => thinking ?? "").join(""),
+          reasoning: joined(content.map(({ thinking }) => thinking)),
         },
       ],
       {
-        input: sumOf(usage?.input_tokens, usage?.cache_creation_input_tokens, usage?.cache_read_input_tokens),
-        output: usage?.output_tokens,
-        served: model,
+        input: countIn(usage, "input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"),
+        output: countIn(usage, "output_tokens"),
+        cacheWrite: countIn(usage, "cache_creation_input_tokens"),
       },
+      model,
     ),
   ),
 };

@@ -1,8 +1,9 @@
 // Amazon Bedrock's Converse API. Its response names no model.
 import * as Schema from "effect/Schema";
 import type { Protocol } from "../protocol.ts";
-import { type ReplyOutcome, replyOf } from "../reply.ts";
-import { MaybeCount, MaybeText, maybe, reader, sumOf } from "./reading.ts";
+import type { RawCompletion } from "../reply.ts";
+import { Anything, generatedReply, joined, MaybeText, maybe, outcomeOfFinish, reader } from "./reading.ts";
+import { countIn } from "./usage.ts";
 import { bodyOf, conversationOf, nonBlankStops, type Parts, urlSegment, withMedia } from "./writing.ts";
 
 const GROUP = "inferenceConfig";
@@ -37,28 +38,15 @@ const PARTS: Parts = {
 
 const Block = Schema.Struct({
   text: MaybeText,
+  toolUse: Anything,
   reasoningContent: maybe(Schema.Struct({ reasoningText: maybe(Schema.Struct({ text: MaybeText })) })),
 });
 
 const ConverseResponse = Schema.Struct({
   output: Schema.Struct({ message: maybe(Schema.Struct({ content: Schema.Array(Block) })) }),
   stopReason: Schema.String,
-  usage: maybe(
-    Schema.Struct({
-      inputTokens: MaybeCount,
-      cacheReadInputTokens: MaybeCount,
-      cacheWriteInputTokens: MaybeCount,
-      outputTokens: MaybeCount,
-    }),
-  ),
+  usage: Anything,
 });
-
-const OUTCOME_BY_STOP_REASON = new Map<string, ReplyOutcome>([
-  ["max_tokens", "truncated"],
-  ["model_context_window_exceeded", "truncated"],
-  ["content_filtered", "filtered"],
-  ["guardrail_intervened", "filtered"],
-]);
 
 export const bedrockConverse: Protocol = {
   description: "Amazon Bedrock's Converse API",
@@ -83,16 +71,17 @@ export const bedrockConverse: Protocol = {
   takes: Object.keys(FORMATS),
   read: reader(ConverseResponse, ({ output, stopReason, usage }) => {
     const blocks = output.message?.content ?? [];
-    const draft = {
-      outcome: OUTCOME_BY_STOP_REASON.get(stopReason) ?? "answered",
+    const draft: RawCompletion = {
+      outcome: outcomeOfFinish(stopReason) ?? (blocks.some(({ toolUse }) => toolUse) ? "tool_call" : "answered"),
       // A guardrail's text is its own notice, not the model's answer.
-      text: stopReason === "guardrail_intervened" ? "" : blocks.map(({ text }) => text ?? "").join(""),
+      text: stopReason === "guardrail_intervened" ? "" : joined(blocks.map(({ text }) => text)),
       finish: stopReason,
-      reasoning: blocks.map(({ reasoningContent }) => reasoningContent?.reasoningText?.text ?? "").join(""),
+      reasoning: joined(blocks.map(({ reasoningContent }) => reasoningContent?.reasoningText?.text)),
     };
-    return replyOf([draft], {
-      input: sumOf(usage?.inputTokens, usage?.cacheReadInputTokens, usage?.cacheWriteInputTokens),
-      output: usage?.outputTokens,
+    return generatedReply([draft], {
+      input: countIn(usage, "inputTokens", "cacheReadInputTokens", "cacheWriteInputTokens"),
+      output: countIn(usage, "outputTokens"),
+      cacheWrite: countIn(usage, "cacheWriteInputTokens"),
     });
   }),
 };

@@ -1,9 +1,19 @@
 // Google's generateContent API, either with an API key or on Vertex AI.
-import * as Arr from "effect/Array";
 import * as Schema from "effect/Schema";
 import type { Protocol } from "../protocol.ts";
-import { type RawCompletion, type ReplyOutcome, replyOf } from "../reply.ts";
-import { MaybeCount, MaybeText, maybe, reader, sumOf } from "./reading.ts";
+import type { RawCompletion, ReplyOutcome } from "../reply.ts";
+import {
+  Anything,
+  generatedReply,
+  incidental,
+  joined,
+  MaybeCount,
+  MaybeText,
+  maybe,
+  outcomeOfFinish,
+  reader,
+} from "./reading.ts";
+import { countIn } from "./usage.ts";
 import { bodyOf, conversationOf, type Parts, urlSegment, withMedia } from "./writing.ts";
 
 const GROUP = "generationConfig";
@@ -19,12 +29,12 @@ const PARTS: Parts = {
   attachment: ({ type, data }) => ({ inlineData: { mimeType: type, data } }),
 };
 
+const Part = Schema.Struct({ text: MaybeText, thought: maybe(Schema.Boolean), functionCall: Anything });
+
 const Candidate = Schema.Struct({
-  content: maybe(
-    Schema.Struct({ parts: maybe(Schema.Array(Schema.Struct({ text: MaybeText, thought: maybe(Schema.Boolean) }))) }),
-  ),
+  content: maybe(Schema.Struct({ parts: maybe(Schema.Array(Part)) })),
   finishReason: Schema.String,
-  logprobsResult: maybe(
+  logprobsResult: incidental(
     Schema.Struct({
       chosenCandidates: maybe(Schema.Array(Schema.Struct({ token: MaybeText, logProbability: MaybeCount }))),
     }),
@@ -32,24 +42,24 @@ const Candidate = Schema.Struct({
 });
 
 const GenerateResponse = Schema.Struct({
-  modelVersion: MaybeText,
+  modelVersion: incidental(Schema.String),
   candidates: maybe(Schema.Array(Candidate)),
   promptFeedback: maybe(Schema.Struct({ blockReason: MaybeText })),
-  usageMetadata: maybe(
-    Schema.Struct({ promptTokenCount: MaybeCount, candidatesTokenCount: MaybeCount, thoughtsTokenCount: MaybeCount }),
-  ),
+  usageMetadata: Anything,
 });
 
-const outcomeOf = (finish: string): ReplyOutcome => {
-  if (/SAFETY|RECITATION|LANGUAGE|BLOCKLIST|PROHIBITED|SPII|ARMOR/.test(finish)) return "filtered";
-  return finish === "STOP" ? "answered" : "truncated";
+/** Gemini's finish reason is "STOP" after a tool call too. */
+const outcomeOf = (finish: string, parts: readonly (typeof Part.Type)[]): ReplyOutcome => {
+  if (finish !== "STOP") return outcomeOfFinish(finish) ?? "truncated";
+  return parts.some(({ functionCall }) => functionCall) ? "tool_call" : "answered";
 };
 
 const draftOf = ({ content, finishReason, logprobsResult }: typeof Candidate.Type): RawCompletion => {
+  const parts = content?.parts ?? [];
   const textOf = (thinking: boolean): string | undefined =>
-    content?.parts?.map(({ text, thought }) => (Boolean(thought) === thinking ? (text ?? "") : "")).join("");
+    joined(parts.filter(({ thought }) => Boolean(thought) === thinking).map(({ text }) => text));
   return {
-    outcome: outcomeOf(finishReason),
+    outcome: outcomeOf(finishReason, parts),
     text: textOf(false),
     finish: finishReason,
     reasoning: textOf(true),
@@ -83,10 +93,9 @@ const generateContent: Omit<Protocol, "description" | "route"> = {
     const drafts: RawCompletion[] = blocked
       ? [{ outcome: "filtered", finish: blocked }]
       : (candidates ?? []).map(draftOf);
-    const output = sumOf(usage?.candidatesTokenCount, usage?.thoughtsTokenCount, usage && 0);
-    return Arr.isNonEmptyArray(drafts)
-      ? replyOf(drafts, { input: usage?.promptTokenCount, output, served: modelVersion })
-      : undefined;
+    const input = countIn(usage, "promptTokenCount", "toolUsePromptTokenCount");
+    const output = countIn(usage, "candidatesTokenCount", "thoughtsTokenCount") ?? (usage ? 0 : undefined);
+    return generatedReply(drafts, { input, output }, modelVersion);
   }),
 };
 

@@ -2,24 +2,43 @@
 import * as Arr from "effect/Array";
 import * as Schema from "effect/Schema";
 import type { Protocol } from "../protocol.ts";
-import { type RawCompletion, type ReplyOutcome, replyOf } from "../reply.ts";
-import { MaybeCount, MaybeText, maybe, reader } from "./reading.ts";
+import type { RawCompletion, ReplyOutcome } from "../reply.ts";
+import {
+  Anything,
+  generatedReply,
+  incidental,
+  joined,
+  MaybeCount,
+  MaybeText,
+  maybe,
+  outcomeOfFinish,
+  reader,
+} from "./reading.ts";
+import { openaiUsage } from "./usage.ts";
 
-const Part = Schema.Struct({ type: MaybeText, text: MaybeText });
+const Part = Schema.Struct({
+  type: MaybeText,
+  text: MaybeText,
+  /** Mistral nests the parts of its reasoning here. */
+  thinking: incidental(Schema.Array(Schema.Struct({ text: MaybeText }))),
+});
+type Part = typeof Part.Type;
 
 const Choice = Schema.Struct({
-  index: MaybeCount,
+  index: incidental(Schema.Number),
   finish_reason: MaybeText,
   text: MaybeText,
   message: maybe(
     Schema.Struct({
       content: maybe(Schema.Union(Schema.String, Schema.Array(Part))),
       refusal: MaybeText,
-      reasoning_content: MaybeText,
-      reasoning: maybe(Schema.Unknown),
+      reasoning_content: incidental(Schema.String),
+      reasoning: incidental(Schema.String),
+      tool_calls: incidental(Schema.Array(Schema.Unknown)),
+      function_call: incidental(Schema.Struct({ name: Schema.NonEmptyString })),
     }),
   ),
-  logprobs: maybe(
+  logprobs: incidental(
     Schema.Struct({
       content: maybe(Schema.Array(Schema.Struct({ token: MaybeText, logprob: MaybeCount }))),
       tokens: maybe(Schema.Array(Schema.String)),
@@ -30,28 +49,35 @@ const Choice = Schema.Struct({
 type Choice = typeof Choice.Type;
 
 const Choices = Schema.Struct({
-  model: MaybeText,
+  model: incidental(Schema.String),
   choices: Schema.NonEmptyArray(Choice),
-  usage: maybe(Schema.Struct({ prompt_tokens: MaybeCount, completion_tokens: MaybeCount })),
+  usage: Anything,
 });
 
-const outcomeOf = ({ finish_reason, message }: Choice): ReplyOutcome => {
-  if (finish_reason === "content_filter") return "filtered";
-  if (message?.refusal) return "refused";
-  return finish_reason === "length" || finish_reason === "model_length" ? "truncated" : "answered";
+const partsOf = ({ message, text }: Choice): readonly Part[] => {
+  const content = message?.content ?? text;
+  return typeof content === "string" ? [{ text: content }] : (content ?? []);
+};
+
+const isThought = ({ type }: Part): boolean => type === "thinking" || type === "reasoning";
+
+const outcomeOf = (choice: Choice): ReplyOutcome => {
+  const { finish_reason, message } = choice;
+  const ending = outcomeOfFinish(finish_reason);
+  if (ending === "filtered") return ending;
+  if (message?.refusal || partsOf(choice).some(({ type }) => type === "refusal")) return "refused";
+  return ending ?? (message?.tool_calls?.length || message?.function_call ? "tool_call" : "answered");
 };
 
 const draftOf = (choice: Choice): RawCompletion => {
   const { message, logprobs } = choice;
-  const content = message?.content ?? choice.text ?? "";
+  const parts = partsOf(choice);
+  const thoughts = parts.filter(isThought).flatMap((part) => part.thinking ?? [part]);
   return {
     outcome: outcomeOf(choice),
-    text:
-      typeof content === "string"
-        ? content
-        : content.map(({ type, text }) => (type === "thinking" ? "" : (text ?? ""))).join(""),
+    text: joined(parts.filter((part) => !isThought(part)).map(({ text }) => text)),
     finish: choice.finish_reason,
-    reasoning: message?.reasoning_content ?? (typeof message?.reasoning === "string" ? message.reasoning : undefined),
+    reasoning: message?.reasoning_content ?? message?.reasoning ?? joined(thoughts.map(({ text }) => text)),
     logprobs:
       logprobs?.content?.map(({ token, logprob }) => [token, logprob]) ??
       logprobs?.tokens?.map((token, index) => [token, logprobs.token_logprobs?.[index]]),
@@ -67,9 +93,5 @@ export const readChoices = (answer: "message" | "text"): Protocol["read"] =>
       choices,
       (a: Choice, b: Choice) => Math.sign((a.index ?? 0) - (b.index ?? 0)) as -1 | 0 | 1,
     );
-    return replyOf(Arr.map(inOrder, draftOf), {
-      input: usage?.prompt_tokens,
-      output: usage?.completion_tokens,
-      served: model,
-    });
+    return generatedReply(inOrder.map(draftOf), openaiUsage(usage, "prompt_tokens", "completion_tokens"), model);
   });

@@ -2,8 +2,9 @@
 import * as Schema from "effect/Schema";
 import { openaiBatches } from "../batch/openai-batches.ts";
 import type { Protocol } from "../protocol.ts";
-import { type RawCompletion, type ReplyOutcome, replyOf } from "../reply.ts";
-import { MaybeCount, MaybeText, maybe, reader } from "./reading.ts";
+import type { RawCompletion, ReplyOutcome } from "../reply.ts";
+import { Anything, generatedReply, incidental, joined, MaybeCount, MaybeText, maybe, reader } from "./reading.ts";
+import { openaiUsage } from "./usage.ts";
 import { bodyOf, COMMON_IMAGES, dataUrlOf, messagesOf, withMedia } from "./writing.ts";
 
 /** OpenAI rejects a lower limit. */
@@ -14,17 +15,17 @@ const Parts = maybe(
     Schema.Struct({
       type: MaybeText,
       text: MaybeText,
-      logprobs: maybe(Schema.Array(Schema.Struct({ token: MaybeText, logprob: MaybeCount }))),
+      logprobs: incidental(Schema.Array(Schema.Struct({ token: MaybeText, logprob: MaybeCount }))),
     }),
   ),
 );
 
 const Response = Schema.Struct({
-  model: MaybeText,
+  model: incidental(Schema.String),
   status: Schema.Literal("completed", "incomplete"),
   incomplete_details: maybe(Schema.Struct({ reason: MaybeText })),
   output: Schema.Array(Schema.Struct({ type: Schema.String, phase: MaybeText, content: Parts, summary: Parts })),
-  usage: maybe(Schema.Struct({ input_tokens: MaybeCount, output_tokens: MaybeCount })),
+  usage: Anything,
 });
 
 export const openaiResponses: Protocol = {
@@ -54,15 +55,16 @@ export const openaiResponses: Protocol = {
       .filter((item) => !isAnswer(item))
       .flatMap(({ summary, content }) => [...(summary ?? []), ...(content ?? [])]);
     const finish = incomplete_details?.reason ?? status;
-    const ending: ReplyOutcome =
-      finish === "content_filter" ? "filtered" : status === "incomplete" ? "truncated" : "answered";
+    const cutShort: ReplyOutcome = finish === "content_filter" ? "filtered" : "truncated";
+    const whole: ReplyOutcome = output.some(({ type }) => type.endsWith("_call")) ? "tool_call" : "answered";
+    const ending = status === "incomplete" ? cutShort : whole;
     const draft: RawCompletion = {
       outcome: answer.some(({ type }) => type === "refusal") ? "refused" : ending,
-      text: answer.map(({ text }) => text ?? "").join(""),
+      text: joined(answer.map(({ text }) => text)),
       finish,
       reasoning: thoughts.map(({ text }) => text ?? "").join("\n\n"),
       logprobs: answer.flatMap(({ logprobs }) => logprobs ?? []).map(({ token, logprob }) => [token, logprob] as const),
     };
-    return replyOf([draft], { input: usage?.input_tokens, output: usage?.output_tokens, served: model });
+    return generatedReply([draft], openaiUsage(usage, "input_tokens", "output_tokens"), model);
   }),
 };

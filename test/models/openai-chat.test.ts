@@ -77,7 +77,8 @@ describe("a response", () => {
 
   test.each([
     [200, choice({ content: " B " }), { outcome: "answered", text: " B " }],
-    [200, choice({ content: null }), { outcome: "answered", text: "" }],
+    [200, choice({ content: null }), { kind: "transient" }],
+    [200, { ...choice({ content: null }), usage: { completion_tokens: 1 } }, { outcome: "answered", text: "" }],
     [200, choice({ content: [{ type: "thinking" }, { type: "text", text: "B" }] }), { text: "B" }],
     [200, choice({ content: "<think>maybe A</think>\n\nB" }), { text: "B", reasoning: "maybe A" }],
     [200, choice({ content: "maybe A</think>B" }), { text: "B", reasoning: "maybe A" }],

@@ -67,17 +67,19 @@ const benchmarks = (title: string, shown: readonly PageResult[]): Content => {
 
 const models = ({ title, standings, columns }: Table, shown: readonly PageResult[]): Content => {
   const own = ({ model }: Standing): PageResult[] => shown.filter(({ cell }) => cell.model === model);
-  const outcomes = (shown[0]?.outcomes ?? []).map(([outcome]) => ({
-    ...numberColumn<Standing>(
-      spelledOut(outcome),
-      (row) =>
-        own(row)
-          .flatMap((result) => result.outcomes)
-          .reduce((sum, [kind, count]) => (kind === outcome ? sum + count : sum), 0),
-      countText,
-    ),
-    group: "Replies",
-  }));
+  const outcomes = [...new Set(shown.flatMap((result) => result.outcomes.map(([outcome]) => outcome)))].map(
+    (outcome) => ({
+      ...numberColumn<Standing>(
+        spelledOut(outcome),
+        (row) =>
+          own(row)
+            .flatMap((result) => result.outcomes)
+            .reduce((sum, [kind, count]) => (kind === outcome ? sum + count : sum), 0),
+        countText,
+      ),
+      group: "Replies",
+    }),
+  );
   const gridColumns: GridColumn<Standing>[] = [
     modelColumn,
     textColumn("Endpoint", (row) => distinct(own(row).map(({ endpoint }) => endpoint))),
