@@ -63,7 +63,8 @@ export const openRecorder = (budget: Budget): Effect.Effect<Recorder, never, Led
         budget.charge(charge.dollars);
         charges.set(key, charge);
         const shelf = getOrCreate(shelves, model, () => remoteSubfolderOf(model.endpoint, model.wireName));
-        const entry = { key, at, millis: at - (sentAt ?? at), status, body, shelf };
+        // The clock may have been set back during the call.
+        const entry = { key, at, millis: Math.max(0, at - (sentAt ?? at)), status, body, shelf };
         yield* ledger.record(owner, entry, sentAt === undefined ? "indexed" : "written");
         return charge;
       });

@@ -9,6 +9,7 @@ import type { Tally } from "../models/money/tally.ts";
 import { likelyInput, type Tokens, tokensUsed } from "../models/money/tokens.ts";
 import type { Participant, Role } from "../models/participant.ts";
 import type { Sampling } from "../models/protocol.ts";
+import { bundleOf, reuseSettings } from "../models/recorded-reply.ts";
 import { OUTCOMES, type Reply, type ReplyOutcome } from "../models/reply.ts";
 import type { Request } from "../models/request.ts";
 import { targetOf } from "../models/request.ts";
@@ -37,7 +38,7 @@ export const callerOf = (
   Effect.map(Gateway, ({ callerFor }) => {
     const target = targetOf(model, samplingFor(role, benchmark));
     const owner = { benchmark: benchmark.name, access: benchmark.access };
-    return new Keyed(target, { ...callerFor(model, owner, tally), target });
+    return new Keyed({ ...target, ...reuseSettings(model) }, { ...callerFor(model, owner, tally), target });
   });
 
 export type ReplyCounts = {
@@ -55,6 +56,8 @@ export type ReplyCounts = {
   readonly clipped: number;
   /** Replies whose token counts could not be true, and were replaced by estimates. */
   readonly miscounted: number;
+  /** The replies that came from an imported bundle. They are in no manifest, which must be the same on any machine. */
+  readonly imported: number;
   /** The fewest completions that an answered request got. */
   readonly fewestCompletions: number | null;
 };
@@ -87,7 +90,7 @@ export class ReplyCounter {
     starved: 0,
     unparted: 0,
     clipped: 0,
-    miscounted: 0,
+    miscounted: 0, imported: 0,
     fewestCompletions: null as number | null,
   };
 
@@ -106,6 +109,7 @@ export class ReplyCounter {
     if (reply.usage.implausible) this.#warnings.miscounted++;
     if (text === "" && (outcome === "truncated" || (outcome === "answered" && reasoning))) this.#warnings.starved++;
     if (text !== "" && outcome === "truncated" && !reasoning) this.#warnings.unparted++;
+    if (bundleOf(reply) !== undefined) this.#warnings.imported++;
     if (wasClipped(request, reply)) this.#warnings.clipped++;
     if (outcome === "answered" || outcome === "truncated")
       this.#warnings.fewestCompletions = Math.min(

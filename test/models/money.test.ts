@@ -51,7 +51,7 @@ test.each([1, 16])(
 
 test("the cap counts tokens that a server adds, and calls that broke off after they may have been billed", async () => {
   const padded = {
-    body: { choices: [{ message: { content: "yes" } }], usage: { prompt_tokens: 400, completion_tokens: 0 } },
+    body: { choices: [{ message: { content: "yes" } }], usage: { prompt_tokens: 390, completion_tokens: 1 } },
   };
   const project = await study({ model: PRICED, benchmark: { max_tokens: 1 }, behaviour: () => padded });
   expect((await project.run({ maxCost: 1, numThreads: 16 })).usage[0].spent).toBeCloseTo(0.8);
