@@ -3,6 +3,7 @@
 import * as Arr from "effect/Array";
 import * as Rec from "effect/Record";
 import { sortedEntries } from "../base/collections.ts";
+import { withoutQuotes } from "../base/withheld.ts";
 import { blobOf } from "../cache/blobs.ts";
 import type { BlobDigest } from "../cache/digest.ts";
 import type { Model } from "../models/model.ts";
@@ -85,7 +86,7 @@ const citeData = ({ sources, access }: Benchmark, { data, rows, examples }: Prep
     const { output, facts } = data[index] as Prepared["data"][number];
     // These findings quote the names of keys and sheets, which are text from the data.
     const inferred = (rows.facts.inferred[label] ?? examples?.facts.inferred[label] ?? []).map((finding) =>
-      access === "public" ? finding : finding.replace(/"(?:[^"\\]|\\.)*"/g, '"…"'),
+      access === "public" ? finding : withoutQuotes(finding),
     );
     return { file: cited, ...output, ...(facts.commit !== null && { commit: facts.commit }), inferred };
   });

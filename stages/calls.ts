@@ -90,7 +90,8 @@ export class ReplyCounter {
     starved: 0,
     unparted: 0,
     clipped: 0,
-    miscounted: 0, imported: 0,
+    miscounted: 0,
+    imported: 0,
     fewestCompletions: null as number | null,
   };
 
