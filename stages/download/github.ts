@@ -3,9 +3,11 @@ import { join } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
 import picomatch from "picomatch";
+import { attempt, inputErrorOr } from "../../base/attempt.ts";
 import { type Environment, type HttpResponse, retryAfterOf, serverTimeOf } from "../../base/http/client.ts";
 import { CallFailed, fatalFailure } from "../../base/http/failure.ts";
 import { baseUrl, bearer, encodedPath, type GetRequest, jsonIn } from "../../base/http/get.ts";
+import { matchingGlob } from "../../base/time-limit.ts";
 import { warn } from "../../base/warnings.ts";
 import { listed, quoted } from "../../base/wording.ts";
 import type { Blob } from "../../cache/blobs.ts";
@@ -77,9 +79,16 @@ const entriesAt = ({ env, getter }: Network, api: string, commit: string, path: 
   return under(commit, "");
 };
 
-const matchingFiles = (names: readonly string[], { files }: RemoteOf<"github">): string[] => {
-  const matches = picomatch(files || "**");
-  return names.filter((name) => !isClutter(name) && matches(name));
+const matchingFiles = (names: readonly string[], { files }: RemoteOf<"github">): Fetching<string[]> => {
+  const glob = files || "**";
+  const select = (): string[] => {
+    const matches = picomatch(glob);
+    return names.filter((name) => !isClutter(name) && matches(name));
+  };
+  return attempt(
+    () => matchingGlob(glob, select),
+    inputErrorOr(() => fatalFailure('"files" is not a glob', "Correct it")),
+  );
 };
 
 const noFilesFailure = ({ path, files }: RemoteOf<"github">): CallFailed =>
@@ -122,7 +131,7 @@ export const github: Fetcher<"github"> = {
       const isRegular = (name: string): boolean => byName.get(name)?.mode.startsWith("100") === true;
       const fetchNamed = (name: string): Fetching<Blob> => fetch(byName.get(name) as TreeEntry);
       if (isRegular("")) return { blob: yield* fetchNamed(""), commit };
-      const names = matchingFiles([...byName.keys()].filter(Boolean), remote);
+      const names = yield* matchingFiles([...byName.keys()].filter(Boolean), remote);
       const [files, others] = [names.filter(isRegular), names.filter((name) => !isRegular(name))];
       if (others.length > 0)
         yield* warn(`Links and submodules of ${remote.repository} are left out: ${listed(others)}.`);
@@ -145,7 +154,7 @@ export const github: Fetcher<"github"> = {
       const found = yield* findInMirror(mirror, [...candidates, rawAt(revision ?? "HEAD")]);
       const commit = atCommit(commitIn(revision));
       if (found.names === undefined) return { blob: yield* mirroredFile(found.path), ...commit };
-      const names = matchingFiles(yield* found.names, remote);
+      const names = yield* matchingFiles(yield* found.names, remote);
       if (names.length === 0) return yield* noFilesFailure(remote);
       return { blob: yield* packOf(names, (name) => mirroredFile(join(found.path, name))), ...commit };
     }),

@@ -1,6 +1,7 @@
 // Fetches a split of a Hugging Face data set from its data files. A loading script is never run.
 import { join, posix, resolve } from "node:path";
 import * as Effect from "effect/Effect";
+import { attempt } from "../../base/attempt.ts";
 import type { InputError } from "../../base/errors.ts";
 import type { Environment } from "../../base/http/client.ts";
 import { fatalFailure } from "../../base/http/failure.ts";
@@ -39,8 +40,13 @@ const datasetOf = <Tree extends HubTree>(
   Effect.gen(function* () {
     const tree = yield* treeAt(revision);
     const declared = tree.paths.includes("README.md") ? yield* declaredIn(yield* tree.text("README.md")) : [];
-    if (!tree.paths.includes(`${posix.basename(repository)}.py`) || declared.some(({ data_files }) => data_files))
-      return { tree, configs: convertedConfigs(tree.paths) ?? configsOf(tree.paths, declared), isScripted: false };
+    if (!tree.paths.includes(`${posix.basename(repository)}.py`) || declared.some(({ data_files }) => data_files)) {
+      const configs = yield* attempt(
+        () => convertedConfigs(tree.paths) ?? configsOf(tree.paths, declared),
+        () => fatalFailure("its README has a pattern of files that can't be matched", USE_URL_OR_PATH),
+      );
+      return { tree, configs, isScripted: false };
+    }
 
     // Files beside a script are its raw input, not the dataset's rows.
     const scripted = "it is made by a loading script, which Titer never runs";

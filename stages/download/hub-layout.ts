@@ -5,6 +5,7 @@ import * as Schema from "effect/Schema";
 import picomatch from "picomatch";
 import { parse } from "yaml";
 import { type CallFailed, fatalFailure } from "../../base/http/failure.ts";
+import { matchingGlob } from "../../base/time-limit.ts";
 
 export type Splits = ReadonlyMap<string, readonly string[]>;
 
@@ -100,7 +101,7 @@ const matching = (paths: readonly string[], folder: string, patterns: typeof Pat
     const glob = posix.join(folder, pattern);
     if (paths.includes(glob)) return [glob];
     const matches = picomatch(glob, { nobrace: true, noextglob: true, nonegate: true });
-    return inOneFormat(paths.filter((path) => isData(path) && matches(path)));
+    return inOneFormat(matchingGlob(glob, () => paths.filter((path) => isData(path) && matches(path))));
   });
   return found.some(({ length }) => length === 0) ? [] : [...new Set(found.flat())];
 };

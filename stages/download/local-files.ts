@@ -4,8 +4,9 @@ import { existsSync, realpathSync, statSync } from "node:fs";
 import * as Effect from "effect/Effect";
 import fastGlob from "fast-glob";
 import { attempt } from "../../base/attempt.ts";
-import { type InputError, inputError, type Place } from "../../base/errors.ts";
+import { InputError, inputError, type Place } from "../../base/errors.ts";
 import { fromData } from "../../base/marked-text.ts";
+import { matchingGlob } from "../../base/time-limit.ts";
 import { isOutside, isSystemFile, pathFrom, type UserFile, unreadable, within } from "../../base/user-file.ts";
 import { quoted } from "../../base/wording.ts";
 import type { Actions } from "../../cache/actions.ts";
@@ -21,8 +22,7 @@ export const isClutter = (name: string): boolean => isSystemFile(name) || /(^|\/
 
 /** A link to a folder is not entered. A broken link is listed, so that it is an error and not a missing row. */
 export const namesUnder = (folder: string, glob: string): string[] =>
-  fastGlob
-    .sync(glob, { cwd: folder, onlyFiles: false, followSymbolicLinks: false })
+  matchingGlob(glob, () => fastGlob.sync(glob, { cwd: folder, onlyFiles: false, followSymbolicLinks: false }))
     .map((name) => name.replace(/^(\.\/)+/, ""))
     .filter((name) => !isClutter(name) && (statSync(`${folder}/${name}`, { throwIfNoEntry: false })?.isFile() ?? true));
 
@@ -45,7 +45,8 @@ export const packFolder = (
     const { take } = yield* Snapshots;
     const names = yield* attempt(
       () => namesToPack(folder.path, glob, store),
-      (cause) => unreadable(folder, cause),
+      (cause) =>
+        cause instanceof InputError ? inputError(place, cause.problem, cause.fix) : unreadable(folder, cause),
     );
     if (names.length === 0) {
       const fix = "Check the path and the pattern. Files whose names start with a dot are left out.";
