@@ -24,7 +24,8 @@ export type ActionLoader = <Args extends unknown[]>(
 
 // The help text of flags that several commands have.
 const SUITE_HELP = 'the folder under results/ (default: titer.yaml\'s, or "default")';
-const ID_HELP = 'a result\'s id or the start of it, as "titer log" shows';
+const ID_HELP = "a run's name or a part of it, NAME@TAG, or the start of a result's id";
+const TAG_HELP = "use the suite as it was under this tag";
 const INCLUDE_TEXT_HELP = "include the text of benchmarks that are not marked public";
 const UPDATE_SOURCES_HELP = "fetch remote sources again, and pin what they hold now";
 const SCHEMA_PATH_HELP = "lay the tables out from a HELM schema file";
@@ -107,6 +108,27 @@ const addRunCommands = (program: Command, lazily: ActionLoader): void => {
     .action(lazily(async () => (await import("./commands/log.ts")).logCommand));
 };
 
+const addStudyCommands = (program: Command, lazily: ActionLoader): void => {
+  commandWithJson(program, "withdraw", "Take runs out of the suite; the log and the replies stay")
+    .argument("<run...>", "a run's name, or any part of it that fits one run")
+    .option("--suite <name>", SUITE_HELP)
+    .action(lazily(async () => (await import("./commands/withdraw.ts")).withdrawCommand));
+  commandWithJson(program, "tag", "Name the suite as it is now, in files that are fit for git")
+    .argument("[name]", "the tag's name, like v1 (default: list the tags)")
+    .option("--suite <name>", SUITE_HELP)
+    .action(lazily(async () => (await import("./commands/tag.ts")).tagCommand));
+  commandWithJson(program, "gate", "Check the gates in titer.yaml, and exit with 1 unless all of them pass")
+    .option("--suite <name>", SUITE_HELP)
+    .action(lazily(async () => (await import("./commands/gate.ts")).gateCommand));
+  commandWithJson(program, "drift", "Ask a sample of recorded requests again, and exit with 1 if a model has changed")
+    .argument("[entry...]", "a run's name, a part of it, or an entry (default: the runs in titer.yaml)")
+    .option("--suite <name>", SUITE_HELP)
+    .option("-m, --max-eval-instances <n>", "the requests to ask again for each run (default: 50)", parseCount)
+    .option("-n, --num-threads <n>", "the most calls in flight to each server (default: 4)", parseCount)
+    .option("--max-cost <usd>", "the most that this command may spend, in dollars", parseDollars)
+    .action(lazily(async () => (await import("./commands/drift.ts")).driftCommand));
+};
+
 const addBenchmarkCommands = (program: Command, lazily: ActionLoader): void => {
   commandWithJson(program, "list", "List the benchmarks, metrics and models")
     .argument("[what]", "benchmarks, metrics, models, or one benchmark's name (default: all three lists)")
@@ -160,7 +182,7 @@ const addBenchmarkCommands = (program: Command, lazily: ActionLoader): void => {
 const addStatisticsCommands = (program: Command, lazily: ActionLoader): void => {
   commandWithJson(program, "compare", "Test whether two results differ, on the instances that they share")
     .argument("<id>", ID_HELP)
-    .argument("<other>", "the id to compare it with")
+    .argument("<other>", "the result to compare it with")
     .option("--metric <name>", "the metric to compare (default: the first result's main one)")
     .action(lazily(async () => (await import("./commands/compare.ts")).compareCommand));
   commandWithJson(program, "breakdown", "Show a result's scores for each value of a column")
@@ -216,7 +238,7 @@ const addProvenanceCommands = (program: Command, lazily: ActionLoader): void => 
     .action(lazily(async () => (await import("./commands/explain.ts")).explainCommand));
   commandWithJson(program, "diff", "Say which inputs of two results differ, and which instances moved")
     .argument("<id>", ID_HELP)
-    .argument("<other>", "the id to compare it with")
+    .argument("<other>", "the result to compare it with")
     .action(lazily(async () => (await import("./commands/diff.ts")).diffCommand));
   commandWithJson(program, "cite", "Cite a result by its inputs' digests, with a methods paragraph")
     .argument("<id>", ID_HELP)
@@ -288,6 +310,7 @@ export const createProgram = ({ stdout, stderr }: CommandContext, lazily: Action
     )
     .exitOverride();
   addRunCommands(program, lazily);
+  addStudyCommands(program, lazily);
   addBenchmarkCommands(program, lazily);
   addStatisticsCommands(program, lazily);
   addReportCommands(program, lazily);

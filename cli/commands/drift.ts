@@ -1,0 +1,3 @@
+// `titer drift`.
+
+export const driftCommand = (): Promise<boolean> => Promise.reject(new Error("drift is being written."));

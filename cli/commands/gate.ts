@@ -1,0 +1,3 @@
+// `titer gate`.
+
+export const gateCommand = (): Promise<boolean> => Promise.reject(new Error("gate is being written."));
