@@ -4,12 +4,12 @@ import { copyFileSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join, posix } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import * as Effect from "effect/Effect";
-import { parseDocument } from "yaml";
 import { attempt } from "../../base/attempt.ts";
 import type { InputError } from "../../base/errors.ts";
 import { portableName } from "../../base/escaping.ts";
 import type { KeyPath } from "../../base/schema-issue.ts";
 import { unwritable, userFile } from "../../base/user-file.ts";
+import { parseYaml } from "../../base/yaml-file.ts";
 import { fillArguments } from "../../benchmarks/arguments.ts";
 import { attachedFiles } from "../../benchmarks/attached.ts";
 import { isLocal, readsNames, writtenSources } from "../../benchmarks/data-sources.ts";
@@ -121,7 +121,7 @@ const restoredFilesOf = (benchmark: Benchmark): Effect.Effect<RestoredFiles, Inp
       .map(pathOf)
       .every((path) => isSafePath(path) && path.split("/").length <= 2 && path.split("/")[0] !== "..");
     const renamed = keepsArguments ? withArguments : referenced.map(({ stem, ending }) => stem + ending);
-    const document = parseDocument(file.text, { merge: true });
+    const document = parseYaml(file.text);
     for (const [index, { key }] of referenced.entries()) document.setIn(key, renamed[index]);
     // Several metrics may be attached from one file.
     for (const [index, { attached }] of (value.metrics ?? []).entries())
