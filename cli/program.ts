@@ -25,7 +25,6 @@ export type ActionLoader = <Args extends unknown[]>(
 // The help text of flags that several commands have.
 const SUITE_HELP = 'the folder under results/ (default: titer.yaml\'s, or "default")';
 const ID_HELP = "a run's name or a part of it, NAME@TAG, or the start of a result's id";
-const TAG_HELP = "use the suite as it was under this tag";
 const INCLUDE_TEXT_HELP = "include the text of benchmarks that are not marked public";
 const UPDATE_SOURCES_HELP = "fetch remote sources again, and pin what they hold now";
 const SCHEMA_PATH_HELP = "lay the tables out from a HELM schema file";
