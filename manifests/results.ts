@@ -37,6 +37,8 @@ const LogLine = Schema.Struct({
   score: Score,
   /** The id of the bundle that the result came from. Then `date` is that bundle's, and `file` is empty. */
   imported: Schema.optional(Schema.String),
+  /** How many replies came from an imported bundle, if the result was made here and rests on any. */
+  imported_replies: Schema.optional(Schema.Int),
   /** The project file gave all of the run's settings, and no flag overrode one. */
   declared: Schema.optional(Schema.Literal(true)),
 });
@@ -130,11 +132,11 @@ const lastLineOf = (name: string, text: string): LogLine | undefined => {
 export const logResult = (
   suite: UserFile,
   { id, manifest }: ManifestFile,
-  { date, file, imported, declared }: Pick<LogLine, "date" | "file" | "imported" | "declared">,
+  { date, ...origin }: Pick<LogLine, "date" | "file" | "imported" | "imported_replies" | "declared">,
 ): Effect.Effect<void, StoreError, Index> =>
   Effect.gen(function* () {
     const index = yield* Index;
-    const line = { format: LOG_FORMAT, date, manifest: id, ...summaryOf(manifest), file, imported, declared };
+    const line = { format: LOG_FORMAT, date, manifest: id, ...summaryOf(manifest), ...origin };
     const { path } = within(suite, LOG_NAME);
     const isLatestIn = (text: string): boolean => lastLineOf(manifest.name, text)?.manifest === id;
     const append = (): void => {

@@ -9,6 +9,7 @@ import {
   listOf,
   optional,
   Positive,
+  Repeats,
   SampleMethod,
   SuiteName,
   Text,
@@ -93,7 +94,7 @@ const RunGroup = Schema.Struct({
   models: listOf(Text, "a list of one or more models, like [baseline/random]"),
   max_eval_instances: optional(Count),
   sample: optional(SampleMethod),
-  trials: optional(Count),
+  trials: optional(Repeats),
   metrics: optional(Schema.Array(Text)),
   attached: optional(Schema.Array(AttachedEntry)),
 });

@@ -67,6 +67,7 @@ const detailLines = ({ outcomes: { answered, ...otherOutcomes }, judges, caveats
     ? [`Replies: ${nonZero({ answered, ...otherOutcomes }).join(", ")}. All are scored.`]
     : []),
   ...judges.map(({ name, ...verdicts }) => `Verdicts of ${name}: ${nonZero(verdicts).join(", ") || "none"}.`),
+  ...(run.imported_replies ? [`Rests on ${counted(run.imported_replies, "imported reply", "imported replies")}.`] : []),
   ...(run.inference_runtime ? [runtimeLine(run.inference_runtime)] : []),
   ...confusionLines(run.confusion),
   ...groupLines(run.groups, run.main_metric),

@@ -106,9 +106,6 @@ const importBundle = (project: Project, source: UserFile, requestedSuite: string
       const folder = within(project.results, suite);
       const log = yield* readLog(folder);
       const scratch = yield* Blobs;
-      const differingIds = new Set(
-        verification.results.flatMap(({ status, manifest }) => (status === "differs" ? [manifest] : [])),
-      );
       const importResults = Effect.forEach(contents.results, (result) =>
         Effect.gen(function* () {
           const { name, benchmark } = result.manifest;
@@ -118,22 +115,16 @@ const importBundle = (project: Project, source: UserFile, requestedSuite: string
           if (!result.text)
             yield* warn(`The bundle has no text of ${benchmark.name}, so it brings scores and values, and no replies.`);
           const earlier = log.findLast((line) => line.name === name)?.manifest ?? result.id;
-          if (differingIds.has(result.id)) {
-            yield* warn(
-              `${name} is not logged, as this release derives other scores from its replies. "titer run" scores them with no call.`,
-            );
-          } else {
-            if (earlier !== result.id)
-              yield* warn(`${name} now stands for the imported result in suite ${suite}, not for ${shortId(earlier)}.`);
-            yield* logResult(folder, result, { date: `${contents.date}T00:00:00.000Z`, file: "", imported: bundle });
-          }
+          if (earlier !== result.id)
+            yield* warn(`${name} now stands for the imported result in suite ${suite}, not for ${shortId(earlier)}.`);
+          yield* logResult(folder, result, { date: `${contents.date}T00:00:00.000Z`, file: "", imported: bundle });
           return recorded;
         }),
       );
       const recorded = yield* withStore(project.store, importResults);
       return {
         suite,
-        runs: contents.results.filter(({ id }) => !differingIds.has(id)).map(resultOf),
+        runs: contents.results.map(resultOf),
         bundle,
         replies: sumOf(recorded),
         ...(yield* withStore(project.store, addToProject(project, suite, contents.results, prices))),

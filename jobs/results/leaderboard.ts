@@ -103,7 +103,7 @@ const requestFor = ({ results, ...survey }: Survey): Effect.Effect<AggregationIn
       Effect.map(availableOutputsOf(manifest), (outputs) => ({
         name: manifest.name,
         manifest: id as BlobDigest,
-        imported: line.imported !== undefined,
+        imported: (line.imported ?? line.imported_replies) !== undefined,
         edits,
         ...outputs,
       })),

@@ -54,6 +54,9 @@ export const callsOf = ({ replies, verdicts }: Walked, tally: Tally): RunResult[
   return { made, reused: Math.max(0, total("recorded") - made), failed: total("missing") };
 };
 
+export const importedRepliesOf = ({ replies, verdicts }: Walked): number =>
+  [replies, ...verdicts].reduce((sum, { node }) => sum + node.facts.replies.imported, 0);
+
 export const resultOf = (file: ManifestFile, run: Evaluated, tally: Tally, usage: RunResult["usage"]): RunResult =>
   resultWith(file, {
     stages: byStage((stage) => stateOf(run, stage)),

@@ -4,6 +4,8 @@ import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import { inputError } from "../../base/errors.ts";
 import { pathFrom } from "../../base/user-file.ts";
+import { warn } from "../../base/warnings.ts";
+import { counted } from "../../base/wording.ts";
 import { isFromCatalog } from "../../benchmarks/from-catalog.ts";
 import { Blobs } from "../../cache/blobs.ts";
 import { describe } from "../../manifests/describe.ts";
@@ -24,7 +26,7 @@ import { pluginsOf } from "../../stages/run-spec.ts";
 import { namedNodes } from "../../stages/setting-names.ts";
 import { usageOf } from "./costs.ts";
 import { checkAll, pinsOf } from "./readiness.ts";
-import { resultOf } from "./result.ts";
+import { importedRepliesOf, resultOf } from "./result.ts";
 import { runtimeOf } from "./runtime.ts";
 import {
   type CheckedRun,
@@ -51,6 +53,8 @@ const conclude = (
     const { benchmark } = planned;
     const file = manifestFileOf(describe(planned, evaluated, yield* Release));
     const { manifest } = file;
+    const imported = importedRepliesOf(evaluated);
+    const mark = imported > 0 && { imported_replies: imported };
 
     // The user will edit these files, so the store keeps the versions that the manifest cites.
     const cited = [
@@ -64,11 +68,17 @@ const conclude = (
     yield* logResult(session.suite.folder, file, {
       date: new Date(yield* Clock.currentTimeMillis).toISOString(),
       file: isFromCatalog(benchmark) ? "" : pathFrom(session.project.root, benchmark.file.path),
+      ...mark,
       ...(isAsDeclared(session.settings) && { declared: true }),
     });
     yield* keepTrail(manifest.name, namedNodes(benchmark, evaluated.nodes));
 
-    const result = resultOf(file, evaluated, tally, yield* usageOf(evaluated, tally, session.settings.batch));
+    const usage = yield* usageOf(evaluated, tally, session.settings.batch);
+    const result = { ...resultOf(file, evaluated, tally, usage), ...mark };
+    if (mark)
+      yield* warn(
+        `${manifest.name} rests on ${counted(imported, "imported reply", "imported replies")} from a bundle, and is marked as imported. To call the models yourself, pass --disable-cache.`,
+      );
     yield* warnOfGaps(session, manifest.name, evaluated, tally);
     return planned.metrics.includes(RUNTIME) ? { ...result, inference_runtime: yield* runtimeOf(evaluated) } : result;
   });
