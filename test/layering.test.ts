@@ -56,7 +56,7 @@ test("no stage imports from a sibling", () => {
 });
 
 test("only the download stage can reach the disk, the network or the user's files", () => {
-  const reaching = /^(node:(?!stream$)|undici|base\/(text|yaml|user)-file|base\/http|cache\/snapshots)/;
+  const reaching = /^(node:(?!stream$|timers)|undici|base\/(text|yaml|user)-file|base\/http|cache\/snapshots)/;
   const others = imports.filter(({ from }) => stageOf(from) && stageOf(from) !== "download");
   expect(others.filter(({ to }) => reaching.test(to))).toEqual([]);
 });

@@ -6,8 +6,6 @@ import type { Range } from "../records.ts";
 import { finalObject, type VerdictRules } from "./final-object.ts";
 import type { Rubric } from "./rubric.ts";
 
-export { objectsIn } from "./final-object.ts";
-
 /** Accepts 4, "4" or "4/5". On a scale up to 5, "4/10" is rejected, because the judge used another scale. */
 const numberIn = (score: unknown, highest: number): number | undefined => {
   if (typeof score === "number") return score;

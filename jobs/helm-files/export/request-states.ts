@@ -5,7 +5,7 @@ import * as Records from "../../../cache/records.ts";
 import { citedJudges, modelUnderTest, nodesOf, sampleNodeOf } from "../../../manifests/cited.ts";
 import type { Manifest } from "../../../manifests/manifest.ts";
 import { labelOf, type Role } from "../../../models/participant.ts";
-import { objectsIn } from "../../../stages/annotate/verdict.ts";
+import { comparable, objectsIn } from "../../../stages/annotate/final-object.ts";
 import {
   answersOf,
   type Instance,
@@ -46,7 +46,11 @@ const verdictOf = (verdict: Verdict | undefined, criteria: readonly string[]): o
   const objects = objectsIn(verdict.attempts.at(-1)?.reply?.text ?? "");
   return Object.fromEntries(
     criteria.map((criterion, index) => {
-      const given = objects.map((object) => object[criterion]).findLast(isObject);
+      // If the verdict was repaired, a valid object in the reply is only a draft, and its explanation is for another score.
+      const given = objects
+        .map((object) => object[criterion])
+        .filter(isObject)
+        .findLast((entry) => comparable(entry) === String(verdict.scores[index]));
       return [criterion, { score: verdict.scores[index], explanation: given?.explanation ?? "" }];
     }),
   );
