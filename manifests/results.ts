@@ -23,7 +23,7 @@ import type { ManifestFile } from "./manifest-file.ts";
 const LOG_FORMAT = 1;
 const LOG_NAME = "log.jsonl";
 
-const LogLine = Schema.Struct({
+export const LogLine = Schema.Struct({
   format: Schema.Literal(LOG_FORMAT),
   date: Schema.String.pipe(Schema.filter((date) => !Number.isNaN(Date.parse(date)))),
   name: Schema.String,

@@ -5,6 +5,7 @@ import {
   Amount,
   Count,
   Day,
+  Finite,
   Flag,
   listOf,
   optional,
@@ -116,13 +117,33 @@ const RemoteEntry = Schema.Struct({
   read_only: optional(Flag),
 });
 
+/** `titer gate` checks that the entry has either a threshold, or a tag with a margin. */
+const GateEntry = Schema.Struct({
+  run: Text,
+  metric: optional(Text),
+  at_least: optional(Finite),
+  at_most: optional(Finite),
+  against: optional(Text),
+  margin: optional(Amount),
+});
+export type GateEntry = typeof GateEntry.Type;
+
+const LeaderboardEntry = Schema.Struct({
+  /** For each benchmark, the metric that stands for it in place of its main one. */
+  metrics: optional(Schema.Record({ key: Schema.String, value: Text })),
+  display_names: optional(Schema.Record({ key: Schema.String, value: Text })),
+});
+
 export const ProjectFile = Schema.Struct({
   suite: optional(SuiteName),
+  declared_only: optional(Flag),
   models: optional(Schema.Record({ key: Schema.String, value: ModelEntry })),
   judges: optional(listOf(Text, "a list of one or more models")),
   moderator: optional(Text),
   plugins: optional(Schema.Array(Text)),
   runs: optional(Schema.Array(RunGroup)),
+  gates: optional(Schema.Array(GateEntry)),
+  leaderboard: optional(LeaderboardEntry),
   citation: optional(Citation),
   remote: optional(RemoteEntry),
   slurm: optional(SlurmEntry),

@@ -24,17 +24,21 @@ interface LatestResult {
   readonly location: BenchmarkLocation | undefined;
 }
 
-const latestResultsIn = (project: Project, suite: string): Effect.Effect<LatestResult[], InputError | CheckFailed> =>
-  Effect.gen(function* () {
-    const folder = within(project.results, suite);
-    return yield* Effect.forEach(standing(yield* readLog(folder)), (line) =>
-      Effect.all({
-        line: Effect.succeed(line),
-        file: readManifest(within(folder, manifestName(line.manifest))),
-        location: locateLogged(project, line.file),
-      }),
-    );
+const readResult = (
+  project: Project,
+  suite: string,
+  line: LogLine,
+): Effect.Effect<LatestResult, InputError | CheckFailed> =>
+  Effect.all({
+    line: Effect.succeed(line),
+    file: readManifest(within(within(project.results, suite), manifestName(line.manifest))),
+    location: locateLogged(project, line.file),
   });
+
+const latestResultsIn = (project: Project, suite: string): Effect.Effect<LatestResult[], InputError | CheckFailed> =>
+  Effect.flatMap(readLog(within(project.results, suite)), (log) =>
+    Effect.forEach(standing(log), (line) => readResult(project, suite, line)),
+  );
 
 const shareText = (a: Manifest, b: Manifest): boolean =>
   a.benchmark.name === b.benchmark.name || a.data.some(({ digest }) => b.data.some((other) => other.digest === digest));
@@ -67,26 +71,18 @@ export interface SelectedResult extends BundledResult {
   readonly line: LogLine;
 }
 
-/** The suite's results, each with whether its text may be shown. */
-export const selectResults = (
+/** The results of these lines of a suite's log, each with whether its text may be shown. */
+export const selectLines = (
   project: Project,
   suite: string,
+  lines: readonly LogLine[],
   includeText: boolean,
 ): Effect.Effect<SelectedResult[], InputError | CheckFailed, Warnings> =>
   Effect.gen(function* () {
-    const suites = yield* suitesIn(project.results);
-    const chosen = yield* latestResultsIn(project, suite);
-    const others = suites.filter((other) => other !== suite);
-    if (chosen.length === 0)
-      return yield* inputError(
-        {},
-        `suite ${quoted(suite)} has no results.`,
-        others.length > 0 ? suggestion(suite, others) : '"titer run" makes them.',
-      );
+    const chosen = yield* Effect.forEach(lines, (line) => readResult(project, suite, line));
     const own = yield* ownBenchmarks(project);
-    const everywhere = [chosen, ...(yield* Effect.forEach(others, (each) => latestResultsIn(project, each)))]
-      .flat()
-      .map(({ file }) => file.manifest);
+    const latest = yield* Effect.forEach(yield* suitesIn(project.results), (each) => latestResultsIn(project, each));
+    const everywhere = [chosen, ...latest].flat().map(({ file }) => file.manifest);
 
     const today = new Map<string, Access | null>();
     for (const { location } of chosen)
@@ -96,6 +92,24 @@ export const selectResults = (
       const access = accessOf(result, today, everywhere, own);
       return { ...result.file, text: includeText || access === "public", access, line: result.line };
     });
+  });
+
+/** The results that the suite holds. */
+export const selectResults = (
+  project: Project,
+  suite: string,
+  includeText: boolean,
+): Effect.Effect<SelectedResult[], InputError | CheckFailed, Warnings> =>
+  Effect.gen(function* () {
+    const lines = standing(yield* readLog(within(project.results, suite)));
+    const others = (yield* suitesIn(project.results)).filter((other) => other !== suite);
+    if (lines.length === 0)
+      return yield* inputError(
+        {},
+        `suite ${quoted(suite)} has no results.`,
+        others.length > 0 ? suggestion(suite, others) : '"titer run" makes them.',
+      );
+    return yield* selectLines(project, suite, lines, includeText);
   });
 
 /** The warning to give about a result's text, if any. `where` names the output, such as "the bundle". */
