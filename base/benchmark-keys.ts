@@ -182,6 +182,10 @@ export interface BenchmarkKeys {
    */
   row_number?: string | null;
   /**
+   * The column that identifies a row, so that results can be paired after the rows are edited.
+   */
+  id_field?: string | null;
+  /**
    * The split to score. The default is test.
    */
   split?: string | null;

@@ -84,6 +84,8 @@ export const buildBenchmark = (
       fewShot,
       media: asList(value.media),
       groups: asList(value.group_by),
+      // `unpivot` makes several instances of one row, which differ in the field "column".
+      idFields: value.id_field === undefined ? [] : [value.id_field, ...(value.unpivot ? ["column"] : [])],
       clusters: asList(value.cluster_by),
       allowedInputs: asList(value.allow_inputs),
       sampling: {

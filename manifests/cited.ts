@@ -126,3 +126,10 @@ export const modelUnderTest = (manifest: Manifest): CitedParticipant | undefined
 
 export const citedJudges = (manifest: Manifest): CitedParticipant<CitedJudge>[] =>
   withNodes(manifest, manifest.jury?.judges.map((model) => ({ role: "judge", model })) ?? []);
+
+/** The names that the server gave for the model in its replies, as a list. It is empty if the server gave none. */
+export const servedModelsOf = ({ served }: CitedModel): string =>
+  served
+    .map(({ model }) => model)
+    .sort()
+    .join(", ");

@@ -16,7 +16,14 @@ import { samplingFor } from "../stages/calls.ts";
 import type { Evaluated, Prepared } from "../stages/graph.ts";
 import { JURY_SCORE } from "../stages/metric/jury.ts";
 import { rangeOf } from "../stages/metric/plugin.ts";
-import { type Benchmark, pluginsOf, type RunSpec, sourcesFor, type WordingFile } from "../stages/run-spec.ts";
+import {
+  type Benchmark,
+  idFieldsOf,
+  pluginsOf,
+  type RunSpec,
+  sourcesFor,
+  type WordingFile,
+} from "../stages/run-spec.ts";
 import { caveatsOf } from "./caveats.ts";
 import type { Inputs, ModelInputs } from "./inputs.ts";
 import type { CitedFile, CitedModel, CitedPlugin, Manifest } from "./manifest.ts";
@@ -143,6 +150,7 @@ export const describeInputs = (spec: RunSpec, prepared: Prepared): Inputs => {
 export const describe = (spec: RunSpec, run: Evaluated, titer: ReleaseInfo): Manifest => {
   const { benchmark } = spec;
   const { mapping, split, fewShot } = benchmark;
+  const idFields = idFieldsOf(spec);
   const { moderator: _, ...inputs } = describeInputs(spec, run);
   const citeCalled = (called: Evaluated["replies"] | Evaluated["verdicts"][number]): CitedModel =>
     withReplies(citeParticipant(spec, called), called.node.facts.replies);
@@ -168,6 +176,7 @@ export const describe = (spec: RunSpec, run: Evaluated, titer: ReleaseInfo): Man
     about: benchmark.about,
     ...(mapping.task && { task: mapping.task }),
     ...(split !== null && { split }),
+    ...(idFields.length > 0 && { id_fields: idFields }),
     ...(fewShot && { examples: fewShot }),
     ...(run.media && { media: run.media.facts }),
     model: citeCalled(run.replies),

@@ -116,6 +116,8 @@ export const Manifest = Schema.Struct({
     Schema.Struct({ ...File.fields, commit: Schema.optional(Schema.String), inferred: Sentences }),
   ),
   split: Schema.optional(Schema.String),
+  /** The names of the fields that identify a row. Their values are text, and are never in a manifest. */
+  id_fields: Schema.optional(Schema.Array(Schema.String)),
   examples: Schema.optional(
     Schema.Struct({ count: Count, split: Schema.String, seed: Count, method: Schema.optional(Schema.Literal("helm")) }),
   ),

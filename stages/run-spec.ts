@@ -109,6 +109,8 @@ export interface Benchmark {
   readonly fewShot: FewShot | null;
   readonly media: readonly string[];
   readonly groups: readonly string[];
+  /** The fields that identify a row together. It is empty if the benchmark has no `id_field`. */
+  readonly idFields: readonly string[];
   /** Instances that are equal in these fields are not independent. */
   readonly clusters: readonly string[];
   /** Fields that look like a model's output, and are inputs on purpose. */
@@ -156,6 +158,10 @@ export interface RunSpec extends Selection {
   readonly plugged: readonly Plugin<PluginMetric>[];
   readonly trials: number;
 }
+
+/** Earlier editions ignored `id_field` in a file that was written for HELM. */
+export const idFieldsOf = ({ benchmark, edition }: Selection): readonly string[] =>
+  edition > 2 ? benchmark.idFields : [];
 
 export const sourcesFor = ({ sources }: Benchmark, use: SourceUse): DataSource[] =>
   sources.filter(({ uses }) => uses.includes(use));

@@ -13,6 +13,7 @@ const settingNames = (
   const judgeTemplate = jury?.template.cited ?? "";
   const reading = {
     builtInLoader: "a loader's option",
+    idFields: "id_field",
     parts: "the choice of files",
     loader: `the loader ${loader?.name ?? "plug-in"}`,
   };

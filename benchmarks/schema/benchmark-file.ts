@@ -153,6 +153,7 @@ const data = {
   ),
   collapse: optional(Fields),
   row_number: optional(Text),
+  id_field: optional(Text),
   split: optional(Text),
   split_field: optional(Text),
   shares_cap_with: optional(Text),

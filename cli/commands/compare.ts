@@ -46,6 +46,7 @@ export const compareText = (comparison: Comparison): string => {
     "",
     `Difference ${withSign(difference)} (${interval}), ${pValueText(p_value)}`,
     conclusionText(comparison),
+    "The difference is the first minus the second.",
     `${method}, on ${counted(n, "shared instance")}${clusters < n ? ` in ${counted(clusters, "cluster")}` : ""}.`,
     ...(detectable === null
       ? []

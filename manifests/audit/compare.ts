@@ -7,9 +7,11 @@ import { type Difference, pairedDifference } from "../../base/statistics/paired.
 import { SIGNIFICANCE_LEVEL } from "../../base/statistics/paired-test.ts";
 import { counted, listed } from "../../base/wording.ts";
 import type { Blobs } from "../../cache/blobs.ts";
+import { inRole } from "../../models/participant.ts";
 import { JURY_SCORE, juryMetrics } from "../../stages/metric/jury.ts";
+import { citedParticipants, servedModelsOf } from "../cited.ts";
 import { differences, namedInputs } from "../inputs.ts";
-import type { Manifest } from "../manifest.ts";
+import type { CitedModel, Manifest } from "../manifest.ts";
 import type { ManifestFile } from "../manifest-file.ts";
 import type { AuditError } from "./outputs.ts";
 import { type SharedInstances, sharedInstances } from "./shared-instances.ts";
@@ -72,8 +74,38 @@ const differingInputs = (a: Manifest, b: Manifest, metric: string): string[] => 
   return [...new Set(names)];
 };
 
+/** A provider can serve another model under the same name, and then the difference is not only the one that was meant. */
+const servedCaveats = (a: Manifest, b: Manifest, metric: string): string[] => {
+  const [ones, others] = [citedParticipants<CitedModel>(a), citedParticipants<CitedModel>(b)];
+  return ones.flatMap(({ role, model }) => {
+    if (role === "judge" && scaleOf(a, metric) === undefined) return [];
+    const same = inRole(others, role).find((other) => other.model.name === model.name)?.model;
+    const [before, after] = [servedModelsOf(model), same ? servedModelsOf(same) : ""];
+    return before && after && before !== after
+      ? [`The server reported another model for ${model.name}: ${before} in the first, and ${after} in the second.`]
+      : [];
+  });
+};
+
+/**
+ * Pairing by content leaves out every edited row. If those are most of the rows, the rest are no fair sample: they are
+ * the ones that the edit could not have changed.
+ */
+const smallRemnant = (a: Manifest, b: Manifest, { by, pairs }: SharedInstances): InputError | undefined => {
+  const most = Math.min(a.sample.instances, b.sample.instances);
+  return by === "content" && pairs && 2 * pairs.size < most
+    ? inputError(
+        {},
+        `only ${pairs.size} of ${most} instances are the same in both results, which is too few to stand for the rest.`,
+        'To pair rows across edits, set "id_field" in the benchmark file to the column that identifies a row, and run again.',
+      )
+    : undefined;
+};
+
 const PAIRING_CAVEATS: Readonly<Record<SharedInstances["by"], string | false>> = {
   id: false,
+  id_field:
+    "Their rows differ, so instances are paired by id_field. A pair may differ in its text or its correct answer.",
   content: "Their rows differ, so instances are paired by their content and correct answer, not by their ids.",
   prompts:
     "Their rows differ and are not in this store. Instances are paired by their equal prompts, and their correct answers may differ.",
@@ -87,11 +119,12 @@ const unpairedCaveat = (side: string, { sample }: Manifest, withValue: number, p
   return reasons.length > 0 && `Left out of the ${side}: ${listed(reasons)}.`;
 };
 
-/** The metric defaults to the main metric of the first result. */
+/** The metric defaults to the main metric of the first result. `known` saves reading the rows to pair them. */
 export const compareResults = (
   first: ManifestFile,
   second: ManifestFile,
   requestedMetric: string | undefined,
+  known?: SharedInstances,
 ): Effect.Effect<Comparison, InputError | AuditError, Blobs> =>
   Effect.gen(function* () {
     const [a, b] = [first.manifest, second.manifest];
@@ -100,19 +133,21 @@ export const compareResults = (
       perInstanceMetricError(a, metric) ?? perInstanceMetricError(b, metric) ?? mismatchedScales(a, b, metric);
     if (error) return yield* error;
     yield* Effect.forEach([a, b], requireValues);
-    const { by, partnerOf } = yield* sharedInstances(a, b);
+    const shared = known ?? (yield* sharedInstances(a, b));
     const [ones, others] = [yield* observationsOf(a, metric), yield* observationsOf(b, metric)];
     const byId = new Map(others.map((other) => [other.id, other]));
     const paired = ones.flatMap((one) => {
-      const other = byId.get(partnerOf(one.id) ?? "");
+      const other = byId.get(shared.pairs ? (shared.pairs.get(one.id) ?? "") : one.id);
       return other ? [{ one, other }] : [];
     });
     if (paired.length === 0)
       return yield* inputError(
         {},
         `${a.name} and ${b.name} share no instance that has a value of ${metric} in both.`,
-        'Compare results on the same data and sample. "titer diff" shows how these differ.',
+        'Compare results on the same data and sample, or set "id_field" to pair edited rows. "titer diff" shows how these differ.',
       );
+    const remnant = smallRemnant(a, b, shared);
+    if (remnant) return yield* remnant;
 
     const clusters = mergedClusters(paired.map(({ one, other }) => [one.cluster, other.cluster]));
     const pairs = paired.map(({ one, other }, index) => ({
@@ -125,7 +160,8 @@ export const compareResults = (
     const caveats = [
       inputs.length > 0 &&
         `${a.model.name === b.model.name ? "They differ" : "Besides the model, they differ"} in: ${inputs.join(", ")}. "titer diff" shows how.`,
-      PAIRING_CAVEATS[by],
+      ...servedCaveats(a, b, metric),
+      PAIRING_CAVEATS[shared.by],
       unpairedCaveat("first", a, ones.length, pairs.length),
       unpairedCaveat("second", b, others.length, pairs.length),
       ...a.caveats.map((caveat) => (b.caveats.includes(caveat) ? caveat : `For the first: ${caveat}`)),

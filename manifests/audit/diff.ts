@@ -6,13 +6,13 @@ import type { InputError } from "../../base/errors.ts";
 import { readTextFile } from "../../base/text-file.ts";
 import { allSound, type Blobs, pathOfBlob } from "../../cache/blobs.ts";
 import { shortId } from "../../cache/digest.ts";
-import { nodesOf, sourcesOf } from "../cited.ts";
+import { nodesOf, servedModelsOf, sourcesOf } from "../cited.ts";
 import { correctionBetween } from "../corrections.ts";
 import { type Difference, differences, type NamedInputs, namedInputs, pluginFileName } from "../inputs.ts";
 import type { CitedFile, Manifest } from "../manifest.ts";
 import type { ManifestFile } from "../manifest-file.ts";
-import { type AuditError, mapOutput } from "./outputs.ts";
-import { matchRows, type RowDigests, type RowMatch, rowDigestsOf } from "./row-matching.ts";
+import type { AuditError } from "./outputs.ts";
+import { matchRows, type RowMatch } from "./row-matching.ts";
 import { instanceValue, valuesOf } from "./values.ts";
 
 export interface MetricChange {
@@ -46,7 +46,7 @@ export interface Diff {
 const comparedInputs = (manifest: Manifest): NamedInputs => ({
   ...namedInputs(manifest),
   ...(manifest.model.salt !== undefined && { salt: manifest.model.salt }),
-  "served model": manifest.model.served.map(({ model }) => model).join(", ") || "not reported",
+  "served model": servedModelsOf(manifest.model) || "not reported",
   release: `Titer ${manifest.titer.version}, code ${shortId(manifest.titer.code)}`,
 });
 
@@ -70,11 +70,11 @@ const patchOf = (files: readonly CitedFile[]): Effect.Effect<string | null, Audi
     return hunks?.join("\n") ?? null;
   });
 
-const readRowDigests = (manifest: Manifest): Effect.Effect<RowDigests[] | undefined, AuditError, Blobs> =>
+const matchStoredRows = (a: Manifest, b: Manifest): Effect.Effect<RowMatch | undefined, AuditError, Blobs> =>
   Effect.gen(function* () {
-    const [node] = nodesOf(manifest, "instances");
-    if (node === undefined || !(yield* allSound([node.output]))) return undefined;
-    return yield* mapOutput(manifest, node, "instances", rowDigestsOf);
+    const [[one], [other]] = [nodesOf(a, "instances"), nodesOf(b, "instances")];
+    if (!one || !other || !(yield* allSound([one.output, other.output]))) return undefined;
+    return yield* matchRows({ manifest: a, node: one }, { manifest: b, node: other });
   });
 
 const changedInstances = (
@@ -126,8 +126,7 @@ export const diffResults = (
     });
 
     const sameRows = nodesOf(a, "instances")[0]?.output.digest === nodesOf(b, "instances")[0]?.output.digest;
-    const [before, after] = sameRows ? [] : [yield* readRowDigests(a), yield* readRowDigests(b)];
-    const match = before && after && matchRows(before, after);
+    const match = sameRows ? undefined : yield* matchStoredRows(a, b);
     const { added = 0, removed = 0, changed = 0 } = match ?? {};
     const comparable = sameRows || match !== undefined;
     return {

@@ -1,12 +1,19 @@
-// Pairs the rows of two revisions of a data set by their content. A row's id is only its position, so pairing by id
-// would report every row after an inserted one as changed.
+// Pairs the rows of two revisions of a data set, by the benchmark's `id_field` or else by their content. An instance's
+// own id is only its position, so pairing by that would report every row after an inserted one as changed.
 
+import * as Effect from "effect/Effect";
 import { getOrCreate } from "../../base/collections.ts";
-import { questionCells } from "../../base/formats/columns.ts";
+import { findColumn, questionCells } from "../../base/formats/columns.ts";
+import type { Blobs } from "../../cache/blobs.ts";
 import { digestOfJson } from "../../cache/digest.ts";
-import type { Instance } from "../../stages/records.ts";
+import { rowIdOf } from "../../stages/instances/row-ids.ts";
+import type { CitedNode, Manifest } from "../manifest.ts";
+import { type AuditError, columnNamesIn, mapOutput } from "./outputs.ts";
 
-export interface RowDigests {
+/** A result, and the node that holds the rows to pair. */
+export type Side = { readonly manifest: Manifest; readonly node: CitedNode };
+
+interface RowDigests {
   readonly id: string;
   /** The digest of every cell. */
   readonly whole: string;
@@ -14,11 +21,12 @@ export interface RowDigests {
   readonly question: string;
 }
 
-export const rowDigestsOf = ({ id, fields }: Instance): RowDigests => ({
-  id,
-  whole: digestOfJson(fields),
-  question: digestOfJson(questionCells(fields)),
-});
+const rowDigestsOf = ({ manifest, node }: Side): Effect.Effect<RowDigests[], AuditError, Blobs> =>
+  mapOutput(manifest, node, "instances", ({ id, fields }) => ({
+    id,
+    whole: digestOfJson(fields),
+    question: digestOfJson(questionCells(fields)),
+  }));
 
 export interface RowMatch {
   /** Maps each paired row's id in the first revision to its id in the second. */
@@ -52,11 +60,57 @@ export class Pairing {
   }
 }
 
+/** Maps each row's value of the fields to its instance's id. It is `undefined` unless they tell every row apart. */
+const instancesByRowId = (
+  { manifest, node }: Side,
+  idFields: readonly string[],
+): Effect.Effect<Map<string | undefined, string> | undefined, AuditError, Blobs> =>
+  Effect.gen(function* () {
+    const present = yield* columnNamesIn(manifest, node);
+    const columns = idFields.map((name) => findColumn(name, present) ?? name);
+    const rows = yield* mapOutput(
+      manifest,
+      node,
+      "instances",
+      ({ id, fields }) => [rowIdOf(fields, columns), id] as const,
+    );
+    const byRowId = new Map(rows);
+    return byRowId.size === rows.length && !byRowId.has(undefined) ? byRowId : undefined;
+  });
+
+/**
+ * Pairs rows by `id_field`, or returns `undefined` if that can't be done. One result's `id_field` serves for both, so it
+ * also works on a result from before the key was added. If the column was renamed, each result uses its own.
+ */
+export const pairByIdField = (
+  one: Side,
+  other: Side,
+): Effect.Effect<ReadonlyMap<string, string> | undefined, AuditError, Blobs> =>
+  Effect.gen(function* () {
+    const [a, b] = [one.manifest.id_fields, other.manifest.id_fields];
+    for (const [ownFields, otherFields] of [
+      [b, b],
+      [a, a],
+      [a, b],
+    ]) {
+      const first = ownFields && (yield* instancesByRowId(one, ownFields));
+      const second = first && otherFields && (yield* instancesByRowId(other, otherFields));
+      if (!first || !second) continue;
+      return new Map(
+        [...first].flatMap(([rowId, id]) => {
+          const partner = second.get(rowId);
+          return partner === undefined ? [] : [[id, partner] as const];
+        }),
+      );
+    }
+    return undefined;
+  });
+
 /**
  * Pairs identical rows first, and then rows in which only the answers changed. The remaining rows are paired if they
  * come after the same paired row in both revisions.
  */
-export const matchRows = (first: readonly RowDigests[], second: readonly RowDigests[]): RowMatch => {
+const pairByLikeness = (first: readonly RowDigests[], second: readonly RowDigests[]): ReadonlyMap<string, string> => {
   const pairing = new Pairing(
     first.map(({ id }) => id),
     second.map(({ id }) => id),
@@ -74,7 +128,6 @@ export const matchRows = (first: readonly RowDigests[], second: readonly RowDige
     first.map(({ whole }) => whole),
     second.map(({ whole }) => whole),
   );
-  const equal = pairs.size;
   pairing.by(
     first.map(({ question }) => question),
     second.map(({ question }) => question),
@@ -83,5 +136,19 @@ export const matchRows = (first: readonly RowDigests[], second: readonly RowDige
     lastPaired(first, (id) => pairs.get(id)),
     lastPaired(second, (id) => (pairedSecondIds.has(id) ? id : undefined)),
   );
-  return { pairs, added: second.length - pairs.size, removed: first.length - pairs.size, changed: pairs.size - equal };
+  return pairs;
 };
+
+export const matchRows = (one: Side, other: Side): Effect.Effect<RowMatch, AuditError, Blobs> =>
+  Effect.gen(function* () {
+    const [first, second] = [yield* rowDigestsOf(one), yield* rowDigestsOf(other)];
+    const pairs = (yield* pairByIdField(one, other)) ?? pairByLikeness(first, second);
+    const after = new Map(second.map(({ id, whole }) => [id, whole]));
+    const equal = first.filter(({ id, whole }) => after.get(pairs.get(id) ?? "") === whole).length;
+    return {
+      pairs,
+      added: second.length - pairs.size,
+      removed: first.length - pairs.size,
+      changed: pairs.size - equal,
+    };
+  });

@@ -6,17 +6,16 @@ import { questionCells } from "../../base/formats/columns.ts";
 import { allSound, type Blobs } from "../../cache/blobs.ts";
 import { digestOfJson } from "../../cache/digest.ts";
 import { nodesOf, type OutputKind, sampleNodeOf } from "../cited.ts";
-import type { CitedNode, Manifest } from "../manifest.ts";
+import type { Manifest } from "../manifest.ts";
 import { type AuditError, columnNamesIn, mapOutput } from "./outputs.ts";
-import { Pairing } from "./row-matching.ts";
+import { Pairing, pairByIdField, type Side } from "./row-matching.ts";
 
 export interface SharedInstances {
   /** How the instances were paired. If they were paired by `prompts`, their correct answers may differ. */
-  readonly by: "id" | "content" | "prompts";
-  readonly partnerOf: (id: string) => string | undefined;
+  readonly by: "id" | "id_field" | "content" | "prompts";
+  /** Maps an instance's id in the first result to its id in the second. It is absent if the two ids are equal. */
+  readonly pairs?: ReadonlyMap<string, string>;
 }
-
-type Side = { readonly manifest: Manifest; readonly node: CitedNode };
 
 /**
  * Returns an empty list if the store lacks the prompts, or if instances have media, which a prompt's text does not
@@ -78,15 +77,17 @@ export const sharedInstances = (
       const [one, other] = [a, b].map((manifest) => nodesOf(manifest, kind).at(position)?.output.digest);
       return one !== undefined && one === other;
     };
-    const itself = (id: string): string => id;
-    if (areEqual("instances", 0) || areEqual("instances", -1)) return { by: "id", partnerOf: itself };
+    if (areEqual("instances", 0) || areEqual("instances", -1)) return { by: "id" };
     const [one, other] = [sampleNodeOf(a), sampleNodeOf(b)];
     if (one && other && (yield* allSound([one.output, other.output]))) {
-      const pairs = yield* pairByContent({ manifest: a, node: one }, { manifest: b, node: other });
-      return { by: "content", partnerOf: (id: string): string | undefined => pairs.get(id) };
+      const sides = [
+        { manifest: a, node: one },
+        { manifest: b, node: other },
+      ] as const;
+      const pairs = yield* pairByIdField(...sides);
+      return pairs ? { by: "id_field", pairs } : { by: "content", pairs: yield* pairByContent(...sides) };
     }
-    if (areEqual("prompts", 0) && ((!a.media && !b.media) || areEqual("media", 0)))
-      return { by: "prompts", partnerOf: itself };
+    if (areEqual("prompts", 0) && ((!a.media && !b.media) || areEqual("media", 0))) return { by: "prompts" };
     return yield* inputError(
       {},
       "the two results were made from different rows, and this store lacks the text that would show which they share.",

@@ -13,7 +13,7 @@ import { type Built, build, byLabel, type Engine } from "../../pipeline/engine.t
 import type { Settings } from "../../pipeline/stage.ts";
 import { checkExamples, checkFit, type Fit, inData } from "../fit.ts";
 import type { Downloaded, Instance, Media } from "../records.ts";
-import { type Benchmark, downloadsFor, type Selection, type SourceUse, sourcesFor } from "../run-spec.ts";
+import { type Benchmark, downloadsFor, idFieldsOf, type Selection, type SourceUse, sourcesFor } from "../run-spec.ts";
 import { examplesStage } from "./examples.ts";
 import { type MediaFacts, media as mediaStage } from "./media.ts";
 import type { RowFacts, SplitConfig } from "./read-split.ts";
@@ -39,6 +39,7 @@ const splitSettings = (benchmark: Benchmark, use: SourceUse, split: string | nul
   ...benchmark.mapping,
   parts: sourcesFor(benchmark, use).map(({ part }) => part),
   split,
+  idFields: [],
   loader: benchmark.loader?.code ?? null,
   builtInLoader: benchmark.builtInLoader,
 });
@@ -118,7 +119,7 @@ export const instanceNodes = (selection: Selection, data: readonly Downloaded[])
     const { benchmark } = selection;
     const rows = yield* build(rowsStage, {
       label: "rows",
-      config: splitSettings(benchmark, "rows", benchmark.split),
+      config: { ...splitSettings(benchmark, "rows", benchmark.split), idFields: idFieldsOf(selection) },
       inputs: byLabel(downloadsFor(benchmark, data, "rows")),
     }).pipe(Effect.mapError(inData(benchmark)), Effect.map(withSafeFindings(benchmark)));
     const fit = yield* checkFit(selection, { data, rows });

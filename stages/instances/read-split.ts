@@ -1,5 +1,6 @@
 // Reads one split of a benchmark's data as instances, and accounts for every row that it leaves out.
 
+import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import * as Stream from "effect/Stream";
@@ -24,6 +25,7 @@ import { openLoaded } from "./loaders/open.ts";
 import { asReadingError } from "./members.ts";
 import { flatMapRows } from "./pattern-limit.ts";
 import { findRepeats, KEEP_REPEATS, type Repeats } from "./repeats.ts";
+import { idChecker } from "./row-ids.ts";
 import { rowMapper } from "./row-mapper.ts";
 import { allColumns, inferredIn, inMember, type OpenTable, openTables, type SourcePart } from "./tables.ts";
 
@@ -31,6 +33,7 @@ export type SplitConfig = FileSettings &
   Mapping & {
     readonly parts: readonly SourcePart[];
     readonly split: string | null;
+    readonly idFields: readonly string[];
     /** The plug-in that reads the files. */
     readonly loader: PluginCode<Loader> | null;
     readonly builtInLoader: LoaderCall | null;
@@ -114,6 +117,19 @@ const alignerOf = (open: OpenTable, columns: readonly string[]): ((row: TableRow
 const rowName = ({ table }: OpenTable, number: number): string =>
   table.headerLine === undefined ? `row ${number}` : "this row";
 
+/** Names a row in an error about a later one, which may be in another file. */
+const earlierRowName = (open: OpenTable, { line }: TableRow, number: number, isOnlyFile: boolean): string =>
+  (open.table.headerLine === undefined || line === undefined ? `row ${number}` : `line ${line}`) +
+  (isOnlyFile ? "" : ` of ${fromData(open.member || open.part.label)}`);
+
+/** Throws `UnknownField`. */
+const idColumnsOf = ({ idFields }: SplitConfig, columns: readonly string[]): string[] =>
+  idFields.map((path) => {
+    const column = findColumn(path, columns);
+    if (column === undefined) throw new UnknownField({ key: ["id_field"], path, columns });
+    return column;
+  });
+
 const readRows = (
   config: SplitConfig,
   inputs: Readonly<Record<string, Blob>>,
@@ -132,6 +148,8 @@ const readRows = (
       alignedLines.length === 0 ? files : [yield* attempt(() => joinAlignedFiles(files, alignedLines), asError)];
     const columns = allColumns(tables);
     const mapper = yield* attempt(() => rowMapper(config, columns), asError);
+    const idColumns = yield* attempt(() => idColumnsOf(config, mapper.columns), asError);
+    const checkId = Arr.isNonEmptyArray(idColumns) ? idChecker(idColumns) : undefined;
     const tally = { rows: 0, emptyAnswers: 0, filtered: 0, elsewhere: 0, sharingCap: 0 };
     const otherSplits = new Set<string>();
     let firstEmpty: RowFacts["firstEmpty"] = null;
@@ -164,11 +182,10 @@ const readRows = (
           if (kept.correct?.trim() === "" && tally.emptyAnswers++ === 0)
             firstEmpty = { file: fileOf(open), line: row.line ?? null, row: rowName(open, number) };
           const id = `id${tally.rows++}`;
-          yield {
-            id,
-            ...kept,
-            ...(rowNumber !== null && { fields: { ...kept.fields, [rowNumber]: `${tally.rows}` } }),
-          };
+          const numbered = rowNumber === null ? kept.fields : { ...kept.fields, [rowNumber]: `${tally.rows}` };
+          const fault = checkId?.(numbered, earlierRowName(open, row, number, tables.length === 1));
+          if (fault) throw inRow(fault);
+          yield { id, ...kept, fields: numbered };
         }
       });
     };
@@ -247,7 +264,8 @@ export const readSplit = (
   inputs: Readonly<Record<string, Blob>>,
 ): Effect.Effect<Split, SplitError | Records.ReadError, Blobs> =>
   Effect.gen(function* () {
-    const all = yield* readRows(config, inputs, KEEP_REPEATS);
-    if (all.collapseColumns.length === 0) return all;
+    if (config.collapse.length === 0) return yield* readRows(config, inputs, KEEP_REPEATS);
+    // Rows that are about to be merged may share an id.
+    const all = yield* readRows({ ...config, idFields: [] }, inputs, KEEP_REPEATS);
     return yield* readRows(config, inputs, yield* findRepeats(all.instances, all.collapseColumns));
   });

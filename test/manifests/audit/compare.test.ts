@@ -143,3 +143,55 @@ test("a breakdown gives what group_by would have, and an empty cell is a cluster
   s.setBenchmark({ cluster_by: "patients" });
   await expect(s.run()).rejects.toThrow(/bench\.yaml:\d+.*no column "patients"/);
 });
+
+const withIds = (rows: string[][], idOf = (index: number) => `MRN-${index}`) => [
+  [...rows[0], "Case ID"],
+  ...rows.slice(1).map((row, index) => [...row, idOf(index)]),
+];
+
+test("edited rows give no verdict from the few that are left, and id_field pairs them all", async () => {
+  const [header, ...rows] = withIds(cases(40));
+  const s = await study({
+    behaviour: ({ prompt }) => answer(numberIn(prompt), !prompt.includes("Now")),
+    files: { "data.csv": csv([header, ...rows]) },
+  });
+  const first = await s.run();
+  const edited = rows.map(([question, ...rest], index) => [index < 3 ? question : `Now: ${question}`, ...rest]);
+  s.write("data.csv", csv([header, ...edited.slice(0, 39).reverse(), ["Is case 50 urgent?", "yes", "MRN-50"]]));
+  await expect(compared(s, first, await s.run())).rejects.toThrow(/only 3 of 40 instances.*"id_field"/);
+
+  s.setBenchmark({ id_field: "case_id" });
+  const second = await s.run();
+  expect(second.calls.made).toBe(0);
+  const found = await compared(s, first, second);
+  expect(found).toMatchObject({ n: 39, difference: 36 / 39, distinguishable: true });
+  expect(compareText(found)).toContain("the first minus the second");
+  const { rows: counts, instances } = await s.json("diff", first.manifest, second.manifest);
+  expect(counts).toEqual({ added: 1, removed: 1, changed: 36 });
+  expect(instances.moved[0]).toMatchObject({ first: "id3", second: "id35" });
+  for (const path of s.filesUnder("results")) expect(s.read(path), path).not.toContain("MRN");
+  expect(await jobIn(s, (project) => verify(project, second.manifest, false))).toMatchObject({ status: "verified" });
+});
+
+test("id_field needs a column with an id for each row, and a private id is not shown", async () => {
+  const s = await study({ benchmark: { id_field: "case_id" }, model: { allow_private: true } });
+  await expect(s.run()).rejects.toThrow(/bench\.yaml:\d+.*no column "case_id"/);
+  s.write("data.csv", csv(withIds(cases(4), (index) => (index === 2 ? " " : `MRN-${index}`))));
+  await expect(s.run()).rejects.toThrow("data.csv:4: this row has an empty id");
+  s.write("data.csv", csv(withIds(cases(4), (index) => `MRN-${index % 3}`)));
+  await expect(s.run()).rejects.toThrow('data.csv:5: this row repeats the id "MRN-0" of line 2');
+  s.setBenchmark({ access: "private" });
+  await expect(s.run()).rejects.toThrow(/^(?!.*MRN).*repeats the id/);
+});
+
+test("a server that reported another model under one name gets a caveat", async () => {
+  const s = await study({
+    behaviour: ({ prompt }) => ({ text: "yes", served: prompt.startsWith("New") ? "m-2" : "m-1" }),
+  });
+  const first = await s.run();
+  s.write("prompt.txt", "New: {question}");
+  expect((await compared(s, first, await s.run())).caveats).toContain(
+    "The server reported another model for local/m: m-1 in the first, and m-2 in the second.",
+  );
+  expect((await compared(s, first, await s.run(OTHER))).caveats.join()).not.toContain("reported");
+});
