@@ -25,6 +25,16 @@ export const rangeText = ({ range: [best, worst] }: Rank): string => (best === w
 export const isBaseline = ({ models }: Leaderboard, model: string): boolean =>
   models.some(({ name, is_baseline }) => name === model && is_baseline);
 
+/** The name to show for a model. Lookups and addresses use the model's own name. */
+export const displayName = ({ models }: Pick<Leaderboard, "models">, model: string): string =>
+  models.find(({ name }) => name === model)?.display_name ?? model;
+
+/** Says which model each display name stands for. Whatever shows display names must show this too. */
+export const displayNamesNote = ({ models }: Pick<Leaderboard, "models">): string[] => {
+  const named = models.flatMap(({ name, display_name }) => (display_name ? [`${display_name} is ${name}`] : []));
+  return named.length > 0 ? [`Display names: ${named.join("; ")}.`] : [];
+};
+
 /** A table's column, joined with its definition and with its cells by model. */
 export interface ShownColumn {
   readonly title: string;
@@ -32,11 +42,12 @@ export interface ShownColumn {
   readonly column: Column;
   /** Only the main metric is ranked and rescaled. */
   readonly isMain: boolean;
+  readonly isCounted: boolean;
   readonly cells: ReadonlyMap<string, Cell>;
 }
 
 export const shownColumnsOf = (board: Leaderboard, table: Table): ShownColumn[] =>
-  table.columns.flatMap(({ column: id, metric, title }) =>
+  table.columns.flatMap(({ column: id, metric, title, counted }) =>
     board.columns
       .filter((column) => column.id === id)
       .map((column) => ({
@@ -44,6 +55,7 @@ export const shownColumnsOf = (board: Leaderboard, table: Table): ShownColumn[] 
         metric,
         column,
         isMain: metric === column.metric,
+        isCounted: counted !== false,
         cells: new Map(board.cells.filter((cell) => cell.column === id).map((cell) => [cell.model, cell])),
       })),
   );
@@ -51,6 +63,10 @@ export const shownColumnsOf = (board: Leaderboard, table: Table): ShownColumn[] 
 export const cellsIn = (shownColumns: readonly ShownColumn[]): Cell[] => [
   ...new Set(shownColumns.flatMap(({ cells }) => [...cells.values()])),
 ];
+
+/** The cells that a table's averages rest on. Only these pass their marks on to an average. */
+export const countedCellsIn = (shownColumns: readonly ShownColumn[]): Cell[] =>
+  cellsIn(shownColumns.filter(({ isCounted }) => isCounted));
 
 /**
  * The marks that a model's averages inherit from its results. Incomplete results count in no average, so that mark is

@@ -7,7 +7,13 @@ import type { BlobDigest } from "../../cache/digest.ts";
 import type { AuditError } from "../../manifests/audit/outputs.ts";
 import { isFromHelm } from "../../models/recorded-reply.ts";
 import { aggregate, type LeaderboardWithManifest, leaderboardOf } from "../leaderboard/aggregate.ts";
-import type { Aggregation, AggregationFile, CitedResult } from "../leaderboard/aggregation.ts";
+import {
+  type Aggregation,
+  type AggregationFile,
+  type AggregationInputs,
+  aggregationInputsOf,
+  type CitedResult,
+} from "../leaderboard/aggregation.ts";
 import { decodeAggregation } from "../leaderboard/saved.ts";
 import { figureFiles, tableFiles } from "../paper/files.ts";
 import { type SiteFile, siteFiles } from "../site/site.ts";
@@ -15,7 +21,7 @@ import { type BagFiles, PAYLOAD, readSmall } from "./bag.ts";
 import { type BundleContents, type BundledResult, LEADERBOARD_PATH } from "./index-file.ts";
 
 /** The inputs of a bundle's leaderboard that its author states, and that cannot be derived from its results. */
-interface StatedInputs extends Pick<Aggregation, "prices" | "layout" | "titer"> {
+interface StatedInputs extends Omit<AggregationInputs, "suite" | "results">, Pick<Aggregation, "titer"> {
   readonly edits: ReadonlyMap<string, CitedResult["edits"]>;
 }
 
@@ -25,7 +31,7 @@ interface StatedInputs extends Pick<Aggregation, "prices" | "layout" | "titer"> 
  */
 export const bundledLeaderboard = (
   { suite, results }: BundleContents,
-  { edits, prices, layout, titer }: StatedInputs,
+  { edits, titer, ...stated }: StatedInputs,
 ): Effect.Effect<LeaderboardWithManifest, AuditError, Blobs> => {
   const cited = results.map(({ id, manifest, text }) => ({
     name: manifest.name,
@@ -35,7 +41,7 @@ export const bundledLeaderboard = (
     values: true,
     verdicts: text || (manifest.jury === null && manifest.moderator === undefined),
   }));
-  const inputs = { suite, results: cited, prices, layout };
+  const inputs = { ...stated, suite, results: cited };
   return Effect.map(aggregate(inputs, results), (aggregated) => leaderboardOf(inputs, aggregated, titer));
 };
 
@@ -49,7 +55,8 @@ export const recomputeLeaderboard = (
   { aggregation }: AggregationFile,
 ): Effect.Effect<LeaderboardWithManifest, AuditError, Blobs> =>
   bundledLeaderboard(contents, {
-    ...aggregation,
+    ...aggregationInputsOf(aggregation),
+    titer: aggregation.titer,
     edits: new Map(aggregation.results.map(({ manifest, edits }) => [manifest, edits])),
   });
 

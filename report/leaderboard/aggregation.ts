@@ -5,7 +5,13 @@ import { prettyJson } from "../../base/versioned.ts";
 import { digestOf } from "../../cache/digest.ts";
 import { byName, Digest, Manifest } from "../../manifests/manifest.ts";
 
-export const AGGREGATION_FORMAT = 1;
+/**
+ * A format names the rules as well as the fields. A leaderboard is verified by computing it again under its own format,
+ * so the rules of a released format never change.
+ */
+export const AGGREGATION_FORMAT = 2;
+const Format = Schema.Literal(1, AGGREGATION_FORMAT);
+export type Format = typeof Format.Type;
 
 const Interval = Schema.Tuple(Schema.Finite, Schema.Finite);
 const Statistic = Schema.NullOr(Schema.Struct({ value: Schema.Finite, ci95: Schema.NullOr(Interval) }));
@@ -33,15 +39,20 @@ const TableLayout = Schema.Struct({
 });
 export type TableLayout = typeof TableLayout.Type;
 
+/** What a project says under `leaderboard` in its project file: metrics by benchmark, and display names by model. */
+const Choices = Schema.Struct({ metrics: byName(Schema.String), display_names: byName(Schema.String) });
+export type Choices = typeof Choices.Type;
+
 const AggregationInputs = Schema.Struct({
   suite: Schema.String,
   results: Schema.Array(CitedResult),
   /** In dollars per million tokens, by model. */
   prices: byName(Schema.Struct({ input: Schema.Finite, output: Schema.Finite })),
   layout: Schema.NullOr(Schema.Struct({ file: Schema.String, digest: Digest, tables: Schema.Array(TableLayout) })),
+  choices: Schema.optionalWith(Choices, { exact: true }),
 });
-/** Everything that a leaderboard is computed from. */
-export type AggregationInputs = typeof AggregationInputs.Type;
+/** Everything that a leaderboard is computed from. Without a format, it is computed under the latest one. */
+export type AggregationInputs = typeof AggregationInputs.Type & { readonly format?: Format };
 
 const Standing = Schema.Struct({
   model: Schema.String,
@@ -54,7 +65,7 @@ const Standing = Schema.Struct({
 });
 
 export const Aggregation = Schema.Struct({
-  format: Schema.Literal(AGGREGATION_FORMAT),
+  format: Format,
   titer: Manifest.fields.titer,
   ...AggregationInputs.fields,
   tables: Schema.Array(Schema.Struct({ id: Schema.String, title: Schema.String, standings: Schema.Array(Standing) })),
@@ -75,9 +86,4 @@ export const aggregationFile = (aggregation: Aggregation): AggregationFile => {
   return { id: digestOf(bytes), bytes, aggregation };
 };
 
-export const aggregationInputsOf = ({ suite, results, prices, layout }: Aggregation): AggregationInputs => ({
-  suite,
-  results,
-  prices,
-  layout,
-});
+export const aggregationInputsOf = ({ titer, tables, output, ...inputs }: Aggregation): AggregationInputs => inputs;

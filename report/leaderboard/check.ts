@@ -1,6 +1,6 @@
 // Verifies a leaderboard's manifest by computing the leaderboard again from the results that it cites.
 import * as Effect from "effect/Effect";
-import { counted } from "../../base/wording.ts";
+import { counted, quoted } from "../../base/wording.ts";
 import { allSound, type Blobs } from "../../cache/blobs.ts";
 import { shortId } from "../../cache/digest.ts";
 import type { StoreError } from "../../cache/errors.ts";
@@ -14,7 +14,7 @@ import { type AggregationFile, aggregationInputsOf, type CitedResult } from "./a
 
 /** What `verify` can never prove about a leaderboard. */
 export const LEADERBOARD_LIMITATION =
-  "That the leaderboard's prices, layout and stale marks are right. They are its author's word.";
+  "That the leaderboard's prices, layout, display names and stale marks are right. They are its author's word.";
 
 /** Whether the store holds undamaged copies of a result's per-instance values and of its verdicts. */
 export const availableOutputsOf = (
@@ -30,6 +30,9 @@ export const compareAggregations = (stated: AggregationFile, derived: Aggregatio
   if (stated.id === derived.id)
     findings.proved.push(`The standings of leaderboard ${shortId(stated.id)} follow from the ${cited} that it cites.`);
   else findings.failed.push("The leaderboard is not the one that its results give.");
+  // A display name is its author's word, so the reader is told which model is behind each one.
+  for (const [model, shown] of Object.entries(stated.aggregation.choices?.display_names ?? {}))
+    findings.notes.push(`The leaderboard shows ${model} under the name ${quoted(shown)}.`);
 };
 
 /** `files` are the manifests that the leaderboard cites, in the same order. */

@@ -1,5 +1,5 @@
 // The data of a suite's leaderboard: everything that its tables, figures and page show, except the instances. It never
-// holds an instance's text.
+// holds an instance's text. A leaderboard of format 1 has none of the optional fields, apart from `partial`.
 import { sumOf } from "../../base/statistics/moments.ts";
 import type { About } from "../../stages/run-spec.ts";
 
@@ -32,6 +32,10 @@ export interface JudgeHealth {
   /** The share of the replies sent to this judge for which it gave no valid verdict. */
   readonly failure_rate: number | null;
   readonly judges_itself: boolean;
+  /** The correlation of its scores with the mean of the other judges' scores. Null if it cannot be measured. */
+  readonly agreement?: Statistic | null;
+  /** Set if it agrees with the other judges much less than they agree with each other. */
+  readonly is_outlier?: true;
 }
 
 export interface JuryHealth {
@@ -103,13 +107,48 @@ export interface Standing {
   readonly cost: number | null;
 }
 
+export interface TableColumn {
+  readonly column: string;
+  readonly metric: string;
+  readonly title: string;
+  /** Set if the column is shown, but counts in none of the table's averages and ranks. */
+  readonly counted?: false;
+}
+
 /** The overall table, the table of one category, or a table from a HELM schema file. */
 export interface Table {
   readonly id: string;
   readonly title: string;
-  readonly columns: readonly { readonly column: string; readonly metric: string; readonly title: string }[];
+  readonly columns: readonly TableColumn[];
   /** Sorted with the best model first and the baselines last. */
   readonly standings: readonly Standing[];
+  readonly notes: readonly string[];
+}
+
+/** The row of one variant, such as a prompt, or of one pair of a variant and a model. */
+export interface VariantStanding {
+  readonly column: string;
+  /** What tells the variant from the others, such as "prompt=short". */
+  readonly variant: string;
+  /** Null in a variant's own row, whose score is the mean over models. */
+  readonly model: string | null;
+  /** On the metric's own scale. */
+  readonly score: Statistic;
+  readonly rank: Rank;
+  /** The paired test against the first row, before any correction. Null in the first row. */
+  readonly p_value: number | null;
+  readonly marks: readonly Mark[];
+}
+
+/** Ranks the columns that score the same instances in the same way. The best row of each list comes first. */
+export interface VariantTable {
+  readonly id: string;
+  readonly title: string;
+  readonly metric: string;
+  /** Empty if no model has a result for every variant. */
+  readonly variants: readonly VariantStanding[];
+  /** Empty if there is only one model, as the pairs would repeat the variants. */
+  readonly pairs: readonly VariantStanding[];
   readonly notes: readonly string[];
 }
 
@@ -117,11 +156,12 @@ export interface Leaderboard {
   readonly suite: string;
   /** The id of the aggregation's manifest, which cites every result. */
   readonly manifest: string;
-  readonly models: readonly { readonly name: string; readonly is_baseline: boolean }[];
+  readonly models: readonly { readonly name: string; readonly is_baseline: boolean; readonly display_name?: string }[];
   readonly columns: readonly Column[];
   readonly cells: readonly Cell[];
   /** The overall table comes first. */
   readonly tables: readonly Table[];
+  readonly variant_tables?: readonly VariantTable[];
   /** Sentences that explain how the aggregates, intervals and ranks were computed. */
   readonly methods: readonly string[];
 }

@@ -1,7 +1,7 @@
 // Writes a leaderboard as CSV, at full precision. An empty cell is a value that doesn't exist or isn't known.
 
 import { csvLine } from "../../base/escaping.ts";
-import { cellsIn, isBaseline, shownColumnsOf } from "../display.ts";
+import { countedCellsIn, displayName, isBaseline, shownColumnsOf } from "../display.ts";
 import type { Interval, Leaderboard, Rank } from "../leaderboard/leaderboard.ts";
 
 type Row = Readonly<Record<string, string | number | null | undefined>>;
@@ -22,12 +22,16 @@ const rankCells = (rank: Rank | null): Row => ({
   rank_worst: rank?.range[1],
 });
 
+/** Comes last in a row, and only if the project gives display names. `model` always holds the model's own name. */
+const displayNameCell = (board: Leaderboard, model: string | null): Row =>
+  board.models.some(({ display_name }) => display_name) ? { display_name: model && displayName(board, model) } : {};
+
 /** Has one row for each table and model. */
 export const standingsCsv = (board: Leaderboard): string =>
   csvOf(
     board.tables.flatMap((table) => {
       const { id, title, standings } = table;
-      const inTable = cellsIn(shownColumnsOf(board, table));
+      const inTable = countedCellsIn(shownColumnsOf(board, table));
       return standings.map(({ model, rank, macro_average, mean_win_rate, partial, cost }) => ({
         table: id,
         title,
@@ -42,6 +46,7 @@ export const standingsCsv = (board: Leaderboard): string =>
         marks: [...new Set(inTable.flatMap((cell) => (cell.model === model ? cell.marks : [])))].sort().join(" "),
         cost,
         leaderboard: board.manifest,
+        ...displayNameCell(board, model),
       }));
     }),
   );
@@ -50,10 +55,10 @@ export const standingsCsv = (board: Leaderboard): string =>
  * Has one row for each result and metric. Facts about a whole result, such as its cost, are only on its main metric's
  * row.
  */
-export const scoresCsv = ({ columns, cells }: Leaderboard): string =>
+export const scoresCsv = (board: Leaderboard): string =>
   csvOf(
-    columns.flatMap((column) =>
-      cells
+    board.columns.flatMap((column) =>
+      board.cells
         .filter((cell) => cell.column === column.id)
         .flatMap((cell) =>
           Object.entries(cell.scores).map(([metric, { mean, ci95, n, missing }]) => {
@@ -80,8 +85,34 @@ export const scoresCsv = ({ columns, cells }: Leaderboard): string =>
               run: cell.run,
               manifest: cell.manifest,
               caveats: main?.caveats.join(" "),
+              ...displayNameCell(board, cell.model),
             };
           }),
         ),
+    ),
+  );
+
+/** How `variantsCsv` starts, so that an export can recognize an earlier one's file. */
+export const VARIANTS_HEADING = "table,title,metric,column,variant,model";
+
+/** Has one row for each variant, with no model, and one for each pair of a variant and a model. */
+export const variantsCsv = (board: Leaderboard): string =>
+  csvOf(
+    (board.variant_tables ?? []).flatMap(({ id, title, metric, variants, pairs }) =>
+      [...variants, ...pairs].map(({ column, variant, model, rank, score, p_value, marks }) => ({
+        table: id,
+        title,
+        metric,
+        column,
+        variant,
+        model,
+        ...rankCells(rank),
+        mean: score.value,
+        ...intervalCells("ci95", score.ci95),
+        p_value,
+        marks: marks.join(" "),
+        leaderboard: board.manifest,
+        ...displayNameCell(board, model),
+      })),
     ),
   );

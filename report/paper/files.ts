@@ -3,7 +3,7 @@
 import { FIGURES, figuresOf } from "../figures/figures.ts";
 import type { Leaderboard } from "../leaderboard/leaderboard.ts";
 import type { SiteFile } from "../site/site.ts";
-import { scoresCsv, standingsCsv } from "./csv.ts";
+import { scoresCsv, standingsCsv, VARIANTS_HEADING, variantsCsv } from "./csv.ts";
 import { leaderboardLatex } from "./latex.ts";
 import { leaderboardMarkdown } from "./markdown.ts";
 
@@ -14,11 +14,18 @@ export const TABLE_FILES = {
   "leaderboard.tex": { format: "latex", write: leaderboardLatex },
 };
 
+const VARIANTS_PATH = "variants.csv";
+
 /** The tables in the format `only`, or in every format if none is given. */
 export const tableFiles = (board: Leaderboard, only?: string): SiteFile[] =>
-  Object.entries(TABLE_FILES).flatMap(([path, { format, write }]) =>
-    format === (only ?? format) ? [{ path, text: write(board) }] : [],
-  );
+  Object.entries({
+    ...TABLE_FILES,
+    ...(board.variant_tables && { [VARIANTS_PATH]: { format: "csv", write: variantsCsv } }),
+  }).flatMap(([path, { format, write }]) => (format === (only ?? format) ? [{ path, text: write(board) }] : []));
+
+/** The tables that this leaderboard has no rows for. An export removes them, or an earlier one's would look current. */
+export const absentTables = (board: Leaderboard, only = "csv"): { path: string; heading: string }[] =>
+  only === "csv" && !board.variant_tables ? [{ path: VARIANTS_PATH, heading: VARIANTS_HEADING }] : [];
 
 const figurePath = (name: string): string => `figures/${name}.svg`;
 
