@@ -7,7 +7,7 @@ interface Named {
   readonly name: string;
 }
 
-const MAX_CANDIDATES = 20;
+export const MAX_CANDIDATES = 20;
 
 /** Lists what the user could have meant. Runs' names are long and hold commas, so each is in quotes. */
 export const listedCandidates = (names: readonly string[]): string =>

@@ -2,7 +2,7 @@
 // the groups within one. None of them calls a model.
 import * as Effect from "effect/Effect";
 import * as Rec from "effect/Record";
-import { withScratch } from "../../cache/scratch.ts";
+import { withResultBlobs } from "../../manifests/tags.ts";
 import { breakdownOf } from "../../manifests/audit/breakdown.ts";
 import { type Comparison, compareResults } from "../../manifests/audit/compare.ts";
 import { type Diff, diffResults } from "../../manifests/audit/diff.ts";
@@ -24,7 +24,7 @@ export interface Breakdown {
 
 export const compare = (project: Project, first: string, second: string, metric?: string): Job<Comparison> =>
   Effect.flatMap(Effect.all([findManifest(project, first), findManifest(project, second)]), (files) =>
-    withScratch(project.store, compareResults(...files, metric)),
+    withResultBlobs(project, compareResults(...files, metric)),
   );
 
 export const breakdown = (
@@ -35,7 +35,7 @@ export const breakdown = (
 ): Job<Breakdown> =>
   Effect.gen(function* () {
     const { id: found, manifest } = yield* findManifest(project, id);
-    const groups = yield* withScratch(project.store, breakdownOf(manifest, columns));
+    const groups = yield* withResultBlobs(project, breakdownOf(manifest, columns));
     const isScored = (metric: string): boolean => groups.some(({ scores }) => Object.hasOwn(scores, metric));
     const metric = requestedMetric ?? manifest.metrics.find(isScored) ?? manifest.main_metric;
     const error = !isScored(metric) && perInstanceMetricError(manifest, metric);
@@ -51,5 +51,5 @@ export const breakdown = (
 
 export const diff = (project: Project, first: string, second: string): Job<Diff> =>
   Effect.flatMap(Effect.all([findManifest(project, first), findManifest(project, second)]), (files) =>
-    withScratch(project.store, diffResults(...files)),
+    withResultBlobs(project, diffResults(...files)),
   );
