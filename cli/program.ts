@@ -25,6 +25,7 @@ export type ActionLoader = <Args extends unknown[]>(
 // The help text of flags that several commands have.
 const SUITE_HELP = 'the folder under results/ (default: titer.yaml\'s, or "default")';
 const ID_HELP = "a run's name or a part of it, NAME@TAG, or the start of a result's id";
+const TAG_HELP = "use the results and the leaderboard that this tag names";
 const INCLUDE_TEXT_HELP = "include the text of benchmarks that are not marked public";
 const UPDATE_SOURCES_HELP = "fetch remote sources again, and pin what they hold now";
 const SCHEMA_PATH_HELP = "lay the tables out from a HELM schema file";
@@ -115,6 +116,8 @@ const addStudyCommands = (program: Command, lazily: ActionLoader): void => {
   commandWithJson(program, "tag", "Name the suite as it is now, in files that are fit for git")
     .argument("[name]", "the tag's name, like v1 (default: list the tags)")
     .option("--suite <name>", SUITE_HELP)
+    .option("--schema-path <file>", SCHEMA_PATH_HELP)
+    .option("--local-path <folder>", LOCAL_PATH_HELP)
     .action(lazily(async () => (await import("./commands/tag.ts")).tagCommand));
   commandWithJson(program, "gate", "Check the gates in titer.yaml, and exit with 1 unless all of them pass")
     .option("--suite <name>", SUITE_HELP)
@@ -190,7 +193,7 @@ const addStatisticsCommands = (program: Command, lazily: ActionLoader): void => 
     .option("--metric <name>", "the metric to show (default: the main one)")
     .action(lazily(async () => (await import("./commands/compare.ts")).breakdownCommand));
   commandWithJson(program, "jury", "Show how judges did, and how far they agree with each other and with people")
-    .argument("[ids...]", "results' ids (default: every judged result of the suite)")
+    .argument("[ids...]", "runs' names or results' ids (default: every judged result of the suite)")
     .option("--suite <name>", SUITE_HELP)
     .option("--benchmark <name>", "keep only this benchmark's results and ratings; repeat it for several", collect)
     .option("--ratings <file>", "people's ratings, such as a filled-in sheet; repeat it for several", collect)
@@ -209,6 +212,7 @@ const addReportCommands = (program: Command, lazily: ActionLoader): void => {
 
   leaderboardCommand("report", "Write a suite's leaderboard as a site that opens from disk")
     .requiredOption("-o, --output <folder>", "where to write index.html and its data")
+    .option("--tag <name>", TAG_HELP)
     .option("--include-text", INCLUDE_TEXT_HELP)
     .action(lazily(async () => (await import("./commands/report.ts")).reportCommand));
 
@@ -223,6 +227,7 @@ const addReportCommands = (program: Command, lazily: ActionLoader): void => {
   )
     .addOption(choiceOption("--format <format>", EXPORT_FORMAT_HELP, EXPORT_FORMATS))
     .requiredOption("-o, --output <folder>", "where to write them")
+    .option("--tag <name>", TAG_HELP)
     .option("--suite <name>", SUITE_HELP)
     .option("--include-text", INCLUDE_TEXT_HELP)
     .option("--schema-path <file>", SCHEMA_PATH_HELP)
@@ -245,11 +250,12 @@ const addProvenanceCommands = (program: Command, lazily: ActionLoader): void => 
     .addOption(new Option("--bibtex", "the same as --format bibtex").implies({ format: "bibtex" }))
     .action(lazily(async () => (await import("./commands/cite.ts")).citeCommand));
   commandWithJson(program, "verify", "Check digests and derive the scores again, offline")
-    .argument("<id|bundle>", "a result's or a leaderboard's id, or a bundle's folder or zip")
+    .argument("<id|bundle>", "a run's name, a result's or a leaderboard's id, or a bundle's folder or zip")
     .option("--run-plugins", "run the plug-ins that it cites, which are code that you must trust")
     .action(lazily(async () => (await import("./commands/verify.ts")).verifyCommand));
   commandWithJson(program, "bundle", "Archive a suite so that anyone can check it")
     .requiredOption("-o, --output <path>", "a new folder, or a file that ends in .zip")
+    .option("--tag <name>", TAG_HELP)
     .option("--suite <name>", SUITE_HELP)
     .option("--include-text", INCLUDE_TEXT_HELP)
     .option("--schema-path <file>", SCHEMA_PATH_HELP)

@@ -45,9 +45,9 @@ const searchOrder = (home: ResultsHome, suite: string | undefined): Effect.Effec
   Effect.gen(function* () {
     const own = suite ?? ownSuiteOf(home);
     const latestIn = (suite: string): Effect.Effect<Latest[], InputError> =>
-      Effect.map(readLog(within(home.results, suite)), (log) =>
-        [...new Map(log.map(({ name, manifest }) => [name, { name, suite, manifest }])).values()],
-      );
+      Effect.map(readLog(within(home.results, suite)), (log) => [
+        ...new Map(log.map(({ name, manifest }) => [name, { name, suite, manifest }])).values(),
+      ]);
     const held = new Set(standing(yield* readLog(within(home.results, own))).map(({ name }) => name));
     const logged = yield* latestIn(own);
     const others = suite === undefined ? (yield* suitesIn(home.results)).filter((each) => each !== own) : [];

@@ -40,9 +40,13 @@ export const textFreeBlobs = (manifest: Manifest): CitedBlob[] =>
 
 /** Copies each of a result's outputs that holds no text into the folder. */
 export const saveValues = (folder: UserFile, manifest: Manifest): Effect.Effect<void, InputError | ReadError, Blobs> =>
-  Effect.forEach(textFreeBlobs(manifest), (blob) => Effect.flatMap(readBlob(blob), (bytes) => saveBlob(folder, bytes)), {
-    discard: true,
-  });
+  Effect.forEach(
+    textFreeBlobs(manifest),
+    (blob) => Effect.flatMap(readBlob(blob), (bytes) => saveBlob(folder, bytes)),
+    {
+      discard: true,
+    },
+  );
 
 /** Lets the job read a blob from one of the folders if the store lacks it. Such a blob is checked by its digest too. */
 export const withSavedValues = <A, E, R>(

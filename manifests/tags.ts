@@ -115,7 +115,11 @@ export const writeTag = (results: UserFile, tag: Tag): Effect.Effect<boolean, In
 };
 
 /** Finds a tag in the given suite. With no suite, it looks in the project's own, and then in the others. */
-export const findTag = (home: ResultsHome, name: string, suite?: string): Effect.Effect<Tag, InputError | CheckFailed> =>
+export const findTag = (
+  home: ResultsHome,
+  name: string,
+  suite?: string,
+): Effect.Effect<Tag, InputError | CheckFailed> =>
   Effect.gen(function* () {
     const tags = (yield* tagsUnder(home.results)).filter((tag) => suite === undefined || tag.suite === suite);
     const named = tags.filter((tag) => tag.name === name);
@@ -152,7 +156,9 @@ export const readTagged = (
       );
     const found = yield* readManifest(file);
     if (found.manifest.name === line.name) return found;
-    return yield* checkFailed(`${tagFile(results, tag).shown} was edited: it cites another run's result for ${line.name}.`);
+    return yield* checkFailed(
+      `${tagFile(results, tag).shown} was edited: it cites another run's result for ${line.name}.`,
+    );
   });
 
 /** For a job that already has `Blobs`. It can then also read the values that tags keep. */

@@ -8,17 +8,17 @@ import { portableName } from "../../base/escaping.ts";
 import { userFile } from "../../base/user-file.ts";
 import { type Warnings, warn } from "../../base/warnings.ts";
 import { listed } from "../../base/wording.ts";
-import { Blobs, readBlob } from "../../cache/blobs.ts";
-import { withScratch } from "../../cache/scratch.ts";
+import { allSound, Blobs, readBlob } from "../../cache/blobs.ts";
 import type { AuditError } from "../../manifests/audit/outputs.ts";
 import { verifyResult } from "../../manifests/audit/verify.ts";
+import { withResultBlobs } from "../../manifests/tags.ts";
 import { Release } from "../../pipeline/release.ts";
 import type { Project } from "../../project/project.ts";
 import { assemble, includedFor } from "../../report/bundle/assemble.ts";
 import { CHECKSUMS } from "../../report/bundle/bag.ts";
 import type { BundledResult } from "../../report/bundle/index-file.ts";
 import { bundledLeaderboard } from "../../report/bundle/leaderboard.ts";
-import { contentsFor } from "../../report/bundle/select.ts";
+import { contentsFor, type SelectedResult } from "../../report/bundle/select.ts";
 import { checkTarget, writeBundle } from "../../report/bundle/write.ts";
 import type { Job } from "../in-project.ts";
 import { type BoardFlags, keepAggregation, surveySuite } from "../results/leaderboard.ts";
@@ -39,14 +39,12 @@ const URL_WITH_A_SECRET =
  * Checks a result before anything is written, so that a bundle never fails verification, lacks a file or leaks a URL's
  * secret.
  */
-const checkResult = (result: BundledResult): Effect.Effect<void, AuditError | InputError, Blobs | Release | Warnings> =>
+const checkResult = (result: BundledResult): Effect.Effect<void, AuditError | InputError, Blobs | Release> =>
   Effect.gen(function* () {
     const { name } = result.manifest;
-    const { failed, differs } = yield* verifyResult(result, "bundle");
+    const { failed } = yield* verifyResult(result, "bundle");
     if (failed.length > 0)
       return yield* checkFailed(`${name} fails verification, so nothing was written. ${failed.join(" ")}`);
-    if (differs.length > 0)
-      yield* warn(`${name} verifies only with the release that wrote it. "titer run" scores it again with no call.`);
     const { has } = yield* Blobs;
     const { benchmark } = result.manifest;
     if (result.text && (yield* has(benchmark)) && URL_WITH_A_SECRET.test((yield* readBlob(benchmark)).toString()))
@@ -66,18 +64,29 @@ const checkResult = (result: BundledResult): Effect.Effect<void, AuditError | In
     }
   });
 
+/** A clone has a tag's values and none of its text. It can still make a bundle of the numbers. */
+const withStoredText = <Result extends SelectedResult>(
+  result: Result,
+): Effect.Effect<Result, AuditError, Blobs | Warnings> =>
+  Effect.gen(function* () {
+    if (!result.text || (yield* allSound(includedFor(result)))) return result;
+    yield* warn(`This store lacks the text of ${result.manifest.name}, so the bundle has only its numbers.`);
+    return { ...result, text: false };
+  });
+
 export const bundle = (project: Project, flags: BoardFlags & { readonly output: string }): Job<BundleReport> =>
   Effect.gen(function* () {
     const target = userFile(resolve(project.cwd, flags.output), project.cwd);
     yield* checkTarget(target);
-    const { suite, results, prices, layout } = yield* surveySuite(project, flags);
+    const { suite, results: selected, tag, ...stated } = yield* surveySuite(project, flags);
+    const results = tag ? yield* withResultBlobs(project, Effect.forEach(selected, withStoredText)) : selected;
     const contents = yield* contentsFor(project, suite, results);
     const edits = new Map(results.map((result) => [result.id, result.edits]));
-    const bag = yield* withScratch(
-      project.store,
+    const bag = yield* withResultBlobs(
+      project,
       Effect.gen(function* () {
         yield* Effect.forEach(results, checkResult);
-        const leaderboard = yield* bundledLeaderboard(contents, { edits, prices, layout, titer: yield* Release });
+        const leaderboard = yield* bundledLeaderboard(contents, { ...stated, edits, titer: yield* Release });
         const files = yield* assemble(contents, leaderboard);
         yield* writeBundle(files, target, { top: portableName(suite), isPrivate: results.some(holdsPrivateText) });
         yield* keepAggregation(project, leaderboard.file);

@@ -6,8 +6,9 @@ import { userFile } from "../../base/user-file.ts";
 import { ignoreWarnings, type Warnings, warn } from "../../base/warnings.ts";
 import type { Blobs } from "../../cache/blobs.ts";
 import type { AuditError } from "../../manifests/audit/outputs.ts";
+import { findTag } from "../../manifests/tags.ts";
 import { type Project, suiteOf } from "../../project/project.ts";
-import { selectResults } from "../../report/bundle/select.ts";
+import { selectLines, selectResults } from "../../report/bundle/select.ts";
 import { helmName } from "../helm-files/export/stats.ts";
 import { clearFolder, suiteFolder, writeRunFolder } from "../helm-files/export/write-folder.ts";
 import type { BundleReport } from "./bundle.ts";
@@ -21,19 +22,22 @@ export interface HelmExportReport {
 interface HelmExportFlags {
   readonly output: string;
   readonly suite?: string | undefined;
+  readonly tag?: string | undefined;
   readonly includeText?: boolean | undefined;
 }
 
 /** `names` are the runs to write. By default, every run in the suite is written. */
 export const writeHelmOutput = (
   project: Project,
-  { output, suite: requestedSuite, includeText = false }: HelmExportFlags,
+  { output, suite: requestedSuite, tag: tagName, includeText = false }: HelmExportFlags,
   names?: readonly string[],
 ): Effect.Effect<HelmExportReport, InputError | AuditError, Blobs | Warnings> =>
   Effect.gen(function* () {
-    const suite = suiteOf(project, requestedSuite);
+    const tag = tagName === undefined ? undefined : yield* findTag(project, tagName, requestedSuite);
+    const suite = tag?.suite ?? suiteOf(project, requestedSuite);
     const target = { output: userFile(resolve(project.cwd, output), project.cwd), suite };
-    const results = yield* Effect.provide(selectResults(project, suite, false), ignoreWarnings);
+    const selection = tag ? selectLines(project, suite, tag.results, false) : selectResults(project, suite, false);
+    const results = yield* Effect.provide(selection, ignoreWarnings);
     const written: HelmExportReport["results"][number][] = [];
     for (const result of results.filter(({ manifest }) => names?.includes(manifest.name) ?? true)) {
       const { id, manifest, text: isPublic } = result;

@@ -10,9 +10,9 @@ import { prettyJson } from "../../base/versioned.ts";
 import { type Warnings, warn } from "../../base/warnings.ts";
 import type { Blobs } from "../../cache/blobs.ts";
 import * as Records from "../../cache/records.ts";
-import { withScratch } from "../../cache/scratch.ts";
 import type { AuditError } from "../../manifests/audit/outputs.ts";
 import { readLog } from "../../manifests/results.ts";
+import { withResultBlobs } from "../../manifests/tags.ts";
 import type { Project } from "../../project/project.ts";
 import { type SelectedResult, textNote } from "../../report/bundle/select.ts";
 import type { Leaderboard } from "../../report/leaderboard/leaderboard.ts";
@@ -157,4 +157,4 @@ const exportFiles = (project: Project, flags: ExportFlags): Job<ExportReport> =>
   );
 
 export const exportSuite = (project: Project, flags: ExportFlags): Job<HelmExportReport | ExportReport> =>
-  flags.format === "helm" ? withScratch(project.store, writeHelmOutput(project, flags)) : exportFiles(project, flags);
+  flags.format === "helm" ? withResultBlobs(project, writeHelmOutput(project, flags)) : exportFiles(project, flags);

@@ -2,12 +2,12 @@
 // the groups within one. None of them calls a model.
 import * as Effect from "effect/Effect";
 import * as Rec from "effect/Record";
-import { withResultBlobs } from "../../manifests/tags.ts";
 import { breakdownOf } from "../../manifests/audit/breakdown.ts";
 import { type Comparison, compareResults } from "../../manifests/audit/compare.ts";
 import { type Diff, diffResults } from "../../manifests/audit/diff.ts";
 import { perInstanceMetricError } from "../../manifests/audit/values.ts";
 import { findManifest } from "../../manifests/lookup.ts";
+import { withResultBlobs } from "../../manifests/tags.ts";
 import type { Project } from "../../project/project.ts";
 import type { Group } from "../../report/types.ts";
 import type { Job } from "../in-project.ts";

@@ -1,12 +1,12 @@
 // The commands that show where one result came from: `titer explain` and `titer cite`.
 import * as Effect from "effect/Effect";
-import { withScratch } from "../../cache/scratch.ts";
 import { type InstanceDetail, instanceOf } from "../../manifests/audit/instance.ts";
 import { type ReplyTrace, traceReplies } from "../../manifests/audit/pinned-replies.ts";
 import { type BenchmarkText, benchmarkTextOf, groupsOf } from "../../manifests/audit/stored-text.ts";
 import { participantsOf } from "../../manifests/cited.ts";
 import { findManifest, logsUnder } from "../../manifests/lookup.ts";
 import type { ManifestFile } from "../../manifests/manifest-file.ts";
+import { withResultBlobs } from "../../manifests/tags.ts";
 import type { Project } from "../../project/project.ts";
 import { citationOf, type ResultCitation } from "../../report/citation.ts";
 import type { Group } from "../../report/types.ts";
@@ -28,7 +28,7 @@ export const explain = (project: Project, id: string): Job<Lineage> =>
       Effect.map(traceReplies(file.manifest, participant), (trace) => [participant.node.node, trace] as const),
     );
     const found = Effect.all({ traces, prose: benchmarkTextOf(file.manifest), groups: groupsOf(file.manifest) });
-    const { traces: traced, ...withheld } = yield* withScratch(project.store, found);
+    const { traces: traced, ...withheld } = yield* withResultBlobs(project, found);
     return { file, traces: new Map(traced), ...withheld };
   });
 
@@ -39,7 +39,7 @@ export const explainInstance = (
 ): Job<InstanceDetail & { readonly manifest: string; readonly name: string }> =>
   Effect.gen(function* () {
     const file = yield* findManifest(project, id);
-    const detail = yield* withScratch(project.store, instanceOf(file.manifest, instance));
+    const detail = yield* withResultBlobs(project, instanceOf(file.manifest, instance));
     return { manifest: file.id, name: file.manifest.name, ...detail };
   });
 

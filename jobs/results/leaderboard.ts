@@ -1,4 +1,4 @@
-// Brings a suite's leaderboard up to date, for the commands that show it.
+// Brings a suite's leaderboard up to date, or gives a tag's, for the commands that show it.
 
 import { resolve } from "node:path";
 import * as Effect from "effect/Effect";
@@ -11,9 +11,9 @@ import { type Blobs, readBlob } from "../../cache/blobs.ts";
 import type { BlobDigest } from "../../cache/digest.ts";
 import type { StoreError } from "../../cache/errors.ts";
 import { isStore } from "../../cache/folder.ts";
-import { withScratch } from "../../cache/scratch.ts";
 import { withStore } from "../../cache/store.ts";
 import type { AuditError } from "../../manifests/audit/outputs.ts";
+import { findTag, withResultBlobs, withTaggedValues } from "../../manifests/tags.ts";
 import type { Price } from "../../models/model.ts";
 import { priceOf } from "../../models/money/prices.ts";
 import { runsInProcess } from "../../models/transport.ts";
@@ -24,7 +24,7 @@ import { modelNamed } from "../../project/helm/models.ts";
 import { type Project, suiteOf } from "../../project/project.ts";
 import { withFetching } from "../../project/sources.ts";
 import { type Edits, editsSince } from "../../project/staleness.ts";
-import { type SelectedResult, selectResults } from "../../report/bundle/select.ts";
+import { type SelectedResult, selectLines, selectResults } from "../../report/bundle/select.ts";
 import {
   type Aggregated,
   aggregate,
@@ -32,14 +32,20 @@ import {
   type LeaderboardWithManifest,
   leaderboardOf,
 } from "../../report/leaderboard/aggregate.ts";
-import type { AggregationFile, AggregationInputs } from "../../report/leaderboard/aggregation.ts";
+import {
+  type AggregationFile,
+  type AggregationInputs,
+  aggregationInputsOf,
+} from "../../report/leaderboard/aggregation.ts";
 import { availableOutputsOf } from "../../report/leaderboard/check.ts";
 import type { Leaderboard } from "../../report/leaderboard/leaderboard.ts";
 import { saveAggregation } from "../../report/leaderboard/saved.ts";
 import type { Job } from "../in-project.ts";
+import { type OpenTag, openTag, taggedLeaderboard } from "./tagged.ts";
 
 export interface BoardFlags {
   readonly suite?: string | undefined;
+  readonly tag?: string | undefined;
   readonly schemaPath?: string | undefined;
   readonly includeText?: boolean | undefined;
 }
@@ -48,9 +54,10 @@ interface Current extends SelectedResult {
   readonly edits: Edits;
 }
 
-/** A suite's results, with what the project says about them today. */
+/** A suite's results, with what the project says about them today, or said when a tag was made. */
 interface Survey extends Omit<AggregationInputs, "results"> {
   readonly results: readonly Current[];
+  readonly tag?: OpenTag;
 }
 
 const pricesOf = (project: Project, results: readonly SelectedResult[]): Effect.Effect<AggregationInputs["prices"]> =>
@@ -72,7 +79,7 @@ const withoutNetwork = (project: Project): Project =>
     ? withFetching(project, { offline: true })
     : { ...project, fetch: () => inputError({}, "there is no store.", "") };
 
-export const surveySuite = (project: Project, flags: BoardFlags): Job<Survey> =>
+const surveyToday = (project: Project, flags: BoardFlags): Job<Survey> =>
   Effect.gen(function* () {
     const suite = suiteOf(project, flags.suite);
     const selected = yield* selectResults(project, suite, flags.includeText === true);
@@ -83,10 +90,28 @@ export const surveySuite = (project: Project, flags: BoardFlags): Job<Survey> =>
         yield* warn(
           `${line.name} is from before the last change to its ${listed(edits)}. "titer run" brings it up to date.`,
         );
-    const survey = { suite, results, prices: yield* pricesOf(project, results), layout: null };
+    return { suite, results, prices: yield* pricesOf(project, results), layout: null };
+  });
+
+/** Whose text may be shown is still decided today, so a benchmark that has become private stays hidden. */
+const surveyTag = (project: Project, name: string, flags: BoardFlags): Job<Survey> =>
+  Effect.gen(function* () {
+    const tag = yield* openTag(project, yield* findTag(project, name, flags.suite));
+    const selected = yield* selectLines(project, tag.suite, tag.results, flags.includeText === true);
+    const inputs = aggregationInputsOf(tag.aggregation);
+    const results = selected.map((result, index) => ({ ...result, edits: inputs.results[index]?.edits ?? null }));
+    for (const { line, edits } of results)
+      if (edits?.length)
+        yield* warn(`${line.name} was stale when it was tagged, after a change to its ${listed(edits)}.`);
+    return { ...inputs, results, tag };
+  });
+
+export const surveySuite = (project: Project, flags: BoardFlags): Job<Survey> =>
+  Effect.gen(function* () {
+    const survey = yield* flags.tag === undefined ? surveyToday(project, flags) : surveyTag(project, flags.tag, flags);
     if (flags.schemaPath === undefined) return survey;
     const { readLayout } = yield* Effect.promise(() => import("../../report/leaderboard/helm-schema.ts"));
-    const manifests = results.map(({ manifest }) => manifest);
+    const manifests = survey.results.map(({ manifest }) => manifest);
     const schema = userFile(resolve(project.cwd, flags.schemaPath), project.cwd);
     return { ...survey, layout: yield* readLayout(schema, manifests) };
   });
@@ -97,7 +122,7 @@ export const keepAggregation = (project: Project, file: AggregationFile): Effect
     warn(message),
   );
 
-const requestFor = ({ results, ...survey }: Survey): Effect.Effect<AggregationInputs, StoreError, Blobs> =>
+const requestFor = ({ results, ...survey }: Omit<Survey, "tag">): Effect.Effect<AggregationInputs, StoreError, Blobs> =>
   Effect.map(
     Effect.forEach(results, ({ id, manifest, line, edits }) =>
       Effect.map(availableOutputsOf(manifest), (outputs) => ({
@@ -112,8 +137,9 @@ const requestFor = ({ results, ...survey }: Survey): Effect.Effect<AggregationIn
   );
 
 /** The leaderboard is cached if the project has a store. No store is created for it. */
-const leaderboardFor = (project: Project, survey: Survey): Job<LeaderboardWithManifest> =>
+export const leaderboardFor = (project: Project, { tag, ...survey }: Survey): Job<LeaderboardWithManifest> =>
   Effect.gen(function* () {
+    if (tag) return yield* taggedLeaderboard(project, tag, survey.layout);
     const release = yield* Release;
     const afresh = Effect.flatMap(requestFor(survey), (request) =>
       Effect.map(aggregate(request, survey.results), (aggregated) => leaderboardOf(request, aggregated, release)),
@@ -132,7 +158,9 @@ const leaderboardFor = (project: Project, survey: Survey): Job<LeaderboardWithMa
       });
       return leaderboardOf(config, JSON.parse((yield* readBlob(output)).toString()) as Aggregated, release);
     }).pipe(retryingAfterDamage, Effect.provide(newWalk(false)));
-    return yield* isStore(project.store) ? withStore(project.store, cached) : withScratch(project.store, afresh);
+    return yield* isStore(project.store)
+      ? withStore(project.store, withTaggedValues(project.results, cached))
+      : withResultBlobs(project, afresh);
   });
 
 /** `use` can read the store's blobs. Each result says whether its text may be shown. */
@@ -150,5 +178,5 @@ export const withBoard = <A, E, R>(
       yield* warn(
         `This store lacks the values of ${counted(lacking, "result")}, so models are compared there without pairing. Point TITER_STORE at the store that made them, or "titer run" to make them again.`,
       );
-    return yield* withScratch(project.store, use(board, survey.results));
+    return yield* withResultBlobs(project, use(board, survey.results));
   });

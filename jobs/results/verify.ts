@@ -1,5 +1,4 @@
 // `titer verify`: verifies a bundle, or a result or a leaderboard in the project.
-import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import * as Effect from "effect/Effect";
@@ -10,12 +9,14 @@ import { noFindings, type Verification, verificationOf } from "../../manifests/a
 import { verifyResult } from "../../manifests/audit/verify.ts";
 import { findManifest, logsUnder } from "../../manifests/lookup.ts";
 import { summaryOf } from "../../manifests/results.ts";
+import { withResultBlobs } from "../../manifests/tags.ts";
 import type { Project } from "../../project/project.ts";
 import { openBundle } from "../../report/bundle/open.ts";
 import type { AggregationFile } from "../../report/leaderboard/aggregation.ts";
 import { checkAggregation, LEADERBOARD_LIMITATION } from "../../report/leaderboard/check.ts";
 import { findAggregation } from "../../report/leaderboard/saved.ts";
 import type { Job } from "../in-project.ts";
+import { meansBundle } from "./bundle-path.ts";
 
 const verifyAggregation = (project: Project, stated: AggregationFile): Job<Verification> =>
   Effect.gen(function* () {
@@ -24,7 +25,7 @@ const verifyAggregation = (project: Project, stated: AggregationFile): Job<Verif
       checkAggregation(stated, files),
       Effect.forEach(files, (file) => verifyResult(file, "store")),
     ]);
-    const [findings, results] = yield* withScratch(project.store, checks);
+    const [findings, results] = yield* withResultBlobs(project, checks);
     const verification = verificationOf(findings, results, null);
     return { ...verification, limits: [...verification.limits, LEADERBOARD_LIMITATION] };
   });
@@ -34,7 +35,7 @@ const verifyId = (project: Project, id: string): Job<Verification> =>
     const aggregation = yield* findAggregation(project, id);
     if (aggregation) return yield* verifyAggregation(project, aggregation);
     const file = yield* findManifest(project, id);
-    const result = yield* withScratch(project.store, verifyResult(file, "store"));
+    const result = yield* withResultBlobs(project, verifyResult(file, "store"));
     const logDisagrees = (yield* logsUnder(project.results))
       .flat()
       .some((line) => line.manifest === file.id && !isDeepStrictEqual(line, { ...line, ...summaryOf(file.manifest) }));
@@ -50,10 +51,10 @@ const verifyId = (project: Project, id: string): Job<Verification> =>
 
 export const verify = (project: Project, target: string, runPlugins: boolean): Job<Verification> => {
   const source = userFile(resolve(project.cwd, target), project.cwd);
-  // A target that looks like a path is taken for a bundle even if it is missing, so that the error names the path.
-  const isBundle = !target.endsWith(".json") && (existsSync(source.path) || /\.zip$|^[^:]*[\\/]/i.test(target));
-  const job = isBundle
-    ? Effect.map(withScratch(project.store, openBundle(source)), ({ verification }) => verification)
-    : verifyId(project, target);
+  const job = Effect.flatMap(meansBundle(project, target), (isBundle) =>
+    isBundle
+      ? Effect.map(withScratch(project.store, openBundle(source)), ({ verification }) => verification)
+      : verifyId(project, target),
+  );
   return runPlugins ? Effect.provideService(job, PluginConsent, { project: project.root }) : job;
 };
