@@ -64,4 +64,4 @@ export class Keyed<out Value> {
 type Setting<Value> = [Value] extends [Json] ? Value : Keyed<NonNullable<Value>> | Extract<Value, null>;
 
 /** A stage's config as the graph gives it: each field is JSON, or else it is `Keyed`. */
-export type Settings<Config> = { readonly [Field in keyof Config]: Setting<Config[Field]> };
+export type Settings<Config> = { readonly [Field in keyof Config]: Setting<Required<Config>[Field]> };
