@@ -28,8 +28,15 @@ import { caveatsOf } from "./caveats.ts";
 import type { Inputs, ModelInputs } from "./inputs.ts";
 import type { CitedFile, CitedModel, CitedPlugin, Manifest } from "./manifest.ts";
 
+interface NameParts {
+  readonly benchmark: { readonly name: string };
+  readonly model: { readonly name: string };
+  readonly arguments?: Inputs["arguments"];
+  readonly sample: Pick<Inputs["sample"], "instances" | "rows" | "cap">;
+}
+
 /** The sample size is in the name only if it leaves rows out. So a small trial run never replaces the full one. */
-export const runName = ({ benchmark, model, sample, arguments: own }: Inputs): string => {
+export const runName = ({ benchmark, model, sample, arguments: own }: NameParts): string => {
   const given = {
     ...own,
     ...(sample.instances < sample.rows && { max_eval_instances: String(sample.cap ?? sample.instances) }),
