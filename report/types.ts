@@ -86,13 +86,17 @@ export interface RunResult {
   /** The manifest's id, "sha256:…". */
   readonly manifest: string;
   readonly instances: number;
+  /** Runs with the same digest were scored on the same instances, so their scores can be compared. */
+  readonly instances_digest?: string;
   readonly main_metric: string;
   readonly scores: Readonly<Record<string, Score>>;
   readonly stages: Readonly<Record<StageName, "cached" | "computed" | "skipped">>;
   /** The model's and its judges' calls together. */
   readonly calls: { readonly made: number; readonly reused: number; readonly failed: number };
   /** How the model's replies ended. All kinds are scored. `tool_call` is present only if some reply held a tool call and no answer. */
-  readonly outcomes: Readonly<Record<"answered" | "refused" | "filtered" | "truncated" | "too_long", number> & { tool_call?: number }>;
+  readonly outcomes: Readonly<
+    Record<"answered" | "refused" | "filtered" | "truncated" | "too_long", number> & { tool_call?: number }
+  >;
   /** How many of the model's and its judges' replies came from an imported bundle. It is absent if none did. */
   readonly imported_replies?: number;
   readonly judges: readonly JudgeCoverage[];

@@ -8,13 +8,18 @@ import type { CommandContext } from "../context.ts";
 import { type RunFlags, runOptions } from "../helm-flags.ts";
 import { openProgress } from "../progress.ts";
 import { usageLines } from "../text/cost.ts";
+import { overviewLines } from "../text/overview.ts";
 import { callsLine, isShardDone, scoreLines } from "../text/scores.ts";
 
-const runText = ({ suite, runs }: Report<RunResult>): string => {
+/** The width of output that doesn't go to a terminal. */
+const PLAIN_WIDTH = 100;
+
+const runText = ({ suite, runs }: Report<RunResult>, width: number): string => {
   const incomplete = runs.filter(({ status }) => status !== "complete").length;
   return [
     ...scoreLines(runs),
     ...usageLines(runs.flatMap(({ usage }) => usage)),
+    ...overviewLines(runs, width),
     "",
     `${callsLine(runs)} Manifests are in results/${suite}/.`,
     ...(incomplete > 0
@@ -61,6 +66,6 @@ export const runCommand = async (
   if (shard !== undefined) return runOneShard(context, { ...options, shard }, flags);
   const runAll = executor === "slurm" ? (await import("./slurm.ts")).runThroughSlurm : runLocally;
   const report = await runAll(context, options);
-  printResult(context, flags, report, runText);
+  printResult(context, flags, report, () => runText(report, context.stdout.columns || PLAIN_WIDTH));
   return report.runs.every(({ status }) => status === "complete");
 };

@@ -2,12 +2,19 @@
 
 import * as Effect from "effect/Effect";
 import { getOrCreate } from "../../base/collections.ts";
+import { sumOf } from "../../base/statistics/moments.ts";
+import { within } from "../../base/user-file.ts";
+import { manifestName } from "../../cache/gc-roots.ts";
+import { citedParticipants } from "../../manifests/cited.ts";
+import type { CitedModel } from "../../manifests/manifest.ts";
+import { readManifest } from "../../manifests/manifest-file.ts";
 import { usesBatches } from "../../models/batch/apis.ts";
 import type { Model, Price } from "../../models/model.ts";
 import { costOf, inBatch, priceOf } from "../../models/money/prices.ts";
 import type { Tally } from "../../models/money/tally.ts";
 import { transportOf } from "../../models/transport.ts";
-import type { Estimate, Usage } from "../../report/types.ts";
+import type { Plan } from "../../project/plan.ts";
+import type { Estimate, RunResult, Usage } from "../../report/types.ts";
 import type { Walked } from "../../stages/graph.ts";
 
 /** A guess at a reply's length, until the model has given one. */
@@ -66,12 +73,59 @@ export const usageOf = (run: Walked, tally: Tally, batch: boolean): Effect.Effec
     }),
   );
 
-export const estimateOf = (run: Walked, tally: Tally, batch: boolean): Effect.Effect<Estimate[]> =>
+/** The mean number of tokens in a reply, by the model's name. */
+export type ReplyLengths = ReadonlyMap<string, number>;
+
+/** A model with no reply is left out. One that takes several roles is counted as one, as in `usageByModel`. */
+export const replyLengthsOf = (roles: readonly Pick<CitedModel, "name" | "outcomes" | "tokens">[]): ReplyLengths =>
+  new Map(
+    roles.flatMap(({ name }) => {
+      const own = roles.filter((role) => role.name === name);
+      const replies = sumOf(own.flatMap(({ outcomes: { too_long, ...replied } }) => Object.values(replied)));
+      return replies > 0 ? [[name, sumOf(own.map(({ tokens }) => tokens.output)) / replies] as const] : [];
+    }),
+  );
+
+/**
+ * How long each participant's replies were in the suite's earlier results on the same benchmark. The run's own latest
+ * result is preferred, and then the latest of any other variant or sample size.
+ */
+export const earlierReplyLengths = (
+  { folder, log }: Plan["suite"],
+  { name, benchmark, model }: Pick<RunResult, "name" | "benchmark" | "model">,
+  tally: Tally,
+): Effect.Effect<ReplyLengths> =>
+  Effect.gen(function* () {
+    const lengths = new Map<string, number>();
+    const newestFirst = log.filter((line) => line.benchmark === benchmark).reverse();
+    for (const line of newestFirst.sort((a, b) => Number(b.name === name) - Number(a.name === name))) {
+      if ([...tally.needed.keys()].every((needed) => lengths.has(needed))) break;
+      // An estimate can do without a manifest that is lost.
+      const cited = yield* Effect.match(readManifest(within(folder, manifestName(line.manifest))), {
+        onSuccess: ({ manifest }) => citedParticipants<CitedModel>(manifest),
+        onFailure: () => [],
+      });
+      // A model's verdicts say nothing about the length of its answers, nor the other way round.
+      const inSameRole = cited.filter((each) => (each.role === "model") === (each.model.name === model));
+      for (const [called, length] of replyLengthsOf(inSameRole.map((each) => each.model)))
+        if (!lengths.has(called)) lengths.set(called, length);
+    }
+    return lengths;
+  });
+
+/** A reply's length is taken from the model's replies in this run, or else from `earlier`, or else it is guessed. */
+export const estimateOf = (
+  run: Walked,
+  tally: Tally,
+  batch: boolean,
+  earlier: ReplyLengths = new Map(),
+): Effect.Effect<Estimate[]> =>
   Effect.map(usageByModel(run, batch), (models) => {
     const lengthsOf = (used: ModelUsage | undefined): { usual: number; most: number } => {
       const needed = used && tally.needed.get(used.model.name);
       if (!used || !needed) return { usual: 0, most: 0 };
-      const guess = USUAL_OUTPUT_TOKENS + (used.model.reasoning ? USUAL_REASONING_TOKENS : 0);
+      const guess =
+        earlier.get(used.model.name) ?? USUAL_OUTPUT_TOKENS + (used.model.reasoning ? USUAL_REASONING_TOKENS : 0);
       const most = needed.mostOutput / needed.calls;
       // A built-in model has no limit of its own to go by.
       if (!transportOf(used.model).isLanguageModel) return { usual: USUAL_OUTPUT_TOKENS, most: USUAL_OUTPUT_TOKENS };

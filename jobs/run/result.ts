@@ -1,5 +1,6 @@
 // The figures that `run` and `status` report for one evaluated graph.
 import * as Rec from "effect/Record";
+import { sampleNodeOf } from "../../manifests/cited.ts";
 import type { ManifestFile } from "../../manifests/manifest-file.ts";
 import type { Tally } from "../../models/money/tally.ts";
 import type { RunResult, Score } from "../../report/types.ts";
@@ -20,6 +21,11 @@ export const stateOf = ({ nodes }: Walked, stage: StageName): RunResult["stages"
   return own.some(({ computed }) => computed) ? "computed" : "cached";
 };
 
+const instancesDigestOf = (manifest: ManifestFile["manifest"]): Pick<RunResult, "instances_digest"> => {
+  const node = sampleNodeOf(manifest);
+  return node ? { instances_digest: node.output.digest } : {};
+};
+
 export const resultWith = (
   { id, manifest }: ManifestFile,
   { stages, calls, usage, groups }: Pick<RunResult, "stages" | "calls" | "usage" | "groups">,
@@ -30,6 +36,7 @@ export const resultWith = (
   status: manifest.status,
   manifest: id,
   instances: manifest.sample.instances,
+  ...instancesDigestOf(manifest),
   main_metric: manifest.main_metric,
   scores: Rec.map(manifest.scores, publicScore),
   stages,
