@@ -38,7 +38,7 @@ export const catalogLocation = (
 /** Each combination of the catalog entry's own arguments. One that is left out takes each of its usual values. */
 const ownArgumentSets = (
   { name, arguments: declared = {}, dataPath }: CatalogEntry,
-  { arguments: given, place }: CatalogRequest,
+  { arguments: given, place }: Pick<CatalogRequest, "arguments" | "place">,
 ): Effect.Effect<Arguments[], InputError> =>
   Effect.gen(function* () {
     const known = [...Object.keys(declared), ...(dataPath ? ["data_path"] : []), ...COMMON_ARGUMENTS];
@@ -57,10 +57,27 @@ const ownArgumentSets = (
     return sets;
   });
 
+/** The definition and arguments of each run that is asked for. The data need not be on this machine. */
+export const catalogVariants = (
+  entry: CatalogEntry,
+  request: Omit<CatalogRequest, "folder">,
+): Effect.Effect<Omit<CatalogRun, "dataPath">[], InputError> =>
+  Effect.gen(function* () {
+    const { place, attached, arguments: given } = request;
+    const common = Rec.filter(given, (_, key) => COMMON_ARGUMENTS.includes(key));
+    const variants: Omit<CatalogRun, "dataPath">[] = [];
+    for (const own of yield* ownArgumentSets(entry, request)) {
+      const definition = yield* catalogDefinition(catalogLocation(entry, own, attached), place);
+      for (const all of yield* argumentSets(definition, { ...own, ...common }, place))
+        variants.push({ definition, arguments: all });
+    }
+    return variants;
+  });
+
 export const catalogRuns = (entry: CatalogEntry, request: CatalogRequest): Effect.Effect<CatalogRun[], InputError> =>
   Effect.gen(function* () {
-    const { place, folder, attached, arguments: given } = request;
-    const sets = yield* ownArgumentSets(entry, request);
+    const { place, folder, arguments: given } = request;
+    const variants = yield* catalogVariants(entry, request);
     const typed = given.data_path;
     const dataPath = typed && resolve(folder, typed);
     const help = dataPathHelp(entry);
@@ -70,15 +87,7 @@ export const catalogRuns = (entry: CatalogEntry, request: CatalogRequest): Effec
         typed === undefined ? `${entry.name} needs data_path=PATH.` : `there is nothing at ${typed}.`,
         help,
       );
-
-    const common = Rec.filter(given, (_, key) => COMMON_ARGUMENTS.includes(key));
-    const runs: CatalogRun[] = [];
-    for (const own of sets) {
-      const definition = yield* catalogDefinition(catalogLocation(entry, own, attached), place);
-      for (const all of yield* argumentSets(definition, { ...own, ...common }, place))
-        runs.push({ definition, arguments: all, dataPath });
-    }
-    return runs;
+    return variants.map((variant) => ({ ...variant, dataPath }));
   });
 
 /** Only a benchmark of the catalog is in no file. */

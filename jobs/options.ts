@@ -63,6 +63,7 @@ const OptionsSchema = Schema.Struct({
   priority: optional(Finite),
   modelsToRun: optional(Schema.Array(Text)),
   groupsToRun: optional(Schema.Array(Text)),
+  only: optional(Schema.Array(Text)),
   numTrainTrials: optional(countUpTo(MAX_TRAIN_TRIALS)),
   outputPath: optional(Text),
   localPath: optional(Text),

@@ -10,7 +10,7 @@ import { attempt } from "../base/attempt.ts";
 import { sortedEntries } from "../base/collections.ts";
 import { type InputError, inputError } from "../base/errors.ts";
 import { isObject, parseJson } from "../base/json.ts";
-import { type UserFile, unreadable, within } from "../base/user-file.ts";
+import { type UserFile, unreadable, unwritable, within } from "../base/user-file.ts";
 import { newerFormat } from "../base/versioned.ts";
 import { writeDurably } from "../cache/durable-file.ts";
 import { type StoreError, storeError } from "../cache/errors.ts";
@@ -20,12 +20,16 @@ import { Index } from "../cache/sqlite-index.ts";
 import { Digest, type Manifest, Score, Status } from "./manifest.ts";
 import type { ManifestFile } from "./manifest-file.ts";
 
-const LOG_FORMAT = 1;
+/** Each line has its own format, so a log with no withdrawal in it is one that older releases can read. */
+const RESULT_FORMAT = 1;
+const WITHDRAWAL_FORMAT = 2;
 const LOG_NAME = "log.jsonl";
 
+const Timestamp = Schema.String.pipe(Schema.filter((date) => !Number.isNaN(Date.parse(date))));
+
 export const LogLine = Schema.Struct({
-  format: Schema.Literal(LOG_FORMAT),
-  date: Schema.String.pipe(Schema.filter((date) => !Number.isNaN(Date.parse(date)))),
+  format: Schema.Literal(RESULT_FORMAT),
+  date: Timestamp,
   name: Schema.String,
   manifest: Digest,
   status: Status,
@@ -39,12 +43,28 @@ export const LogLine = Schema.Struct({
   imported: Schema.optional(Schema.String),
   /** How many replies came from an imported bundle, if the result was made here and rests on any. */
   imported_replies: Schema.optional(Schema.Int),
+  /** The project file listed a run of this name when the result was logged. */
+  listed: Schema.optional(Schema.Literal(true)),
   /** The project file gave all of the run's settings, and no flag overrode one. */
   declared: Schema.optional(Schema.Literal(true)),
+  /** The salt of the model's replies, if they have one. */
+  salt: Schema.optional(Schema.String),
 });
-export type LogLine = typeof LogLine.Type;
+export type LogLine = typeof LogLine.Type & {
+  /** A later line took this result out of the suite. The mark is added when the log is read. */
+  readonly withdrawn?: true;
+};
 
-const decodeLine = Schema.decodeUnknownOption(LogLine);
+/** Takes a run out of the suite, until another result is logged for it. */
+const Withdrawal = Schema.Struct({
+  format: Schema.Literal(WITHDRAWAL_FORMAT),
+  date: Timestamp,
+  name: Schema.String,
+  withdrawn: Schema.Literal(true),
+});
+type Withdrawal = typeof Withdrawal.Type;
+
+const decodeLine = Schema.decodeUnknownOption(Schema.Union(LogLine, Withdrawal));
 
 const textOf = (path: string): string => (existsSync(path) ? readFileSync(path, "utf8") : "");
 
@@ -63,18 +83,25 @@ const parseLog = (text: string, { shown }: UserFile): Either.Either<LogLine[], I
     if (line.trim() === "") continue;
     const content = parseJson(line.trim());
     const format = isObject(content) ? Number(content.format) : 0;
-    if (format > LOG_FORMAT) return Either.left(newerFormat(shown, format));
+    if (format > WITHDRAWAL_FORMAT) return Either.left(newerFormat(shown, format));
     const decoded = decodeLine(content);
     if (Option.isNone(decoded)) {
       const fix = "Delete the line. After a merge conflict, keep both sides' lines and delete the markers.";
       return Either.left(inputError({ file: shown, line: index + 1 }, "this line is not a logged result.", fix));
     }
-    lines.push(decoded.value);
+    const { value } = decoded;
+    if (value.format === RESULT_FORMAT) {
+      lines.push(value);
+      continue;
+    }
+    const at = lines.findLastIndex(({ name }) => name === value.name);
+    const result = lines[at];
+    if (result) lines[at] = { ...result, withdrawn: true };
   }
   return Either.right(lines);
 };
 
-/** Oldest first. */
+/** The logged results, oldest first. */
 export const readLog = (suite: UserFile): Effect.Effect<LogLine[], InputError> => {
   const log = within(suite, LOG_NAME);
   return Effect.flatMap(
@@ -86,7 +113,7 @@ export const readLog = (suite: UserFile): Effect.Effect<LogLine[], InputError> =
   );
 };
 
-/** A suite holds the latest result of each run. */
+/** The latest result of each run, sorted by name. `readSuite` in project/suite.ts says which of them a suite holds. */
 export const standing = (log: readonly LogLine[]): LogLine[] =>
   sortedEntries(Object.fromEntries(log.map((line) => [line.name, line]))).map(([, line]) => line);
 
@@ -118,7 +145,7 @@ export const summaryOf = ({ name, status, benchmark, model, main_metric, scores 
 });
 
 /** Searches from the end and decodes only a match. Decoding the whole log for each run would take quadratic time. */
-const lastLineOf = (name: string, text: string): LogLine | undefined => {
+const lastLineOf = (name: string, text: string): LogLine | Withdrawal | undefined => {
   const quotedName = JSON.stringify(name);
   for (let at = text.lastIndexOf(quotedName); at > 0; at = text.lastIndexOf(quotedName, at - 1)) {
     const [line = ""] = text.slice(text.lastIndexOf("\n", at) + 1).split("\n", 1);
@@ -128,22 +155,51 @@ const lastLineOf = (name: string, text: string): LogLine | undefined => {
   return undefined;
 };
 
-/** Logs a result, unless it is already its run's latest. */
+const appendLines = (path: string, text: string, lines: readonly object[]): void => {
+  const separator = text === "" || text.endsWith("\n") ? "" : "\n";
+  appendFileSync(path, separator + lines.map((line) => `${JSON.stringify(line)}\n`).join(""));
+};
+
+type Origin = Pick<LogLine, "date" | "file" | "imported" | "imported_replies" | "listed" | "declared">;
+
+/**
+ * Logs a result, unless it is already its run's latest. The same result is logged again after a withdrawal, if the
+ * project file has begun or ceased to list its run, or if `again` is set.
+ */
 export const logResult = (
   suite: UserFile,
   { id, manifest }: ManifestFile,
-  { date, ...origin }: Pick<LogLine, "date" | "file" | "imported" | "imported_replies" | "declared">,
+  { date, ...origin }: Origin,
+  again = false,
 ): Effect.Effect<void, StoreError, Index> =>
   Effect.gen(function* () {
     const index = yield* Index;
-    const line = { format: LOG_FORMAT, date, manifest: id, ...summaryOf(manifest), ...origin };
+    const { salt } = manifest.model;
+    const line = { format: RESULT_FORMAT, date, manifest: id, ...summaryOf(manifest), ...origin, salt };
     const { path } = within(suite, LOG_NAME);
-    const isLatestIn = (text: string): boolean => lastLineOf(manifest.name, text)?.manifest === id;
+    const isLatestIn = (text: string): boolean => {
+      const last = lastLineOf(manifest.name, text);
+      if (again || last?.format !== RESULT_FORMAT || last.manifest !== id) return false;
+      // An import says nothing about the project file, and a result that was imported keeps its mark.
+      return last.listed === origin.listed || (last.imported ?? origin.imported) !== undefined;
+    };
     const append = (): void => {
       const text = textOf(path);
-      const separator = text === "" || text.endsWith("\n") ? "" : "\n";
-      if (!isLatestIn(text)) appendFileSync(path, `${separator}${JSON.stringify(line)}\n`);
+      if (!isLatestIn(text)) appendLines(path, text, [line]);
     };
     // The store's lock is held, so that two commands that finish the same run together log one line.
     yield* attempt(() => isLatestIn(textOf(path)) || index.exclusively(append), storeError(`write to ${suite.shown}`));
   });
+
+export const logWithdrawals = (
+  suite: UserFile,
+  names: readonly string[],
+  date: string,
+): Effect.Effect<void, InputError> => {
+  const log = within(suite, LOG_NAME);
+  const lines = names.map((name): Withdrawal => ({ format: WITHDRAWAL_FORMAT, date, name, withdrawn: true }));
+  return attempt(
+    () => appendLines(log.path, textOf(log.path), lines),
+    (cause) => unwritable(log, cause),
+  );
+};

@@ -1,6 +1,7 @@
 // Plans a command's runs: it loads each selected benchmark, pairs it with its model and metrics, and refuses a run that
 // must not go ahead, before any model is called.
 
+import { isDeepStrictEqual } from "node:util";
 import * as Effect from "effect/Effect";
 import { isPrivate } from "../base/access.ts";
 import { type InputError, inputError, type Place } from "../base/errors.ts";
@@ -20,13 +21,14 @@ import { LATEST_EDITION } from "../stages/edition.ts";
 import { JURY_SCORE } from "../stages/metric/jury.ts";
 import type { Benchmark, RunSpec } from "../stages/run-spec.ts";
 import { loadSelected } from "./benchmarks.ts";
+import { type DeclaredRun, declaredRuns, runsNamed } from "./declared-runs.ts";
 import { checkHelmArguments } from "./helm/arguments.ts";
 import { checkIdentities } from "./identity.ts";
 import { bundlesByModel } from "./imported-models.ts";
 import { checkWriters, moderatorFor } from "./moderator.ts";
 import { type Project, suiteOf } from "./project.ts";
 import { PROJECT_FILE } from "./project-file.ts";
-import { type Overrides, type SelectedRun, select } from "./selection.ts";
+import { hasEntries, type Overrides, type RequestedEntry, type SelectedRun, select } from "./selection.ts";
 
 export interface PlannedRun extends RunSpec {
   /** Where the user asked for it. */
@@ -126,6 +128,34 @@ const withModels = (run: PlannedRun, change: (model: Model) => Model): PlannedRu
   participants: run.participants.map(({ role, model }) => ({ role, model: change(model) })),
 });
 
+/** The declared runs that --only names, or `undefined` without that flag. */
+const chosenByName = (
+  project: Project,
+  flags: Overrides,
+  log: readonly LogLine[],
+): Effect.Effect<DeclaredRun[] | undefined, InputError> =>
+  Effect.gen(function* () {
+    if (!flags.only?.length) return undefined;
+    if (hasEntries(flags) || flags.modelsToRun || (flags.numTrainTrials ?? 1) > 1)
+      return yield* inputError(
+        { file: "--only" },
+        `it chooses among the runs in ${PROJECT_FILE}, so it can't go with an entry, --models-to-run or -t.`,
+        "Remove one of them.",
+      );
+    return yield* runsNamed(yield* declaredRuns(project, log), flags.only);
+  });
+
+const modelsAmong =
+  (chosen: readonly DeclaredRun[]) =>
+  ({ group, description }: RequestedEntry): string[] =>
+    chosen.filter((run) => run.group === group && run.description === description).map(({ model }) => model);
+
+const isChosen = (run: DeclaredRun, { group, model }: SelectedRun, benchmark: Benchmark): boolean =>
+  run.group === group &&
+  run.model === model.name &&
+  run.benchmark === benchmark.name &&
+  isDeepStrictEqual(run.arguments, benchmark.arguments);
+
 export const plan = (
   project: Project,
   flags: Overrides & { readonly suite?: string | undefined },
@@ -163,8 +193,11 @@ export const plan = (
 
     const { numTrainTrials = 1, salt } = flags;
     const runs: PlannedRun[] = [];
-    for (const selected of yield* select(project, flags)) {
-      const benchmarks = [...(yield* benchmarksOf(selected))];
+    const chosen = yield* chosenByName(project, flags, log);
+    for (const selected of yield* select(project, flags, chosen && modelsAmong(chosen))) {
+      const benchmarks = (yield* benchmarksOf(selected)).filter(
+        (benchmark) => chosen?.some((run) => isChosen(run, selected, benchmark)) ?? true,
+      );
       const drawsExamples = selected.arguments.train_trial === undefined && benchmarks.some(({ fewShot }) => fewShot);
       for (let trial = 1; drawsExamples && trial < numTrainTrials; trial++) {
         const drawn = yield* benchmarksOf({

@@ -35,13 +35,21 @@ export interface Overrides {
   readonly priority?: number | undefined;
   readonly modelsToRun?: readonly string[] | undefined;
   readonly groupsToRun?: readonly string[] | undefined;
+  /** Names, or parts of names, that choose among the project file's runs. */
+  readonly only?: readonly string[] | undefined;
   readonly numTrainTrials?: number | undefined;
   readonly salt?: string | undefined;
 }
 
+/** Whether the command names its own entries, in place of the project file's. */
+export const hasEntries = ({ entries = [], confPaths = [] }: Overrides): boolean =>
+  entries.length + confPaths.length > 0;
+
 /** One benchmark on one model, as the user asked for it. The benchmark has been found, but not yet read. */
 export interface SelectedRun {
   readonly place: Place;
+  /** The item of the project file's `runs` that it comes from, if any. */
+  readonly group: RunGroup | undefined;
   readonly file: BenchmarkLocation;
   readonly arguments: Arguments;
   /** The folder that the entry's paths are relative to. */
@@ -55,10 +63,10 @@ export interface SelectedRun {
   readonly attached: readonly AttachedEntry[];
 }
 
-type RunGroup = NonNullable<NonNullable<Project["file"]>["value"]["runs"]>[number];
+export type RunGroup = NonNullable<NonNullable<Project["file"]>["value"]["runs"]>[number];
 
 /** A run entry's text, with what the command line or the project file says around it. */
-interface RequestedEntry extends ConfEntry {
+export interface RequestedEntry extends ConfEntry {
   /** The folder that the entry's paths are relative to. */
   readonly folder: string;
   readonly models: readonly NamedModel[];
@@ -81,7 +89,21 @@ const onCommandLine = (project: Project, flags: Overrides): Effect.Effect<Reques
     }));
   });
 
-const inProjectFile = ({ file, root }: Project): Effect.Effect<RequestedEntry[], InputError> => {
+export const entriesInProjectFile = ({ file, root }: Project): (RequestedEntry & { readonly group: RunGroup })[] =>
+  file?.value.runs?.flatMap((group, index) => {
+    const at = (key: keyof RunGroup, item: number): Place => file.placeOf("runs", index, key, item);
+    return group.benchmarks.map((description, item) => ({
+      description,
+      place: at("benchmarks", item),
+      folder: root,
+      models: group.models.map((model, each) => ({ model, place: at("models", each) })),
+      group,
+      addedMetrics: (group.metrics ?? []).map((name, each) => ({ name, place: at("metrics", each) })),
+    }));
+  }) ?? [];
+
+const inProjectFile = (project: Project): Effect.Effect<RequestedEntry[], InputError> => {
+  const { file } = project;
   const example = "name an entry, like benchmark.yaml:model=baseline/random";
   if (!file)
     return inputError(
@@ -96,29 +118,24 @@ const inProjectFile = ({ file, root }: Project): Effect.Effect<RequestedEntry[],
       `"trials" must be a whole number from 1 to ${withCommas(MAX_REPEATS)}.`,
       "Correct the value.",
     );
-  const requests = (file.value.runs ?? []).flatMap((group, index) => {
-    const at = (key: keyof RunGroup, item: number): Place => file.placeOf("runs", index, key, item);
-    return group.benchmarks.map((description, item) => ({
-      description,
-      place: at("benchmarks", item),
-      folder: root,
-      models: group.models.map((model, each) => ({ model, place: at("models", each) })),
-      group,
-      addedMetrics: (group.metrics ?? []).map((name, each) => ({ name, place: at("metrics", each) })),
-    }));
-  });
+  const requests = entriesInProjectFile(project);
   return requests.length > 0
     ? Effect.succeed(requests)
     : inputError(file.placeOf("runs"), "the project lists no runs.", `Add "runs", or ${example}`);
 };
 
-/** An entry that a flag filters out is not checked, so a file of entries may name models and data that aren't here. */
-export const select = (project: Project, flags: Overrides): Effect.Effect<SelectedRun[], InputError, Warnings> =>
+/**
+ * An entry that a flag filters out is not checked, so a file of entries may name models and data that aren't here.
+ * `narrow` gives the only models that an entry may run on, or `undefined` for all of its own.
+ */
+export const select = (
+  project: Project,
+  flags: Overrides,
+  narrow: (request: RequestedEntry) => readonly string[] | undefined = () => flags.modelsToRun,
+): Effect.Effect<SelectedRun[], InputError, Warnings> =>
   Effect.gen(function* () {
-    const { entries = [], confPaths = [], modelsToRun, groupsToRun, priority = Number.POSITIVE_INFINITY } = flags;
-    const requests = yield* entries.length + confPaths.length > 0
-      ? onCommandLine(project, flags)
-      : inProjectFile(project);
+    const { modelsToRun, groupsToRun, priority = Number.POSITIVE_INFINITY } = flags;
+    const requests = yield* hasEntries(flags) ? onCommandLine(project, flags) : inProjectFile(project);
     const located = new Map<string, BenchmarkLocation>();
     const found = new Map<string, Model>();
     const matched = new Set<string>();
@@ -127,8 +144,10 @@ export const select = (project: Project, flags: Overrides): Effect.Effect<Select
     for (const request of requests) {
       const { place, group, folder } = request;
       if (request.priority !== undefined && request.priority > priority) continue;
+      const models = narrow(request);
+      if (models?.length === 0) continue;
       const entry = yield* parseRunEntry(request.description, place);
-      const choice = chosenModels(project, entry, request, modelsToRun);
+      const choice = chosenModels(project, entry, request, models);
       if (Either.isRight(choice) && choice.right.length === 0) continue;
       const file = located.get(entry.path) ?? (yield* locate(project, entry.path, folder, place));
       located.set(entry.path, file);
@@ -147,6 +166,7 @@ export const select = (project: Project, flags: Overrides): Effect.Effect<Select
         for (const each of [...groups, ...aliases]) matched.add(each);
         selected.push({
           place,
+          group,
           file,
           arguments: entry.arguments,
           folder,

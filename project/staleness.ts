@@ -1,5 +1,5 @@
 // Says which logged results are stale, for the commands that show or archive them. It plans each result's run as the
-// project has it today and walks the graph as `status` does, so the two can't disagree. Nothing is sent or downloaded.
+// project has it today and walks the graph as `status` does, so the two can't disagree. No model is called.
 
 import { randomUUID } from "node:crypto";
 import { rmSync } from "node:fs";
@@ -191,16 +191,26 @@ const successorsOf = (
     );
   });
 
-const dryRun = (project: Project): Layer.Layer<Walk | Gateway | Sources | Encoder, never, Store | Warnings> =>
+const dryRun = (
+  project: Project,
+  offline: boolean,
+): Layer.Layer<Walk | Gateway | Sources | Encoder, never, Store | Warnings> =>
   Layer.mergeAll(
     newWalk(true),
     newGateway({ dryRun: true, offline: true, concurrency: 1, retryFailed: false, batch: false, env: project.env }),
-    sourcesFor(project, { offline: true, locked: true }),
+    sourcesFor(project, { offline, locked: true }),
     Layer.succeed(Encoder, { mode: "look up", kept: NO_SAVED_VALUES }),
   );
 
-/** What has changed since each result, in their order. It leaves no store behind in a project that has none. */
-export const editsSince = (project: Project, results: readonly Logged[]): Effect.Effect<Edits[], never, Release> =>
+/**
+ * What has changed since each result, in their order. It leaves no store behind in a project that has none. Unless
+ * `offline` is set, it downloads pinned data that the store lacks.
+ */
+export const editsSince = (
+  project: Project,
+  results: readonly Logged[],
+  { offline } = { offline: true },
+): Effect.Effect<Edits[], never, Release> =>
   Effect.gen(function* () {
     const successors = yield* successorsOf(project, results);
     const each = <R>(
@@ -217,7 +227,7 @@ export const editsSince = (project: Project, results: readonly Logged[]): Effect
     const store = isStore(project.store) ? project.store : `${project.store}-${randomUUID()}`;
     // What the walk writes is thrown away, so looking at results changes nothing in the store.
     const walks = each(walk).pipe(
-      Effect.provide(dryRun({ ...project, store })),
+      Effect.provide(dryRun({ ...project, store }, offline)),
       Effect.provide(Layer.fresh(SnapshotsLive)),
     );
     return yield* withStore(store, withScratchBlobs(walks)).pipe(

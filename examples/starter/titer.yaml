@@ -1,5 +1,6 @@
 # `titer run` brings the runs below up to date. `titer status` says what it would do, and why.
 suite: starter
+declared_only: true # The suite is exactly what `runs` lists, so a trial run changes no table.
 
 # The baselines are built in, and names like openai/gpt-4o need only their key.
 # To add a server of your own, fill this in and list it under `runs`.

@@ -1,5 +1,6 @@
 # One small benchmark of each kind. All their data is synthetic and model-labelled.
 suite: examples
+declared_only: true # The suite is exactly what `runs` lists, so a trial run changes no table.
 models:
   # Only "instructions" needs it, as its judge. Point it at any OpenAI-compatible server.
   local/judge:

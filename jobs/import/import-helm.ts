@@ -20,6 +20,7 @@ import { Release } from "../../pipeline/release.ts";
 import { ownBenchmarks } from "../../project/benchmarks.ts";
 import { type Project, suiteOf } from "../../project/project.ts";
 import { sourcesFor } from "../../project/sources.ts";
+import { warnOfImportsLeftOut } from "../../project/suite.ts";
 import type { RunResult } from "../../report/types.ts";
 import { evaluate, type GraphError, prepare } from "../../stages/graph.ts";
 import { type ConvertedRun, convert } from "../helm-files/import/convert.ts";
@@ -145,6 +146,11 @@ export const importHelm = (
       return [...byName.values()];
     });
     const importedRuns = yield* withStore(project.store, Effect.provide(importRuns, sourcesFor(project, OFFLINE)));
+    yield* warnOfImportsLeftOut(
+      project,
+      suite,
+      importedRuns.map(({ result }) => result.name),
+    );
     return {
       suite,
       runs: importedRuns.map(({ result }) => result),

@@ -27,6 +27,7 @@ import { logResult, readLog, saveManifest } from "../../manifests/results.ts";
 import { importedEntry, isFromAnotherServer, replyIn } from "../../models/recorded-reply.ts";
 import { bundlesByModel, rememberModels } from "../../project/imported-models.ts";
 import type { Project } from "../../project/project.ts";
+import { warnOfImportsLeftOut } from "../../project/suite.ts";
 import { includedFor } from "../../report/bundle/assemble.ts";
 import type { BundledResult } from "../../report/bundle/index-file.ts";
 import { openBundle } from "../../report/bundle/open.ts";
@@ -122,6 +123,11 @@ const importBundle = (project: Project, source: UserFile, requestedSuite: string
         }),
       );
       const recorded = yield* withStore(project.store, importResults);
+      yield* warnOfImportsLeftOut(
+        project,
+        suite,
+        contents.results.map(({ manifest }) => manifest.name),
+      );
       return {
         suite,
         runs: contents.results.map(resultOf),

@@ -3,14 +3,14 @@ import { writeFileSync } from "node:fs";
 import * as Effect from "effect/Effect";
 import { attempt } from "../../base/attempt.ts";
 import { codeOf, type InputError, inputError } from "../../base/errors.ts";
-import { type UserFile, unwritable, within } from "../../base/user-file.ts";
+import { type UserFile, unwritable } from "../../base/user-file.ts";
 import { ignoreWarnings, type Warnings, warn } from "../../base/warnings.ts";
 import { allSound, type Blobs } from "../../cache/blobs.ts";
 import type { AuditError } from "../../manifests/audit/outputs.ts";
 import type { Manifest } from "../../manifests/manifest.ts";
-import { readLog, suitesIn } from "../../manifests/results.ts";
+import { suitesIn } from "../../manifests/results.ts";
 import type { Project } from "../../project/project.ts";
-import { selectResults } from "../../report/bundle/select.ts";
+import { selectLatest } from "../../report/bundle/select.ts";
 import type { JudgedManifest } from "../../report/leaderboard/jury/items.ts";
 import { ratingSheetOf, textsNeededBy } from "../../report/leaderboard/jury/sheet.ts";
 import type { JuryReport } from "./jury.ts";
@@ -23,10 +23,7 @@ type SheetEffect<A> = Effect.Effect<A, InputError | AuditError, Blobs | Warnings
  */
 const loadIsPublic = (project: Project): SheetEffect<(result: Manifest) => boolean> =>
   Effect.gen(function* () {
-    const suites = yield* Effect.filter(yield* suitesIn(project.results), (suite) =>
-      Effect.map(readLog(within(project.results, suite)), (log) => log.length > 0),
-    );
-    const latest = yield* Effect.forEach(suites, (suite) => selectResults(project, suite, false));
+    const latest = yield* Effect.forEach(yield* suitesIn(project.results), (suite) => selectLatest(project, suite));
     const withheld = latest.flat().filter(({ text }) => !text);
     return ({ benchmark, data }: Manifest): boolean =>
       benchmark.access === "public" &&

@@ -13,8 +13,8 @@ import { withScratch } from "../../cache/scratch.ts";
 import type { AuditError } from "../../manifests/audit/outputs.ts";
 import { findManifest } from "../../manifests/lookup.ts";
 import { readManifest } from "../../manifests/manifest-file.ts";
-import { readLog, standing } from "../../manifests/results.ts";
 import { type Project, suiteOf } from "../../project/project.ts";
+import { readSuite } from "../../project/suite.ts";
 import { type Agreements, agreementsOf } from "../../report/leaderboard/jury/agreement.ts";
 import { juryHealthOf } from "../../report/leaderboard/jury/health.ts";
 import { isJudged, itemsOf, type JudgedManifest } from "../../report/leaderboard/jury/items.ts";
@@ -55,7 +55,7 @@ const judgedResults = (
     const files =
       ids.length > 0
         ? yield* Effect.forEach(ids, (id) => findManifest(project, id))
-        : yield* Effect.forEach(standing(yield* readLog(folder)), (line) =>
+        : yield* Effect.forEach((yield* readSuite(project, suite)).lines, (line) =>
             readManifest(within(folder, manifestName(line.manifest))),
           );
     const unjudged = files.find(({ manifest }) => !isJudged(manifest));

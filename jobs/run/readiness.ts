@@ -22,6 +22,7 @@ import { bertScore } from "../../stages/metric/built-in/bert-score.ts";
 import { stageNameOf } from "../../stages/metric/kinds/instance.ts";
 import { builtInMetricOf } from "../../stages/metric/registry.ts";
 import type { Settings } from "../options.ts";
+import { warnOfUndeclared } from "./in-suite.ts";
 import { type CheckedRun, type Session, type SessionServices, walkLayer } from "./session.ts";
 import { type Graph, wholeGraph } from "./walks.ts";
 
@@ -86,6 +87,14 @@ export const checkAll = (
   session: Session,
   runs: readonly CheckedRun[],
 ): Effect.Effect<void, GraphError, SessionServices> =>
-  Effect.all([checkPins(session, runs), checkReadiness(session, runs, wholeGraph), checkOutput(session)], {
-    discard: true,
-  });
+  Effect.all(
+    [
+      checkPins(session, runs),
+      checkReadiness(session, runs, wholeGraph),
+      checkOutput(session),
+      warnOfUndeclared(session, runs),
+    ],
+    {
+      discard: true,
+    },
+  );

@@ -18,13 +18,14 @@ import type { Walk } from "../../pipeline/engine.ts";
 import { Release } from "../../pipeline/release.ts";
 import { keepTrail } from "../../pipeline/trail.ts";
 import type { PlannedRun } from "../../project/plan.ts";
-import type { Overrides } from "../../project/selection.ts";
 import type { Options, Report, RunResult } from "../../report/types.ts";
 import type { Evaluated, GraphError } from "../../stages/graph.ts";
 import { RUNTIME } from "../../stages/metric/listing.ts";
 import { pluginsOf } from "../../stages/run-spec.ts";
 import { namedNodes } from "../../stages/setting-names.ts";
 import { usageOf } from "./costs.ts";
+import { listingFor, withdrawDropped } from "./in-suite.ts";
+import { warnOfNewerReplies } from "./newer-replies.ts";
 import { checkAll, pinsOf } from "./readiness.ts";
 import { importedRepliesOf, resultOf } from "./result.ts";
 import { runtimeOf } from "./runtime.ts";
@@ -38,10 +39,6 @@ import {
   walkLayer,
 } from "./session.ts";
 import { walkAll, warnOfGaps, wholeGraph } from "./walks.ts";
-
-/** Whether the runs are exactly as the project file lists them. Flags that only choose among those runs don't count. */
-const isAsDeclared = ({ entries = [], confPaths = [], metrics = [], sample, trials, salt }: Overrides): boolean =>
-  [entries, confPaths, metrics].every((list) => list.length === 0) && (sample ?? trials ?? salt) === undefined;
 
 const conclude = (
   session: Session,
@@ -65,12 +62,14 @@ const conclude = (
     ];
     yield* Effect.forEach(cited, ({ bytes }) => Effect.flatMap(Blobs, (blobs) => blobs.putBytes(bytes)));
     yield* saveManifest(session.suite.folder, file);
-    yield* logResult(session.suite.folder, file, {
+    const { isDisplaced, ...listing } = listingFor(session, manifest);
+    const origin = {
       date: new Date(yield* Clock.currentTimeMillis).toISOString(),
       file: isFromCatalog(benchmark) ? "" : pathFrom(session.project.root, benchmark.file.path),
       ...mark,
-      ...(isAsDeclared(session.settings) && { declared: true }),
-    });
+      ...listing,
+    };
+    yield* logResult(session.suite.folder, file, origin, isDisplaced);
     yield* keepTrail(manifest.name, namedNodes(benchmark, evaluated.nodes));
 
     const usage = yield* usageOf(evaluated, tally, session.settings.batch);
@@ -79,6 +78,7 @@ const conclude = (
       yield* warn(
         `${manifest.name} rests on ${counted(imported, "imported reply", "imported replies")} from a bundle, and is marked as imported. To call the models yourself, pass --disable-cache.`,
       );
+    yield* warnOfNewerReplies(session, file, result.calls.made);
     yield* warnOfGaps(session, manifest.name, evaluated, tally);
     return planned.metrics.includes(RUNTIME) ? { ...result, inference_runtime: yield* runtimeOf(evaluated) } : result;
   });
@@ -114,6 +114,7 @@ export const complete = (
       conclude: (planned, evaluated, tally) => conclude(session, planned, evaluated, tally),
     });
     if (!settings.locked) yield* updateLock(project.lock, suite.name, pinsOf(runs));
+    yield* withdrawDropped(session);
     yield* writeForHelm(session, results);
     return results;
   });

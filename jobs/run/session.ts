@@ -13,6 +13,7 @@ import { API_NAMES, type Api } from "../../models/model.ts";
 import { PROTOCOLS } from "../../models/protocols.ts";
 import { type NodeEvent, newWalk, Walk } from "../../pipeline/engine.ts";
 import type { Release } from "../../pipeline/release.ts";
+import { type DeclaredRun, declaredRuns } from "../../project/declared-runs.ts";
 import { type Plan, type PlannedRun, plan } from "../../project/plan.ts";
 import { sourcesFor } from "../../project/sources.ts";
 import type { Options, Report } from "../../report/types.ts";
@@ -29,6 +30,8 @@ export interface Observer {
 
 export interface Session extends Plan {
   readonly settings: Settings;
+  /** The runs that the project file lists, whichever runs the command asks for. */
+  readonly declared: readonly DeclaredRun[];
 }
 
 export type SessionServices = Store | Sources | Warnings | Release;
@@ -42,7 +45,8 @@ export const inSession = <Run, E>(
   inProject(options, observer.onWarning, (project, settings) =>
     Effect.gen(function* () {
       const planned = yield* plan({ ...project, mayDownload: purpose === "run" && !settings.offline }, settings);
-      const [session, suite] = [{ ...planned, settings }, planned.suite.name];
+      const declared = yield* declaredRuns(project, planned.suite.log);
+      const [session, suite] = [{ ...planned, settings, declared }, planned.suite.name];
       const work = Effect.provide(job(session), sourcesFor(project, settings));
       if (project.file?.value.remote === undefined || settings.offline)
         return { suite, runs: yield* withStore(project.store, work) };

@@ -23,6 +23,7 @@ import type { Options, Report, RunStatus } from "../../report/types.ts";
 import type { Evaluated, GraphError } from "../../stages/graph.ts";
 import { namedNodes } from "../../stages/setting-names.ts";
 import { estimateOf } from "./costs.ts";
+import { warnOfUndeclared } from "./in-suite.ts";
 import { resultOf } from "./result.ts";
 import { checkedRuns, inSession, type Observer, type Session, type SessionServices, walkLayer } from "./session.ts";
 import { wholeGraph } from "./walks.ts";
@@ -78,6 +79,7 @@ const statusOf = (
         "every stage is cached, but the files differ from those that the last manifest cites",
       );
     }
+    if (logged?.withdrawn) reasons.push(`it was withdrawn from suite ${session.suite.name}`);
 
     return {
       name,
@@ -105,6 +107,8 @@ export const status = (
         yield* warn(
           `${model} has a batch of ${counted(keys.length, "request")} for ${owner.benchmark} under way. They count as needed, and "titer run" collects them without paying again.`,
         );
-      return yield* Effect.forEach(yield* checkedRuns(session, {}), (planned) => statusOf(session, planned));
+      const runs = yield* checkedRuns(session, {});
+      yield* warnOfUndeclared(session, runs);
+      return yield* Effect.forEach(runs, (planned) => statusOf(session, planned));
     }).pipe(Effect.provide(walkLayer(session, true))),
   );

@@ -8,7 +8,7 @@ import { type InputError, inputError } from "../../base/errors.ts";
 import { warn } from "../../base/warnings.ts";
 import { listed } from "../../base/wording.ts";
 import * as Records from "../../cache/records.ts";
-import { readLog } from "../../manifests/results.ts";
+import { readLog, standing } from "../../manifests/results.ts";
 import { Tally } from "../../models/money/tally.ts";
 import type { PlannedRun } from "../../project/plan.ts";
 import type { Options } from "../../report/types.ts";
@@ -85,10 +85,10 @@ export const earlierSubmission = (session: Session, runs: readonly CheckedRun[],
       return earlier;
     }
     const outcome = yield* outcomeIn(folder).read;
-    const log = yield* readLog(session.suite.folder);
+    const latest = standing(yield* readLog(session.suite.folder)).filter(({ withdrawn }) => !withdrawn);
     const isCurrent =
       outcome?.error === null &&
-      outcome.runs.every(({ name, manifest }) => log.findLast((line) => line.name === name)?.manifest === manifest);
+      outcome.runs.every(({ manifest }) => latest.some((line) => line.manifest === manifest));
     return isCurrent && differing.length === 0 ? earlier : undefined;
   }).pipe(Effect.catchTag("SlurmFailed", (failure) => asInputError(session, failure)));
 

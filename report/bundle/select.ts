@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect";
 import { type Access, isPrivate } from "../../base/access.ts";
 import type { CheckFailed } from "../../base/errors.ts";
 import { type InputError, inputError } from "../../base/errors.ts";
-import { within } from "../../base/user-file.ts";
+import { isFile, type UserFile, within } from "../../base/user-file.ts";
 import { type Warnings, warn } from "../../base/warnings.ts";
 import { listed, quoted, suggestion } from "../../base/wording.ts";
 import { type BenchmarkLocation, peekDefinition } from "../../benchmarks/definition.ts";
@@ -12,9 +12,11 @@ import { manifestName } from "../../cache/gc-roots.ts";
 import type { Manifest } from "../../manifests/manifest.ts";
 import { type ManifestFile, readManifest } from "../../manifests/manifest-file.ts";
 import { type LogLine, readLog, standing, suitesIn } from "../../manifests/results.ts";
+import { listedCandidates } from "../../manifests/run-names.ts";
 import { type OwnBenchmark, ownBenchmarks } from "../../project/benchmarks.ts";
-import type { Project } from "../../project/project.ts";
+import { type Project, suiteOf } from "../../project/project.ts";
 import { PROJECT_FILE } from "../../project/project-file.ts";
+import { readSuite, type Suite } from "../../project/suite.ts";
 import { BUNDLE_FORMAT, type BundleContents, type BundledResult } from "./index-file.ts";
 
 interface LatestResult {
@@ -24,21 +26,48 @@ interface LatestResult {
   readonly location: BenchmarkLocation | undefined;
 }
 
+const manifestFileIn = (project: Project, suite: string, { manifest }: LogLine): UserFile =>
+  within(within(project.results, suite), manifestName(manifest));
+
 const readResult = (
   project: Project,
   suite: string,
   line: LogLine,
 ): Effect.Effect<LatestResult, InputError | CheckFailed> =>
-  Effect.all({
-    line: Effect.succeed(line),
-    file: readManifest(within(within(project.results, suite), manifestName(line.manifest))),
-    location: locateLogged(project, line.file),
+  Effect.gen(function* () {
+    const file = manifestFileIn(project, suite, line);
+    if (!isFile(file.path)) {
+      const inSuite = suite === suiteOf(project, undefined) ? "" : ` --suite ${suite}`;
+      return yield* inputError(
+        { file: file.shown },
+        `the manifest of ${line.name} is gone.`,
+        `Restore it, or run it again. To take the run out of the suite: titer withdraw ${JSON.stringify(line.name)}${inSuite}`,
+      );
+    }
+    return { line, file: yield* readManifest(file), location: yield* locateLogged(project, line.file) };
   });
 
-const latestResultsIn = (project: Project, suite: string): Effect.Effect<LatestResult[], InputError | CheckFailed> =>
+/**
+ * The latest line of every run in a suite's log, whether or not the suite holds it. A line is left out if its manifest
+ * was deleted, or if it was withdrawn and its manifest can't be read.
+ */
+const latestLines = (project: Project, suite: string): Effect.Effect<LogLine[], InputError> =>
   Effect.flatMap(readLog(within(project.results, suite)), (log) =>
-    Effect.forEach(standing(log), (line) => readResult(project, suite, line)),
+    Effect.filter(standing(log), (line) => {
+      const file = manifestFileIn(project, suite, line);
+      return line.withdrawn ? Effect.isSuccess(readManifest(file)) : Effect.succeed(isFile(file.path));
+    }),
   );
+
+/** A private result keeps the text of its data private, even after it has left its suite. */
+const latestManifests = (project: Project): Effect.Effect<Manifest[], InputError | CheckFailed> =>
+  Effect.gen(function* () {
+    const manifests: Manifest[] = [];
+    for (const suite of yield* suitesIn(project.results))
+      for (const line of yield* latestLines(project, suite))
+        manifests.push((yield* readManifest(manifestFileIn(project, suite, line))).manifest);
+    return manifests;
+  });
 
 const shareText = (a: Manifest, b: Manifest): boolean =>
   a.benchmark.name === b.benchmark.name || a.data.some(({ digest }) => b.data.some((other) => other.digest === digest));
@@ -81,8 +110,7 @@ export const selectLines = (
   Effect.gen(function* () {
     const chosen = yield* Effect.forEach(lines, (line) => readResult(project, suite, line));
     const own = yield* ownBenchmarks(project);
-    const latest = yield* Effect.forEach(yield* suitesIn(project.results), (each) => latestResultsIn(project, each));
-    const everywhere = [chosen, ...latest].flat().map(({ file }) => file.manifest);
+    const everywhere = [...chosen.map(({ file }) => file.manifest), ...(yield* latestManifests(project))];
 
     const today = new Map<string, Access | null>();
     for (const { location } of chosen)
@@ -94,22 +122,32 @@ export const selectLines = (
     });
   });
 
+/** The latest result of every run in the suite's log, including those that the suite doesn't hold. */
+export const selectLatest = (
+  project: Project,
+  suite: string,
+): Effect.Effect<SelectedResult[], InputError | CheckFailed, Warnings> =>
+  Effect.flatMap(latestLines(project, suite), (lines) => selectLines(project, suite, lines, false));
+
+const adviceOnEmpty = ({ name, outside }: Suite, suites: readonly string[]): string => {
+  if (outside.length > 0)
+    return `The runs in its log were withdrawn, or ${PROJECT_FILE} doesn't list them: ${listedCandidates(outside.map((line) => line.name))}. "titer run" runs those that it lists.`;
+  const others = suites.filter((other) => other !== name);
+  return others.length > 0 ? suggestion(name, others) : '"titer run" makes them.';
+};
+
 /** The results that the suite holds. */
 export const selectResults = (
   project: Project,
-  suite: string,
+  name: string,
   includeText: boolean,
 ): Effect.Effect<SelectedResult[], InputError | CheckFailed, Warnings> =>
   Effect.gen(function* () {
-    const lines = standing(yield* readLog(within(project.results, suite)));
-    const others = (yield* suitesIn(project.results)).filter((other) => other !== suite);
-    if (lines.length === 0)
-      return yield* inputError(
-        {},
-        `suite ${quoted(suite)} has no results.`,
-        others.length > 0 ? suggestion(suite, others) : '"titer run" makes them.',
-      );
-    return yield* selectLines(project, suite, lines, includeText);
+    const suite = yield* readSuite(project, name);
+    yield* Effect.forEach(suite.notes, warn);
+    if (suite.lines.length > 0) return yield* selectLines(project, name, suite.lines, includeText);
+    const advice = adviceOnEmpty(suite, yield* suitesIn(project.results));
+    return yield* inputError({}, `suite ${quoted(name)} has no results.`, advice);
   });
 
 /** The warning to give about a result's text, if any. `where` names the output, such as "the bundle". */
