@@ -45,6 +45,7 @@ const CallTotals = Schema.Struct({
   calls: Schema.Int,
   input: Schema.Number,
   output: Schema.Number,
+  cache_write: Schema.optionalWith(Schema.Number, { exact: true }),
   dollars: Schema.Number,
 });
 

@@ -37,7 +37,7 @@ test.each(["UTF-8", "UTF-16LE", "UTF-16BE"] as const)("no piece of %s ends insid
 test("a file in two encodings is refused, not garbled", () => {
   const mixed = Buffer.concat([Buffer.from("µg\nplain\n"), Buffer.from("\xb5g\n", "latin1")]);
   expect(Either.flip(encodingOf(linesOf([mixed]))).pipe(Either.getOrThrow).message).toBe(
-    "3: this line is not UTF-8, though others are. Save it as UTF-8 text.",
+    `3: this line is not UTF-8, though others are. Save it as UTF-8 text. For a benchmark's data and templates, its key "encoding" can name another.`,
   );
 });
 

@@ -77,7 +77,10 @@ test("a bundle's plug-ins run only on request, and are never installed", async (
   stranger.remove("ran");
 
   const cautious = await stranger.json("verify", project.path("bag"));
-  expect(cautious).toMatchObject({ code: 0, results: [{ not_proved: [expect.stringContaining("--run-plugins")] }] });
+  expect(cautious).toMatchObject({
+    code: 0,
+    results: [{ not_proved: [expect.stringContaining("--run-plugins"), expect.stringContaining("caveats")] }],
+  });
   const imported = await stranger.json("import", project.path("bag"));
   expect(imported.warnings).toContainEqual(expect.stringContaining("never installed"));
   expect([existsSync(mark), existsSync(stranger.path("plugins"))]).toEqual([false, false]);
