@@ -179,6 +179,8 @@ export interface Options {
   readonly modelsToRun?: readonly string[];
   /** Only these benchmarks, categories or groups. */
   readonly groupsToRun?: readonly string[];
+  /** Runs only those of the project file's runs whose names contain one of these. */
+  readonly only?: readonly string[];
   /** How many draws of the few-shot examples to run. */
   readonly numTrainTrials?: number;
   /** For `run`: also write HELM's benchmark_output layout there. */

@@ -29,11 +29,13 @@ export const wholeGraph: Graph<Evaluated> = (planned, tally) =>
     return Effect.provide(evaluate(planned, tally), encoderLayer(shares ? { benchmark, access } : undefined));
   });
 
-/** The whole graph or a shard's part of it, and how a walked run becomes its result. */
-interface WalkPlan<W extends Walked, Result> {
-  readonly graph: Graph<W>;
-  readonly tallyOf: (run: CheckedRun) => Tally;
-  readonly conclude: (run: CheckedRun, walked: W, tally: Tally) => Effect.Effect<Result, GraphError, SessionServices>;
+/** The whole graph or a part of it, and how a walked run becomes its result. */
+interface WalkPlan<Run, W extends Walked, Result> {
+  readonly graph: (run: Run, tally: Tally) => ReturnType<Graph<W>>;
+  readonly tallyOf: (run: Run) => Tally;
+  readonly conclude: (run: Run, walked: W, tally: Tally) => Effect.Effect<Result, GraphError, SessionServices>;
+  /** What the user is advised to do if the spending limit stops the calls. */
+  readonly atLimit?: string;
 }
 
 const invalidVerdictNotes = ({ verdicts }: Walked): string[] =>
@@ -78,11 +80,11 @@ const untilSettled = <W extends Walked, R>(
     }
   });
 
-export const walkAll = <W extends Walked, Result>(
+export const walkAll = <Run extends CheckedRun, W extends Walked, Result>(
   session: Session,
-  runs: readonly CheckedRun[],
+  runs: readonly Run[],
   observer: Observer,
-  { graph, tallyOf, conclude }: WalkPlan<W, Result>,
+  { graph, tallyOf, conclude, atLimit = "Run again to go on from here." }: WalkPlan<Run, W, Result>,
 ): Effect.Effect<Result[], GraphError, SessionServices | Walk | Gateway | Spending> =>
   Effect.gen(function* () {
     // Each model has its own queue, so that a slow model holds up no other model's runs.
@@ -101,8 +103,6 @@ export const walkAll = <W extends Walked, Result>(
     const { maxCost = 0, shard } = session.settings;
     const cap = shard ? "this shard's part of --max-cost" : `--max-cost ${dollars(maxCost)}`;
     if (budget.wasReached || batches.isOverBudget())
-      yield* warn(
-        `Stopped short of ${cap}: one more call, at its longest, could pass it. Run again to go on from here.`,
-      );
+      yield* warn(`Stopped short of ${cap}: one more call, at its longest, could pass it. ${atLimit}`);
     return results;
   });

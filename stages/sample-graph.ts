@@ -1,0 +1,106 @@
+// The part of the DAG that `titer drift` runs: the replies and the main metric's values, for chosen instances. It stops
+// before summarize, because it makes no result.
+
+import * as Effect from "effect/Effect";
+import * as Stream from "effect/Stream";
+import { withholding } from "../base/withheld.ts";
+import * as Records from "../cache/records.ts";
+import type { Gateway } from "../models/gateway.ts";
+import type { Tally } from "../models/money/tally.ts";
+import { type Built, build, type Engine, retryingAfterDamage } from "../pipeline/engine.ts";
+import type { Stage } from "../pipeline/stage.ts";
+import { annotateNodes } from "./annotate/nodes.ts";
+import { type GraphError, type GraphServices, type Prepared, prepare, type Walked } from "./graph.ts";
+import type { Encoder } from "./metric/encoder.ts";
+import { juryMetrics } from "./metric/jury.ts";
+import { metricNodes } from "./metric/nodes.ts";
+import { PLUGIN_PREFIX } from "./metric/plugin.ts";
+import { builtInMetricOf } from "./metric/registry.ts";
+import type { Values } from "./records.ts";
+import { requestNodes } from "./request/nodes.ts";
+import type { RunSpec } from "./run-spec.ts";
+
+export interface Sample {
+  /** The instances to keep. All are kept if this is left out. */
+  readonly ids?: readonly string[];
+  /** If false, only the model is called, and no metric is computed. */
+  readonly isScored: boolean;
+}
+
+export interface WalkedSample extends Walked {
+  /** It is undefined if Titer doesn't compute the main metric, as when its scores are attached. */
+  readonly score: { readonly metric: string; readonly node: Built<Records.Records<Values>> } | undefined;
+}
+
+type Identified = { readonly id: string };
+
+const pickStage = <A extends Identified>(): Stage<
+  { ids: readonly string[] },
+  { whole: Records.Records<A> },
+  Records.Records<A>,
+  null
+> => ({
+  name: "adapt/pick",
+  run: ({ ids }, { whole }) =>
+    Effect.gen(function* () {
+      const picked = new Set(ids);
+      const kept = Stream.map(Records.read(whole), (batch) => batch.filter(({ id }) => picked.has(id)));
+      return { output: yield* Records.write(kept), facts: null };
+    }),
+});
+
+const pickedFrom = (prepared: Prepared, ids: readonly string[]): Effect.Effect<Prepared, GraphError, Engine> =>
+  Effect.gen(function* () {
+    const pick = <A extends Identified, Node extends Built<Records.Records<A>>>(
+      whole: Node & Built<Records.Records<A>>,
+    ): Effect.Effect<Node, GraphError, Engine> =>
+      Effect.map(
+        build(pickStage<A>(), { label: `sample of ${whole.label}`, config: { ids }, inputs: { whole } }),
+        (node) => ({ ...whole, ...node, facts: whole.facts }),
+      );
+    const [instances, prompts] = [yield* pick(prepared.instances), yield* pick(prepared.prompts)];
+    const media = prepared.media && (yield* pick(prepared.media));
+    return { ...prepared, instances, prompts, media, count: ids.length };
+  });
+
+/** Leaves out every other metric, and each participant that only they need, so that no call is made for them. */
+const withOnly = (spec: RunSpec, metric: string | undefined): RunSpec => {
+  const { benchmark, participants, plugged } = spec;
+  const { jury } = benchmark;
+  const builtIn = metric === undefined ? undefined : builtInMetricOf(metric);
+  const isNeeded = {
+    model: true,
+    judge: jury !== undefined && juryMetrics(jury.metric, jury.dimensions).some((name) => name === metric),
+    moderator: builtIn?.kind === "call" && builtIn.needsModerator,
+  };
+  return {
+    ...spec,
+    benchmark: { ...benchmark, jury: isNeeded.judge ? jury : undefined, attached: [] },
+    participants: participants.filter(({ role }) => isNeeded[role]),
+    metrics: spec.metrics.filter((name) => name === metric),
+    plugged: plugged.filter(({ name }) => PLUGIN_PREFIX + name === metric),
+  };
+};
+
+export const evaluateSample = (
+  whole: RunSpec,
+  tally: Tally,
+  { ids, isScored }: Sample,
+): Effect.Effect<WalkedSample, GraphError, GraphServices | Gateway | Encoder> =>
+  Effect.gen(function* () {
+    const [main] = whole.benchmark.metrics;
+    const spec = withOnly(whole, isScored ? main : undefined);
+    const all = yield* prepare(whole);
+    const prepared = ids ? yield* pickedFrom(all, ids) : all;
+    const { replies } = yield* requestNodes(spec, prepared, tally);
+    const verdicts = yield* annotateNodes(spec, { ...prepared, replies }, tally);
+    const { values } = yield* metricNodes(spec, { ...prepared, replies, verdicts });
+
+    // A figure of a whole run, such as F1, has no value per instance. The first score that it is derived from has.
+    const [score] = [main, ...(builtInMetricOf(main)?.metrics ?? [])].flatMap((metric) =>
+      values.filter(({ metrics }) => metrics.includes(metric)).map(({ node }) => ({ metric, node })),
+    );
+    const metrics = values.map(({ node }) => node);
+    const nodes = [...[replies, ...verdicts].map(({ node }) => node), ...metrics];
+    return { count: prepared.count, replies, verdicts, metrics, nodes, score };
+  }).pipe(retryingAfterDamage, Effect.mapError(withholding(whole.benchmark.access)));
