@@ -43,8 +43,8 @@ export const LogLine = Schema.Struct({
   imported: Schema.optional(Schema.String),
   /** How many replies came from an imported bundle, if the result was made here and rests on any. */
   imported_replies: Schema.optional(Schema.Int),
-  /** The project file listed a run of this name when the result was logged. */
-  listed: Schema.optional(Schema.Literal(true)),
+  /** The project file listed this run when it was logged. It is "resampled" if -m gave a listed run another size. */
+  listed: Schema.optional(Schema.Literal(true, "resampled")),
   /** The project file gave all of the run's settings, and no flag overrode one. */
   declared: Schema.optional(Schema.Literal(true)),
   /** The salt of the model's replies, if they have one. */

@@ -9,7 +9,6 @@ import { type BenchmarkLocation, readDefinition } from "../benchmarks/definition
 import { catalogVariants } from "../benchmarks/from-catalog.ts";
 import { locate } from "../benchmarks/locate.ts";
 import { runName } from "../manifests/describe.ts";
-import type { Inputs } from "../manifests/inputs.ts";
 import type { LogLine } from "../manifests/results.ts";
 import { matchRun, runsFitting } from "../manifests/run-names.ts";
 import { modelNamed } from "./helm/models.ts";
@@ -35,7 +34,7 @@ export interface DeclaredRun {
 export const sampledName = ({ benchmark, model, arguments: given, maxInstances }: DeclaredRun): string => {
   const rows = Number.POSITIVE_INFINITY;
   const sample = { rows, instances: maxInstances ?? rows };
-  return runName({ benchmark: { name: benchmark }, model: { name: model }, arguments: given, sample } as Inputs);
+  return runName({ benchmark: { name: benchmark }, model: { name: model }, arguments: given, sample });
 };
 
 /** The run's name if it has every row. */
@@ -44,6 +43,10 @@ export const wholeName = (run: DeclaredRun): string => sampledName({ ...run, max
 /** Whether a run of that name, on a benchmark with that many rows, is the declared one. */
 export const isRunOf = (run: DeclaredRun, name: string, rows: number): boolean =>
   name === sampledName(run) || (name === wholeName(run) && rows <= (run.maxInstances ?? rows));
+
+/** Whether a run of that name is the declared one, apart from its sample size. */
+export const isAnySampleOf = (run: DeclaredRun, name: string): boolean =>
+  name.replace(/(?<=[:,])max_eval_instances=\d+,/, "") === wholeName(run);
 
 export const hasModel = (project: Project, name: string): boolean =>
   project.models.has(name) || modelNamed(project, name, {}) !== undefined;

@@ -10,7 +10,15 @@ import type { Manifest } from "../manifests/manifest.ts";
 import { readManifest } from "../manifests/manifest-file.ts";
 import { type LogLine, readLog, standing } from "../manifests/results.ts";
 import { listedCandidates } from "../manifests/run-names.ts";
-import { type DeclaredRun, declaredRuns, hasModel, isRunOf, sampledName, wholeName } from "./declared-runs.ts";
+import {
+  type DeclaredRun,
+  declaredRuns,
+  hasModel,
+  isAnySampleOf,
+  isRunOf,
+  sampledName,
+  wholeName,
+} from "./declared-runs.ts";
 import { type Project, suiteOf } from "./project.ts";
 import { PROJECT_FILE } from "./project-file.ts";
 
@@ -79,7 +87,7 @@ const isOfRenamedModel = (
     return declared.some((run) => {
       const model = project.models.get(run.model);
       return (
-        isRunOf({ ...run, model: line.model }, line.name, manifest.sample.rows) &&
+        isAnySampleOf({ ...run, model: line.model }, line.name) &&
         isDeepStrictEqual(model?.endpoint, endpoint) &&
         model?.wireName === parameters.model
       );
@@ -109,7 +117,11 @@ export const listingOf = (
     const listed = new Map(declared.flatMap((run, index) => (results[index] ? [[results[index], run]] : [])));
     const formerlyListed = yield* Effect.filter(
       standing(log).filter((line) => !listed.has(line) && !line.withdrawn),
-      (line) => (line.listed ? Effect.succeed(true) : isOfRenamedModel(project, folder, declared, line)),
+      (line) => {
+        if (line.listed === undefined) return isOfRenamedModel(project, folder, declared, line);
+        // A pilot that `titer run -m` made of a listed run leaves together with that run.
+        return Effect.succeed(line.listed === true || !declared.some((run) => isAnySampleOf(run, line.name)));
+      },
     );
 
     const doubtful = new Set<LogLine>();
@@ -125,8 +137,7 @@ export const listingOf = (
       if (result === undefined || meant.length > 0)
         notes.add(`An entry in ${PROJECT_FILE} can't be read here. ${run.error.message}`);
     }
-    if (doubtful.size > 0)
-      notes.add(`Until that is fixed, the suite keeps ${listedCandidates([...doubtful].map(({ name }) => name))}.`);
+    if (doubtful.size > 0) notes.add("Until that is fixed, no run that the entry could mean leaves the suite.");
     const dropped = new Set(formerlyListed.filter((line) => !doubtful.has(line)));
     return { listed, dropped, doubtful, missing: [...missing], notes: [...notes] };
   });
@@ -159,7 +170,8 @@ export const readSuite = (project: Project, name: string): Effect.Effect<Suite, 
     const declared = yield* declaredRuns(project, log);
     const { listed, dropped, doubtful, missing, notes } = yield* listingOf(project, folder, log, declared);
     const isStrict = isDeclaredOnly(project, name);
-    const isListed = (line: LogLine): boolean => listed.has(line) || doubtful.has(line);
+    const isListed = (line: LogLine): boolean =>
+      listed.has(line) || (doubtful.has(line) && line.listed !== "resampled");
     const suite = split((line) => isListed(line) || (!isStrict && !dropped.has(line)));
     const unlisted = suite.lines.filter((line) => !isListed(line)).map((line) => line.name);
 

@@ -9,16 +9,16 @@ import type { Inputs } from "../../manifests/inputs.ts";
 import type { Manifest } from "../../manifests/manifest.ts";
 import { type LogLine, logWithdrawals } from "../../manifests/results.ts";
 import { listedCandidates } from "../../manifests/run-names.ts";
-import { type DeclaredRun, isRunOf, sampledName, wholeName } from "../../project/declared-runs.ts";
+import { type DeclaredRun, isAnySampleOf, isRunOf, sampledName, wholeName } from "../../project/declared-runs.ts";
 import { PROJECT_FILE } from "../../project/project-file.ts";
 import { hasEntries, type Overrides } from "../../project/selection.ts";
 import { isDeclaredOnly, isOwnSuite, listingOf } from "../../project/suite.ts";
-import type { CheckedRun, Session } from "./session.ts";
+import { type CheckedRun, type Session, variantOf } from "./session.ts";
 
 /** The project file's entries for the same benchmark, arguments and model, whatever their sample sizes. */
 const declaredLike = ({ declared }: Session, inputs: Inputs): DeclaredRun[] => {
-  const name = runName({ ...inputs, sample: { ...inputs.sample, instances: inputs.sample.rows } });
-  return declared.filter((run) => run.model === inputs.model.name && wholeName(run) === name);
+  const name = runName(inputs);
+  return declared.filter((run) => run.model === inputs.model.name && isAnySampleOf(run, name));
 };
 
 const declaredAs = (session: Session, inputs: Inputs): DeclaredRun | undefined =>
@@ -48,8 +48,7 @@ const settingsNote = (session: Session, run: CheckedRun): string | undefined => 
 
 /** An item for the project file's `runs` that declares this run. */
 const runsItemFor = ({ benchmark, model, maxInstances }: CheckedRun): string => {
-  const given = Object.entries(benchmark.arguments).map((pair) => pair.join("="));
-  const entry = JSON.stringify(given.length > 0 ? `${benchmark.name}:${given.join(",")}` : benchmark.name);
+  const entry = JSON.stringify(variantOf(benchmark));
   const size = maxInstances === undefined ? "" : `, max_eval_instances: ${maxInstances}`;
   return `- { benchmarks: [${entry}], models: [${JSON.stringify(model.name)}]${size} }`;
 };
@@ -85,9 +84,12 @@ export const listingFor = (
   manifest: Manifest,
 ): Pick<LogLine, "listed" | "declared"> & { readonly isDisplaced?: boolean } => {
   const run = declaredAs(session, manifest);
-  if (run === undefined) return {};
+  if (run === undefined)
+    return !hasEntries(session.settings) && declaredLike(session, manifest).length > 0 ? { listed: "resampled" } : {};
   const [sampled, whole] = [sampledName(run), wholeName(run)];
-  const latest = session.suite.log.findLast(({ name, listed }) => name === sampled || (listed && name === whole));
+  const latest = session.suite.log.findLast(
+    ({ name, listed }) => name === sampled || (listed === true && name === whole),
+  );
   const hasBothNames = session.declared.some((other) => other !== run && sampledName(other) === latest?.name);
   return {
     listed: true,

@@ -63,12 +63,18 @@ export const walkLayer = (
 ): Layer.Layer<Walk | Gateway | Spending, never, SessionServices> =>
   Layer.merge(newWalk(dryRun), newGateway({ ...settings, dryRun }));
 
+/** The benchmark with its arguments, as an entry writes them. */
+export const variantOf = ({ name, arguments: own }: Benchmark): string => {
+  const given = Object.entries(own).map((pair) => pair.join("="));
+  return given.length === 0 ? name : `${name}:${given.join(",")}`;
+};
+
 export const observed =
   ({ benchmark }: PlannedRun, { onNode }: Observer) =>
   <A, E, R>(graph: Effect.Effect<A, E, R>): Effect.Effect<A, E, R | Walk> =>
     Effect.updateService(graph, Walk, (walk) => ({
       ...walk,
-      onEvent: (event: NodeEvent): void => onNode?.({ ...event, benchmark: benchmark.name }),
+      onEvent: (event: NodeEvent): void => onNode?.({ ...event, benchmark: variantOf(benchmark) }),
     }));
 
 const conflictError = (name: string, first: PlannedRun, second: PlannedRun): InputError =>

@@ -22,7 +22,7 @@ import type { PlannedRun } from "../../project/plan.ts";
 import type { Options, Report, RunStatus } from "../../report/types.ts";
 import type { Evaluated, GraphError } from "../../stages/graph.ts";
 import { namedNodes } from "../../stages/setting-names.ts";
-import { estimateOf } from "./costs.ts";
+import { earlierReplyLengths, estimateOf } from "./costs.ts";
 import { warnOfUndeclared } from "./in-suite.ts";
 import { resultOf } from "./result.ts";
 import { checkedRuns, inSession, type Observer, type Session, type SessionServices, walkLayer } from "./session.ts";
@@ -81,6 +81,7 @@ const statusOf = (
     }
     if (logged?.withdrawn) reasons.push(`it was withdrawn from suite ${session.suite.name}`);
 
+    const lengths = yield* earlierReplyLengths(session.suite, result, tally);
     return {
       name,
       benchmark,
@@ -93,7 +94,7 @@ const statusOf = (
       stages: Rec.map(result.stages, (state) => (state === "computed" ? "stale" : state)),
       reasons,
       calls: { ...result.calls, failed: 0, needed: tally.callsIn("needed") },
-      estimate: yield* estimateOf(evaluated, tally, session.settings.batch),
+      estimate: yield* estimateOf(evaluated, tally, session.settings.batch, lengths),
     };
   });
 

@@ -53,6 +53,15 @@ test("a run from the command line stays and is named, until titer.yaml has liste
   expect(await s.held()).toEqual([OTHER]);
 });
 
+test("a pilot of a listed run stays beside it, and leaves with it", async () => {
+  const s = await project();
+  await s.run({ maxEvalInstances: 2 });
+  await s.run();
+  expect(await s.held()).toEqual(["cases:max_eval_instances=2,model=local/m", M]);
+  s.declare([group(["local/other"])]);
+  expect(await s.held()).toEqual([]);
+});
+
 test("a typo, or a file that is not here, drops no run", async () => {
   const s = await project();
   await s.run();
@@ -91,7 +100,7 @@ test("with declared_only, other runs are made, say how to add them, and stay out
   expect(warnings).toEqual([expect.stringContaining('models: ["local/m"], max_eval_instances: 2 }')]);
   await s.run({ entries: ["bench.yaml:model=local/m"], trials: 2 });
   expect(await s.suite()).toMatchObject({ lines: [{ name: M }], missing: [OTHER] });
-  const { stderr } = await s.titer(["export"]);
+  const { stderr } = await s.titer(["export", "-o", "out", "--format", "csv"]);
   expect(stderr).toContain(`lists "${OTHER}", with no result`);
   expect(stderr).toContain("last change to its trials");
 });
@@ -124,14 +133,14 @@ test("a run whose manifest is gone can be withdrawn, and comes back with no call
   s.declare([group(["local/m", "local/other"])]);
   const { manifest } = await s.run();
   rmSync(s.path(`results/default/${manifest.slice(7)}.json`));
-  expect((await s.titer(["export"])).stderr).toContain(`titer withdraw "${M}"`);
+  expect((await s.titer(["export", "-o", "out", "--format", "csv"])).stderr).toContain(`titer withdraw "${M}"`);
   expect(await s.titer(["withdraw", "local/m", "cases"])).toMatchObject({
     code: 2,
     stderr: expect.stringContaining(OTHER),
   });
   expect(await s.held()).toEqual([M, OTHER]);
   expect(await s.json("withdraw", "local/m")).toMatchObject({ code: 0, runs: [{ name: M, manifest }] });
-  expect((await s.titer(["export"])).code).toBe(0);
+  expect((await s.titer(["export", "-o", "out", "--format", "csv"])).code).toBe(0);
   expect((await s.status()).reasons).toEqual(["it was withdrawn from suite default"]);
   expect(await s.run()).toMatchObject({ manifest, calls: { made: 0 } });
   expect(await s.held()).toEqual([M, OTHER]);
