@@ -43,7 +43,7 @@ export interface Diff {
   readonly instances: { readonly compared: number; readonly moved: readonly ChangedInstance[] } | null;
 }
 
-const comparedInputs = (manifest: Manifest): NamedInputs => ({
+export const comparedInputs = (manifest: Manifest): NamedInputs => ({
   ...namedInputs(manifest),
   ...(manifest.model.salt !== undefined && { salt: manifest.model.salt }),
   "served model": servedModelsOf(manifest.model) || "not reported",
@@ -101,7 +101,7 @@ const changedInstances = (
     return { compared: compared.length, moved: compared.filter(({ values }) => values.length > 0) };
   });
 
-const changedSteps = (a: Manifest, b: Manifest): string[] => {
+export const changedSteps = (a: Manifest, b: Manifest): string[] => {
   // The request node's label contains the model's name, so a fixed name is used to pair it across two models.
   const outputsOf = ({ nodes }: Manifest): NamedInputs =>
     Object.fromEntries(nodes.map(({ node, stage, output }) => [stage === "request" ? "replies" : node, output.digest]));
