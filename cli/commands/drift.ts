@@ -66,7 +66,9 @@ export const driftCommand = async (
     if (table.length > 0) printMessage(context, ["This check makes these calls:", ...table, note, ""].join("\n"));
   };
   const progress = await openProgress(context);
-  const report = await runJob(context, drift(options, { ...progress, onEstimate })).finally(progress.close);
+  // Only the nodes that make calls count items. The others take no time here, and would crowd them out.
+  const onNode: NonNullable<typeof progress.onNode> = (event) => event.items > 0 && progress.onNode?.(event);
+  const report = await runJob(context, drift(options, { ...progress, onNode, onEstimate })).finally(progress.close);
   printResult(context, flags, report, driftText);
   return report.ok;
 };

@@ -6,10 +6,11 @@ import { isFile, within } from "../../base/user-file.ts";
 import { manifestName } from "../../cache/gc-roots.ts";
 import { runName } from "../../manifests/describe.ts";
 import { readManifest } from "../../manifests/manifest-file.ts";
-import { type LogLine, readLog, standing } from "../../manifests/results.ts";
+import type { LogLine } from "../../manifests/results.ts";
 import { matchRun, runsFitting } from "../../manifests/run-names.ts";
 import type { Model } from "../../models/model.ts";
 import { type Project, suiteOf } from "../../project/project.ts";
+import { readSuite } from "../../project/suite.ts";
 import type { Options } from "../../report/types.ts";
 import type { RunSpec } from "../../stages/run-spec.ts";
 import { inProject } from "../in-project.ts";
@@ -30,7 +31,7 @@ export const entriesFor = ({ entries = [], ...options }: Options): Effect.Effect
     Effect.gen(function* () {
       if (entries.length === 0 && project.file?.value.runs?.length) return { chosen: [] };
       const suite = suiteOf(project, settings.suite);
-      const lines = standing(yield* readLog(within(project.results, suite)));
+      const { lines } = yield* readSuite(project, suite);
       if (entries.length === 0)
         return { chosen: lines.filter(({ imported }) => !imported).map((line) => entryOf(project, line)) };
       const chosen = yield* Effect.forEach(entries, (typed) =>

@@ -1,5 +1,6 @@
 // Turns one run's recorded and fresh replies into what `titer drift` reports about it.
 import { meanOf } from "../../base/statistics/moments.ts";
+import { SIGNIFICANCE_LEVEL } from "../../base/statistics/paired-test.ts";
 import { counted, listed, quoted } from "../../base/wording.ts";
 import type { Participant } from "../../models/participant.ts";
 import {
@@ -109,6 +110,8 @@ export const findingsOf = (comparison: Comparison, level: number): Findings => {
     changes.push(
       `Asked once more, the model kept to ${counted(answers.like_fresh, "new answer")} and went back to ${answers.like_recorded} (${showP(answers.p)}).`,
     );
+  if (changes.length === 0 && Math.min(score?.p ?? 1, answers.p) <= SIGNIFICANCE_LEVEL)
+    caveats.push("The difference is suspicious, but too small for an alarm. Check this run alone, with a larger -m.");
   const gaps = gapsIn(comparison);
   return {
     status: changes.length > 0 ? "changed" : gaps.length > 0 ? "unchecked" : "same",

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { overviewLines } from "../../cli/text/overview.ts";
 import { runInProcess } from "../support/in-process.ts";
-import { study } from "../support/study.ts";
+import { verdict } from "../support/stand-in.ts";
+import { jury, study } from "../support/study.ts";
 
 const variants = { arguments: { prompt: { values: ["a", "b"] } }, prompt_file: `\${prompt}.txt` };
 const files = { "a.txt": "Briefly. {question}", "b.txt": "Carefully. {question}" };
@@ -21,11 +22,12 @@ test("a run of a grid ends with one table, which marks the best pair", async () 
   const behaviour = ({ model, prompt }) =>
     model === "other" && /Carefully. Is case [135]/.test(prompt) ? "no" : "yes";
   const s = await study({ benchmark: variants, files, behaviour });
-  const { stdout } = await runInProcess(
+  const { stdout, stderr } = await runInProcess(
     ["run", "bench.yaml:model=local/m", "bench.yaml:model=local/other"],
     s.root,
     {},
   );
+  expect(stderr).toContain("cases:prompt=b, model local/other: computed");
   expect(stdout).toContain(
     [
       "Benchmark       Main metric  local/m  local/other",
@@ -59,4 +61,21 @@ test("twelve long names fit a terminal, and each is given in full", () => {
   expect(lines.filter((line) => line.length > 80)).toEqual([]);
   expect(lines.join("\n").match(/0\.\d{3}/g)).toHaveLength(12);
   expect(lines).toEqual(expect.arrayContaining(models.map((model, index) => `(${index + 1}) ${model}`)));
+});
+
+test("an estimate takes each reply's length from the earlier prompt's result, for judges too", async () => {
+  const behaviour = ({ model, prompt }) => {
+    const [content, completion_tokens] =
+      model === "m" ? [prompt, prompt.startsWith("Brief") ? 7 : 20] : [verdict(4), 40];
+    return { body: { choices: [{ finish_reason: "stop", message: { content } }], usage: { completion_tokens } } };
+  };
+  const s = await study({ benchmark: { ...variants, metrics: [jury(["a"])] }, files, behaviour });
+  const only = (prompt: string) => ({ entries: [`bench.yaml:prompt=${prompt},model=local/m`] });
+  const lengths = async (prompt: string) =>
+    (await s.status(only(prompt))).estimate.map(({ calls, output_tokens }) => output_tokens / calls);
+  await s.run(only("a"));
+  expect(await lengths("b")).toEqual([7, 40]);
+  await s.run(only("b"));
+  s.write("a.txt", "Briefly, please. {question}");
+  expect(await lengths("a")).toEqual([7, 40]);
 });
