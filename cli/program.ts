@@ -103,7 +103,7 @@ const addRunCommands = (program: Command, lazily: ActionLoader): void => {
     "status",
     "Say what run would do and why, with its calls and their cost; sends nothing",
   ).action(lazily(async () => (await import("./commands/status.ts")).statusCommand));
-  commandWithJson(program, "log", "List every result so far, newest first")
+  commandWithJson(program, "log", "List every result so far, newest first, with what changed in each")
     .option("--suite <name>", "only this suite")
     .action(lazily(async () => (await import("./commands/log.ts")).logCommand));
 };
@@ -240,9 +240,10 @@ const addProvenanceCommands = (program: Command, lazily: ActionLoader): void => 
     .argument("<id>", ID_HELP)
     .option("--instance <id>", "show one instance's row, prompt, reply, verdicts and values, like id0")
     .action(lazily(async () => (await import("./commands/explain.ts")).explainCommand));
-  commandWithJson(program, "diff", "Say which inputs of two results differ, and which instances moved")
-    .argument("<id>", ID_HELP)
-    .argument("<other>", "the result to compare it with")
+  commandWithJson(program, "diff", "Say what changed between two results, or since a tag, and what moved")
+    .argument("<id>", `a tag, a leaderboard's id or a bundle; or ${ID_HELP}`)
+    .argument("[other]", "what to compare it with (default: the suite as it is now)")
+    .option("--suite <name>", SUITE_HELP)
     .action(lazily(async () => (await import("./commands/diff.ts")).diffCommand));
   commandWithJson(program, "cite", "Cite a result by its inputs' digests, with a methods paragraph")
     .argument("<id>", ID_HELP)

@@ -1,79 +1,17 @@
-// `titer diff`: which inputs of two results differ, and which instances changed their values.
-
-import { rowFormatter } from "../../base/terminal-text.ts";
-import { counted } from "../../base/wording.ts";
-import { shortId, withShortDigests } from "../../cache/digest.ts";
-import { diff } from "../../jobs/results/compare.ts";
-import type { ChangedInstance, Diff, MetricChange } from "../../manifests/audit/diff.ts";
+// `titer diff`: what differs between two results, or between two states of a study.
+import { diff } from "../../jobs/results/diff.ts";
 import { type CommonFlags, printResult, runInProject } from "../command.ts";
 import type { CommandContext } from "../context.ts";
-import { indented } from "../text/layout.ts";
-
-const MAX_LISTED = 50;
-
-const inputLines = ({ name, first, second, patch }: Diff["inputs"][number]): string[] => [
-  withShortDigests(`  ${name}: ${first ?? "none"} → ${second ?? "none"}`),
-  ...(patch === null
-    ? []
-    : indented(patch || "The text is the same: only the name, line endings or encoding differ.", "    ")),
-];
-
-const scoreLines = (scores: readonly MetricChange[]): string[] => {
-  const rows = [
-    ["Score", "First", "Second", "Change"],
-    ...scores.map(({ metric, first, second }) => [
-      `  ${metric}`,
-      first?.toFixed(3) ?? "none",
-      second?.toFixed(3) ?? "none",
-      first === null || second === null ? "" : `${second > first ? "+" : ""}${(second - first).toFixed(3)}`,
-    ]),
-  ];
-  return rows.map(rowFormatter(rows, ["left", "right", "right", "right"]));
-};
-
-const valueText = (value: number | null): string => (value === null ? "missing" : String(Number(value.toFixed(3))));
-
-const movedLine = ({ first, second, values }: ChangedInstance): string => {
-  const changes = values.map((value) => `${value.metric} ${valueText(value.first)} → ${valueText(value.second)}`);
-  return `  ${first === second ? first : `${first} (now ${second})`}: ${changes.join(", ")}`;
-};
-
-const instanceLines = (instances: Diff["instances"]): string[] => {
-  if (instances === null) return ["Instances can't be compared, as this store lacks their outputs."];
-  const { compared, moved } = instances;
-  return [
-    `Values moved in ${moved.length} of the ${counted(compared, "instance")} that both have${moved.length > 0 ? ":" : "."}`,
-    ...moved.slice(0, MAX_LISTED).map(movedLine),
-    ...(moved.length > MAX_LISTED ? [`  and ${moved.length - MAX_LISTED} more, which --json lists`] : []),
-  ];
-};
-
-const diffText = ({ first, second, inputs, correction, steps, scores, rows, instances }: Diff): string =>
-  [
-    `First   ${shortId(first.manifest)}  ${first.name}`,
-    `Second  ${shortId(second.manifest)}  ${second.name}`,
-    "",
-    inputs.length > 0 ? "Inputs that differ:" : "No input differs.",
-    ...inputs.flatMap(inputLines),
-    ...(correction === null ? [] : [`${correction}.`]),
-    "",
-    rows
-      ? `Rows: ${rows.added} added, ${rows.removed} removed, ${rows.changed} changed.`
-      : "Rows can't be compared, as this store lacks them.",
-    steps.length > 0 ? `Outputs that differ: ${steps.join(", ")}.` : "No output differs.",
-    "",
-    ...scoreLines(scores),
-    "",
-    ...instanceLines(instances),
-  ].join("\n");
+import { diffText } from "../text/diff.ts";
+import { studyDiffText } from "../text/study-diff.ts";
 
 export const diffCommand = async (
   context: CommandContext,
   first: string,
-  second: string,
+  second: string | undefined,
   flags: CommonFlags,
 ): Promise<boolean> => {
-  const result = await runInProject(context, flags, (project) => diff(project, first, second));
-  printResult(context, flags, result, diffText);
+  const result = await runInProject(context, flags, (project) => diff(project, first, second, flags.suite));
+  printResult(context, flags, result, (found) => ("runs" in found ? studyDiffText(found) : diffText(found)));
   return true;
 };

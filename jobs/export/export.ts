@@ -16,7 +16,7 @@ import { withResultBlobs } from "../../manifests/tags.ts";
 import type { Project } from "../../project/project.ts";
 import { type SelectedResult, textNote } from "../../report/bundle/select.ts";
 import type { Leaderboard } from "../../report/leaderboard/leaderboard.ts";
-import { FIGURE_PATHS, figureFiles, tableFiles } from "../../report/paper/files.ts";
+import { absentTables, FIGURE_PATHS, figureFiles, tableFiles } from "../../report/paper/files.ts";
 import { evaluationRecord, hasSamples, recordPaths, samplesOf } from "../../report/records/every-eval-ever.ts";
 import { instanceRecords, jsonLines, storedDetailOf } from "../../report/records/instances.ts";
 import type { Job } from "../in-project.ts";
@@ -51,6 +51,10 @@ const asPaperFiles = (board: Leaderboard, format: ExportFlags["format"]): Effect
         path,
         signature: text.slice(0, SIGNATURE_LENGTH),
         content: Stream.make(text),
+      })),
+      ...absentTables(board, format).map(({ path, heading }) => ({
+        path,
+        signature: heading.slice(0, SIGNATURE_LENGTH),
       })),
       ...((format ?? "svg") === "svg" ? FIGURE_PATHS : []).map((path) => ({
         path,

@@ -1,10 +1,9 @@
-// The commands that compare scores: `titer compare` and `titer diff` across two results, and `titer breakdown` across
-// the groups within one. None of them calls a model.
+// The commands that compare scores: `titer compare` across two results, and `titer breakdown` across the groups within
+// one. Neither calls a model.
 import * as Effect from "effect/Effect";
 import * as Rec from "effect/Record";
 import { breakdownOf } from "../../manifests/audit/breakdown.ts";
 import { type Comparison, compareResults } from "../../manifests/audit/compare.ts";
-import { type Diff, diffResults } from "../../manifests/audit/diff.ts";
 import { perInstanceMetricError } from "../../manifests/audit/values.ts";
 import { findManifest } from "../../manifests/lookup.ts";
 import { withResultBlobs } from "../../manifests/tags.ts";
@@ -48,8 +47,3 @@ export const breakdown = (
       caveats: manifest.caveats,
     };
   });
-
-export const diff = (project: Project, first: string, second: string): Job<Diff> =>
-  Effect.flatMap(Effect.all([findManifest(project, first), findManifest(project, second)]), (files) =>
-    withResultBlobs(project, diffResults(...files)),
-  );

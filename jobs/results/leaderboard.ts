@@ -38,6 +38,7 @@ import {
   aggregationInputsOf,
 } from "../../report/leaderboard/aggregation.ts";
 import { availableOutputsOf } from "../../report/leaderboard/check.ts";
+import { choicesFor } from "../../report/leaderboard/choices.ts";
 import type { Leaderboard } from "../../report/leaderboard/leaderboard.ts";
 import { saveAggregation } from "../../report/leaderboard/saved.ts";
 import type { Job } from "../in-project.ts";
@@ -90,7 +91,12 @@ const surveyToday = (project: Project, flags: BoardFlags): Job<Survey> =>
         yield* warn(
           `${line.name} is from before the last change to its ${listed(edits)}. "titer run" brings it up to date.`,
         );
-    return { suite, results, prices: yield* pricesOf(project, results), layout: null };
+    const choices = yield* choicesFor(
+      project.file?.value.leaderboard,
+      results.map(({ manifest }) => manifest),
+      (...path) => project.file?.placeOf("leaderboard", ...path) ?? {},
+    );
+    return { suite, results, prices: yield* pricesOf(project, results), layout: null, ...(choices && { choices }) };
   });
 
 /** Whose text may be shown is still decided today, so a benchmark that has become private stays hidden. */
