@@ -58,6 +58,7 @@ const commandWithRunFlags = (program: Command, name: string, description: string
         "how -m picks: as HELM does, or by content so that added rows don't reshuffle it",
       ).choices(SAMPLE_METHODS),
     )
+    .option("--only <run>", "only the runs in titer.yaml whose names contain this; may be repeated", collect)
     .option("--trials <n>", "ask the model this many times per instance", parseCount)
     .option("--metric <name>", "add a metric; may be repeated", collect)
     .option("-n, --num-threads <n>", "the most calls in flight to each server (default: 4)", parseCount)

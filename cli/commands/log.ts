@@ -11,8 +11,9 @@ import { changeCells } from "../text/diff.ts";
 
 const MAX_CAUSES = 4;
 
-const changeText = ({ previous, causes, main_metric, score }: LoggedResult): string => {
+const changeText = ({ manifest, previous, causes, main_metric, score }: LoggedResult): string => {
   if (previous === null) return "";
+  if (previous.manifest === manifest) return "logged again";
   const [, , change] = previous.main_metric === main_metric ? changeCells(previous.score.mean, score.mean) : [];
   const why = causes === null ? "a manifest can't be read" : listed(causes, MAX_CAUSES);
   return [change, why].filter(Boolean).join(": ");
@@ -23,7 +24,7 @@ const notesOn = (result: LoggedResult): string =>
     result.status === "incomplete" && "INCOMPLETE",
     changeText(result),
     result.tags.length > 0 && `tagged ${result.tags.join(", ")}`,
-    result.withdrawn && "withdrawn",
+    result.withdrawn && "WITHDRAWN",
   ]
     .filter(Boolean)
     .join("; ");

@@ -21,10 +21,9 @@ import { readBundle } from "../../report/bundle/read.ts";
 import { aggregate, leaderboardOf } from "../../report/leaderboard/aggregate.ts";
 import { type AggregationFile, aggregationInputsOf } from "../../report/leaderboard/aggregation.ts";
 import { availableOutputsOf } from "../../report/leaderboard/check.ts";
-import { findAggregation } from "../../report/leaderboard/saved.ts";
 import { diffStudies, type Study, type StudyDiff } from "../../report/study-diff.ts";
 import type { Job } from "../in-project.ts";
-import { meansBundle } from "./bundle-path.ts";
+import { findLeaderboard, meansBundle } from "./targets.ts";
 import { leaderboardFor, surveySuite } from "./leaderboard.ts";
 import { openTag, taggedLeaderboard } from "./tagged.ts";
 
@@ -72,7 +71,7 @@ const findStudy = (project: Project, typed: string, suite: string | undefined): 
       return { suite: tag.suite, load: Effect.succeed({ ...tag, kind: "tag", board }) };
     }
     if (yield* meansBundle(project, typed)) return { suite, load: bundledStudy(project, typed) };
-    const saved = yield* findAggregation(project, typed);
+    const saved = yield* findLeaderboard(project, typed);
     if (saved === undefined) return undefined;
     const files = yield* Effect.forEach(saved.aggregation.results, ({ manifest }) => findManifest(project, manifest));
     return { suite: saved.aggregation.suite, load: savedStudy(saved, files) };

@@ -1,6 +1,7 @@
 // `titer log`: lists every logged result, newest first, with what changed since its run's previous one. It reads only
 // results/, so it works in a clone with no store.
 import * as Effect from "effect/Effect";
+import * as Struct from "effect/Struct";
 import { type InputError, inputError } from "../../base/errors.ts";
 import { type UserFile, within } from "../../base/user-file.ts";
 import { quoted, suggestion } from "../../base/wording.ts";
@@ -51,9 +52,8 @@ const resultsIn = (results: UserFile, suite: string): Effect.Effect<LoggedResult
           ? [yield* manifestOf(previous.manifest), yield* manifestOf(line.manifest)]
           : [];
         const causes = before && after ? causesBetween(before, after) : null;
-        const { format: _format, file: _file, imported: _imported, ...shown } = line;
         return {
-          ...shown,
+          ...Struct.omit(line, "format", "file", "imported", "listed", "declared", "salt"),
           suite,
           score: publicScore(line.score),
           previous: previous

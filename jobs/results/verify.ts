@@ -14,9 +14,8 @@ import type { Project } from "../../project/project.ts";
 import { openBundle } from "../../report/bundle/open.ts";
 import type { AggregationFile } from "../../report/leaderboard/aggregation.ts";
 import { checkAggregation, LEADERBOARD_LIMITATION } from "../../report/leaderboard/check.ts";
-import { findAggregation } from "../../report/leaderboard/saved.ts";
 import type { Job } from "../in-project.ts";
-import { meansBundle } from "./bundle-path.ts";
+import { findLeaderboard, meansBundle } from "./targets.ts";
 
 const verifyAggregation = (project: Project, stated: AggregationFile): Job<Verification> =>
   Effect.gen(function* () {
@@ -32,7 +31,7 @@ const verifyAggregation = (project: Project, stated: AggregationFile): Job<Verif
 
 const verifyId = (project: Project, id: string): Job<Verification> =>
   Effect.gen(function* () {
-    const aggregation = yield* findAggregation(project, id);
+    const aggregation = yield* findLeaderboard(project, id);
     if (aggregation) return yield* verifyAggregation(project, aggregation);
     const file = yield* findManifest(project, id);
     const result = yield* withResultBlobs(project, verifyResult(file, "store"));
