@@ -33,7 +33,7 @@ const tagText = ({ name, suite, path, results, created }: TagReport): string =>
       ["left", "left", "left"],
     ),
     "",
-    `Commit results/, and any clone can run "titer export --tag ${name}" and "titer diff ${name}".`,
+    `Commit results/, and any clone can run "titer export --tag ${name} -o DIR" and "titer diff ${name}".`,
   ].join("\n");
 
 export const tagCommand = async (

@@ -80,7 +80,7 @@ export const bundle = (project: Project, flags: BoardFlags & { readonly output: 
     yield* checkTarget(target);
     const { suite, results: selected, tag, ...stated } = yield* surveySuite(project, flags);
     const results = tag ? yield* withResultBlobs(project, Effect.forEach(selected, withStoredText)) : selected;
-    const contents = yield* contentsFor(project, suite, results);
+    const contents = { ...(yield* contentsFor(project, suite, selected)), results };
     const edits = new Map(results.map((result) => [result.id, result.edits]));
     const bag = yield* withResultBlobs(
       project,
