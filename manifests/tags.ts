@@ -42,13 +42,11 @@ export interface TagName {
 export type Tag = TagName & typeof TagFile.Type;
 
 /** What a look-up needs of a project. */
-export interface ResultsHome {
+interface ResultsHome {
   readonly results: UserFile;
   /** The project file, which may name the suite that is searched first. */
   readonly file?: { readonly value: { readonly suite?: string | undefined } } | undefined;
 }
-
-export const ownSuiteOf = ({ file }: ResultsHome): string => file?.value.suite ?? "default";
 
 const NAME_PATTERN = /^[a-z0-9](?:[\w.+-]{0,62}[a-z0-9])?$/i;
 /** Windows allows no file with one of these names, and commands would take the endings for paths. */
@@ -123,7 +121,8 @@ export const findTag = (
   Effect.gen(function* () {
     const tags = (yield* tagsUnder(home.results)).filter((tag) => suite === undefined || tag.suite === suite);
     const named = tags.filter((tag) => tag.name === name);
-    const found = named.length === 1 ? named[0] : named.find((tag) => tag.suite === ownSuiteOf(home));
+    const found =
+      named.length === 1 ? named[0] : named.find((tag) => tag.suite === (home.file?.value.suite ?? "default"));
     if (found) return yield* readTag(home.results, found);
     if (named.length > 0)
       return yield* inputError(

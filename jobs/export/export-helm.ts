@@ -3,12 +3,12 @@ import { resolve } from "node:path";
 import * as Effect from "effect/Effect";
 import { type InputError, inputError } from "../../base/errors.ts";
 import { userFile } from "../../base/user-file.ts";
-import { ignoreWarnings, type Warnings, warn } from "../../base/warnings.ts";
+import { type Warnings, warn } from "../../base/warnings.ts";
 import type { Blobs } from "../../cache/blobs.ts";
 import type { AuditError } from "../../manifests/audit/outputs.ts";
 import { findTag } from "../../manifests/tags.ts";
 import { type Project, suiteOf } from "../../project/project.ts";
-import { selectLines, selectResults } from "../../report/bundle/select.ts";
+import { selectLatest, selectLines, selectResults } from "../../report/bundle/select.ts";
 import { helmName } from "../helm-files/export/stats.ts";
 import { clearFolder, suiteFolder, writeRunFolder } from "../helm-files/export/write-folder.ts";
 import type { BundleReport } from "./bundle.ts";
@@ -36,10 +36,13 @@ export const writeHelmOutput = (
     const tag = tagName === undefined ? undefined : yield* findTag(project, tagName, requestedSuite);
     const suite = tag?.suite ?? suiteOf(project, requestedSuite);
     const target = { output: userFile(resolve(project.cwd, output), project.cwd), suite };
-    const selection = tag ? selectLines(project, suite, tag.results, false) : selectResults(project, suite, false);
-    const results = yield* Effect.provide(selection, ignoreWarnings);
+    const held = tag ? selectLines(project, suite, tag.results, false) : selectResults(project, suite, false);
+    // Runs that are asked for by name are written even if the suite doesn't hold them.
+    const results = yield* names
+      ? Effect.map(selectLatest(project, suite), (all) => all.filter(({ line }) => names.includes(line.name)))
+      : held;
     const written: HelmExportReport["results"][number][] = [];
-    for (const result of results.filter(({ manifest }) => names?.includes(manifest.name) ?? true)) {
+    for (const result of results) {
       const { id, manifest, text: isPublic } = result;
       const { name, benchmark, status } = manifest;
       const sameFolder = results.find((other) => other !== result && helmName(other.manifest) === helmName(manifest));

@@ -5,8 +5,8 @@ import * as Rec from "effect/Record";
 import { breakdownOf } from "../../manifests/audit/breakdown.ts";
 import { type Comparison, compareResults } from "../../manifests/audit/compare.ts";
 import { perInstanceMetricError } from "../../manifests/audit/values.ts";
-import { findManifest } from "../../manifests/lookup.ts";
 import { withResultBlobs } from "../../manifests/tags.ts";
+import { findResult } from "../../project/find-result.ts";
 import type { Project } from "../../project/project.ts";
 import type { Group } from "../../report/types.ts";
 import type { Job } from "../in-project.ts";
@@ -22,7 +22,7 @@ export interface Breakdown {
 }
 
 export const compare = (project: Project, first: string, second: string, metric?: string): Job<Comparison> =>
-  Effect.flatMap(Effect.all([findManifest(project, first), findManifest(project, second)]), (files) =>
+  Effect.flatMap(Effect.all([findResult(project, first), findResult(project, second)]), (files) =>
     withResultBlobs(project, compareResults(...files, metric)),
   );
 
@@ -33,7 +33,7 @@ export const breakdown = (
   requestedMetric?: string,
 ): Job<Breakdown> =>
   Effect.gen(function* () {
-    const { id: found, manifest } = yield* findManifest(project, id);
+    const { id: found, manifest } = yield* findResult(project, id);
     const groups = yield* withResultBlobs(project, breakdownOf(manifest, columns));
     const isScored = (metric: string): boolean => groups.some(({ scores }) => Object.hasOwn(scores, metric));
     const metric = requestedMetric ?? manifest.metrics.find(isScored) ?? manifest.main_metric;

@@ -14,6 +14,7 @@ import type { ManifestFile } from "../../manifests/manifest-file.ts";
 import { listedCandidates } from "../../manifests/run-names.ts";
 import { findTag, tagsUnder, withResultBlobs } from "../../manifests/tags.ts";
 import { Release } from "../../pipeline/release.ts";
+import { findResult } from "../../project/find-result.ts";
 import type { Project } from "../../project/project.ts";
 import { aggregationIn, bundledLeaderboard, recomputeLeaderboard } from "../../report/bundle/leaderboard.ts";
 import { openBundle } from "../../report/bundle/open.ts";
@@ -23,9 +24,9 @@ import { type AggregationFile, aggregationInputsOf } from "../../report/leaderbo
 import { availableOutputsOf } from "../../report/leaderboard/check.ts";
 import { diffStudies, type Study, type StudyDiff } from "../../report/study-diff.ts";
 import type { Job } from "../in-project.ts";
-import { findLeaderboard, meansBundle } from "./targets.ts";
 import { leaderboardFor, surveySuite } from "./leaderboard.ts";
 import { openTag, taggedLeaderboard } from "./tagged.ts";
+import { findLeaderboard, meansBundle } from "./targets.ts";
 
 /** A bundle's files last only as long as one scratch store, so both studies are loaded inside the comparison's. */
 type LoadStudy = Effect.Effect<Study, AuditError | InputError, Blobs | Release>;
@@ -111,6 +112,6 @@ export const diff = (project: Project, first: string, second?: string, suite?: s
       );
     if (a || b || second === undefined)
       return yield* failNotAStudy(project, a ? (second ?? "") : first, "One result in a tag is NAME@TAG.");
-    const files = yield* Effect.all([findManifest(project, first, suite), findManifest(project, second, suite)]);
+    const files = yield* Effect.all([findResult(project, first, suite), findResult(project, second, suite)]);
     return yield* withResultBlobs(project, diffResults(...files));
   });

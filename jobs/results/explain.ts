@@ -4,9 +4,10 @@ import { type InstanceDetail, instanceOf } from "../../manifests/audit/instance.
 import { type ReplyTrace, traceReplies } from "../../manifests/audit/pinned-replies.ts";
 import { type BenchmarkText, benchmarkTextOf, groupsOf } from "../../manifests/audit/stored-text.ts";
 import { participantsOf } from "../../manifests/cited.ts";
-import { findManifest, logsUnder } from "../../manifests/lookup.ts";
+import { logsUnder } from "../../manifests/lookup.ts";
 import type { ManifestFile } from "../../manifests/manifest-file.ts";
 import { withResultBlobs } from "../../manifests/tags.ts";
+import { findResult } from "../../project/find-result.ts";
 import type { Project } from "../../project/project.ts";
 import { citationOf, type ResultCitation } from "../../report/citation.ts";
 import type { Group } from "../../report/types.ts";
@@ -23,7 +24,7 @@ export interface Lineage {
 
 export const explain = (project: Project, id: string): Job<Lineage> =>
   Effect.gen(function* () {
-    const file = yield* findManifest(project, id);
+    const file = yield* findResult(project, id);
     const traces = Effect.forEach(participantsOf(file.manifest), (participant) =>
       Effect.map(traceReplies(file.manifest, participant), (trace) => [participant.node.node, trace] as const),
     );
@@ -38,14 +39,14 @@ export const explainInstance = (
   instance: string,
 ): Job<InstanceDetail & { readonly manifest: string; readonly name: string }> =>
   Effect.gen(function* () {
-    const file = yield* findManifest(project, id);
+    const file = yield* findResult(project, id);
     const detail = yield* withResultBlobs(project, instanceOf(file.manifest, instance));
     return { manifest: file.id, name: file.manifest.name, ...detail };
   });
 
 export const cite = (project: Project, id: string): Job<ResultCitation> =>
   Effect.gen(function* () {
-    const file = yield* findManifest(project, id);
+    const file = yield* findResult(project, id);
     const dates = (yield* logsUnder(project.results))
       .flat()
       .flatMap(({ manifest, date }) => (manifest === file.id ? [date] : []));

@@ -10,6 +10,7 @@ import { verifyResult } from "../../manifests/audit/verify.ts";
 import { findManifest, logsUnder } from "../../manifests/lookup.ts";
 import { summaryOf } from "../../manifests/results.ts";
 import { withResultBlobs } from "../../manifests/tags.ts";
+import { findResult } from "../../project/find-result.ts";
 import type { Project } from "../../project/project.ts";
 import { openBundle } from "../../report/bundle/open.ts";
 import type { AggregationFile } from "../../report/leaderboard/aggregation.ts";
@@ -33,7 +34,7 @@ const verifyId = (project: Project, id: string): Job<Verification> =>
   Effect.gen(function* () {
     const aggregation = yield* findLeaderboard(project, id);
     if (aggregation) return yield* verifyAggregation(project, aggregation);
-    const file = yield* findManifest(project, id);
+    const file = yield* findResult(project, id);
     const result = yield* withResultBlobs(project, verifyResult(file, "store"));
     const logDisagrees = (yield* logsUnder(project.results))
       .flat()
