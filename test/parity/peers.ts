@@ -9,7 +9,7 @@ import { type Folder, folder, REPOSITORY, start } from "../support/folder.ts";
 export const SHARED_DATA = process.env.TITER_TEST_DATA ?? join(REPOSITORY, "../shared/data");
 
 /** A folder that .ci/peers installs. */
-export const installed = (name: "python" | "validators" | "eee" | "node" | "llama" | "s3") => {
+export const installed = (name: "python" | "validators" | "eee" | "node" | "llama" | "s3" | "actionlint") => {
   const path = join(
     process.env.TITER_TEST_PEERS ?? join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "titer/peers"),
     name,
