@@ -11,8 +11,8 @@ import { correctionBetween } from "../corrections.ts";
 import { type Difference, differences, type NamedInputs, namedInputs, pluginFileName } from "../inputs.ts";
 import type { CitedFile, Manifest } from "../manifest.ts";
 import type { ManifestFile } from "../manifest-file.ts";
-import type { AuditError } from "./outputs.ts";
-import { matchRows, type RowMatch } from "./row-matching.ts";
+import { type AuditError, mapOutput } from "./outputs.ts";
+import { matchRows, pairByIdField, type RowMatch, rowDigestsOf } from "./row-matching.ts";
 import { instanceValue, valuesOf } from "./values.ts";
 
 export interface MetricChange {
@@ -74,7 +74,11 @@ const matchStoredRows = (a: Manifest, b: Manifest): Effect.Effect<RowMatch | und
   Effect.gen(function* () {
     const [[one], [other]] = [nodesOf(a, "instances"), nodesOf(b, "instances")];
     if (!one || !other || !(yield* allSound([one.output, other.output]))) return undefined;
-    return yield* matchRows({ manifest: a, node: one }, { manifest: b, node: other });
+    return matchRows(
+      yield* mapOutput(a, one, "instances", rowDigestsOf),
+      yield* mapOutput(b, other, "instances", rowDigestsOf),
+      yield* pairByIdField({ manifest: a, node: one }, { manifest: b, node: other }),
+    );
   });
 
 const changedInstances = (

@@ -7,6 +7,7 @@ import { findColumn, questionCells } from "../../base/formats/columns.ts";
 import type { Blobs } from "../../cache/blobs.ts";
 import { digestOfJson } from "../../cache/digest.ts";
 import { rowIdOf } from "../../stages/instances/row-ids.ts";
+import type { Instance } from "../../stages/records.ts";
 import type { CitedNode, Manifest } from "../manifest.ts";
 import { type AuditError, columnNamesIn, mapOutput } from "./outputs.ts";
 
@@ -21,12 +22,11 @@ interface RowDigests {
   readonly question: string;
 }
 
-const rowDigestsOf = ({ manifest, node }: Side): Effect.Effect<RowDigests[], AuditError, Blobs> =>
-  mapOutput(manifest, node, "instances", ({ id, fields }) => ({
-    id,
-    whole: digestOfJson(fields),
-    question: digestOfJson(questionCells(fields)),
-  }));
+export const rowDigestsOf = ({ id, fields }: Instance): RowDigests => ({
+  id,
+  whole: digestOfJson(fields),
+  question: digestOfJson(questionCells(fields)),
+});
 
 export interface RowMatch {
   /** Maps each paired row's id in the first revision to its id in the second. */
@@ -139,16 +139,12 @@ const pairByLikeness = (first: readonly RowDigests[], second: readonly RowDigest
   return pairs;
 };
 
-export const matchRows = (one: Side, other: Side): Effect.Effect<RowMatch, AuditError, Blobs> =>
-  Effect.gen(function* () {
-    const [first, second] = [yield* rowDigestsOf(one), yield* rowDigestsOf(other)];
-    const pairs = (yield* pairByIdField(one, other)) ?? pairByLikeness(first, second);
-    const after = new Map(second.map(({ id, whole }) => [id, whole]));
-    const equal = first.filter(({ id, whole }) => after.get(pairs.get(id) ?? "") === whole).length;
-    return {
-      pairs,
-      added: second.length - pairs.size,
-      removed: first.length - pairs.size,
-      changed: pairs.size - equal,
-    };
-  });
+export const matchRows = (
+  first: readonly RowDigests[],
+  second: readonly RowDigests[],
+  pairs: RowMatch["pairs"] = pairByLikeness(first, second),
+): RowMatch => {
+  const after = new Map(second.map(({ id, whole }) => [id, whole]));
+  const equal = first.filter(({ id, whole }) => after.get(pairs.get(id) ?? "") === whole).length;
+  return { pairs, added: second.length - pairs.size, removed: first.length - pairs.size, changed: pairs.size - equal };
+};
