@@ -104,7 +104,7 @@ test("status says what is stale, why and at what cost, exits 0 and writes no res
   Stages to run: adapt, request, metric, summarize
 
 Model or judge  Calls  Tokens in  Tokens out     About  At limit
-local/m             6         96       1,536  no price  no price
+local/m             6         96           6  no price  no price
 
 Stale in suite default: 1 of 1 run. "titer run" would make 6 calls.
 `,
