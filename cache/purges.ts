@@ -70,7 +70,7 @@ export const applyOtherPurges: Effect.Effect<void, InputError | StoreError, Stor
       yield* attempt(() => {
         index.transaction(() => {
           for (const segment of segments) forgetSegment(index, segment);
-          for (const table of ["actions", "trails", "files", "pushes"]) index.run(`DELETE FROM ${table}`);
+          for (const table of ["actions", "trails", "files", "pushes", "failures"]) index.run(`DELETE FROM ${table}`);
         });
         index.scrub();
         index.run("INSERT OR IGNORE INTO purges VALUES (?)", name);

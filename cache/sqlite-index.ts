@@ -23,6 +23,7 @@ const TABLES = `
   CREATE TABLE IF NOT EXISTS replies (
     key TEXT, segment TEXT, start INTEGER, length INTEGER, arrived INTEGER, at INTEGER, UNIQUE (key, segment, start));
   CREATE TABLE IF NOT EXISTS claims (key TEXT PRIMARY KEY, writer TEXT);
+  CREATE TABLE IF NOT EXISTS failures (key TEXT PRIMARY KEY, summary TEXT);
   CREATE TABLE IF NOT EXISTS purges (name TEXT PRIMARY KEY);
   CREATE TABLE IF NOT EXISTS pushes (note TEXT PRIMARY KEY);
   CREATE TABLE IF NOT EXISTS upsets (key TEXT, segment TEXT, UNIQUE (key, segment));`;

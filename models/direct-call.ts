@@ -104,7 +104,7 @@ export const directCalls = (recorder: Recorder): Effect.Effect<CallDirectly, nev
       );
       return queue.admit(Effect.suspend(() => (budget.affords(maxCost()) ? claimed : new OverBudget()))).pipe(
         Effect.catchTags({
-          CallFailed: (failure) => recorder.report(model, owner, failure),
+          CallFailed: (failure) => recorder.report(model, owner, failure, request.key),
           OverBudget: () => Effect.sync(() => budget.noteReached()),
         }),
       );

@@ -9,7 +9,9 @@ import { CallFailed } from "../base/http/failure.ts";
 import { Warnings } from "../base/warnings.ts";
 import type { RequestKey } from "../cache/digest.ts";
 import type { StoreError } from "../cache/errors.ts";
+import { noteFailure } from "../cache/failures.ts";
 import { Ledger, type Owner } from "../cache/ledger.ts";
+import { Index } from "../cache/sqlite-index.ts";
 import { failureNote } from "./failure-note.ts";
 import type { Model, Price } from "./model.ts";
 import type { Budget } from "./money/budget.ts";
@@ -39,12 +41,12 @@ export interface Recorder {
   readonly isNew: (key: RequestKey) => boolean;
   /** Gives a new reply's charge once, to the first run that asks, so that runs which share it don't both count it. */
   readonly takeCharge: (key: RequestKey) => Charge | undefined;
-  /** Warns the user, once for each model and kind of failure. */
-  readonly report: (model: Model, owner: Owner, failure: CallFailed) => Effect.Effect<void>;
+  /** Warns the user, once for each model and kind of failure. If `key` is given, the report can show the cause too. */
+  readonly report: (model: Model, owner: Owner, failure: CallFailed, key?: RequestKey) => Effect.Effect<void>;
 }
 
-export const openRecorder = (budget: Budget): Effect.Effect<Recorder, never, Ledger | Warnings> =>
-  Effect.map(Effect.all([Ledger, Warnings]), ([ledger, notes]) => {
+export const openRecorder = (budget: Budget): Effect.Effect<Recorder, never, Index | Ledger | Warnings> =>
+  Effect.map(Effect.all([Index, Ledger, Warnings]), ([index, ledger, notes]) => {
     const charges = new Map<RequestKey, Charge | undefined>();
     const shelves = new Map<Model, string>();
     const reported = new Set<string>();
@@ -75,11 +77,12 @@ export const openRecorder = (budget: Budget): Effect.Effect<Recorder, never, Led
       return charge;
     };
 
-    const report: Recorder["report"] = (model, owner, failure) => {
+    const report: Recorder["report"] = (model, owner, failure, key) => {
+      const noted = key ? noteFailure(index, key, failure.summary) : Effect.void;
       const topic = JSON.stringify([model.name, failure.kind, failure.summary]);
-      if (reported.has(topic)) return Effect.void;
+      if (reported.has(topic)) return noted;
       reported.add(topic);
-      return notes.warn(failureNote(failure, model, isPrivate(owner.access)));
+      return Effect.andThen(noted, notes.warn(failureNote(failure, model, isPrivate(owner.access))));
     };
 
     return { budget, record, isNew: (key: RequestKey): boolean => charges.has(key), takeCharge, report };

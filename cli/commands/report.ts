@@ -2,10 +2,11 @@
 
 import { join } from "node:path";
 import * as Effect from "effect/Effect";
+import { warningsTo } from "../../base/warnings.ts";
 import { counted, formatBytes } from "../../base/wording.ts";
 import { execute } from "../../jobs/execute.ts";
-import { inProject } from "../../jobs/in-project.ts";
-import { report, type ServerInfo, type SiteReport, serve } from "../../jobs/results/report.ts";
+import { report, type SiteReport } from "../../jobs/results/report.ts";
+import { type ServeFlags, type ServerInfo, serve } from "../../jobs/results/serve.ts";
 import { type CommonFlags, printResult, projectOptions, runInProject, SIGNAL_EXIT_CODES } from "../command.ts";
 import { type CommandContext, warningPrinter } from "../context.ts";
 
@@ -22,7 +23,7 @@ const serveText = ({ suite, url, secret }: ServerInfo): string =>
   [
     `Suite ${suite} is at ${url}`,
     ...(secret ? ["Keep that address to yourself: it shows text that is not marked public."] : []),
-    "Press Ctrl-C to stop.",
+    "The page follows the project as it changes. Press Ctrl-C to stop.",
   ].join("\n");
 
 export const reportCommand = async (
@@ -35,16 +36,13 @@ export const reportCommand = async (
 };
 
 /** Ctrl-C is the normal way to stop the server, so a signal gives exit code 0 here. */
-export const serveCommand = async (
-  context: CommandContext,
-  flags: CommonFlags & Parameters<typeof serve>[1],
-): Promise<boolean> => {
+export const serveCommand = async (context: CommandContext, flags: CommonFlags & ServeFlags): Promise<boolean> => {
   const signalled = Effect.async<void>((resume) => {
     for (const signal of Object.keys(SIGNAL_EXIT_CODES)) context.events.once(signal, () => resume(Effect.void));
   });
-  const server = inProject(projectOptions(context, flags), warningPrinter(context), (project) =>
-    serve(project, flags, (serving) => printResult(context, flags, serving, serveText)),
-  );
+  const server = serve(projectOptions(context, flags), flags, (serving) =>
+    printResult(context, flags, serving, serveText),
+  ).pipe(Effect.provide(warningsTo(warningPrinter(context))));
   await execute(Effect.raceFirst(signalled, server));
   return true;
 };

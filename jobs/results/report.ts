@@ -1,6 +1,5 @@
-// `titer report`: writes a suite's leaderboard as a static site, or serves it on localhost.
+// `titer report`: writes a suite's leaderboard as a static site.
 
-import { randomBytes, timingSafeEqual } from "node:crypto";
 import { resolve } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Option from "effect/Option";
@@ -8,16 +7,16 @@ import { holdsPrivateText } from "../../base/access.ts";
 import { userFile } from "../../base/user-file.ts";
 import { warn } from "../../base/warnings.ts";
 import { allSound, type Blobs } from "../../cache/blobs.ts";
-import { digestOf } from "../../cache/digest.ts";
+import { failuresIn } from "../../cache/failures.ts";
 import { Ledger, type LedgerError } from "../../cache/ledger.ts";
 import type { ReadError } from "../../cache/records.ts";
+import { Index } from "../../cache/sqlite-index.ts";
 import { modelUnderTest } from "../../manifests/cited.ts";
 import { transportOf } from "../../models/transport.ts";
 import type { Project } from "../../project/project.ts";
 import { textNote } from "../../report/bundle/select.ts";
 import type { ShownResult } from "../../report/site/result-files.ts";
-import { type Site, serveSite } from "../../report/site/server.ts";
-import { siteFiles, siteOnDemand } from "../../report/site/site.ts";
+import { siteFiles } from "../../report/site/site.ts";
 import { checkFolder, writeSite } from "../../report/site/write.ts";
 import type { BundleReport } from "../export/bundle.ts";
 import type { Job } from "../in-project.ts";
@@ -27,13 +26,6 @@ import { type BoardFlags, withBoard } from "./leaderboard.ts";
 export interface SiteReport extends Pick<BundleReport, "suite" | "path" | "files" | "bytes" | "results"> {
   /** The id of the leaderboard's manifest. */
   readonly manifest: string;
-}
-
-export interface ServerInfo {
-  readonly suite: string;
-  readonly url: string;
-  /** True if the URL contains a secret, because the site shows text that is not public. */
-  readonly secret: boolean;
 }
 
 /** Each timed instance costs a look-up in the ledger, and a suite may have hundreds of results. */
@@ -56,6 +48,16 @@ const withRuntimes = (results: readonly ShownResult[]): Effect.Effect<ShownResul
     }),
   );
 
+/** Adds what only this store knows about the calls: how long they took, and why any failed. */
+export const withCallDetails = (
+  results: readonly ShownResult[],
+): Effect.Effect<ShownResult[], LedgerError | ReadError, Blobs> =>
+  Effect.gen(function* () {
+    const index = Option.getOrUndefined(yield* Effect.serviceOption(Index));
+    const failures = index && (yield* failuresIn(index));
+    return (yield* withRuntimes(results)).map((result) => ({ ...result, failures }));
+  });
+
 export const report = (project: Project, flags: BoardFlags & { readonly output: string }): Job<SiteReport> =>
   Effect.gen(function* () {
     const folder = userFile(resolve(project.cwd, flags.output), project.cwd);
@@ -70,41 +72,13 @@ export const report = (project: Project, flags: BoardFlags & { readonly output: 
           suite: board.suite,
           manifest: board.manifest,
           path: folder.shown,
-          ...(yield* writeSite(folder, siteFiles(board, yield* withRuntimes(results)), results.some(holdsPrivateText))),
+          ...(yield* writeSite(
+            folder,
+            siteFiles(board, yield* withCallDetails(results)),
+            results.some(holdsPrivateText),
+          )),
           results: results.map(({ id, manifest, text }) => ({ name: manifest.name, manifest: id, text })),
         };
       }),
     );
   });
-
-const equalInConstantTime = (a: string, b: string): boolean =>
-  timingSafeEqual(Buffer.from(digestOf(a)), Buffer.from(digestOf(b)));
-
-/**
- * Serves the site until it is interrupted. Any user of the machine can reach localhost, so the root path has only what
- * a static report would have. Text that is not public is served under a path with a random, secret name.
- */
-export const serve = (
-  project: Project,
-  { suite, schemaPath, port = 0 }: Omit<BoardFlags, "includeText"> & { readonly port?: number | undefined },
-  onReady: (serving: ServerInfo) => void,
-): Job<never> =>
-  withBoard(project, { suite, schemaPath }, (board, selected) =>
-    Effect.gen(function* () {
-      const results = yield* withRuntimes(selected);
-      const publicSite = yield* siteOnDemand(board, results);
-      const fullSite = yield* siteOnDemand(
-        board,
-        results.map((result) => ({ ...result, text: true })),
-      );
-      const secret = results.some(({ text }) => !text);
-      const folder = `${randomBytes(16).toString("hex")}/`;
-      const site: Site = (path) =>
-        secret && equalInConstantTime(path.slice(0, folder.length), folder)
-          ? fullSite(path.slice(folder.length))
-          : publicSite(path);
-      const origin = yield* serveSite(site, port);
-      onReady({ suite: board.suite, url: `${origin}/${secret ? folder : ""}`, secret });
-      return yield* Effect.never;
-    }).pipe(Effect.scoped),
-  );

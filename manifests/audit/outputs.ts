@@ -11,12 +11,13 @@ import type { RequestKey } from "../../cache/digest.ts";
 import { type StoreError, storeError } from "../../cache/errors.ts";
 import type { ReadError } from "../../cache/records.ts";
 import { ifAny, Reply } from "../../models/reply.ts";
-import type { Instance, Membership, Prompt, Replies, Values, Verdicts } from "../../stages/records.ts";
+import type { Instance, Media, Membership, Prompt, Replies, Values, Verdicts } from "../../stages/records.ts";
 import { byName, type CitedNode, type Manifest } from "../manifest.ts";
 
 /** The type of record that each kind of output holds. */
 export interface OutputRecords {
   readonly instances: Instance;
+  readonly media: Media;
   readonly prompts: Prompt;
   readonly replies: Replies;
   readonly verdicts: Verdicts;
@@ -55,6 +56,7 @@ const SCHEMAS: { readonly [Kind in keyof OutputRecords]: Schema.Schema<OutputRec
     options: ifAny(Schema.Array(Schema.String)),
     also: ifAny(Schema.Array(Schema.String)),
   }),
+  media: Schema.Struct({ id, parts: Schema.Array(Schema.Struct({ type: Schema.String, data: Schema.String })) }),
   prompts: Schema.Struct({
     id,
     text: Schema.String,

@@ -86,8 +86,8 @@ const recordReplies = (
 ): BatchStep<LineCounts> =>
   Effect.gen(function* () {
     const [ledger, writer] = yield* Effect.all([Ledger, Writer]);
-    const report = (failure: CallFailed): Effect.Effect<void> =>
-      recorder.report(model, owner, new CallFailed({ ...failure, kind: "rejected" }));
+    const report = (failure: CallFailed, key?: RequestKey): Effect.Effect<void> =>
+      recorder.report(model, owner, new CallFailed({ ...failure, kind: "rejected" }), key);
     const unseen = new Set(keys);
     const counts = { own: 0, responses: 0, foreign: 0 };
     for (const route of results) {
@@ -113,7 +113,7 @@ const recordReplies = (
           price: inBatch(price),
           estimatedInput: 0,
         };
-        yield* Effect.catchTag(recorder.record(received), "CallFailed", report);
+        yield* Effect.catchTag(recorder.record(received), "CallFailed", (failure) => report(failure, key));
       }
       rmSync(into);
     }

@@ -1,14 +1,25 @@
-// The types of the data that the site's files give to the page. The page and its data are always written together, so
-// these types need no version. The data is divided into parts: one for each result, and one for each set of prompts.
+// The types of the data that the site's files give to the page. The data is divided into parts: one for each result,
+// and one for each set of prompts or media. `verify` finds each value of an earlier release's data in today's, so these
+// types may gain fields, but no field may change, and nor may the places where chunks end.
 import type { Leaderboard, ScoreSummary } from "../leaderboard/leaderboard.ts";
 
 export const DATA_FOLDER = "titer-data";
 
 /** Matches the main file of a part, or one of its chunks. Any other file in the folder is not Titer's. */
-export const DATA_FILE = /^([0-9a-f]{12})(?:-\d+)?\.js$/;
+export const DATA_FILE = /^([0-9a-f]{12})(?:-\d+|-values)?\.js$/;
 
-export const dataPath = (part: string, chunk?: number): string =>
+export const dataPath = (part: string, chunk?: number | "values"): string =>
   `${DATA_FOLDER}/${part}${chunk === undefined ? "" : `-${chunk}`}.js`;
+
+/** Only `titer serve` has this file. It holds the site's current version. */
+export const VERSION_PATH = `${DATA_FOLDER}/version.js`;
+
+/** What `titer serve` adds to the page, so that it can follow the project. */
+export interface Live {
+  readonly version: string;
+  /** Why there is nothing to show. */
+  readonly notice?: string;
+}
 
 export type Pairs<A = string> = readonly (readonly [string, A])[];
 
@@ -24,6 +35,8 @@ export interface ResultSummary {
   readonly outcomes: Pairs<number>;
   /** The mean duration of a call in seconds, if it is known. */
   readonly runtime: number | null;
+  /** Identifies the data's rows. In results that share it, an instance's id names the same row. */
+  readonly rows: string | null;
 }
 
 /**
@@ -33,6 +46,7 @@ export interface Overview {
   readonly board: Leaderboard;
   /** By the id of the result's manifest. */
   readonly results: Readonly<Record<string, ResultSummary>>;
+  readonly live?: Live;
 }
 
 /** A part with a record for each instance. */
@@ -44,21 +58,51 @@ export interface Chunked {
 export const FLAGS = { unparsed: 1, cut_short: 2, judges_disagree: 4, no_verdict: 8 } as const;
 export type Flag = keyof typeof FLAGS;
 
-/** What the page needs to filter and sort a result's instances. Their trials are in the chunks. */
-export interface InstanceIndex extends Chunked {
-  readonly ids: readonly string[];
-  /** The main metric, or a substitute if the main metric has no value per instance. */
+/** One metric's value for each instance. */
+export interface MetricValues {
   readonly metric: string;
   /** The metric's mean over each instance's trials. */
   readonly values: readonly (number | null)[];
   /** Whether each trial's value is 0 or 1. */
   readonly isBinary: boolean;
+  /** The value of a right answer. Null if the values don't mean right or wrong. */
+  readonly right: 0 | 1 | null;
+}
+
+/**
+ * What the page needs to filter and sort a result's instances. Their trials are in the chunks. Its own values are those
+ * of the main metric, or of a substitute if the main metric has no value per instance.
+ */
+export interface InstanceIndex extends Chunked, MetricValues {
+  readonly ids: readonly string[];
+  /** Every metric that has values. The part's "values" file holds them. */
+  readonly metrics: readonly string[];
   readonly flags: readonly number[];
   /** The flags that apply to this result, and so can be used as filters. */
   readonly known: readonly Flag[];
   readonly criteria: readonly string[];
   /** The part whose chunks hold the questions, or why there is no text. */
   readonly text: { readonly questions: string } | "withheld" | "absent";
+  /** The part whose chunks hold the images, audio and video, if the site has any for this result. */
+  readonly media: string | null;
+}
+
+/** `type` is a MIME type, and `data` is in base64. */
+export type MediaFile = { readonly type: string; readonly data: string };
+
+export interface MediaIndex extends Chunked {
+  /** The MIME types of each instance's files. */
+  readonly types: readonly (readonly string[])[];
+}
+
+/** Null or empty wherever the result has no such thing, or the site may not show it. */
+export interface Templates {
+  readonly prompt: string | null;
+  readonly judges: string | null;
+  /** What each of the judges' dimensions means. */
+  readonly definitions: Pairs;
+  /** The column that holds each row's checklist. */
+  readonly checklist: string | null;
 }
 
 export interface Step {
@@ -86,6 +130,7 @@ export interface Provenance {
 export interface ResultData extends Provenance {
   /** Null where the store lacks the values. */
   readonly instances: InstanceIndex | null;
+  readonly templates: Templates;
 }
 
 export interface Question {
@@ -99,18 +144,42 @@ export interface Question {
   readonly fields: Pairs;
 }
 
+/** A judge's answer for one item of a checklist. */
+export interface ShownItem {
+  readonly item: string;
+  /** Negative for what a reply should not do. */
+  readonly points: number;
+  readonly met: boolean;
+  readonly explanation: string;
+}
+
 export interface ShownVerdict {
   readonly judge: string;
   readonly state: string;
   readonly scores: readonly number[];
   readonly fault: string | null;
   readonly replies: readonly string[];
+  /** One for each score. */
+  readonly explanations?: readonly string[];
+  readonly items?: readonly ShownItem[];
+  /** Why the call to the judge failed, if that is known. */
+  readonly failure?: string;
+}
+
+export interface ShownCompletion {
+  readonly text: string;
+  readonly outcome: string;
+  readonly reasoning?: string;
+  /** The server's own word for why the reply ended. It is present only if the outcome is not "answered". */
+  readonly finish?: string;
 }
 
 export interface ShownTrial {
   readonly values: Pairs<number>;
-  readonly completions: readonly { readonly text: string; readonly outcome: string; readonly reasoning?: string }[];
+  readonly completions: readonly ShownCompletion[];
   /** The text that was scored, if a stop sequence shortened the reply. */
   readonly scored: readonly string[];
   readonly verdicts: readonly ShownVerdict[];
+  /** Why the call to the model failed, if that is known. */
+  readonly failure?: string;
 }

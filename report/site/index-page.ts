@@ -2,11 +2,13 @@
 import { createHash } from "node:crypto";
 import { listed } from "../../base/wording.ts";
 import { shortId } from "../../cache/digest.ts";
+import { nodesOf } from "../../manifests/cited.ts";
 import { showEndpoint, showSample } from "../../manifests/inputs.ts";
+import type { Manifest } from "../../manifests/manifest.ts";
 import { RUNTIME } from "../../stages/metric/listing.ts";
 import type { Leaderboard } from "../leaderboard/leaderboard.ts";
 import { scriptSafeJson } from "./chunks.ts";
-import type { Overview, ResultSummary } from "./data.ts";
+import type { Live, Overview, ResultSummary } from "./data.ts";
 import type { ShownResult } from "./result-files.ts";
 
 /** scripts/page.ts builds these two from the page/ folder, and the build inserts them here. */
@@ -31,14 +33,21 @@ const policyFor = (script: string, style: string): string =>
     `script-src ${hashSource(script)} 'strict-dynamic'`,
     `style-src ${hashSource(style)}`,
     "img-src data:",
+    "media-src data:",
     "base-uri 'none'",
     "form-action 'none'",
     "require-trusted-types-for 'script'",
     "trusted-types titer-data",
   ].join("; ");
 
+const rowsOf = (manifest: Manifest): string | null => {
+  const [rows] = nodesOf(manifest, "instances");
+  return rows ? shortId(rows.output.digest) : null;
+};
+
 const summaryOf = ({
   id,
+  manifest,
   manifest: { benchmark, data, sample, model, scores },
   runtime,
 }: ShownResult): ResultSummary => ({
@@ -55,13 +64,15 @@ const summaryOf = ({
   outcomes: Object.entries(model.outcomes),
   // A result imported from HELM uses the time that HELM recorded.
   runtime: runtime ?? scores[RUNTIME]?.mean ?? null,
+  rows: rowsOf(manifest),
 });
 
-export const indexPage = (board: Leaderboard, results: readonly ShownResult[]): string => {
+export const indexPage = (board: Leaderboard, results: readonly ShownResult[], live?: Live): string => {
   const [script, style] = [TITER_PAGE_SCRIPT, TITER_PAGE_STYLE];
   const overview: Overview = {
     board,
     results: Object.fromEntries(results.map((result) => [result.id, summaryOf(result)])),
+    ...(live && { live }),
   };
   return `${SIGNATURE}<meta http-equiv="Content-Security-Policy" content="${policyFor(script, style)}">
 <meta name="viewport" content="width=device-width, initial-scale=1">

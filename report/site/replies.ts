@@ -8,10 +8,18 @@ import { citedJudges, modelUnderTest } from "../../manifests/cited.ts";
 import type { Manifest } from "../../manifests/manifest.ts";
 import { editionOfFormat } from "../../stages/edition.ts";
 import { builtInMetricOf } from "../../stages/metric/registry.ts";
-import { answersOf, type Instance, type Replies, type Trial, type Verdict } from "../../stages/records.ts";
+import {
+  answersOf,
+  type Exchange,
+  type Instance,
+  type Replies,
+  type Trial,
+  type Verdict,
+} from "../../stages/records.ts";
 import { type IndexedOutput, openOutput } from "./chunks.ts";
-import { FLAGS, type Flag, type ShownTrial, type ShownVerdict } from "./data.ts";
+import { FLAGS, type Flag, type ShownTrial, type Templates } from "./data.ts";
 import type { QuestionSource } from "./questions.ts";
+import { verdictReaderFor } from "./verdicts.ts";
 
 export type TrialText = Omit<ShownTrial, "values">;
 
@@ -27,19 +35,12 @@ interface ReplyText {
  */
 const DISAGREEMENT = 0.25 - 1e-9;
 
-const verdictOf = (judge: string, verdict: Verdict): ShownVerdict => ({
-  judge,
-  state: verdict.state,
-  scores: "scores" in verdict ? verdict.scores : [],
-  fault: "fault" in verdict ? verdict.fault : null,
-  replies: "attempts" in verdict ? verdict.attempts.flatMap(({ reply }) => reply?.text ?? []) : [],
-});
-
 const completionsOf = ({ reply }: Trial): ShownTrial["completions"] =>
-  (reply ? [reply, ...(reply.others ?? [])] : []).map(({ text, outcome, reasoning }) => ({
+  (reply ? [reply, ...(reply.others ?? [])] : []).map(({ text, outcome, reasoning, finish_reason: finish }) => ({
     text,
     outcome,
     ...(reasoning && { reasoning }),
+    ...(outcome !== "answered" && finish && { finish }),
   }));
 
 /** No output records which replies could not be parsed, so the result's metric parses each reply again. */
@@ -70,6 +71,8 @@ const NOT_READ: IndexedOutput<never> = { bytesAt: () => 0, slice: () => [] };
 export const replyTextOf = (
   manifest: Manifest,
   source: QuestionSource,
+  templates: Templates,
+  failures: ReadonlyMap<string, string> | undefined,
 ): Effect.Effect<ReplyText | undefined, AuditError, Blobs> =>
   Effect.gen(function* () {
     const { sample, jury, answers } = manifest;
@@ -83,10 +86,9 @@ export const replyTextOf = (
     const setFlag = (position: number, flag: Flag): void => {
       flags[position] = (flags[position] ?? 0) | FLAGS[flag];
     };
-    const isUnparsed = unparsedTest(
-      manifest,
-      answers?.unparsed ? yield* openOutput(manifest, source.instances, "instances") : NOT_READ,
-    );
+    const needsInstances = answers?.unparsed || jury?.checklist;
+    const instances = needsInstances ? yield* openOutput(manifest, source.instances, "instances") : NOT_READ;
+    const isUnparsed = unparsedTest(manifest, instances);
     const replies = yield* openOutput(manifest, tested.node, "replies", (record, position) => {
       if (record.trials.some(({ reply }) => reply && reply.outcome !== "answered")) setFlag(position, "cut_short");
       if (isUnparsed(record, position)) setFlag(position, "unparsed");
@@ -111,16 +113,27 @@ export const replyTextOf = (
     );
     earlierScores.clear();
 
+    const verdictOf = yield* verdictReaderFor(manifest, templates);
+    const failureOf = (exchanges: readonly Exchange[]): { failure?: string } => {
+      const [failure] = exchanges.flatMap(({ request, reply }) => (reply === null && failures?.get(request)) || []);
+      return failure === undefined ? {} : { failure };
+    };
     const slice = (from: number, to: number): TrialText[][] => {
       const verdicts = judges.map((judge) => judge.slice(from, to));
+      const rows = jury?.checklist ? instances.slice(from, to) : [];
       return replies.slice(from, to).map(({ trials }, index) =>
         trials.map((trial, number) => ({
           completions: completionsOf(trial),
           scored: trial.answers ?? [],
           verdicts: judgeParticipants.flatMap(({ model }, judge) => {
             const verdict = verdicts[judge]?.[index]?.trials[number];
-            return verdict ? [verdictOf(model.name, verdict)] : [];
+            if (verdict === undefined) return [];
+            return {
+              ...verdictOf(model.name, verdict, rows[index]),
+              ...("attempts" in verdict && failureOf(verdict.attempts)),
+            };
           }),
+          ...failureOf([trial]),
         })),
       );
     };

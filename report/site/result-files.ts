@@ -5,34 +5,53 @@ import { allSound, type Blobs } from "../../cache/blobs.ts";
 import { shortId } from "../../cache/digest.ts";
 import type { AuditError } from "../../manifests/audit/outputs.ts";
 import { nodesOf } from "../../manifests/cited.ts";
+import type { Manifest } from "../../manifests/manifest.ts";
 import type { ManifestFile } from "../../manifests/manifest-file.ts";
+import { scaleOf } from "../leaderboard/scale.ts";
 import { chunksOf, dataScript, type LazyFiles, openOutput } from "./chunks.ts";
-import { dataPath, type InstanceIndex, type ResultData, type ShownTrial } from "./data.ts";
+import {
+  dataPath,
+  type InstanceIndex,
+  type MetricValues,
+  type ResultData,
+  type ShownTrial,
+  type Templates,
+} from "./data.ts";
+import { mediaSourceOf } from "./media.ts";
 import { provenanceOf } from "./provenance.ts";
 import { questionSourceOf } from "./questions.ts";
 import { replyTextOf, type TrialText } from "./replies.ts";
+import { NO_TEMPLATES, templatesOf } from "./templates.ts";
 
 export interface ShownResult extends ManifestFile {
   /** Whether its text may be shown. If not, no output that holds text is opened. */
   readonly text: boolean;
   /** The mean duration of a call in seconds. Manifests do not record it, so a bundle's page has none. */
   readonly runtime?: number | null;
+  /** Why calls failed, by the request's key. A bundle's page has none of these either. */
+  readonly failures?: ReadonlyMap<string, string> | undefined;
 }
 
 const NO_TEXT: TrialText = { completions: [], scored: [], verdicts: [] };
 
-const instancesOf = ({
-  id,
-  manifest,
-  text: mayShow,
-}: ShownResult): Effect.Effect<{ index: InstanceIndex | null; files: LazyFiles }, AuditError, Blobs> =>
+const rightValueOf = (metric: string, manifest: Manifest): MetricValues["right"] => {
+  const { range, sign } = scaleOf(manifest, metric);
+  if ((range?.[1] ?? 1) !== 1 || sign === 0) return null;
+  return sign < 0 ? 0 : 1;
+};
+
+const instancesOf = (
+  { id, manifest, text: mayShow, failures }: ShownResult,
+  templates: Templates,
+): Effect.Effect<{ index: InstanceIndex | null; files: LazyFiles }, AuditError, Blobs> =>
   Effect.gen(function* () {
     const { sample, metrics, main_metric, answers, jury } = manifest;
     const nodes = nodesOf(manifest, "values");
     if (!(yield* allSound(nodes.map(({ output }) => output)))) return { index: null, files: new Map() };
 
     const ids: string[] = [];
-    const wanted = [...new Set([main_metric, answers?.metric ?? main_metric])].map((metric) => ({
+    const preferred = [main_metric, answers?.metric ?? main_metric];
+    const wanted = [...new Set([...preferred, ...metrics])].map((metric) => ({
       metric,
       values: Array<number | null>(sample.instances).fill(null),
       isBinary: true,
@@ -49,10 +68,14 @@ const instancesOf = ({
         }
       }),
     );
-    const shownMetric = wanted.find(({ values }) => values.some((value) => value !== null));
+    const measured = wanted
+      .filter(({ values }) => values.some((value) => value !== null))
+      .map((each): MetricValues => ({ ...each, right: each.isBinary ? rightValueOf(each.metric, manifest) : null }));
+    const shownMetric = measured.find(({ metric }) => preferred.includes(metric));
 
+    const media = mayShow ? mediaSourceOf(manifest) : undefined;
     const source = mayShow ? questionSourceOf(manifest) : undefined;
-    const text = source && (yield* replyTextOf(manifest, source));
+    const text = source && (yield* replyTextOf(manifest, source, templates, failures));
     const records = (from: number, to: number): ShownTrial[][] => {
       const [values, texts] = [families.map((family) => family.slice(from, to)), text?.slice(from, to)];
       return ids.slice(from, to).map((_, index) =>
@@ -68,17 +91,21 @@ const instancesOf = ({
     const index: InstanceIndex = {
       starts,
       ids,
-      ...(shownMetric ?? { metric: main_metric, values: ids.map(() => null), isBinary: false }),
+      ...(shownMetric ?? { metric: main_metric, values: ids.map(() => null), isBinary: false, right: null }),
+      metrics: measured.map(({ metric }) => metric),
       flags: text?.flags ?? [],
       known: text?.known ?? [],
       criteria: jury?.criteria ?? [],
       text: source && text ? { questions: source.part } : mayShow ? "absent" : "withheld",
+      media: media && (yield* allSound([media.node.output])) ? media.part : null,
     };
-    return { index, files };
+    return { index, files: new Map([...files, [dataPath(shortId(id), "values"), (): string => dataScript(measured)]]) };
   });
 
 export const resultFiles = (result: ShownResult): Effect.Effect<LazyFiles, AuditError, Blobs> =>
-  Effect.zipWith(provenanceOf(result, result.text), instancesOf(result), (provenance, { index, files }) => {
-    const data: ResultData = { ...provenance, instances: index };
+  Effect.gen(function* () {
+    const templates = result.text ? yield* templatesOf(result.manifest) : NO_TEMPLATES;
+    const { index, files } = yield* instancesOf(result, templates);
+    const data: ResultData = { ...(yield* provenanceOf(result, result.text)), instances: index, templates };
     return new Map([[dataPath(shortId(result.id)), (): string => dataScript(data)], ...files]);
   });

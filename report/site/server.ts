@@ -7,11 +7,9 @@ import * as Runtime from "effect/Runtime";
 import type * as Scope from "effect/Scope";
 import { codeOf, type InputError, inputError, messageOf } from "../../base/errors.ts";
 import { type Warnings, warn } from "../../base/warnings.ts";
-import type { Blobs } from "../../cache/blobs.ts";
-import type { AuditError } from "../../manifests/audit/outputs.ts";
 
 /** Gives the text of the file at a path, or undefined if there is none. */
-export type Site = (path: string) => Effect.Effect<string | undefined, AuditError, Blobs>;
+export type Site = (path: string) => Effect.Effect<string | undefined, Error, Warnings>;
 
 const LOOPBACK = "127.0.0.1";
 
@@ -36,7 +34,7 @@ type HttpResponse = readonly [status: number, text: string, type?: string];
 const responseTo = (
   site: Site,
   { method, url = "", headers }: IncomingMessage,
-): Effect.Effect<HttpResponse, never, Blobs | Warnings> => {
+): Effect.Effect<HttpResponse, never, Warnings> => {
   const [path = ""] = url.split("?");
   const isScript = path.endsWith(".js");
   const isForeign = ["cross-site", "same-site"].includes(String(headers["sec-fetch-site"]));
@@ -72,12 +70,9 @@ const listen = (server: Server, port: number): Effect.Effect<Server, InputError>
   });
 
 /** Gives the server's origin. Port 0 means any free port. */
-export const serveSite = (
-  site: Site,
-  port: number,
-): Effect.Effect<string, InputError, Blobs | Warnings | Scope.Scope> =>
+export const serveSite = (site: Site, port: number): Effect.Effect<string, InputError, Warnings | Scope.Scope> =>
   Effect.gen(function* () {
-    const fork = Runtime.runFork(yield* Effect.runtime<Blobs | Warnings>());
+    const fork = Runtime.runFork(yield* Effect.runtime<Warnings>());
     const server = createServer((request, response) => {
       fork(Effect.map(responseTo(site, request), (answer) => send(response, answer)));
     });

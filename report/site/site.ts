@@ -5,14 +5,16 @@ import { posix } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Stream from "effect/Stream";
 import { attempt } from "../../base/attempt.ts";
+import type { Warnings } from "../../base/warnings.ts";
 import type { Blobs } from "../../cache/blobs.ts";
 import { shortId } from "../../cache/digest.ts";
 import { storeError } from "../../cache/errors.ts";
 import type { AuditError } from "../../manifests/audit/outputs.ts";
 import type { Leaderboard } from "../leaderboard/leaderboard.ts";
-import type { LazyFiles } from "./chunks.ts";
-import { DATA_FILE } from "./data.ts";
+import { dataScript, type LazyFiles } from "./chunks.ts";
+import { DATA_FILE, type Live, VERSION_PATH } from "./data.ts";
 import { INDEX_FILE, indexPage } from "./index-page.ts";
+import { mediaFiles, mediaSourceOf } from "./media.ts";
 import { questionFiles, questionSourceOf } from "./questions.ts";
 import { resultFiles, type ShownResult } from "./result-files.ts";
 import type { Site } from "./server.ts";
@@ -30,6 +32,8 @@ const partsOf = (results: readonly ShownResult[]): Map<string, Effect.Effect<Laz
     parts.set(shortId(result.id), resultFiles(result));
     const source = result.text ? questionSourceOf(result.manifest) : undefined;
     if (source) parts.set(source.part, questionFiles(result.manifest, source));
+    const media = result.text ? mediaSourceOf(result.manifest) : undefined;
+    if (media) parts.set(media.part, mediaFiles(result.manifest, media));
   }
   return parts;
 };
@@ -48,19 +52,42 @@ export const siteFiles = (
     Stream.concat(Stream.sync(() => ({ path: INDEX_FILE, text: indexPage(board, results) }))),
   );
 
+export const isIndex = (path: string): boolean => path === "" || path === INDEX_FILE;
+
+/** The files that a server can give without reading the store. */
+const liveFile = (
+  path: string,
+  board: Leaderboard,
+  results: readonly ShownResult[],
+  live: Live,
+): string | undefined => {
+  if (isIndex(path)) return indexPage(board, results, live);
+  return path === VERSION_PATH ? dataScript(live.version) : undefined;
+};
+
+/** A page with no results, which waits for some. */
+export const emptySite = (suite: string, live: Live): Site => {
+  const board = { suite, manifest: "", models: [], columns: [], cells: [], tables: [], methods: [] };
+  return (path) => Effect.succeed(liveFile(path, board, [], live));
+};
+
 /** Gives the same files as `siteFiles`, but builds each one only when it is requested. */
-export const siteOnDemand = (board: Leaderboard, results: readonly ShownResult[]): Effect.Effect<Site> =>
-  Effect.gen(function* () {
-    const parts = new Map(
-      yield* Effect.forEach(partsOf(results), ([name, part]) =>
-        Effect.map(Effect.cached(part), (once) => [name, once] as const),
-      ),
-    );
-    return (path) =>
-      Effect.gen(function* () {
-        if (path === "" || path === INDEX_FILE) return indexPage(board, results);
-        const part = parts.get(DATA_FILE.exec(posix.basename(path))?.[1] ?? "");
-        const make = part && (yield* part).get(path);
-        return make && (yield* buildFile(make));
-      });
-  });
+export const siteOnDemand = (
+  board: Leaderboard,
+  results: readonly ShownResult[],
+  live: Live,
+  withBlobs: (reading: Effect.Effect<LazyFiles, AuditError, Blobs>) => Effect.Effect<LazyFiles, Error, Warnings>,
+): Site => {
+  const parts = partsOf(results);
+  const opened = new Map<string, LazyFiles>();
+  return (path) =>
+    Effect.gen(function* () {
+      const name = DATA_FILE.exec(posix.basename(path))?.[1] ?? "";
+      const part = parts.get(name);
+      if (part === undefined) return liveFile(path, board, results, live);
+      const files = opened.get(name) ?? (yield* withBlobs(part));
+      opened.set(name, files);
+      const make = files.get(path);
+      return make && (yield* buildFile(make));
+    });
+};

@@ -113,6 +113,34 @@ test("instances are paged, filtered, searched and set beside another model's", a
   ]);
 });
 
+test("the address keeps a table's order, a page of instances and those that are open", async () => {
+  const { page } = await open("table=category/triage");
+  await press(page, "Model");
+  await follow(page, /^0\.500/);
+  await navigating(page, () => page.goBack());
+  await page.reload();
+  expect(await modelsOn(page)).toEqual(["baseline/random", "local/m", "local/other"]);
+
+  const list = await open(await instancesOf("cases"));
+  await press(list.page, "Next");
+  expect(await listed((await visit(list.page.url())).page)).toEqual(["id25", "id26", "id27", "id28", "id29"]);
+  await search(list.page, "case 27");
+  await opened(list.page, 0);
+  expect(list.page.url()).toMatch(/view=instances&instance=id27$/);
+  expect(await (await visit(list.page.url())).page.locator(".detail").innerText()).toContain("Is case 27 urgent?");
+});
+
+test("on A4, a wide table is split into blocks that have every column, and shading is kept", async () => {
+  const { page } = await open("view=general", { viewport: { width: 703, height: 1000 } });
+  const headings = async () => new Set(await page.locator("thead tr:last-child th").allTextContents());
+  const [onScreen, tables] = [await headings(), await page.locator("table").count()];
+  await page.emulateMedia({ media: "print" });
+  await page.locator("table").nth(tables).waitFor();
+  expect(await headings()).toEqual(onScreen);
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(703);
+  expect(await page.evaluate(() => getComputedStyle(document.querySelector("td")).printColorAdjust)).toBe("exact");
+});
+
 test("hostile text stays text in every view, and the page's policy would stop it if it didn't", async () => {
   const { page, errors } = await open();
   const isInert = async () => {

@@ -79,7 +79,7 @@ const barColumn = ({ standings }: Table): GridColumn<Standing> => {
 };
 
 const scoreColumn = (shown: ShownColumn, footnotes: Footnotes): GridColumn<Standing> => {
-  const { title, metric, column, isMain, cells } = shown;
+  const { title, metric, column, isMain, isCounted, cells } = shown;
   const ascending = isMain && column.lower_is_better;
   const hasRanks = isMain && [...cells.values()].filter(({ rank }) => rank).length > 1;
   return {
@@ -89,6 +89,7 @@ const scoreColumn = (shown: ShownColumn, footnotes: Footnotes): GridColumn<Stand
       h("span", { class: "metric", title: metric }, ascending && "↓ ", metric),
       `n = ${countText(column.instances)}`,
       h("sup", {}, footnotes.ofColumn(shown)),
+      !isCounted && h("span", { class: "metric" }, "not in the average"),
     ],
     key: ({ model }: Standing): number | undefined => scoreOf(cells.get(model), metric)?.value,
     show: ({ model }: Standing): Content => {

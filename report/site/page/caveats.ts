@@ -4,6 +4,7 @@ import { listed } from "../../../base/wording.ts";
 import { cellsIn, type ShownColumn } from "../../display.ts";
 import type { Cell } from "../../leaderboard/leaderboard.ts";
 import { type Content, h } from "./dom.ts";
+import { nameOf } from "./overview.ts";
 import { section } from "./widgets.ts";
 
 export interface Footnotes {
@@ -30,7 +31,9 @@ const appliesToAll = ({ cells }: ShownColumn, caveat: string): boolean =>
 const placesOf = (shownColumns: readonly ShownColumn[], caveat: string): string => {
   const titles = new Map<string, string[]>();
   for (const shown of shownColumns) {
-    const models = [...shown.cells.values()].flatMap((cell) => (caveatsOf(cell).includes(caveat) ? [cell.model] : []));
+    const models = [...shown.cells.values()].flatMap((cell) =>
+      caveatsOf(cell).includes(caveat) ? [nameOf(cell.model)] : [],
+    );
     const whose = appliesToAll(shown, caveat) ? "" : `${listed(models, 3)} on `;
     if (models.length > 0) titles.set(whose, [...(titles.get(whose) ?? []), shown.title]);
   }

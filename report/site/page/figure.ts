@@ -22,14 +22,14 @@ export const svgElement = (node: Shape): SVGElement => {
   return element;
 };
 
-type Name = keyof typeof FIGURES;
-
-const TITLES: Readonly<Record<Name, string>> = {
+const TITLES = {
   forest: "Scores and their intervals",
   "heat-map": "Benchmarks by models",
   cost: "Score against cost",
   calibration: "Calibration",
 };
+
+type Name = keyof typeof TITLES;
 
 export const figures = (table: Table, names: readonly Name[]): Content =>
   h(

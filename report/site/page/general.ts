@@ -4,7 +4,7 @@ import { cellsIn, scoreOf, shownColumnsOf } from "../../display.ts";
 import type { Column, Standing, Table } from "../../leaderboard/leaderboard.ts";
 import { type Content, h } from "./dom.ts";
 import { type GridColumn, grid, numberColumn, textColumn } from "./grid.ts";
-import { board, type PageResult, resultsIn } from "./overview.ts";
+import { board, nameOf, type PageResult, resultsIn } from "./overview.ts";
 import { hrefOf, type Route, resultHref } from "./route.ts";
 import { modelColumn, standingClass } from "./standing-columns.ts";
 import { badges, countText, inlineStatistic, muted, notes, section, spelledOut } from "./widgets.ts";
@@ -103,7 +103,7 @@ export const methodsView = (table: Table, { model }: Route): Content => {
   const cited = resultsIn(cellsIn(shownColumnsOf(board, table))).filter(({ cell }) => !model || cell.model === model);
   const gridColumns: GridColumn<PageResult>[] = [
     textColumn("Benchmark", ({ column }) => column.title, "name"),
-    textColumn("Model", ({ cell }) => cell.model),
+    textColumn("Model", ({ cell }) => nameOf(cell.model)),
     {
       ...numberColumn("Score", ({ cell, column }) => scoreOf(cell, column.metric)?.value, String),
       show: ({ cell, column }: PageResult): Content => [inlineStatistic(scoreOf(cell, column.metric)), badges(cell)],
@@ -118,7 +118,7 @@ export const methodsView = (table: Table, { model }: Route): Content => {
   return [
     section("How the numbers were made", notes([...board.methods, ...table.notes])),
     section(
-      model ? `The results under ${model}'s aggregates` : "The results under the aggregates",
+      model ? `The results under ${nameOf(model)}'s aggregates` : "The results under the aggregates",
       h(
         "p",
         { class: "key" },

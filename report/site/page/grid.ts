@@ -1,6 +1,8 @@
-// An HTML table that the reader can sort by clicking on a column's heading.
+// An HTML table that the reader can sort by clicking on a column's heading. The order is kept in the address.
 import { NONE } from "../../display.ts";
 import { button, type Content, h, setContent } from "./dom.ts";
+import { blocksOnPaper, onPrinting } from "./printing.ts";
+import { currentRoute, type SortKey, updateRoute } from "./route.ts";
 import { scroller } from "./widgets.ts";
 
 type Key = number | string | null | undefined;
@@ -26,8 +28,20 @@ interface Sorting {
   readonly ascending: boolean;
 }
 
-/** Each table's sort order, by its name, so that it is kept when the reader leaves and comes back. */
-const sortings = new Map<string, Sorting>();
+const slugOf = (text: string): string =>
+  text
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, "-")
+    .replace(/^-|-$/g, "");
+
+/** The address names a column by its title, which stays the same when others are added. Equal titles are numbered. */
+const namesOf = (columns: readonly { readonly title: string }[]): string[] =>
+  columns
+    .map(({ title }) => slugOf(title))
+    .map((slug, index, slugs) => {
+      const earlier = slugs.slice(0, index).filter((other) => other === slug).length;
+      return earlier === 0 ? slug : `${slug}_${earlier + 1}`;
+    });
 
 const compareKeys = (a: Key, b: Key, ascending: boolean): number => {
   if (a === null || a === undefined || b === null || b === undefined)
@@ -53,63 +67,72 @@ const groupRow = <Row>(columns: readonly GridColumn<Row>[]): Content =>
     }),
   );
 
+const classAt = <Row>(columns: readonly GridColumn<Row>[], index: number): string =>
+  `${columns[index]?.kind ?? "number"}${startsGroup(columns, index) ? " first" : ""}`;
+
+const bodyCells = <Row>(columns: readonly GridColumn<Row>[], row: Row): Content =>
+  columns.map(({ kind, show }, index) =>
+    h(
+      kind === "name" ? "th" : "td",
+      { class: classAt(columns, index), scope: kind === "name" && "row" },
+      kind ? h("div", {}, show(row)) : show(row),
+    ),
+  );
+
 export const grid = <Row>(
   name: string,
   columns: readonly GridColumn<Row>[],
   rows: readonly Row[],
   classOf: (row: Row) => string | undefined = () => undefined,
 ): HTMLElement => {
-  const table = h("table", { "aria-label": name });
-  const classAt = (index: number): string =>
-    `${columns[index]?.kind ?? "number"}${startsGroup(columns, index) ? " first" : ""}`;
+  const sortKey: SortKey = `sort-${slugOf(name)}`;
+  const names = namesOf(columns);
+  const currentSorting = (): Sorting => {
+    const [column = "", direction] = currentRoute()[sortKey]?.split(".") ?? [];
+    return { column: direction ? names.indexOf(column) : -1, ascending: direction === "asc" };
+  };
 
-  const headingCell = (
-    { title, detail, key, kind, ascending = kind !== undefined }: GridColumn<Row>,
-    column: number,
-  ): Content => {
-    const sorting = sortings.get(name);
-    const isSorted = sorting?.column === column;
+  const headingCell = (column: GridColumn<Row>, classes: string): Content => {
+    const { title, detail, key, kind, ascending = kind !== undefined } = column;
+    const [index, sorting] = [columns.indexOf(column), currentSorting()];
+    const isSorted = sorting.column === index;
     const sort = (): void => {
-      sortings.set(name, { column, ascending: isSorted ? !sorting.ascending : ascending });
-      draw();
+      updateRoute({ [sortKey]: `${names[index]}.${(isSorted ? !sorting.ascending : ascending) ? "asc" : "desc"}` });
+      setContent(frame, tableOf(columns));
     };
     return h(
       "th",
-      {
-        scope: "col",
-        class: classAt(column),
-        "aria-sort": isSorted && (sorting.ascending ? "ascending" : "descending"),
-      },
+      { scope: "col", class: classes, "aria-sort": isSorted && (sorting.ascending ? "ascending" : "descending") },
       key
-        ? button({ id: encodeURIComponent(`${name} ${column}`), class: title.length > 40 && "long" }, sort, title)
+        ? button({ id: encodeURIComponent(`${name} ${index}`), class: title.length > 40 && "long" }, sort, title)
         : title,
       detail && h("small", {}, detail),
     );
   };
-  const bodyRow = (row: Row): Content =>
-    h(
-      "tr",
-      { class: classOf(row) },
-      columns.map(({ kind, show }, index) =>
-        h(
-          kind === "name" ? "th" : "td",
-          { class: classAt(index), scope: kind === "name" && "row" },
-          kind ? h("div", {}, show(row)) : show(row),
-        ),
+  const tableOf = (shown: readonly GridColumn<Row>[]): HTMLTableElement => {
+    const { column, ascending } = currentSorting();
+    const key = columns[column]?.key;
+    const sorted = key ? rows.toSorted((a, b) => compareKeys(key(a), key(b), ascending)) : rows;
+    const headings = shown.map((each, index) => headingCell(each, classAt(shown, index)));
+    return h(
+      "table",
+      { "aria-label": name },
+      h("thead", {}, groupRow(shown), h("tr", {}, headings)),
+      h(
+        "tbody",
+        {},
+        sorted.map((row) => h("tr", { class: classOf(row) }, bodyCells(shown, row))),
       ),
     );
-  const draw = (): void => {
-    const sorting = sortings.get(name);
-    const key = sorting && columns[sorting.column]?.key;
-    const sorted = key ? rows.toSorted((a, b) => compareKeys(key(a), key(b), sorting.ascending)) : rows;
-    setContent(
-      table,
-      h("thead", {}, groupRow(columns), h("tr", {}, columns.map(headingCell))),
-      h("tbody", {}, sorted.map(bodyRow)),
-    );
   };
-  draw();
-  return scroller(`${name}, which may scroll`, table, "framed");
+
+  const frame = scroller(`${name}, which may scroll`, tableOf(columns), "framed");
+  onPrinting(frame, (isPrinting) => {
+    const whole = tableOf(columns);
+    setContent(frame, whole);
+    if (isPrinting) setContent(frame, blocksOnPaper(whole, columns).map(tableOf));
+  });
+  return frame;
 };
 
 export const textColumn = <Row>(

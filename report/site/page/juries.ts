@@ -4,8 +4,9 @@ import { cellsIn, NONE, numberText, scoreOf, shownColumnsOf } from "../../displa
 import type { Cell, JudgeHealth, Table } from "../../leaderboard/leaderboard.ts";
 import { type Content, h } from "./dom.ts";
 import { type GridColumn, grid } from "./grid.ts";
-import { board, type PageResult, resultsIn } from "./overview.ts";
+import { board, nameOf, type PageResult, resultsIn } from "./overview.ts";
 import { resultHref } from "./route.ts";
+import { modelLabel } from "./standing-columns.ts";
 import { badges, percent, section, stackedStatistic } from "./widgets.ts";
 
 const judgeIn = ({ jury }: Cell, name: string): JudgeHealth | undefined =>
@@ -35,6 +36,16 @@ const judgeColumn = (name: string): GridColumn<PageResult> => ({
   },
 });
 
+const agreementColumn = (name: string): GridColumn<PageResult> => ({
+  title: name,
+  group: "Each judge's agreement with the others",
+  key: ({ cell }: PageResult): number | undefined => judgeIn(cell, name)?.agreement?.value,
+  show: ({ cell }: PageResult): Content => {
+    const { agreement, is_outlier } = judgeIn(cell, name) ?? {};
+    return [agreement ? stackedStatistic(agreement) : NONE, is_outlier && h("span", { class: "badge" }, "disagrees")];
+  },
+});
+
 const statisticColumn = (
   title: string,
   show: string | undefined,
@@ -55,13 +66,14 @@ export const juryGrid = (name: string, judged: readonly PageResult[]): HTMLEleme
   const model: GridColumn<PageResult> = {
     title: "Model",
     kind: "name",
-    key: ({ cell }: PageResult): string => cell.model,
-    show: ({ cell }: PageResult): Content => [cell.model, badges(cell)],
+    key: ({ cell }: PageResult): string => nameOf(cell.model),
+    show: ({ cell }: PageResult): Content => [modelLabel(cell.model), badges(cell)],
   };
   const columns = [
     model,
     statisticColumn("Score", undefined, ({ cell, column }) => scoreOf(cell, column.metric)),
     statisticColumn("Agreement (ICC)", "judges_disagree", ({ cell }) => cell.jury?.agreement ?? null),
+    ...(judges.size > 1 ? [...judges].map(agreementColumn) : []),
     ...[...judges].map(judgeColumn),
   ];
   return grid(name, columns, judged);
@@ -74,7 +86,7 @@ export const juriesView = (table: Table): Content => {
     h(
       "p",
       { class: "key" },
-      "A judge fails where it gives no valid verdict. Its mean and the agreement are shown only where the verdicts were at hand.",
+      "A judge fails where it gives no valid verdict. Its agreement is the correlation of its scores with the other judges' mean, so a judge that ignores quality is near 0 whatever its own mean. Means and agreement need the verdicts to be in the store.",
     ),
     [...new Set(judged.map(({ column }) => column))].map((column) =>
       section(

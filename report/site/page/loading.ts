@@ -1,5 +1,5 @@
 // Loads the site's data files on demand, and caches the most recently used ones.
-import { type Chunked, DATA_FILE, dataPath } from "../data.ts";
+import { type Chunked, DATA_FILE, dataPath, VERSION_PATH } from "../data.ts";
 
 interface ScriptPolicy {
   readonly createScriptURL: (path: string) => string;
@@ -8,13 +8,15 @@ declare const trustedTypes: { createPolicy: (name: string, rules: ScriptPolicy) 
 
 const OWN_FILES: ScriptPolicy = {
   createScriptURL: (path: string): string => {
-    if (!DATA_FILE.test(path.slice(path.indexOf("/") + 1))) throw new Error(`${path} is no part of a report.`);
+    if (path !== VERSION_PATH && !DATA_FILE.test(path.slice(path.indexOf("/") + 1)))
+      throw new Error(`${path} is no part of a report.`);
     return path;
   },
 };
 const policy = typeof trustedTypes === "undefined" ? OWN_FILES : trustedTypes.createPolicy("titer-data", OWN_FILES);
 
-const read = (path: string): Promise<unknown> =>
+/** Reads a file again each time. */
+export const read = (path: string): Promise<unknown> =>
   new Promise((resolve, reject) => {
     const script: HTMLScriptElement & { titerData?: unknown } = document.createElement("script");
     const settle = (): void => {
@@ -31,7 +33,7 @@ const read = (path: string): Promise<unknown> =>
 const MAX_CACHED = 24;
 const cache = new Map<string, Promise<unknown>>();
 
-export const load = <A>(part: string, chunk?: number): Promise<A> => {
+export const load = <A>(part: string, chunk?: number | "values"): Promise<A> => {
   const path = dataPath(part, chunk);
   const data = cache.get(path) ?? read(path);
   cache.delete(path);

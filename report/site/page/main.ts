@@ -1,26 +1,34 @@
 // The page's entry point. It draws the header and the tabs, and shows the view that the URL names.
 import { counted } from "../../../base/wording.ts";
-import { shortDigest } from "../../display.ts";
+import { displayNamesNote, shortDigest } from "../../display.ts";
 import type { Table } from "../../leaderboard/leaderboard.ts";
 import { accuracyView } from "./accuracy.ts";
 import { type Content, h, setContent } from "./dom.ts";
 import { efficiencyView } from "./efficiency.ts";
+import { followingNotice, followProject } from "./following.ts";
 import { generalView, methodsView } from "./general.ts";
 import { juriesView } from "./juries.ts";
-import { board, results } from "./overview.ts";
+import { board, live, resultNamed } from "./overview.ts";
+import { watchPrinting } from "./printing.ts";
 import { resultTitle, resultView } from "./result.ts";
 import { currentRoute, hrefOf, type Route } from "./route.ts";
+import { variantsView } from "./variants.ts";
 import { links, picker } from "./widgets.ts";
 
 interface Tab {
   readonly view: string;
   readonly title: string;
   readonly show: (table: Table, route: Route) => Content;
+  /** Set if the tab is the same for every table. */
+  readonly ignoresTable?: true;
 }
 
 const ACCURACY: Tab = { view: "", title: "Accuracy", show: accuracyView };
 const TABS: readonly Tab[] = [
   ACCURACY,
+  ...(board.variant_tables?.length
+    ? [{ view: "prompts", title: "Prompts", show: variantsView, ignoresTable: true } as const]
+    : []),
   { view: "cost", title: "Efficiency and cost", show: efficiencyView },
   ...(board.cells.some(({ jury }) => jury) ? [{ view: "juries", title: "Jury health", show: juriesView }] : []),
   { view: "general", title: "General information", show: generalView },
@@ -55,12 +63,13 @@ const masthead = (): Content => {
     "div",
     { class: "masthead" },
     h("h1", {}, h("a", { href: "#" }, `Leaderboard: ${board.suite}`)),
-    h(
-      "p",
-      { class: "quiet" },
-      `${counts.join(" · ")} · Titer manifest `,
-      h("code", { title: board.manifest }, shortDigest(board.manifest)),
-    ),
+    board.manifest !== "" &&
+      h(
+        "p",
+        { class: "quiet" },
+        `${counts.join(" · ")} · Titer manifest `,
+        h("code", { title: board.manifest }, shortDigest(board.manifest)),
+      ),
   );
 };
 
@@ -69,7 +78,7 @@ let tableId: string | undefined;
 
 const draw = (): void => {
   const route = currentRoute();
-  const result = results.find(({ part }) => part === route.result);
+  const result = resultNamed(route.result);
   if (!result) tableId = route.table;
   const table = board.tables.find(({ id }) => id === tableId) ?? board.tables[0];
   const tab = TABS.find(({ view }) => view === route.view) ?? ACCURACY;
@@ -81,12 +90,21 @@ const draw = (): void => {
   document.title = `${result ? resultTitle(result) : tab.title} · ${board.suite}`;
   setContent(
     document.body,
-    h("header", {}, masthead(), links("tabs", "Views", tabs)),
+    h("header", {}, masthead(), table && links("tabs", "Views", tabs)),
     h(
       "main",
       {},
-      route.result && !result && h("p", { class: "notice" }, "The result that this link names is not in this report."),
-      result ? resultView(result, route) : table && [tableChoice(tab.view, table), tab.show(table, route)],
+      followingNotice,
+      live?.notice && h("p", { class: "notice" }, live.notice),
+      table &&
+        route.result &&
+        !result &&
+        h("p", { class: "notice" }, "The result that this link names is not in this report."),
+      result
+        ? resultView(result, route)
+        : table && [!tab.ignoresTable && tableChoice(tab.view, table), tab.show(table, route)],
+      // The notes under the Accuracy tab say this already.
+      (result || tab !== ACCURACY) && displayNamesNote(board).map((note) => h("p", { class: "key" }, note)),
     ),
   );
 };
@@ -101,3 +119,5 @@ addEventListener("hashchange", () => {
 });
 history.replaceState("seen", "");
 draw();
+watchPrinting();
+if (live) followProject(live);

@@ -21,7 +21,13 @@ const pager = (page: number, count: number, goToPage: (page: number) => void): C
 
 type Rows = (positions: readonly number[]) => Promise<Content>;
 
-interface Listing {
+/** Where a listing starts: on the page that holds the instance at `position`, or else on `page`. */
+interface Start {
+  readonly page: number;
+  readonly position: number;
+}
+
+export interface Listing {
   /** Whether no later listing has begun. */
   readonly isCurrent: () => boolean;
   /** `done` is the share of the instances that have been searched. */
@@ -32,25 +38,34 @@ interface PagedList {
   readonly status: HTMLElement;
   readonly pages: HTMLElement;
   readonly list: HTMLElement;
-  readonly begin: () => Listing;
+  readonly begin: (start?: Start) => Listing;
   readonly fail: (cause: unknown) => void;
 }
 
-export const pagedList = (): PagedList => {
+const firstPageOf = (positions: readonly number[], { page, position }: Start): number => {
+  const place = positions.indexOf(position);
+  if (place >= 0) return Math.floor(place / PAGE_SIZE);
+  return Math.max(0, Math.min(Math.floor(page) || 0, Math.ceil(positions.length / PAGE_SIZE) - 1));
+};
+
+/** `onTurn` is told of each page that the reader turns to. Pages count from 0. */
+export const pagedList = (onTurn: (page: number) => void): PagedList => {
   const [status, pages, list] = [h("span", { role: "status" }), h("div", { class: "controls" }), h("div")];
   const fail = (cause: unknown): void => {
     setContent(list, errorNotice(cause));
     list.removeAttribute("aria-busy");
   };
   let listings = 0;
-  const begin = (): Listing => {
+  const begin = (start: Start = { page: 0, position: -1 }): Listing => {
     const listing = ++listings;
     const isCurrent = (): boolean => listing === listings;
-    let [page, drawings] = [0, 0];
+    let drawings = 0;
+    let chosenPage: number | undefined;
     let onPage: string | undefined;
     let latest: Parameters<Listing["show"]>;
     const goToPage = (to: number): void => {
-      page = to;
+      chosenPage = to;
+      onTurn(to);
       show(...latest).catch(fail);
     };
     const show: Listing["show"] = async (rows, positions, done) => {
@@ -58,6 +73,7 @@ export const pagedList = (): PagedList => {
       if (!isCurrent()) return;
       list.setAttribute("aria-busy", "true");
       const drawing = ++drawings;
+      const page = chosenPage ?? firstPageOf(positions, start);
       const shown = positions.slice(page * PAGE_SIZE, (page + 1) * PAGE_SIZE);
       const content = shown.join() !== onPage && (await rows(shown));
       if (!isCurrent() || drawing !== drawings) return;

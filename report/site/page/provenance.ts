@@ -3,13 +3,15 @@
 import { dollars, formatBytes } from "../../../base/wording.ts";
 import { intervalText, NONE, numberText, shortDigest } from "../../display.ts";
 import type { ScoreSummary } from "../../leaderboard/leaderboard.ts";
-import type { ResultData, Step } from "../data.ts";
+import type { ResultData, Step, Templates } from "../data.ts";
 import { dagOf } from "./dag.ts";
 import { type Content, h } from "./dom.ts";
 import { svgElement } from "./figure.ts";
 import { type GridColumn, grid, numberColumn, textColumn } from "./grid.ts";
 import { juryGrid } from "./juries.ts";
 import type { PageResult } from "./overview.ts";
+import { quotation } from "./quotations.ts";
+import { NO_QUERY } from "./text-search.ts";
 import { countText, definitionList, downloadButton, scroller, secondsText, section, spelledOut } from "./widgets.ts";
 
 type NamedScore = readonly [string, ScoreSummary];
@@ -75,6 +77,21 @@ const withDigests = (text: string): Content =>
     .split(/(sha256:[0-9a-f]{64})/)
     .map((piece, index) => (index % 2 ? h("code", { title: piece }, shortDigest(piece)) : piece));
 
+const templatesView = ({ prompt, judges, definitions, checklist }: Templates): Content =>
+  (prompt ?? judges) !== null &&
+  h(
+    "div",
+    { class: "halves" },
+    prompt !== null && section("Prompt template", quotation(prompt, NO_QUERY)),
+    judges !== null &&
+      section(
+        "The judges' template and rubric",
+        quotation(judges, NO_QUERY),
+        definitionList(definitions.filter(([, definition]) => definition !== "")),
+        checklist !== null && h("p", { class: "key" }, `Each row's own items are in its column "${checklist}".`),
+      ),
+  );
+
 export const provenanceView = (result: PageResult, data: ResultData): Content => {
   const { cell, column, part } = result;
   const { prose, steps, inputs, groups, confusion, citation, manifest } = data;
@@ -93,6 +110,7 @@ export const provenanceView = (result: PageResult, data: ResultData): Content =>
       ),
       section("Inputs", definitionList(inputs.map(([name, value]) => [spelledOut(name), withDigests(value)]))),
     ),
+    templatesView(data.templates),
     cell.jury && section("Jury health", juryGrid("Jury health", [result])),
     section(
       "Steps",

@@ -5,7 +5,7 @@ import { caveatsOf } from "./caveats.ts";
 import { type Content, h } from "./dom.ts";
 import { instancesView } from "./instances.ts";
 import { load } from "./loading.ts";
-import type { PageResult } from "./overview.ts";
+import { nameOf, type PageResult } from "./overview.ts";
 import { provenanceView } from "./provenance.ts";
 import { hrefOf, type Route } from "./route.ts";
 import { badges, countText, links, muted, notes, whenLoaded } from "./widgets.ts";
@@ -31,7 +31,7 @@ const headline = ({ cell, column }: PageResult): Content => {
   );
 };
 
-export const resultTitle = ({ cell, column }: PageResult): string => `${cell.model} on ${column.title}`;
+export const resultTitle = ({ cell, column }: PageResult): string => `${nameOf(cell.model)} on ${column.title}`;
 
 export const resultView = (result: PageResult, { view }: Route): Content => {
   const { cell, part } = result;

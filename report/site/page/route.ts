@@ -2,7 +2,10 @@
 // disk.
 import { partOf } from "./overview.ts";
 
-type Key = "view" | "table" | "model" | "result" | "beside" | "show" | "order";
+type InstancesKey = "beside" | "metric" | "show" | "order" | "page" | "instance";
+/** Each grid has its own key for its sort order. */
+export type SortKey = `sort-${string}`;
+type Key = "view" | "table" | "model" | "result" | InstancesKey | SortKey;
 export type Route = { readonly [Name in Key]?: string | undefined };
 
 export const currentRoute = (): Route => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));

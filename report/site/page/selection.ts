@@ -1,6 +1,7 @@
 // Filters, sorts and searches a result's instances.
-import { FLAGS, type Flag } from "../data.ts";
-import { hasText, type QuestionReader, type Side } from "./sides.ts";
+import { FLAGS, type Flag, type Question, type ShownTrial } from "../data.ts";
+import { hasText, type Side, type Sides } from "./sides.ts";
+import type { Query } from "./text-search.ts";
 
 export interface Filter {
   readonly name: string;
@@ -20,13 +21,15 @@ const gapAt = (first: Side, second: Side | undefined, position: number): number 
   return a === null || b === null ? null : Math.abs(a - b);
 };
 
-export const filtersFor = (first: Side, second: Side | undefined): Filter[] => {
+export const filtersFor = ([first, second]: Sides): Filter[] => {
   const filter = (name: string, title: string, keeps: Filter["keeps"]): Filter => ({ name, title, keeps });
   return [
     filter("", "All", () => true),
     ...(first.isWrongAt ? [filter("wrong", "Wrong", first.isWrongAt)] : []),
     ...first.index.known.map((flag) => filter(flag, FLAG_TITLES[flag], (at) => (first.flagsAt(at) & FLAGS[flag]) > 0)),
-    ...(first.index.values.includes(null) ? [filter("missing", "No score", (at) => first.valueAt(at) === null)] : []),
+    ...(first.index.ids.some((_, at) => first.valueAt(at) === null)
+      ? [filter("missing", "No score", (at) => first.valueAt(at) === null)]
+      : []),
     ...(second ? [filter("differ", "Scores differ", (at) => Boolean(gapAt(first, second, at)))] : []),
   ];
 };
@@ -41,8 +44,7 @@ export const ordersFor = (second: Side | undefined): (readonly [string, string])
 export const sortInstances = (
   positions: readonly number[],
   order: string,
-  first: Side,
-  second: Side | undefined,
+  [first, second]: Sides,
 ): readonly number[] => {
   if (!ordersFor(second).some(([name]) => name && name === order)) return positions;
   const keyOf = (position: number): number => {
@@ -53,22 +55,24 @@ export const sortInstances = (
   return positions.toSorted((a, b) => (keys.get(a) ?? 0) - (keys.get(b) ?? 0));
 };
 
-/** A pattern that matches the query literally, ignoring case. */
-export const patternFor = (query: string, flags = ""): RegExp =>
-  new RegExp(query.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), `i${flags}`);
+/** All the text that a search looks at. */
+export const textsOf = (question: Question | undefined, trials: readonly ShownTrial[]): string[] => [
+  ...(question ? [question.prompt, ...question.references] : []),
+  ...(question ? [...question.before, ...question.fields].map(([, text]) => text) : []),
+  ...trials.flatMap(({ completions, verdicts }) => [
+    ...completions.flatMap(({ text, reasoning = "" }) => [text, reasoning]),
+    ...verdicts.flatMap(({ explanations = [], items = [], replies }) => [
+      ...explanations,
+      ...items.flatMap(({ item, explanation }) => [item, explanation]),
+      ...replies,
+    ]),
+  ]),
+];
 
-const textsAt = async (position: number, questions: QuestionReader, sides: readonly Side[]): Promise<string[]> => {
-  const question = await questions(position);
-  const texts = question
-    ? [question.prompt, ...question.references, ...[...question.before, ...question.fields].map(([, text]) => text)]
-    : [];
-  for (const side of sides.filter(hasText))
-    for (const { completions, verdicts } of await side.trialsAt(position))
-      texts.push(
-        ...completions.flatMap(({ text, reasoning = "" }) => [text, reasoning]),
-        ...verdicts.flatMap(({ replies }) => replies),
-      );
-  return texts;
+const isMatch = async (position: number, query: Query, sides: Sides): Promise<boolean> => {
+  for (const { index, questionAt, trialsAt } of sides)
+    if (hasText(index) && textsOf(await questionAt(position), await trialsAt(position)).some(query.find)) return true;
+  return false;
 };
 
 const REPORT_EVERY_MS = 150;
@@ -79,20 +83,18 @@ const REPORT_EVERY_MS = 150;
  */
 export async function* searchInstances(
   positions: readonly number[],
-  query: string,
-  questions: QuestionReader,
-  sides: readonly [Side, ...Side[]],
+  query: Query,
+  sides: Sides,
 ): AsyncGenerator<{ readonly found: readonly number[]; readonly done: number }> {
-  const named = sides[0].index.ids.indexOf(query);
-  if (query === "" || named >= 0) {
+  const named = sides[0].index.ids.indexOf(query.text);
+  if (query.text === "" || named >= 0) {
     yield { found: named >= 0 ? positions.filter((position) => position === named) : positions, done: 1 };
     return;
   }
-  const pattern = patternFor(query);
   const found: number[] = [];
   let reported = performance.now();
   for (const [count, position] of positions.entries()) {
-    if ((await textsAt(position, questions, sides)).some((text) => pattern.test(text))) found.push(position);
+    if (await isMatch(position, query, sides)) found.push(position);
     if (performance.now() - reported < REPORT_EVERY_MS) continue;
     yield { found: [...found], done: count / positions.length };
     // This pause lets the browser draw the page and handle typing.

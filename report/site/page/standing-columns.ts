@@ -2,7 +2,7 @@
 
 import {
   byCategory,
-  cellsIn,
+  countedCellsIn,
   inheritedMarks,
   isBaseline,
   markSymbols,
@@ -13,15 +13,18 @@ import {
 import type { Standing, Statistic, Table } from "../../leaderboard/leaderboard.ts";
 import { type Content, h } from "./dom.ts";
 import type { GridColumn } from "./grid.ts";
-import { board } from "./overview.ts";
+import { board, nameOf } from "./overview.ts";
 import { hrefOf } from "./route.ts";
 import { stackedStatistic } from "./widgets.ts";
 
-export const modelColumn: GridColumn<Standing> = {
+/** A model's display name, with its own name as the tooltip. */
+export const modelLabel = (model: string): Content => h("span", { title: model }, nameOf(model));
+
+export const modelColumn: GridColumn<{ readonly model: string | null }> = {
   title: "Model",
   kind: "name",
-  key: ({ model }: Standing): string => model,
-  show: ({ model }: Standing): Content => model,
+  key: ({ model }): string | null => model && nameOf(model),
+  show: ({ model }): Content => model && modelLabel(model),
 };
 
 export const standingClass = ({ model }: Standing): string | undefined =>
@@ -33,7 +36,7 @@ export const aggregateColumn = (
   statisticOf: (row: Standing) => Statistic | null,
   isPartial: (row: Standing) => boolean = () => false,
 ): GridColumn<Standing> => {
-  const cells = cellsIn(shownColumnsOf(board, table));
+  const cells = countedCellsIn(shownColumnsOf(board, table));
   return {
     title,
     key: (row: Standing): number | undefined => statisticOf(row)?.value,

@@ -6,6 +6,8 @@ import { type Attributes, button, type Content, h, setContent } from "./dom.ts";
 
 export const countText = (count: number): string => Math.round(count).toLocaleString("en-US");
 
+export const valueText = (value: number): string => (Number.isInteger(value) ? String(value) : numberText(value));
+
 export const secondsText = (seconds: number): string => `${seconds.toFixed(2)} s`;
 
 export const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
@@ -13,6 +15,10 @@ export const percent = (share: number): string => `${(100 * share).toFixed(1)}%`
 /** Turns a name such as "too_long" into "Too long". */
 export const spelledOut = (name: string): string =>
   name.replaceAll("_", " ").replace(/^./, (first) => first.toUpperCase());
+
+/** `failure` is the cause, if the store still knows it. */
+export const noReplyText = (failure: string | undefined): string =>
+  `The call failed${failure ? `: ${failure}` : " or was not sent"}. "titer run" asks again.`;
 
 export const muted = (...content: readonly Content[]): HTMLElement => h("span", { class: "quiet" }, content);
 
