@@ -1,5 +1,6 @@
 // Chooses the range and the ticks of an axis, so that it starts and ends on round numbers.
 import type { Interval } from "../leaderboard/leaderboard.ts";
+import { SMALL_SIZE, widest } from "./text.ts";
 
 export interface AxisScale {
   /** A value's position on the axis, from 0 at its start to 1 at its end. */
@@ -38,6 +39,18 @@ export const linearScale = (values: readonly number[], maxSteps: number, bounds:
       };
     }
   }
+};
+
+/** The ticks that get a label on a horizontal axis: all of them, or every second or third if they would touch. */
+export const labelledTicks = ({ ticks, share }: AxisScale, length: number): AxisScale["ticks"] => {
+  const needed =
+    widest(
+      ticks.map(({ text }) => text),
+      SMALL_SIZE,
+    ) + 6;
+  const gaps = ticks.slice(1).map(({ value }, index) => (share(value) - share(ticks[index]?.value ?? value)) * length);
+  const every = Math.max(1, Math.ceil(needed / Math.min(...gaps)));
+  return ticks.filter((_, index) => index % every === 0);
 };
 
 /** A logarithmic axis for amounts of money, which must be above zero. */

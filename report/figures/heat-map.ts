@@ -4,10 +4,14 @@
 import {
   byCategory,
   cellsIn,
+  countedCellsIn,
+  displayName,
+  displayNamesNote,
   inheritedMarks,
   isBaseline,
   markSymbols,
   marksLegend,
+  NONE,
   numberText,
   type ShownColumn,
   scoreOf,
@@ -16,9 +20,22 @@ import {
   statisticText,
 } from "../display.ts";
 import type { Leaderboard, Mark, Statistic, Table } from "../leaderboard/leaderboard.ts";
-import { type AxisScale, linearScale } from "./axis.ts";
+import { type AxisScale, labelledTicks, linearScale } from "./axis.ts";
 import { COLOURS, drawing, type Shape, shape, translated, withTooltip } from "./svg.ts";
-import { ALIGN_RIGHT, BOLD, CENTRED, footnote, label, SMALL, shortenToFit, widest, widthOf } from "./text.ts";
+import {
+  ALIGN_RIGHT,
+  BOLD,
+  BOLD_SIZE,
+  CENTRED,
+  footnote,
+  LINE_HEIGHT,
+  label,
+  paragraph,
+  SMALL,
+  widest,
+  widthOf,
+  wrapped,
+} from "./text.ts";
 
 interface Square {
   readonly model: string;
@@ -36,11 +53,14 @@ interface Row {
   readonly squares: readonly Square[];
 }
 
-const [MARGIN, WIDTH, HEIGHT, LEGEND_STEPS, LEGEND_STEP] = [12, 52, 19, 20, 9];
+const [MARGIN, MIN_WIDTH, TITLE_WIDTH, LEGEND_STEPS, LEGEND_STEP] = [12, 52, 280, 20, 9];
 const SLANT = { degrees: -40, across: 0.77, up: 0.65 };
 
-const columnRow = ({ title, metric, column, isMain, cells }: ShownColumn, models: readonly string[]): Row => ({
-  title: `${title}${isMain && column.rescaling ? " *" : ""}`,
+const columnRow = (
+  { title, metric, column, isMain, isCounted, cells }: ShownColumn,
+  models: readonly string[],
+): Row => ({
+  title: `${title}${isMain && column.rescaling ? " *" : ""}${isCounted ? "" : ", not in the average"}`,
   isBold: false,
   squares: models.map((model) => {
     const cell = cells.get(model);
@@ -59,7 +79,7 @@ const rowsOf = ({ standings }: Table, shownColumns: readonly ShownColumn[]): Row
     statistic: macro_average,
     isScaled: true,
     isBest: rank?.rank === 1,
-    marks: inheritedMarks(cellsIn(shownColumns), model),
+    marks: inheritedMarks(countedCellsIn(shownColumns), model),
   }));
   const hasAverage = shownColumns.length > 1 && averages.some(({ statistic }) => statistic);
   return [
@@ -76,19 +96,25 @@ const shaded = (share: number): { fill: string; "fill-opacity": string } => ({
   "fill-opacity": (0.04 + 0.96 * share * share).toFixed(2),
 });
 
-const squareShape = (
-  { model, statistic, isScaled, isBest, marks, result }: Square,
-  title: string,
-  scale: AxisScale,
-): Shape => {
-  if (!statistic) return label(WIDTH / 2, HEIGHT / 2, `–${markSymbols(marks)}`, { ...SMALL, ...CENTRED });
+/** A benchmark's long title wraps, and makes its row taller. A category's heading has the whole row. */
+const titleLines = ({ title, squares }: Row): string[] => (squares.length > 0 ? wrapped(title, TITLE_WIDTH) : [title]);
+
+const heightOf = (row: Row): number => titleLines(row).length * LINE_HEIGHT + 6;
+
+const squareText = ({ statistic, marks }: Square): string =>
+  (statistic ? numberText(statistic.value, 2) : NONE) + markSymbols(marks);
+
+const squareShape = (square: Square, row: Row, scale: AxisScale, width: number): Shape => {
+  const height = heightOf(row);
+  const { model, statistic, isScaled, isBest, result } = square;
+  if (!statistic) return label(width / 2, height / 2, squareText(square), { ...SMALL, ...CENTRED });
   const share = isScaled ? scale.share(statistic.value) : 0;
   const style = isScaled ? shaded(share) : { fill: COLOURS.paper, stroke: COLOURS.grid };
   return withTooltip(
-    `${model}, ${title}: ${statisticText(statistic)}`,
+    `${model}, ${row.title}: ${statisticText(statistic)}`,
     [
-      shape("rect", { x: 0.5, y: 0.5, width: WIDTH - 1, height: HEIGHT - 1, ...style }),
-      label(WIDTH / 2, HEIGHT / 2, numberText(statistic.value, 2) + markSymbols(marks), {
+      shape("rect", { x: 0.5, y: 0.5, width: width - 1, height: height - 1, ...style }),
+      label(width / 2, height / 2, squareText(square), {
         ...CENTRED,
         ...(isBest && BOLD),
         fill: share > 0.85 ? COLOURS.paper : undefined,
@@ -98,12 +124,12 @@ const squareShape = (
   );
 };
 
-const legendShapes = ({ ticks, share }: AxisScale): Shape[] => [
+const legendShapes = (scale: AxisScale): Shape[] => [
   ...Array.from({ length: LEGEND_STEPS }, (_, step) =>
     shape("rect", { x: step * LEGEND_STEP, width: LEGEND_STEP, height: 7, ...shaded((step + 0.5) / LEGEND_STEPS) }),
   ),
-  ...ticks.map(({ value, text }) =>
-    label(share(value) * LEGEND_STEPS * LEGEND_STEP, 15, text, { ...SMALL, ...CENTRED }),
+  ...labelledTicks(scale, LEGEND_STEPS * LEGEND_STEP).map(({ value, text }) =>
+    label(scale.share(value) * LEGEND_STEPS * LEGEND_STEP, 15, text, { ...SMALL, ...CENTRED }),
   ),
 ];
 
@@ -115,6 +141,7 @@ const notesOf = (board: Leaderboard, shownColumns: readonly ShownColumn[], squar
     ),
   ),
   ...(squares.some(({ statistic, isScaled }) => statistic && !isScaled) ? ["Unshaded scores have no such scale."] : []),
+  ...displayNamesNote(board),
   ...marksLegend(cellsIn(shownColumns)),
   sourceNote(board),
 ];
@@ -130,19 +157,20 @@ export const heatMap = (board: Leaderboard, table: Table): Shape | undefined => 
     [...values, Math.max(0, Math.max(...values) - 0.5), Math.min(1, Math.min(...values) + 0.5)],
     5,
   );
-  const models = table.standings.map(({ model }) => ({ model, name: shortenToFit(model, 230) }));
-  const titles = Math.min(
-    280,
-    widest(
-      rows.flatMap((row) => (row.squares.length > 0 ? [row.title] : [])),
-      11.8,
-    ),
-  );
-  const left = MARGIN + titles + 8;
+  const models = table.standings.map(({ model }) => ({ model, name: displayName(board, model) }));
+  const squareWidth = Math.max(MIN_WIDTH, widest(squares.map(squareText), BOLD_SIZE) + 6);
+  const titleWidth = (row: Row): number => widest(titleLines(row), row.isBold ? BOLD_SIZE : undefined);
+  const left = MARGIN + Math.max(...rows.filter((row) => row.squares.length > 0).map(titleWidth)) + 8;
   const top = MARGIN + 10 + widest(models.map(({ name }) => name)) * SLANT.up;
-  const ends = models.map(({ name }, index) => left + (index + 0.5) * WIDTH + widthOf(name) * SLANT.across);
-  const width = Math.max(left + LEGEND_STEPS * LEGEND_STEP + 12, left + models.length * WIDTH, 380, ...ends) + MARGIN;
-  const legendTop = top + rows.length * HEIGHT + 12;
+  const rightEdges = [
+    ...models.map(({ name }, index) => (index + 0.5) * squareWidth + widthOf(name) * SLANT.across),
+    ...rows.filter((row) => row.squares.length === 0).map(titleWidth),
+    LEGEND_STEPS * LEGEND_STEP + 12,
+    models.length * squareWidth,
+  ];
+  const width = Math.max(380, left + Math.max(...rightEdges)) + MARGIN;
+  const topOf = (index: number): number => rows.slice(0, index).reduce((sum, row) => sum + heightOf(row), top);
+  const legendTop = topOf(rows.length) + 12;
   const { lines, bottom } = footnote(
     MARGIN,
     legendTop + 28,
@@ -151,19 +179,21 @@ export const heatMap = (board: Leaderboard, table: Table): Shape | undefined => 
   );
   return drawing(`${table.title}: scores by benchmark and model`, width, bottom + MARGIN, [
     ...models.map(({ model, name }, index) =>
-      translated(left + (index + 0.5) * WIDTH - 4, top - 7, [
+      translated(left + (index + 0.5) * squareWidth - 4, top - 7, [
         label(0, 0, name, {
           transform: `rotate(${SLANT.degrees})`,
           fill: isBaseline(board, model) ? COLOURS.muted : undefined,
         }),
       ]),
     ),
-    ...rows.map(({ title, isBold, squares: own }, row) =>
-      translated(left, top + row * HEIGHT, [
-        own.length === 0
-          ? label(0, HEIGHT / 2 + 2, shortenToFit(title, width - left - MARGIN), { ...SMALL, ...BOLD })
-          : label(-8, HEIGHT / 2, shortenToFit(title, titles), { ...ALIGN_RIGHT, ...(isBold && BOLD) }),
-        ...own.map((square, index) => translated(index * WIDTH, 0, [squareShape(square, title, scale)])),
+    ...rows.map((row, index) =>
+      translated(left, topOf(index), [
+        ...(row.squares.length === 0
+          ? paragraph(0, 5, titleLines(row), { ...SMALL, ...BOLD })
+          : paragraph(-8, 3, titleLines(row), { ...ALIGN_RIGHT, ...(row.isBold && BOLD) })),
+        ...row.squares.map((square, at) =>
+          translated(at * squareWidth, 0, [squareShape(square, row, scale, squareWidth)]),
+        ),
       ]),
     ),
     translated(left, legendTop, legendShapes(scale)),

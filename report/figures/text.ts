@@ -1,20 +1,29 @@
-// Measures, shortens and places text in figures. Widths are estimates for Helvetica, because measuring a real font
-// would make the layout depend on the machine.
+// Measures, wraps and places text in figures. Widths are estimates for Helvetica, because measuring a real font would
+// make the layout depend on the machine. Figures never shorten a name, since any part of it may be what sets it apart.
 import { type Attributes, COLOURS, type Shape, shape } from "./svg.ts";
 
 const FONT_SIZE = 11;
-export const SMALL = { "font-size": 10, fill: COLOURS.muted } as const;
+export const SMALL_SIZE = 10;
+/** Bold text is measured as if it had this size, because its letters are wider. */
+export const BOLD_SIZE = 12.2;
+export const LINE_HEIGHT = 13;
+
+export const SMALL = { "font-size": SMALL_SIZE, fill: COLOURS.muted } as const;
 export const BOLD = { "font-weight": "bold" } as const;
 export const CENTRED = { "text-anchor": "middle" } as const;
 export const ALIGN_RIGHT = { "text-anchor": "end" } as const;
 
-/** The approximate widths of characters, in ems. */
+/** The approximate widths of characters, in ems. They err on the wide side, so that labels don't touch. */
 const EMS: readonly (readonly [RegExp, number])[] = [
-  [/[ijlftI .,:;'!|/()[\]]/, 0.29],
-  [/[r-]/, 0.34],
-  [/[mwMW@%…]/, 0.9],
-  [/[A-Z&]/, 0.7],
+  [/[ijlftI .,:;'!|/[\]]/, 0.28],
+  [/[r()-]/, 0.34],
+  [/[mwMжмфшщыю]/, 0.84],
+  [/[W@%…—ЖМФШЩЫЮÆŒæœ]/, 1.02],
+  [/[CDGHNOQRU]/, 0.78],
+  [/[A-Z&]/, 0.68],
+  [/\p{Lu}/u, 0.78],
   [/[\u2e80-\u{10ffff}]/u, 1.05],
+  [/[^!-~]|[=+<>~]/, 0.6],
 ];
 
 const emsOf = (letter: string): number => EMS.find(([letters]) => letters.test(letter))?.[1] ?? 0.56;
@@ -33,7 +42,7 @@ const charactersThatFit = (letters: readonly string[], width: number, size: numb
   });
 };
 
-/** Shortens a text to fit a width. It cuts from the middle, since long names tend to differ at their ends. */
+/** Cuts the middle from a text, to fit a width. It is for labels on the page whose tooltip has the whole text. */
 export const shortenToFit = (text: string, width: number, size = FONT_SIZE): string => {
   if (widthOf(text, size) <= width + 0.01) return text;
   const half = (width - size) / 2;
@@ -46,18 +55,28 @@ export const shortenToFit = (text: string, width: number, size = FONT_SIZE): str
 export const label = (x: number, y: number, text: string, more: Attributes = {}): Shape =>
   shape("text", { x, y: y + 3.8, ...more }, text);
 
-const LINE_HEIGHT = 13;
+/** A line may end after a space, or else after a mark that joins the parts of a name, or else after any character. */
+const BREAKS = [/(?<= )/, /(?<=[/_,:=-])/, /(?:)/u];
+
+/** Splits a text into lines that fit a width. Nothing is lost but the spaces at the ends of lines. */
+export const wrapped = (text: string, width: number, size = FONT_SIZE): string[] => {
+  const fits = (part: string): boolean => widthOf(part.trimEnd(), size) <= width;
+  const parts = BREAKS.reduce((own, at) => own.flatMap((part) => (fits(part) ? part : part.split(at))), [text]);
+  const lines: string[] = [];
+  for (const part of parts) {
+    const last = lines.at(-1);
+    if (last !== undefined && fits(last + part)) lines[lines.length - 1] = last + part;
+    else lines.push(part);
+  }
+  return lines.map((each) => each.trimEnd());
+};
+
+/** Places lines one below the other. `top` is the upper edge of the first. */
+export const paragraph = (x: number, top: number, lines: readonly string[], more: Attributes): Shape[] =>
+  lines.map((each, index) => label(x, top + (index + 0.5) * LINE_HEIGHT, each, more));
 
 /** Wraps a text in small type into lines, starting at `y`. */
 export const footnote = (x: number, y: number, width: number, text: string): { lines: Shape[]; bottom: number } => {
-  const lines: string[] = [];
-  for (const word of text.split(" ").map((each) => shortenToFit(each, width, 10))) {
-    const last = lines.at(-1);
-    if (last !== undefined && widthOf(`${last} ${word}`, 10) <= width) lines[lines.length - 1] = `${last} ${word}`;
-    else lines.push(word);
-  }
-  return {
-    lines: lines.map((each, index) => label(x, y + (index + 0.5) * LINE_HEIGHT, each, SMALL)),
-    bottom: y + lines.length * LINE_HEIGHT,
-  };
+  const lines = wrapped(text, width, SMALL_SIZE);
+  return { lines: paragraph(x, y, lines, SMALL), bottom: y + lines.length * LINE_HEIGHT };
 };

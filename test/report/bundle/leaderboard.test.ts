@@ -100,7 +100,7 @@ test("the first bundle with a leaderboard still verifies, standings and all, and
   expect(await jobIn(dir, (found) => verify(found, path, false))).toMatchObject({
     ok: true,
     proved: expect.arrayContaining([expect.stringContaining("The standings of leaderboard")]),
-    not_proved: [],
+    not_proved: [expect.stringMatching(/as an earlier release drew them: data\/figures\/cost.svg.* are right\.$/)],
   });
   await jobIn(dir, (found) => importFrom(found, path, undefined));
   expect((await boardOf(dir)).tables[0].standings).toMatchObject([{ model: "local/large" }, { model: "local/small" }]);
