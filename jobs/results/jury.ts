@@ -11,8 +11,8 @@ import type { Blobs } from "../../cache/blobs.ts";
 import { manifestName } from "../../cache/gc-roots.ts";
 import { withScratch } from "../../cache/scratch.ts";
 import type { AuditError } from "../../manifests/audit/outputs.ts";
-import { findManifest } from "../../manifests/lookup.ts";
 import { readManifest } from "../../manifests/manifest-file.ts";
+import { findResult } from "../../project/find-result.ts";
 import { type Project, suiteOf } from "../../project/project.ts";
 import { readSuite } from "../../project/suite.ts";
 import { type Agreements, agreementsOf } from "../../report/leaderboard/jury/agreement.ts";
@@ -54,7 +54,7 @@ const judgedResults = (
     const folder = within(project.results, suite);
     const files =
       ids.length > 0
-        ? yield* Effect.forEach(ids, (id) => findManifest(project, id))
+        ? yield* Effect.forEach(ids, (id) => findResult(project, id, requestedSuite))
         : yield* Effect.forEach((yield* readSuite(project, suite)).lines, (line) =>
             readManifest(within(folder, manifestName(line.manifest))),
           );

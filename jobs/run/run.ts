@@ -115,6 +115,10 @@ export const complete = (
     });
     if (!settings.locked) yield* updateLock(project.lock, suite.name, pinsOf(runs));
     yield* withdrawDropped(session);
+    if (project.file?.value.gates?.some(({ against }) => against !== undefined)) {
+      const { saveForGates } = yield* Effect.promise(() => import("../gate/saved.ts"));
+      yield* saveForGates(project, suite.name);
+    }
     yield* writeForHelm(session, results);
     return results;
   });
