@@ -11,7 +11,7 @@ import { listedCandidates, runsFitting } from "../../manifests/run-names.ts";
 import { findTag, readTagged, type Tag } from "../../manifests/tags.ts";
 import type { Project } from "../../project/project.ts";
 import { type GateEntry, PROJECT_FILE } from "../../project/project-file.ts";
-import { readSuite } from "../../project/suite.ts";
+import { isOwnSuite, readSuite } from "../../project/suite.ts";
 
 export interface SelectedGate {
   readonly entry: GateEntry;
@@ -41,6 +41,8 @@ const fitting = <Run extends { readonly name: string }>(typed: string, runs: rea
     ({ name }) => !/:.*model=./.test(typed) || !name.startsWith(typed) || `${name},`.startsWith(`${typed},`),
   );
 
+const withoutSampleSize = (name: string): string => name.replace(/(?<=[:,])max_eval_instances=\d+,/, "");
+
 /** A run's name changes with its model's name and its sample size, so the gate's own words are tried too. */
 const lineIn = ({ results }: Tag, name: string, typed: string): LogLine | undefined => {
   const alike = fitting(typed, results);
@@ -59,14 +61,18 @@ export const selectGates = (
         "there are no gates, so nothing would be checked.",
         'Add some, like "gates: [{ run: RUN, at_least: 0.9 }]".',
       );
-    const { lines, missing } = yield* readSuite(project, suite);
+    const { lines, missing, unlisted } = yield* readSuite(project, suite);
     const runs = [...lines, ...missing.map((name) => ({ name }))];
+    const declared = isOwnSuite(project, suite) ? runs.filter(({ name }) => !unlisted.includes(name)) : [];
 
     return yield* Effect.forEach(file.value.gates, (entry, index) =>
       Effect.gen(function* () {
         const fault = faultIn(entry);
         if (fault) return yield* inputError(file.placeOf("gates", index), ...fault);
-        const names = fitting(entry.run, runs).map(({ name }) => name);
+        const fits = fitting(entry.run, runs);
+        // The sample size that titer.yaml gives a run is in its name, and the gate need not repeat it.
+        const sampled = declared.filter(({ name }) => withoutSampleSize(name) === entry.run);
+        const names = (fits.length > 0 ? fits : sampled).map(({ name }) => name);
         if (names.length > 1)
           return yield* inputError(
             file.placeOf("gates", index, "run"),

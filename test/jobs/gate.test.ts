@@ -94,8 +94,19 @@ test("a checkout with no store gives the same verdict against a tag, on edited r
   const edited = rows.map(([question, ...rest], index) => [index < 10 ? question : `Now: ${question}`, ...rest]);
   s.write("data.csv", csv([header, ...edited.reverse()]));
   await s.run();
+  const checkout = checkoutOf(s);
   const here = await s.json("gate");
   expect(here.gates[0].reason).toMatch(/^It is worse than v1.*-0\.667.*30 pairs/);
-  expect(await checkoutOf(s).json("gate")).toEqual(here);
+  expect(await checkout.json("gate")).toEqual(here);
   for (const path of s.filesUnder("results")) expect(s.read(path), path).not.toMatch(/MRN|urgent/);
+});
+
+test("a gate finds a run with a declared sample size, and never takes a pilot for a run", async () => {
+  const s = await study();
+  setGates(s, { run: RUN, at_least: 0 });
+  await s.run({ maxEvalInstances: 2 });
+  expect(await s.json("gate")).toMatchObject({ code: 1, gates: [{ reason: expect.stringContaining("missing") }] });
+  s.edit("titer.yaml", "- benchmarks:", "- max_eval_instances: 4\n    benchmarks:");
+  await s.run();
+  expect(await s.json("gate")).toMatchObject({ code: 0, gates: [{ score: { n: 4 } }] });
 });
