@@ -129,7 +129,8 @@ export const listingOf = (
     const notes = new Set<string>();
     for (const [index, run] of declared.entries()) {
       const result = results[index];
-      if (result === undefined || result.withdrawn) missing.add(sampledName(run));
+      // An entry that can't be parsed has no model, and so no name.
+      if ((result === undefined || result.withdrawn) && run.model !== "") missing.add(sampledName(run));
       if (run.error === undefined) continue;
       // If the entry has a result just as it is typed, it has no typo: a file or a model is only absent from here.
       const meant = formerlyListed.filter((line) => mayMean(log, run, line));
