@@ -35,8 +35,8 @@ export interface ResultSummary {
   readonly outcomes: Pairs<number>;
   /** The mean duration of a call in seconds, if it is known. */
   readonly runtime: number | null;
-  /** Identifies the data's rows. In results that share it, an instance's id names the same row. */
-  readonly rows: string | null;
+  /** The digests of all the rows and of the sample. In results that share one, an id names the same row. */
+  readonly rows: readonly string[];
 }
 
 /**
@@ -124,6 +124,8 @@ export interface Provenance {
   readonly answers: { readonly metric: string; readonly counts: Pairs<number> } | null;
   readonly confusion: { readonly labels: readonly string[]; readonly counts: readonly (readonly number[])[] } | null;
   readonly groups: Pairs<ScoreSummary>;
+  /** The metric of `groups`. The project may have chosen another for the leaderboard. */
+  readonly groupMetric: string;
   readonly citation: { readonly methods: string; readonly bibtex: string };
 }
 

@@ -4,7 +4,6 @@ import { listed } from "../../base/wording.ts";
 import { shortId } from "../../cache/digest.ts";
 import { nodesOf } from "../../manifests/cited.ts";
 import { showEndpoint, showSample } from "../../manifests/inputs.ts";
-import type { Manifest } from "../../manifests/manifest.ts";
 import { RUNTIME } from "../../stages/metric/listing.ts";
 import type { Leaderboard } from "../leaderboard/leaderboard.ts";
 import { scriptSafeJson } from "./chunks.ts";
@@ -40,11 +39,6 @@ const policyFor = (script: string, style: string): string =>
     "trusted-types titer-data",
   ].join("; ");
 
-const rowsOf = (manifest: Manifest): string | null => {
-  const [rows] = nodesOf(manifest, "instances");
-  return rows ? shortId(rows.output.digest) : null;
-};
-
 const summaryOf = ({
   id,
   manifest,
@@ -64,7 +58,7 @@ const summaryOf = ({
   outcomes: Object.entries(model.outcomes),
   // A result imported from HELM uses the time that HELM recorded.
   runtime: runtime ?? scores[RUNTIME]?.mean ?? null,
-  rows: rowsOf(manifest),
+  rows: nodesOf(manifest, "instances").map(({ output }) => shortId(output.digest)),
 });
 
 export const indexPage = (board: Leaderboard, results: readonly ShownResult[], live?: Live): string => {

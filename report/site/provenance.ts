@@ -79,6 +79,7 @@ export const provenanceOf = (file: ManifestFile, withText: boolean): Effect.Effe
         const score = scores[manifest.main_metric];
         return score ? [[`${field}: ${value}`, score] as const] : [];
       }),
+      groupMetric: manifest.main_metric,
       citation: { methods, bibtex },
     };
   });

@@ -93,7 +93,7 @@ const templatesView = ({ prompt, judges, definitions, checklist }: Templates): C
   );
 
 export const provenanceView = (result: PageResult, data: ResultData): Content => {
-  const { cell, column, part } = result;
+  const { cell, part } = result;
   const { prose, steps, inputs, groups, confusion, citation, manifest } = data;
   return [
     prose.map((text) => h("p", { class: "prose quiet" }, text)),
@@ -104,7 +104,7 @@ export const provenanceView = (result: PageResult, data: ResultData): Content =>
         "div",
         {},
         section("Scores", grid("Scores", scoreColumns("Metric"), Object.entries(cell.scores))),
-        groups.length > 0 && section(`${column.metric} by group`, grid("Groups", scoreColumns("Group"), groups)),
+        groups.length > 0 && section(`${data.groupMetric} by group`, grid("Groups", scoreColumns("Group"), groups)),
         confusion && section("Confusion matrix", confusionGrid(confusion)),
         section("Replies", replyFacts(result, data)),
       ),

@@ -22,7 +22,7 @@ export type Sides = readonly [Side, ...Side[]];
 /** The results that have the same rows: those of other models, and those of other prompts. Its own column is first. */
 export const comparableWith = (result: PageResult): PageResult[] => [
   ...results.filter((other) => other !== result && other.column === result.column),
-  ...results.filter(({ column, rows }) => column !== result.column && rows !== null && rows === result.rows),
+  ...results.filter(({ column, rows }) => column !== result.column && rows.some((each) => result.rows.includes(each))),
 ];
 
 const valuesOf = async (part: string, index: InstanceIndex, metric: string): Promise<MetricValues | undefined> =>
