@@ -5,9 +5,16 @@ import { costPlot } from "./cost-plot.ts";
 import { forestPlot } from "./forest.ts";
 import { heatMap } from "./heat-map.ts";
 import { svgFile } from "./svg.ts";
+import { variantsPlot } from "./variants-plot.ts";
 
 /** Each function draws one table, or gives undefined if the table has nothing for it to show. */
-export const FIGURES = { forest: forestPlot, "heat-map": heatMap, cost: costPlot, calibration: calibrationPlot };
+export const FIGURES = {
+  forest: forestPlot,
+  "heat-map": heatMap,
+  cost: costPlot,
+  calibration: calibrationPlot,
+  variants: variantsPlot,
+};
 
 /** Draws the figures of the overall table as SVG. The names have no file extension. */
 export const figuresOf = (board: Leaderboard): { name: string; svg: string }[] =>

@@ -225,7 +225,7 @@ test("the forest plot says that lower is better by the metric's direction, whate
 test("every figure labels a model by its display name, and says which model that is", async () => {
   const board = boardWith([{ name: "lab/m-8b", display_name: "Small", score: 0.5, cost: 1 }], VARIANTS);
   const figures = Object.values(await drawn(board));
-  expect(figures).toHaveLength(4);
+  expect(figures).toHaveLength(5);
   for (const elements of figures) {
     expect(textsOf(elements)).toContainEqual(expect.stringMatching(/Small$/));
     expect(textsOf(elements).join(" ")).toContain("Small is lab/m-8b.");
