@@ -16,10 +16,24 @@ export const listedCandidates = (names: readonly string[]): string =>
     MAX_CANDIDATES,
   );
 
-/** The run with exactly that name or, if there is none, every run whose name contains the text. */
+/** The benchmark, if there is one, and each `key=value`. A model's name may hold a colon too. */
+const piecesOf = (name: string): string[] => name.replace(/^([^=:,]+):/, "$1:,").split(",");
+
+/**
+ * The run with exactly that name or, if there is none, every run whose name contains the text. A name has its arguments
+ * sorted, and users type them in any order, so as a last resort each argument is looked for on its own.
+ */
 export const runsFitting = <Run extends Named>(typed: string, runs: readonly Run[]): Run[] => {
-  const exact = runs.filter(({ name }) => name === typed);
-  return exact.length > 0 || typed === "" ? exact : runs.filter(({ name }) => name.includes(typed));
+  if (typed === "") return [];
+  const pieces = piecesOf(typed);
+  const hasPieces = (name: string): boolean => pieces.every((piece) => piecesOf(name).includes(piece));
+  const tests = [
+    (name: string): boolean => name === typed,
+    (name: string): boolean => hasPieces(name) && piecesOf(name).length === pieces.length,
+    (name: string): boolean => name.includes(typed),
+    hasPieces,
+  ];
+  return tests.map((fits) => runs.filter(({ name }) => fits(name))).find((fitting) => fitting.length > 0) ?? [];
 };
 
 /** The one run that the text fits. `where` says what holds the runs, such as `suite "paper"`. */
