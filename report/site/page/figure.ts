@@ -27,6 +27,7 @@ const TITLES = {
   "heat-map": "Benchmarks by models",
   cost: "Score against cost",
   calibration: "Calibration",
+  variants: "Variants, ranked",
 };
 
 type Name = keyof typeof TITLES;

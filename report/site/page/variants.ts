@@ -1,7 +1,8 @@
 // The "Prompts" tab, which ranks the variants of a benchmark, and each pair of a variant and a model.
 import { markSymbols, marksLegend, NONE, numberText, rangeText } from "../../display.ts";
-import type { VariantStanding, VariantTable } from "../../leaderboard/leaderboard.ts";
+import type { Table, VariantStanding, VariantTable } from "../../leaderboard/leaderboard.ts";
 import { type Content, h } from "./dom.ts";
+import { figures } from "./figure.ts";
 import { type GridColumn, grid, numberColumn, textColumn } from "./grid.ts";
 import { board, type PageResult, results } from "./overview.ts";
 import { hrefOf } from "./route.ts";
@@ -80,4 +81,7 @@ const variantTableView = ({ title, metric, variants, pairs, notes: sentences }: 
   ];
 };
 
-export const variantsView = (): Content => board.variant_tables?.map(variantTableView);
+export const variantsView = (table: Table): Content => [
+  board.variant_tables?.map(variantTableView),
+  figures(table, ["variants"]),
+];
