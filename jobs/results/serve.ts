@@ -7,7 +7,7 @@ import { digestOf, digestOfJson, shortId } from "../../cache/digest.ts";
 import { withResultBlobs } from "../../manifests/tags.ts";
 import type { Release } from "../../pipeline/release.ts";
 import { type Project, suiteOf } from "../../project/project.ts";
-import { type SelectedResult, selectResults } from "../../report/bundle/select.ts";
+import { EmptySuite, type SelectedResult, selectResults } from "../../report/bundle/select.ts";
 import { VERSION_PATH } from "../../report/site/data.ts";
 import { type Site, serveSite } from "../../report/site/server.ts";
 import { emptySite, isIndex, siteOnDemand } from "../../report/site/site.ts";
@@ -74,7 +74,7 @@ const snapshotOf = (project: Project, flags: ServeFlags, previous?: Snapshot): J
     }),
   ).pipe(
     Effect.catchIf(
-      ({ message }) => message.includes("has no results"),
+      (error) => error instanceof EmptySuite,
       (error) => emptySnapshot(suiteOf(project, flags.suite), NO_RESULTS, error),
     ),
   );

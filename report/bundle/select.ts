@@ -2,7 +2,7 @@
 import * as Effect from "effect/Effect";
 import { type Access, isPrivate } from "../../base/access.ts";
 import type { CheckFailed } from "../../base/errors.ts";
-import { type InputError, inputError } from "../../base/errors.ts";
+import { InputError, inputError } from "../../base/errors.ts";
 import { isFile, type UserFile, within } from "../../base/user-file.ts";
 import { type Warnings, warn } from "../../base/warnings.ts";
 import { listed, quoted, suggestion } from "../../base/wording.ts";
@@ -136,6 +136,9 @@ const adviceOnEmpty = ({ name, outside }: Suite, suites: readonly string[]): str
   return others.length > 0 ? suggestion(name, others) : '"titer run" makes them.';
 };
 
+/** `serve` waits for the first result, so it tells this error from others. */
+export class EmptySuite extends InputError {}
+
 /** The results that the suite holds. */
 export const selectResults = (
   project: Project,
@@ -147,7 +150,7 @@ export const selectResults = (
     yield* Effect.forEach(suite.notes, warn);
     if (suite.lines.length > 0) return yield* selectLines(project, name, suite.lines, includeText);
     const advice = adviceOnEmpty(suite, yield* suitesIn(project.results));
-    return yield* inputError({}, `suite ${quoted(name)} has no results.`, advice);
+    return yield* new EmptySuite({ place: {}, problem: `suite ${quoted(name)} has no results.`, fix: advice });
   });
 
 /** The warning to give about a result's text, if any. `where` names the output, such as "the bundle". */

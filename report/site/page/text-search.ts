@@ -42,7 +42,7 @@ export interface Query {
 
 export const NO_QUERY: Query = { text: "", find: () => undefined, matchesIn: () => [] };
 
-export const queryFor = (typed: string): Query => {
+const queryFor = (typed: string): Query => {
   const source = [...withoutAccents(typed.trim()).replace(/\s+/g, " ")].map(patternOfCharacter).join("");
   if (source === "") return NO_QUERY;
   const pattern = new RegExp(source, "giu");

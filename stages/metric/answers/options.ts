@@ -4,7 +4,7 @@ import type { Place, Reading } from "./lines.ts";
 import { plainText } from "./plain-text.ts";
 
 const LETTER = /^["'{]?((?:option|choice|letter) )?([([] ?)?([a-z])(?![\p{L}\p{N}])( ?[)\]])?/iu;
-export const SEPARATOR = /^(?:[.:,]| -| ?—)? ?["'(]?/;
+const SEPARATOR = /^(?:[.:,]| -| ?—)? ?["'(]?/;
 const ENDS =
   /^["'}]{0,2}(?:$|[.,;:!](?: |$|["'])| ?(?:\}|<\/|—)| - | \(| (?:because|since|which|and not|as (?:it|this|the))\b)/;
 const TEXT_ENDS = /^["'}]{0,2}(?:$|[.;!](?: |$|["'])|,? (?:because|since|which)\b|, ?"|,$| ?(?:\}|<\/))/;
