@@ -116,9 +116,9 @@ const SYMBOLS: Readonly<Record<Mark, string>> = { stale: "†", incomplete: "‡
 export const markSymbols = (marks: readonly Mark[]): string => marks.map((mark) => SYMBOLS[mark]).join("");
 
 /** The marks that at least one of the cells has, each listed once and in a fixed order. */
-export const marksOn = (cells: readonly Cell[]): Mark[] =>
+export const marksOn = (cells: readonly Pick<Cell, "marks">[]): Mark[] =>
   (Object.keys(SYMBOLS) as Mark[]).filter((mark) => cells.some(({ marks }) => marks.includes(mark)));
 
 /** The legend for the cells' marks, such as "† stale.". */
-export const marksLegend = (cells: readonly Cell[]): string[] =>
+export const marksLegend = (cells: readonly Pick<Cell, "marks">[]): string[] =>
   marksOn(cells).map((mark) => `${SYMBOLS[mark]} ${mark}.`);

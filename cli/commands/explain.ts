@@ -23,7 +23,7 @@ const notesOn = ({ imported, edits, values }: CitedResult): string =>
     .join("; ");
 
 const aggregationText = ({ id, aggregation }: AggregationFile): string => {
-  const { suite, titer, results, prices, layout, tables } = aggregation;
+  const { suite, titer, results, prices, layout, choices, tables } = aggregation;
   const priced = Object.entries(prices).map(([model, { input, output }]) => [model, `${input} in`, `${output} out`]);
   return [
     [
@@ -31,6 +31,8 @@ const aggregationText = ({ id, aggregation }: AggregationFile): string => {
       `manifest ${id}`,
       `made by Titer ${titer.version}, code ${shortId(titer.code)}`,
       ...(layout ? [`laid out from ${layout.file} ${shortId(layout.digest)}`] : []),
+      ...Object.entries(choices?.metrics ?? {}).map(([benchmark, metric]) => `ranks ${benchmark} by ${metric}`),
+      ...Object.entries(choices?.display_names ?? {}).map(([model, shown]) => `shows ${model} as ${shown}`),
     ],
     ...tables
       .slice(0, 1)

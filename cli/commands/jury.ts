@@ -28,16 +28,20 @@ const agreementLine = ({ judges, agreement }: JuryHealth): string => {
 
 const judgeLines = (result: JuryReport["results"][number]): string[] => {
   const rows = [
-    ["Judge", "Mean", "Valid", "Failed", ""],
-    ...result.judges.map(({ name, mean, valid, failure_rate, judges_itself }) => [
+    ["Judge", "Mean", "Valid", "Failed", "Agrees with the others", ""],
+    ...result.judges.map(({ name, mean, valid, failure_rate, judges_itself, agreement, is_outlier }) => [
       name,
       mean?.toFixed(3) ?? "none",
       String(valid),
       failure_rate === null ? "none" : `${(100 * failure_rate).toFixed(1)}%`,
-      judges_itself ? "JUDGES ITSELF" : "",
+      agreement ? `r = ${agreement.value.toFixed(2)}${agreement.ci95 ? ` (${intervalOf(agreement)})` : ""}` : "none",
+      [judges_itself && "JUDGES ITSELF", is_outlier && "DISAGREES WITH THE OTHERS"].filter(Boolean).join(", "),
     ]),
   ];
-  const lines = [...rows.map(rowFormatter(rows, ["left", "right", "right", "right", "left"])), agreementLine(result)];
+  const lines = [
+    ...rows.map(rowFormatter(rows, ["left", "right", "right", "right", "left", "left"])),
+    agreementLine(result),
+  ];
   return [`${shortId(result.manifest)}  ${result.name}`, ...lines.map((line) => `  ${line}`)];
 };
 

@@ -1,18 +1,29 @@
 // Computes a suite's leaderboard from its results. This is a pipeline stage, cached like the stages of a run.
 import * as Effect from "effect/Effect";
+import { checkFailed } from "../../base/errors.ts";
 import { type Blob, Blobs } from "../../cache/blobs.ts";
 import { type BlobDigest, digestOf } from "../../cache/digest.ts";
 import type { AuditError } from "../../manifests/audit/outputs.ts";
 import type { ManifestFile } from "../../manifests/manifest-file.ts";
 import type { ReleaseInfo } from "../../pipeline/release.ts";
 import type { NoConfig, Stage } from "../../pipeline/stage.ts";
-import { AGGREGATION_FORMAT, type AggregationFile, type AggregationInputs, aggregationFile } from "./aggregation.ts";
+import { displayNamesNote } from "../display.ts";
+import {
+  AGGREGATION_FORMAT,
+  type AggregationFile,
+  type AggregationInputs,
+  aggregationFile,
+  type Choices,
+} from "./aggregation.ts";
 import { cellsOf } from "./cells.ts";
-import { type ColumnGroup, groupIntoColumns, isBaseline, qualifierOf } from "./columns.ts";
+import { choicesError, chosenFor } from "./choices.ts";
+import { benchmarkTitle, type ColumnGroup, groupIntoColumns, isBaseline, qualifierOf } from "./columns.ts";
 import { compareModels, type MetricComparison } from "./comparison.ts";
-import type { Leaderboard } from "./leaderboard.ts";
+import type { PlannedColumn } from "./counted.ts";
+import type { Leaderboard, Table } from "./leaderboard.ts";
 import { MIN_BENCHMARKS_FOR_VARIANCE } from "./standings.ts";
-import { type PlannedColumn, type TablePlan, tableOf } from "./table.ts";
+import { type TablePlan, tableOf } from "./table.ts";
+import { variantTablesOf } from "./variants.ts";
 
 /** A leaderboard without its manifest's id. The manifest holds the digest of this value, so it is made afterwards. */
 export type Aggregated = Omit<Leaderboard, "manifest">;
@@ -26,6 +37,22 @@ const METHODS = [
   `In a table of ${MIN_BENCHMARKS_FOR_VARIANCE} or more benchmarks, two models must differ both over instances and in a paired t test over benchmarks, and each 95% interval covers Student's over benchmarks. With fewer, only the instances vary.`,
   "Costs are the tokens that servers reported, or else an estimate, at the declared or list price. No discount for batches or cached prompts is taken.",
 ];
+
+const METHODS_SINCE_FORMAT_2 = [
+  "Results that differ only in their token limit share a column. Of a benchmark's columns, only those of one split count, and current ones count in place of stale ones.",
+  "Columns that may have rows in common are not independent evidence. An average's interval allows for their correlation, and a test takes each instance's mean difference as one observation. If their values cannot be paired, they are taken to be perfectly correlated.",
+];
+
+const VARIANTS_METHOD =
+  "Variants that score the same instances in the same way are ranked as the models in a column are, with paired tests and Holm's correction. So are the pairs of a variant and a model.";
+
+/** Says which metric the project chose for each of the columns' benchmarks. */
+const chosenMetricsNote = (plannedColumns: readonly PlannedColumn[], choices: Choices | undefined): string[] => {
+  const chosen = plannedColumns.flatMap(({ group: { column }, metric }) =>
+    chosenFor(choices?.metrics, column.benchmark) === metric ? [`${metric} for ${benchmarkTitle(column)}`] : [],
+  );
+  return chosen.length > 0 ? [`Metrics chosen by the project: ${[...new Set(chosen)].join("; ")}.`] : [];
+};
 
 const slugOf = (title: string): string => title.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "_");
 
@@ -47,16 +74,25 @@ const categoryPlans = (plannedColumns: readonly PlannedColumn[], total: number):
 
 /** `files` are the manifests of the results that the inputs cite. */
 export const aggregate = (
-  { suite, results: cited, prices, layout }: AggregationInputs,
+  { suite, results: cited, prices, layout, choices, format = AGGREGATION_FORMAT }: AggregationInputs,
   files: readonly ManifestFile[],
 ): Effect.Effect<Aggregated, AuditError, Blobs> =>
   Effect.gen(function* () {
+    const error =
+      choices &&
+      choicesError(
+        choices,
+        files.map(({ manifest }) => manifest),
+      );
+    if (error) return yield* checkFailed(`The leaderboard's choices are not allowed: ${error.message}`);
     const byId = new Map(cited.map((each) => [each.manifest as string, each]));
     const results = files.flatMap((file) => {
       const own = byId.get(file.id);
-      return own ? [{ ...file, cited: own }] : [];
+      // From here on, a chosen metric is treated in every way as the result's main one.
+      const main_metric = chosenFor(choices?.metrics, file.manifest.benchmark.name) ?? file.manifest.main_metric;
+      return own ? [{ ...file, manifest: { ...file.manifest, main_metric }, cited: own }] : [];
     });
-    const groups = groupIntoColumns(results);
+    const groups = groupIntoColumns(results, format);
     const comparisons = new Map<string, MetricComparison>();
     const plannedColumnOf = (
       group: ColumnGroup,
@@ -65,7 +101,8 @@ export const aggregate = (
     ): Effect.Effect<PlannedColumn, AuditError, Blobs> =>
       Effect.gen(function* () {
         const key = JSON.stringify([group.column.id, metric]);
-        const comparison = comparisons.get(key) ?? (yield* compareModels(group, metric));
+        const sharesRows = groups.some((other) => other !== group && format > 1 && other.rows === group.rows);
+        const comparison = comparisons.get(key) ?? (yield* compareModels(group, metric, sharesRows));
         comparisons.set(key, comparison);
         return { ...comparison, title };
       });
@@ -73,7 +110,7 @@ export const aggregate = (
     const main = yield* Effect.forEach(groups, (group) =>
       plannedColumnOf(group, group.column.metric, group.column.title),
     );
-    const cells = (yield* Effect.forEach(main, (planned) => cellsOf(planned, prices))).flat();
+    const cells = (yield* Effect.forEach(main, (planned) => cellsOf(planned, prices, format))).flat();
     const schemaPlans = yield* Effect.forEach(layout?.tables ?? [], ({ entries, ...table }) =>
       Effect.all(
         entries.flatMap(({ benchmark, metric, title }) =>
@@ -94,15 +131,29 @@ export const aggregate = (
     ];
 
     const cellsById = new Map(cells.map((cell) => [cell.manifest, cell]));
-    const tables = plans.map((plan) => tableOf(plan, cellsById));
+    const tables = plans.map((plan) => tableOf(plan, cellsById, format));
     const baselines = results.flatMap(({ manifest: { model } }) => (isBaseline(model) ? [model.name] : []));
+    const models = (tables[0]?.standings ?? []).map(({ model: name }) => {
+      const display_name = chosenFor(choices?.display_names, name);
+      return { name, is_baseline: baselines.includes(name), ...(display_name && { display_name }) };
+    });
+    const withChoices = <T extends Pick<Table, "notes">>(table: T, shown: readonly PlannedColumn[]): T => ({
+      ...table,
+      notes: [...table.notes, ...chosenMetricsNote(shown, choices), ...displayNamesNote({ models })],
+    });
+    const variants = (format > 1 ? variantTablesOf(main) : []).map((table) => withChoices(table, []));
     return {
       suite,
-      models: (tables[0]?.standings ?? []).map(({ model: name }) => ({ name, is_baseline: baselines.includes(name) })),
+      models,
       columns: groups.map(({ column }) => column),
       cells,
-      tables,
-      methods: METHODS,
+      tables: tables.map((table, index) => withChoices(table, plans[index]?.plannedColumns ?? [])),
+      ...(variants.length > 0 && { variant_tables: variants }),
+      methods: [
+        ...METHODS,
+        ...(format > 1 ? METHODS_SINCE_FORMAT_2 : []),
+        ...(variants.length > 0 ? [VARIANTS_METHOD] : []),
+      ],
     };
   });
 

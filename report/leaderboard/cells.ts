@@ -10,7 +10,7 @@ import { observationsOf } from "../../manifests/audit/values.ts";
 import type { CitedModel } from "../../manifests/manifest.ts";
 import { costOf } from "../../models/money/prices.ts";
 import { runsInProcess } from "../../models/transport.ts";
-import type { AggregationInputs } from "./aggregation.ts";
+import type { AggregationInputs, Format } from "./aggregation.ts";
 import type { LeaderboardResult } from "./columns.ts";
 import { type MetricComparison, ranksIn } from "./comparison.ts";
 import { juryHealthOf } from "./jury/health.ts";
@@ -61,6 +61,12 @@ const juryOf = ({ manifest, cited }: LeaderboardResult): Effect.Effect<JuryHealt
     cited.verdicts ? blobs : { ...blobs, inspect: () => Effect.succeed("absent" as const) },
   );
 
+/** Format 1 doesn't give each judge's agreement with the others. */
+const inFormat = (health: JuryHealth | null, format: Format): JuryHealth | null =>
+  health && format === 1
+    ? { ...health, judges: health.judges.map(({ agreement, is_outlier, ...judge }) => judge) }
+    : health;
+
 const costFor = (models: readonly CitedModel[], prices: AggregationInputs["prices"]): number | null => {
   const costs = models.map((model) => {
     const price = Object.hasOwn(prices, model.name) ? prices[model.name] : undefined;
@@ -97,6 +103,7 @@ const caveatsOf = (
 export const cellsOf = (
   comparison: MetricComparison,
   prices: AggregationInputs["prices"],
+  format: Format,
 ): Effect.Effect<Cell[], AuditError, Blobs> => {
   const { group, metric, scale } = comparison;
   const ranks = ranksIn(comparison);
@@ -116,7 +123,7 @@ export const cellsOf = (
         caveats: caveatsOf(result, group.results),
         tokens: model.tokens,
         cost: { model: costFor([model], prices), jury: costFor(jury?.judges ?? [], prices) },
-        jury: yield* juryOf(result),
+        jury: inFormat(yield* juryOf(result), format),
         calibration: yield* calibrationOf(result),
       };
     }),

@@ -1,59 +1,30 @@
-// Builds one leaderboard table. It chooses the columns that count, computes the standings over them, and writes a note
+// Builds one leaderboard table. It computes the standings over the columns that count, and writes a note
 // about everything that was left out.
 
 import * as Arr from "effect/Array";
 import * as Order from "effect/Order";
 import { roundForTies } from "../../base/statistics/ranks.ts";
 import { counted, listed } from "../../base/wording.ts";
+import type { Format } from "./aggregation.ts";
 import { marksOf } from "./cells.ts";
-import { benchmarkTitle, isBaseline } from "./columns.ts";
-import type { MetricComparison } from "./comparison.ts";
+import { benchmarkTitle, isBaseline, tokenLimitOf } from "./columns.ts";
+import { byBenchmark, countedColumns, descending, type PlannedColumn } from "./counted.ts";
 import type { Cell, Standing, Table } from "./leaderboard.ts";
 import { sumIfKnown } from "./leaderboard.ts";
 import { rescalingOf } from "./scale.ts";
-import { hasAllColumns, isScaled, MIN_BENCHMARKS_FOR_VARIANCE, rankModels } from "./standings.ts";
-
-export interface PlannedColumn extends MetricComparison {
-  readonly title: string;
-}
+import {
+  hasAllColumns,
+  independentCount,
+  isScaled,
+  MIN_BENCHMARKS_FOR_VARIANCE,
+  onSharedRows,
+  rankModels,
+} from "./standings.ts";
 
 export interface TablePlan extends Pick<Table, "id" | "title" | "notes"> {
   readonly ranked: boolean;
   readonly plannedColumns: readonly PlannedColumn[];
 }
-
-/** Groups columns by a key and by their metric. The main metrics of all columns count as the same metric. */
-const groupedBy = (
-  plannedColumns: readonly PlannedColumn[],
-  keyOf: (planned: PlannedColumn) => string,
-): Arr.NonEmptyArray<PlannedColumn>[] =>
-  Object.values(
-    Arr.groupBy(plannedColumns, (planned) =>
-      JSON.stringify([keyOf(planned), planned.metric === planned.group.column.metric || planned.metric]),
-    ),
-  );
-
-const descending = <A>(key: (item: A) => number): Order.Order<A> => Order.mapInput(Order.reverse(Order.number), key);
-
-const freshResultCount = ({ group }: PlannedColumn): number =>
-  group.results.filter(({ cited }) => !cited.edits?.length).length;
-
-/**
- * Chooses which version of a benchmark counts. Among the versions that most models have, it takes the one with the
- * largest sample, so that a small trial run never replaces a full run.
- */
-const chooseVersion = (versions: Arr.NonEmptyReadonlyArray<PlannedColumn>): PlannedColumn => {
-  const most = Math.max(...versions.map(({ rankedModels }) => rankedModels.length));
-  return Arr.min(
-    versions,
-    Order.combineAll<PlannedColumn>([
-      descending(({ rankedModels }) => Number(2 * rankedModels.length > most)),
-      descending(({ group }) => group.column.instances),
-      descending(({ rankedModels }) => rankedModels.length),
-      descending(freshResultCount),
-    ]),
-  );
-};
 
 const titlesOf = (plannedColumns: readonly PlannedColumn[]): string => listed(plannedColumns.map(({ title }) => title));
 
@@ -65,7 +36,10 @@ const rescalingNotes = (plannedColumns: readonly PlannedColumn[]): string[] =>
     formula ? [`In the macro-average, a score s is rescaled as ${formula} for ${titlesOf(rescaled)}.`] : [],
   );
 
-const aggregateNotes = (benchmarks: readonly Arr.NonEmptyArray<PlannedColumn>[], hasRanks: boolean): string[] => {
+const aggregateNotes = (
+  benchmarks: readonly Arr.NonEmptyReadonlyArray<PlannedColumn>[],
+  hasRanks: boolean,
+): string[] => {
   const plannedColumns = benchmarks.flat();
   const averaged = benchmarks.filter(isScaled);
   const stale = plannedColumns.flatMap(({ modelScores }) =>
@@ -75,13 +49,16 @@ const aggregateNotes = (benchmarks: readonly Arr.NonEmptyArray<PlannedColumn>[],
     .filter((benchmark) => benchmark.length > 1)
     .map(([{ group }]) => benchmarkTitle(group.column));
   const basis =
-    averaged.length >= MIN_BENCHMARKS_FOR_VARIANCE
-      ? `Intervals and ranks allow for other instances, and for other benchmarks like these ${averaged.length}.`
+    independentCount(averaged) >= MIN_BENCHMARKS_FOR_VARIANCE
+      ? `Intervals and ranks allow for other instances, and for other benchmarks like these ${independentCount(averaged)}.`
       : "Intervals and ranks allow for other instances, and not for other benchmarks: there are too few to tell.";
   return [
     ...(stale.length > 0 ? [`The aggregates rest on ${counted(stale.length, "stale result")}.`] : []),
     ...rescalingNotes(averaged.flat()),
     ...(merged.length > 0 ? [`A benchmark with several columns counts once, at their mean: ${listed(merged)}.`] : []),
+    ...onSharedRows(plannedColumns).map(
+      (columns) => `Not taken as independent evidence, as they may have rows in common: ${titlesOf(columns)}.`,
+    ),
     ...noteOn(
       benchmarks.filter((benchmark) => !isScaled(benchmark)).flat(),
       (titles) => `In the win rate but not the macro-average, for want of a bounded scale: ${titles}.`,
@@ -101,9 +78,30 @@ const missingResultsNote = (model: string, plannedColumns: readonly PlannedColum
       `${model} has no complete result on ${titles}, so any win rate that it has doesn't compare with the others'.`,
   );
 
+/** Names the models that had a token limit of their own in a column. Columns with the same such models share a note. */
+const tokenLimitNotes = (plannedColumns: readonly PlannedColumn[]): string[] => {
+  const limitsIn = ({ group: { results } }: PlannedColumn): string => {
+    const byLimit = Object.entries(Arr.groupBy(results, (result) => tokenLimitOf(result) ?? ""));
+    return (byLimit.length > 1 ? byLimit : [])
+      .filter(([limit]) => limit !== "")
+      .map(
+        ([limit, own]) =>
+          `${limit} for ${listed(
+            own.map(({ manifest }) => manifest.model.name),
+            own.length,
+          )}`,
+      )
+      .join("; ");
+  };
+  return Object.entries(Arr.groupBy(plannedColumns, limitsIn)).flatMap(([limits, columns]) =>
+    limits ? [`The models had different token limits on ${titlesOf(columns)}: num_output_tokens is ${limits}.`] : [],
+  );
+};
+
 export const tableOf = (
   { id, title, notes, ranked, plannedColumns }: TablePlan,
   cells: ReadonlyMap<string, Cell>,
+  format: Format,
 ): Table => {
   const cited = plannedColumns.flatMap(({ group }) => group.results.map(({ manifest }) => manifest.model));
   const models = [...new Set(cited.map(({ name }) => name))].sort();
@@ -111,11 +109,8 @@ export const tableOf = (
   const allRanked = new Set(plannedColumns.flatMap(({ rankedModels }) => rankedModels));
 
   const ordered = ranked ? plannedColumns.filter(({ scale }) => scale.sign !== 0) : [];
-  const chosen = groupedBy(ordered, ({ group }) => group.variant).map(chooseVersion);
-  const used = chosen.filter(
-    ({ rankedModels, modelScores }) => modelScores.size > 0 && rankedModels.length >= Math.min(2, allRanked.size),
-  );
-  const benchmarks = groupedBy(used, ({ group }) => group.column.benchmark);
+  const { used, leftOut } = countedColumns(ordered, Math.min(2, allRanked.size), format);
+  const benchmarks = byBenchmark(used);
 
   const standings = rankModels(models, benchmarks).map((ranking): Standing => {
     const own = used.map(({ modelScores }) => modelScores.get(ranking.model)?.result.id);
@@ -136,23 +131,18 @@ export const tableOf = (
   return {
     id,
     title,
-    columns: plannedColumns.map(({ group, metric, title: heading }) => ({
-      column: group.column.id,
-      metric,
-      title: heading,
+    columns: plannedColumns.map((planned) => ({
+      column: planned.group.column.id,
+      metric: planned.metric,
+      title: planned.title,
+      ...(format > 1 && !used.includes(planned) && { counted: false as const }),
     })),
     standings: standings.sort(order),
     notes: [
       ...notes,
-      ...noteOn(
-        ordered.filter((planned) => !chosen.includes(planned)),
-        (titles) => `Not counted, as another column stands for the same benchmark: ${titles}.`,
-      ),
-      ...noteOn(
-        chosen.filter((planned) => !used.includes(planned)),
-        (titles) => `Not counted, as too few models have a complete result: ${titles}.`,
-      ),
+      ...leftOut.flatMap(({ reason, columns }) => noteOn(columns, (titles) => `Not counted, as ${reason}: ${titles}.`)),
       ...models.filter((model) => !baselines.has(model)).flatMap((model) => missingResultsNote(model, used)),
+      ...tokenLimitNotes(plannedColumns),
       ...aggregateNotes(benchmarks, allRanked.size > 1),
     ],
   };

@@ -3,8 +3,26 @@
 import * as Arr from "effect/Array";
 import { dollars, listed } from "../../base/wording.ts";
 import { shortId, withShortDigests } from "../../cache/digest.ts";
-import { cellsIn, markSymbols, marksLegend, marksOn, NONE, shownColumnsOf } from "../display.ts";
-import type { Cell, Interval, Leaderboard, Rank, Standing, Statistic, Table } from "../leaderboard/leaderboard.ts";
+import {
+  cellsIn,
+  countedCellsIn,
+  displayName,
+  markSymbols,
+  marksLegend,
+  marksOn,
+  NONE,
+  shownColumnsOf,
+} from "../display.ts";
+import type {
+  Cell,
+  Interval,
+  Leaderboard,
+  Rank,
+  Standing,
+  Statistic,
+  Table,
+  VariantTable,
+} from "../leaderboard/leaderboard.ts";
 
 export const STANDING_HEADINGS = ["Rank", "Model", "Macro-average", "Mean win rate", "Cost"];
 
@@ -34,7 +52,7 @@ export interface TextCell {
 }
 
 export interface TextTable {
-  readonly kind: "standings" | "scores";
+  readonly kind: "standings" | "scores" | "variants" | "pairs";
   readonly title: string;
   readonly legend: string;
   readonly headings: readonly string[];
@@ -44,16 +62,16 @@ export interface TextTable {
 
 const withMarks = (text: string, cells: readonly Cell[]): string => text + markSymbols(marksOn(cells));
 
-const legendFor = (cells: readonly Cell[]): string =>
+const legendFor = (cells: readonly Pick<Cell, "marks">[]): string =>
   marksLegend(cells)
     .map((key) => ` ${key}`)
     .join("");
 
 const standingsTable = (board: Leaderboard, table: Table): TextTable[] => {
-  const cells = cellsIn(shownColumnsOf(board, table));
+  const cells = countedCellsIn(shownColumnsOf(board, table));
   const rows = table.standings.map((standing) => {
     const own = cells.filter(({ model }) => model === standing.model);
-    const texts = standingCells({ ...standing, model: withMarks(standing.model, own) });
+    const texts = standingCells({ ...standing, model: withMarks(displayName(board, standing.model), own) });
     return texts.map((text) => ({ text }));
   });
   const legend = `In brackets: the ranks that the data allow, and 95% intervals.${legendFor(cells)} Leaderboard ${shortId(board.manifest)}.`;
@@ -88,11 +106,41 @@ const scoresTable = (board: Leaderboard, table: Table, notes: readonly string[])
   });
   const bold = rows.flat().some(({ isBold }: TextCell) => isBold) ? " In bold: no model is shown to be better." : "";
   const legend = `Each score, its 95% interval and its manifest's id.${bold}${legendFor(cellsIn(columns))}`;
-  return { kind: "scores", title: table.title, legend, headings: ["Benchmark", ...models], rows, notes };
+  return {
+    kind: "scores",
+    title: table.title,
+    legend,
+    headings: ["Benchmark", ...models.map((model) => displayName(board, model))],
+    rows,
+    notes,
+  };
 };
 
+const pValueText = (p: number | null): string => (p === null ? NONE : p < 0.001 ? "< 0.001" : p.toFixed(3));
+
+/** Gives the ranking of the variants, and then that of the pairs of a variant and a model. */
+const variantTables = (board: Leaderboard, table: VariantTable): TextTable[] =>
+  (["variants", "pairs"] as const)
+    .filter((kind) => table[kind].length > 0)
+    .map((kind, index, { length }) => ({
+      kind,
+      title: table.title,
+      legend: `In brackets: the ranks that the data allow, and 95% intervals. The p-value is that of a paired test against the first row, before Holm's correction.${legendFor(table[kind])} Leaderboard ${shortId(board.manifest)}.`,
+      headings: ["Rank", "Variant", ...(kind === "pairs" ? ["Model"] : []), table.metric, "p-value"],
+      rows: table[kind].map(({ rank, variant, model, score, p_value, marks }) =>
+        [
+          rankText(rank),
+          variant,
+          ...(model === null ? [] : [displayName(board, model)]),
+          statisticText(score) + markSymbols(marks),
+          pValueText(p_value),
+        ].map((text) => ({ text })),
+      ),
+      notes: index === length - 1 ? table.notes : [],
+    }));
+
 /** Gives standings and scores for each table. Scores are left out if later tables show all of them again. */
-export const textTablesOf = (board: Leaderboard): TextTable[] =>
+const modelTables = (board: Leaderboard): TextTable[] =>
   board.tables.flatMap((table, index) => {
     const later = board.tables.slice(index + 1).flatMap(({ columns }) => columns);
     const isRepeated = table.columns.every(({ column, metric }) =>
@@ -102,6 +150,11 @@ export const textTablesOf = (board: Leaderboard): TextTable[] =>
     const notes = standings.length > 0 ? [] : table.notes;
     return [...standings, ...(isRepeated && notes.length === 0 ? [] : [scoresTable(board, table, notes)])];
   });
+
+export const textTablesOf = (board: Leaderboard): TextTable[] => [
+  ...modelTables(board),
+  ...(board.variant_tables ?? []).flatMap((table) => variantTables(board, table)),
+];
 
 /** Lists each caveat once per benchmark. If it applies to only some of the benchmark's results, they are named. */
 export const caveatLines = ({ columns, cells }: Leaderboard): string[] =>
