@@ -35,9 +35,11 @@ const preferring = (columns: Columns, test: (planned: PlannedColumn) => boolean)
 const freshResultCount = ({ group }: PlannedColumn): number =>
   group.results.filter(({ cited }) => !cited.edits?.length).length;
 
-/** Whether at least `fewest` of the models that are ranked in the column have a result that is not stale. */
-export const isCurrent = ({ rankedModels, modelScores }: MetricComparison, fewest: number): boolean =>
-  rankedModels.filter((model) => !modelScores.get(model)?.result.cited.edits?.length).length >= Math.max(1, fewest);
+/** Whether the column has at least `fewest` results that are not stale. Where nobody is ranked, a baseline's is enough. */
+export const isCurrent = ({ rankedModels, modelScores }: MetricComparison, fewest: number): boolean => {
+  const models = fewest > 0 ? rankedModels : [...modelScores.keys()];
+  return models.filter((model) => !modelScores.get(model)?.result.cited.edits?.length).length >= Math.max(1, fewest);
+};
 
 /**
  * Chooses which version of a benchmark counts. Among the versions that most models have, it takes the one with the

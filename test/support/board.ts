@@ -16,14 +16,20 @@ export const boardOf = (
     inProject({ cwd: root, env: {}, localPath }, undefined, (project) => withBoard(project, flags, Effect.succeed)),
   );
 
-/** A benchmark of one column, from each model's values on the same instances. */
-export const unitOf = (values: Record<string, number[]>, range: [number, number] = [0, 1]): BenchmarkColumns => {
+/** A benchmark of one column, from each model's values on the same instances. Equal `rows` mean the same rows. */
+export const unitOf = (
+  values: Record<string, number[]>,
+  range: [number, number] = [0, 1],
+  rows?: number,
+): BenchmarkColumns => {
   const scale = { range, sign: 1 };
   const modelScores = Object.entries(values).map(([model, own]) => {
     const score = scoreOf(own, 0, range);
-    return [model, { signedScore: score.mean, scaled: scaled(score, scale), result: undefined }] as const;
+    const observations = own.map((value, index) => ({ id: `id${index}`, value, cluster: index }));
+    const values = { sample: String(rows), observations };
+    return [model, { signedScore: score.mean, scaled: scaled(score, scale), result: undefined, values }] as const;
   });
   const gap = (first: string, second: string) =>
     pairedGap(values[first].map((value, at) => value - values[second][at]));
-  return [{ scale, modelScores: new Map(modelScores), rankedModels: Object.keys(values), gap }];
+  return [{ scale, rows, modelScores: new Map(modelScores), rankedModels: Object.keys(values), gap }];
 };

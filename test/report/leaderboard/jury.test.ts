@@ -1,7 +1,9 @@
 import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
+import { seededRandom } from "../../../base/statistics/random.ts";
 import { juryText } from "../../../cli/commands/jury.ts";
 import { jury as examine } from "../../../jobs/results/jury.ts";
+import { judgeAgreement } from "../../../report/leaderboard/jury/health.ts";
 import { folder } from "../../support/folder.ts";
 import { blobPath } from "../../support/forgery.ts";
 import { jobIn } from "../../support/jobs.ts";
@@ -43,7 +45,7 @@ test("each judge has a mean and a failure rate, and one that judges itself is fl
       agreement: { value: 1 },
     },
   ]);
-  expect(juryText(report)).toMatch(/local\/judge-b +3\.500 +6 +14\.3%\n/);
+  expect(juryText(report)).toMatch(/local\/judge-b +3\.500 +6 +14\.3% +r = 1\.00\n/);
 
   s.edit("titer.yaml", "model: other", "model: judge-a");
   for (const model of ["other", "judge-a"]) {
@@ -131,4 +133,17 @@ test("a ratings file that has the jury's scores needs no result", async () => {
   await expect(examined(dir, { ratings: ["clash.csv"] })).rejects.toThrow("clash.csv:7: an earlier row");
   await expect(examined(dir, { ratings: ["absent.csv"] })).rejects.toThrow("absent.csv: it can't be read");
   await expect(examined(dir)).rejects.toThrow("no result with a jury");
+});
+
+test.each([
+  ["at random", (random) => 1 + Math.floor(5 * random())],
+  ["alike", () => 3],
+])("a judge that scores all replies %s is the outlier, and a kind one is not", (_, careless) => {
+  const random = seededRandom(1);
+  const rows = Array.from({ length: 40 }, (_, index) => [(index % 4) + 2, (index % 4) + random(), careless(random)]);
+  const judges = [0, 1, 2].map((judge) => judgeAgreement(rows, judge));
+  expect(judges.map(({ is_outlier }) => is_outlier)).toEqual([undefined, undefined, true]);
+  expect(judges.map(({ agreement }) => agreement.value > 0.4)).toEqual([true, true, false]);
+  const pair = rows.map((row) => row.slice(1));
+  expect([0, 1].map((judge) => judgeAgreement(pair, judge).is_outlier)).toEqual([undefined, undefined]);
 });

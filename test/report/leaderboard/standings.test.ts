@@ -119,3 +119,19 @@ test("calibration's bins are of near-equal size, and never split equal confidenc
     { confidence: 1, accuracy: 1, n: 1 },
   ]);
 });
+
+test("copies of a column on the same rows add no evidence, as variants, as benchmarks or without values", () => {
+  const column = () => unitOf({ a: marks(24, 40), b: marks(20, 40) }, [0, 1], 0);
+  const unpaired = () =>
+    column().map((own) => ({
+      ...own,
+      modelScores: new Map([...own.modelScores].map(([model, score]) => [model, { ...score, values: undefined }])),
+    }));
+  const [{ macro_average }] = rankModels(["a", "b"], [column()]);
+  const copies = (make) => Array.from({ length: 6 }, make);
+  for (const benchmarks of [[copies(column).flat()], copies(column), copies(unpaired)])
+    expect(rankModels(["a", "b"], benchmarks)[0]).toMatchObject({
+      macro_average: { ci95: macro_average.ci95.map((bound) => expect.closeTo(bound, 12)) },
+      rank: { range: [1, 2] },
+    });
+});
