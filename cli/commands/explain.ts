@@ -4,8 +4,8 @@ import { counted, listed } from "../../base/wording.ts";
 import { shortId } from "../../cache/digest.ts";
 import type { Job } from "../../jobs/in-project.ts";
 import { explain, explainInstance } from "../../jobs/results/explain.ts";
+import { findLeaderboard } from "../../jobs/results/targets.ts";
 import type { AggregationFile, CitedResult } from "../../report/leaderboard/aggregation.ts";
-import { findAggregation } from "../../report/leaderboard/saved.ts";
 import { STANDING_HEADINGS, standingCells } from "../../report/paper/text-tables.ts";
 import { type CommonFlags, printResult, runInProject } from "../command.ts";
 import { type CommandContext, print } from "../context.ts";
@@ -70,7 +70,7 @@ export const explainCommand = async (
   }
   const found = await runInProject(context, flags, (project) =>
     Effect.flatMap(
-      findAggregation(project, id),
+      findLeaderboard(project, id),
       (file): Job<{ file: { bytes: Buffer }; text: () => string }> =>
         file
           ? Effect.succeed({ file, text: () => aggregationText(file) })

@@ -29,7 +29,6 @@ const simulate = (repeats: number) => {
 
 test.each([1, 0.7, 0])("where variants repeat %d of their answers, intervals and ranks hold at 95%", (repeats) => {
   const { shared, independent } = simulate(repeats);
-  console.log("SIM", repeats, JSON.stringify({ shared, independent }));
   // The limits allow two and a half standard errors of the simulation itself.
   expect(shared.covered).toBeGreaterThanOrEqual(933);
   expect(shared.covered).toBeLessThanOrEqual(980);

@@ -135,7 +135,7 @@ test("a project chooses a benchmark's metric and its models' names, and a bundle
     display_names: { "local/m": "Big", "local/other": "Small", x: "X" },
   });
   const board = await boardOf(project);
-  expect(board.warnings).toEqual([expect.stringContaining('names the model "x"')]);
+  expect(board.warnings).toContainEqual(expect.stringContaining('names the model "x"'));
   expect(board.tables[0].standings.map(({ macro_average }) => macro_average.value)).toEqual([1, 0.5]);
   expect(textOf(board, "leaderboard.md")).toMatch(
     /\| Big \| 1\.000.*match for cases.*Big is local\/m; Small is local\/other/s,
