@@ -88,7 +88,11 @@ test("a sheet is blind and safe, and reads back from a spreadsheet after the jur
   const { ratings, warnings } = await examined(s, { ratings: ["one.csv", "two.csv"] });
   expect(ratings.overall).toMatchObject({ items: 14, ratings: 26, raters: 2, icc: { value: 1 } });
   expect(ratings.overall.raters_mean - ratings.overall.jury_mean).toBeCloseTo(0.5, 12);
-  expect(warnings).toEqual(["Left out, with only some criteria rated: 1 row.", "Left out, with no rating: 1 row."]);
+  expect(warnings).toEqual([
+    ...["one", "two"].map((name) => `${name}.csv: read as Windows-1252; cells separated by semicolons.`),
+    "Left out, with only some criteria rated: 1 row.",
+    "Left out, with no rating: 1 row.",
+  ]);
 
   const faults = [
     [`item,accuracy,clarity\n${rows[0].item},6,1`, /bad\.csv:2: the cell under "accuracy" is outside the scale/],
