@@ -32,13 +32,14 @@ const movedScores = (earlier: Manifest, later: Manifest): string[] =>
   });
 
 /**
- * A sentence with no full stop, or undefined if no score moved or an edit could be the cause. Two stores may hold
+ * A sentence with no full stop, or undefined if no score moved or another edit explains it. Two stores may hold
  * different replies to one request, so `isSameStore` says whether that cause can be ruled out.
  */
 export const correctionBetween = (earlier: Manifest, later: Manifest, isSameStore: boolean): string | undefined => {
   if (editionOfFormat(earlier.format) >= editionOfFormat(later.format)) return undefined;
   const edits = differences(namedInputs(earlier), namedInputs({ ...later, metrics: earlier.metrics }));
-  if (edits.length > 0 || earlier.model.salt !== later.model.salt) return undefined;
+  // An edit to the benchmark file may be to its description alone, so it leaves the cause open.
+  if (edits.some(({ name }) => name !== "benchmark file") || earlier.model.salt !== later.model.salt) return undefined;
 
   const kinds = [...new Set(firstDifferences(earlier, later))];
   const readings = kinds.flatMap((kind) => READINGS[kind] ?? []);
@@ -50,6 +51,10 @@ export const correctionBetween = (earlier: Manifest, later: Manifest, isSameStor
   ];
   if (readings.length === 0 || effects.length === 0) return undefined;
   const mayBeReplies = !isSameStore && kinds.some((kind) => kind === "replies" || kind === "verdicts");
-  const doubt = mayBeReplies ? ", unless the two results rest on different replies" : "";
+  const others = [
+    ...(mayBeReplies ? ["the two results rest on different replies"] : []),
+    ...(edits.length > 0 ? ["the edit to the benchmark file is the cause"] : []),
+  ];
+  const doubt = others.length > 0 ? `, unless ${others.join(" or ")}` : "";
   return `Titer has corrected how it reads ${listed(readings)}, which ${effects.join(" and ")}${doubt}`;
 };

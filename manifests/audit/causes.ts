@@ -11,9 +11,9 @@ import { changedSteps, comparedInputs } from "./diff.ts";
 export const causesBetween = (first: Manifest, second: Manifest): string[] => {
   const inputs = differences(comparedInputs(first), comparedInputs(second)).map(({ name }) => name);
   const edits = inputs.filter((name) => name !== "release");
-  if (edits.length > 0) return edits;
   if (correctionBetween(first, second, false) ?? correctionBetween(second, first, false))
-    return ["a correction in Titer"];
+    return [...edits, "a correction in Titer"];
+  if (edits.length > 0) return edits;
   const steps = changedSteps(first, second);
   if (steps.includes("replies")) return ["replies"];
   return inputs.length > 0 ? inputs : steps.slice(0, 1);
