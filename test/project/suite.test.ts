@@ -62,6 +62,20 @@ test("a pilot of a listed run stays beside it, and leaves with it", async () => 
   expect(await s.held()).toEqual([]);
 });
 
+test.each([
+  ["a pilot", { maxEvalInstances: 2 }, {}],
+  ["a full run", {}, { maxEvalInstances: 2 }],
+])("%s from before an edit marks no average once the current results exist", async (_, before, after) => {
+  const s = await project();
+  s.declare([group(["local/m", "local/other"])]);
+  await s.run(before);
+  s.write("prompt.txt", "Answer. {question}");
+  await s.run(after);
+  await s.titer(["export", "-o", "out", "--format", "markdown"]);
+  const standings = s.read("out/leaderboard.md").match(/^\| 1 .*$/gm);
+  expect(standings).toEqual([expect.not.stringContaining("†"), expect.not.stringContaining("†")]);
+});
+
 test("a typo, or a file that is not here, drops no run", async () => {
   const s = await project();
   await s.run();
@@ -154,8 +168,8 @@ test("an entry that leaves out its declared settings says so, and --only runs it
   const { stderr } = await s.titer(["status", "cases:model=local/m"]);
   expect(stderr).toContain("a sample size of 2 and 2 trials");
   expect(stderr).toContain(`--only "${name}"`);
-  expect((await s.report({ only: [name] } as object)).runs).toMatchObject([{ name, calls: { made: 4 } }]);
-  await expect(s.report({ only: ["nothing"] } as object)).rejects.toThrow(name);
+  expect((await s.report({ only: [name] })).runs).toMatchObject([{ name, calls: { made: 4 } }]);
+  await expect(s.report({ only: ["nothing"] })).rejects.toThrow(name);
 });
 
 test("a plain run after --disable-cache says that newer replies exist", async () => {
