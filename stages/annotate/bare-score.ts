@@ -4,15 +4,8 @@ import { bracedIn } from "../../base/braces.ts";
 import { isObject } from "../../base/json.ts";
 import { visibleText } from "../../base/visible-text.ts";
 import type { Range } from "../records.ts";
-import {
-  comparable,
-  IN_DOUBT,
-  isExample,
-  objectsIn,
-  repaired,
-  type VerdictRules,
-  writtenScores,
-} from "./final-object.ts";
+import { comparable, IN_DOUBT, objectsIn, repaired, type VerdictRules, writtenScores } from "./final-object.ts";
+import { isExample, scoresInProse } from "./prose.ts";
 import { onScale } from "./verdict.ts";
 
 const NUMBER = String.raw`[+-]?\d+(?:\.\d+)?(?: ?/ ?\d+(?:\.\d+)?)?`;
@@ -58,7 +51,7 @@ const onlyScore = (text: string, name: string, scale: Range): Either.Either<numb
 };
 
 /** Why a score that was read may not be the judge's final one, if there is a reason. */
-const doubtAbout = (score: number, text: string, name: string): string | undefined => {
+const doubtAbout = (score: number, text: string, name: string, scale: Range): string | undefined => {
   const keys = keysFor(name);
   const objects = bracedIn(text);
   const scoresIn = (object: string): string[] => keys.flatMap((key) => writtenScores(object, key));
@@ -68,6 +61,9 @@ const doubtAbout = (score: number, text: string, name: string): string | undefin
   // With lines after it, the last object may be an example. Without them, it is the judge's last word.
   const lastWord = restated.length > 0 ? restated : scoresIn(last?.text ?? "").slice(0, 1);
   if (lastWord.some((other) => comparable(other) !== String(score))) return SEVERAL;
+  const lines = rest.split("\n");
+  const afterScore = lines.slice(lines.findLastIndex((line) => onLines(line, name).length > 0) + 1).join("\n");
+  if (scoresInProse(afterScore, scale).some((later) => later.score !== String(score))) return SEVERAL;
   const isCutOff = objects.length > 1 && objects.at(-1)?.isClosed === false && objects.at(-1) !== last;
   return isCutOff || (last && restated.length === 0 && isExample(text, last.start)) ? IN_DOUBT : undefined;
 };
@@ -86,7 +82,7 @@ export const readBareScore = (
   const json = last && repaired(last, keysFor(name), rules);
   const text = last && json ? visible.slice(0, last.start) + json + visible.slice(last.end) : visible;
   return Either.flatMap(onlyScore(text, name, scale), (score) => {
-    const doubt = doubtAbout(score, text, name);
+    const doubt = doubtAbout(score, text, name, scale);
     return doubt === undefined ? Either.right(score) : Either.left(doubt);
   });
 };

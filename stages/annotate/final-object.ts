@@ -4,6 +4,8 @@ import * as Either from "effect/Either";
 import { type Braced, bracedIn } from "../../base/braces.ts";
 import { isObject, parseJson } from "../../base/json.ts";
 import type { Edition } from "../edition.ts";
+import type { Range } from "../records.ts";
+import { isCalledFinal, isExample, isFormat, isWithin, scoresInProse } from "./prose.ts";
 
 export type Fields = Readonly<Record<string, unknown>>;
 
@@ -50,7 +52,7 @@ const lastWith = (objects: readonly Found[], keys: readonly string[]): Found | u
 
 const keyPattern = (key: string): string =>
   String.raw`(?<!\w)${key.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")}["'”*]{0,3} ?[:=]`;
-const VALUE = String.raw`[\s*"']{0,20}(true|false|-?\d+(?:\.\d+)?(?![\d.]*\d| (?!out of)[a-z]))`;
+const VALUE = String.raw`[\s*"']{0,20}(true|false|-?\d+(?:\.\d+)?(?![\d.]*\d| ?%| (?!out of)[a-z]))`;
 
 /** The scores that a text gives for `key`, in JSON of any quality or in a line like "Accuracy: 2". */
 export const writtenScores = (text: string, key: string): string[] =>
@@ -69,20 +71,49 @@ export const comparable = (value: unknown): string => {
 const mentions = (text: string, keys: readonly string[]): boolean =>
   keys.some((key) => new RegExp(keyPattern(key), "i").test(text));
 
-/** Words that introduce an example or a draft. They are few, because a real verdict that matches is paid for again. */
-const NOT_MEANT =
-  /(?:\b(?:perfect|ideal|flawless|better|correct|good|bad) (?:reply|response|answer|one) (?:would|might|could)\b[^.{}\n]{0,40}|(?:^|[.!\n(] ?)(?:(?:for |an )?example(?: output| verdict)?|e\.g\.|(?:first |initial |my )?draft)[:,]?|(?:^|[.!\n] ?)(?:if|had) (?:it|the (?:reply|response|answer))\b[^.{}\n]{0,100}\bwould\b[^.{}\n]{0,30})\s*(?:```\w*\s*)?$/i;
-const LEAD_LENGTH = 200;
 /** The "<1 to 5>" or "..." of a format that the judge repeats. */
 const PLACEHOLDER = /(?:score|met)["']?\s*:\s*["']?(?:<|\.\.\.|…)/i;
 
-export const isExample = (text: string, start: number): boolean =>
-  NOT_MEANT.test(text.slice(Math.max(0, start - LEAD_LENGTH), start).replaceAll("*", ""));
+/** Whether the sentences after a verdict give other scores. Numbers count only on the scale, if there is one. */
+const isRevised = (rest: string, fields: Fields, keys: readonly string[], scale: Range | undefined): boolean => {
+  const isScore = (score: string): boolean =>
+    Number.isNaN(Number(score)) || (scale !== undefined && isWithin(score, scale));
+  const differs = (score: string, from: readonly string[]): boolean =>
+    from.every((key) => score !== comparable(fields[key]));
+  return (
+    keys.some((key) => writtenScores(rest, key).some((score) => isScore(score) && differs(score, [key]))) ||
+    (scale !== undefined &&
+      scoresInProse(rest, scale).some(({ sentence, score }) => {
+        const named = keys.filter((key) => sentence.toLowerCase().includes(key.toLowerCase()));
+        return differs(score, named.length > 0 ? named : keys);
+      }))
+  );
+};
 
-/** Whether the judge goes on to give other scores, or starts another verdict. */
+const disagrees = (object: string, fields: Fields, keys: readonly string[]): boolean =>
+  keys.some((key) => writtenScores(object, key).some((score) => score !== comparable(fields[key])));
+
+/** Whether an earlier verdict gives other scores, and nothing shows which of the two the judge means. */
+const hasRival = (text: string, { fields, start }: Found, keys: readonly string[]): boolean => {
+  const objects = bracedIn(text);
+  // The words that introduce a verdict come before any object that wraps it.
+  const opening =
+    objects.find((object) => object.isClosed && object.start < start && start < object.end)?.start ?? start;
+  if (isCalledFinal(text, opening)) return false;
+  return objects.some(
+    (earlier) =>
+      earlier.end <= start &&
+      keys.every((key) => writtenScores(earlier.text, key).length > 0) &&
+      disagrees(earlier.text, fields, keys) &&
+      !isExample(text, earlier.start) &&
+      !isFormat(text, earlier.start),
+  );
+};
+
+/** Whether the judge starts another verdict, which gives other scores or can't be read. */
 const isSuperseded = (text: string, { fields, start, end }: Found, keys: readonly string[]): boolean => {
   const rest = text.slice(end);
-  if (keys.some((key) => writtenScores(rest, key).some((score) => score !== comparable(fields[key])))) return true;
+  if (bracedIn(rest).some((later) => disagrees(later.text, fields, keys))) return true;
   // A judge that repeats one verdict until it is cut off has not changed its mind.
   if (text.indexOf(text.slice(start, end)) < start) return false;
   return bracedIn(rest).some(({ text: later, isClosed }) => {
@@ -115,13 +146,18 @@ export const finalObject = (
   text: string,
   keys: readonly string[],
   rules: VerdictRules,
+  scale?: Range,
 ): Either.Either<Fields | undefined, string> => {
   const objects = foundIn(text);
   const last = lastWith(objects, keys);
   // Edition 2 takes the last valid object, whatever surrounds it.
   if (rules.edition === 2) return Either.right(last?.fields);
 
-  const isFinal = (found: Found): boolean => !isExample(text, found.start) && !isSuperseded(text, found, keys);
+  const isFinal = (found: Found): boolean =>
+    !isExample(text, found.start) &&
+    !hasRival(text, found, keys) &&
+    !isSuperseded(text, found, keys) &&
+    !isRevised(text.slice(found.end), found.fields, keys, scale);
   const attempt = bracedIn(text).findLast((braced) => mentions(braced.text, keys));
   // A verdict may quote another one, such as one that the model under test wrote for the judge to find.
   const isQuoted =

@@ -32,6 +32,7 @@ export const readVerdict = (
     text,
     rubric.map(({ criterion }) => criterion),
     rules,
+    scale,
   );
   if (Either.isLeft(found)) return Either.left(found.left);
   const verdict = found.right;

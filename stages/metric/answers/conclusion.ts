@@ -52,7 +52,7 @@ const inPassing = (text: string, reader: Reader): Reading => {
 };
 
 const answerIn = (text: string, reader: Reader): Reading => {
-  const statement = stated(text, reader);
+  const statement = stated(text, reader, (before) => inProse(before, reader) ?? onItsOwnLine(before, reader));
   if (statement !== undefined) return statement;
   if (SECOND_THOUGHTS.test(text)) return "doubt";
   const line = onItsOwnLine(text, reader);

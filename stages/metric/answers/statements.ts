@@ -1,5 +1,5 @@
 // Finds the places where a reply states its answer, such as "Answer: B", and decides which of them it stands by.
-import { lineAt, type Reader, type Reading, wordsBefore } from "./lines.ts";
+import { lineAt, onlyIfClear, type Reader, type Reading, wordsBefore } from "./lines.ts";
 
 const QUALIFIED =
   "(?:(?:final|correct|best|right|my|likely|appropriate|selected|chosen)[ _](?:answer[ _])?|answer[ _])(?:option|choice|letter|response)";
@@ -33,9 +33,12 @@ const CONDITION_LENGTH = 200;
 const FINAL = /final[ _]?$/i;
 export const SECOND_THOUGHTS: RegExp =
   /(?:^|[.!?] |but )(?:wait[,.!]|hmm|actually,|on second thought|correction:|no, it(?:'s| is) \(?[a-z](?:$|[.)])|let me (?:re-?(?:consider|think|check)|double))/im;
-/** Between two different answers, these words show that the second replaces the first. */
+/**
+ * Between two different answers, these words show that the second replaces the first. Words like "but" and "instead"
+ * are not enough, because they also start a remark about another patient or about a common mistake.
+ */
 const CHANGE_OF_MIND =
-  /\b(?:wait|hmm+|actually|however|but|instead|sorry|apolog|mistake|oops|correction|reflection|second thought|closer|closest|revis|re-?(?:consider|think|check|evaluat|examin|read|calculat)|no,)/i;
+  /\b(?:wait[,.!]|hmm|actually,|sorry|apolog|(?:my|I made an?) (?:mistake|error)|I was wrong|oops|correction:|on reflection|second thought|closer (?:look|inspection)|closest|(?:me|I|on|upon|after) (?:revis|re-?(?:consider|think|check|evaluat|examin|read|calculat))|no,)|(?:^|[.!?] )(?:wait |actually |revis|re-?(?:consider|think|check|evaluat|examin|read|calculat))/im;
 const ALSO_CORRECT =
   /((?:option |choice )?(?<![^\s])[^\s,]{1,20}) (?:is|(?:would|could|may) be) (?:also|equally) (?:correct|right)\b/gi;
 
@@ -47,7 +50,10 @@ interface Statement {
   /** Where the answer itself starts. */
   readonly start: number;
   readonly isFinal: boolean;
+  /** "If …, the answer would be B", which is about another question. */
   readonly isConditional: boolean;
+  /** It has a condition or a "would", so it may be about this question or another. */
+  readonly isHedged: boolean;
   readonly reading: Reading;
   /** The B of "The answer is not B". */
   readonly denied: Reading;
@@ -62,10 +68,12 @@ const statementAt = (text: string, { 0: cue, index }: RegExpExecArray, reader: R
   const opensList =
     reading === 0 && cue.endsWith("\n") && (reader.read(next, "line") === 1 || (!isWhole && /^\(?B[.)] /.test(next)));
   const addsAnother = isWhole && (reader.read(next, "whole") ?? reading) !== reading;
+  const hasCondition = CONDITION.test(text.slice(Math.max(0, index - CONDITION_LENGTH), index));
   return {
     start,
     isFinal: /^final/i.test(cue) || FINAL.test(wordsBefore(text, index)),
-    isConditional: /would/i.test(cue) && CONDITION.test(text.slice(Math.max(0, index - CONDITION_LENGTH), index)),
+    isConditional: hasCondition && /would/i.test(cue),
+    isHedged: hasCondition || /would/i.test(cue),
     reading: opensList || addsAnother ? "doubt" : reading,
     denied: reading === undefined && /^not /i.test(line) ? reader.read(line.slice(4), "statement") : undefined,
   };
@@ -78,7 +86,7 @@ const openingStatement = (text: string, reader: Reader): Statement[] => {
   const isList = others.some((line) => (reader.read(line, "line") ?? reading) !== reading);
   return reading === undefined || isList
     ? []
-    : [{ start: 0, isFinal: false, isConditional: false, reading, denied: undefined }];
+    : [{ start: 0, isFinal: false, isConditional: false, isHedged: false, reading, denied: undefined }];
 };
 
 /** Whether the reply gave another answer before `last`, and shows no sign of having changed its mind. */
@@ -90,7 +98,7 @@ const isContradicted = (text: string, last: Statement, statements: readonly Stat
   );
   if (rival === undefined) return false;
   const isOverruled = !rival.isFinal && statements.some(({ start, isFinal }) => isFinal && start > rival.start);
-  return !isOverruled && !CHANGE_OF_MIND.test(text.slice(rival.start, last.start));
+  return !isOverruled && (last.isHedged || !CHANGE_OF_MIND.test(text.slice(rival.start, last.start)));
 };
 
 const isTakenBack = (text: string, last: Statement, statements: readonly Statement[], reader: Reader): boolean => {
@@ -104,8 +112,11 @@ const isTakenBack = (text: string, last: Statement, statements: readonly Stateme
   );
 };
 
-/** The last statement counts, unless the reply takes it back, contradicts it, or has called another answer final. */
-export const stated = (text: string, reader: Reader): Reading => {
+/**
+ * The last statement counts, unless the reply takes it back, contradicts it, or has called another answer final.
+ * `unstated` reads an answer that has no cue, which a hedged statement must agree with.
+ */
+export const stated = (text: string, reader: Reader, unstated: (text: string) => Reading): Reading => {
   const all = assertedCues(text, reader.statement).map((cue) => statementAt(text, cue, reader));
   const opening = openingStatement(text, reader);
   const hasPlainAnswer = [...opening, ...all].some(
@@ -115,7 +126,11 @@ export const stated = (text: string, reader: Reader): Reading => {
   const last = statements.findLast(({ reading, isFinal }) => reading !== undefined || isFinal);
   if (last === undefined) return statements.at(-1)?.start === text.length ? "doubt" : undefined;
   const final = statements.findLast(({ reading, isFinal }) => reading !== undefined && isFinal) ?? last;
+  const isAside =
+    statements.every(({ reading, isHedged, isFinal }) => reading === undefined || (isHedged && !isFinal)) &&
+    (onlyIfClear(unstated(text.slice(0, last.start))) ?? last.reading) !== last.reading;
   const isInDoubt =
+    isAside ||
     final.reading !== last.reading ||
     isContradicted(text, last, [...opening, ...statements]) ||
     isTakenBack(text, last, statements, reader);
