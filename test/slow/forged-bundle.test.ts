@@ -17,8 +17,8 @@ test.each(["public", "private"])("no seeded edit of a %s benchmark's bundle pass
   await expectEditsToFail(project, "bag", 120);
 });
 
-test("no seeded edit of a released bundle passes", async () => {
+test("no seeded edit of a released bundle passes, unless it changes only a figure's geometry or axes", async () => {
   const dir = folder();
   cpSync(join(REPOSITORY, "test/fixtures/leaderboard-1/bundle"), dir.path("bag"), { recursive: true });
-  await expectEditsToFail(dir, "bag", 120);
+  await expectEditsToFail(dir, "bag", 120, { isReleased: true });
 });

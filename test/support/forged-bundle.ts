@@ -60,23 +60,33 @@ const edited = (text: string, kind: number, choice: number, models: string[]) =>
   return text.slice(0, index) + other + text.slice(index + old.length);
 };
 
-export const expectEditsToFail = async (dir: Folder, bag: string, count: number) => {
+/** A figure without its geometry and without the numbers on its axes, which are small, grey and aligned. */
+const wordsIn = (svg: string) =>
+  svg.replace(/fill="#5c6775" text-anchor="\w+">[−$]?[\d.,]+</g, "><").replace(/<[^>]*>/g, "|");
+
+/** In a released bundle, an edit to a figure's geometry or axes may pass, if the figure is listed as not proved. */
+export const expectEditsToFail = async (dir: Folder, bag: string, count: number, { isReleased = false } = {}) => {
   const [honest, stranger] = [filesOf(dir, bag), folder()];
   const paths = Object.keys(honest);
   const models = JSON.parse(honest["leaderboard.json"]).tables[0].standings.map(({ model }) => model);
-  const passes = async (edits: Edits) => {
+  const verdict = (edits: Edits) => {
     writeForgery(stranger, honest, edits);
-    return (await jobIn(stranger, (found) => verify(found, "bag", false))).ok;
+    return jobIn(stranger, (found) => verify(found, "bag", false));
   };
   // With no edit the bundle passes, so a failure below is due to the edit and not to a poor repair.
-  expect(await passes({})).toBe(true);
+  expect((await verdict({})).ok).toBe(true);
   const cases = fc.tuple(fc.constantFrom(...paths), fc.nat(2), fc.noBias(fc.nat()));
   for (const [path, kind, choice] of fc.sample(fc.noBias(cases), count)) {
-    const ok = await passes({ [path]: (text) => edited(text, kind, choice, models) }).catch((error) => {
-      // An edited format number is refused with a message to upgrade.
-      expect(String(error)).toContain("newer release");
-      return false;
-    });
-    expect({ path, kind, choice, ok }).toMatchObject({ ok: false });
+    const { ok, not_proved } = await verdict({ [path]: (text) => edited(text, kind, choice, models) }).catch(
+      (error) => {
+        // An edited format number is refused with a message to upgrade.
+        expect(String(error)).toContain("newer release");
+        return { ok: false, not_proved: [] };
+      },
+    );
+    if (ok && isReleased && path.startsWith("figures/")) {
+      expect(not_proved.join("\n")).toContain(`data/${path}`);
+      expect(wordsIn(stranger.read(`bag/data/${path}`))).toBe(wordsIn(honest[path]));
+    } else expect({ path, kind, choice, ok }).toMatchObject({ ok: false });
   }
 };

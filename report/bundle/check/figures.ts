@@ -1,83 +1,67 @@
-// Reads the names and scores in a figure of a format 1 leaderboard, and compares them with the leaderboard. It uses none
-// of the code that draws figures, so that code is free to change. Positions, axes and footnotes are not read.
-import { getOrCreate } from "../../../base/collections.ts";
-import { dollars } from "../../../base/wording.ts";
-import { numberText, scoreOf, shownColumnsOf, statisticText } from "../../display.ts";
-import type { Leaderboard, Statistic } from "../../leaderboard/leaderboard.ts";
+// Compares a figure of a format 1 leaderboard with the leaderboard. The figure may hold only the markup that the released
+// Titer wrote, and exactly the text that it wrote. Positions, colours and the numbers on the axes are not compared.
+import type { Leaderboard } from "../../leaderboard/leaderboard.ts";
+import { type FigureText, FORMAT_1_FIGURES } from "./figure-text.ts";
 
-export const FORMAT_1_FIGURES = ["forest", "heat-map", "cost", "calibration"].map((name) => `figures/${name}.svg`);
+const ATTRIBUTE = new RegExp(
+  [
+    '(?:[xy][12]?|c[xy]|width|height|points|viewBox)="[-+\\w., ]*"',
+    '(?:r|stroke-width|stroke-dasharray|fill-opacity)="[\\d. ]+"',
+    '(?:fill|stroke)="(?:none|#[0-9a-f]{6})"',
+    'transform="(?:translate\\([-+\\w. ]+\\)|rotate\\(-[49]0\\))"',
+    'font-size="1[01]"|font-weight="bold"|text-anchor="(?:middle|end)"',
+    `font-family="Helvetica, Arial, 'Liberation Sans', sans-serif"`,
+  ].join("|"),
+);
+const ATTRIBUTES = `(?: (?:${ATTRIBUTE.source}))*`;
+const DOCUMENT = new RegExp(`^<svg xmlns="http://www\\.w3\\.org/2000/svg"${ATTRIBUTES}>(.*)</svg>\n$`, "s");
+const TEXT = new RegExp(`<(title|text)${ATTRIBUTES}>([^<]*)</\\1>\n`, "g");
+const SHAPE = new RegExp(`<(?:g|line|polyline|rect|circle)${ATTRIBUTES}/>\n|<g${ATTRIBUTES}>|</g>\n`, "g");
+const MARKUP = new RegExp(`${TEXT.source}|${SHAPE.source}`, "g");
+const TICK = /font-size="10" fill="#5c6775" text-anchor="\w+">[−$]?\d[\d.,]*(?:e\+\d+)?<\/text>/;
 
-/** A point, a square or a panel: its tooltip, and the labels that are drawn with it. */
-const GROUP = /<g><title>([^<]*)<\/title>(.*?)<\/g>/gs;
-const LABEL = /<text [^>]*>([^<]*)<\/text>/g;
-/** The models' names along an axis. They are right-aligned in the forest plot, and slanted in the heat map. */
-const AXIS_LABELS = [
-  /<text [^>]*transform="rotate\(-40\)"[^>]*>([^<]*)</g,
-  /<text x="\d[\d.]*" y="[\d.]+" text-anchor="end"[^>]*>([^<]*)</g,
-];
-const CALIBRATION_AXES = ["0", "0.5", "1", "Confidence", "Accuracy"];
-
-const unescaped = (text = ""): string => text.replace(/&#(\d+);/g, (_, code) => String.fromCharCode(Number(code)));
+const unescaped = (text: string): string =>
+  text.replace(/&#(34|38|60|62);/g, (_, code) => String.fromCharCode(Number(code)));
 
 /** A figure shows a character that XML can't hold as a space. */
 const printable = (text: string): string => text.replace(/[\p{Cc}\p{Cs}\ufffe\uffff]/gu, " ");
 
-const labelsIn = (svg: string, pattern: RegExp): string[] =>
-  [...svg.matchAll(pattern)].map(([, text]) => unescaped(text));
+/** Even the narrowest label keeps this many characters at each end. */
+const MIN_KEPT = 5;
 
-/** A label may be shortened in the middle, and may end in the symbols that mark a result. */
+/** A long label is shortened in the middle. */
 const isLabelFor = (label: string, text: string): boolean =>
-  [label, label.replace(/[†‡§]+$/, "")].some((bare) => {
-    const [start = "", end] = bare.split("…");
-    const whole = printable(text);
-    return bare === whole || (end !== undefined && whole.startsWith(start) && whole.endsWith(end));
+  label === text ||
+  [...label.matchAll(/…/g)].some(({ index }) => {
+    const [start, end] = [label.slice(0, index), label.slice(index + 1)];
+    return Math.min(start.length, end.length) >= MIN_KEPT && text.startsWith(start) && text.endsWith(end);
   });
 
-/** A tooltip's text, and the labels that may be drawn with it. */
-type Tooltip = readonly [text: string, labels: readonly string[]];
+const matches = (found: FigureText, { tag, text }: FigureText): boolean =>
+  found.tag === tag && (tag === "title" ? found.text === printable(text) : isLabelFor(found.text, printable(text)));
 
-/** Every tooltip that is true of the leaderboard. */
-const trueTooltips = (board: Leaderboard): Tooltip[] => {
-  const point = (model: string, title: string, score: Statistic | null): Tooltip[] =>
-    score
-      ? [[`${model}, ${title}: ${statisticText(score)}`, ["", numberText(score.value), numberText(score.value, 2)]]]
-      : [];
-  return board.tables.flatMap((table, index): Tooltip[] => {
-    const title = index === 0 ? "Macro-average" : table.title;
-    const averages = table.standings.flatMap(({ model, macro_average: score, cost }): Tooltip[] => [
-      ...point(model, title, score),
-      ...(index === 0 && score && cost
-        ? [[`${model}: ${statisticText(score)} for ${dollars(cost)}`, [model]] as Tooltip]
-        : []),
-    ]);
-    const columns = (index === 0 ? shownColumnsOf(board, table) : []).flatMap((shown): Tooltip[] => [
-      [shown.title, [shown.title]],
-      ...[...shown.cells.values()].flatMap((cell): Tooltip[] => {
-        const [score, error] = [scoreOf(cell, shown.metric), scoreOf(cell, "ece_10_bin")];
-        const calibration = [cell.model, shown.title, ...CALIBRATION_AXES, `ECE ${error && numberText(error.value)}`];
-        return [
-          ...point(cell.model, shown.title, score),
-          ...point(cell.model, shown.column.rescaling ? `${shown.title} *` : shown.title, cell.scaled ?? score),
-          [`${cell.model}, ${shown.title}`, calibration],
-        ];
-      }),
-    ]);
-    return [[title, [title]], ...averages, ...columns];
-  });
+/** A footnote is wrapped at its spaces, and a word that is longer than a line is shortened. */
+const isFootnoteFor = (footnote: string, notes: readonly string[]): boolean => {
+  const [found, words] = [footnote.split(" "), printable(notes.join(" ")).split(" ")];
+  return found.length === words.length && found.every((word, index) => isLabelFor(word, words[index] ?? ""));
 };
 
-/** Lists the tooltips and labels that are not true of the leaderboard. */
-export const wrongLabelsIn = (svg: string, board: Leaderboard): string[] => {
-  const allowed = new Map<string, string[]>();
-  for (const [tooltip, labels] of trueTooltips(board))
-    getOrCreate(allowed, printable(tooltip), () => []).push(...labels);
-  const inGroups = [...svg.matchAll(GROUP)].flatMap(([, tooltip, body = ""]) => {
-    const texts = allowed.get(unescaped(tooltip));
-    if (texts === undefined) return [unescaped(tooltip)];
-    return labelsIn(body, LABEL).filter((label) => !texts.some((text) => isLabelFor(label, text)));
-  });
+/** Lists the markup and text that the figure should not have, and the text that it lacks. */
+export const faultsInFigure = (path: string, svg: string, board: Leaderboard): string[] => {
+  const [body, describe, table] = [DOCUMENT.exec(svg)?.[1], FORMAT_1_FIGURES.get(path), board.tables[0]];
+  if (body === undefined || describe === undefined || table === undefined) return [svg];
+  const foreign = body.replace(MARKUP, "");
+  if (foreign !== "") return [foreign];
 
-  const models = board.tables[0]?.standings.map(({ model }) => model) ?? [];
-  const onAxis = AXIS_LABELS.flatMap((pattern) => labelsIn(svg.replace(GROUP, ""), pattern));
-  return [...inGroups, ...onAxis.filter((label, index) => !isLabelFor(label, models[index % models.length] ?? ""))];
+  const found = [...body.matchAll(TEXT)]
+    .filter(([element]) => !TICK.test(element))
+    .map(([, tag, text = ""]): FigureText => ({ tag: tag === "title" ? "title" : "text", text: unescaped(text) }));
+  const { texts, notes } = describe(board, table);
+  const wrong = texts.flatMap((expected, index) => {
+    const own = found[index];
+    return own && matches(own, expected) ? [] : [(own ?? expected).text];
+  });
+  const lines = found.slice(texts.length);
+  const footnote = lines.map(({ text }) => text).join(" ");
+  return lines.every(({ tag }) => tag === "text") && isFootnoteFor(footnote, notes) ? wrong : [...wrong, footnote];
 };

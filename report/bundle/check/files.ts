@@ -13,7 +13,8 @@ import { type BagFiles, PAYLOAD, readSmall } from "../bag.ts";
 import { CRATE_PATH } from "../crate.ts";
 import type { BundleContents } from "../index-file.ts";
 import { PAGE } from "../leaderboard.ts";
-import { FORMAT_1_FIGURES, wrongLabelsIn } from "./figures.ts";
+import { FORMAT_1_FIGURES } from "./figure-text.ts";
+import { faultsInFigure } from "./figures.ts";
 import { compareDataFiles, comparePages, type PageComparison } from "./page.ts";
 
 const differingPaths = (found: BagFiles, expected: BagFiles): string[] =>
@@ -40,8 +41,8 @@ const compareByValue = (
     // This release draws a leaderboard of the latest format exactly as any other release does, apart from the page's code.
     const isEarlier = file.aggregation.format < AGGREGATION_FORMAT;
     if (!found.has(path)) return isEarlier && /^(figures|report)\//.test(path) ? "same" : "different";
-    if (FORMAT_1_FIGURES.includes(path))
-      return isEarlier && wrongLabelsIn(yield* textIn(found), board).length === 0 ? "same values" : "different";
+    if (FORMAT_1_FIGURES.has(path))
+      return isEarlier && faultsInFigure(path, yield* textIn(found), board).length === 0 ? "same values" : "different";
     if (!(path.startsWith(PAGE) && expected.has(path))) return "different";
     const compare = path === PAGE + INDEX_FILE ? comparePages : compareDataFiles;
     const comparison = compare(yield* textIn(found), yield* textIn(expected));

@@ -22,13 +22,27 @@ const RELEASED_PAGES: readonly string[] = [
 const OVERVIEW = /(?<=<script type="application\/json" id="overview">)[^<]*/;
 const DATA_SCRIPT = /^document\.currentScript\.titerData = (.*);\n$/s;
 
-/** Whether every value in `found` is at the same place in `expected`, whose objects may have more fields. */
-const isPartOf = (found: unknown, expected: unknown): boolean => {
+/** The fields that the page's data has gained since format 1, by their paths. A path leaves out positions in lists. */
+const ADDED_FIELDS: readonly RegExp[] = [
+  /^\.results\.[^.]+\.rows$/,
+  /^\.(groupMetric|templates)$/,
+  /^\.instances\.(metrics|right|media)$/,
+  /^\.completions\.finish$/,
+  /^\.verdicts\.(explanations|items)$/,
+];
+
+/** Whether `found` equals `expected`, except that it may lack the added fields. */
+const isPartOf = (found: unknown, expected: unknown, path = ""): boolean => {
   if (Array.isArray(found) && Array.isArray(expected))
-    return found.length === expected.length && found.every((item, index) => isPartOf(item, expected[index]));
+    return found.length === expected.length && found.every((item, index) => isPartOf(item, expected[index], path));
   if (isObject(found) && isObject(expected))
-    return Object.entries(found).every(
-      ([key, value]) => Object.hasOwn(expected, key) && isPartOf(value, expected[key]),
+    return (
+      Object.keys(found).every((key) => Object.hasOwn(expected, key)) &&
+      Object.entries(expected).every(([key, value]) =>
+        Object.hasOwn(found, key)
+          ? isPartOf(found[key], value, `${path}.${key}`)
+          : ADDED_FIELDS.some((field) => field.test(`${path}.${key}`)),
+      )
     );
   return isDeepStrictEqual(found, expected);
 };

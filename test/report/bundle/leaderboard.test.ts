@@ -5,7 +5,7 @@ import { bundle } from "../../../jobs/export/bundle.ts";
 import { exportSuite } from "../../../jobs/export/export.ts";
 import { importFrom } from "../../../jobs/import/import.ts";
 import { verify } from "../../../jobs/results/verify.ts";
-import { wrongLabelsIn } from "../../../report/bundle/check/figures.ts";
+import { faultsInFigure } from "../../../report/bundle/check/figures.ts";
 import { comparePages } from "../../../report/bundle/check/page.ts";
 import { boardOf } from "../../support/board.ts";
 import { folder, REPOSITORY, sha256 } from "../../support/folder.ts";
@@ -66,16 +66,31 @@ test("a released figure and page are compared by value, without the code that dr
   const { board } = JSON.parse(/id="overview">([^<]*)/.exec(page)[1]);
   for (const name of ["forest", "heat-map", "cost"]) {
     const svg = read(`figures/${name}.svg`);
-    expect(wrongLabelsIn(svg, board)).toEqual([]);
-    expect(wrongLabelsIn(svg.replace(">local/large<", ">local/small<"), board)).toEqual(["local/small"]);
-    expect(wrongLabelsIn(svg.replace("0.625", "0.925"), board)).toEqual([expect.stringContaining("0.925")]);
+    const faultsIn = (text) => faultsInFigure(`figures/${name}.svg`, text, board);
+    expect(faultsIn(svg)).toEqual([]);
+    for (const [from, to] of [
+      ["</svg>", "<script>1</script>\n</svg>"],
+      ["</svg>", '<text x="5" y="20">local/small: 0.990</text>\n</svg>'],
+      ["<g>", '<g onclick="1">'],
+      [">local/large<", "><tspan>local/small</tspan><"],
+      [">local/large<", ">…<"],
+      [/<g><title>local\/small.*?<\/g>\n/s, ""],
+      ["Manifest", "Best: local/small. Manifest"],
+      [/.*/s, '<svg xmlns="http://www.w3.org/2000/svg"></svg>\n'],
+    ] as const)
+      expect(faultsIn(svg.replace(from, to)), `${name}: ${to}`).not.toEqual([]);
+    expect(faultsIn(svg.replace(">local/large<", ">local/small<"))).toEqual(["local/small"]);
+    expect(faultsIn(svg.replace("0.625", "0.925"))).toEqual([expect.stringContaining("0.925")]);
   }
-  expect(wrongLabelsIn(read("figures/heat-map.svg").replace(">0.63<", ">0.93<"), board)).toEqual(["0.93"]);
+  expect(
+    faultsInFigure("figures/heat-map.svg", read("figures/heat-map.svg").replace(">0.63<", ">0.93<"), board),
+  ).toEqual(["0.93"]);
 
-  const later = page.replace("<script>", "<script>;").replace('{"board":', '{"added":1,"board":');
+  const later = page.replace("<script>", "<script>;").replace('"part":', '"rows":[],"part":');
   expect(comparePages(page, later)).toBe("same values");
   expect(comparePages(page.replace('"mean":0.625', '"mean":0.9'), later)).toBe("different");
   expect(comparePages(page.replace('"mean":0.625', '"mean":0.9,"mean":0.625'), later)).toBe("different");
+  expect(comparePages(page.replace('"marks":[],', ""), later)).toBe("different");
   expect(comparePages(later, page)).toBe("unknown code");
 });
 
