@@ -1,5 +1,6 @@
 // Converts between a reply and its entry in the ledger, and decides which of a request's entries a model gets. Entries
 // are never removed, so one that must not be used is passed over, and the next entry under the same key takes its place.
+import { isDeepStrictEqual } from "node:util";
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import * as Schema from "effect/Schema";
@@ -11,7 +12,7 @@ import type { Api, Endpoint, Model } from "./model.ts";
 import { PROTOCOLS } from "./protocols.ts";
 import { hasLostItsClass } from "./refusals.ts";
 import { LOOPBACK, remoteSubfolderOf } from "./remote-subfolder.ts";
-import { Reply } from "./reply.ts";
+import { Reply, withReasoningSplit } from "./reply.ts";
 
 const readImported = Schema.decodeUnknownEither(Schema.parseJson(Reply));
 
@@ -47,7 +48,24 @@ export const isFromAnotherServer = ({ bundle }: ReplyEntry, model: Pick<Model, "
 
 /** A bundle doesn't hold the response, so this is the only sign left of a failure that was taken for an answer. */
 const isBlank = ({ outcome, text, reasoning, others, usage }: Reply): boolean =>
-  outcome === "answered" && text === "" && !reasoning && !others && !usage.input && usage.output === 0;
+  outcome === "answered" && text.trim() === "" && !reasoning && !others && !usage.input && usage.output === 0;
+
+/**
+ * The reply that a run gets from an entry. A bundle from the first release may hold reasoning that was left in the text,
+ * so it is split as a fresh reply's is. HELM's replies stay as HELM scored them.
+ */
+export const correctedReplyIn = (
+  entry: ReplyEntry,
+  { api, endpoint }: Pick<Model, "api" | "endpoint">,
+): Either.Either<Reply, StoreError> =>
+  Either.map(replyIn(entry, api), (reply) =>
+    entry.bundle === undefined || isFromHelm(endpoint) ? reply : withReasoningSplit(reply),
+  );
+
+/** Whether a result's reply came from this entry, either as it was recorded or as a run corrects it. */
+export const holdsReply = (entry: ReplyEntry, model: Pick<Model, "api" | "endpoint">, reply: Reply): boolean =>
+  isDeepStrictEqual(Either.getOrNull(replyIn(entry, model.api)), reply) ||
+  isDeepStrictEqual(Either.getOrNull(correctedReplyIn(entry, model)), reply);
 
 export interface Recorded {
   readonly entry: ReplyEntry;
@@ -57,7 +75,7 @@ export interface Recorded {
 /** The first release recorded some failures as replies. They can't be read as replies, so they count as unrecorded. */
 const usable = (entry: ReplyEntry, model: Model): Recorded | undefined => {
   if (isFromAnotherServer(entry, model) || hasLostItsClass(model, entry)) return undefined;
-  const reply = Either.getOrUndefined(replyIn(entry, model.api));
+  const reply = Either.getOrUndefined(correctedReplyIn(entry, model));
   const isImportedFailure = reply && entry.bundle !== undefined && !isFromHelm(model.endpoint) && isBlank(reply);
   return reply && !isImportedFailure ? { entry, reply } : undefined;
 };

@@ -87,6 +87,17 @@ const completionOf = ({ outcome, text, finish, reasoning, logprobs }: RawComplet
   };
 };
 
+const splitIfWhole = (completion: Completion): Completion =>
+  completion.reasoning === undefined ? completionOf({ ...completion, finish: completion.finish_reason }) : completion;
+
+/** Splits the reasoning from a reply that was read without knowing its marks. A reply that is split stays as it is. */
+export const withReasoningSplit = ({ usage, served, others, ...first }: Reply): Reply => ({
+  ...splitIfWhole(first),
+  usage,
+  served,
+  ...(others && { others: others.map(splitIfWhole) }),
+});
+
 export const replyOf = (
   [first, ...others]: readonly [RawCompletion, ...RawCompletion[]],
   {

@@ -13,8 +13,19 @@ const FIRST_REPLIES = 5;
 const STARTS_TO_THINK =
   /^(here's a )?thinking process\b|^(thinking|okay|alright|hmm|we need|the user|let me)\b.{0,12}$/is;
 
+/** A model that talks to itself in these ways has not answered yet. A long reply may still go on to an answer. */
+const PLANS_ITS_WORK =
+  /^((okay|ok|alright|hmm|so|first)\W+){0,2}(let's|let me|(i|we) need|the (user|question) (is|asks|wants))\b.{0,200}$/is;
+
+/** Only reasoning starts like this, however long it is. */
+const IS_THINKING =
+  /^(here's a )?thinking process:|^((okay|ok|alright|hmm|so)\W+){1,2}(let's see|let me (see|think)|i need to|the user)\b|^the user (is asking|asks|wants)\b/i;
+
+const looksLikeReasoning = (text: string): boolean =>
+  [STARTS_TO_THINK, PLANS_ITS_WORK, IS_THINKING].some((start) => start.test(text.trim().replaceAll("’", "'")));
+
 const holdsNoAnswer = ({ outcome, text, reasoning }: Reply): boolean =>
-  outcome === "truncated" && (reasoning ? text.trim() === "" : text === "" || STARTS_TO_THINK.test(text.trim()));
+  outcome === "truncated" && (reasoning ? text.trim() === "" : text === "" || looksLikeReasoning(text));
 
 /** Watches one model's replies on one benchmark. A single answer ends the watch. */
 export class AnswerWatch {

@@ -2,11 +2,16 @@
 // replies, so one would be scored on the other's.
 import { isDeepStrictEqual } from "node:util";
 import * as Effect from "effect/Effect";
+import * as Option from "effect/Option";
 import { type InputError, inputError, type Place } from "../base/errors.ts";
+import { within } from "../base/user-file.ts";
 import { type Warnings, warn } from "../base/warnings.ts";
 import { listed, quoted } from "../base/wording.ts";
-import type { LogLine } from "../manifests/results.ts";
+import { manifestName } from "../cache/gc-roots.ts";
+import { readManifest } from "../manifests/manifest-file.ts";
+import { type LogLine, suitesIn } from "../manifests/results.ts";
 import type { Model } from "../models/model.ts";
+import { isFromHelm } from "../models/recorded-reply.ts";
 import { isSecretHeader, targetOf } from "../models/request.ts";
 import { JUDGE_SAMPLING } from "../stages/calls.ts";
 import type { RunSpec } from "../stages/run-spec.ts";
@@ -77,6 +82,34 @@ const checkPair = (project: Project, pair: readonly [Model, Model], sharedBenchm
   );
 };
 
+/**
+ * A revision hides the server, so an entry that replaces another can inherit its replies. This is only a warning, because
+ * a manifest doesn't say where the server was, and so a replaced entry looks the same as a renamed one.
+ */
+const checkReplaced = ({ results }: Project, used: readonly Model[], undeclared: readonly LogLine[]): Check =>
+  Effect.gen(function* () {
+    const served = used.filter(
+      ({ endpoint, connection }) => connection && "revision" in endpoint && !isFromHelm(endpoint),
+    );
+    if (served.length === 0 || undeclared.length === 0) return;
+    const suites = (yield* suitesIn(results)).map((name) => within(results, name));
+    // Each name's latest result stands for it, so that a long log costs little to check.
+    for (const line of new Map(undeclared.map((each) => [each.model, each])).values()) {
+      const copies = suites.map((suite) => readManifest(within(suite, manifestName(line.manifest))));
+      const file = yield* Effect.option(Effect.firstSuccessOf(copies));
+      if (Option.isNone(file)) continue;
+      const earlier = file.value.manifest.model;
+      for (const model of served) {
+        const { api, endpoint, parameters } = targetOf(model, JUDGE_SAMPLING);
+        const theirs = [earlier.api, earlier.endpoint, JSON.stringify(earlier.parameters.model)];
+        if (isDeepStrictEqual([api, endpoint, parameters.model], theirs))
+          yield* warn(
+            `${model.name} has the same "model" and "revision" as ${line.model}, which has a logged result and is not declared, so it is given that model's recorded replies. That is right if you renamed it. If it is another model, give it its own "revision" in ${PROJECT_FILE}.`,
+          );
+      }
+    }
+  });
+
 /** A result in the suite's log counts as a run, since the two models would be ranked side by side all the same. */
 export const checkIdentities = (project: Project, runs: readonly RunSpec[], log: readonly LogLine[]): Check =>
   Effect.gen(function* () {
@@ -94,4 +127,6 @@ export const checkIdentities = (project: Project, runs: readonly RunSpec[], log:
         yield* checkPair(project, [model, other], shared);
       }
     }
+    const undeclared = log.filter(({ model, withdrawn }) => !withdrawn && !known.some(({ name }) => name === model));
+    yield* checkReplaced(project, [...used.values()], undeclared);
   });

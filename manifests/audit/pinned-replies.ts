@@ -1,9 +1,7 @@
 // Reads the replies that a manifest pins, by request key, and checks them against the store's ledger. Only each reply's
 // position in its file is kept in memory.
 
-import { isDeepStrictEqual } from "node:util";
 import * as Effect from "effect/Effect";
-import * as Either from "effect/Either";
 import * as Option from "effect/Option";
 import * as Schema from "effect/Schema";
 import { attempt } from "../../base/attempt.ts";
@@ -13,7 +11,7 @@ import { allSound } from "../../cache/blobs.ts";
 import type { RequestKey } from "../../cache/digest.ts";
 import type { StoreError } from "../../cache/errors.ts";
 import { Ledger, type LedgerError } from "../../cache/ledger.ts";
-import { replyIn } from "../../models/recorded-reply.ts";
+import { holdsReply } from "../../models/recorded-reply.ts";
 import { Reply } from "../../models/reply.ts";
 import type { Exchange, Replies, Verdicts } from "../../stages/records.ts";
 import type { CitedParticipant } from "../cited.ts";
@@ -97,7 +95,7 @@ export const traceReplies = (
     const trace: ReplyTrace = { received: 0, imported: 0, disputed: 0, contradicted: 0, absent: 0 };
     yield* forEachReply(manifest, node, (key, reply) =>
       Effect.map(ledger.findAll(key), (entries) => {
-        const equal = entries.filter((entry) => isDeepStrictEqual(Either.getOrNull(replyIn(entry, model.api)), reply));
+        const equal = entries.filter((entry) => holdsReply(entry, model, reply));
         const at = equal.find(({ bundle }) => bundle === undefined)?.at;
         if (at === undefined) {
           const imported = entries.some(({ bundle }) => bundle === undefined) ? "disputed" : "imported";

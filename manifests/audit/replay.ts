@@ -15,7 +15,7 @@ import { Gateway } from "../../models/gateway.ts";
 import type { Model } from "../../models/model.ts";
 import { Tally } from "../../models/money/tally.ts";
 import { inRole } from "../../models/participant.ts";
-import { replyIn } from "../../models/recorded-reply.ts";
+import { correctedReplyIn, replyIn } from "../../models/recorded-reply.ts";
 import type { Reply } from "../../models/reply.ts";
 import { answerInProcess, builtInModels, builtInProtocol } from "../../models/transports/built-in.ts";
 import { newWalk } from "../../pipeline/engine.ts";
@@ -58,7 +58,13 @@ const replySourceOf = (
     if (ledger === undefined) return NO_REPLIES;
     // An earlier release may have recorded a failure before the reply, so the first entry that can be read is used.
     const replyTo = (key: RequestKey): Effect.Effect<Reply | undefined, LedgerError> =>
-      Effect.map(ledger.findAll(key), (entries) => Arr.getRights(entries.map((entry) => replyIn(entry, model.api)))[0]);
+      Effect.map(ledger.findAll(key), (entries) => {
+        // Results of formats 1 and 2 used imported replies as they were recorded.
+        const replies = entries.map((entry) =>
+          manifest.format < 3 ? replyIn(entry, model.api) : correctedReplyIn(entry, model),
+        );
+        return Arr.getRights(replies)[0];
+      });
     return {
       ask: ({ key }) => replyTo(key),
       isRecorded: (key) => Effect.map(replyTo(key), (reply) => reply !== undefined),

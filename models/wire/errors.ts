@@ -17,7 +17,6 @@ const FILTERED: Signs = {
     "content_filter",
     "content_policy_violation",
     "image_content_policy_violation",
-    "invalid_prompt",
     "bio_policy",
     "cyber_policy",
     "moderation_blocked",
@@ -25,11 +24,24 @@ const FILTERED: Signs = {
     "data_inspection_failed",
   ],
   words: [
-    /(blocked by|due to|triggering)[^.]{0,40} content (filter|management|moderation|policy)/i,
     /(rejected|failed) as a result of our safety system|(prompt|input|content) was flagged/i,
-    /\b(prompt|content|output|input) (was|has been) blocked|content violates usage guidelines|content exists risk|ContentPolicyViolationError/i,
+    /content violates usage guidelines|content exists risk|ContentPolicyViolationError|Azure OpenAI's content management/i,
   ],
 };
+
+/** A proxy or a firewall may use these words too, so they don't count in a 403, or beside `NETWORK_BLOCK`. */
+const MAYBE_FILTERED =
+  /(blocked by|due to|triggering)[^.]{0,40} content (filter|management|moderation|policy)|\b(prompt|content|output|input) (was|has been) blocked/i;
+const NETWORK_BLOCK = /\b(this|the|requested) (host|(web ?)?site|domain|url|page|destination)\b/i;
+
+/** OpenAI gives the code `invalid_prompt` to a prompt that breaks its policy, and others to a malformed request. */
+const MALFORMED =
+  /\b(must|empty|required|missing|expected|malformed|unsupported|not supported|invalid (type|value|role|json|[\w ]{0,20}request))\b/i;
+const POLICY = /polic(y|ies)|flagged|safety|moderation/i;
+
+const saysFiltered = (status: number, codes: readonly unknown[], message: string): boolean =>
+  (codes.includes("invalid_prompt") && (POLICY.test(message) || !MALFORMED.test(message))) ||
+  (status !== 403 && MAYBE_FILTERED.test(message) && !NETWORK_BLOCK.test(message));
 
 const TOO_LONG: Signs = {
   codes: ["context_length_exceeded", "exceed_context_size_error", "model_context_window_exceeded"],
@@ -143,11 +155,20 @@ const kindOf = (response: RawResponse): CallFailed["kind"] => {
 const isFilled = (error: unknown): boolean =>
   Boolean(typeof error === "object" && error !== null ? Object.values(error).some(Boolean) : error);
 
-/** The error that a response's content reports, at its top or in one of its choices. */
-export const errorIn = (content: unknown): unknown => {
+/** The errors in a response's content, at its top or in its choices. */
+const errorsIn = (content: unknown): unknown[] => {
   // Google wraps some errors in a list.
   const places = isObject(content) ? [content, content.choices].flat() : [content].flat();
-  return places.map((place) => (isObject(place) ? place.error : undefined)).find(isFilled);
+  return places.map((place) => (isObject(place) ? place.error : undefined)).filter(isFilled);
+};
+
+/** Some gateways report success as an `error` with the code 0 or 200. */
+export const meansSuccess = (error: unknown): boolean => isObject(error) && /^(0|200)$/.test(String(error.code));
+
+/** The error that a response's content reports. One that means success is given only if there is no other. */
+export const errorIn = (content: unknown): unknown => {
+  const errors = errorsIn(content);
+  return errors.find((error) => !meansSuccess(error)) ?? errors[0];
 };
 
 const codesOf = (error: unknown): unknown[] =>
@@ -189,7 +210,10 @@ export const readFailure = (response: RawResponse): Either.Either<Reply, CallFai
   // Some local servers answer 500 to a prompt that is too long.
   if ((mayBlamePrompt || status === 500) && shows(TOO_LONG, detail))
     return Either.right(replyOf([{ outcome: "too_long" }]));
-  if (mayBlamePrompt && (shows(FILTERED, detail) || /flagged_input/.test(report)))
+  if (
+    mayBlamePrompt &&
+    (shows(FILTERED, detail) || saysFiltered(status, codes, detail) || /flagged_input/.test(report))
+  )
     return Either.right(replyOf([{ outcome: "filtered", finish: "content_filter" }]));
 
   const fatal = FATAL.find((signs) => shows(signs, status < 500 ? report : ""));

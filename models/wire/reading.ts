@@ -8,7 +8,7 @@ import { CallFailed } from "../../base/http/failure.ts";
 import { parseJson } from "../../base/json.ts";
 import type { Protocol } from "../protocol.ts";
 import { type RawCompletion, type Reply, type ReplyOutcome, replyOf } from "../reply.ts";
-import { errorIn, readFailure, succeeded } from "./errors.ts";
+import { errorIn, meansSuccess, readFailure, succeeded } from "./errors.ts";
 import { plausibleUsage, type ReportedUsage } from "./usage.ts";
 
 export { readFailure, succeeded };
@@ -45,14 +45,22 @@ const ABORTED =
 export const joined = (texts: readonly (string | null | undefined)[] | null | undefined): string | undefined =>
   texts?.some((text) => typeof text === "string") ? texts.join("") : undefined;
 
-/** Whether the model itself ended this completion. During an outage, some servers send an empty one with status 200. */
+/**
+ * Whether the model itself ended this completion. During an outage, some servers send one with status 200 that is empty
+ * or holds only whitespace.
+ */
 const isGenuine = ({ outcome, text, reasoning, finish }: RawCompletion, { input, output }: ReportedUsage): boolean => {
   if (outcome === "filtered") return true;
   if (ABORTED.test(finish ?? "")) return false;
-  if (text || reasoning || outcome === "refused" || outcome === "tool_call" || (output ?? 0) > 0) return true;
+  if (text?.trim() || reasoning?.trim() || outcome === "refused" || outcome === "tool_call") return true;
+  // A limit of one token can cut a real reply off after a line break.
+  if ((output ?? 0) > 0 || (text && outcome === "truncated")) return true;
   const readPrompt = input === undefined || input > 0;
   // A model that meets a stop sequence at once writes no token. Its server then gives an empty text and a reason.
-  return readPrompt && (outcome === "truncated" || finish === "stop_sequence" || (text === "" && Boolean(finish)));
+  return (
+    readPrompt &&
+    (outcome === "truncated" || finish === "stop_sequence" || (typeof text === "string" && Boolean(finish)))
+  );
 };
 
 /** The reply that a model generated, or `undefined` if the response doesn't show that it generated one. */
@@ -63,8 +71,8 @@ export const generatedReply = (
 ): Reply | undefined => {
   const [first, ...others] = completions;
   if (first === undefined || !completions.every((completion) => isGenuine(completion, usage))) return undefined;
-  const hasText = completions.some(({ text, reasoning }) => text || reasoning);
-  return { ...replyOf([first, ...others], { served }), usage: plausibleUsage(usage, hasText) };
+  const written = completions.map(({ text, reasoning }) => (reasoning ?? "") + (text ?? "")).join("");
+  return { ...replyOf([first, ...others], { served }), usage: plausibleUsage(usage, written) };
 };
 
 /**
@@ -80,9 +88,11 @@ export const reader = <A, I>(
     if (!succeeded(response)) return readFailure(response);
     const { status, body } = response;
     const content = parseJson(body);
-    if (errorIn(content) !== undefined) return readFailure(response);
+    const reply = Option.flatMapNullable(decode(content), interpret);
+    const error = errorIn(content);
+    if (error !== undefined && !(meansSuccess(error) && Option.isSome(reply))) return readFailure(response);
     return Either.fromOption(
-      Option.flatMapNullable(decode(content), interpret),
+      reply,
       () =>
         new CallFailed({
           kind: "transient",

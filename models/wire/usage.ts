@@ -42,12 +42,25 @@ export const openaiUsage = (usage: unknown, inputName: string, outputName: strin
   };
 };
 
+/** A token of ordinary text has about four bytes. No long text comes near this mean, apart from its whitespace. */
+const MOST_BYTES_PER_TOKEN = 50;
+/** A shorter text could be a few very long tokens, such as rows of dashes. */
+const LONG_TEXT_BYTES = 1_000;
+
+const fewestTokensIn = (text: string): number => {
+  const bytes = Buffer.byteLength(text.replace(/\s+/g, ""));
+  return bytes < LONG_TEXT_BYTES ? Math.min(text.length, 1) : bytes / MOST_BYTES_PER_TOKEN;
+};
+
 /**
- * Leaves out a count that can't be true, so that an estimate is used in its place. A model that wrote some text has
- * read and written at least one token.
+ * Leaves out a count that can't be true, so that an estimate is used in its place. A model that has `written` some
+ * text has read at least one token, and has used enough of them to hold that text.
  */
-export const plausibleUsage = ({ input, output, cacheWrite }: ReportedUsage, hasText: boolean): Reply["usage"] => {
-  const isImplausible = (count: number | undefined): boolean => Number.isNaN(count) || (hasText && count === 0);
+export const plausibleUsage = ({ input, output, cacheWrite }: ReportedUsage, written: string): Reply["usage"] => {
+  const isTooFew = output !== undefined && output < fewestTokensIn(written);
+  // A server that doesn't count may give one placeholder, such as 1, for both the input and the output.
+  const isImplausible = (count: number | undefined): boolean =>
+    Number.isNaN(count) || (written !== "" && count === 0) || (isTooFew && count === output);
   const believed = (count: number | undefined): number | null => (isImplausible(count) ? null : (count ?? null));
   return {
     input: believed(input),

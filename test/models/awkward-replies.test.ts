@@ -64,6 +64,19 @@ const GENERATIONS = [
   [{ text: null, usage: [] }, RETRIED],
   [{ text: "", usage: [0, 0] }, RETRIED],
   [{ text: null, cut: true, usage: [0, 0] }, RETRIED],
+  [{ text: "\n", usage: [0, 0] }, RETRIED],
+  [
+    { text: "\n", usage: [10, 1] },
+    { outcome: "answered", text: "\n" },
+  ],
+  [
+    { text: "\n", usage: [] },
+    { outcome: "answered", text: "\n" },
+  ],
+  [{ text: "\n", cut: true, usage: [0, 0] }, { outcome: "truncated" }],
+  [{ beside: { error: { code: 200, message: "success" } } }, { outcome: "answered", text: "B" }],
+  [{ beside: { error: { code: "0", message: "ok" } } }, { outcome: "answered", text: "B" }],
+  [{ text: null, usage: [0, 0], beside: { error: { code: 200, message: "success" } } }, RETRIED],
   [
     { text: "", usage: [10, 0] },
     { outcome: "answered", text: "", usage: { input: 10, output: 0 } },
@@ -151,6 +164,16 @@ const FILTERED = [
   [400, error("No.", { innererror: { code: "ResponsibleAIPolicyViolation" } })],
   [400, error("Provider returned error", { metadata: { raw: "Content Exists Risk" } })],
   [403, { error: "Content violates usage guidelines." }],
+  [403, error("No.", { code: "content_filter" })],
+  [400, error("Your prompt was flagged. It must follow our usage policy.", { code: "invalid_prompt" })],
+];
+
+const PROXY_BLOCK = error("Access to this host was blocked by your organization's content filter");
+
+const REJECTED = [
+  [400, error("messages must be a non-empty array", { code: "invalid_prompt" })],
+  [400, error("Invalid Responses API request", { code: "invalid_prompt" })],
+  [400, PROXY_BLOCK],
 ];
 
 const TOO_LONG = [
@@ -187,9 +210,12 @@ const FATAL = [
     },
   ],
   [403, "<html>This page is blocked by your company's content filtering policy.</html>"],
+  [403, PROXY_BLOCK],
+  [403, error("This content has been blocked.")],
 ];
 
 const TRANSIENT = [
+  [200, { choices: [{ finish_reason: null, message: { content: "\n" }, text: "\n" }] }],
   [429, error("Too many input tokens, please wait.")],
   [429, error("You exceeded your current quota, please check your plan and billing details.")],
   [500, error("context deadline exceeded")],
@@ -202,6 +228,15 @@ describe.each(WIRE_APIS)("%s", (api) => {
 
   test.each(GENERATIONS)("reads %j as %j", (generation, meaning) =>
     expect(generated(generation)).toMatchObject(meaning),
+  );
+
+  test.each([
+    ["word ", [1, 1], { input: null, output: null, implausible: true }],
+    ["word ", [60, 5], { input: 60, output: null, implausible: true }],
+    ["word ", [60, 880], { input: 60, output: 880 }],
+    ["     ", [60, 40], { input: 60, output: 40 }],
+  ])("reads the usage of a long run of %j, reported as %j", (piece, usage, believed) =>
+    expect(generated({ text: `B ${piece.repeat(880)}`, usage }).usage).toEqual(believed),
   );
 
   test.each(REASONED)("splits %j", (text) =>
@@ -220,6 +255,7 @@ describe.each(WIRE_APIS)("%s", (api) => {
     [{ outcome: "filtered" }, FILTERED],
     [{ outcome: "too_long" }, TOO_LONG],
     [{ kind: "fatal" }, FATAL],
+    [{ kind: "rejected" }, REJECTED],
     [RETRIED, TRANSIENT],
   ])("gives %j", (meaning, errors) =>
     test.each(errors)("for %i %j", (status, body) => expect(read(api, status, body)).toMatchObject(meaning)),

@@ -1,6 +1,7 @@
 // Which recorded reply a request gets, and what tells one model from another.
 import { appendFileSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import * as Either from "effect/Either";
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
 import { digestOf } from "../../cache/digest.ts";
@@ -8,6 +9,7 @@ import { encodeLine } from "../../cache/segment.ts";
 import type { Options } from "../../index.ts";
 import { execute } from "../../jobs/execute.ts";
 import { run } from "../../jobs/run/run.ts";
+import { correctedReplyIn, helmEndpoint, holdsReply } from "../../models/recorded-reply.ts";
 import { standIn } from "../support/stand-in.ts";
 import { type Study, study } from "../support/study.ts";
 
@@ -46,7 +48,13 @@ test("a failure that was recorded as a reply is asked for once more, also if the
   expect(await failed.run()).toMatchObject({ manifest: result.manifest, calls: { made: 0 } });
 });
 
-test.each([{ text: "<think>" }, { text: "Thinking" }, { text: "" }])(
+test.each([
+  { text: "<think>" },
+  { text: "Thinking" },
+  { text: "" },
+  { text: "Okay, let's see. The question is about which drug" },
+  { text: "We need to choose the best drug for" },
+])(
   "a model whose first replies are all cut off at $text is stopped, until its entry says what it is",
   async (answer) => {
     const project = await study({ rows: 40, behaviour: () => ({ ...answer, finish: "length" }) });
@@ -60,10 +68,13 @@ test.each([{ text: "<think>" }, { text: "Thinking" }, { text: "" }])(
   },
 );
 
-test("replies that are cut off after a letter don't stop the run", async () => {
-  const project = await study({ rows: 20, behaviour: () => ({ text: "B", finish: "length" }) });
-  expect((await project.run({ numThreads: 1 })).status).toBe("complete");
-});
+test.each(["B", "Okay, the answer is B because", `Okay, let's go through it. ${"B fits. ".repeat(40)}`])(
+  "replies that are cut off after an answer don't stop the run (%#)",
+  async (text) => {
+    const project = await study({ rows: 20, behaviour: () => ({ text, finish: "length" }) });
+    expect((await project.run({ numThreads: 1 })).status).toBe("complete");
+  },
+);
 
 test("two servers with one identity can't both be scored on a benchmark, in one command or in two", async () => {
   const [project, second] = [await study(), await standIn()];
@@ -75,6 +86,46 @@ test("two servers with one identity can't both be scored on a benchmark, in one 
   expect((await runNoting(project)).warnings).toContain("a and b have different servers");
   declare(project, models, ["b"]);
   await expect(project.run()).rejects.toThrow("Both are to be scored on cases");
+});
+
+test("an entry that takes the identity of one that is gone is warned of", async () => {
+  const [project, second] = [await study({ rows: 1 }), await standIn()];
+  const entry = { api: "openai-chat", base_url: second.url, model: "default", revision: "main" };
+  declare(project, { a: { ...entry, base_url: project.server.url } });
+  await project.run();
+  declare(project, { b: entry });
+  const { result, warnings } = await runNoting(project);
+  expect(result).toMatchObject({ status: "complete", calls: { made: 0 } });
+  expect(warnings).toContain('b has the same "model" and "revision" as a');
+  for (const change of [{ revision: "other" }, { model: "other" }]) {
+    declare(project, { b: { ...entry, ...change } });
+    expect((await runNoting(project)).warnings).not.toContain("has the same");
+  }
+});
+
+test("reasoning that a bundle left in a reply is split from it, and the result verifies", async () => {
+  const settings = { rows: 1, model: { revision: "one" } };
+  const [author, reader] = [await study(settings), await study(settings)];
+  await author.run();
+  const [segment] = readdirSync(join(author.root, ".titer/ledger"));
+  const [header, line] = author.read(`.titer/ledger/${segment}`).trim().split("\n");
+  const text = "<unused94>thought\nIt is no.<unused95>yes";
+  const reply = { outcome: "answered", text, finish_reason: "stop", usage: { input: 10, output: 9 }, served: "m" };
+  const entry = { ...JSON.parse(line.slice(17)), body: JSON.stringify(reply), bundle: digestOf("a bundle") };
+  reader.write(`.titer/ledger/${segment}`, `${header}\n${encodeLine(entry)}`);
+  const result = await reader.run();
+  expect(result).toMatchObject({ calls: { made: 0 }, scores: { exact_match: { mean: 1 } } });
+  expect((await reader.json("verify", result.manifest)).status).toBe("verified");
+
+  const model = { api: "openai-chat", endpoint: { revision: "one" } } as const;
+  const split = Either.getOrThrow(correctedReplyIn(entry, model));
+  expect([reply, split, { ...reply, text: "no" }].map((each) => holdsReply(entry, model, each))).toEqual([
+    true,
+    true,
+    false,
+  ]);
+  expect(Either.getOrThrow(correctedReplyIn({ ...entry, body: JSON.stringify(split) }, model))).toEqual(split);
+  expect(Either.getOrThrow(correctedReplyIn(entry, { ...model, endpoint: helmEndpoint("files") }))).toEqual(reply);
 });
 
 test("a variable is filled into a revision, and replies under its literal text are not dropped in silence", async () => {
