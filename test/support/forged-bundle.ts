@@ -75,6 +75,8 @@ export const expectEditsToFail = async (dir: Folder, bag: string, count: number,
   };
   // With no edit the bundle passes, so a failure below is due to the edit and not to a poor repair.
   expect((await verdict({})).ok).toBe(true);
+  // Stating another release changes the leaderboard's id, which each figure's footnote gives.
+  const unedited = filesOf(stranger, "bag");
   const cases = fc.tuple(fc.constantFrom(...paths), fc.nat(2), fc.noBias(fc.nat()));
   for (const [path, kind, choice] of fc.sample(fc.noBias(cases), count)) {
     const { ok, not_proved } = await verdict({ [path]: (text) => edited(text, kind, choice, models) }).catch(
@@ -86,7 +88,7 @@ export const expectEditsToFail = async (dir: Folder, bag: string, count: number,
     );
     if (ok && isReleased && path.startsWith("figures/")) {
       expect(not_proved.join("\n")).toContain(`data/${path}`);
-      expect(wordsIn(stranger.read(`bag/data/${path}`))).toBe(wordsIn(honest[path]));
+      expect(wordsIn(stranger.read(`bag/data/${path}`))).toBe(wordsIn(unedited[path]));
     } else expect({ path, kind, choice, ok }).toMatchObject({ ok: false });
   }
 };
