@@ -7,7 +7,7 @@ import { scoresCsv, standingsCsv, VARIANTS_HEADING, variantsCsv } from "./csv.ts
 import { leaderboardLatex } from "./latex.ts";
 import { leaderboardMarkdown } from "./markdown.ts";
 
-export const TABLE_FILES = {
+const TABLE_FILES = {
   "leaderboard.csv": { format: "csv", write: standingsCsv },
   "scores.csv": { format: "csv", write: scoresCsv },
   "leaderboard.md": { format: "markdown", write: leaderboardMarkdown },
