@@ -32,14 +32,17 @@ const faultIn = ({ at_least, at_most, against, margin }: GateEntry): [string, st
     : undefined;
 };
 
+const hasSampleSize = (name: string): boolean => name.includes("max_eval_instances=");
+
 /**
- * A gate that spells out a run's whole name means that run. If it has no result, a model whose name only starts in the
- * same way must not pass in its place.
+ * A gate that spells out a run's whole name means that run. If it has no result, neither a pilot nor a model whose name
+ * only starts in the same way may pass in its place.
  */
-const fitting = <Run extends { readonly name: string }>(typed: string, runs: readonly Run[]): Run[] =>
-  runsFitting(typed, runs).filter(
-    ({ name }) => !/:.*model=./.test(typed) || !name.startsWith(typed) || `${name},`.startsWith(`${typed},`),
-  );
+const fitting = <Run extends { readonly name: string }>(typed: string, runs: readonly Run[]): Run[] => {
+  const isSameRun = ({ name }: Run): boolean =>
+    hasSampleSize(name) === hasSampleSize(typed) && (!name.startsWith(typed) || `${name},`.startsWith(`${typed},`));
+  return runsFitting(typed, runs).filter((run) => !/:.*model=./.test(typed) || isSameRun(run));
+};
 
 const withoutSampleSize = (name: string): string => name.replace(/(?<=[:,])max_eval_instances=\d+,/, "");
 
@@ -71,7 +74,10 @@ export const selectGates = (
         if (fault) return yield* inputError(file.placeOf("gates", index), ...fault);
         const fits = fitting(entry.run, runs);
         // The sample size that titer.yaml gives a run is in its name, and the gate need not repeat it.
-        const sampled = declared.filter(({ name }) => withoutSampleSize(name) === entry.run);
+        const sampled = fitting(
+          entry.run,
+          declared.map((run) => ({ name: withoutSampleSize(run.name), run })),
+        ).map(({ run }) => run);
         const names = (fits.length > 0 ? fits : sampled).map(({ name }) => name);
         if (names.length > 1)
           return yield* inputError(

@@ -119,7 +119,7 @@ test.each([
       "local/m": ["stale"],
       "local/other": [],
     });
-    expect(board.warnings).toEqual([expect.stringContaining(input)]);
+    expect(board.warnings).toEqual([expect.stringContaining("model=local/other"), expect.stringContaining(input)]);
     expect(tables[0].standings).toMatchObject(Array(2).fill({ rank: null, mean_win_rate: null }));
   },
 );
