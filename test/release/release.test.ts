@@ -32,7 +32,9 @@ describe.each(RELEASES)("the release $commit", ({ commit, program }) => {
         .filter((flag) => !released.some((line) => `${line} `.startsWith(`${flag} `))),
     );
     expect(unread).toEqual([]);
-    expect(lost(released, today)).toEqual([]);
+    // An argument may become optional, since every call that gave it still works.
+    const ifRequired = today.filter((line) => line.includes("Usage:")).map((line) => line.replaceAll("[]", "<>"));
+    expect(lost(released, [...today, ...ifRequired])).toEqual([]);
   });
 
   test("its JSON fields and library exports keep their types, and its requests keep their bytes", async () => {
