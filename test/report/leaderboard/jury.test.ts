@@ -50,7 +50,9 @@ test("each judge has a mean and a failure rate, and one that judges itself is fl
   s.edit("titer.yaml", "model: other", "model: judge-a");
   for (const model of ["other", "judge-a"]) {
     const own = await s.run({ entries: [`bench.yaml:model=local/${model}`] });
-    expect(juryText(await examined(s, {}, [own.manifest]))).toMatch(/judge-a.*JUDGES ITSELF\n.*judge-b.*% +r = [\d.]+\n/);
+    expect(juryText(await examined(s, {}, [own.manifest]))).toMatch(
+      /judge-a.*JUDGES ITSELF\n.*judge-b.*% +r = [\d.]+\n/,
+    );
   }
 
   for (const { stage, output } of s.manifest(result).nodes) if (stage === "annotate") s.remove(blobPath(output.digest));
