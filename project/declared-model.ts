@@ -93,14 +93,12 @@ const inProcessModel = (
 
 /**
  * An OpenAI project may keep chat completions in its logs, unless a request says not to. Other servers may reject that
- * field. A `store` in `extra_body` wins, and a null there sends none.
+ * field. A `store` in `extra_body` wins, and is sent as it is written.
  */
 const withoutLogging = (model: Model): Model => {
   const host = model.connection && new URL(model.connection.baseUrl).hostname;
   const isOpenai = model.provider === "openai" || /(^|\.)api\.openai\.com$/.test(host ?? "");
-  if (model.api !== "openai-chat" || !isOpenai) return model;
-  const { store, ...extraBody } = model.extraBody;
-  return store === null ? { ...model, extraBody } : { ...model, unkeyedBody: { store: false } };
+  return model.api === "openai-chat" && isOpenai ? { ...model, unkeyedBody: { store: false } } : model;
 };
 
 const httpModel = (declaration: ModelDeclaration, model: Omit<Model, "endpoint">): Either.Either<Model, InputError> =>

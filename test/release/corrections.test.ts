@@ -1,4 +1,4 @@
-// A score that the release got wrong moves after an upgrade, with no call, and the commands say why.
+// What a correction does to a project that the release made: scores move with no call, and the commands say why.
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { start } from "../support/folder.ts";
@@ -43,4 +43,16 @@ test.each([
     code: 0,
     results: [{ notes: expect.arrayContaining([expect.stringContaining("choice_match")]) }],
   });
+});
+
+test.each([{}, { store: null }, { store: true }])("OpenAI is not paid again with the extra body %j", async (body) => {
+  const project = await study({ rows: 1 });
+  const env = { OPENAI_BASE_URL: project.server.url, OPENAI_API_KEY: "k" };
+  const runs = [{ benchmarks: ["bench.yaml"], models: ["openai/m"] }];
+  project.write("titer.yaml", JSON.stringify({ models: { "openai/m": { extra_body: body } }, runs }));
+  const released = join(await buildOf("06e198f"), "dist/cli.js");
+  expect((await start(process.execPath, [released, "run"], project.root, env)).code).toBe(0);
+  expect(project.server.take()).toHaveLength(1);
+  expect((await project.titer(["run"], env)).code).toBe(0);
+  expect(project.server.take()).toEqual([]);
 });
