@@ -17,6 +17,8 @@ import type { Project } from "../../project/project.ts";
 import { type SelectedResult, textNote } from "../../report/bundle/select.ts";
 import type { Leaderboard } from "../../report/leaderboard/leaderboard.ts";
 import { absentTables, FIGURE_PATHS, figureFiles, tableFiles } from "../../report/paper/files.ts";
+import { manuscriptFiles } from "../../report/paper/manuscript.ts";
+import type { Study } from "../../report/paper/study.ts";
 import { evaluationRecord, hasSamples, recordPaths, samplesOf } from "../../report/records/every-eval-ever.ts";
 import { instanceRecords, jsonLines, storedDetailOf } from "../../report/records/instances.ts";
 import type { Job } from "../in-project.ts";
@@ -35,7 +37,7 @@ export interface ExportReport extends Pick<BundleReport, "suite" | "path" | "res
 
 interface ExportFlags extends BoardFlags {
   readonly output: string;
-  /** The default is what a paper needs: the tables in each format, and the figures. */
+  /** The default is what a paper needs: the tables in each format, the figures and the manuscript's files. */
   readonly format?: "csv" | "markdown" | "latex" | "svg" | "jsonl" | "eee" | "helm" | undefined;
 }
 
@@ -43,8 +45,10 @@ const INSTANCES_FORMAT = 1;
 /** The first characters of a table hold no model name or score, so they are the same in every export. */
 const SIGNATURE_LENGTH = 20;
 
-const asPaperFiles = (board: Leaderboard, format: ExportFlags["format"]): Effect.Effect<ExportFile[]> =>
-  Effect.promise(async () => {
+const asPaperFiles = (study: Study, format: ExportFlags["format"]): Effect.Effect<ExportFile[], AuditError, Blobs> =>
+  Effect.gen(function* () {
+    const { board } = study;
+    const manuscript = format === undefined ? yield* manuscriptFiles(study) : [];
     const figures = new Map(figureFiles(board).map(({ path, text }) => [path, Stream.make(text)]));
     return [
       ...tableFiles(board, format).map(({ path, text }) => ({
@@ -61,6 +65,7 @@ const asPaperFiles = (board: Leaderboard, format: ExportFlags["format"]): Effect
         signature: "<svg xmlns=",
         content: figures.get(path),
       })),
+      ...manuscript.map((file) => ({ ...file, content: Stream.make(file.content) })),
     ];
   });
 
@@ -149,7 +154,9 @@ const exportFiles = (project: Project, flags: ExportFlags): Job<ExportReport> =>
       const outputs =
         format === "jsonl"
           ? [asJsonLines(board, results)]
-          : yield* format === "eee" ? asEveryEvalEver(project, board, results) : asPaperFiles(board, format);
+          : yield* format === "eee"
+              ? asEveryEvalEver(project, board, results)
+              : asPaperFiles({ board, results: all }, format);
       return {
         suite: board.suite,
         path: folder.shown,

@@ -21,7 +21,7 @@ export interface ExportFile {
   /**
    * If there is no content, an earlier export's file is removed, so that it is not mistaken for part of this export.
    */
-  readonly content?: Stream.Stream<string, AuditError, Blobs> | undefined;
+  readonly content?: Stream.Stream<string | Buffer, AuditError, Blobs> | undefined;
   /** True if the file has text that is not marked public. Only its owner may then read it. */
   readonly isPrivate?: boolean;
 }

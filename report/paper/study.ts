@@ -1,0 +1,20 @@
+// What a manuscript's files are written from, and the shape of such a file.
+import type { ManifestFile } from "../../manifests/manifest-file.ts";
+import type { Leaderboard } from "../leaderboard/leaderboard.ts";
+
+/** A suite's results and their leaderboard. `verify` builds it again from a bundle, so a bundle must hold all of it. */
+export interface Study {
+  readonly board: Leaderboard;
+  /** `text` says whether the result's prompts and replies may be shown. */
+  readonly results: readonly (ManifestFile & { readonly text: boolean })[];
+}
+
+export interface ManuscriptFile {
+  /** Relative to an export's folder, or to a bundle's payload. */
+  readonly path: string;
+  /** The ASCII text that the file starts with in every study. An export replaces a file only if it starts with this. */
+  readonly signature: string;
+  readonly content: string | Buffer;
+  /** True if the file has text that is not marked public. Only its owner may then read an exported copy. */
+  readonly isPrivate?: boolean;
+}
