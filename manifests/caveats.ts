@@ -8,6 +8,7 @@ import type { ReplyCounts } from "../stages/calls.ts";
 import type { Edition } from "../stages/edition.ts";
 import type { Evaluated } from "../stages/graph.ts";
 import type { RunSpec } from "../stages/run-spec.ts";
+import type { Manifest } from "./manifest.ts";
 import { attachedCaveats, metricCaveats } from "./metric-caveats.ts";
 
 const replies = (count: number): string => counted(count, "reply", "replies");
@@ -81,6 +82,26 @@ const clusterCaveats = ({ clusters, count }: Evaluated): (string | false)[] =>
       ]
     : [];
 
+/**
+ * Caveats of the catalog that are false of a sample, each with what is true of one. The definitions keep their wording,
+ * since lock files pin their digests.
+ */
+const FOR_A_SAMPLE: ReadonlyMap<string, string> = new Map([
+  [
+    "All 1,000 labelled questions are scored, as in HELM. The authors' test set is half of them.",
+    "The sample is drawn from all 1,000 labelled questions, as in HELM. The authors' test set is half of them.",
+  ],
+  [
+    "Ten of the 308 rows repeat another's question, and are scored again, as in HELM.",
+    "Ten of the 308 rows repeat another's question, and the sample is drawn from all 308, as in HELM.",
+  ],
+]);
+
+export const trueOfSample = (
+  caveats: readonly string[],
+  { rows, instances }: Pick<Manifest["sample"], "rows" | "instances">,
+): string[] => caveats.map((caveat) => (instances < rows && FOR_A_SAMPLE.get(caveat)) || caveat);
+
 export const caveatsOf = (spec: RunSpec, run: Evaluated): string[] => {
   const { benchmark, model } = spec;
   const { rows, replies: modelReplies, verdicts } = run;
@@ -88,7 +109,9 @@ export const caveatsOf = (spec: RunSpec, run: Evaluated): string[] => {
   const { outcomes, fewestCompletions } = modelReplies.node.facts.replies;
   const { completions } = benchmark.sampling;
   const caveats = [
-    ...benchmark.caveats,
+    ...(spec.edition >= 3
+      ? trueOfSample(benchmark.caveats, { rows: rows.facts.rows, instances: run.count })
+      : benchmark.caveats),
     ...[modelReplies, ...verdicts].flatMap((participant) =>
       replyCaveats(participant.model, participant.node.facts.replies, spec.edition),
     ),

@@ -17,6 +17,7 @@ import { type StoreError, storeError } from "../cache/errors.ts";
 import type { StoreFolder } from "../cache/folder.ts";
 import { keepManifest, manifestName } from "../cache/gc-roots.ts";
 import { Index } from "../cache/sqlite-index.ts";
+import { CallDates } from "./call-dates.ts";
 import { Digest, type Manifest, Score, Status } from "./manifest.ts";
 import type { ManifestFile } from "./manifest-file.ts";
 
@@ -41,6 +42,8 @@ export const LogLine = Schema.Struct({
   score: Score,
   /** The id of the bundle that the result came from. Then `date` is that bundle's, and `file` is empty. */
   imported: Schema.optional(Schema.String),
+  /** When the replies of an imported result were received, as its bundle says. See `loggedDates`. */
+  called: Schema.optional(CallDates),
   /** How many replies came from an imported bundle, if the result was made here and rests on any. */
   imported_replies: Schema.optional(Schema.Int),
   /** The project file listed this run when it was logged. It is "resampled" if -m gave a listed run another size. */
@@ -160,7 +163,7 @@ const appendLines = (path: string, text: string, lines: readonly object[]): void
   appendFileSync(path, separator + lines.map((line) => `${JSON.stringify(line)}\n`).join(""));
 };
 
-type Origin = Pick<LogLine, "date" | "file" | "imported" | "imported_replies" | "listed" | "declared">;
+type Origin = Pick<LogLine, "date" | "file" | "imported" | "called" | "imported_replies" | "listed" | "declared">;
 
 /**
  * Logs a result, unless it is already its run's latest. The same result is logged again after a withdrawal, if the

@@ -1,100 +1,137 @@
 // Builds what `titer cite` prints: a methods paragraph and a BibTeX entry. A citation names every input by its digest,
 // because a benchmark's name alone does not say which data or prompt was used.
 
-import { sortedEntries } from "../base/collections.ts";
 import { latexText } from "../base/escaping.ts";
 import { rowFormatter } from "../base/terminal-text.ts";
-import { counted, listed, nonZero } from "../base/wording.ts";
+import { counted } from "../base/wording.ts";
 import { digestOfJson, shortId } from "../cache/digest.ts";
-import { sourcesOf } from "../manifests/cited.ts";
-import { showEndpoint, showSample } from "../manifests/inputs.ts";
-import type { CitedModel, Manifest } from "../manifests/manifest.ts";
+import { type CallDates, type Period, spanOf } from "../manifests/call-dates.ts";
+import { trueOfSample } from "../manifests/caveats.ts";
+import { modelUnderTest, nodesOf, participantsOf, sourcesOf } from "../manifests/cited.ts";
+import type { CitedFile, CitedModel, Manifest } from "../manifests/manifest.ts";
 import type { ManifestFile } from "../manifests/manifest-file.ts";
+import {
+  accessPhrase,
+  INTERVAL_NAMES,
+  listAll,
+  outcomePhrases,
+  periodPhrase,
+  samplePhrase,
+  settingPhrases,
+} from "./methods/phrases.ts";
 import { scorePhrase } from "./score-text.ts";
 
 export interface ResultCitation {
   readonly manifest: string;
   readonly name: string;
   readonly cites: readonly { readonly role: string; readonly name: string; readonly digest: string }[];
+  /** The first and the last day of each participant's calls, where they are known. */
+  readonly calls: CallDates;
   readonly methods: string;
   readonly text: string;
   readonly bibtex: string;
 }
 
-const INTERVALS = {
-  wilson: "Wilson's score interval",
-  "student-t": "Student's t interval",
-  bootstrap: "a percentile bootstrap",
-  "clustered-wilson": "Wilson's score interval at the clusters' effective sample size",
-  "clustered-t": "Student's t interval with a cluster-robust standard error",
-};
-
-const listAll = (items: readonly string[]): string => listed(items, Number.POSITIVE_INFINITY);
+export interface DatedResult extends ManifestFile {
+  readonly calls?: CallDates | undefined;
+  /** When the result was logged or bundled. It gives the year of a result whose calls have no dates. */
+  readonly date?: string | undefined;
+}
 
 const modelPhrase = (model: CitedModel): string => {
-  if (model.api === "built-in") return `${model.name} (a built-in baseline)`;
-  const served =
-    model.served.length > 0 ? [`reported by the server as ${listAll(model.served.map((each) => each.model))}`] : [];
-  const settings = sortedEntries(model.parameters).map(([name, value]) => `${name} ${JSON.stringify(value)}`);
-  return `${model.name} (${[showEndpoint(model), ...served, settings.join(", ")].join("; ")})`;
+  const served = model.served.map((each) => each.model);
+  const details =
+    model.api === "built-in"
+      ? []
+      : [served.length > 0 ? `reported by the server as ${listAll(served)}` : "", settingPhrases(model).join(", ")];
+  return `${model.name} (${[accessPhrase(model), ...details].filter(Boolean).join("; ")})`;
 };
 
-const jurySentences = ({ jury }: Manifest): string[] =>
-  jury
-    ? [
-        `Each reply was graded from ${jury.scale.join(" to ")} for ${listAll(jury.criteria)} by ${listAll(jury.judges.map(modelPhrase))}, with the template ${jury.prompt.file} (${shortId(jury.prompt.digest)}); an instance needed ${counted(jury.quorum, "valid verdict")}.`,
-      ]
-    : [];
+const filePhrase = ({ file, digest }: CitedFile): string => `${file} (${shortId(digest)})`;
 
-const methodsOf = ({ id, manifest }: ManifestFile): string => {
-  const { benchmark, data, prompt, sample, model, main_metric, scores, titer, caveats, status } = manifest;
-  const { split, examples, about } = manifest;
+/** A template with no file of its own is stored under a phrase, such as "the standard format". */
+const templatePhrase = (template: CitedFile): string =>
+  `${template.file.startsWith("the ") ? "" : "the template "}${filePhrase(template)}`;
+
+/** A template's digest leaves out the instructions, the system prompt and the examples. This one covers them all. */
+const promptsDigest = (manifest: Manifest): string | undefined => nodesOf(manifest, "prompts")[0]?.output.digest;
+
+const promptSentences = (manifest: Manifest): (string | undefined)[] => {
+  const { prompt, examples, about } = manifest;
+  const digest = promptsDigest(manifest);
+  return [
+    digest &&
+      `The prompts as sent have the digest ${shortId(digest)}${prompt.file.startsWith("the ") ? "" : `, and were made from ${templatePhrase(prompt)}`}.`,
+    examples && `Each held ${counted(examples.count, "example")} from the ${examples.split} split.`,
+    about?.prompt_source && `Their wording is from ${about.prompt_source.replace(/\.$/, "")}.`,
+  ];
+};
+
+const jurySentence = ({ jury }: Manifest): string | null =>
+  jury &&
+  `Each reply was graded ${jury.checklist ? "against its instance's checklist" : `from ${jury.scale.join(" to ")} for ${listAll(jury.criteria)}`} by ${listAll(jury.judges.map(modelPhrase))}, using ${templatePhrase(jury.prompt)}; an instance needed ${counted(jury.quorum, "valid verdict")}.`;
+
+const dateSentences = ({ manifest, calls = {} }: DatedResult): string[] =>
+  participantsOf(manifest)
+    .filter(({ model }) => model.api !== "built-in")
+    .map(({ role, model, node }) => {
+      const [period, name] = [calls[node.node], role === "model" ? "the model" : `the ${role} ${model.name}`];
+      return period
+        ? `The calls to ${name} were made ${periodPhrase(period)} (UTC).`
+        : `The dates of the calls to ${name} are not known.`;
+    });
+
+const methodsOf = (result: DatedResult): string => {
+  const { id, manifest } = result;
+  const { benchmark, data, sample, model, main_metric, scores, titer, caveats, status } = manifest;
   const given = Object.entries(manifest.arguments ?? {}).map(([name, value]) => `${name}=${value}`);
-  const main = scores[main_metric];
-  const { answered: _answered, ...otherOutcomes } = model.outcomes;
-  const revision = listAll(data.map(({ file, digest }) => `${file} (${shortId(digest)})`));
+  const [main, outcomes] = [scores[main_metric], outcomePhrases([model])];
   return [
     `We evaluated ${modelPhrase(model)} on the ${benchmark.name} benchmark with Titer ${titer.version}.`,
-    // A prompt with no file of its own is stored under a phrase such as "the standard format", which needs no label.
-    `The configuration was ${benchmark.file} (SHA-256 ${shortId(benchmark.digest)}), the data ${revision} and ${prompt.file.startsWith("the ") ? "" : "the prompt template "}${prompt.file} (${shortId(prompt.digest)}).`,
-    `We scored ${showSample(sample)}${split === undefined ? "" : ` of the ${split} split`}, with ${counted(sample.trials, "trial")} each.`,
-    ...(given.length > 0 ? [`The benchmark's arguments were ${listAll(given)}.`] : []),
-    ...(examples ? [`Each prompt held ${counted(examples.count, "example")} from the ${examples.split} split.`] : []),
-    ...(about?.prompt_source ? [`The prompt's wording is from: ${about.prompt_source.replace(/\.$/, "")}.`] : []),
-    ...jurySentences(manifest),
-    ...(nonZero(otherOutcomes).length > 0
-      ? [`Replies that were not plain answers (${listAll(nonZero(otherOutcomes))}) were scored like the rest.`]
-      : []),
-    ...(main
-      ? [`The mean ${main_metric} was ${scorePhrase(main)}${main.interval ? `, by ${INTERVALS[main.interval]}` : ""}.`]
-      : []),
-    ...(status === "complete" ? [] : ["The run was incomplete, and missing instances are left out of its scores."]),
-    ...caveats,
+    `The configuration was ${benchmark.file} (SHA-256 ${shortId(benchmark.digest)}), and the data ${listAll(data.map(filePhrase))}.`,
+    given.length > 0 && `The benchmark's arguments were ${listAll(given)}.`,
+    `We used ${samplePhrase(manifest)}${sample.method === "all" ? "" : `, drawn by the ${sample.method} method`}, with ${counted(sample.trials, "trial")} each.`,
+    ...promptSentences(manifest),
+    jurySentence(manifest),
+    ...dateSentences(result),
+    outcomes.length > 0 && `Of the requests, ${listAll(outcomes)}; these were scored like the rest.`,
+    main &&
+      `The score on ${main_metric} was ${scorePhrase(main)}${main.interval ? `, by ${INTERVAL_NAMES[main.interval]}` : ""}.`,
+    status !== "complete" && "The run was incomplete, and missing instances are left out of its scores.",
+    ...trueOfSample(caveats, sample),
     `The result's manifest is ${id}.`,
-  ].join(" ");
+  ]
+    .filter(Boolean)
+    .join(" ");
 };
 
-/** `date` is when the result was first logged. It is undefined for a result that is in no log. */
-export const citationOf = (file: ManifestFile, date: string | undefined): ResultCitation => {
-  const { id, manifest } = file;
+/** When the model under test was called. Its judges may have been called much later. */
+const periodOf = ({ manifest, calls = {} }: DatedResult): Period | undefined =>
+  calls[modelUnderTest(manifest)?.node.node ?? ""];
+
+export const citationOf = (result: DatedResult): ResultCitation => {
+  const { id, manifest, calls = {}, date } = result;
   const { name, metrics, titer } = manifest;
+  const prompts = promptsDigest(manifest);
   const cites = [
-    ...sourcesOf(manifest).map(({ role, file: cited, digest }) => ({ role, name: cited, digest })),
+    ...sourcesOf(manifest).map(({ role, file, digest }) => ({ role, name: file, digest })),
+    ...(prompts ? [{ role: "prompts", name: "as sent", digest: prompts }] : []),
     { role: "metrics", name: metrics.join(", "), digest: digestOfJson(metrics) },
   ];
-  const methods = methodsOf(file);
+  const [methods, period] = [methodsOf(result), periodOf(result)];
   const rows = [["  manifest", id], ...cites.map((cited) => [`  ${cited.role}`, cited.digest, cited.name])];
   const text = [
-    `${name}, evaluated with Titer ${titer.version}${date ? ` on ${date.slice(0, 10)}` : ""}`,
+    `${name}, evaluated with Titer ${titer.version}${period ? ` from calls made on ${[...new Set(period)].join(" to ")}` : ""}`,
     ...rows.map(rowFormatter(rows, ["left", "left", "left"])),
     "",
     "Methods",
     methods,
   ];
+  const year = ((period ?? spanOf(Object.values(calls)))?.[1] ?? date)?.slice(0, 4);
   const fields = {
     title: `{${latexText(`Evaluation result ${name}`)}}`,
     howpublished: latexText(`Titer ${titer.version}, manifest ${id}`),
-    ...(date && { year: latexText(date.slice(0, 4)) }),
+    ...(year && { year: latexText(year) }),
     note: latexText(cites.map((cited) => `${cited.role} ${cited.name}, ${cited.digest}`).join("; ")),
     annote: latexText(methods),
   };
@@ -103,5 +140,5 @@ export const citationOf = (file: ManifestFile, date: string | undefined): Result
     ...Object.entries(fields).map(([key, value]) => `  ${key} = {${value}},`),
     "}",
   ];
-  return { manifest: id, name, cites, methods, text: text.join("\n"), bibtex: bibtex.join("\n") };
+  return { manifest: id, name, cites, calls, methods, text: text.join("\n"), bibtex: bibtex.join("\n") };
 };

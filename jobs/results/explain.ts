@@ -12,6 +12,7 @@ import type { Project } from "../../project/project.ts";
 import { citationOf, type ResultCitation } from "../../report/citation.ts";
 import type { Group } from "../../report/types.ts";
 import type { Job } from "../in-project.ts";
+import { withCallDates } from "./call-dates.ts";
 
 export interface Lineage {
   readonly file: ManifestFile;
@@ -50,5 +51,6 @@ export const cite = (project: Project, id: string): Job<ResultCitation> =>
     const dates = (yield* logsUnder(project.results))
       .flat()
       .flatMap(({ manifest, date }) => (manifest === file.id ? [date] : []));
-    return citationOf(file, dates.sort()[0]);
+    const [dated] = yield* withCallDates(project, [file]);
+    return citationOf({ ...file, ...dated, date: dates.sort()[0] });
   });

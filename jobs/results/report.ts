@@ -14,13 +14,14 @@ import { Index } from "../../cache/sqlite-index.ts";
 import { modelUnderTest } from "../../manifests/cited.ts";
 import { transportOf } from "../../models/transport.ts";
 import type { Project } from "../../project/project.ts";
-import { textNote } from "../../report/bundle/select.ts";
+import { type SelectedResult, textNote } from "../../report/bundle/select.ts";
 import type { ShownResult } from "../../report/site/result-files.ts";
 import { siteFiles } from "../../report/site/site.ts";
 import { checkFolder, writeSite } from "../../report/site/write.ts";
 import type { BundleReport } from "../export/bundle.ts";
 import type { Job } from "../in-project.ts";
 import { runtimeOf } from "../run/runtime.ts";
+import { dateFinder } from "./call-dates.ts";
 import { type BoardFlags, withBoard } from "./leaderboard.ts";
 
 export interface SiteReport extends Pick<BundleReport, "suite" | "path" | "files" | "bytes" | "results"> {
@@ -48,14 +49,18 @@ const withRuntimes = (results: readonly ShownResult[]): Effect.Effect<ShownResul
     }),
   );
 
-/** Adds what only this store knows about the calls: how long they took, and why any failed. */
+/** Adds what only this store knows about the calls: when they were made, how long they took, and why any failed. */
 export const withCallDetails = (
-  results: readonly ShownResult[],
+  project: Project,
+  results: readonly SelectedResult[],
 ): Effect.Effect<ShownResult[], LedgerError | ReadError, Blobs> =>
   Effect.gen(function* () {
     const index = Option.getOrUndefined(yield* Effect.serviceOption(Index));
     const failures = index && (yield* failuresIn(index));
-    return (yield* withRuntimes(results)).map((result) => ({ ...result, failures }));
+    const findDates = yield* dateFinder(project);
+    return yield* withRuntimes(
+      results.map((result) => ({ ...result, failures, date: result.line.date, findCalls: findDates(result.manifest) })),
+    );
   });
 
 export const report = (project: Project, flags: BoardFlags & { readonly output: string }): Job<SiteReport> =>
@@ -74,7 +79,7 @@ export const report = (project: Project, flags: BoardFlags & { readonly output: 
           path: folder.shown,
           ...(yield* writeSite(
             folder,
-            siteFiles(board, yield* withCallDetails(results)),
+            siteFiles(board, yield* withCallDetails(project, results)),
             results.some(holdsPrivateText),
           )),
           results: results.map(({ id, manifest, text }) => ({ name: manifest.name, manifest: id, text })),

@@ -59,7 +59,7 @@ const snapshotOf = (project: Project, flags: ServeFlags, previous?: Snapshot): J
       const selection = selectionOf(selected);
       const version = shortId(digestOfJson([board.manifest, selection]));
       if (version === previous?.version) return previous;
-      const results = yield* withCallDetails(selected);
+      const results = yield* withCallDetails(project, selected);
       // The store is open only while a file is built, so that a server that is left running doesn't block `store gc`.
       const siteFor = (shown: typeof results): Site =>
         siteOnDemand(board, shown, { version }, (reading) => withResultBlobs(project, reading));

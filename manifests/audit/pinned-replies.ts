@@ -96,7 +96,8 @@ export const traceReplies = (
     yield* forEachReply(manifest, node, (key, reply) =>
       Effect.map(ledger.findAll(key), (entries) => {
         const equal = entries.filter((entry) => holdsReply(entry, model, reply));
-        const at = equal.find(({ bundle }) => bundle === undefined)?.at;
+        // The earliest is taken, because the order of arrival differs between stores that hold the same replies.
+        const [at] = equal.flatMap((entry) => (entry.bundle === undefined ? entry.at : [])).sort((a, b) => a - b);
         if (at === undefined) {
           const imported = entries.some(({ bundle }) => bundle === undefined) ? "disputed" : "imported";
           trace[equal.length > 0 ? imported : entries.length > 0 ? "contradicted" : "absent"]++;

@@ -3,14 +3,15 @@ import * as Effect from "effect/Effect";
 import { sortedEntries } from "../../base/collections.ts";
 import { counted, listed } from "../../base/wording.ts";
 import type { Blobs } from "../../cache/blobs.ts";
-import type { ReadError } from "../../cache/records.ts";
+import type { AuditError } from "../../manifests/audit/outputs.ts";
 import { type BenchmarkText, benchmarkTextOf, groupsOf } from "../../manifests/audit/stored-text.ts";
 import { sourcesOf } from "../../manifests/cited.ts";
 import { showEndpoint, showSample } from "../../manifests/inputs.ts";
 import type { CitedModel, Manifest } from "../../manifests/manifest.ts";
-import type { ManifestFile } from "../../manifests/manifest-file.ts";
 import { citationOf } from "../citation.ts";
+import { releasedCitationOf } from "../released-citation.ts";
 import type { Pairs, Provenance, Step } from "./data.ts";
+import type { ShownResult } from "./result-files.ts";
 
 /**
  * Finds which earlier steps each step reads, by digest. Two steps may have the same output, as when a sample is every
@@ -62,10 +63,12 @@ const inputsOf = (manifest: Manifest): Pairs => {
 };
 
 /** A benchmark's description and its groups' names count as text, so they are withheld whenever its rows are. */
-export const provenanceOf = (file: ManifestFile, withText: boolean): Effect.Effect<Provenance, ReadError, Blobs> =>
+export const provenanceOf = (file: ShownResult, withText: boolean): Effect.Effect<Provenance, AuditError, Blobs> =>
   Effect.gen(function* () {
     const { bytes, manifest } = file;
-    const { methods, bibtex } = citationOf(file, undefined);
+    const calls = file.calls ?? (file.findCalls && (yield* file.findCalls));
+    // Only the results of a bundle of format 2 come with no dates at all.
+    const { methods, bibtex } = calls ? citationOf({ ...file, calls }) : releasedCitationOf(file);
     const { description, notes }: BenchmarkText = withText ? yield* benchmarkTextOf(manifest) : {};
     const groups = withText ? yield* groupsOf(manifest) : [];
     return {

@@ -4,9 +4,10 @@ import { meanOf } from "../../base/statistics/moments.ts";
 import { allSound, type Blobs } from "../../cache/blobs.ts";
 import { shortId } from "../../cache/digest.ts";
 import type { AuditError } from "../../manifests/audit/outputs.ts";
+import type { CallDates } from "../../manifests/call-dates.ts";
 import { nodesOf } from "../../manifests/cited.ts";
 import type { Manifest } from "../../manifests/manifest.ts";
-import type { ManifestFile } from "../../manifests/manifest-file.ts";
+import type { DatedResult } from "../citation.ts";
 import { scaleOf } from "../leaderboard/scale.ts";
 import { chunksOf, dataScript, type LazyFiles, openOutput } from "./chunks.ts";
 import {
@@ -23,13 +24,15 @@ import { questionSourceOf } from "./questions.ts";
 import { replyTextOf, type TrialText } from "./replies.ts";
 import { NO_TEMPLATES, templatesOf } from "./templates.ts";
 
-export interface ShownResult extends ManifestFile {
+export interface ShownResult extends DatedResult {
   /** Whether its text may be shown. If not, no output that holds text is opened. */
   readonly text: boolean;
   /** The mean duration of a call in seconds. Manifests do not record it, so a bundle's page has none. */
   readonly runtime?: number | null;
   /** Why calls failed, by the request's key. A bundle's page has none of these either. */
   readonly failures?: ReadonlyMap<string, string> | undefined;
+  /** Takes the place of `calls`. It reads every reply, so a server leaves it until the result is opened. */
+  readonly findCalls?: Effect.Effect<CallDates, AuditError, Blobs>;
 }
 
 const NO_TEXT: TrialText = { completions: [], scored: [], verdicts: [] };

@@ -1,0 +1,61 @@
+// Finds the days on which the calls behind some results were made.
+import * as Effect from "effect/Effect";
+import type { InputError } from "../../base/errors.ts";
+import type { Blobs } from "../../cache/blobs.ts";
+import { StoreError } from "../../cache/errors.ts";
+import type { AuditError } from "../../manifests/audit/outputs.ts";
+import { traceReplies } from "../../manifests/audit/pinned-replies.ts";
+import type { CallDates, Period } from "../../manifests/call-dates.ts";
+import { type CitedParticipant, participantsOf } from "../../manifests/cited.ts";
+import { logsUnder } from "../../manifests/lookup.ts";
+import type { Manifest } from "../../manifests/manifest.ts";
+import type { ManifestFile } from "../../manifests/manifest-file.ts";
+import { withResultBlobs } from "../../manifests/tags.ts";
+import type { Project } from "../../project/project.ts";
+import type { Job } from "../in-project.ts";
+
+type DateFinder = (manifest: Manifest) => Effect.Effect<CallDates, AuditError, Blobs>;
+
+const dayOf = (time: number): string => new Date(time).toISOString().slice(0, 10);
+
+/** The period of only some of the replies would be too short, so there is none unless the ledger dates them all. */
+const periodInLedger = (
+  manifest: Manifest,
+  participant: CitedParticipant,
+): Effect.Effect<Period | undefined, AuditError, Blobs> =>
+  traceReplies(manifest, participant).pipe(
+    Effect.map((trace): Period | undefined =>
+      trace?.period && trace.imported + trace.disputed + trace.contradicted + trace.absent === 0
+        ? [dayOf(trace.period[0]), dayOf(trace.period[1])]
+        : undefined,
+    ),
+    Effect.catchTag("InputError", (cause) => new StoreError({ doing: "read the dates of the calls", cause })),
+  );
+
+/** The ledger knows only when an imported reply was imported, so the dates that its bundle gave come first. */
+export const dateFinder = (project: Project): Effect.Effect<DateFinder, InputError> =>
+  Effect.map(logsUnder(project.results), (logs): DateFinder => {
+    const known = new Map<string, Period | undefined>(logs.flat().flatMap(({ called = {} }) => Object.entries(called)));
+    return (manifest) =>
+      Effect.gen(function* () {
+        const calls: Record<string, Period> = {};
+        for (const participant of participantsOf(manifest)) {
+          const { node: label, output } = participant.node;
+          if (!known.has(output.digest)) known.set(output.digest, yield* periodInLedger(manifest, participant));
+          const period = known.get(output.digest);
+          if (period) calls[label] = period;
+        }
+        return calls;
+      });
+  });
+
+export const withCallDates = <Result extends ManifestFile>(
+  project: Project,
+  results: readonly Result[],
+): Job<(Result & { readonly calls: CallDates })[]> =>
+  Effect.flatMap(dateFinder(project), (find) =>
+    withResultBlobs(
+      project,
+      Effect.forEach(results, (result) => Effect.map(find(result.manifest), (calls) => ({ ...result, calls }))),
+    ),
+  );

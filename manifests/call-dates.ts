@@ -1,0 +1,33 @@
+// The days on which a result's replies were received. A manifest holds no time, so that equal results have equal ids.
+// These dates come from the ledger. A bundle carries them beside its manifests, and an import keeps them in the log.
+import * as Schema from "effect/Schema";
+import { Day } from "../benchmarks/schema/fields.ts";
+import { participantsOf } from "./cited.ts";
+import { byName, type Manifest } from "./manifest.ts";
+
+/** The first and the last day, in UTC. */
+const Period = Schema.Tuple(Day, Day);
+export type Period = typeof Period.Type;
+
+/** A period for each participant whose calls can all be dated, by the label of its node. */
+export const CallDates = byName(Period);
+export type CallDates = typeof CallDates.Type;
+
+/** The shortest period that holds all of these. */
+export const spanOf = (periods: readonly Period[]): Period | undefined => {
+  const days = periods.flat().sort();
+  const [first, last] = [days[0], days.at(-1)];
+  return first && last ? [first, last] : undefined;
+};
+
+/**
+ * The dates as a log line keeps them: by the digest of the output that holds the replies. A later result on the same
+ * replies, such as one with another metric, then finds them too.
+ */
+export const loggedDates = (manifest: Manifest, calls: CallDates = {}): CallDates | undefined => {
+  const dated = participantsOf(manifest).flatMap(({ node }) => {
+    const period = calls[node.node];
+    return period ? [[node.output.digest, period] as const] : [];
+  });
+  return dated.length > 0 ? Object.fromEntries(dated) : undefined;
+};
