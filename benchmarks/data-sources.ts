@@ -6,12 +6,14 @@ import * as Either from "effect/Either";
 import { type InputError, inputError, type Place } from "../base/errors.ts";
 import type { KeyPath } from "../base/schema-issue.ts";
 import { listed, quoted, suggestion } from "../base/wording.ts";
+import type { YamlFile } from "../base/yaml-file.ts";
 import type { Remote } from "../stages/download/source.ts";
-import { nameOf } from "../stages/download/source.ts";
+import { isRemote, nameOf } from "../stages/download/source.ts";
 import type { Benchmark, DataSource, SourceUse } from "../stages/run-spec.ts";
 import type { FewShot } from "../stages/task.ts";
 import { DEFAULT_SPLIT } from "./arguments.ts";
 import { attachedFiles } from "./attached.ts";
+import { fewShotOf } from "./mapping.ts";
 import type { BuildContext, FoundData } from "./resolver.ts";
 import type { BenchmarkFile, SourceEntry } from "./schema/benchmark-file.ts";
 
@@ -156,7 +158,7 @@ const inlineData = (text: string): FoundData => ({
 });
 
 export const readSources = (
-  { value, placeOf, findData }: BuildContext,
+  { value, placeOf, findData }: Pick<BuildContext, "value" | "placeOf" | "findData">,
   fewShot: FewShot | null,
   splitWasAsked: boolean,
 ): Effect.Effect<Pick<Benchmark, "sources" | "split" | "otherSplits">, InputError> =>
@@ -225,3 +227,17 @@ export const readSources = (
       otherSplits: declared.filter((each) => each !== split),
     };
   });
+
+/** The sources that a run downloads. Its local files are not looked for, so they need not be on this machine. */
+export const remoteSources = (
+  definition: YamlFile<BenchmarkFile>,
+  splitWasAsked: boolean,
+): Effect.Effect<DataSource[], InputError> =>
+  Effect.map(
+    readSources(
+      { ...definition, findData: () => Effect.succeed(inlineData("")) },
+      fewShotOf(definition.value),
+      splitWasAsked,
+    ),
+    ({ sources }) => sources.filter(isRemote),
+  );

@@ -8,7 +8,7 @@ import { type PythonString, pythonStrings } from "../base/formats/python-strings
 import type { Warnings } from "../base/warnings.ts";
 import { counted, quoted } from "../base/wording.ts";
 import type { YamlFile } from "../base/yaml-file.ts";
-import { nameOfUrl } from "../stages/download/source.ts";
+import { nameOfUrl, type Source } from "../stages/download/source.ts";
 import type { WordingFile } from "../stages/run-spec.ts";
 import { fillEverywhere } from "./arguments.ts";
 import { remoteOf } from "./data-sources.ts";
@@ -46,20 +46,24 @@ const citedString = (entry: WordingEntry, file: WordingFile, place: Place): Effe
 const asTemplate = (parts: Parts): string =>
   parts.map((part, index) => (index % 2 === 0 ? part.replace(/[{}]/g, "$&$&") : part)).join("");
 
+/** The file that a citation is from. */
+export const wordingSource = ({ url, sha256 }: WordingEntry, place: Place): Effect.Effect<Source, InputError> =>
+  Effect.map(remoteOf({ url }, place), () => {
+    const cited = nameOfUrl(url);
+    return { origin: { kind: "url", urls: [url] }, digest: `sha256:${sha256}`, shown: cited, cited, place };
+  });
+
 export const withWording = (
   { value, placeOf }: YamlFile<BenchmarkFile>,
-  { findWording }: Resolver,
+  { findWording }: Pick<Resolver, "findWording">,
 ): Effect.Effect<{ value: BenchmarkFile; wording: WordingFile[] }, InputError, Warnings> =>
   Effect.gen(function* () {
     const files = new Map<string, WordingFile>();
     const strings: Record<string, Parts> = {};
     for (const [name, entry] of Object.entries(value.wording ?? {})) {
       const place = placeOf("wording", name);
-      const origin = yield* remoteOf({ url: entry.url }, place);
-      if (origin === undefined) continue;
-      const cited = nameOfUrl(entry.url);
-      const source = { origin, digest: `sha256:${entry.sha256}`, shown: cited, cited, place };
-      const file = files.get(entry.sha256) ?? { cited, bytes: yield* findWording(source) };
+      const source = yield* wordingSource(entry, place);
+      const file = files.get(entry.sha256) ?? { cited: source.cited, bytes: yield* findWording(source) };
       files.set(entry.sha256, file);
       strings[name] = yield* citedString(entry, file, place);
     }

@@ -9,9 +9,10 @@ import { type BenchmarkLocation, readDefinition } from "../benchmarks/definition
 import { catalogVariants } from "../benchmarks/from-catalog.ts";
 import { locate } from "../benchmarks/locate.ts";
 import { runName } from "../manifests/describe.ts";
-import type { LogLine } from "../manifests/results.ts";
+import { type LogLine, standing } from "../manifests/results.ts";
 import { matchRun, runsFitting } from "../manifests/run-names.ts";
 import { modelNamed } from "./helm/models.ts";
+import { expandEntry } from "./medhelm-entries.ts";
 import type { Project } from "./project.ts";
 import { PROJECT_FILE } from "./project-file.ts";
 import { chosenModels, parseRunEntry, type RunEntry } from "./run-entry.ts";
@@ -86,13 +87,21 @@ export const declaredRuns = (project: Project, log: readonly LogLine[]): Effect.
         }),
       );
 
+    // Which benchmarks `medhelm` stands for depends on the data. Its results stay in the suite on a machine without it.
+    const hasListedResult = (name: string): boolean =>
+      standing(log).some(({ benchmark, listed, withdrawn }) => benchmark === name && listed === true && !withdrawn);
+
     const runsOf = (request: RequestedEntry & { readonly group: RunGroup }): Effect.Effect<DeclaredRun[]> => {
       const { place, group, description } = request;
       return Effect.gen(function* () {
         const entry = yield* parseRunEntry(description, place);
         const models = yield* chosenModels(project, entry, request, undefined);
-        const variants = yield* readVariants(entry, place);
-        const maxInstances = entry.maxInstances ?? group.max_eval_instances;
+        const context = { place, folder: root, maxInstances: group.max_eval_instances, keeps: hasListedResult };
+        const variants: (Variant & Pick<DeclaredRun, "maxInstances">)[] = [];
+        for (const each of (yield* expandEntry(project, entry, context)).entries) {
+          const maxInstances = each.maxInstances ?? group.max_eval_instances;
+          variants.push(...(yield* readVariants(each, place)).map((variant) => ({ ...variant, maxInstances })));
+        }
         return models.flatMap(({ name: model, place: named }) => {
           const unknown = !hasModel(project, model) && {
             error: inputError(named, `there is no model ${quoted(model)}.`, 'Correct it, or add it under "models".'),
@@ -102,7 +111,6 @@ export const declaredRuns = (project: Project, log: readonly LogLine[]): Effect.
             group,
             description,
             model,
-            maxInstances,
             ...unknown,
             ...variant,
           }));

@@ -29,16 +29,30 @@ import { checkWriters, moderatorFor } from "./moderator.ts";
 import { type Project, suiteOf } from "./project.ts";
 import { PROJECT_FILE } from "./project-file.ts";
 import { hasEntries, type Overrides, type RequestedEntry, type SelectedRun, select } from "./selection.ts";
+import { MissingWording } from "./sources.ts";
 
 export interface PlannedRun extends RunSpec {
   /** Where the user asked for it. */
   readonly place: Place;
+  readonly isOptional: SelectedRun["isOptional"];
 }
 
 export interface Plan {
   readonly project: Project;
   readonly suite: { readonly name: string; readonly folder: UserFile; readonly log: readonly LogLine[] };
   readonly runs: readonly PlannedRun[];
+}
+
+/** A run whose benchmark could not be built. */
+export interface UnloadedRun {
+  readonly selected: SelectedRun;
+  readonly error: InputError;
+}
+
+/** A plan that goes on past missing wording, and past any optional run that can't be loaded. */
+export interface PartialPlan extends Plan {
+  readonly selected: readonly SelectedRun[];
+  readonly unloaded: readonly UnloadedRun[];
 }
 
 const nameTaken = (benchmark: Benchmark, other: UserFile): InputError =>
@@ -110,6 +124,7 @@ const plannedRun = (
     const plugged = yield* pluginMetrics(metrics, plugins.find);
     return {
       place,
+      isOptional: selected.isOptional,
       benchmark,
       model,
       participants,
@@ -156,10 +171,9 @@ const isChosen = (run: DeclaredRun, { group, model }: SelectedRun, benchmark: Be
   run.benchmark === benchmark.name &&
   isDeepStrictEqual(run.arguments, benchmark.arguments);
 
-export const plan = (
-  project: Project,
-  flags: Overrides & { readonly suite?: string | undefined },
-): Effect.Effect<Plan, InputError, Warnings> =>
+type PlanFlags = Overrides & { readonly suite?: string | undefined };
+
+export const partialPlan = (project: Project, flags: PlanFlags): Effect.Effect<PartialPlan, InputError, Warnings> =>
   Effect.gen(function* () {
     const name = suiteOf(project, flags.suite);
     const folder = within(project.results, name);
@@ -194,8 +208,21 @@ export const plan = (
     const { numTrainTrials = 1, salt } = flags;
     const runs: PlannedRun[] = [];
     const chosen = yield* chosenByName(project, flags, log);
-    for (const selected of yield* select(project, flags, chosen && modelsAmong(chosen))) {
-      const benchmarks = (yield* benchmarksOf(selected)).filter(
+    const selection = (yield* select(project, flags, chosen && modelsAmong(chosen))).filter(
+      ({ isOptional, file }) => !isOptional || (chosen?.some(({ benchmark }) => benchmark === file.shown) ?? true),
+    );
+    const unloaded: UnloadedRun[] = [];
+    for (const selected of selection) {
+      const loading = Effect.catchIf(
+        benchmarksOf(selected),
+        (error) => selected.isOptional || error instanceof MissingWording,
+        (error) =>
+          Effect.as(
+            Effect.sync(() => unloaded.push({ selected, error })),
+            [],
+          ),
+      );
+      const benchmarks = (yield* loading).filter(
         (benchmark) => chosen?.some((run) => isChosen(run, selected, benchmark)) ?? true,
       );
       const drawsExamples = selected.arguments.train_trial === undefined && benchmarks.some(({ fewShot }) => fewShot);
@@ -216,5 +243,13 @@ export const plan = (
       const bundles = isAtLoopback(model.endpoint) ? bundlesOf(model.name) : [];
       return { ...model, ...(salt !== undefined && { salt }), ...(bundles.length > 0 && { bundles }) };
     };
-    return { project, suite: { name, folder, log }, runs: runs.map((run) => withModels(run, asRun)) };
+    const suite = { name, folder, log };
+    return { project, suite, runs: runs.map((run) => withModels(run, asRun)), selected: selection, unloaded };
   });
+
+/** Fails at the first run that can't be loaded, unless that run is optional. */
+export const plan = (project: Project, flags: PlanFlags): Effect.Effect<Plan, InputError, Warnings> =>
+  Effect.flatMap(
+    partialPlan(project, flags),
+    (planned) => planned.unloaded.find(({ selected }) => !selected.isOptional)?.error ?? Effect.succeed(planned),
+  );

@@ -5,7 +5,7 @@ import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import { type InputError, inputError, type Place } from "../base/errors.ts";
 import { type Warnings, warn } from "../base/warnings.ts";
-import { listed, withCommas } from "../base/wording.ts";
+import { counted, listed, withCommas } from "../base/wording.ts";
 import type { Arguments } from "../benchmarks/arguments.ts";
 import type { BenchmarkLocation } from "../benchmarks/definition.ts";
 import { locate } from "../benchmarks/locate.ts";
@@ -15,6 +15,7 @@ import type { Model } from "../models/model.ts";
 import type { SampleMethod } from "../stages/instances/sample.ts";
 import { groupsOf } from "./helm/groups.ts";
 import { type ConfEntry, readRunEntries } from "./helm/run-entries.ts";
+import { expandEntry } from "./medhelm-entries.ts";
 import { findModel, type Project } from "./project.ts";
 import { PROJECT_FILE } from "./project-file.ts";
 import { chosenModels, type NamedModel, parseRunEntry } from "./run-entry.ts";
@@ -39,6 +40,8 @@ export interface Overrides {
   readonly only?: readonly string[] | undefined;
   readonly numTrainTrials?: number | undefined;
   readonly salt?: string | undefined;
+  /** Set by a job that reads no local data, for which `medhelm` stands for all of its benchmarks. */
+  readonly needsNoData?: boolean | undefined;
 }
 
 /** Whether the command names its own entries, in place of the project file's. */
@@ -61,6 +64,8 @@ export interface SelectedRun {
   readonly trials: number;
   readonly addedMetrics: readonly { readonly name: string; readonly place: Place }[];
   readonly attached: readonly AttachedEntry[];
+  /** Whether the command goes on without it if it can't run here, as it does for each run of the leaderboard. */
+  readonly isOptional: boolean;
 }
 
 export type RunGroup = NonNullable<NonNullable<Project["file"]>["value"]["runs"]>[number];
@@ -124,6 +129,9 @@ const inProjectFile = (project: Project): Effect.Effect<RequestedEntry[], InputE
     : inputError(file.placeOf("runs"), "the project lists no runs.", `Add "runs", or ${example}`);
 };
 
+const withoutDataNote = (names: readonly string[]): string =>
+  `medhelm has no data for ${counted(names.length, "gated or private benchmark")}: ${listed(names, names.length)}. To run one, add data_path=DIR to the entry, and put its data in DIR under its name.`;
+
 /**
  * An entry that a flag filters out is not checked, so a file of entries may name models and data that aren't here.
  * `narrow` gives the only models that an entry may run on, or `undefined` for all of its own.
@@ -146,41 +154,48 @@ export const select = (
       if (request.priority !== undefined && request.priority > priority) continue;
       const models = narrow(request);
       if (models?.length === 0) continue;
-      const entry = yield* parseRunEntry(request.description, place);
-      const choice = chosenModels(project, entry, request, models);
+      const typed = yield* parseRunEntry(request.description, place);
+      const choice = chosenModels(project, typed, request, models);
       if (Either.isRight(choice) && choice.right.length === 0) continue;
-      const file = located.get(entry.path) ?? (yield* locate(project, entry.path, folder, place));
-      located.set(entry.path, file);
-      if (group?.attached?.length && !("entry" in file))
-        return yield* inputError(
-          place,
-          `"attached" here is for the catalog's benchmarks, and ${file.shown} is not one.`,
-          'Put it under that benchmark\'s own "metrics".',
-        );
-      const groups = groupsToRun ? [...(request.groups ?? []), ...(yield* groupsOf(file))] : [];
-      if (groupsToRun && !groups.some((name) => groupsToRun.includes(name))) continue;
+      const maxInstances = flags.maxEvalInstances ?? group?.max_eval_instances;
+      const context = { place, folder, maxInstances, keeps: (): boolean => flags.needsNoData === true };
+      const { entries, isLeaderboard, withoutData } = yield* expandEntry(project, typed, context);
+      if (withoutData.length > 0) yield* warn(withoutDataNote(withoutData));
+      for (const entry of entries) {
+        const file = located.get(entry.path) ?? (yield* locate(project, entry.path, folder, place));
+        located.set(entry.path, file);
+        if (group?.attached?.length && !("entry" in file))
+          return yield* inputError(
+            place,
+            `"attached" here is for the catalog's benchmarks, and ${file.shown} is not one.`,
+            'Put it under that benchmark\'s own "metrics".',
+          );
+        const groups = groupsToRun ? [...(request.groups ?? []), ...(yield* groupsOf(file))] : [];
+        if (groupsToRun && !groups.some((name) => groupsToRun.includes(name))) continue;
 
-      for (const { name, aliases, place: named } of yield* choice) {
-        const model = found.get(name) ?? (yield* findModel(project, name, named));
-        found.set(name, model);
-        for (const each of [...groups, ...aliases]) matched.add(each);
-        selected.push({
-          place,
-          group,
-          file,
-          arguments: entry.arguments,
-          folder,
-          juryConfig: entry.juryConfig && resolve(folder, entry.juryConfig),
-          model,
-          maxInstances: entry.maxInstances ?? flags.maxEvalInstances ?? group?.max_eval_instances,
-          sample: flags.sample ?? group?.sample ?? "helm",
-          trials: flags.trials ?? group?.trials ?? 1,
-          attached: group?.attached ?? [],
-          addedMetrics: [
-            ...request.addedMetrics,
-            ...(flags.metrics ?? []).map((metric) => ({ name: metric, place: { file: "--metric" } })),
-          ],
-        });
+        for (const { name, aliases, place: named } of yield* choice) {
+          const model = found.get(name) ?? (yield* findModel(project, name, named));
+          found.set(name, model);
+          for (const each of [...groups, ...aliases]) matched.add(each);
+          selected.push({
+            place,
+            group,
+            file,
+            arguments: entry.arguments,
+            folder,
+            juryConfig: entry.juryConfig && resolve(folder, entry.juryConfig),
+            model,
+            maxInstances: entry.maxInstances ?? maxInstances,
+            sample: flags.sample ?? group?.sample ?? "helm",
+            trials: flags.trials ?? group?.trials ?? 1,
+            attached: group?.attached ?? [],
+            isOptional: isLeaderboard,
+            addedMetrics: [
+              ...request.addedMetrics,
+              ...(flags.metrics ?? []).map((metric) => ({ name: metric, place: { file: "--metric" } })),
+            ],
+          });
+        }
       }
     }
 

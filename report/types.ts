@@ -140,6 +140,8 @@ export interface Report<Run> {
   readonly runs: readonly Run[];
   /** Set if the remote store could not be sent this run's replies. The local store has them. */
   readonly unpushed?: true;
+  /** The benchmarks of `medhelm` or `medhelm_public` that were left out because they can't run here, if any were. */
+  readonly unavailable?: readonly { readonly benchmark: string; readonly reasons: readonly string[] }[];
   readonly warnings: readonly string[];
 }
 

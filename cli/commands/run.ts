@@ -8,13 +8,13 @@ import type { CommandContext } from "../context.ts";
 import { type RunFlags, runOptions } from "../helm-flags.ts";
 import { openProgress } from "../progress.ts";
 import { usageLines } from "../text/cost.ts";
-import { overviewLines } from "../text/overview.ts";
+import { overviewLines, unavailableLines } from "../text/overview.ts";
 import { callsLine, isShardDone, scoreLines } from "../text/scores.ts";
 
 /** The width of output that doesn't go to a terminal. */
 const PLAIN_WIDTH = 100;
 
-const runText = ({ suite, runs }: Report<RunResult>, width: number): string => {
+const runText = ({ suite, runs, unavailable }: Report<RunResult>, width: number): string => {
   const incomplete = runs.filter(({ status }) => status !== "complete").length;
   return [
     ...scoreLines(runs),
@@ -25,6 +25,7 @@ const runText = ({ suite, runs }: Report<RunResult>, width: number): string => {
     ...(incomplete > 0
       ? [`Incomplete: ${counted(incomplete, "run")}. A score with missing instances covers only the rest.`]
       : []),
+    ...unavailableLines(unavailable),
   ].join("\n");
 };
 
@@ -48,7 +49,7 @@ const runOneShard = async (context: CommandContext, options: ShardOptions, flags
     progress.close,
   );
   printResult(context, flags, report, () => shardText(options.shard, report));
-  return isShardDone(report.runs) && !report.unpushed;
+  return isShardDone(report.runs) && !report.unpushed && !report.unavailable;
 };
 
 const runLocally = async (context: CommandContext, options: Options): Promise<Report<RunResult>> => {
@@ -67,5 +68,5 @@ export const runCommand = async (
   const runAll = executor === "slurm" ? (await import("./slurm.ts")).runThroughSlurm : runLocally;
   const report = await runAll(context, options);
   printResult(context, flags, report, () => runText(report, context.stdout.columns || PLAIN_WIDTH));
-  return report.runs.every(({ status }) => status === "complete");
+  return report.runs.every(({ status }) => status === "complete") && !report.unavailable;
 };

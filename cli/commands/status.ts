@@ -8,6 +8,7 @@ import { printResult, projectOptions, runJob } from "../command.ts";
 import { type CommandContext, warningPrinter } from "../context.ts";
 import { type RunFlags, runOptions } from "../helm-flags.ts";
 import { estimateLines } from "../text/cost.ts";
+import { unavailableLines } from "../text/overview.ts";
 
 const runLines = ({ name, manifest, stages, reasons, calls }: RunStatus): string[] => {
   if (reasons.length === 0 && manifest !== null) return [`${name}  up to date, manifest ${shortId(manifest)}`];
@@ -19,16 +20,20 @@ const runLines = ({ name, manifest, stages, reasons, calls }: RunStatus): string
   ];
 };
 
-const statusText = ({ suite, runs }: Report<RunStatus>): string => {
+const statusText = ({ suite, runs, unavailable }: Report<RunStatus>): string => {
   const stale = runs.filter(({ reasons }) => reasons.length > 0).length;
   const needed = runs.reduce((sum, { calls }) => sum + calls.needed, 0);
   const conclusion =
     stale === 0
       ? `Suite ${suite} is up to date.`
       : `Stale in suite ${suite}: ${stale} of ${counted(runs.length, "run")}. "titer run" would make ${counted(needed, "call")}.`;
-  return [...runs.flatMap(runLines), ...estimateLines(runs.flatMap(({ estimate }) => estimate)), "", conclusion].join(
-    "\n",
-  );
+  return [
+    ...runs.flatMap(runLines),
+    ...estimateLines(runs.flatMap(({ estimate }) => estimate)),
+    "",
+    conclusion,
+    ...unavailableLines(unavailable),
+  ].join("\n");
 };
 
 export const statusCommand = async (
@@ -39,5 +44,5 @@ export const statusCommand = async (
   const options = { ...runOptions(entries, flags), ...projectOptions(context) };
   const report = await runJob(context, status(options, { onWarning: warningPrinter(context) }));
   printResult(context, flags, report, statusText);
-  return true;
+  return report.unavailable === undefined;
 };

@@ -1,7 +1,7 @@
 // The table that ends a `titer run` of several runs: each one's main score, with a row for each variant of a benchmark
 // and a column for each model.
 import { type Alignment, rowFormatter } from "../../base/terminal-text.ts";
-import type { RunResult } from "../../report/types.ts";
+import type { Report, RunResult } from "../../report/types.ts";
 import { METRICS } from "../../stages/metric/listing.ts";
 
 const COLUMN_GAP = 2;
@@ -85,3 +85,9 @@ export const overviewLines = (runs: readonly RunResult[], width: number): string
   const key = models.map((model, index) => `(${index + 1}) ${model}`);
   return [...wrappedTable(labels, numbered, width), ...key, ...notes];
 };
+
+/** Names the leaderboard's benchmarks that a command left out. Its warning has already said why. */
+export const unavailableLines = (unavailable: Report<unknown>["unavailable"]): string[] =>
+  unavailable
+    ? [`Not included, as they can't run here: ${unavailable.map(({ benchmark }) => benchmark).join(", ")}.`]
+    : [];

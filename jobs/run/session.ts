@@ -14,7 +14,8 @@ import { PROTOCOLS } from "../../models/protocols.ts";
 import { type NodeEvent, newWalk, Walk } from "../../pipeline/engine.ts";
 import type { Release } from "../../pipeline/release.ts";
 import { type DeclaredRun, declaredRuns } from "../../project/declared-runs.ts";
-import { type Plan, type PlannedRun, plan } from "../../project/plan.ts";
+import { withoutUnavailable } from "../../project/missing-files.ts";
+import { type Plan, type PlannedRun, partialPlan } from "../../project/plan.ts";
 import { sourcesFor } from "../../project/sources.ts";
 import type { Options, Report } from "../../report/types.ts";
 import type { Sources } from "../../stages/download/source.ts";
@@ -44,15 +45,18 @@ export const inSession = <Run, E>(
 ): Effect.Effect<Report<Run>, E | GraphError, Release> =>
   inProject(options, observer.onWarning, (project, settings) =>
     Effect.gen(function* () {
-      const planned = yield* plan({ ...project, mayDownload: purpose === "run" && !settings.offline }, settings);
+      const planned = yield* partialPlan({ ...project, mayDownload: purpose === "run" && !settings.offline }, settings);
       const declared = yield* declaredRuns(project, planned.suite.log);
-      const [session, suite] = [{ ...planned, settings, declared }, planned.suite.name];
-      const work = Effect.provide(job(session), sourcesFor(project, settings));
-      if (project.file?.value.remote === undefined || settings.offline)
-        return { suite, runs: yield* withStore(project.store, work) };
+      const work = Effect.gen(function* () {
+        const { unavailable, ...available } = yield* withoutUnavailable(planned, settings);
+        const runs = yield* job({ ...available, settings, declared });
+        return { suite: planned.suite.name, runs, ...(unavailable.length > 0 && { unavailable }) };
+      }).pipe(Effect.provide(sourcesFor(project, settings)));
+      if (project.file?.value.remote === undefined || settings.offline) return yield* withStore(project.store, work);
       const { sharing } = yield* Effect.promise(() => import("./sharing.ts"));
-      const { value: runs, unpushed } = yield* withStore(project.store, sharing(session, purpose, work));
-      return { suite, runs, ...(unpushed && { unpushed }) };
+      const session = { ...planned, settings, declared };
+      const { value: report, unpushed } = yield* withStore(project.store, sharing(session, purpose, work));
+      return { ...report, ...(unpushed && { unpushed }) };
     }),
   );
 

@@ -49,6 +49,9 @@ export interface Source {
   readonly place: Place;
 }
 
+export const isRemote = (source: Source): source is Source & { readonly origin: Remote } =>
+  !["inline", "file", "files"].includes(source.origin.kind);
+
 export interface Obtained {
   readonly blob: Blob;
   /** The commit that a repository's files are from. */

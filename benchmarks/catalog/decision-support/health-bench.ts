@@ -1,4 +1,5 @@
-// The two HealthBench sets, under the names of MedHELM's fork and scored as their authors define it.
+// HealthBench with its subsets, and HealthBench Professional. They have the names of MedHELM's fork, and are scored as
+// their authors define it.
 import type { MetricEntry } from "../../schema/benchmark-file.ts";
 import { type BenchmarkKeys, CATEGORIES, type CatalogEntry, placeholder } from "../entry.ts";
 import { pythonFile } from "../helm.ts";
@@ -32,11 +33,18 @@ const sharedKeys = (jury: Omit<MetricEntry, "name">): BenchmarkKeys => ({
   metrics: [{ name: "jury_score", prompt: placeholder("judge"), ...jury }],
 });
 
+/** Each subset is a file of its own. Consensus has fewer items in each rubric too, so it is not a filter on the whole. */
+const SUBSETS: Readonly<Record<string, { readonly name: string; readonly file: string }>> = {
+  hard: { name: "HealthBench Hard", file: "hard_2025-05-08-21-00-10.jsonl" },
+  consensus: { name: "HealthBench Consensus", file: "consensus_2025-05-09-20-00-46.jsonl" },
+};
+
 export const healthBench: CatalogEntry = {
   name: "health_bench",
   group: "health_bench",
-  define: () => ({
-    display_name: "HealthBench",
+  arguments: { subset: { values: ["hard", "consensus"], implied: "all" } },
+  define: ({ subset = "all" }) => ({
+    display_name: SUBSETS[subset]?.name ?? "HealthBench",
     description: "Reply to a conversation about health. Judges check the reply against that conversation's own rubric.",
     taxonomy: {
       task: "Text generation",
@@ -48,7 +56,7 @@ export const healthBench: CatalogEntry = {
     license: "MIT",
     citation: "Arora et al., 2025. https://openai.com/index/healthbench",
     caveats: CAVEATS,
-    source: { url: `${FOLDER}/healthbench/2025-05-07-06-14-12_oss_eval.jsonl` },
+    source: { url: `${FOLDER}/healthbench/${SUBSETS[subset]?.file ?? "2025-05-07-06-14-12_oss_eval.jsonl"}` },
     conversation: "prompt",
     ...sharedKeys({ reported_as: "health_bench_score", checklist: "rubrics" }),
   }),
