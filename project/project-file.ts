@@ -18,6 +18,7 @@ import {
   Whole,
 } from "../benchmarks/schema/fields.ts";
 import { MODERATIONS, WIRE_APIS } from "../models/model.ts";
+import { Author } from "./authors.ts";
 
 const MAX_SHARDS = 1000;
 
@@ -102,7 +103,7 @@ const RunGroup = Schema.Struct({
 
 const Citation = Schema.Struct({
   title: optional(Text),
-  authors: optional(Schema.Array(Text)),
+  authors: optional(Schema.Array(Author)),
   license: optional(Text),
   date: optional(Day),
 });

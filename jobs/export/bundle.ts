@@ -14,11 +14,12 @@ import { verifyResult } from "../../manifests/audit/verify.ts";
 import { withResultBlobs } from "../../manifests/tags.ts";
 import { Release } from "../../pipeline/release.ts";
 import type { Project } from "../../project/project.ts";
-import { assemble, includedFor } from "../../report/bundle/assemble.ts";
+import { assemble } from "../../report/bundle/assemble.ts";
 import { CHECKSUMS } from "../../report/bundle/bag.ts";
 import type { BundledResult } from "../../report/bundle/index-file.ts";
 import { bundledLeaderboard } from "../../report/bundle/leaderboard.ts";
 import { contentsFor, type SelectedResult } from "../../report/bundle/select.ts";
+import { includedFor, licenceWarnings } from "../../report/bundle/sources.ts";
 import { checkTarget, writeBundle } from "../../report/bundle/write.ts";
 import type { Job } from "../in-project.ts";
 import { type BoardFlags, keepAggregation, surveySuite } from "../results/leaderboard.ts";
@@ -81,6 +82,7 @@ export const bundle = (project: Project, flags: BoardFlags & { readonly output: 
     const { suite, results: selected, tag, ...stated } = yield* surveySuite(project, flags);
     const results = tag ? yield* withResultBlobs(project, Effect.forEach(selected, withStoredText)) : selected;
     const contents = { ...(yield* contentsFor(project, suite, selected)), results };
+    yield* Effect.forEach(licenceWarnings(results), warn);
     const edits = new Map(results.map((result) => [result.id, result.edits]));
     const bag = yield* withResultBlobs(
       project,

@@ -13,6 +13,7 @@ import * as Records from "../../cache/records.ts";
 import type { AuditError } from "../../manifests/audit/outputs.ts";
 import { readLog } from "../../manifests/results.ts";
 import { withResultBlobs } from "../../manifests/tags.ts";
+import { authorName } from "../../project/authors.ts";
 import type { Project } from "../../project/project.ts";
 import { type SelectedResult, textNote } from "../../report/bundle/select.ts";
 import type { Leaderboard } from "../../report/leaderboard/leaderboard.ts";
@@ -115,7 +116,7 @@ const asEveryEvalEver = (
     [...new Map(log.map((line) => [line.manifest, line])).values()].flatMap((line) => {
       const paths = recordPaths(line);
       const result = results.find(({ id }) => id === line.manifest);
-      const authors = project.file?.value.citation?.authors ?? [];
+      const authors = project.file?.value.citation?.authors?.map(authorName) ?? [];
       const samples = result?.text ? paths.samples : undefined;
       const record =
         result && evaluationRecord(result, { cell: marksOn(board, result), date: line.date, authors, samples });

@@ -28,9 +28,9 @@ import { importedEntry, isFromAnotherServer, replyIn } from "../../models/record
 import { bundlesByModel, rememberModels } from "../../project/imported-models.ts";
 import type { Project } from "../../project/project.ts";
 import { warnOfImportsLeftOut } from "../../project/suite.ts";
-import { includedFor } from "../../report/bundle/assemble.ts";
 import type { BundledResult } from "../../report/bundle/index-file.ts";
 import { openBundle } from "../../report/bundle/open.ts";
+import { includedFor } from "../../report/bundle/sources.ts";
 import type { RunResult } from "../../report/types.ts";
 import { stageOf } from "../../stages/graph.ts";
 import { runFoldersIn } from "../helm-files/import/read-folder.ts";

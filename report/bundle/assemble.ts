@@ -3,31 +3,53 @@
 import * as Effect from "effect/Effect";
 import * as Stream from "effect/Stream";
 import { prettyJson } from "../../base/versioned.ts";
-import type { Blob, Blobs } from "../../cache/blobs.ts";
+import { type Blob, Blobs } from "../../cache/blobs.ts";
 import type { StoreError } from "../../cache/errors.ts";
 import type { AuditError } from "../../manifests/audit/outputs.ts";
 import { valuesOf } from "../../manifests/audit/values.ts";
-import { type CitedBlob, citedBlobs } from "../../manifests/cited.ts";
 import type { LeaderboardWithManifest } from "../leaderboard/aggregate.ts";
+import { manuscriptFiles } from "../paper/manuscript.ts";
 import { resultsCsv, resultsLatex, resultsMarkdown, valuesCsv } from "../paper/results-tables.ts";
 import { type BagFiles, makeBag, putText } from "./bag.ts";
 import { citationFile } from "./citation-file.ts";
 import { CRATE_PATH, crate } from "./crate.ts";
 import {
   type BundleContents,
-  type BundledResult,
   citedPath,
   INDEX_PATH,
   indexOf,
+  instancesPath,
   manifestPath,
   valuesPath,
 } from "./index-file.ts";
+import { instanceTable } from "./instance-table.ts";
 import { leaderboardFiles } from "./leaderboard.ts";
+import { notices } from "./notices.ts";
 import { readme } from "./readme.ts";
+import { releasedReadme } from "./released-readme.ts";
+import { asShown, includedFor } from "./sources.ts";
+import { zenodoMetadata } from "./zenodo.ts";
 
-/** The blobs that a bundle holds for a result. Blobs with text are included only if the result's text may be shown. */
-export const includedFor = ({ manifest, text }: BundledResult): CitedBlob[] =>
-  citedBlobs(manifest).filter(({ holdsText }) => text || !holdsText);
+/** The files that format 3 added. */
+const publicationFiles = (
+  contents: BundleContents,
+  { board, file }: LeaderboardWithManifest,
+): Effect.Effect<[string, Blob][], AuditError, Blobs> =>
+  Effect.gen(function* () {
+    const { put, putBytes } = yield* Blobs;
+    const results = contents.results.map(asShown);
+    const small = [
+      ...(yield* manuscriptFiles({ board, results })),
+      { path: "README.md", content: readme(contents, file.aggregation.titer) },
+      { path: "NOTICES.md", content: notices(contents) },
+      { path: ".zenodo.json", content: prettyJson(zenodoMetadata(contents)) },
+    ];
+    const files: [string, Blob][] = [];
+    for (const { path, content } of small) files.push([path, yield* putBytes(Buffer.from(content))]);
+    for (const result of results.filter(({ text }) => text))
+      files.push([instancesPath(result), yield* put(Stream.encodeText(instanceTable(result.manifest)))]);
+    return files;
+  });
 
 /** The payload except for the RO-Crate, which describes these files. A bundle of format 1 has no leaderboard. */
 export const payloadOf = (
@@ -50,8 +72,12 @@ export const payloadOf = (
     yield* write("tables/results.md", resultsMarkdown(results));
     yield* write("tables/results.tex", resultsLatex(results));
     if (leaderboard)
-      yield* Stream.runForEach(leaderboardFiles(leaderboard, results), ({ path, text }) => write(path, text));
-    yield* write("README.md", readme(contents));
+      yield* Stream.runForEach(leaderboardFiles(leaderboard, results.map(asShown)), ({ path, text }) =>
+        write(path, text),
+      );
+    if (leaderboard && contents.format > 2)
+      for (const [path, blob] of yield* publicationFiles(contents, leaderboard)) payload.set(path, blob);
+    else yield* write("README.md", releasedReadme(contents));
     yield* write("CITATION.cff", citationFile(contents));
     return payload;
   });

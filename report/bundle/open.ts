@@ -1,7 +1,7 @@
 // Opens a bundle and verifies all of it: the BagIt checksums, each result, the tables and the leaderboard.
 import * as Effect from "effect/Effect";
 import type { InputError } from "../../base/errors.ts";
-import { checkFailed } from "../../base/errors.ts";
+import { checkFailed, inputError } from "../../base/errors.ts";
 import type { UserFile } from "../../base/user-file.ts";
 import { decodeVersioned } from "../../base/versioned.ts";
 import { counted, listed } from "../../base/wording.ts";
@@ -19,12 +19,21 @@ import { decodeManifest } from "../../manifests/manifest-file.ts";
 import type { Price } from "../../models/model.ts";
 import type { Release } from "../../pipeline/release.ts";
 import { compareAggregations, LEADERBOARD_LIMITATION } from "../leaderboard/check.ts";
-import { includedFor } from "./assemble.ts";
 import { type BagFiles, CHECKSUMS, checksumErrors, PAYLOAD, readSmall } from "./bag.ts";
 import { checkFiles } from "./check/files.ts";
-import { BUNDLE_FORMAT, type BundleContents, BundleIndex, citedPath, INDEX_PATH, manifestPath } from "./index-file.ts";
+import {
+  BUNDLE_FORMAT,
+  type BundleContents,
+  BundleIndex,
+  citedPath,
+  INDEX_PATH,
+  manifestPath,
+  RENDERING,
+} from "./index-file.ts";
 import { aggregationIn, recomputeLeaderboard } from "./leaderboard.ts";
 import { readBundle } from "./read.ts";
+import { otherResultsNote } from "./readme.ts";
+import { includedFor, withLeftOut } from "./sources.ts";
 
 const CITATION_LIMITATION = "That the bundle's title, authors, licence and date are right. They are its author's word.";
 
@@ -49,7 +58,7 @@ const contentsOf = (
     const results = yield* Effect.forEach(index.results, ({ manifest, text }) => {
       const path = PAYLOAD + manifestPath(manifest);
       return Effect.flatMap(readSmall(bag, path), (bytes) =>
-        Effect.map(decodeManifest(bytes, path), (file) => ({ ...file, text })),
+        Effect.map(decodeManifest(bytes, path), (file) => withLeftOut({ ...file, text }, index.left_out ?? [])),
       );
     });
     if (new Set(results.map(({ manifest }) => manifest.name)).size < results.length)
@@ -86,10 +95,18 @@ export const openBundle = (source: UserFile): Effect.Effect<OpenedBundle, InputE
       id = bag.get(CHECKSUMS)?.digest ?? null;
       // The index is read first, because a newer format may use other checksums and must not be reported as damaged.
       const index = yield* indexIn(bag, source);
+      if ((index.rendering ?? RENDERING) > RENDERING)
+        return yield* inputError(
+          { file: source.shown },
+          "it is from a newer release of Titer.",
+          "Upgrade Titer to use it.",
+        );
       findings.failed.push(...(yield* checksumErrors(bag)));
       if (findings.failed.length > 0) return undefined;
       findings.proved.push(`All ${counted(bag.size, "file")} match the bag's checksums.`);
       const found = yield* contentsOf(bag, index);
+      if (found.replaces) findings.notes.push(`By its author's word, it replaces the bundle ${found.replaces}.`);
+      if (found.format > 2) findings.notes.push(otherResultsNote(found));
       results = yield* Effect.forEach(found.results, (result) => verifyResult(result, "bundle"));
       const stated = found.format === 1 ? undefined : yield* aggregationIn(bag);
       const derived = stated && (yield* recomputeLeaderboard(found, stated));

@@ -9,10 +9,12 @@ import { listed, quoted, suggestion } from "../../base/wording.ts";
 import { type BenchmarkLocation, peekDefinition } from "../../benchmarks/definition.ts";
 import { locateLogged } from "../../benchmarks/locate.ts";
 import { manifestName } from "../../cache/gc-roots.ts";
+import { logsUnder } from "../../manifests/lookup.ts";
 import type { Manifest } from "../../manifests/manifest.ts";
 import { type ManifestFile, readManifest } from "../../manifests/manifest-file.ts";
 import { type LogLine, readLog, standing, suitesIn } from "../../manifests/results.ts";
 import { listedCandidates } from "../../manifests/run-names.ts";
+import { authorName } from "../../project/authors.ts";
 import { type OwnBenchmark, ownBenchmarks } from "../../project/benchmarks.ts";
 import { type Project, suiteOf } from "../../project/project.ts";
 import { PROJECT_FILE } from "../../project/project-file.ts";
@@ -165,11 +167,26 @@ export const textNote = ({ manifest, access, text }: SelectedResult, where: stri
     : `${name} is ${access}, here or in another result on its data, so its text is left out.`;
 };
 
+/** Counts the results that any suite's log holds for the same benchmarks, and that are not among these. */
+const otherResults = (
+  project: Project,
+  results: readonly SelectedResult[],
+): Effect.Effect<BundleContents["other_results"], InputError> =>
+  Effect.map(logsUnder(project.results), (logs) => {
+    const others = logs.flat().filter(({ manifest }) => !results.some(({ id }) => id === manifest));
+    return [...new Set(results.map(({ line }) => line.benchmark))]
+      .map((benchmark) => ({
+        benchmark,
+        count: new Set(others.filter((line) => line.benchmark === benchmark).map(({ manifest }) => manifest)).size,
+      }))
+      .filter(({ count }) => count > 0);
+  });
+
 export const contentsFor = (
   project: Project,
   suite: string,
   results: readonly SelectedResult[],
-): Effect.Effect<BundleContents, never, Warnings> =>
+): Effect.Effect<BundleContents, InputError, Warnings> =>
   Effect.gen(function* () {
     for (const result of results) {
       const { name, status } = result.manifest;
@@ -186,9 +203,14 @@ export const contentsFor = (
       yield* warn(
         `The bundle marks its ${listed(unstated)} as not stated. Add them under "citation" in ${PROJECT_FILE}.`,
       );
+    if (authors.length > 0 && authors.every((author) => typeof author === "string"))
+      yield* warn(
+        `The bundle cites ${listed(authors.map(authorName))} as an organization. In ${PROJECT_FILE}, write a person as { given_names: …, family_names: … }.`,
+      );
     const lastLogged = new Date(Math.max(...results.map(({ line }) => Date.parse(line.date))));
     return {
       format: BUNDLE_FORMAT,
+      other_results: yield* otherResults(project, results),
       suite,
       date: date ?? lastLogged.toISOString().slice(0, 10),
       citation: { title, authors, license },

@@ -1,4 +1,5 @@
-// Edits a bundle as a careful forger would: it states another release, and repairs every id and checksum.
+// Edits a bundle as a careful forger would: it repairs every id and checksum. In a released bundle it also states
+// another release, which must excuse nothing.
 import fc from "fast-check";
 import { expect } from "vitest";
 import { verify } from "../../jobs/results/verify.ts";
@@ -12,9 +13,16 @@ export type Edits = Record<string, (text: string) => string>;
 const CRATE = "ro-crate-metadata.json";
 const RELEASE = /"titer": \{[^}]*\}/;
 
+/** A PDF is not UTF-8, so each of its bytes is held as one character. */
+const encodingOf = (path: string) => (path.endsWith(".pdf") ? "latin1" : "utf8");
+
 /** A bundle's payload, by each file's path under data/. */
 export const filesOf = (dir: Folder, bag: string): Files =>
-  Object.fromEntries(dir.filesUnder(`${bag}/data`).map((path) => [path.slice(`${bag}/data/`.length), dir.read(path)]));
+  Object.fromEntries(
+    dir
+      .filesUnder(`${bag}/data`)
+      .map((path) => [path.slice(`${bag}/data/`.length), dir.bytes(path).toString(encodingOf(path))]),
+  );
 
 /** A file cites only files of an earlier rank. */
 const rankOf = (path: string) =>
@@ -25,6 +33,7 @@ const withOtherRelease = (text: string) =>
 
 /** Writes the forged bundle to bag/. */
 export const writeForgery = (dir: Folder, honest: Files, edits: Edits) => {
+  const { format, date } = JSON.parse(honest["bundle.json"]);
   const ids: [string, string][] = [];
   const repaired = (text: string) =>
     ids.reduce((all, [from, to]) => all.replaceAll(from, to).replaceAll(from.slice(0, 12), to.slice(0, 12)), text);
@@ -36,12 +45,13 @@ export const writeForgery = (dir: Folder, honest: Files, edits: Edits) => {
         /("name": "([^"]*)",\s+"encodingFormat": "[^"]*",\s+"contentSize": ")\d+/g,
         (_, start, name) => start + dir.bytes(`bag/data/${name}`).length,
       );
-    if (path === "leaderboard.json" || (path in edits && rankOf(path) === 1)) text = withOtherRelease(text);
+    if (format < 3 && (path === "leaderboard.json" || (path in edits && rankOf(path) === 1)))
+      text = withOtherRelease(text);
     text = edits[path]?.(text) ?? text;
-    if (text !== honest[path]) ids.push([sha256(honest[path]), sha256(text)]);
-    dir.write(`bag/data/${repaired(path)}`, text);
+    const [before, after] = [honest[path], text].map((each) => Buffer.from(each, encodingOf(path)));
+    if (text !== honest[path]) ids.push([sha256(before), sha256(after)]);
+    dir.write(`bag/data/${repaired(path)}`, after);
   }
-  const { date } = JSON.parse(honest["bundle.json"]);
   dir.write("bag/bagit.txt", "BagIt-Version: 1.0\nTag-File-Character-Encoding: UTF-8\n");
   dir.write("bag/bag-info.txt", `Bagging-Date: ${date}\nExternal-Identifier: sha256:0\nPayload-Oxum: 0\n`);
   repairChecksums(dir, "bag");

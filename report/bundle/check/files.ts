@@ -1,5 +1,7 @@
 // Compares every file of a bundle with what its manifests give. Which release made the bundle is only its author's word,
-// so nothing here depends on it. Only the figures and the page may have other bytes than this release writes.
+// so nothing here depends on it. A file may have other bytes than this release writes only if the bundle has an earlier
+// format or rendering, and it is then never reported as proved.
+import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
 import { listed } from "../../../base/wording.ts";
 import type { Blobs } from "../../../cache/blobs.ts";
@@ -11,7 +13,7 @@ import { INDEX_FILE } from "../../site/index-page.ts";
 import { bagAround, payloadOf } from "../assemble.ts";
 import { type BagFiles, PAYLOAD, readSmall } from "../bag.ts";
 import { CRATE_PATH } from "../crate.ts";
-import type { BundleContents } from "../index-file.ts";
+import { type BundleContents, RENDERING } from "../index-file.ts";
 import { PAGE } from "../leaderboard.ts";
 import { FORMAT_1_FIGURES } from "./figure-text.ts";
 import { faultsInFigure } from "./figures.ts";
@@ -27,6 +29,17 @@ const inPayload = (paths: readonly string[]): string =>
     paths.map((path) => PAYLOAD + path),
     20,
   );
+
+/** The files that hold the results themselves. Their bytes belong to the format, and all others to the rendering. */
+const RECORD =
+  /^((bundle|leaderboard|numbers)\.json|(manifests|sources|outputs|values)\/.*|tables\/(results|scores|leaderboard|variants)\.csv)$/s;
+
+/**
+ * This release has no copy of the code that wrote an earlier rendering, so it can't tell rewording from forgery. Such
+ * a file is not proved, and the bundle is at best verified in part. The page is a program, so it has its own check.
+ */
+export const mayBeRerendered = (path: string, rendering: number, latest: number = RENDERING): boolean =>
+  rendering < latest && !RECORD.test(path) && !path.startsWith(PAGE);
 
 /** Compares what a file shows, given that its bytes are not the expected ones. The path is relative to the payload. */
 const compareByValue = (
@@ -61,7 +74,8 @@ export const checkFiles = (
     );
     found.delete(CRATE_PATH);
     const expected = yield* payloadOf(contents, leaderboard);
-    const differing = differingPaths(found, expected);
+    const isExcused = (path: string): boolean => mayBeRerendered(path, contents.rendering ?? RENDERING);
+    const [differing, rerendered] = Arr.partition(differingPaths(found, expected), isExcused);
     const comparisons = yield* Effect.forEach(differing, (path) =>
       leaderboard ? compareByValue(path, found, expected, leaderboard) : Effect.succeed("different"),
     );
@@ -82,12 +96,23 @@ export const checkFiles = (
         `All that these show, as an earlier release drew them: ${inPayload(unproved)}. The names and scores that could be read in them are right.`,
       );
     if (different.length + unknown.length > 0) return;
+    if (isExcused(CRATE_PATH)) {
+      findings.proved.push(
+        "The CSV tables, numbers.json and the per-instance values are those that the manifests give.",
+      );
+      findings.not_proved.push(
+        `That these are right, as an earlier release worded and drew them: ${inPayload([...rerendered, CRATE_PATH])}. Verify the bundle with that release, or import it and export your own.`,
+      );
+      return;
+    }
 
     findings.proved.push("The tables of results and the per-instance values are those that the manifests give.");
     if (leaderboard)
       findings.proved.push(
         `The leaderboard's tables${unproved.length > 0 ? "" : ", figures and page"} are those that the results give.`,
       );
+    if (contents.format > 2)
+      findings.proved.push("The manuscript's numbers, tables, figures and methods are those that the results give.");
     // These list the digests of the payload, so they are derived from the files that were just accepted.
     const undescribed = differingPaths(bag, yield* bagAround(contents, found));
     if (undescribed.length > 0) findings.failed.push(`Not what Titer writes for this payload: ${listed(undescribed)}.`);

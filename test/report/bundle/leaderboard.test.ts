@@ -20,7 +20,7 @@ const bundledPair = async () => {
   return { ...project, bundle: await jobIn(project, (found) => bundle(found, { output: "bag" })) };
 };
 
-test("a changed name, number or script fails by name, whichever release the bundle states", async () => {
+test("a changed name, number or script fails by name", async () => {
   const project = await bundledPair();
   const stranger = folder();
   const verdict = (edits: Edits) => {
@@ -35,7 +35,7 @@ test("a changed name, number or script fails by name, whichever release the bund
     ["figures/forest.svg", "0.500", "0.900"],
     ["report/index.html", '"mean":0.5', '"mean":0.9'],
     ["report/index.html", "<script>", "<script>document.title=1;", "could show any score"],
-    ["README.md", "## How", "local/m scored 0.99.\n\n## How"],
+    ["README.md", "## Check", "local/m scored 0.99.\n\n## Check"],
     ["ro-crate-metadata.json", "2 evaluations", "The best of 2 evaluations"],
     ["leaderboard.json", '"value": 0.5', '"value": 0.9', "not the one that its results give"],
   ])

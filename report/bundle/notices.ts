@@ -1,0 +1,44 @@
+// Writes a bundle's NOTICES.md: each source's origin and licence, with the notices that those licences require.
+import * as Arr from "effect/Array";
+import { markdownText } from "../../base/escaping.ts";
+import type { BundleContents } from "./index-file.ts";
+import { LICENCE_TEXTS } from "./licence-texts.ts";
+import { licenceUrl } from "./licences.ts";
+import { type BundledSource, bundledSources } from "./sources.ts";
+
+const STATES: Readonly<Record<BundledSource["state"], string>> = {
+  included: "Included, unchanged. The prompts and other outputs that repeat parts of it are under the same terms.",
+  "left out": "Left out. `titer verify BUNDLE --fetch` downloads it and checks its digest.",
+  withheld: "Withheld, with the rest of the benchmark's text.",
+};
+
+const licenceText = (licence: string | null): string => {
+  if (licence === null) return "Not known. Ask the owner before you pass it on.";
+  const url = licenceUrl(licence);
+  return markdownText(url === undefined || url === licence ? licence : `${licence}, ${url}`);
+};
+
+const section = ({ benchmark, role, file, digest, url, licence, copyright, credit, state }: BundledSource): string =>
+  [
+    `## ${markdownText(benchmark)}: ${role === "data" ? "data" : "wording of the prompts"}\n`,
+    `- Source: ${markdownText(file)}`,
+    ...(url === null || url === file ? [] : [`- Found at: ${markdownText(url)}`]),
+    `- Digest: ${digest}`,
+    `- Licence: ${licenceText(licence)}`,
+    ...(copyright ? [`- ${copyright}`] : []),
+    ...(credit ? [`- Credit: ${markdownText(credit)}`] : []),
+    `- ${STATES[state]}`,
+  ].join("\n");
+
+export const notices = ({ results }: BundleContents): string => {
+  const sources = bundledSources(results);
+  // A template repeats its cited wording, so the licence is needed even if the cited file is left out.
+  const used = Arr.dedupe(sources.filter(({ state }) => state !== "withheld").map(({ licence }) => licence));
+  const texts = Object.entries(LICENCE_TEXTS).filter(([id]) => used.includes(id));
+  return `${[
+    "# Sources and their licences",
+    "The bundle's own licence covers its authors' work. Each source below keeps its own terms.",
+    ...sources.map(section),
+    ...texts.map(([id, text]) => `## The text of the licence ${id}\n\n\`\`\`text\n${text}\n\`\`\``),
+  ].join("\n\n")}\n`;
+};
