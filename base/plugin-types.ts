@@ -37,8 +37,8 @@ export type Loader = (file: DataFile) => Iterable<Row> | AsyncIterable<Row> | Pr
 /** What a jury's judges are asked, and how their replies are read. */
 export interface Annotator {
   readonly criteria: readonly string[];
-  /** `question` is the instance's own part of the model's prompt. */
-  readonly prompt: (judged: Case & { readonly question: string }) => string;
+  /** `question` is the instance's own part of the model's prompt. `context` is the passages that an application retrieved. */
+  readonly prompt: (judged: Case & { readonly question: string; readonly context?: readonly string[] }) => string;
   /** A score for each criterion, or `undefined` to ask the judge again. */
   readonly read: (verdict: string) => Readonly<Record<string, number>> | undefined;
 }

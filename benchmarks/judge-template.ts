@@ -1,10 +1,8 @@
-// Catches mistakes in a judge's template that would waste every call, such as a misspelt slot.
+// Notices a judge's template that asks for scores on another scale than the jury's.
 import * as Effect from "effect/Effect";
-import { type InputError, inputError, placeAt, showPlace } from "../base/errors.ts";
+import { placeAt, showPlace } from "../base/errors.ts";
 import type { TextFile } from "../base/text-file.ts";
 import { type Warnings, warn } from "../base/warnings.ts";
-import { nearest } from "../base/wording.ts";
-import { JUDGE_SLOTS } from "../stages/annotate/rubric.ts";
 
 /**
  * Finds a scale that the template states, like "from 0 to 5". MedHELM's guide has judges score from 0 while its own
@@ -12,29 +10,6 @@ import { JUDGE_SLOTS } from "../stages/annotate/rubric.ts";
  */
 const STATED_SCALE =
   /\b(?:from|between|scale(?: of)?|scores?(?: of)?)\s+\(?(\d+)\s*(?:to|and|-|–)\s*(\d+)\b|\((\d+)\s*(?:to|-|–)\s*(\d+)\)/i;
-
-export const checkJudgeSlots = (
-  { text, shown }: TextFile,
-  extraSlots: readonly string[],
-): Effect.Effect<void, InputError, Warnings> =>
-  Effect.gen(function* () {
-    const slots: string[] = [...JUDGE_SLOTS, ...extraSlots];
-    for (const { 0: braced, 1: name = "", index } of text.matchAll(/\{( *[A-Za-z][\w ]*)\}/g)) {
-      if (slots.includes(name)) continue;
-      const place = { file: shown, ...placeAt(text, index) };
-      const guess = nearest(name.trim(), slots) ?? (/^gold/i.test(name) ? "GOLD_RESPONSE" : undefined);
-      if (guess)
-        return yield* inputError(place, `${braced} is not a slot of a judge's prompt.`, `Did you mean {${guess}}?`);
-      yield* warn(`${showPlace(place)}: ${braced} is sent as typed. The slots are {${slots.join("}, {")}}.`);
-    }
-    if (!text.includes("{RESPONSE}")) {
-      return yield* inputError(
-        { file: shown, line: 1 },
-        "the judge would never see the reply.",
-        "Add the slot {RESPONSE}.",
-      );
-    }
-  });
 
 export const warnOfOtherScale = (
   { text, shown }: TextFile,

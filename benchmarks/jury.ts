@@ -10,12 +10,12 @@ import { type Warnings, warn } from "../base/warnings.ts";
 import { counted, listed, quoted } from "../base/wording.ts";
 import { canonicalJson } from "../cache/digest.ts";
 import { targetOf } from "../models/request.ts";
-import { DIMENSION_SLOTS, ITEM_SLOT, type Rubric, rubricOf } from "../stages/annotate/rubric.ts";
+import { ITEM_SLOT, type Rubric, rubricOf } from "../stages/annotate/rubric.ts";
 import { JUDGE_SAMPLING } from "../stages/calls.ts";
 import { JURY_SCORE } from "../stages/metric/jury.ts";
 import type { Range } from "../stages/records.ts";
 import type { Jury, Template } from "../stages/run-spec.ts";
-import { checkJudgeSlots, warnOfOtherScale } from "./judge-template.ts";
+import { warnOfOtherScale } from "./judge-template.ts";
 import { madeTemplate, readTemplate } from "./prompt.ts";
 import type { BuildContext } from "./resolver.ts";
 import type { MetricEntry } from "./schema/benchmark-file.ts";
@@ -62,7 +62,6 @@ const fromChecklist = (
         "Remove one.",
       );
     const written = yield* judgesTemplate(context, entry, placeOf);
-    yield* checkJudgeSlots(written, [ITEM_SLOT]);
     if (!written.text.includes(`{${ITEM_SLOT}}`))
       return yield* inputError(
         placeOf("checklist"),
@@ -98,7 +97,6 @@ const fromTemplate = (
         `${template.shown} has a {dimension} slot, and no dimension is named.`,
         'Add "dimensions: [accuracy, clarity]" or the like.',
       );
-    yield* checkJudgeSlots(template, oneByOne ? DIMENSION_SLOTS : []);
     if (oneByOne) {
       if (template.text.includes("{definition}") !== !Array.isArray(dimensions))
         return yield* fail(

@@ -2,6 +2,7 @@
 
 import * as Rec from "effect/Record";
 import { sortedEntries } from "../base/collections.ts";
+import { digestOfJson } from "../cache/digest.ts";
 import { labelOf } from "../models/participant.ts";
 import type { CitedFile, CitedModel, CitedPlugin, Manifest } from "./manifest.ts";
 
@@ -17,9 +18,14 @@ export interface Inputs
 
 export type NamedInputs = Readonly<Record<string, string>>;
 
-export const showEndpoint = ({ endpoint }: ModelInputs): string => {
+export const showEndpoint = ({ endpoint }: Pick<ModelInputs, "endpoint">): string => {
   if ("revision" in endpoint) return `revision ${endpoint.revision}`;
   if ("weights" in endpoint) return `weights ${endpoint.weights}`;
+  if ("column" in endpoint) return `the column ${endpoint.column}`;
+  if ("application" in endpoint) {
+    const { revision } = endpoint.application;
+    return `${revision === undefined ? "" : `revision ${revision}, `}code ${digestOfJson(endpoint.application)}`;
+  }
   return "base_url" in endpoint ? endpoint.base_url : endpoint.built_in;
 };
 
@@ -30,6 +36,9 @@ const showFile = ({ file, digest }: CitedFile): string => `${file} ${digest}`;
 
 const modelInputs = (role: string, model: ModelInputs): [string, string][] => [
   [`${role} endpoint`, `${model.api} ${showEndpoint(model)}`],
+  ...sortedEntries("application" in model.endpoint ? model.endpoint.application : {}).map(
+    ([name, value]): [string, string] => [`${role} code ${name}`, value],
+  ),
   ...sortedEntries(model.parameters).map(([name, value]): [string, string] => [
     `${role} parameter ${name}`,
     JSON.stringify(value),

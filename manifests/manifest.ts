@@ -43,6 +43,8 @@ const Model = Schema.Struct({
     Schema.Struct({ base_url: Schema.String }),
     Schema.Struct({ weights: Schema.String }),
     Schema.Struct({ built_in: Schema.String }),
+    Schema.Struct({ application: byName(Schema.String) }),
+    Schema.Struct({ column: Schema.String }),
   ),
   parameters: byName(Schema.Unknown),
   reasoning: Schema.NullOr(Schema.Struct({ tokens: Count, strict: Schema.Boolean })),

@@ -34,7 +34,7 @@ export const openClients = (
       const channel = opened.get(transportOf(model))?.(model);
       if (channel === undefined) return undefined;
       const shareOfHost = getOrCreate(hosts, channel.host, () => sharedSemaphore(channel.concurrency ?? concurrency));
-      const limits = dividedAmong(shards, model.connection?.limits ?? {});
+      const limits = dividedAmong(shards, (model.connection ?? model.application)?.limits ?? {});
       const client = { channel, queue: openCallQueue(shareOfHost, limits, concurrency) };
       clients.set(model.name, client);
       return client;

@@ -3,6 +3,7 @@
 import type { Redacted } from "effect/Redacted";
 import type { JsonObject } from "../base/json.ts";
 import type { Digest } from "../cache/digest.ts";
+import type { Application, DeclaredApplication } from "./applications/application.ts";
 import { PROTOCOLS, WIRE_PROTOCOLS } from "./protocols.ts";
 import type { Refusals } from "./refusals.ts";
 
@@ -21,7 +22,10 @@ export type Endpoint =
   | { readonly revision: string }
   | { readonly base_url: string }
   | { readonly weights: string }
-  | { readonly built_in: string };
+  | { readonly built_in: string }
+  /** The digest of each part of its code and of what it depends on, and any revision. */
+  | { readonly application: Readonly<Record<string, string>> }
+  | { readonly column: string };
 
 export type Reasoning = {
   /** Tokens for reasoning. They are added to a benchmark's limit, which was meant for the answer alone. */
@@ -105,6 +109,9 @@ export interface Model {
   /** Absent for a model that runs in this process, and for one that is known only by its recorded replies. */
   readonly connection?: Connection;
   readonly source?: WeightsSource;
+  readonly declaredApplication?: DeclaredApplication;
+  /** It is set, together with the full identity in `endpoint`, once the declared files have been read. */
+  readonly application?: Application;
   /** A baseline that is told a question's options, though not which is right. */
   readonly choosesAmongOptions?: boolean;
 }

@@ -37,6 +37,8 @@ export interface Question {
   readonly prompt: string;
   /** The possible answers. Only the baselines that choose among them are told these. */
   readonly options?: readonly string[] | undefined;
+  /** The cells that an application may see, or the cell that holds a column's output. */
+  readonly fields?: Readonly<Record<string, string>> | undefined;
   /** They go in the final user turn, ahead of the prompt. */
   readonly media?: readonly Attachment[] | undefined;
 }

@@ -1,5 +1,7 @@
 // The list of protocols. A protocol's key here is the `api` that users write in titer.yaml, and that manifests cite.
+import { commandProtocol, functionProtocol } from "./transports/application.ts";
 import { builtInProtocol } from "./transports/built-in.ts";
+import { columnProtocol } from "./transports/column.ts";
 import { weightsProtocol } from "./transports/weights.ts";
 import { anthropicMessages } from "./wire/anthropic-messages.ts";
 import { azureOpenai } from "./wire/azure-openai.ts";
@@ -27,4 +29,7 @@ export const PROTOCOLS = {
   "openai-moderations": openaiModerations,
   huggingface: weightsProtocol,
   "built-in": builtInProtocol,
+  function: functionProtocol,
+  command: commandProtocol,
+  column: columnProtocol,
 };

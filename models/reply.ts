@@ -42,6 +42,8 @@ export const Reply = Schema.Struct({
   served: Schema.NullOr(Schema.String),
   /** The completions after the first. */
   others: ifAny(Schema.Array(Completion)),
+  /** The passages that an application retrieved for its answer. */
+  context: ifAny(Schema.Array(Schema.String)),
 });
 export type Reply = typeof Reply.Type;
 
@@ -91,11 +93,12 @@ const splitIfWhole = (completion: Completion): Completion =>
   completion.reasoning === undefined ? completionOf({ ...completion, finish: completion.finish_reason }) : completion;
 
 /** Splits the reasoning from a reply that was read without knowing its marks. A reply that is split stays as it is. */
-export const withReasoningSplit = ({ usage, served, others, ...first }: Reply): Reply => ({
+export const withReasoningSplit = ({ usage, served, others, context, ...first }: Reply): Reply => ({
   ...splitIfWhole(first),
   usage,
   served,
   ...(others && { others: others.map(splitIfWhole) }),
+  ...(context && { context }),
 });
 
 export const replyOf = (

@@ -1,4 +1,5 @@
-// A transport is how a request gets its raw response: over HTTP, from weights in this process, or from built-in code.
+// A transport is how a request gets its raw response: over HTTP, from weights or built-in code in this process, from the
+// user's application, or from a column of the data.
 // A protocol says what the bytes are, and names the transport that carries them. Other code asks the transport what it
 // needs to know, so a new kind is one file in transports/ and one line in the list below.
 import type * as Effect from "effect/Effect";
@@ -10,7 +11,9 @@ import type { Warnings } from "../base/warnings.ts";
 import type { Model } from "./model.ts";
 import { PROTOCOLS } from "./protocols.ts";
 import type { Request } from "./request.ts";
+import { applicationTransport } from "./transports/application.ts";
 import { builtInTransport } from "./transports/built-in.ts";
+import { columnTransport } from "./transports/column.ts";
 import { httpTransport, type Server } from "./transports/http.ts";
 import { weightsTransport } from "./transports/weights.ts";
 
@@ -47,6 +50,8 @@ export const TRANSPORTS = {
   http: httpTransport,
   weights: weightsTransport,
   "built-in": builtInTransport,
+  application: applicationTransport,
+  column: columnTransport,
 };
 
 export type TransportName = keyof typeof TRANSPORTS;

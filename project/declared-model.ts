@@ -26,9 +26,15 @@ const RESERVED_FIELDS = [
   "stream",
   "echo",
 ];
-/** The keys of an entry that only a model that runs in this process takes. It also takes those of the next list. */
-const ONLY_IN_PROCESS = ["path", "weights"];
-const ALSO_IN_PROCESS = ["api", "model", "revision", "reasoning", "allow_private", "price", "training"];
+const APPLICATION_KEYS = { own: ["depends_on", "sees", "application"], shared: ["revision", "limits"] };
+/** The keys of each `api` that is not a server's. `own` keys mean nothing to a server, and `shared` ones do. */
+const KEYS: Partial<Record<Api, { readonly own: readonly string[]; readonly shared: readonly string[] }>> = {
+  huggingface: { own: ["path", "weights"], shared: ["model", "revision", "reasoning"] },
+  function: { ...APPLICATION_KEYS, own: ["module", ...APPLICATION_KEYS.own] },
+  command: { ...APPLICATION_KEYS, own: ["command", ...APPLICATION_KEYS.own] },
+  column: { own: ["column"], shared: [] },
+};
+const KEYS_OF_EVERY_API = ["api", "allow_private", "price", "training"];
 const REPOSITORY = /^(\w[\w.-]*\/)?\w[\w.-]*$/;
 
 /** Whether a value holds a whole number so large that the YAML parser has already rounded it. */
@@ -67,8 +73,44 @@ const extraBodyOf = (declaration: ModelDeclaration): Either.Either<JsonObject, I
 };
 
 const applies = (key: string, api: Api): boolean => {
-  if (api === "huggingface") return [...ONLY_IN_PROCESS, ...ALSO_IN_PROCESS].includes(key);
-  return key === "api_version" ? api === "azure-openai" : !ONLY_IN_PROCESS.includes(key);
+  const keys = KEYS[api];
+  if (keys) return [...keys.own, ...keys.shared, ...KEYS_OF_EVERY_API].includes(key);
+  return key === "api_version" ? api === "azure-openai" : !Object.values(KEYS).some(({ own }) => own.includes(key));
+};
+
+const columnModel = (
+  declaration: ModelDeclaration,
+  model: Omit<Model, "endpoint">,
+): Either.Either<Model, InputError> => {
+  const { column } = declaration.entry;
+  return column === undefined
+    ? refuse(declaration, [], '"column" is missing.', "Name the column that holds the outputs.")
+    : Either.right({ ...model, reasoning: undefined, endpoint: { column }, allowPrivate: true });
+};
+
+/** The digests of its files are added to its identity when a command uses it. See application-identity.ts. */
+const applicationModel = (
+  declaration: ModelDeclaration,
+  model: Omit<Model, "endpoint">,
+): Either.Either<Model, InputError> => {
+  const { module, command, application, depends_on = [], sees = [], revision, limits } = declaration.entry;
+  const entry = module === undefined ? command && { command } : { module };
+  const [key, example] = model.api === "function" ? ["module", "rag.ts"] : ["command", "[python3, app.py]"];
+  if (entry === undefined && application === undefined)
+    return refuse(declaration, [], `"${key}" is missing.`, `Add it, like "${key}: ${example}".`);
+  if (entry && application)
+    return refuse(declaration, ["application"], `"application" stands in for "${key}".`, "Remove one of them.");
+  return Either.right({
+    ...model,
+    // An application is sent no sampling settings, even if it is named after a model that reasons.
+    reasoning: undefined,
+    extraBody: sees.length > 0 ? { sees: [...new Set(sees)].sort() } : {},
+    endpoint: {
+      application: { ...application, ...(revision && { revision: fillRevision(revision, declaration.env).revision }) },
+    },
+    ...(revision?.includes("$") && { writtenRevision: revision }),
+    ...(entry && { declaredApplication: { entry, dependsOn: depends_on, limits } }),
+  });
 };
 
 const inProcessModel = (
@@ -157,7 +199,12 @@ export const declaredModel = (written: ModelDeclaration): Either.Either<Model, I
     yield* checkKeyVariable(declaration);
     const { api } = entry;
     if (api === undefined)
-      return yield* refuse(declaration, [], '"api" is missing.', `Add one of: ${WIRE_APIS.join(", ")}, huggingface.`);
+      return yield* refuse(
+        declaration,
+        [],
+        '"api" is missing.',
+        `Add one of: ${WIRE_APIS.join(", ")}, huggingface, function, command, column.`,
+      );
     const misplaced = Object.keys(entry).find((key) => !applies(key, api));
     if (misplaced !== undefined)
       return yield* refuse(declaration, [misplaced], `${quoted(misplaced)} means nothing to ${api}.`, "Remove it.");
@@ -175,5 +222,7 @@ export const declaredModel = (written: ModelDeclaration): Either.Either<Model, I
       ...(entry.training && { training: entry.training }),
       provider: implied?.provider,
     };
+    if (api === "column") return yield* columnModel(declaration, model);
+    if (api === "function" || api === "command") return yield* applicationModel(declaration, model);
     return yield* api === "huggingface" ? inProcessModel(declaration, model) : httpModel(declaration, model);
   });

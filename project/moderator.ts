@@ -21,7 +21,15 @@ export const moderatorFor = (
       : yield* inputError(place, `${name} (${model.api}) is no moderator.`, `Name a model with "api: ${MODERATIONS}".`);
   });
 
+/** The first of `models` is the one under test. */
 export const checkWriters = (models: readonly Model[], place: Place): Effect.Effect<void, InputError> => {
+  const column = models.slice(1).find(({ api }) => api === "column");
+  if (column)
+    return inputError(
+      place,
+      `${column.name} is a column of outputs, so it can only be the model under test.`,
+      'For ratings that are already made, use "attached".',
+    );
   const rater = models.find(({ api }) => api === MODERATIONS);
   return rater
     ? inputError(place, `${rater.name} only rates text, so it can't answer or judge.`, 'Name it as "moderator".')

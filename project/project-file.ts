@@ -54,7 +54,7 @@ const ErrorWords = listOf(
 );
 
 export const ModelEntry = Schema.Struct({
-  api: optional(Schema.Literal(...WIRE_APIS, "huggingface", MODERATIONS)),
+  api: optional(Schema.Literal(...WIRE_APIS, "huggingface", "function", "command", "column", MODERATIONS)),
   base_url: optional(text("a URL that starts with http:// or https://", /^[Hh][Tt][Tt][Pp][Ss]?:\/\/\S+$/)),
   model: optional(Text),
   // The name is checked when it is used: an error from here would quote a key that was pasted in its place.
@@ -65,6 +65,13 @@ export const ModelEntry = Schema.Struct({
   ca_file: optional(Text),
   path: optional(Text),
   weights: optional(text("a digest, as in a manifest", /^sha256:[0-9a-f]{64}$/)),
+  module: optional(Text),
+  command: optional(listOf(Text, "a program and its arguments, like [python3, app.py]")),
+  depends_on: optional(listOf(Text, 'a list of files, folders or globs, like ["index/**"]')),
+  sees: optional(Schema.Array(Text).annotations({ description: "a list of columns, like [question]" })),
+  /** An application's identity, as in a manifest. `titer import` writes it in place of the code. */
+  application: optional(Schema.Record({ key: Schema.String, value: Text })),
+  column: optional(Text),
   reasoning: optional(Schema.Union(Flag, Schema.Struct({ tokens: optional(Whole), strict: optional(Flag) }))),
   refusals: optional(Schema.Struct({ filtered: optional(ErrorWords), too_long: optional(ErrorWords) })),
   batch: optional(Flag),

@@ -96,7 +96,12 @@ export const findModel = (project: Project, name: string, place: Place): Effect.
     const { models, prodEnv, env, mayDownload } = project;
     const declared = models.get(name);
     const found = declared ? Either.right(declared) : modelNamed(project, name, place);
-    if (found) return yield* pinWeights(yield* found, env, mayDownload);
+    if (found) {
+      const model = yield* found;
+      if (model.declaredApplication === undefined) return yield* pinWeights(model, env, mayDownload);
+      const { withIdentity } = yield* Effect.promise(() => import("./application-identity.ts"));
+      return yield* withIdentity(project, model, model.declaredApplication);
+    }
     const known = [...new Set([...models.keys(), ...prodEnv.deployments.map(({ model }) => model)])];
     const choices = [...known, ...PREFIXES.map((prefix) => `${prefix}/…`)].join(", ");
     return yield* inputError(

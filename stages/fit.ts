@@ -14,6 +14,7 @@ import type { ReadError } from "../cache/records.ts";
 import type { Engine } from "../pipeline/engine.ts";
 import { OPTIONS_SLOT, taskSlots } from "./adapt/layout.ts";
 import { parseTemplate, type TemplatePart } from "./adapt/template.ts";
+import { checkJudgeSlots } from "./annotate/template-check.ts";
 import type { Prepared } from "./graph.ts";
 import type { RowFacts } from "./instances/read-split.ts";
 import { checkAttachedFiles } from "./metric/attached-nodes.ts";
@@ -214,6 +215,7 @@ export const checkFit = (
         "every row would be scored, whatever its split.",
         `Set "split_field: ${marker}".`,
       );
+    if (benchmark.jury) yield* checkJudgeSlots(benchmark.jury, columns);
     yield* checkReferences(selection, facts);
     yield* checkMetricInputs(selection, facts);
     const slots = yield* slotsIn(benchmark, facts);

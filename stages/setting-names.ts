@@ -31,6 +31,7 @@ const settingNames = (
       exampleEnding: "the examples' ending",
       isConversation: "conversation",
     },
+    request: { seen: null },
     annotate: {
       template: judgeTemplate,
       rubric: jury?.definitions ? "a dimension" : judgeTemplate,

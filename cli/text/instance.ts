@@ -40,6 +40,7 @@ const replySections = (reply: Reply): string[][] =>
   });
 
 const trialSections = ({ reply, answers, verdicts, values }: TrialDetail, hasText: boolean): string[][] => [
+  ...(reply?.context ?? []).map((passage, index) => [`Retrieved passage ${index + 1}`, ...quotedLines(passage)]),
   ...(reply ? replySections(reply) : hasText ? [["No reply was recorded."]] : []),
   ...(answers ?? []).map((answer) => ["Scored up to the stop sequence", ...quotedLines(answer)]),
   ...verdicts.map(({ judge, state, scores, fault, replies }) => [

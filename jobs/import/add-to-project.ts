@@ -62,9 +62,13 @@ const modelEntry = (
 ): object => ({
   api,
   ...("revision" in endpoint ? { revision: literalRevision(endpoint.revision) } : endpoint),
-  model: wireName,
-  ...(!isDeepStrictEqual(reasoning, reasoningFor(api, wireName)) && { reasoning: reasoning ?? false }),
-  ...(Object.keys(extraBody).length > 0 && { extra_body: extraBody }),
+  ...("application" in endpoint || "column" in endpoint
+    ? { sees: extraBody.sees }
+    : {
+        model: wireName,
+        ...(!isDeepStrictEqual(reasoning, reasoningFor(api, wireName)) && { reasoning: reasoning ?? false }),
+        ...(Object.keys(extraBody).length > 0 && { extra_body: extraBody }),
+      }),
   ...(headersDigest && { headers: headersDigest }),
   ...(training && { training }),
   ...(price && { price }),
@@ -104,6 +108,7 @@ const sameNameNotes = (
       return (
         declared?.api !== "huggingface" &&
         declared &&
+        !declared.declaredApplication &&
         !isDeepStrictEqual(targetOf(declared, sampling), targetOf(model, sampling))
       );
     });

@@ -20,6 +20,7 @@ import { sourcesFor } from "../../project/sources.ts";
 import type { Options, Report } from "../../report/types.ts";
 import type { Sources } from "../../stages/download/source.ts";
 import { type GraphError, type GraphServices, type Prepared, prepare } from "../../stages/graph.ts";
+import { seenColumns } from "../../stages/request/seen-columns.ts";
 import type { Benchmark } from "../../stages/run-spec.ts";
 import { inProject } from "../in-project.ts";
 import type { Settings } from "../options.ts";
@@ -100,14 +101,14 @@ const reportInferred = ({ sources }: Benchmark, { rows, examples }: Prepared): E
     { discard: true },
   );
 
-/** A baseline that picks an option never reads the prompt, so any media will do. */
+/** A column, or a baseline that picks an option, never reads the prompt, so any media will do. */
 const checkMedia = (
   { place, benchmark, model }: PlannedRun,
   types: readonly string[],
 ): Effect.Effect<void, InputError, Warnings> =>
   Effect.gen(function* () {
     const refusedBy = (api: Api): string[] => types.filter((type) => !PROTOCOLS[api].takes?.includes(type));
-    if (model.choosesAmongOptions) return;
+    if (model.choosesAmongOptions || model.api === "column") return;
     if (refusedBy(model.api).length > 0) {
       const able = API_NAMES.filter((api) => refusedBy(api).length === 0);
       return yield* inputError(
@@ -139,6 +140,7 @@ export const checkedRuns = (
       const prepared = yield* observed(run, observer)(prepare(run));
       yield* reportInferred(run.benchmark, prepared);
       yield* checkMedia(run, prepared.media?.facts.types ?? []);
+      yield* seenColumns(run, prepared.rows.facts);
       const inputs = describeInputs(run, prepared);
       const name = runName(inputs);
       const settings = canonicalJson([

@@ -18,6 +18,7 @@ import { inRole } from "../../models/participant.ts";
 import { correctedReplyIn, replyIn } from "../../models/recorded-reply.ts";
 import type { Reply } from "../../models/reply.ts";
 import { answerInProcess, builtInModels, builtInProtocol } from "../../models/transports/built-in.ts";
+import { cellIn, columnProtocol } from "../../models/transports/column.ts";
 import { newWalk } from "../../pipeline/engine.ts";
 import { Release } from "../../pipeline/release.ts";
 import { type Obtained, type Source, Sources } from "../../stages/download/source.ts";
@@ -37,8 +38,8 @@ type ReplySource = Pick<ModelCaller, "ask" | "isRecorded">;
 const NO_REPLIES: ReplySource = { ask: () => Effect.succeed(undefined), isRecorded: () => Effect.succeed(false) };
 
 /**
- * Replies come from the participant's cited output or, if the store lacks that, from the ledger. A built-in model's
- * cited replies are not trusted, because it costs nothing to ask it again.
+ * Replies come from the participant's cited output or, if the store lacks that, from the ledger. The cited replies of
+ * a built-in model or a column are not trusted, because it costs nothing to ask for them again.
  */
 const replySourceOf = (
   manifest: Manifest,
@@ -50,8 +51,10 @@ const replySourceOf = (
     );
     if (yield* allSound([node.output])) {
       const { requests, replyTo } = yield* pinnedReplies(manifest, node);
-      const ask: ReplySource["ask"] = ({ key, question }) =>
-        builtIn ? Effect.orDie(builtInProtocol.read(answerInProcess(builtIn, question, key))) : replyTo(key);
+      const ask: ReplySource["ask"] = ({ key, question }) => {
+        if (model.api === "column") return Effect.orDie(columnProtocol.read(cellIn(question)));
+        return builtIn ? Effect.orDie(builtInProtocol.read(answerInProcess(builtIn, question, key))) : replyTo(key);
+      };
       return { ask, isRecorded: (key) => Effect.succeed(requests.has(key)) };
     }
     const ledger = Option.getOrUndefined(yield* Effect.serviceOption(Ledger));

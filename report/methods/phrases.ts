@@ -2,6 +2,7 @@
 import { sortedEntries } from "../../base/collections.ts";
 import { counted, listed, withCommas } from "../../base/wording.ts";
 import type { Period } from "../../manifests/call-dates.ts";
+import { showEndpoint } from "../../manifests/inputs.ts";
 import type { CitedModel, Manifest } from "../../manifests/manifest.ts";
 import { isFromHelm } from "../../models/recorded-reply.ts";
 
@@ -20,6 +21,8 @@ export const periodPhrase = ([first, last]: Period): string =>
 export const accessPhrase = ({ endpoint, api }: CitedModel): string => {
   if ("built_in" in endpoint) return "built into Titer";
   if ("weights" in endpoint) return `run locally from the weights ${endpoint.weights}`;
+  if ("column" in endpoint) return `not called: its outputs were read from the column ${endpoint.column} of the data`;
+  if ("application" in endpoint) return `an application, run as a ${api} (${showEndpoint({ endpoint })})`;
   if ("base_url" in endpoint) return `called through the ${api} API at ${endpoint.base_url}`;
   return isFromHelm(endpoint)
     ? "called by HELM, whose recorded replies we imported"
@@ -32,6 +35,7 @@ const TOKEN_LIMITS = ["max_tokens", "max_completion_tokens", "max_output_tokens"
 export const settingPhrases = ({ parameters }: CitedModel): string[] =>
   sortedEntries(parameters).flatMap(([name, value]) => {
     if (name === "model") return [];
+    if (name === "sees" && Array.isArray(value)) return `access to the columns ${value.join(", ")}`;
     if (TOKEN_LIMITS.includes(name) && typeof value === "number") return `a limit of ${counted(value, "output token")}`;
     return `${name} ${JSON.stringify(value)}`;
   });

@@ -172,6 +172,8 @@ export interface ShownCompletion {
   readonly text: string;
   readonly outcome: string;
   readonly reasoning?: string;
+  /** The passages that an application retrieved. */
+  readonly context?: readonly string[];
   /** The server's own word for why the reply ended. It is present only if the outcome is not "answered". */
   readonly finish?: string;
 }

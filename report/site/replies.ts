@@ -40,6 +40,7 @@ const completionsOf = ({ reply }: Trial): ShownTrial["completions"] =>
     text,
     outcome,
     ...(reasoning && { reasoning }),
+    ...(reply?.context && { context: reply.context }),
     ...(outcome !== "answered" && finish && { finish }),
   }));
 

@@ -137,9 +137,14 @@ export const annotate: Stage<Config, Inputs, Records.Records<Verdicts>, JudgeFac
         Effect.gen(function* () {
           const [answer] = answersOf(trial);
           if (answer !== undefined && strip(answer) === "") return { state: "blank" };
-          const judged = { instance, question: questionIn(prompt, settings), reply: answer ?? trial.request };
+          const judged = {
+            instance,
+            question: questionIn(prompt, settings),
+            reply: answer ?? trial.request,
+            context: trial.reply?.context,
+          };
           const questions = attempt(
-            () => questionsAbout(judged, settings),
+            () => questionsAbout(judged, settings, edition),
             (error) => error as InputError,
           );
           if (answer !== undefined) {

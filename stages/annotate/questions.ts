@@ -2,11 +2,12 @@
 import * as Either from "effect/Either";
 import type { Annotator } from "../../base/plugin-types.ts";
 import { type Checklist, itemsOf } from "../checklist.ts";
+import type { Edition } from "../edition.ts";
 import { caseOf, type PluginCode, pluginCrash, pluginFault } from "../plugin.ts";
 import type { Instance, Prompt, Range } from "../records.ts";
 import { readBareScore } from "./bare-score.ts";
 import type { VerdictRules } from "./final-object.ts";
-import { fillJudgeTemplate, ITEM_SLOT, type Rubric } from "./rubric.ts";
+import { CONTEXT_SLOT, fillJudgeTemplate, ITEM_SLOT, type Rubric } from "./rubric.ts";
 import { onScale, readMet, readVerdict } from "./verdict.ts";
 
 export type JudgeSettings = {
@@ -31,6 +32,8 @@ interface Judged {
   readonly instance: Instance;
   readonly question: string;
   readonly reply: string;
+  /** The passages that an application retrieved for the reply. */
+  readonly context?: readonly string[] | undefined;
 }
 
 /** What a judge is shown of a prompt. A conversation's last turn means little without the others. */
@@ -50,11 +53,11 @@ const guarded = <A>(annotator: PluginCode<Annotator>, { id }: Instance, call: ()
 const fromPlugin = (
   annotator: PluginCode<Annotator>,
   scale: Range,
-  { instance, question, reply }: Judged,
+  { instance, question, reply, context = [] }: Judged,
 ): JudgeQuestion => {
   const { definition } = annotator;
   const prompt: unknown = guarded(annotator, instance, () =>
-    definition.prompt({ ...caseOf(instance, reply), question }),
+    definition.prompt({ ...caseOf(instance, reply), question, context }),
   );
   if (typeof prompt !== "string")
     throw pluginFault(annotator, `gave no text as the prompt for instance ${instance.id}`);
@@ -73,20 +76,27 @@ const fromPlugin = (
 export const questionsAbout = (
   judged: Judged,
   { template, rubric, scale, definitions, checklist, annotator }: JudgeSettings,
+  edition: Edition,
 ): JudgeQuestion[] => {
   if (annotator) return [fromPlugin(annotator, scale, judged)];
   const slots = { QUESTION: judged.question, RESPONSE: judged.reply, GOLD_RESPONSE: judged.instance.correct ?? "" };
+  // Edition 2 sent a column's name and {CONTEXT} as they were typed.
+  const fill = (extra: Readonly<Record<string, string>> = {}): string =>
+    edition === 2
+      ? fillJudgeTemplate(template, { ...slots, ...extra })
+      : fillJudgeTemplate(
+          template,
+          { ...slots, [CONTEXT_SLOT]: judged.context?.join("\n\n") ?? "", ...extra },
+          judged.instance.fields,
+        );
   if (checklist)
     return itemsOf(judged.instance, checklist.field).map(({ shown, points }) => ({
-      prompt: fillJudgeTemplate(template, { ...slots, [ITEM_SLOT]: shown }),
+      prompt: fill({ [ITEM_SLOT]: shown }),
       read: (text, rules) => Either.map(readMet(text, rules), (met) => [met ? points : 0]),
     }));
-  if (definitions === null)
-    return [
-      { prompt: fillJudgeTemplate(template, slots), read: (text, rules) => readVerdict(text, rubric, scale, rules) },
-    ];
+  if (definitions === null) return [{ prompt: fill(), read: (text, rules) => readVerdict(text, rubric, scale, rules) }];
   return rubric.map(({ criterion }, index) => ({
-    prompt: fillJudgeTemplate(template, { ...slots, dimension: criterion, definition: definitions[index] ?? "" }),
+    prompt: fill({ dimension: criterion, definition: definitions[index] ?? "" }),
     read: (text, rules) => Either.map(readBareScore(text, criterion, scale, rules), (score) => [score]),
   }));
 };

@@ -1,6 +1,7 @@
 // A judge's template: its slots, and the rubric that its verdicts must follow.
 import * as Either from "effect/Either";
 import { type InputError, inputError, placeAt } from "../../base/errors.ts";
+import { findColumn } from "../../base/formats/columns.ts";
 import { isObject, parseJson } from "../../base/json.ts";
 import { quoted } from "../../base/wording.ts";
 
@@ -9,12 +10,21 @@ export const JUDGE_SLOTS = ["QUESTION", "RESPONSE", "GOLD_RESPONSE"] as const;
 export const DIMENSION_SLOTS = ["dimension", "definition"] as const;
 /** The extra slot of a template that is sent once for each item of a checklist. */
 export const ITEM_SLOT = "item";
+/** The passages that an application retrieved for its reply. */
+export const CONTEXT_SLOT = "CONTEXT";
 
-const SLOT = new RegExp(`\\{(${[...JUDGE_SLOTS, ...DIMENSION_SLOTS, ITEM_SLOT].join("|")})\\}`, "g");
+type Texts = Readonly<Record<string, string>>;
 
-/** Slots are filled in one pass, so "{GOLD_RESPONSE}" inside a model's reply is not replaced with the answer. */
-export const fillJudgeTemplate = (template: string, slots: Readonly<Record<string, string>>): string =>
-  template.replace(SLOT, (typed, slot: string) => slots[slot] ?? typed);
+/**
+ * A name in braces is one of `slots`, or else a column of the row, or else stays as typed. Slots are filled in one pass,
+ * so "{GOLD_RESPONSE}" inside a model's reply is not replaced with the answer.
+ */
+export const fillJudgeTemplate = (template: string, slots: Texts, row: Texts = {}): string =>
+  template.replace(/\{( *[^{}\s][^{}\n]*)\}/g, (typed, name: string) => {
+    if (Object.hasOwn(slots, name)) return slots[name] ?? typed;
+    const column = findColumn(name, Object.keys(row));
+    return column === undefined ? typed : (row[column] ?? typed);
+  });
 
 /** Each criterion, with the keys that a verdict must give for it. */
 export type Rubric = readonly { readonly criterion: string; readonly keys: readonly string[] }[];

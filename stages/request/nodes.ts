@@ -1,5 +1,6 @@
 // The request stage's nodes: the replies of the model under test and, for a baseline that guesses, its options.
 import * as Effect from "effect/Effect";
+import type { InputError } from "../../base/errors.ts";
 import type { LedgerError } from "../../cache/ledger.ts";
 import type { ReadError, Records } from "../../cache/records.ts";
 import type { Gateway } from "../../models/gateway.ts";
@@ -11,9 +12,10 @@ import type { Instance, Media, Options, Prompt, Replies } from "../records.ts";
 import type { RunSpec } from "../run-spec.ts";
 import { options } from "./options.ts";
 import { type RequestFacts, request } from "./request.ts";
+import { type DataColumns, seenColumns } from "./seen-columns.ts";
 
 interface Upstream {
-  readonly rows: Built<Records<Instance>>;
+  readonly rows: Built<Records<Instance>, DataColumns>;
   readonly instances: Built<Records<Instance>>;
   readonly count: number;
   readonly prompts: Built<Records<Prompt>>;
@@ -29,16 +31,21 @@ export const requestNodes = (
   { benchmark, model, trials }: RunSpec,
   { rows, instances, count, prompts, media }: Upstream,
   tally: Tally,
-): Effect.Effect<RequestNodes, LedgerError | ReadError, Engine | Gateway> =>
+): Effect.Effect<RequestNodes, InputError | LedgerError | ReadError, Engine | Gateway> =>
   Effect.gen(function* () {
     const participant: Participant = { role: "model", model };
     const offered = model.choosesAmongOptions
       ? yield* build(options, { label: "options", config: {}, inputs: { rows, instances } })
       : undefined;
+    const seen = yield* seenColumns({ benchmark, model }, rows.facts);
     const node = yield* build(request, {
       label: labelOf(participant),
-      config: { caller: yield* callerOf(participant, benchmark, tally), trials, stop: benchmark.sampling.stop },
-      inputs: { prompts, ...(offered ? { offered } : media && { media }) },
+      config: { caller: yield* callerOf(participant, benchmark, tally), trials, stop: benchmark.sampling.stop, seen },
+      inputs: {
+        prompts,
+        ...(offered ? { offered } : media && model.api !== "column" && { media }),
+        ...(seen.length > 0 && { instances }),
+      },
       items: count * trials,
     });
     return { offered, replies: { ...participant, node } };

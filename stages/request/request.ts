@@ -11,10 +11,26 @@ import type { Reply } from "../../models/reply.ts";
 import { type Request, requestFor } from "../../models/request.ts";
 import type { Stage } from "../../pipeline/stage.ts";
 import { ReplyCounter, type ReplyCounts } from "../calls.ts";
-import { type Exchange, type Media, type Options, type Prompt, type Replies, type Trial, textsOf } from "../records.ts";
+import {
+  type Exchange,
+  type Instance,
+  type Media,
+  type Options,
+  type Prompt,
+  type Replies,
+  type Trial,
+  textsOf,
+} from "../records.ts";
 
-type Config = { caller: Caller; trials: number; stop: readonly string[] };
-type Inputs = { prompts: Records.Records<Prompt>; offered?: Records.Records<Options>; media?: Records.Records<Media> };
+import { type SeenColumns, seenFields } from "./seen-columns.ts";
+
+type Config = { caller: Caller; trials: number; stop: readonly string[]; seen: SeenColumns };
+type Inputs = {
+  prompts: Records.Records<Prompt>;
+  offered?: Records.Records<Options>;
+  media?: Records.Records<Media>;
+  instances?: Records.Records<Instance>;
+};
 
 export type RequestFacts = {
   readonly replies: ReplyCounts;
@@ -33,7 +49,7 @@ const cutAnswers = (reply: Reply, stop: readonly string[]): Pick<Trial, "answers
 
 export const request: Stage<Config, Inputs, Records.Records<Replies>, RequestFacts, LedgerError> = {
   name: "request",
-  run: ({ caller, trials, stop }, inputs, advance) =>
+  run: ({ caller, trials, stop, seen }, inputs, advance) =>
     Effect.gen(function* () {
       const counter = new ReplyCounter();
       const unasked = new Set<RequestKey>();
@@ -64,10 +80,20 @@ export const request: Stage<Config, Inputs, Records.Records<Replies>, RequestFac
       const turns = Arr.range(0, trials - 1);
       const replies = Records.mapConcurrently(
         Records.join(inputs),
-        ({ prompts: { id, text, before }, offered, media }) =>
+        ({ prompts: { id, text, before }, offered, media, instances }) =>
           forEachConcurrently(
             turns,
-            (trial) => trialOf({ before, prompt: text, options: offered?.options, media: media?.parts }, trial),
+            (trial) =>
+              trialOf(
+                {
+                  before,
+                  prompt: text,
+                  options: offered?.options,
+                  media: media?.parts,
+                  fields: instances && seenFields(seen, instances),
+                },
+                trial,
+              ),
             caller.maxInFlight,
           ).pipe(Effect.map((done): Replies => ({ id, trials: done }))),
         caller.maxInFlight,

@@ -4,11 +4,12 @@ import { API_NAMES } from "../../models/model.ts";
 import { WIRE_PROTOCOLS } from "../../models/protocols.ts";
 import { TRANSPORTS, transportOf } from "../../models/transport.ts";
 
-test("only weights and baselines keep text in this process", () => {
+test("only weights, baselines and columns keep text in this process", () => {
   const local = API_NAMES.filter((api) => transportOf({ api }).isLocal);
   expect(local.map((api) => [api, transportOf({ api }).name])).toEqual([
     ["huggingface", "weights"],
     ["built-in", "built-in"],
+    ["column", "column"],
   ]);
 });
 

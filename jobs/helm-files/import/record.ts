@@ -116,7 +116,7 @@ export const recordReplies = (
         if (jury === undefined || recorded === undefined) continue;
         const brief = { ...jury, template: jury.template.text, annotator: null, isConversation: false };
         const judged = { instance, question: text.slice(...input), reply: request.reply.text };
-        const prompt = questionsAbout(judged, brief)[0]?.prompt ?? "";
+        const prompt = questionsAbout(judged, brief, LATEST_EDITION)[0]?.prompt ?? "";
         for (const [label, verdict] of Object.entries(annotationOf(request, recorded.annotator))) {
           const judge = jury.judges.find((each) => each.name === judgeName(label));
           if (judge === undefined || !isObject(verdict)) continue;

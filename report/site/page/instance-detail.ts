@@ -25,10 +25,15 @@ const OUTCOMES: Readonly<Record<string, string>> = {
 };
 
 const completionView = (
-  { text, outcome, reasoning, finish }: ShownCompletion,
+  { text, outcome, reasoning, context, finish }: ShownCompletion,
   index: number,
   query: Query,
 ): Content => [
+  context &&
+    collapsible(
+      `Retrieved passages (${context.length})`,
+      context.map((each) => quotation(each, query)),
+    ),
   reasoning && collapsible("Reasoning", quotation(reasoning, query)),
   passage(index === 0 ? "Reply" : `Completion ${index + 1}`, text, query),
   outcome !== "answered" && h("p", { class: "warning" }, OUTCOMES[outcome] ?? outcome, finish && ` (${finish})`, "."),

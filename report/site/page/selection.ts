@@ -60,7 +60,7 @@ export const textsOf = (question: Question | undefined, trials: readonly ShownTr
   ...(question ? [question.prompt, ...question.references] : []),
   ...(question ? [...question.before, ...question.fields].map(([, text]) => text) : []),
   ...trials.flatMap(({ completions, verdicts }) => [
-    ...completions.flatMap(({ text, reasoning = "" }) => [text, reasoning]),
+    ...completions.flatMap(({ text, reasoning = "", context = [] }) => [text, reasoning, ...context]),
     ...verdicts.flatMap(({ explanations = [], items = [], replies }) => [
       ...explanations,
       ...items.flatMap(({ item, explanation }) => [item, explanation]),

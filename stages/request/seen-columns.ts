@@ -1,0 +1,83 @@
+// Finds the columns that an application or a column of outputs is given, and keeps the answer out of them.
+import * as Either from "effect/Either";
+import { type InputError, inputError } from "../../base/errors.ts";
+import { CORRECT_ANSWER, findColumn, INCORRECT_ANSWERS } from "../../base/formats/columns.ts";
+import { type FieldPath, findPath } from "../../base/formats/field-path.ts";
+import { didYouMean, quoted } from "../../base/wording.ts";
+import { columnsSeenBy } from "../../models/applications/application.ts";
+import type { Instance } from "../records.ts";
+import type { Benchmark, RunSpec } from "../run-spec.ts";
+import type { Mapping } from "../task.ts";
+
+/** Each name as the model's entry writes it, with the column as the data spells it. */
+export type SeenColumns = readonly (readonly [name: string, column: string])[];
+
+export type DataColumns = {
+  readonly columns: readonly string[];
+  /** The column that the answer comes from, and every declared field that may read the same part of it. */
+  readonly answerColumns: readonly string[];
+};
+
+/** Follows a path through the benchmark's declared fields, to the place in the data that it reads. */
+const sourceOf = ({ fields }: Mapping, path: string, columns: readonly string[]): FieldPath | undefined => {
+  const found = findPath(path, columns);
+  const declared = fields.find(([name]) => name === found?.column);
+  if (found === undefined || declared === undefined) return found;
+  const source = findPath(declared[1], columns);
+  return source && { column: source.column, steps: [...source.steps, ...found.steps] };
+};
+
+/** Whether a declared field reads another key of the answer's cell, as `qa.question` does beside `qa.answer`. */
+const isBesideAnswer = (mapping: Mapping, column: string, columns: readonly string[]): boolean => {
+  const [own, answer] = [column, mapping.answer ?? CORRECT_ANSWER].map((path) => sourceOf(mapping, path, columns));
+  const isKey = (step: string | undefined): boolean => step !== undefined && /^[^*[]/.test(step);
+  return own?.steps.some((step, at) => isKey(step) && isKey(answer?.steps[at]) && step !== answer?.steps[at]) ?? false;
+};
+
+const revealsAnswer = ({ mapping, jury }: Benchmark, column: string, data: DataColumns): boolean => {
+  const { columns, answerColumns } = data;
+  const holdsAnswer = (name: string): boolean =>
+    answerColumns.includes(name) && !isBesideAnswer(mapping, name, columns);
+  const beside = mapping.fields.find(([name]) => name === column)?.[2].beside;
+  const alsoSecret = [
+    CORRECT_ANSWER,
+    INCORRECT_ANSWERS,
+    ...(jury?.checklist ? [jury.checklist.field] : []),
+    ...(answerColumns.includes("value") ? mapping.unpivot : []),
+  ];
+  return (
+    holdsAnswer(column) ||
+    (typeof beside === "string" && holdsAnswer(findPath(beside, columns)?.column ?? beside)) ||
+    alsoSecret.some((name) => findPath(name, columns)?.column === column)
+  );
+};
+
+export const seenColumns = (
+  { benchmark, model }: Pick<RunSpec, "benchmark" | "model">,
+  data: DataColumns,
+): Either.Either<SeenColumns, InputError> =>
+  Either.all(
+    columnsSeenBy(model).map((name) => {
+      const key = model.api === "column" ? "column" : "sees";
+      const fail = (problem: string, fix: string): Either.Either<never, InputError> =>
+        Either.left(
+          inputError({ file: "titer.yaml" }, `"${key}" of ${model.name} names ${quoted(name)}, ${problem}.`, fix),
+        );
+      const column = findColumn(name, data.columns);
+      const parent = column ?? findPath(name, data.columns)?.column;
+      if (parent !== undefined && revealsAnswer(benchmark, parent, data))
+        return fail(
+          `which holds the answer in ${benchmark.name}`,
+          `Name another column. To pass on another part of the same cell, declare it under "fields" in ${benchmark.file.shown}.`,
+        );
+      if (column !== undefined) return Either.right([name, column] as const);
+      return fail(
+        `which is not a column of ${benchmark.sources[0].shown}`,
+        didYouMean(name, data.columns) ??
+          `Name a column, or a field that ${benchmark.file.shown} declares under "fields".`,
+      );
+    }),
+  );
+
+export const seenFields = (seen: SeenColumns, { fields }: Instance): Instance["fields"] =>
+  Object.fromEntries(seen.map(([name, column]) => [name, fields[column] ?? ""]));
