@@ -2,7 +2,7 @@
 
 import * as Arr from "effect/Array";
 import * as Rec from "effect/Record";
-import { sortedEntries } from "../base/collections.ts";
+import { oncePerObject, sortedEntries } from "../base/collections.ts";
 import { withoutQuotes } from "../base/withheld.ts";
 import { blobOf } from "../cache/blobs.ts";
 import type { BlobDigest } from "../cache/digest.ts";
@@ -58,7 +58,7 @@ export const statusOf = ({
   return isWhole && scores[main_metric]?.n !== 0 ? "complete" : "incomplete";
 };
 
-const citeFile = ({ cited, bytes }: WordingFile): CitedFile => ({ file: cited, ...blobOf(bytes) });
+const citeFile = oncePerObject(({ cited, bytes }: WordingFile): CitedFile => ({ file: cited, ...blobOf(bytes) }));
 
 const citeModel = (model: Model, sampling: Sampling): ModelInputs => {
   const { parameters, headers, ...target } = targetOf(model, sampling);

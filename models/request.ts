@@ -1,6 +1,6 @@
 // Builds a request's exact bytes, and the key under which the ledger holds its reply.
 
-import { sortedEntries } from "../base/collections.ts";
+import { oncePerObject, sortedEntries } from "../base/collections.ts";
 import { isObject, type JsonObject } from "../base/json.ts";
 import { type Digest, digestOf, digestOfJson, type RequestKey } from "../cache/digest.ts";
 import type { Api, Endpoint, Model } from "./model.ts";
@@ -66,7 +66,7 @@ const flattened = ({ api, extraBody }: Model): JsonObject =>
     ),
   );
 
-export const targetOf = (model: Model, sampling: Sampling): Target => {
+const describeTarget = (model: Model, sampling: Sampling): Target => {
   const own = ownParameters(model, sampling);
   // A null in `extra_body` takes out one of Titer's own fields, for servers that reject it.
   const fields = sortedEntries({ ...own, ...flattened(model) }).filter(
@@ -81,6 +81,13 @@ export const targetOf = (model: Model, sampling: Sampling): Target => {
     ...(model.salt !== undefined && { salt: model.salt }),
   };
 };
+
+/** Each run asks for the targets of its participants several times, and many runs have the same ones. */
+const targetsOf = oncePerObject((model: Model) =>
+  oncePerObject((sampling: Sampling) => describeTarget(model, sampling)),
+);
+
+export const targetOf = (model: Model, sampling: Sampling): Target => targetsOf(model)(sampling);
 
 /** A new `trial` samples the model again on purpose. A new `attempt` asks again after a reply that was of no use. */
 export const requestFor = (

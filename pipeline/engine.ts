@@ -1,8 +1,11 @@
 // Brings one node of a graph up to date. The graph itself is ordinary Effect code that calls `build`.
+
 import * as Context from "effect/Context";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
+import * as Option from "effect/Option";
 import * as Rec from "effect/Record";
+import { getOrCreate } from "../base/collections.ts";
 import { type KeyedLock, keyedLock } from "../base/concurrency.ts";
 import type { Json } from "../base/json.ts";
 import { Actions } from "../cache/actions.ts";
@@ -57,13 +60,15 @@ export class Walk extends Context.Tag("Walk")<
     /** A dry run leaves the action cache as it was. */
     readonly dryRun: boolean;
     readonly done: Map<ActionKey, NodeResult>;
+    /** The results of `sharedPart`. */
+    readonly parts: Map<object, Map<string, unknown>>;
     readonly oneAtATime: KeyedLock;
     readonly onEvent?: (event: NodeEvent) => void;
   }
 >() {}
 
 export const newWalk = (dryRun: boolean): Layer.Layer<Walk> =>
-  Layer.sync(Walk, () => ({ dryRun, done: new Map(), oneAtATime: keyedLock() }));
+  Layer.sync(Walk, () => ({ dryRun, done: new Map(), parts: new Map(), oneAtATime: keyedLock() }));
 
 export type Engine = Walk | Release | Actions | Blobs;
 
@@ -78,7 +83,9 @@ export const build = <
   node: NoInfer<Node<Config, Inputs>>,
 ): Effect.Effect<Built<Output, Facts>, E | ReadError, Engine> =>
   Effect.gen(function* () {
-    const [walk, { code }, actions, blobs] = yield* Effect.all([Walk, Release, Actions, Blobs]);
+    const services = yield* Effect.context<Engine>();
+    const [walk, { code }] = [Context.get(services, Walk), Context.get(services, Release)];
+    const [actions, blobs] = [Context.get(services, Actions), Context.get(services, Blobs)];
     const upstream: Readonly<Record<string, Built>> = node.inputs;
     const inputs = Rec.map(upstream, ({ output }) => output);
     const { json, config } = Keyed.split<Config>(node.config);
@@ -94,24 +101,25 @@ export const build = <
       report("running");
     });
 
-    const findOrCompute: Effect.Effect<NodeResult, E | ReadError, Blobs> = Effect.gen(function* () {
+    // Optional services and references don't show in an effect's type, so they are taken away as well.
+    const confined = <A, E2>(work: Effect.Effect<A, E2, Blobs>): Effect.Effect<A, E2> =>
+      Effect.mapInputContext(work, () => Context.make(Blobs, blobs));
+
+    const findOrCompute: Effect.Effect<NodeResult, E | ReadError> = Effect.gen(function* () {
       const shared = walk.done.get(key);
       if (shared && (yield* blobs.has(shared.output))) return shared;
       const cached = yield* actions.find(key);
-      if (cached && (yield* stage.isStillValid?.(cached.facts as Facts, config) ?? Effect.succeed(true))) {
+      if (cached && (!stage.isStillValid || (yield* confined(stage.isStillValid(cached.facts as Facts, config))))) {
         report("cached");
         return { ...cached, complete: inputsComplete, computed: false };
       }
       report("running");
-      const { output, facts, incomplete } = yield* stage.run(config, inputs as Inputs, advance);
+      const { output, facts, incomplete } = yield* confined(stage.run(config, inputs as Inputs, advance));
       const complete = inputsComplete && !incomplete;
       if (complete && !walk.dryRun) yield* actions.put(key, { output, facts });
       report(complete ? "computed" : "incomplete");
       return { output, facts, complete, computed: true };
-    }).pipe(
-      // Optional services and references don't show in an effect's type, so they are taken away as well.
-      Effect.mapInputContext(() => Context.make(Blobs, blobs)),
-    );
+    });
 
     const result = yield* walk.oneAtATime(
       key,
@@ -121,6 +129,30 @@ export const build = <
     return { ...result, label: node.label, ingredients } as Built<Output, Facts>;
   });
 
+/**
+ * Walks a part of a graph once, however many runs have it in common. `subject` and `settings` together must be all
+ * that the part reads. Nothing is kept beyond the walk.
+ */
+export const sharedPart = <A, E, R>(
+  subject: object,
+  settings: string,
+  part: Effect.Effect<A, E, R>,
+): Effect.Effect<A, E, R | Walk> =>
+  Effect.flatMap(Walk, ({ parts }) => {
+    const walked = getOrCreate(parts, subject, () => new Map()) as Map<string, A>;
+    if (walked.has(settings)) return Effect.succeed(walked.get(settings) as A);
+    return Effect.tap(part, (value) => void walked.set(settings, value));
+  });
+
 /** Damage shows only when a blob is read, and the blob is then removed. Walking the graph again computes it afresh. */
-export const retryingAfterDamage = <A, E, R>(graph: Effect.Effect<A, E, R>): Effect.Effect<A, E, R> =>
-  Effect.retry(graph, { while: (error) => error instanceof DamagedBlob, times: 100 }) as Effect.Effect<A, E, R>;
+export const retryingAfterDamage = <A, E, R>(graph: Effect.Effect<A, E, R>, retries = 100): Effect.Effect<A, E, R> =>
+  Effect.catchIf(
+    graph,
+    (error) => error instanceof DamagedBlob && retries > 0,
+    () =>
+      Effect.flatMap(Effect.serviceOption(Walk), (walk) => {
+        // The damaged blob may be the output of a shared part.
+        Option.getOrUndefined(walk)?.parts.clear();
+        return retryingAfterDamage(graph, retries - 1);
+      }),
+  );

@@ -1,7 +1,9 @@
 // The runs that the project file lists, by name. Naming them needs no data, key, store or network, so every machine
 // finds the same ones. An entry with a mistake in it is still listed, with as much as can be read of it.
+
 import { resolve } from "node:path";
 import * as Effect from "effect/Effect";
+import { oncePerObject } from "../base/collections.ts";
 import { type InputError, inputError, type Place } from "../base/errors.ts";
 import { quoted } from "../base/wording.ts";
 import { type Arguments, argumentSets } from "../benchmarks/arguments.ts";
@@ -32,14 +34,16 @@ export interface DeclaredRun {
 }
 
 /** The run's name if its sample size leaves rows out. */
-export const sampledName = ({ benchmark, model, arguments: given, maxInstances }: DeclaredRun): string => {
-  const rows = Number.POSITIVE_INFINITY;
-  const sample = { rows, instances: maxInstances ?? rows };
-  return runName({ benchmark: { name: benchmark }, model: { name: model }, arguments: given, sample });
-};
+export const sampledName = oncePerObject(
+  ({ benchmark, model, arguments: given, maxInstances }: DeclaredRun): string => {
+    const rows = Number.POSITIVE_INFINITY;
+    const sample = { rows, instances: maxInstances ?? rows };
+    return runName({ benchmark: { name: benchmark }, model: { name: model }, arguments: given, sample });
+  },
+);
 
 /** The run's name if it has every row. */
-export const wholeName = (run: DeclaredRun): string => sampledName({ ...run, maxInstances: undefined });
+export const wholeName = oncePerObject((run: DeclaredRun): string => sampledName({ ...run, maxInstances: undefined }));
 
 /** Whether a run of that name, on a benchmark with that many rows, is the declared one. */
 export const isRunOf = (run: DeclaredRun, name: string, rows: number): boolean =>

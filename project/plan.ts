@@ -4,6 +4,7 @@
 import { isDeepStrictEqual } from "node:util";
 import * as Effect from "effect/Effect";
 import { isPrivate } from "../base/access.ts";
+import { oncePerObject } from "../base/collections.ts";
 import { type InputError, inputError, type Place } from "../base/errors.ts";
 import { type UserFile, within } from "../base/user-file.ts";
 import { type Warnings, warn } from "../base/warnings.ts";
@@ -239,10 +240,10 @@ export const partialPlan = (project: Project, flags: PlanFlags): Effect.Effect<P
     if (salt !== undefined)
       yield* warn(`Only replies under the salt ${salt} are used. To use them again, or to go on, pass --salt ${salt}.`);
     const bundlesOf = yield* bundlesByModel(project);
-    const asRun = (model: Model): Model => {
+    const asRun = oncePerObject((model: Model): Model => {
       const bundles = isAtLoopback(model.endpoint) ? bundlesOf(model.name) : [];
       return { ...model, ...(salt !== undefined && { salt }), ...(bundles.length > 0 && { bundles }) };
-    };
+    });
     const suite = { name, folder, log };
     return { project, suite, runs: runs.map((run) => withModels(run, asRun)), selected: selection, unloaded };
   });

@@ -8,7 +8,7 @@ import { withholding } from "../base/withheld.ts";
 import type { ReadError, Records } from "../cache/records.ts";
 import type { Gateway } from "../models/gateway.ts";
 import type { Tally } from "../models/money/tally.ts";
-import { type Built, type Engine, retryingAfterDamage } from "../pipeline/engine.ts";
+import { type Built, type Engine, retryingAfterDamage, sharedPart } from "../pipeline/engine.ts";
 import { adaptNode } from "./adapt/nodes.ts";
 import { type Annotated, annotateNodes } from "./annotate/nodes.ts";
 import { downloadNodes } from "./download/nodes.ts";
@@ -44,13 +44,18 @@ export interface Evaluated extends Prepared, RequestNodes, MetricNodes, SummaryN
 export type Walked = Pick<Evaluated, "count" | "replies" | "verdicts" | "metrics" | "nodes">;
 
 /** The first three stages cost nothing, so a command takes every run through them before it makes any call. */
-export const prepare = (selection: Selection): Effect.Effect<Prepared, GraphError, GraphServices> =>
-  Effect.gen(function* () {
-    const data = yield* downloadNodes(selection.benchmark);
-    const instances = yield* instanceNodes(selection, data);
-    const prompts = yield* adaptNode(selection.benchmark, instances);
+export const prepare = (asked: Selection): Effect.Effect<Prepared, GraphError, GraphServices> => {
+  // These stages know nothing of the model, so the runs of one benchmark share them.
+  const { benchmark, metrics, maxInstances, sample, edition } = asked;
+  const settings = { metrics, maxInstances, sample, edition };
+  const stages = Effect.gen(function* () {
+    const data = yield* downloadNodes(benchmark);
+    const instances = yield* instanceNodes({ benchmark, ...settings }, data);
+    const prompts = yield* adaptNode(benchmark, instances);
     return { data, ...instances, prompts };
-  }).pipe(retryingAfterDamage, Effect.mapError(withholding(selection.benchmark.access)));
+  }).pipe(retryingAfterDamage, Effect.mapError(withholding(benchmark.access)));
+  return sharedPart(benchmark, JSON.stringify(settings), stages);
+};
 
 export const evaluate = (
   spec: RunSpec,

@@ -35,7 +35,8 @@ export const withoutForeignKeys = (file: unknown): { value: unknown; ignored: Ke
   const kept = (mapping: unknown, path: KeyPath, depth: number): unknown => {
     const level = LEVELS[depth];
     if (!level || !isObject(mapping)) return mapping;
-    const isOwn = (key: string): boolean => level.known.some((known) => isSlipFor(key, known));
+    const isOwn = (key: string): boolean =>
+      level.known.includes(key) || level.known.some((known) => isSlipFor(key, known));
     for (const key of Object.keys(mapping)) if (!isOwn(key)) ignored.push([...path, key]);
     return Rec.map(
       Rec.filter(mapping, (_, key) => isOwn(key)),

@@ -18,7 +18,9 @@ import { type CheckedRun, type Session, variantOf } from "./session.ts";
 /** The project file's entries for the same benchmark, arguments and model, whatever their sample sizes. */
 const declaredLike = ({ declared }: Session, inputs: Inputs): DeclaredRun[] => {
   const name = runName(inputs);
-  return declared.filter((run) => run.model === inputs.model.name && isAnySampleOf(run, name));
+  return declared.filter(
+    (run) => run.model === inputs.model.name && run.benchmark === inputs.benchmark.name && isAnySampleOf(run, name),
+  );
 };
 
 const declaredAs = (session: Session, inputs: Inputs): DeclaredRun | undefined =>
