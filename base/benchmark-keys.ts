@@ -248,6 +248,14 @@ export interface BenchmarkKeys {
    */
   labels?: string[] | null;
   /**
+   * The label that counts as positive. It brings sensitivity, specificity, ppv and npv.
+   */
+  positive_label?: string | null;
+  /**
+   * Whether a row's answer is a set of options or labels, all of which must be given.
+   */
+  multiple_answers?: boolean | null;
+  /**
    * Whether to shuffle the options, or the seed to shuffle them with.
    */
   shuffle?: (boolean | number) | null;

@@ -17,7 +17,8 @@ export interface Case {
 export interface Metric {
   /** The lowest and the highest score. The default is 0 to 1. */
   readonly range?: readonly [number, number];
-  readonly score: (scored: Case) => number | Promise<number>;
+  /** Return null where the metric does not apply. That reply is left out of the score, and is not counted as missing. */
+  readonly score: (scored: Case) => number | null | Promise<number | null>;
 }
 
 /** One file of a benchmark's sources. */

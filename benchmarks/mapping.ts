@@ -14,6 +14,8 @@ const TASKS_BY_KEY: readonly (readonly [keyof BenchmarkFile, ...Task[]])[] = [
   ["shuffle", "multiple_choice"],
   ["show_options", "multiple_choice"],
   ["labels", "classification", "multiple_choice"],
+  ["positive_label", "classification"],
+  ["multiple_answers", "classification", "multiple_choice"],
   ["answer_as", "classification", "multiple_choice"],
 ];
 
@@ -61,6 +63,8 @@ export const readMapping = ({ value, placeOf }: YamlFile<BenchmarkFile>): Either
     );
   if (task === "classification" && labels === undefined)
     return fail(["task"], "a classification needs its labels.", 'List them, like "labels: [yes, no]".');
+  if (value.multiple_answers && !labels && !options)
+    return fail(["multiple_answers"], "the options are not listed.", 'Add "options" or "labels".');
   if (labels && options) return fail(["labels"], 'it has both "options" and "labels".', "Keep one.");
   if (labels && (labels.length < 2 || new Set(labels.map((label) => label.trim().toLowerCase())).size < labels.length))
     return fail(["labels"], "the labels must be two or more, and differ in more than case.", "Correct the list.");
@@ -104,6 +108,7 @@ export const readMapping = ({ value, placeOf }: YamlFile<BenchmarkFile>): Either
     answerAs: value.answer_as ?? (options === undefined && (labels || fromIncorrect) ? "text" : null),
     options: options ?? null,
     labels: labels ?? null,
+    multipleAnswers: value.multiple_answers ?? false,
     shuffle: seed,
   });
 };

@@ -1,4 +1,5 @@
 // Reads the metrics that a definition lists. One that lists none gets the default metrics of its task.
+
 import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
 import { type InputError, inputError } from "../base/errors.ts";
@@ -11,6 +12,7 @@ import { RUNTIME } from "../stages/metric/listing.ts";
 import { builtInMetricOf } from "../stages/metric/registry.ts";
 import type { Benchmark, Jury } from "../stages/run-spec.ts";
 import type { Task } from "../stages/task.ts";
+import { readPositiveLabel } from "./class-measures.ts";
 import { loadJury } from "./jury.ts";
 import { BERT_SCORE, metricNamed, pluginMetrics } from "./metric-names.ts";
 import type { BuildContext } from "./resolver.ts";
@@ -41,12 +43,19 @@ const expandJuryName = (entry: MetricEntry): MetricEntry =>
 export const metricEntriesOf = ({
   metrics,
   task,
-}: BenchmarkFile): readonly [MetricEntry, ...MetricEntry[]] | undefined =>
-  metrics ? Arr.map(metrics, expandJuryName) : task && DEFAULTS[task];
+  multiple_answers,
+}: BenchmarkFile): readonly [MetricEntry, ...MetricEntry[]] | undefined => {
+  if (metrics) return Arr.map(metrics, expandJuryName);
+  return multiple_answers ? [{ name: "set_match" }, { name: "set_f1" }] : task && DEFAULTS[task];
+};
 
 export const readMetrics = (
   context: BuildContext,
-): Effect.Effect<Pick<Benchmark, "metrics" | "plugged" | "tolerance" | "jury">, InputError, Warnings> =>
+): Effect.Effect<
+  Pick<Benchmark, "metrics" | "plugged" | "tolerance" | "positiveLabel" | "jury">,
+  InputError,
+  Warnings
+> =>
   Effect.gen(function* () {
     const { value, placeOf, findPlugin } = context;
     const entries = metricEntriesOf(value);
@@ -94,5 +103,11 @@ export const readMetrics = (
       }),
     );
     const { absolute = 0, relative = 0 } = entries.find(({ tolerance }) => tolerance)?.tolerance ?? {};
-    return { metrics, plugged: yield* pluginMetrics(metrics, findPlugin), tolerance: { absolute, relative }, jury };
+    return {
+      metrics,
+      plugged: yield* pluginMetrics(metrics, findPlugin),
+      tolerance: { absolute, relative },
+      positiveLabel: yield* readPositiveLabel(context),
+      jury,
+    };
   });

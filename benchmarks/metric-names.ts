@@ -1,4 +1,5 @@
 // Checks a metric that a user asks for: that it exists, fits the task, and can be computed for the model.
+
 import * as Effect from "effect/Effect";
 import { type InputError, inputError, type Place, showPlace } from "../base/errors.ts";
 import type { Metric } from "../base/plugin-types.ts";
@@ -12,6 +13,7 @@ import { PLUGIN_PREFIX } from "../stages/metric/plugin.ts";
 import { builtInMetricOf } from "../stages/metric/registry.ts";
 import type { Plugin } from "../stages/plugin.ts";
 import type { Task } from "../stages/task.ts";
+import { isClassMeasure } from "./class-measures.ts";
 import type { FindPlugin } from "./plugins/plugins.ts";
 
 const KNOWN = METRICS.map(({ name }) => name);
@@ -46,6 +48,7 @@ export const metricNamed = (
 ): Effect.Effect<string, InputError, Warnings> =>
   Effect.gen(function* () {
     if (name.startsWith(PLUGIN_PREFIX)) return yield* Effect.as(pluginOf(name, place, findPlugin), name);
+    if (isClassMeasure(name)) return name;
     if (builtInMetricOf(name) === classification && task !== "classification")
       return yield* inputError(
         place,

@@ -3,7 +3,6 @@ import * as Effect from "effect/Effect";
 import { type InputError, inputError, type Place } from "../base/errors.ts";
 import { readTextFile } from "../base/text-file.ts";
 import type { Benchmark, Template } from "../stages/run-spec.ts";
-import type { Task } from "../stages/task.ts";
 import { asList } from "./mapping.ts";
 import type { BuildContext } from "./resolver.ts";
 import type { BenchmarkFile } from "./schema/benchmark-file.ts";
@@ -13,12 +12,16 @@ export const STANDARD_FORMAT = "Titer's standard format";
 // The standard format is sent to models, so changing a byte of it bills every user again.
 const STANDARD_CUE = "Answer:";
 
-const standardInstructions = (task: Task | undefined, labels: readonly string[] = []): string | undefined =>
+const standardInstructions = ({ task, labels, multiple_answers }: BenchmarkFile): string | undefined =>
   task &&
   {
-    multiple_choice: "Answer with the letter of the correct option.",
+    multiple_choice: multiple_answers
+      ? "Answer with the letters of all the correct options, separated by commas."
+      : "Answer with the letter of the correct option.",
     short_answer: "Give a short answer, with no explanation.",
-    classification: `Answer with one of these labels: ${labels.join(", ")}.`,
+    classification: multiple_answers
+      ? `Answer with all of these labels that apply, separated by commas, or with "none": ${labels?.join(", ")}.`
+      : `Answer with one of these labels: ${labels?.join(", ")}.`,
     open_ended: undefined,
   }[task];
 
@@ -122,8 +125,7 @@ export const readPrompt = (
     const standard = isStandard(value);
     return {
       template: yield* templateOf(context),
-      instructions:
-        (value.instructions ?? (standard ? standardInstructions(value.task, value.labels) : undefined)) || null,
+      instructions: (value.instructions ?? (standard ? standardInstructions(value) : undefined)) || null,
       cue: (value.answer_cue ?? (standard ? STANDARD_CUE : undefined)) || null,
       frame:
         (value.input_prefix ?? value.input_suffix) === undefined

@@ -188,9 +188,13 @@ const addStatisticsCommands = (program: Command, lazily: ActionLoader): void => 
     .argument("<other>", "the result to compare it with")
     .option("--metric <name>", "the metric to compare (default: the first result's main one)")
     .action(lazily(async () => (await import("./commands/compare.ts")).compareCommand));
-  commandWithJson(program, "breakdown", "Show a result's scores for each value of a column")
+  commandWithJson(program, "breakdown", "Show a result's scores for each value of a column, and test the gaps")
     .argument("<id>", ID_HELP)
-    .requiredOption("--by <column>", "a column of its data; repeat it for several", collect)
+    .requiredOption(
+      "--by <column>",
+      "a column of its data, or columns to cross, like sex,site; repeat it for several",
+      collect,
+    )
     .option("--metric <name>", "the metric to show (default: the main one)")
     .action(lazily(async () => (await import("./commands/compare.ts")).breakdownCommand));
   commandWithJson(program, "jury", "Show how judges did, and how far they agree with each other and with people")

@@ -9,7 +9,7 @@ import type { Edition } from "../stages/edition.ts";
 import type { Evaluated } from "../stages/graph.ts";
 import type { RunSpec } from "../stages/run-spec.ts";
 import type { Manifest } from "./manifest.ts";
-import { attachedCaveats, metricCaveats } from "./metric-caveats.ts";
+import { attachedCaveats, classCaveats, metricCaveats } from "./metric-caveats.ts";
 
 const replies = (count: number): string => counted(count, "reply", "replies");
 
@@ -125,6 +125,7 @@ export const caveatsOf = (spec: RunSpec, run: Evaluated): string[] => {
     ...strictnessCaveats(run),
     ...clusterCaveats(run),
     ...metricCaveats(spec, run.summary.facts),
+    ...classCaveats(run),
     ...attachedCaveats(run.attached, run.summary.facts),
   ];
   return [...new Set(caveats.filter((caveat) => caveat !== false))];

@@ -195,6 +195,7 @@ export const describe = (spec: RunSpec, run: Evaluated, titer: ReleaseInfo): Man
     scores: Object.fromEntries(scores),
     ...(run.answers && { answers: run.answers }),
     ...(run.confusion && { confusion: { labels: mapping.labels ?? [], counts: run.confusion } }),
+    ...(run.classified && { classes: run.classified.classes }),
     caveats: caveatsOf(spec, run),
     nodes: run.nodes.map(({ label, ingredients, output }) => ({
       node: label,

@@ -94,6 +94,7 @@ export const Score = Schema.Struct({
   n: Count,
   missing: Count,
   unavailable: ifAny(Count),
+  not_applicable: ifAny(Count),
   clusters: ifAny(Count),
   ci95: Schema.NullOr(Range),
   interval: Schema.NullOr(Schema.Literal(...INTERVAL_METHODS)),
@@ -166,6 +167,13 @@ export const Manifest = Schema.Struct({
   answers: Schema.optional(Answers),
   confusion: Schema.optional(
     Schema.Struct({ labels: Schema.Array(Schema.String), counts: Schema.Array(Schema.Array(Count)) }),
+  ),
+  classes: Schema.optional(
+    Schema.Struct({
+      labels: Schema.Array(Schema.String),
+      positive: Schema.NullOr(Schema.String),
+      multiple: Schema.Boolean,
+    }),
   ),
   caveats: Sentences,
   nodes: Schema.Array(

@@ -3,8 +3,10 @@
 import { getOrCreate } from "../base/collections.ts";
 import { counted, listed } from "../base/wording.ts";
 import { inRole } from "../models/participant.ts";
+import { PROBABILITY_MEASURES } from "../stages/classes.ts";
 import type { AttachedValues } from "../stages/metric/attached-nodes.ts";
 import { whyUnavailable } from "../stages/metric/listing.ts";
+import type { MetricNodes } from "../stages/metric/nodes.ts";
 import { builtInMetricOf, depthOf } from "../stages/metric/registry.ts";
 import type { RunSpec } from "../stages/run-spec.ts";
 import { DERIVATIONS } from "../stages/summarize/derivations.ts";
@@ -21,6 +23,8 @@ const undefinedFor = (metric: string, scores: Scores): string | undefined => {
 };
 
 const reasonFor = (metric: string, { model, participants }: RunSpec, scores: Scores): string => {
+  if (PROBABILITY_MEASURES.includes(metric))
+    return 'No reply states a probability or has log-probabilities. Ask for a line like "Probability: 0.8" in the prompt.';
   const builtIn = builtInMetricOf(metric);
   const ownReason =
     builtIn?.kind === "call"
@@ -50,6 +54,26 @@ export const metricCaveats = (spec: RunSpec, scores: Scores): string[] => {
         return `The @${depth} scores are the best of only ${counted(sampling.completions, "completion")}, which is all that the benchmark asks for.`;
       return (builtIn?.kind === "call" && builtIn.caveat) || [];
     }),
+  ];
+};
+
+/** A few replies whose probability contradicts their label are noise. More than this share suggest a misreading. */
+const MANY_CONTRADICTIONS = 0.1;
+
+export const classCaveats = ({ classified }: MetricNodes): (string | false)[] => {
+  if (classified === undefined) return [];
+  const { replies, unread, withProbability, contradicting } = classified.node.facts;
+  const hasProbabilities = classified.metrics.includes("auroc") && withProbability > 0;
+  const count = (number: number): string => counted(number, "reply", "replies");
+  return [
+    unread > 0 &&
+      `No label was read in ${count(unread)}. The clinical measures count each as a false negative or a false positive.`,
+    hasProbabilities &&
+      withProbability < replies &&
+      `No probability was read in ${count(replies - withProbability)}. ${listed(PROBABILITY_MEASURES)} give each the worst possible value.`,
+    hasProbabilities &&
+      contradicting > MANY_CONTRADICTIONS * withProbability &&
+      `In ${count(contradicting)}, the probability of ${classified.classes.positive} was read as over 0.5, but the label is another. If the number is the model's confidence in its own answer, have the prompt call it "confidence".`,
   ];
 };
 

@@ -10,6 +10,7 @@ import { type UserFile, within } from "../base/user-file.ts";
 import { type Warnings, warn } from "../base/warnings.ts";
 import { quoted } from "../base/wording.ts";
 import { computedMetrics } from "../benchmarks/attached.ts";
+import { classMeasureError } from "../benchmarks/class-measures.ts";
 import { type BenchmarkLocation, peekDefinition } from "../benchmarks/definition.ts";
 import { identityOf, locateLogged } from "../benchmarks/locate.ts";
 import { checkMeasurable, metricNamed, pluginMetrics } from "../benchmarks/metric-names.ts";
@@ -117,6 +118,8 @@ const plannedRun = (
           : metricNamed({ name, place: asked, role: "added", task: benchmark.mapping.task }, plugins.find),
     );
     const metrics = yield* computedMetrics(benchmark, [...benchmark.metrics, ...added], benchmark.placeOf("metrics"));
+    const misfit = classMeasureError(benchmark, metrics, benchmark.placeOf("metrics"));
+    if (misfit) return yield* misfit;
     for (const [index, name] of benchmark.metrics.entries()) {
       const asked = { name, place: benchmark.placeOf("metrics", index), role: index === 0 ? "main" : "other" } as const;
       if (metrics.includes(name)) yield* checkMeasurable(asked, model, moderator);

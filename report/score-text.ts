@@ -18,6 +18,7 @@ export const scorePhrase = (score: Score): string => {
     interval && `95% interval ${interval}`,
     `n = ${score.n}${score.clusters ? ` in ${counted(score.clusters, "cluster")}` : ""}`,
     score.missing > 0 && `${score.missing} missing`,
+    score.not_applicable && `${score.not_applicable} not applicable`,
   ];
   return `${mean} (${details.filter(Boolean).join(", ")})`;
 };

@@ -14,6 +14,8 @@ export interface Score {
   readonly missing: number;
   /** Instances with a reply and no value of this metric, if there are any. A caveat says why. */
   readonly unavailable?: number;
+  /** Instances that the metric does not apply to, if there are any. They are in neither `n` nor `missing`. */
+  readonly not_applicable?: number;
   /** The 95% confidence interval. It is null when there are too few values. */
   readonly ci95: readonly [number, number] | null;
 }

@@ -46,6 +46,8 @@ const KEY_DOCS: Readonly<Record<keyof BenchmarkFile, string>> = {
   answer_as: "How the answer names an option. An index counts from 0, and a number from 1.",
   options: "The field that holds all the options, or one field for each option.",
   labels: "The labels of a classification, or options that are the same for every row.",
+  positive_label: "The label that counts as positive. It brings sensitivity, specificity, ppv and npv.",
+  multiple_answers: "Whether a row's answer is a set of options or labels, all of which must be given.",
   shuffle: "Whether to shuffle the options, or the seed to shuffle them with.",
   few_shot: "Examples with their answers, shown before each question.",
   group_by: "Also scores each value of these fields.",

@@ -18,6 +18,7 @@ import { checkJudgeSlots } from "./annotate/template-check.ts";
 import type { Prepared } from "./graph.ts";
 import type { RowFacts } from "./instances/read-split.ts";
 import { checkAttachedFiles } from "./metric/attached-nodes.ts";
+import { classesOf } from "./metric/classes.ts";
 import { builtInMetricOf, needsAnswer } from "./metric/registry.ts";
 import type { Benchmark } from "./run-spec.ts";
 import { type Selection, sourcesFor } from "./run-spec.ts";
@@ -157,7 +158,7 @@ const checkReferences = (selection: Selection, facts: RowFacts): Effect.Effect<v
     const { benchmark } = selection;
     const { jury, sources } = benchmark;
     const { columns, headerLine, hasAnswer } = facts;
-    const needsAnswers = needsReferences(selection);
+    const needsAnswers = needsReferences(selection) ?? (classesOf(selection) && "sensitivity");
     if (!hasAnswer && needsAnswers !== undefined) {
       const guess = nearest(CORRECT_ANSWER, columns);
       return yield* inputError(

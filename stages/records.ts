@@ -21,6 +21,8 @@ export interface Instance {
   readonly options?: readonly string[];
   /** Other answers that are as right as `correct`. */
   readonly also?: readonly string[];
+  /** With `multiple_answers`, all the options or labels that must be given. `correct` then lists them as text. */
+  readonly right?: readonly string[];
 }
 
 export interface Media {
@@ -83,10 +85,24 @@ export interface Verdicts {
   readonly trials: readonly Verdict[];
 }
 
+/** Each metric's value for one reply. Null means that the metric does not apply to it. */
+export type TrialValues = Readonly<Record<string, number | null>>;
+
+/** The values of the metrics that apply to the reply. */
+export const applicable = (values: TrialValues): Record<string, number> =>
+  Object.fromEntries(Object.entries(values).filter((entry): entry is [string, number] => entry[1] !== null));
+
+/** The labels of a classification that has clinical measures. `multiple` is true if an instance can have several. */
+export type Classes = {
+  readonly labels: readonly string[];
+  readonly positive: string | null;
+  readonly multiple: boolean;
+};
+
 export interface Values {
   readonly id: string;
-  /** Each metric's value, or null for a trial that has none. */
-  readonly trials: readonly (Readonly<Record<string, number>> | null)[];
+  /** Null for a trial that lacks a reply or a verdict. */
+  readonly trials: readonly (TrialValues | null)[];
 }
 
 /** The metrics in one output of values, and their range. */
@@ -97,6 +113,8 @@ export type Columns = {
   readonly ranges?: Readonly<Record<string, Range>>;
   /** True if a value may leave the range, while the mean is clipped to it. */
   readonly clips?: boolean;
+  /** Set for the output that the clinical measures are computed from. */
+  readonly classes?: Classes;
 };
 
 export interface ValuesNode extends Columns {

@@ -135,6 +135,7 @@ export interface Benchmark {
   readonly plugged: readonly Plugin<PluginMetric>[];
   readonly attached: readonly Attached[];
   readonly tolerance: Tolerance;
+  readonly positiveLabel: string | null;
   readonly jury: Jury | undefined;
 }
 

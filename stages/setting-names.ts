@@ -14,6 +14,7 @@ const settingNames = (
   const reading = {
     builtInLoader: "a loader's option",
     idFields: "id_field",
+    multipleAnswers: "multiple_answers",
     parts: "the choice of files",
     loader: `the loader ${loader?.name ?? "plug-in"}`,
   };
@@ -50,6 +51,7 @@ const settingNames = (
       scale: "the jury's scale",
       plugin: `the ${label.replace(PLUGIN_PREFIX, "")}`,
     },
+    "metric/classes": { positive: "positive_label", multiple: "multiple_answers" },
     "metric/attached": { label: null, name: null, fields: null, range: "an attached score's range" },
     summarize: { families: null, confusion: null, absent: "the metrics" },
     "summarize/clusters": { columns: "cluster_by" },

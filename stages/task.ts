@@ -58,6 +58,8 @@ export type Mapping = {
   /** Columns, or the path of one cell that holds them all. */
   readonly options: readonly string[] | string | null;
   readonly labels: readonly string[] | null;
+  /** Whether a row's answer is a set of options or labels, all of which must be given. */
+  readonly multipleAnswers: boolean;
   /** The seed with which options are shuffled, or null to keep their order. */
   readonly shuffle: number | null;
 };

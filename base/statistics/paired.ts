@@ -13,7 +13,7 @@ interface Pair {
 }
 
 export interface Difference extends PairedTest {
-  readonly test: "mcnemar" | "permutation";
+  readonly test: "mcnemar" | "permutation" | "bootstrap";
   /** The first mean minus the second. */
   readonly difference: number;
   readonly clusters: number;

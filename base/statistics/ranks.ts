@@ -26,6 +26,13 @@ export const holmRejects = (pValues: readonly number[]): boolean[] => {
   return pValues.map((p) => p < firstKept);
 };
 
+/** Holm's adjusted p-values. Each is the lowest level at which that method would reject its hypothesis. */
+export const holmAdjusted = (pValues: readonly number[]): number[] => {
+  const ascending = pValues.toSorted((a, b) => a - b);
+  const scaled = ascending.map((p, step) => Math.min(1, p * (ascending.length - step)));
+  return pValues.map((p) => Math.max(...scaled.slice(0, ascending.indexOf(p) + 1)));
+};
+
 /**
  * The highest value has rank 1. An item's range runs from just below the items that are significantly better to just
  * above those that are significantly worse.

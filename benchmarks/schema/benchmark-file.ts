@@ -170,6 +170,8 @@ const task = {
   answer_as: optional(Schema.Literal(...ANSWER_FORMS)),
   options: optional(oneOrMore(Text, "the field that holds the options, or a list of one field for each")),
   labels: optional(listOf(Text, "a list of labels, like [yes, no]")),
+  positive_label: optional(Text),
+  multiple_answers: optional(Flag),
   shuffle: optional(Schema.Union(Flag, Whole).annotations({ description: "true, false or a seed" })),
   few_shot: optional(
     Schema.Struct({

@@ -7,9 +7,10 @@ import { shortId } from "../../cache/digest.ts";
 import type { Breakdown } from "../../jobs/results/compare.ts";
 import { breakdown, compare } from "../../jobs/results/compare.ts";
 import type { Comparison } from "../../manifests/audit/compare.ts";
+import type { GroupGap } from "../../manifests/audit/group-gaps.ts";
 import { type CommonFlags, printResult, runInProject } from "../command.ts";
 import type { CommandContext } from "../context.ts";
-import { groupLines } from "../text/scores.ts";
+import { groupLines, groupName } from "../text/scores.ts";
 
 /** A tiny value is never rounded to 0, because an interval that ends at 0 would seem to contradict the test. */
 const differenceText = (value: number): string =>
@@ -31,6 +32,12 @@ const conclusionText = ({ distinguishable, difference, ci95, metric }: Compariso
 
 const caveatLines = (caveats: readonly string[]): string[] => caveats.map((caveat) => `Caveat: ${caveat}`);
 
+const TEST_NAMES: Readonly<Record<Comparison["test"], string>> = {
+  mcnemar: "McNemar's exact test",
+  permutation: "A paired permutation test",
+  bootstrap: "A paired bootstrap",
+};
+
 export const compareText = (comparison: Comparison): string => {
   const { first, second, metric, test, n, clusters, difference, ci95, p_value, caveats } = comparison;
   const detectable = comparison.smallest_detectable_difference;
@@ -38,16 +45,15 @@ export const compareText = (comparison: Comparison): string => {
     ["", "Result", metric, "Higher on", "Run"],
     ["First", shortId(first.manifest), first.mean.toFixed(3), String(first.higher), first.name],
     ["Second", shortId(second.manifest), second.mean.toFixed(3), String(second.higher), second.name],
-  ];
+  ].map((row) => (test === "bootstrap" ? row.toSpliced(3, 1) : row));
   const interval = ci95 ? `95% interval ${ci95.map(withSign).join(" to ")}` : "no interval";
-  const method = test === "mcnemar" ? "McNemar's exact test" : "A paired permutation test";
   return [
-    ...rows.map(rowFormatter(rows, ["left", "left", "right", "right", "left"])),
+    ...rows.map(rowFormatter(rows, ["left", "left", "right", test === "bootstrap" ? "left" : "right", "left"])),
     "",
     `Difference ${withSign(difference)} (${interval}), ${pValueText(p_value)}`,
     conclusionText(comparison),
     "The difference is the first minus the second.",
-    `${method}, on ${counted(n, "shared instance")}${clusters < n ? ` in ${counted(clusters, "cluster")}` : ""}.`,
+    `${TEST_NAMES[test]}, on ${counted(n, "shared instance")}${clusters < n ? ` in ${counted(clusters, "cluster")}` : ""}.`,
     ...(detectable === null
       ? []
       : [`The smallest difference that it would detect ${POWER * 100}% of the time is ${differenceText(detectable)}.`]),
@@ -55,8 +61,34 @@ export const compareText = (comparison: Comparison): string => {
   ].join("\n");
 };
 
-export const breakdownText = ({ manifest, name, metric, groups, caveats }: Breakdown): string =>
-  [`${shortId(manifest)}  ${name}`, ...groupLines(groups, metric, groups.length), ...caveatLines(caveats)].join("\n");
+const MAX_GAPS = 5;
+
+/** Shows the gaps that are distinguishable, or else the widest. */
+const gapLines = (gaps: readonly GroupGap[]): string[] => {
+  const clear = gaps.filter(({ distinguishable }) => distinguishable);
+  const correction = gaps.length > 1 ? ` after correcting for ${gaps.length} pairs` : "";
+  return [
+    ...(clear.length > 0 ? clear.slice(0, MAX_GAPS) : gaps.slice(0, 1)).map(
+      ({ higher, lower, difference, ci95, adjusted_p_value, distinguishable }) =>
+        `  Gap, ${groupName(higher)} minus ${groupName(lower)}: ${withSign(difference)} (95% interval ${ci95.map(withSign).join(" to ")}), ${pValueText(adjusted_p_value)}${correction}, ${distinguishable ? "" : "not "}distinguishable`,
+    ),
+    ...(clear.length > MAX_GAPS ? [`  and ${clear.length - MAX_GAPS} more, which --json gives`] : []),
+  ];
+};
+
+export const breakdownText = ({ manifest, name, metric, measures, groups, gaps, caveats }: Breakdown): string => {
+  const tables = [...new Set(groups.map(({ field }) => field))].flatMap((field) =>
+    [metric, ...measures].flatMap((each) => [
+      ...groupLines(
+        groups.filter((group) => group.field === field),
+        each,
+        groups.length,
+      ),
+      ...gapLines(gaps.filter((gap) => gap.field === field && gap.metric === each)),
+    ]),
+  );
+  return [`${shortId(manifest)}  ${name}`, ...tables, ...caveatLines(caveats)].join("\n");
+};
 
 type MetricFlags = CommonFlags & { readonly metric?: string };
 

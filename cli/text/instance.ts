@@ -39,7 +39,10 @@ const replySections = (reply: Reply): string[][] =>
     ];
   });
 
-const trialSections = ({ reply, answers, verdicts, values }: TrialDetail, hasText: boolean): string[][] => [
+const trialSections = (
+  { reply, answers, verdicts, values, not_applicable }: TrialDetail,
+  hasText: boolean,
+): string[][] => [
   ...(reply?.context ?? []).map((passage, index) => [`Retrieved passage ${index + 1}`, ...quotedLines(passage)]),
   ...(reply ? replySections(reply) : hasText ? [["No reply was recorded."]] : []),
   ...(answers ?? []).map((answer) => ["Scored up to the stop sequence", ...quotedLines(answer)]),
@@ -50,7 +53,10 @@ const trialSections = ({ reply, answers, verdicts, values }: TrialDetail, hasTex
       ...(text === null ? [] : quotedLines(text)),
     ]),
   ]),
-  [`Values: ${namedValuesText(values) || "none"}`],
+  [
+    `Values: ${namedValuesText(values) || "none"}`,
+    ...(not_applicable ? [`Not applicable: ${not_applicable.join(", ")}`] : []),
+  ],
 ];
 
 export const instanceText = ({

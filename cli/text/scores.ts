@@ -2,10 +2,11 @@
 
 import type { Alignment } from "../../base/terminal-text.ts";
 import { rowFormatter } from "../../base/terminal-text.ts";
-import { counted, nonZero, shortened, withCommas } from "../../base/wording.ts";
+import { counted, listed, nonZero, shortened, withCommas } from "../../base/wording.ts";
 import { shortId } from "../../cache/digest.ts";
 import { SCORE_HEADINGS, scoreCells } from "../../report/score-text.ts";
-import type { Answers, Confusion, Group, RunResult, Runtime, ShardResult } from "../../report/types.ts";
+import type { Answers, Confusion, Group, RunResult, Runtime, Score, ShardResult } from "../../report/types.ts";
+import { CLASS_MEASURES, forLabel, splitMeasure } from "../../stages/classes.ts";
 import { indentedTable } from "./layout.ts";
 
 const MAX_LABELS = 12;
@@ -33,6 +34,8 @@ export const confusionLines = (confusion: Confusion | null | undefined): string[
   ];
 };
 
+export const groupName = (value: string): string => cellText(value, 40) || "(empty)";
+
 /** Shows the main metric for each group. A metric that has no value per instance, such as F1, is replaced by accuracy. */
 export const groupLines = (groups: readonly Group[], main: string, limit = MAX_GROUPS): string[] =>
   [...new Set(groups.map(({ field }) => field))].flatMap((field) => {
@@ -40,7 +43,7 @@ export const groupLines = (groups: readonly Group[], main: string, limit = MAX_G
     const metric = own[0]?.scores[main] ? main : "accuracy";
     const rows = own.slice(0, limit).flatMap(({ value, scores }) => {
       const [mean = "", interval = "", n] = scores[metric] ? scoreCells(scores[metric]) : [];
-      return [[cellText(value, 40) || "(empty)", mean, interval, `n = ${n}`]];
+      return [[groupName(value), mean, interval, `n = ${n}`]];
     });
     return [
       `${metric} by ${field}:`,
@@ -49,9 +52,48 @@ export const groupLines = (groups: readonly Group[], main: string, limit = MAX_G
     ];
   });
 
-const scoreRows = ({ scores, main_metric }: RunResult): string[][] =>
-  Object.entries(scores).map(([metric, score]) => [
-    `  ${metric}${metric === main_metric ? " (main)" : ""}`,
+/** The labels that have clinical measures. */
+const measuredLabels = ({ scores }: RunResult): string[] =>
+  Object.keys(scores).flatMap((name) => {
+    const { measure, label } = splitMeasure(name);
+    return measure === "npv" && label !== undefined && forLabel("ppv", label) in scores ? [label] : [];
+  });
+
+/** A row for each label's measures would bury the other scores, so those go in a table of their own. */
+const listedScores = (run: RunResult): [string, Score][] => {
+  const byLabel = new Set(measuredLabels(run).flatMap((label) => CLASS_MEASURES.map((each) => forLabel(each, label))));
+  return Object.entries(run.scores).filter(([name]) => name === run.main_metric || !byLabel.has(name));
+};
+
+const labelLines = (run: RunResult): string[] => {
+  const labels = measuredLabels(run);
+  // With two labels, the positive one's measures are already listed, and the other's mirror them.
+  if (labels.length === 0 || (labels.length === 2 && run.confusion && "sensitivity" in run.scores)) return [];
+  if (labels.length > MAX_LABELS)
+    return [`There are measures for ${labels.length} labels; "titer explain" gives them.`];
+  const rows = labels.map((label) => [
+    cellText(label, 24),
+    ...CLASS_MEASURES.map((measure) => run.scores[forLabel(measure, label)]?.mean?.toFixed(3) ?? "none"),
+  ]);
+  return [
+    'Each label against the rest ("titer explain" gives the intervals):',
+    ...indentedTable([["", ...CLASS_MEASURES], ...rows], ["left", ...CLASS_MEASURES.map((): Alignment => "right")]),
+  ];
+};
+
+/** It goes without saying that sensitivity does not apply to negative instances, so the clinical measures are left out. */
+const notApplicableLines = ({ scores }: RunResult): string[] => {
+  const counts = Object.entries(scores).flatMap(([metric, { not_applicable }]) =>
+    not_applicable && !CLASS_MEASURES.includes(splitMeasure(metric).measure)
+      ? [`${metric} to ${counted(not_applicable, "instance")}`]
+      : [],
+  );
+  return counts.length > 0 ? [`Not applicable: ${listed(counts)}.`] : [];
+};
+
+const scoreRows = (run: RunResult): string[][] =>
+  listedScores(run).map(([metric, score]) => [
+    `  ${metric}${metric === run.main_metric ? " (main)" : ""}`,
     ...scoreCells(score),
   ]);
 
@@ -61,17 +103,19 @@ const runtimeLine = ({ mean, n, untimed }: Runtime): string =>
     ...(untimed > 0 ? [`No time is known for ${counted(untimed, "reply", "replies")} from a batch or an import.`] : []),
   ].join(" ");
 
-const detailLines = ({ outcomes: { answered, ...otherOutcomes }, judges, caveats, ...run }: RunResult): string[] => [
+const detailLines = (run: RunResult): string[] => [
+  ...notApplicableLines(run),
   ...answerLines(run.answers),
-  ...(nonZero(otherOutcomes).length > 0
-    ? [`Replies: ${nonZero({ answered, ...otherOutcomes }).join(", ")}. All are scored.`]
+  ...(nonZero({ ...run.outcomes, answered: 0 }).length > 0
+    ? [`Replies: ${nonZero(run.outcomes).join(", ")}. All are scored.`]
     : []),
-  ...judges.map(({ name, ...verdicts }) => `Verdicts of ${name}: ${nonZero(verdicts).join(", ") || "none"}.`),
+  ...run.judges.map(({ name, ...verdicts }) => `Verdicts of ${name}: ${nonZero(verdicts).join(", ") || "none"}.`),
   ...(run.imported_replies ? [`Rests on ${counted(run.imported_replies, "imported reply", "imported replies")}.`] : []),
   ...(run.inference_runtime ? [runtimeLine(run.inference_runtime)] : []),
   ...confusionLines(run.confusion),
+  ...labelLines(run),
   ...groupLines(run.groups, run.main_metric),
-  ...caveats.map((caveat) => `Caveat: ${caveat}`),
+  ...run.caveats.map((caveat) => `Caveat: ${caveat}`),
 ];
 
 export const scoreLines = (runs: readonly RunResult[]): string[] => {

@@ -30,7 +30,7 @@ const visitAnswers = ({ replies, score }: WalkedSample, visit: (observation: Obs
     const [trial, scores] = [trials[0], values?.trials[0]];
     if (!trial?.reply || scores === null) return;
     const text = (answersOf(trial)[0] ?? "").trim();
-    visit({ id, request: trial.request, text, value: score && scores?.[score.metric] });
+    visit({ id, request: trial.request, text, value: (score && scores?.[score.metric]) ?? undefined });
   });
 };
 

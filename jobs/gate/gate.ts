@@ -45,7 +45,7 @@ type Checked = Verdict & Partial<Pick<GateResult, "caveats">>;
 /** Whether every value of the metric, in every trial, is 0 or 1. */
 const isRightOrWrong = (manifest: Manifest, metric: string): Effect.Effect<boolean, AuditError, Blobs> =>
   Effect.map(valuesOf(manifest), (table) =>
-    [...table.values()].flat().every(({ [metric]: value = 0 }) => value === 0 || value === 1),
+    [...table.values()].flat().every(({ [metric]: value }) => !value || value === 1),
   );
 
 const haveSameReplies = (one: Manifest, other: Manifest): boolean =>
@@ -71,13 +71,22 @@ const checkAgainst = (
     const comparison = yield* compareResults(current, tagged, metric, yield* pairsFor(folder, now, before));
     const { first, second, caveats } = comparison;
     // The very same replies, with the same values, leave nothing to estimate.
-    if (haveSameReplies(now, before) && first.higher + second.higher === 0 && comparison.n === now.scores[metric]?.n)
+    const { n = 0, not_applicable = 0, clusters = n } = now.scores[metric] ?? {};
+    const isPooled = comparison.test === "bootstrap";
+    const isSame = first.higher + second.higher === 0 && comparison.difference === 0;
+    if (haveSameReplies(now, before) && isSame && comparison.n === (isPooled ? n + not_applicable : n))
       return { ok: true, reason: `It is unchanged since ${tag}.`, caveats };
-    const most = Math.min(now.scores[metric]?.n ?? 0, before.scores[metric]?.n ?? 0);
+    const most = Math.min(n, before.scores[metric]?.n ?? 0);
     const verdict =
       2 * comparison.n < most
         ? failed(`There are too few instances to decide: only ${comparison.n} of ${most} are also in ${tag}.`)
-        : marginVerdict(comparison, { tag, margin, sign, isRightOrWrong: yield* isRightOrWrong(now, metric) });
+        : marginVerdict(comparison, {
+            tag,
+            margin,
+            sign,
+            isRightOrWrong: isPooled || (yield* isRightOrWrong(now, metric)),
+            ...(isPooled && { support: clusters }),
+          });
     return { ...verdict, caveats };
   }).pipe(
     Effect.catchTag("InputError", (error: InputError) =>

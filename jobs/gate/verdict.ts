@@ -43,27 +43,33 @@ type Paired = Pick<Comparison, "test" | "n" | "clusters" | "difference" | "ci95"
 
 /**
  * The permutation test's interval is 0 to 0 if no instance differs, however few there are. For a score of right and
- * wrong answers, it is made at least as wide as McNemar's would be in that case.
+ * wrong answers, it is made at least as wide as McNemar's would be in that case. So is the bootstrap's.
  */
-const intervalOf = ({ ci95, test, clusters, difference }: Paired, isRightOrWrong: boolean): Interval | null => {
+const intervalOf = (
+  { ci95, test, clusters, difference }: Paired,
+  { isRightOrWrong, support = clusters }: Margin,
+): Interval | null => {
   if (ci95 === null || test === "mcnemar" || !isRightOrWrong) return ci95;
-  const [, unseen = 0] = mcNemar(0, 0, clusters).ci95 ?? [];
+  const [, unseen = 0] = mcNemar(0, 0, Math.min(clusters, support)).ci95 ?? [];
   return [Math.min(ci95[0], difference - unseen), Math.max(ci95[1], difference + unseen)];
 };
 
 interface Margin extends Pick<MetricScale, "sign"> {
   readonly tag: string;
   readonly margin: number;
-  /** Whether the metric marks each reply 0 or 1. */
+  /** Whether the metric marks each reply 0 or 1, or is a clinical measure that is computed from such marks. */
   readonly isRightOrWrong: boolean;
+  /** How many independent instances the score rests on, if not on all the pairs. PPV rests only on the positive calls. */
+  readonly support?: number;
 }
 
 /**
  * A test of non-inferiority: the run passes only if the whole interval is within the margin. The comparison's first
  * result is the run's, and its second is the tag's.
  */
-export const marginVerdict = (paired: Paired, { tag, margin, sign, isRightOrWrong }: Margin): Verdict => {
-  const interval = intervalOf(paired, isRightOrWrong);
+export const marginVerdict = (paired: Paired, settings: Margin): Verdict => {
+  const { tag, margin, sign } = settings;
+  const interval = intervalOf(paired, settings);
   const signed = (value: number): string => (value > 0 ? "+" : "") + besideLimit(value, -sign * margin);
   const details = [
     interval ? `95% interval ${interval.map(signed).join(" to ")}` : "no interval",

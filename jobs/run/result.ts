@@ -6,12 +6,13 @@ import type { Tally } from "../../models/money/tally.ts";
 import type { RunResult, Score } from "../../report/types.ts";
 import { type Evaluated, STAGES, type StageName, stageOf, type Walked } from "../../stages/graph.ts";
 
-export const publicScore = ({ mean, n, clusters, missing, unavailable, ci95 }: Score): Score => ({
+export const publicScore = ({ mean, n, clusters, missing, unavailable, not_applicable, ci95 }: Score): Score => ({
   mean,
   n,
   ...(clusters !== undefined && { clusters }),
   missing,
   ...(unavailable !== undefined && { unavailable }),
+  ...(not_applicable !== undefined && { not_applicable }),
   ci95,
 });
 

@@ -101,7 +101,8 @@ export const contradictionsIn = (manifest: Manifest): string[] => {
     "its list of metrics doesn't fit its scores":
       isDeepStrictEqual(manifest.metrics, Object.keys(scores)) && manifest.metrics[0] === manifest.main_metric,
     "a score's counts don't add up to its instances": Object.values(scores).every(
-      ({ n, missing, unavailable = 0 }) => n + missing + unavailable === sample.instances,
+      ({ n, missing, unavailable = 0, not_applicable = 0 }) =>
+        n + missing + unavailable + not_applicable === sample.instances,
     ),
     "its counts of answers don't fit its score and its replies": answersFit(manifest),
     "its servers gave more replies than it counts": participantsOf(manifest).every(

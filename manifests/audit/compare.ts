@@ -1,28 +1,31 @@
 // Compares two results with a paired test on the instances that they share.
+
 import * as Effect from "effect/Effect";
 import { type InputError, inputError } from "../../base/errors.ts";
-import { mergedClusters } from "../../base/statistics/clusters.ts";
-import { type Interval, meanOf } from "../../base/statistics/moments.ts";
-import { type Difference, pairedDifference } from "../../base/statistics/paired.ts";
+import type { Interval } from "../../base/statistics/moments.ts";
+import type { Difference } from "../../base/statistics/paired.ts";
 import { SIGNIFICANCE_LEVEL } from "../../base/statistics/paired-test.ts";
 import { counted, listed } from "../../base/wording.ts";
 import type { Blobs } from "../../cache/blobs.ts";
 import { inRole } from "../../models/participant.ts";
+import { dependsOnPositive } from "../../stages/classes.ts";
 import { JURY_SCORE, juryMetrics } from "../../stages/metric/jury.ts";
 import { citedParticipants, servedModelsOf } from "../cited.ts";
 import { differences, namedInputs } from "../inputs.ts";
 import type { CitedModel, Manifest } from "../manifest.ts";
 import type { ManifestFile } from "../manifest-file.ts";
+import { classesFor } from "./classified.ts";
 import type { AuditError } from "./outputs.ts";
+import { pairedScores } from "./paired-scores.ts";
 import { type SharedInstances, sharedInstances } from "./shared-instances.ts";
-import { observationsOf, perInstanceMetricError, requireValues } from "./values.ts";
+import { perInstanceMetricError, requireValues } from "./values.ts";
 
 export interface ComparedResult {
   readonly manifest: string;
   readonly name: string;
   /** The mean over the shared instances. */
   readonly mean: number;
-  /** The number of shared instances on which this result has the higher value. */
+  /** The number of shared instances on which this result has the higher value. It is 0 if the test is "bootstrap". */
   readonly higher: number;
 }
 
@@ -111,9 +114,21 @@ const PAIRING_CAVEATS: Readonly<Record<SharedInstances["by"], string | false>> =
     "Their rows differ and are not in this store. Instances are paired by their equal prompts, and their correct answers may differ.",
 };
 
-const unpairedCaveat = (side: string, { sample }: Manifest, withValue: number, paired: number): string | false => {
+const unpairedCaveat = (
+  side: string,
+  manifest: Manifest,
+  metric: string,
+  withValue: number,
+  paired: number,
+): string | false => {
+  const { missing = 0, unavailable = 0, not_applicable = 0 } = manifest.scores[metric] ?? {};
+  const without = Math.min(manifest.sample.instances - withValue, missing + unavailable);
   const reasons = [
-    sample.instances > withValue && `${counted(sample.instances - withValue, "instance")} with no value`,
+    without > 0 && `${counted(without, "instance")} with no value`,
+    // That sensitivity leaves out the negative instances needs no caveat.
+    not_applicable > 0 &&
+      !classesFor(manifest, metric) &&
+      `${counted(not_applicable, "instance")} that it doesn't apply to`,
     withValue > paired && `${counted(withValue - paired, "instance")} that the other lacks or has no value for`,
   ].filter((reason) => reason !== false);
   return reasons.length > 0 && `Left out of the ${side}: ${listed(reasons)}.`;
@@ -129,18 +144,14 @@ export const compareResults = (
   Effect.gen(function* () {
     const [a, b] = [first.manifest, second.manifest];
     const metric = requestedMetric ?? a.main_metric;
-    const error =
-      perInstanceMetricError(a, metric) ?? perInstanceMetricError(b, metric) ?? mismatchedScales(a, b, metric);
+    const lacksMetric = (manifest: Manifest): InputError | undefined =>
+      classesFor(manifest, metric) && !dependsOnPositive(metric) ? undefined : perInstanceMetricError(manifest, metric);
+    const error = lacksMetric(a) ?? lacksMetric(b) ?? mismatchedScales(a, b, metric);
     if (error) return yield* error;
     yield* Effect.forEach([a, b], requireValues);
     const shared = known ?? (yield* sharedInstances(a, b));
-    const [ones, others] = [yield* observationsOf(a, metric), yield* observationsOf(b, metric)];
-    const byId = new Map(others.map((other) => [other.id, other]));
-    const paired = ones.flatMap((one) => {
-      const other = byId.get(shared.pairs ? (shared.pairs.get(one.id) ?? "") : one.id);
-      return other ? [{ one, other }] : [];
-    });
-    if (paired.length === 0)
+    const found = yield* pairedScores([a, b], metric, shared);
+    if (found === undefined)
       return yield* inputError(
         {},
         `${a.name} and ${b.name} share no instance that has a value of ${metric} in both.`,
@@ -149,31 +160,23 @@ export const compareResults = (
     const remnant = smallRemnant(a, b, shared);
     if (remnant) return yield* remnant;
 
-    const clusters = mergedClusters(paired.map(({ one, other }) => [one.cluster, other.cluster]));
-    const pairs = paired.map(({ one, other }, index) => ({
-      first: one.value,
-      second: other.value,
-      cluster: clusters[index] ?? index,
-    }));
-    const found = pairedDifference(pairs);
     const inputs = differingInputs(a, b, metric);
     const caveats = [
       inputs.length > 0 &&
         `${a.model.name === b.model.name ? "They differ" : "Besides the model, they differ"} in: ${inputs.join(", ")}. "titer diff" shows how.`,
       ...servedCaveats(a, b, metric),
       PAIRING_CAVEATS[shared.by],
-      unpairedCaveat("first", a, ones.length, pairs.length),
-      unpairedCaveat("second", b, others.length, pairs.length),
+      unpairedCaveat("first", a, metric, found.withValue[0], found.n),
+      unpairedCaveat("second", b, metric, found.withValue[1], found.n),
       ...a.caveats.map((caveat) => (b.caveats.includes(caveat) ? caveat : `For the first: ${caveat}`)),
       ...b.caveats.map((caveat) => !a.caveats.includes(caveat) && `For the second: ${caveat}`),
     ];
-    const meanFor = (side: "first" | "second"): number => meanOf(pairs.map((pair) => pair[side]));
     return {
-      first: { manifest: first.id, name: a.name, mean: meanFor("first"), higher: found.wins },
-      second: { manifest: second.id, name: b.name, mean: meanFor("second"), higher: found.losses },
+      first: { manifest: first.id, name: a.name, mean: found.means[0], higher: found.wins },
+      second: { manifest: second.id, name: b.name, mean: found.means[1], higher: found.losses },
       metric,
       test: found.test,
-      n: pairs.length,
+      n: found.n,
       clusters: found.clusters,
       difference: found.difference,
       ci95: found.ci95,

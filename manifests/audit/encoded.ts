@@ -25,7 +25,7 @@ const agree = (cited: Values | undefined, derived: Values): boolean =>
     const claimed = cited.trials[index];
     if (!trial || !claimed) return trial === claimed;
     return Object.entries(trial).every(
-      ([metric, value]) => Math.abs(value - (claimed[metric] ?? Number.NaN)) <= TOLERANCE,
+      ([metric, value]) => value !== null && Math.abs(value - (claimed[metric] ?? Number.NaN)) <= TOLERANCE,
     );
   });
 

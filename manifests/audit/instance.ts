@@ -1,4 +1,5 @@
 // Gathers everything that a result holds about one instance: its row, prompt, replies, verdicts and values.
+
 import * as Effect from "effect/Effect";
 import { type InputError, inputError } from "../../base/errors.ts";
 import { listed, quoted } from "../../base/wording.ts";
@@ -6,6 +7,7 @@ import { allSound, type Blobs } from "../../cache/blobs.ts";
 import type { Message } from "../../models/protocol.ts";
 import type { Reply } from "../../models/reply.ts";
 import type { Instance, Verdict } from "../../stages/records.ts";
+import { applicable } from "../../stages/records.ts";
 import { citedJudges, modelUnderTest, nodesOf, sampleNodeOf } from "../cited.ts";
 import type { CitedNode, Manifest } from "../manifest.ts";
 import { type AuditError, type OutputRecords, visitOutput } from "./outputs.ts";
@@ -24,6 +26,8 @@ export interface TrialDetail {
     readonly replies: readonly (string | null)[];
   }[];
   readonly values: Readonly<Record<string, number>>;
+  /** The metrics that don't apply to this reply, if there are any. */
+  readonly not_applicable?: readonly string[];
 }
 
 /** `row`, `prompt` and each reply are null if the store lacks the text. */
@@ -99,7 +103,10 @@ export const instanceOf = (
           const verdict = verdicts[index]?.trials[trial];
           return verdict ? [verdictDetail(model.name, verdict, manifest.jury?.criteria ?? [])] : [];
         }),
-        values: own,
+        values: applicable(own),
+        ...(Object.values(own).includes(null) && {
+          not_applicable: Object.keys(own).filter((name) => own[name] === null),
+        }),
       })),
     };
   });

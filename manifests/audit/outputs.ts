@@ -55,6 +55,7 @@ const SCHEMAS: { readonly [Kind in keyof OutputRecords]: Schema.Schema<OutputRec
     incorrect: Schema.Array(Schema.String),
     options: ifAny(Schema.Array(Schema.String)),
     also: ifAny(Schema.Array(Schema.String)),
+    right: ifAny(Schema.Array(Schema.String)),
   }),
   media: Schema.Struct({ id, parts: Schema.Array(Schema.Struct({ type: Schema.String, data: Schema.String })) }),
   prompts: Schema.Struct({
@@ -65,7 +66,7 @@ const SCHEMAS: { readonly [Kind in keyof OutputRecords]: Schema.Schema<OutputRec
   }),
   replies: Schema.Struct({ id, trials: Schema.Array(Trial) }),
   verdicts: Schema.Struct({ id, trials: Schema.Array(Verdict) }),
-  values: Schema.Struct({ id, trials: Schema.Array(Schema.NullOr(byName(Schema.Finite))) }),
+  values: Schema.Struct({ id, trials: Schema.Array(Schema.NullOr(byName(Schema.NullOr(Schema.Finite)))) }),
   clusters: Schema.Struct({ id, cluster: Schema.NonNegativeInt }),
 };
 

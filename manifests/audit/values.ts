@@ -6,12 +6,14 @@ import { checkFailed, type InputError, inputError } from "../../base/errors.ts";
 import { meanOf } from "../../base/statistics/moments.ts";
 import { quoted, suggestion } from "../../base/wording.ts";
 import { allSound, type Blob, type Blobs } from "../../cache/blobs.ts";
+import { measuresOf } from "../../stages/classes.ts";
 import { ANY_NUMBER, ATTACHED_STAGE } from "../../stages/metric/attached.ts";
+import { classesStage } from "../../stages/metric/classes.ts";
 import { absentFrom, columnsOf } from "../../stages/metric/columns.ts";
 import { JURY_SCORE, juryMetrics, juryStage } from "../../stages/metric/jury.ts";
 import { PLUGIN_PREFIX, PLUGIN_STAGE } from "../../stages/metric/plugin.ts";
 import { BUILT_IN_METRICS } from "../../stages/metric/registry.ts";
-import { attachedNode } from "../../stages/records.ts";
+import { attachedNode, type TrialValues } from "../../stages/records.ts";
 import { DERIVATIONS } from "../../stages/summarize/derivations.ts";
 import type { ColumnsByNode, Scores } from "../../stages/summarize/scoreboard.ts";
 import { summarize } from "../../stages/summarize/summarize.ts";
@@ -21,17 +23,21 @@ import { confusionMatchesAccuracy } from "./claims.ts";
 import { type AuditError, visitOutput } from "./outputs.ts";
 
 /** Maps each instance's id to its trials, and each trial holds every metric's value. It is in the instances' order. */
-export type ValueTable = ReadonlyMap<string, readonly Readonly<Record<string, number>>[]>;
+export type ValueTable = ReadonlyMap<string, readonly TrialValues[]>;
 
-/** An instance's value is the mean of its trials, as in the score. It is null if any trial has no value. */
-export const instanceValue = (trials: readonly Readonly<Record<string, number>>[], metric: string): number | null => {
+/**
+ * An instance's value is the mean of the trials that the metric applies to, as in the score. It is null if there are
+ * none, or if any trial lacks its value.
+ */
+export const instanceValue = (trials: readonly TrialValues[], metric: string): number | null => {
   const values = trials.map((trial) => trial[metric]);
-  return values.every((value) => typeof value === "number") ? meanOf(values) : null;
+  const numbers = values.filter((value) => typeof value === "number");
+  return numbers.length > 0 && !values.includes(undefined) ? meanOf(numbers) : null;
 };
 
 export const valuesOf = (manifest: Manifest): Effect.Effect<ValueTable, AuditError, Blobs> =>
   Effect.gen(function* () {
-    const table = new Map<string, Record<string, number>[]>();
+    const table = new Map<string, TrialValues[]>();
     for (const node of nodesOf(manifest, "values")) {
       yield* visitOutput(manifest, node, "values", ({ id, trials }) => {
         table.set(
@@ -56,9 +62,10 @@ const computedIn = ({ metrics, attached }: Manifest): string[] =>
 
 /** The metrics and the range of a metric node, or `undefined` if this release does not know its stage. */
 const familyAt = (manifest: Manifest, node: string, stage: string): ColumnsByNode[string] | undefined => {
-  const { jury, plugins, sample, attached } = manifest;
+  const { jury, plugins, sample, attached, classes } = manifest;
   const attachedMetric = attached?.find(({ metric }) => stage === ATTACHED_STAGE && node === attachedNode(metric));
   if (attachedMetric) return { metrics: [attachedMetric.metric], range: attachedMetric.range ?? ANY_NUMBER };
+  if (stage === classesStage.name && classes) return { metrics: measuresOf(classes), range: [0, 1], classes };
   if (stage === juryStage.name && jury)
     return {
       metrics: juryMetrics(jury.metric ?? JURY_SCORE, jury.dimensions ?? []),
@@ -72,7 +79,7 @@ const familyAt = (manifest: Manifest, node: string, stage: string): ColumnsByNod
 };
 
 /** Maps each instance's id to its cluster. The map is empty if the benchmark has no clusters. */
-const clustersOf = (manifest: Manifest): Effect.Effect<ReadonlyMap<string, number>, AuditError, Blobs> =>
+export const clustersOf = (manifest: Manifest): Effect.Effect<ReadonlyMap<string, number>, AuditError, Blobs> =>
   Effect.gen(function* () {
     const clusters = new Map<string, number>();
     for (const node of nodesOf(manifest, "clusters"))
@@ -150,15 +157,9 @@ export const observationsOf = (manifest: Manifest, metric: string): Effect.Effec
     }),
   );
 
-/** Returns an error if the result has no per-instance values of the metric. */
-export const perInstanceMetricError = (
-  { name, metrics, confusion }: Manifest,
-  metric: string,
-): InputError | undefined => {
-  const runLevelMetrics = [
-    ...DERIVATIONS.flatMap((each) => each.metrics),
-    ...(confusion ? ["macro_f1", "micro_f1"] : []),
-  ];
+/** Returns an error if the result has no per-instance values that the metric can be computed from. */
+export const perInstanceMetricError = ({ name, metrics }: Manifest, metric: string): InputError | undefined => {
+  const runLevelMetrics = DERIVATIONS.flatMap((each) => each.metrics);
   const perInstanceMetrics = metrics.filter((each) => !runLevelMetrics.includes(each));
   if (perInstanceMetrics.includes(metric)) return undefined;
   return metrics.includes(metric)

@@ -1,9 +1,11 @@
 // The list of a leaderboard's figures. They depend only on the leaderboard, so their bytes are the same on any machine.
+
 import type { Leaderboard } from "../leaderboard/leaderboard.ts";
 import { calibrationPlot } from "./calibration-plot.ts";
 import { costPlot } from "./cost-plot.ts";
 import { forestPlot } from "./forest.ts";
 import { heatMap } from "./heat-map.ts";
+import { rocPlot } from "./roc-plot.ts";
 import { svgFile } from "./svg.ts";
 import { variantsPlot } from "./variants-plot.ts";
 
@@ -13,6 +15,7 @@ export const FIGURES = {
   "heat-map": heatMap,
   cost: costPlot,
   calibration: calibrationPlot,
+  roc: rocPlot,
   variants: variantsPlot,
 };
 

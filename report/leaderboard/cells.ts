@@ -1,15 +1,18 @@
-// Turns each result into a leaderboard cell, with its marks, caveats, cost, jury health and calibration.
+// Turns each result into a leaderboard cell, with its marks, caveats, cost, jury health and curves.
 
 import * as Effect from "effect/Effect";
 import * as Rec from "effect/Record";
 import { meanOf } from "../../base/statistics/moments.ts";
+import { rocCurve } from "../../base/statistics/roc.ts";
 import { counted, listed } from "../../base/wording.ts";
 import { Blobs } from "../../cache/blobs.ts";
+import { classesFor, classifiedIn, storedClassValues } from "../../manifests/audit/classified.ts";
 import type { AuditError } from "../../manifests/audit/outputs.ts";
 import { observationsOf } from "../../manifests/audit/values.ts";
 import type { CitedModel } from "../../manifests/manifest.ts";
 import { costOf } from "../../models/money/prices.ts";
 import { runsInProcess } from "../../models/transport.ts";
+import { rankedCaseOf } from "../../stages/summarize/pooled.ts";
 import type { AggregationInputs, Format } from "./aggregation.ts";
 import type { LeaderboardResult } from "./columns.ts";
 import { type MetricComparison, ranksIn } from "./comparison.ts";
@@ -50,6 +53,16 @@ const calibrationOf = ({
       confident.map(({ value }) => value),
       confident.map(({ id }) => correct.get(id) ?? 0),
     );
+  });
+
+/** With several trials, the curve is that of all their replies together. */
+const rocOf = ({ manifest, cited }: LeaderboardResult): Effect.Effect<Pick<Cell, "roc">, AuditError, Blobs> =>
+  Effect.gen(function* () {
+    const node = storedClassValues(manifest);
+    if (!(node && cited.values && classesFor(manifest, "auroc")) || typeof manifest.scores.auroc?.mean !== "number")
+      return {};
+    const rows = yield* classifiedIn(manifest, node);
+    return { roc: rocCurve(rows.flatMap(({ trials }) => trials.map(rankedCaseOf))) };
   });
 
 /**
@@ -116,7 +129,13 @@ export const cellsOf = (
         column: group.column.id,
         manifest: result.id,
         run: name,
-        scores: Rec.map(scores, ({ mean, ci95, n, missing }) => ({ mean, ci95, n, missing })),
+        scores: Rec.map(scores, ({ mean, ci95, n, missing, not_applicable }) => ({
+          mean,
+          ci95,
+          n,
+          missing,
+          ...(not_applicable !== undefined && { not_applicable }),
+        })),
         scaled: main ? scaled(main, scale) : null,
         rank: ranks.get(model.name) ?? null,
         marks: marksOf(result),
@@ -125,6 +144,7 @@ export const cellsOf = (
         cost: { model: costFor([model], prices), jury: costFor(jury?.judges ?? [], prices) },
         jury: inFormat(yield* juryOf(result), format),
         calibration: yield* calibrationOf(result),
+        ...(yield* rocOf(result)),
       };
     }),
   );

@@ -23,6 +23,8 @@ export interface ScoreSummary {
   readonly ci95: Interval | null;
   readonly n: number;
   readonly missing: number;
+  /** How many instances the metric does not apply to, if there are any. */
+  readonly not_applicable?: number;
 }
 
 export interface JudgeHealth {
@@ -73,6 +75,8 @@ export interface Cell {
   readonly cost: { readonly model: number | null; readonly jury: number | null };
   readonly jury: JuryHealth | null;
   readonly calibration: readonly CalibrationBin[] | null;
+  /** The ROC curve, if the result has an AUROC. Each point is 1 − specificity, and sensitivity. */
+  readonly roc?: readonly (readonly [number, number])[];
 }
 
 /** A set of results that can be compared, because they share their data, prompt, sample and jury. */

@@ -1,5 +1,7 @@
 // A metric's range and direction, and how its scores are rescaled to run from 0 to 1.
+
 import type { Manifest } from "../../manifests/manifest.ts";
+import { dependsOnPositive, measuresOf, splitMeasure } from "../../stages/classes.ts";
 import { JURY_SCORE } from "../../stages/metric/jury.ts";
 import { METRICS } from "../../stages/metric/listing.ts";
 import type { MetricDescription } from "../../stages/metric/metric.ts";
@@ -15,10 +17,18 @@ export interface MetricScale {
 
 const SIGNS: Readonly<Record<MetricDescription["direction"], number>> = { higher: 1, lower: -1, neither: 0 };
 
-export const scaleOf = ({ jury, plugins, attached }: Manifest, metric: string): MetricScale => {
+/** The name under which a metric is listed, or `undefined` if a user's own metric has a clinical measure's name. */
+const listedName = (metric: string, classes: Manifest["classes"]): string | undefined => {
+  if (classes && measuresOf(classes).includes(metric)) return splitMeasure(metric).measure;
+  if (dependsOnPositive(metric)) return undefined;
+  return depthOf(metric) ? "exact_match" : metric;
+};
+
+export const scaleOf = ({ jury, plugins, attached, classes }: Manifest, metric: string): MetricScale => {
   const judged = jury?.metric ?? JURY_SCORE;
   if (jury && (metric === judged || metric.startsWith(`${judged}.`))) return { range: jury.scale, sign: 1 };
-  const known = METRICS.find(({ name }) => name === (depthOf(metric) ? "exact_match" : metric));
+  const listed = listedName(metric, classes);
+  const known = METRICS.find(({ name }) => name === listed);
   const [low, high] =
     attached?.find((each) => each.metric === metric)?.range ??
     plugins?.find(({ kind, name }) => kind === "metric" && PLUGIN_PREFIX + name === metric)?.range ??

@@ -3,12 +3,14 @@
 
 import { portableName } from "../../base/escaping.ts";
 import { hexOf } from "../../cache/digest.ts";
+import { classesFor } from "../../manifests/audit/classified.ts";
 import { perInstanceMetricError } from "../../manifests/audit/values.ts";
 import { showSample } from "../../manifests/inputs.ts";
 import type { CitedModel, Manifest } from "../../manifests/manifest.ts";
 import type { ManifestFile } from "../../manifests/manifest-file.ts";
 import type { LogLine } from "../../manifests/results.ts";
 import { runsInProcess } from "../../models/transport.ts";
+import { isPooled } from "../../stages/classes.ts";
 import { JURY_SCORE } from "../../stages/metric/jury.ts";
 import type { Cell } from "../leaderboard/leaderboard.ts";
 import { scaleOf } from "../leaderboard/scale.ts";
@@ -141,6 +143,7 @@ export const evaluationRecord = (file: ManifestFile, { cell, date, authors, samp
  */
 export const hasSamples = (manifest: Manifest): boolean => {
   const { range, sign } = scaleOf(manifest, manifest.main_metric);
+  if (classesFor(manifest, manifest.main_metric) && isPooled(manifest.main_metric)) return false;
   return range !== null && sign !== 0 && perInstanceMetricError(manifest, manifest.main_metric) === undefined;
 };
 

@@ -1,4 +1,5 @@
 // Joins a result's outputs into one record for each instance. They are read in batches, so memory use stays small.
+
 import * as Effect from "effect/Effect";
 import * as Stream from "effect/Stream";
 import { allSound, type Blobs } from "../../cache/blobs.ts";
@@ -9,6 +10,7 @@ import type { Message } from "../../models/protocol.ts";
 import type { Reply } from "../../models/reply.ts";
 import {
   answersOf,
+  applicable,
   type Instance,
   type Prompt,
   type Replies,
@@ -84,7 +86,7 @@ const verdictsIn = ({ jury }: Manifest, line: JoinedLine, trial: number): JudgeV
 const recordOf = (manifest: Manifest, line: JoinedLine, families: readonly Values[]): InstanceRecord => {
   const id = families[0]?.id ?? "";
   const trials = Array.from({ length: manifest.sample.trials }, (_, trial) => ({
-    values: Object.fromEntries(families.flatMap((family) => Object.entries(family.trials[trial] ?? {}))),
+    values: Object.fromEntries(families.flatMap((family) => Object.entries(applicable(family.trials[trial] ?? {})))),
   }));
   if (line.text0 === undefined) return { id, trials };
   const { fields, correct, also = [], options } = line.text0 as Instance;

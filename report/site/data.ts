@@ -179,7 +179,8 @@ export interface ShownCompletion {
 }
 
 export interface ShownTrial {
-  readonly values: Pairs<number>;
+  /** Null where a metric does not apply. */
+  readonly values: Pairs<number | null>;
   readonly completions: readonly ShownCompletion[];
   /** The text that was scored, if a stop sequence shortened the reply. */
   readonly scored: readonly string[];

@@ -64,8 +64,8 @@ const instancesOf = (
         ids[position] = record.id;
         for (const column of wanted) {
           const given = record.trials.flatMap((trial) => trial?.[column.metric] ?? []);
-          // As in the scores, an instance counts only if every trial has a value.
-          if (given.length < sample.trials) continue;
+          // As in the scores, an instance counts only if no trial lacks its value, and the metric applies to one.
+          if (given.length === 0 || record.trials.some((trial) => trial?.[column.metric] === undefined)) continue;
           column.values[position] = meanOf(given);
           column.isBinary &&= given.every((value) => value === 0 || value === 1);
         }

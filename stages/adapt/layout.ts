@@ -32,9 +32,11 @@ export const slotsOf = ({ fields, options }: Instance, { labels }: Layout): Inst
     ? { ...fields, ...(options ? { [OPTIONS_SLOT]: lettered(options) } : { [LABELS_SLOT]: labels?.join(", ") ?? "" }) }
     : fields;
 
-/** What a model should reply: the right option's letter, or else the answer. */
-export const expectedReply = ({ correct, options }: Instance): string =>
-  options ? (LETTERS[options.indexOf(correct ?? "")] ?? "") : (correct ?? "");
+/** What a model should reply: the letter of each right option, or else the answer. */
+export const expectedReply = ({ correct, options, right }: Instance): string => {
+  if (options === undefined || right?.length === 0) return correct ?? "";
+  return (right ?? [correct ?? ""]).map((option) => LETTERS[options.indexOf(option)] ?? "").join(", ");
+};
 
 /** One instance's part of a prompt. The question is also what a judge is shown. */
 type Block = readonly [before: string, question: string, after: string];

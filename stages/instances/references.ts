@@ -40,6 +40,11 @@ const incorrectAnswers = (cell: string): Either.Either<string[], Fault> => {
 const isUnlabelled = (answer: string, choices: readonly string[], { answerAs }: Mapping): boolean =>
   answer.trim() === "" || (answer.trim() === "-1" && !(answerAs === "text" && choices.includes("-1")));
 
+const OUT_OF_ORDER: Fault = {
+  problem: "has options whose own letters or numbers are out of order, so its answer could mean either of two.",
+  fix: "Sort them in the data, or in a loader.",
+};
+
 /** A list with one item, like ["J"], is read as that item. */
 const soleAnswer = (answers: readonly string[], choices: readonly string[]): Either.Either<string, Fault> => {
   const [answer = "", ...others] = answers.flatMap(
@@ -47,8 +52,41 @@ const soleAnswer = (answers: readonly string[], choices: readonly string[]): Eit
   );
   return others.length === 0
     ? Either.right(answer)
-    : Either.left({ problem: "has several answers, and the task takes one.", fix: 'Leave it out with "filter".' });
+    : Either.left({
+        problem: "has several answers, and the task takes one.",
+        fix: 'Set "multiple_answers: true", or leave it out with "filter".',
+      });
 };
+
+/** A cell with several answers is a JSON list, or has them between semicolons, bars, line breaks or else commas. */
+const answersIn = (cell: string, choices: readonly string[], { answerAs }: Mapping): string[] => {
+  if (Either.isRight(rightOption(cell, choices, answerAs))) return [cell];
+  if (/^\s*(none|\[\s*\])\s*$/i.test(cell)) return [];
+  const items = childrenOf(cell)?.map(([, item]) => item) ?? cell.split(/[;|\n]/.test(cell) ? /[;|\n]/ : ",");
+  return items.filter((item) => item.trim() !== "");
+};
+
+/** The references of a row with `multiple_answers`. An empty cell is a row with no answer, and not an empty set. */
+const chosenSet = (mapping: Mapping, found: Found): Either.Either<References, Fault> =>
+  Either.gen(function* () {
+    const { task, labels, answerAs, shuffle } = mapping;
+    const { answers = [""] } = found;
+    const choices = found.options ? yield* checkedOptions(found.options) : (labels ?? []);
+    if (answerAs !== "text" && found.optionList !== undefined && areOutOfOrder(found.optionList))
+      return yield* Either.left(OUT_OF_ORDER);
+    const options = shuffle === null ? choices : shuffled(choices, shuffle, found.question());
+    const shown = task === "multiple_choice" && { options };
+    if (answers.length === 1 && isUnlabelled(answers[0] ?? "", choices, mapping))
+      return { correct: "", incorrect: options, ...shown };
+    const named = yield* Either.all(
+      answers
+        .flatMap((cell) => answersIn(cell, choices, mapping))
+        .map((answer) => rightOption(answer, choices, answerAs)),
+    );
+    const right = options.filter((option) => named.includes(option));
+    const incorrect = options.filter((option) => !named.includes(option));
+    return { correct: right.join(", ") || "none", incorrect, ...shown, right };
+  });
 
 const chosen = (mapping: Mapping, found: Found): Either.Either<References, Fault> =>
   Either.gen(function* () {
@@ -59,10 +97,7 @@ const chosen = (mapping: Mapping, found: Found): Either.Either<References, Fault
     if (isUnlabelled(answer, given, mapping) && given !== found.options && given !== labels)
       return { correct: "", incorrect: given.slice(answers.length) };
     if (answerAs !== "text" && found.optionList !== undefined && areOutOfOrder(found.optionList))
-      return yield* Either.left({
-        problem: "has options whose own letters or numbers are out of order, so its answer could mean either of two.",
-        fix: "Sort them in the data, or in a loader.",
-      });
+      return yield* Either.left(OUT_OF_ORDER);
     const choices = task === "classification" ? given : yield* checkedOptions(given, found.options ? 1 : 2);
     const correct = isUnlabelled(answer, choices, mapping) ? "" : yield* rightOption(answer, choices, answerAs);
     const options = shuffle === null ? choices : shuffled(choices, shuffle, found.question());
@@ -74,6 +109,7 @@ const chosen = (mapping: Mapping, found: Found): Either.Either<References, Fault
   });
 
 export const referencesOf = (mapping: Mapping, found: Found): Either.Either<References, Fault> => {
+  if (mapping.multipleAnswers) return chosenSet(mapping, found);
   if (mapping.task === "multiple_choice" || mapping.task === "classification") return chosen(mapping, found);
   const [correct = null, ...also] = found.answers ?? [];
   return Either.map(incorrectAnswers(found.incorrect ?? ""), (incorrect) => ({

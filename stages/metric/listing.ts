@@ -1,5 +1,7 @@
 // Gathers every score that Titer knows by name, for `titer list`. Each description stands beside the metric's code.
+
 import { words } from "../../base/python.ts";
+import { CLASS_DESCRIPTIONS } from "./classes.ts";
 import { JURY_DESCRIPTIONS, JURY_NAMES } from "./jury.ts";
 import type { MetricDescription } from "./metric.ts";
 import { describeScores } from "./metric.ts";
@@ -20,8 +22,8 @@ const RUNTIME_DESCRIPTION: MetricDescription = {
 /** The order of the listing. A score that is not named here comes after these, so a new metric needs no entry. */
 const LISTING_ORDER = words(`
   exact_match quasi_exact_match prefix_exact_match quasi_prefix_exact_match exact_match@5 quasi_exact_match@5
-    prefix_exact_match@5 quasi_prefix_exact_match@5 choice_match value_match
-  accuracy macro_f1 micro_f1
+    prefix_exact_match@5 quasi_prefix_exact_match@5 choice_match value_match set_match set_f1
+  accuracy macro_f1 micro_f1 sensitivity specificity ppv npv f1 auroc average_precision brier
   f1_score rouge_1 rouge_2 rouge_l bleu_1 bleu_4
   BERTScore-P BERTScore-R BERTScore-F
   summarization_coverage summarization_density summarization_compression
@@ -48,6 +50,7 @@ const positionOf = ({ name }: MetricDescription): number =>
 
 export const METRICS: readonly MetricDescription[] = [
   ...BUILT_IN_METRICS.flatMap((metric) => describeScores(metric, { ...metric.scores, ...metric.derived })),
+  ...CLASS_DESCRIPTIONS,
   ...JURY_DESCRIPTIONS,
   RUNTIME_DESCRIPTION,
   ...UNAVAILABLE_METRICS,

@@ -1,14 +1,18 @@
 // The metric stage's nodes: a value for each reply, from each built-in metric, plug-in, jury and file of scores.
+
 import * as Effect from "effect/Effect";
 import type { InputError } from "../../base/errors.ts";
 import type { ReadError, Records } from "../../cache/records.ts";
 import { inRole } from "../../models/participant.ts";
 import { type Built, build, byLabel, type Engine } from "../../pipeline/engine.ts";
 import type { Called } from "../calls.ts";
+import { CLASSES_NODE, measuresOf, PROBABILITY_MEASURES } from "../classes.ts";
 import type { Prepared } from "../graph.ts";
-import type { Confusion, Replies, Values, ValuesNode, Verdicts } from "../records.ts";
+import type { Classes, Confusion, Replies, Values, ValuesNode, Verdicts } from "../records.ts";
 import { downloadsFor, type RunSpec } from "../run-spec.ts";
 import { type AttachedValues, attachedValues } from "./attached-nodes.ts";
+import { classification } from "./built-in/classification.ts";
+import { type ClassFacts, classesOf, classesStage } from "./classes.ts";
 import { absentFrom, columnsOf, depthsFor } from "./columns.ts";
 import { type Encoder, encoderFor } from "./encoder.ts";
 import { JURY_SCORE, juryMetrics, juryStage } from "./jury.ts";
@@ -25,11 +29,17 @@ interface Upstream extends Pick<Prepared, "data" | "rows" | "instances" | "count
   readonly verdicts: readonly Called<Built<Records<Verdicts>>>[];
 }
 
+interface ClassValues extends ValuesNode {
+  readonly node: Built<Records<Values>, ClassFacts>;
+  readonly classes: Classes;
+}
+
 export interface MetricNodes {
   readonly values: readonly ValuesNode[];
   /** How many replies were right, wrong or unreadable under the first graded metric. */
   readonly answers: (GradedFacts["answers"] & { readonly metric: string }) | undefined;
   readonly confusion: Confusion | null;
+  readonly classified: ClassValues | undefined;
   readonly attached: readonly AttachedValues[];
   /** The scores that were asked for and that no node gives. */
   readonly absent: readonly string[];
@@ -88,6 +98,21 @@ export const builtInNode = (
   }
 };
 
+const classNodes = (spec: RunSpec, { instances, replies }: Upstream): Building<ClassValues[]> => {
+  const classes = classesOf(spec);
+  if (classes === undefined) return Effect.succeed([]);
+  const config = { ...classes, edition: spec.edition };
+  const inputs = { instances, replies: replies.node };
+  return Effect.map(build(classesStage, { label: CLASSES_NODE, config, inputs }), (node) => {
+    // A reply may mention a probability by chance, so these measures come unasked only if that is the rule.
+    const { replies, unread, withProbability } = node.facts;
+    const hasProbabilities =
+      2 * withProbability > replies - unread || PROBABILITY_MEASURES.some((name) => spec.metrics.includes(name));
+    const metrics = measuresOf(classes).filter((name) => hasProbabilities || !PROBABILITY_MEASURES.includes(name));
+    return [{ node, metrics, range: [0, 1], classes }];
+  });
+};
+
 const pluginNodes = ({ plugged }: RunSpec, { instances, replies }: Upstream): Building<ValuesNode[]> =>
   Effect.forEach(plugged, ({ name, code, declared }) =>
     build(pluginStage, {
@@ -112,17 +137,22 @@ const juryNodes = ({ benchmark: { jury } }: RunSpec, { verdicts }: Upstream): Bu
 export const metricNodes = (spec: RunSpec, upstream: Upstream): Building<MetricNodes> =>
   Effect.gen(function* () {
     const { completions } = spec.benchmark.sampling;
-    const builtIn = yield* Effect.forEach(builtInMetricsFor(spec.metrics), (metric) =>
+    // With several labels for an instance there is no confusion matrix, and F1 comes with the clinical measures.
+    const wanted = builtInMetricsFor(spec.metrics).filter(
+      (metric) => metric !== classification || !spec.benchmark.mapping.multipleAnswers,
+    );
+    const builtIn = yield* Effect.forEach(wanted, (metric) =>
       Effect.map(builtInNode(metric, spec, upstream), (node) => ({
         node,
         ...columnsOf(metric, spec.metrics, completions),
       })),
     );
+    const classified = yield* classNodes(spec, upstream);
     const plugins = yield* pluginNodes(spec, upstream);
     const jury = yield* juryNodes(spec, upstream);
     const attached = yield* attachedValues(spec, upstream, upstream.replies.node);
 
-    const values = [...builtIn, ...plugins, ...jury, ...attached];
+    const values = [...builtIn, ...classified, ...plugins, ...jury, ...attached];
     const graded = builtIn.flatMap(({ node: { facts }, metrics: [metric = ""] }) =>
       facts ? [{ metric, ...facts }] : [],
     );
@@ -131,6 +161,7 @@ export const metricNodes = (spec: RunSpec, upstream: Upstream): Building<MetricN
       values,
       answers: first && { metric: first.metric, ...first.answers },
       confusion: graded.find(({ confusion }) => confusion)?.confusion ?? null,
+      classified: classified[0],
       attached,
       absent: absentFrom(Object.fromEntries(values.map((each) => [each.node.label, each])), spec.metrics),
     };

@@ -35,12 +35,12 @@ const pluginValue = (
       pluginCrash(plugin, `instance ${instance.id}`),
     );
     const [lowest, highest] = rangeOf(plugin.definition);
-    if (typeof score === "number" && score >= lowest && score <= highest)
+    if (score === null || (typeof score === "number" && score >= lowest && score <= highest))
       return { [PLUGIN_PREFIX + plugin.name]: score };
     const given = typeof score === "number" ? fromData(String(score)) : `a value of type ${typeof score}`;
     return yield* pluginFault(
       plugin,
-      `gave ${given} for instance ${instance.id}, not a number in its range of ${lowest} to ${highest}`,
+      `gave ${given} for instance ${instance.id}, not a number in its range of ${lowest} to ${highest}, or null for "not applicable"`,
     );
   });
 

@@ -1,4 +1,5 @@
 // The list of built-in metrics, and how to find the one that computes a score.
+
 import { bertScore } from "./built-in/bert-score.ts";
 import { billingCodes } from "./built-in/billing-codes.ts";
 import { bleu } from "./built-in/bleu.ts";
@@ -14,6 +15,7 @@ import { medcalc } from "./built-in/medcalc.ts";
 import { medec } from "./built-in/medec.ts";
 import { rouge } from "./built-in/rouge.ts";
 import { sct } from "./built-in/sct.ts";
+import { setF1, setMatch } from "./built-in/sets.ts";
 import { toxicity } from "./built-in/toxicity.ts";
 import { value } from "./built-in/value.ts";
 import { wordF1 } from "./built-in/word-f1.ts";
@@ -40,6 +42,8 @@ export const BUILT_IN_METRICS: readonly Metric[] = [
   confidence,
   toxicity,
   ...BOOKKEEPING,
+  setMatch,
+  setF1,
 ];
 
 /** These come with `accuracy`, and have no value per instance. */

@@ -10,17 +10,27 @@ import { type ColumnsByNode, Scoreboard, type Scores } from "./scoreboard.ts";
 
 export type Group = { readonly field: string; readonly value: string; readonly scores: Scores };
 
-type Config = { families: ColumnsByNode; columns: readonly string[] };
+/** The name of a group of crossed columns. A cell that has the separator is quoted, so that no two groups share a name. */
+const crossed = (cells: readonly string[]): string =>
+  cells.map((cell) => (/[,"]|^$/.test(cell) ? JSON.stringify(cell) : cell)).join(", ");
+
+/** A list of columns is crossed: it has a group for each combination of their values that occurs. */
+type Config = { families: ColumnsByNode; columns: readonly (string | readonly string[])[] };
 type Inputs = Record<string, Records.Records<Values | Membership | Instance>>;
 
 export const groups: Stage<Config, Inputs, Records.Records<Group>, readonly Group[]> = {
   name: "summarize/groups",
   run: ({ families, columns }, inputs) =>
     Effect.gen(function* () {
-      const boards = columns.map((field) => ({ field, byValue: new Map<string, Scoreboard>() }));
+      const boards = columns.map((column) => ({
+        column,
+        field: typeof column === "string" ? column : crossed(column),
+        byValue: new Map<string, Scoreboard>(),
+      }));
       yield* Records.forEach(Records.join(inputs), ({ instances, ...values }) => {
-        for (const { field, byValue } of boards) {
-          const value = (instances as Instance).fields[field]?.trim() ?? "";
+        const cellIn = (name: string): string => (instances as Instance).fields[name]?.trim() ?? "";
+        for (const { column, byValue } of boards) {
+          const value = typeof column === "string" ? cellIn(column) : crossed(column.map(cellIn));
           getOrCreate(byValue, value, () => new Scoreboard(families)).add(values);
         }
       });

@@ -13,6 +13,8 @@ export type Score = {
   readonly missing: number;
   /** How many instances have their replies but no value of this metric. It is left out if there are none. */
   readonly unavailable?: number;
+  /** How many instances the metric does not apply to. It is left out if there are none. */
+  readonly not_applicable?: number;
   /** How many clusters the `n` instances form. It is left out unless some instances share a cluster. */
   readonly clusters?: number;
   readonly ci95: Range | null;
@@ -26,8 +28,11 @@ const studentT = (mean: number, variance: number, df: number, [lowest, highest]:
   return [Math.max(lowest, mean - half), Math.min(highest, mean + half)];
 };
 
+export const withNotApplicable = (score: Score, count: number): Score =>
+  count > 0 ? { ...score, not_applicable: count } : score;
+
 export const withUnavailable = (score: Score, instances: number): Score => {
-  const unavailable = instances - score.n - score.missing;
+  const unavailable = instances - score.n - score.missing - (score.not_applicable ?? 0);
   return unavailable > 0 ? { ...score, unavailable } : score;
 };
 

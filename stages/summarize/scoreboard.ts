@@ -2,10 +2,12 @@
 
 import { sortedEntries } from "../../base/collections.ts";
 import { effectiveSize, totalsByCluster } from "../../base/statistics/clusters.ts";
-import type { Columns, Membership, Range, Values } from "../records.ts";
+import { isPooled } from "../classes.ts";
+import type { Classes, Columns, Membership, Range, Values } from "../records.ts";
 import { attachedNode } from "../records.ts";
 import { DERIVATIONS, type Derivation } from "./derivations.ts";
-import { clippedScoreOf, meanOf, type Score, scoreOf, withUnavailable } from "./score.ts";
+import { type Classified, pooledScore } from "./pooled.ts";
+import { clippedScoreOf, meanOf, type Score, scoreOf, withNotApplicable, withUnavailable } from "./score.ts";
 
 export type Scores = Readonly<Record<string, Score>>;
 
@@ -13,15 +15,17 @@ export type Scores = Readonly<Record<string, Score>>;
 export type ColumnsByNode = Readonly<Record<string, Columns>>;
 
 /**
- * An instance's value in each trial. "missing" means that it lacks a reply or a verdict. "unavailable" means that it
+ * An instance's value in each trial that the metric applies to. "missing" means that it lacks a reply or a verdict. "unavailable" means that it
  * has them, but the metric has no value for it, so a rerun would not help.
  */
-type Cell = readonly number[] | "missing" | "unavailable";
+type Cell = readonly number[] | "missing" | "unavailable" | "not applicable";
 
 const cellOf = (values: Values | undefined, metric: string): Cell => {
   if (values === undefined || values.trials.includes(null)) return "missing";
   const trials = values.trials.map((trial) => trial?.[metric]);
-  return trials.every((value) => value !== undefined) ? trials : "unavailable";
+  if (trials.includes(undefined)) return "unavailable";
+  const numbers = trials.filter((value) => typeof value === "number");
+  return numbers.length > 0 ? numbers : "not applicable";
 };
 
 const isFilled = (cell: Cell | undefined): cell is readonly number[] => typeof cell === "object";
@@ -46,10 +50,15 @@ export class Scoreboard {
   readonly #columns: { input: string; metric: string; range: Range; clips: boolean; cells: Cell[] }[];
   /** Empty where instances are independent. */
   readonly #clusters: number[] = [];
+  /** The node of values that the clinical measures are computed from, if there is one. */
+  readonly #classified: { input: string; classes: Classes; rows: Classified[] } | undefined;
 
   constructor(families: ColumnsByNode) {
     this.#columns = sortedEntries(families).flatMap(([input, { metrics, range, ranges, clips = false }]) =>
       metrics.map((metric) => ({ input, metric, range: ranges?.[metric] ?? range, clips, cells: [] })),
+    );
+    [this.#classified] = Object.entries(families).flatMap(([input, { classes }]) =>
+      classes ? [{ input, classes, rows: [] }] : [],
     );
   }
 
@@ -60,6 +69,9 @@ export class Scoreboard {
     for (const { input, metric, cells } of this.#columns)
       cells.push(cellOf(families[input] as Values | undefined, metric));
     if (clusters) this.#clusters.push((clusters as Membership).cluster);
+    const trials = this.#classified && (families[this.#classified.input] as Values).trials;
+    if (trials?.every((trial) => trial !== null))
+      this.#classified?.rows.push({ trials, cluster: this.#clusters.at(-1) ?? this.instances });
   }
 
   #valuesIn(cells: readonly Cell[]): { values: number[]; clusters: number[] | undefined } {
@@ -82,11 +94,16 @@ export class Scoreboard {
   }
 
   get scores(): Scores {
-    const means = this.#columns.map(({ metric, range, clips, cells }): [string, Score] => {
+    const means = this.#columns.map(({ input, metric, range, clips, cells }): [string, Score] => {
       const missing = cells.filter((cell) => cell === "missing").length;
+      if (input === this.#classified?.input && isPooled(metric)) {
+        const { classes, rows } = this.#classified;
+        return [metric, withUnavailable(pooledScore(metric, classes, rows, missing), cells.length)];
+      }
       const { values, clusters } = this.#valuesIn(cells);
+      const notApplicable = cells.filter((cell) => cell === "not applicable").length;
       const score = (clips ? clippedScoreOf : scoreOf)(values, missing, range, clusters);
-      return [metric, withUnavailable(score, cells.length)];
+      return [metric, withUnavailable(withNotApplicable(score, notApplicable), cells.length)];
     });
     // Attached scores are left out, because a score derived from them would look as if Titer had computed it.
     const computed = this.#columns.filter(({ input, metric }) => input !== attachedNode(metric));

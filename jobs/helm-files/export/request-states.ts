@@ -20,11 +20,11 @@ import { samplingOf, splitOf } from "./stats.ts";
 
 type Joined = { instance: Instance; prompt: Prompt; replies: Replies } & Record<`${Role} ${string}`, Verdicts>;
 
-const referencesOf = ({ correct, incorrect, also = [], options }: Instance): object[] => {
-  const right = correct === null ? [] : [correct, ...also];
+const referencesOf = ({ correct, incorrect, also = [], options, right: all }: Instance): object[] => {
+  const right = all ?? (correct === null ? [] : [correct, ...also]);
   const texts = options ?? [...right, ...incorrect];
   const isRight = (index: number): boolean =>
-    options ? index === options.indexOf(correct ?? "") : index < right.length;
+    options ? (all ?? [correct ?? ""]).some((option) => index === options.indexOf(option)) : index < right.length;
   return texts.map((text, index) => ({ output: { text }, tags: isRight(index) ? ["correct"] : [] }));
 };
 

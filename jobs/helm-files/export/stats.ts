@@ -1,11 +1,13 @@
 // Converts a result's scores and settings to the contents of HELM's files. None of these files holds an instance's
 // text.
+
 import * as Rec from "effect/Record";
 import { CATALOG } from "../../../benchmarks/catalog/catalog.ts";
 import type { ValueTable } from "../../../manifests/audit/values.ts";
 import type { Manifest } from "../../../manifests/manifest.ts";
 import type { ManifestFile } from "../../../manifests/manifest-file.ts";
 import { JURY_SCORE } from "../../../stages/metric/jury.ts";
+import { applicable } from "../../../stages/records.ts";
 import { FILES, type TiterMetadata } from "../schemas.ts";
 
 /** HELM scores only the splits "valid" and "test". */
@@ -71,7 +73,7 @@ export const numberFiles = ({ id, manifest }: ManifestFile, values: ValueTable):
       trials.map((own, train_trial_index) => ({
         instance_id,
         train_trial_index,
-        stats: Object.entries(own).map(([name, value]) => statOf(name, split, value)),
+        stats: Object.entries(applicable(own)).map(([name, value]) => statOf(name, split, value)),
       })),
     ),
     [FILES.metadata]: { ...metadata, caveats: manifest.caveats },

@@ -45,6 +45,6 @@ export const itemsOf = (result: JudgedManifest): Effect.Effect<RatingItem[], Inp
       code: codeOf(result, instance),
       result,
       instance,
-      juryScore: values?.[result.jury.metric ?? JURY_SCORE],
+      juryScore: values?.[result.jury.metric ?? JURY_SCORE] ?? undefined,
     })),
   );

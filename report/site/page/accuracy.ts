@@ -154,6 +154,6 @@ export const accuracyView = (table: Table): Content => {
       marksLegend(cellsIn(shownColumns)).map((mark) => h("span", {}, mark)),
     ),
     h("div", { class: "halves" }, table.notes.length > 0 && section("Notes", notes(table.notes)), footnotes.list),
-    figures(table, ["forest", "heat-map", "calibration"]),
+    figures(table, ["forest", "heat-map", "calibration", "roc"]),
   ];
 };

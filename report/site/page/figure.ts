@@ -27,6 +27,7 @@ const TITLES = {
   "heat-map": "Benchmarks by models",
   cost: "Score against cost",
   calibration: "Calibration",
+  roc: "ROC curves",
   variants: "Variants, ranked",
 };
 

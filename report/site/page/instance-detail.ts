@@ -56,7 +56,9 @@ const trialView = (
     : h(
         "ul",
         { class: "values" },
-        values.map(([metric, value]) => h("li", {}, muted(metric), " ", valueText(value))),
+        values.map(([metric, value]) =>
+          h("li", {}, muted(metric), " ", value === null ? "not applicable" : valueText(value)),
+        ),
       ),
 ];
 

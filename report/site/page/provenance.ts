@@ -16,12 +16,15 @@ import { countText, definitionList, downloadButton, scroller, secondsText, secti
 
 type NamedScore = readonly [string, ScoreSummary];
 
-const scoreColumns = (title: string): GridColumn<NamedScore>[] => [
+const scoreColumns = (title: string, rows: readonly NamedScore[] = []): GridColumn<NamedScore>[] => [
   textColumn(title, ([name]) => name, "name"),
   numberColumn("Mean", ([, { mean }]) => mean, numberText),
   { title: "95% interval", show: ([, { ci95 }]: NamedScore): Content => (ci95 ? intervalText(ci95) : NONE) },
   numberColumn("n", ([, { n }]) => n, countText),
   numberColumn("Missing", ([, { missing }]) => missing, countText),
+  ...(rows.some(([, score]) => score.not_applicable)
+    ? [numberColumn<NamedScore>("Not applicable", ([, { not_applicable = 0 }]) => not_applicable, countText)]
+    : []),
 ];
 
 const confusionGrid = ({ labels, counts }: NonNullable<ResultData["confusion"]>): Content =>
@@ -103,7 +106,10 @@ export const provenanceView = (result: PageResult, data: ResultData): Content =>
       h(
         "div",
         {},
-        section("Scores", grid("Scores", scoreColumns("Metric"), Object.entries(cell.scores))),
+        section(
+          "Scores",
+          grid("Scores", scoreColumns("Metric", Object.entries(cell.scores)), Object.entries(cell.scores)),
+        ),
         groups.length > 0 && section(`${data.groupMetric} by group`, grid("Groups", scoreColumns("Group"), groups)),
         confusion && section("Confusion matrix", confusionGrid(confusion)),
         section("Replies", replyFacts(result, data)),

@@ -12,12 +12,13 @@ import { badges, countText, links, muted, notes, whenLoaded } from "./widgets.ts
 
 const headline = ({ cell, column }: PageResult): Content => {
   const score = scoreOf(cell, column.metric);
-  const { n = 0, missing = 0 } = cell.scores[column.metric] ?? {};
+  const { n = 0, missing = 0, not_applicable = 0 } = cell.scores[column.metric] ?? {};
   const details = [
     column.metric,
     score?.ci95 && `95% interval ${intervalText(score.ci95)}`,
     `n\u00a0=\u00a0${countText(n)}`,
     missing > 0 && `${countText(missing)} missing`,
+    not_applicable > 0 && `${countText(not_applicable)} not applicable`,
     cell.rank &&
       `rank ${cell.rank.rank}${cell.rank.range[0] < cell.rank.range[1] ? ` (range ${rangeText(cell.rank)})` : ""}`,
   ];

@@ -31,7 +31,10 @@ const obstacle = ({ name, api, extraBody }: Model): Obstacle | undefined => {
 /**
  * The tokens of the text that is scored. It is `undefined` if the server sent none, or if they cover the reasoning too.
  */
-const tokensOf = ({ reply: { logprobs, reasoning, text }, answer }: Call): readonly Token[] | undefined => {
+export const tokensOf = ({
+  reply: { logprobs, reasoning, text },
+  answer,
+}: Pick<Call, "reply" | "answer">): readonly Token[] | undefined => {
   if (logprobs === undefined) return undefined;
   if (
     reasoning &&

@@ -93,7 +93,7 @@ test("clusters widen the intervals with no new call, also in compare and in a bu
   const s = await declared(TASK, { "data.csv": VISITS }, rightUpTo(30, 15));
   const plain = await s.run();
   expect(await compared(s, plain, await s.run(OTHER))).toMatchObject({ test: "mcnemar", distinguishable: true });
-  await expect(compared(s, plain, plain, "macro_f1")).rejects.toThrow("no value per instance");
+  expect(await compared(s, plain, plain, "macro_f1")).toMatchObject({ test: "bootstrap", difference: 0, p_value: 1 });
 
   s.setBenchmark({ cluster_by: "patient" });
   const [first, second] = [await s.run(), await s.run(OTHER)];
