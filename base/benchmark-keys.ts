@@ -352,6 +352,45 @@ export interface BenchmarkKeys {
       }[]
     | null;
   /**
+   * A conversation of several turns, with a simulated patient or a script of the user's turns.
+   */
+  dialogue?: {
+    patient?: {
+      model?: string | null;
+      prompt: string;
+      max_tokens?: number | null;
+      temperature?: number | null;
+      end_when?: {
+        contains?: (string | string[]) | null;
+        lacks?: (string | string[]) | null;
+      } | null;
+    } | null;
+    others?: {
+      [k: string]: {
+        model?: string | null;
+        prompt: string;
+        max_tokens?: number | null;
+        temperature?: number | null;
+        end_when?: {
+          contains?: (string | string[]) | null;
+          lacks?: (string | string[]) | null;
+        } | null;
+        answers: string | string[];
+      };
+    } | null;
+    script?: string[] | null;
+    script_field?: string | null;
+    opens?: ("model" | "patient") | null;
+    first_line?: string | null;
+    end_when?: {
+      contains?: (string | string[]) | null;
+      lacks?: (string | string[]) | null;
+    } | null;
+    max_turns?: number | null;
+    closing_question?: string | null;
+    drop_last_turn?: boolean | null;
+  } | null;
+  /**
    * What to do with a slot that names no column. The default is an error.
    */
   missing_fields?: ("error" | "empty") | null;

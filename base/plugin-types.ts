@@ -1,5 +1,14 @@
 // The types of what a plug-in exports. They ship with the library, so they must not depend on any package.
 
+/** One turn of an episode. */
+export interface TranscriptTurn {
+  /** "model" for the model under test, "user" for the benchmark's own text, or a simulated participant's name. */
+  readonly speaker: string;
+  readonly text: string;
+  /** The model was not shown this turn with the closing question. */
+  readonly dropped?: true;
+}
+
 /** An instance, with one reply to it. */
 export interface Case {
   readonly id: string;
@@ -11,6 +20,8 @@ export interface Case {
   readonly options: readonly string[];
   /** The model's answer, without any reasoning that came before it. */
   readonly reply: string;
+  /** Every turn of the episode, if the benchmark has episodes. `reply` is then the model's last turn. */
+  readonly transcript?: readonly TranscriptTurn[];
 }
 
 /** Scores one reply. A benchmark names it as `plugin.NAME`. */

@@ -22,6 +22,10 @@ const RESERVED = [
   ...COMMON_ARGUMENTS,
 ];
 
+/** Whether an entry's `patient=` names the model that plays the patient. A benchmark may have its own such argument. */
+export const takesPatient = ({ dialogue, arguments: declared }: BenchmarkFile): boolean =>
+  dialogue?.patient !== undefined && declared?.patient === undefined;
+
 export const DEFAULT_SPLIT = "test";
 
 const MAX_RUNS_PER_ENTRY = 10_000;
@@ -32,7 +36,7 @@ const MAX_RUNS_PER_ENTRY = 10_000;
  */
 const commonArguments = (
   value: BenchmarkFile,
-  { split, shots, num_output_tokens, train_trial = "0" }: Arguments,
+  { split, shots, num_output_tokens, patient, train_trial = "0" }: Arguments,
   place: Place,
 ): Either.Either<Arguments, InputError> => {
   for (const [name, given] of Object.entries({ shots, train_trial }))
@@ -43,6 +47,7 @@ const commonArguments = (
       inputError(place, '"num_output_tokens" must be a whole number, 1 or more.', "Correct the value."),
     );
   return Either.right({
+    ...(patient !== undefined && takesPatient(value) && patient !== value.dialogue?.patient?.model && { patient }),
     ...(num_output_tokens !== undefined && Number(num_output_tokens) !== value.max_tokens && { num_output_tokens }),
     ...(split !== undefined && split !== (value.split ?? DEFAULT_SPLIT) && { split }),
     ...(shots !== undefined && Number(shots) !== (value.few_shot?.count ?? 0) && { shots }),
@@ -63,7 +68,11 @@ export const argumentSets = (
     const fail = (...parts: Parameters<typeof inputError>): Either.Either<never, InputError> =>
       Either.left(inputError(...parts));
     const declared = value.arguments ?? {};
-    const known = [...Object.keys(declared), ...RESERVED.filter((name) => name !== "config_path")];
+    const known = [
+      ...Object.keys(declared),
+      ...RESERVED.filter((name) => name !== "config_path"),
+      ...(takesPatient(value) ? ["patient"] : []),
+    ];
     const unknown = Object.keys(given).find((name) => !known.includes(name));
     if (unknown !== undefined)
       return yield* fail(place, `unknown argument ${quoted(unknown)}.`, suggestion(unknown, known));

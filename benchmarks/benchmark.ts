@@ -1,5 +1,6 @@
 // Builds a `Benchmark` from a definition: it fills in arguments, wording and defaults, checks the keys against each
 // other, and finds the data, templates, judges and plug-ins that they name.
+
 import * as Effect from "effect/Effect";
 import { type InputError, inputError } from "../base/errors.ts";
 import type { TextFile } from "../base/text-file.ts";
@@ -7,10 +8,11 @@ import type { UserFile } from "../base/user-file.ts";
 import { type Warnings, warn } from "../base/warnings.ts";
 import { listed, quoted } from "../base/wording.ts";
 import type { About, Benchmark, Cited } from "../stages/run-spec.ts";
-import { type Arguments, withArguments } from "./arguments.ts";
+import { type Arguments, takesPatient, withArguments } from "./arguments.ts";
 import { readAttached } from "./attached.ts";
 import { readSources } from "./data-sources.ts";
 import { checkEncoding, type Definition, readDefinition } from "./definition.ts";
+import { readDialogue } from "./dialogue.ts";
 import { asList, fewShotOf, readMapping } from "./mapping.ts";
 import { readMetrics } from "./metric-entries.ts";
 import { isStandard, readPrompt, STANDARD_FORMAT } from "./prompt.ts";
@@ -70,6 +72,7 @@ export const buildBenchmark = (
       ...(yield* readMetrics(context)),
       ...(yield* readSources(context, fewShot, given.split !== undefined)),
       ...(yield* readPrompt(context)),
+      dialogue: yield* readDialogue(context, takesPatient(written) ? given.patient : undefined),
       reading: {
         format: value.format ?? null,
         sheet: value.sheet ?? null,

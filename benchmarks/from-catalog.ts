@@ -35,16 +35,26 @@ export const catalogLocation = (
   attached: readonly AttachedEntry[] = [],
 ): CatalogLocation => ({ path: "", shown: entry.name, entry, arguments: given, attached });
 
+/** The arguments that are not a catalog entry's own. The definition says whether it takes `patient`. */
+const SHARED_ARGUMENTS = [...COMMON_ARGUMENTS, "patient"];
+
 /** Each combination of the catalog entry's own arguments. One that is left out takes each of its usual values. */
 const ownArgumentSets = (
   { name, arguments: declared = {}, dataPath }: CatalogEntry,
   { arguments: given, place }: Pick<CatalogRequest, "arguments" | "place">,
 ): Effect.Effect<Arguments[], InputError> =>
   Effect.gen(function* () {
-    const known = [...Object.keys(declared), ...(dataPath ? ["data_path"] : []), ...COMMON_ARGUMENTS];
+    const known = [...Object.keys(declared), ...(dataPath ? ["data_path"] : []), ...SHARED_ARGUMENTS];
     const unknown = Object.keys(given).find((key) => !known.includes(key));
     if (unknown !== undefined)
-      return yield* inputError(place, `${name} has no argument ${quoted(unknown)}.`, suggestion(unknown, known));
+      return yield* inputError(
+        place,
+        `${name} has no argument ${quoted(unknown)}.`,
+        suggestion(
+          unknown,
+          known.filter((key) => key !== "patient"),
+        ),
+      );
     let sets: Arguments[] = [{}];
     for (const [key, { values, usual = [], implied }] of Object.entries(declared)) {
       // HELM takes True as well as true.
@@ -64,7 +74,7 @@ export const catalogVariants = (
 ): Effect.Effect<Omit<CatalogRun, "dataPath">[], InputError> =>
   Effect.gen(function* () {
     const { place, attached, arguments: given } = request;
-    const common = Rec.filter(given, (_, key) => COMMON_ARGUMENTS.includes(key));
+    const common = Rec.filter(given, (_, key) => SHARED_ARGUMENTS.includes(key));
     const variants: Omit<CatalogRun, "dataPath">[] = [];
     for (const own of yield* ownArgumentSets(entry, request)) {
       const definition = yield* catalogDefinition(catalogLocation(entry, own, attached), place);
@@ -97,7 +107,7 @@ export const isFromCatalog = ({ file }: Benchmark): boolean => file.path === "";
 export const isInCatalog = async ({ name, file, arguments: given }: Benchmark): Promise<boolean> => {
   const entry = (await import("./catalog/catalog.ts")).CATALOG.find((each) => each.name === name);
   if (entry === undefined || entry.dataPath) return false;
-  const own = Rec.filter(given, (_, key) => !COMMON_ARGUMENTS.includes(key));
+  const own = Rec.filter(given, (_, key) => !SHARED_ARGUMENTS.includes(key));
   return Effect.runSync(
     Effect.match(catalogDefinition(catalogLocation(entry, own)), {
       onSuccess: (definition) => definition.file.text === file.text,

@@ -6,6 +6,7 @@ import { type InputError, inputError } from "../base/errors.ts";
 import type { KeyPath } from "../base/schema-issue.ts";
 import type { Warnings } from "../base/warnings.ts";
 import { quoted } from "../base/wording.ts";
+import { episode } from "../stages/metric/built-in/episode.ts";
 import { value as valueMatch } from "../stages/metric/built-in/value.ts";
 import { JURY_NAMES, JURY_SCORE } from "../stages/metric/jury.ts";
 import { RUNTIME } from "../stages/metric/listing.ts";
@@ -104,7 +105,7 @@ export const readMetrics = (
     );
     const { absolute = 0, relative = 0 } = entries.find(({ tolerance }) => tolerance)?.tolerance ?? {};
     return {
-      metrics,
+      metrics: value.dialogue ? Arr.dedupe(Arr.appendAll(metrics, episode.metrics)) : metrics,
       plugged: yield* pluginMetrics(metrics, findPlugin),
       tolerance: { absolute, relative },
       positiveLabel: yield* readPositiveLabel(context),

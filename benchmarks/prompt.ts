@@ -55,19 +55,18 @@ export const readTemplate = (
     return { ...template, cited: found.cited };
   });
 
-export const isStandard = ({ prompt, prompt_file, conversation }: BenchmarkFile): boolean =>
-  (prompt ?? prompt_file ?? conversation) === undefined;
+/** Only a dialogue can do without one. */
+export const hasPrompt = ({ prompt, prompt_file, conversation, input }: BenchmarkFile): boolean =>
+  (prompt ?? prompt_file ?? conversation ?? input) !== undefined;
+
+export const isStandard = ({ prompt, prompt_file, conversation, input, dialogue }: BenchmarkFile): boolean =>
+  (prompt ?? prompt_file ?? conversation) === undefined && (dialogue === undefined || input !== undefined);
+
+/** The keys that put text around a prompt. */
+export const PROMPT_LAYOUT_KEYS = ["instructions", "input_prefix", "input_suffix", "answer_cue", "few_shot"] as const;
 
 /** A conversation is sent exactly as the row has it, so there is nowhere to put what these keys add. */
-const NOT_WITH_CONVERSATION = [
-  "prompt",
-  "prompt_file",
-  "instructions",
-  "input_prefix",
-  "input_suffix",
-  "answer_cue",
-  "few_shot",
-] as const;
+const NOT_WITH_CONVERSATION = ["prompt", "prompt_file", ...PROMPT_LAYOUT_KEYS] as const;
 
 const templateOf = (context: BuildContext): Effect.Effect<Template, InputError> => {
   const { value, placeOf } = context;
@@ -86,6 +85,8 @@ const templateOf = (context: BuildContext): Effect.Effect<Template, InputError> 
     return inputError(placeOf("prompt"), 'it has both "prompt" and "prompt_file".', "Keep one.");
   if (prompt_file !== undefined) return readTemplate(context, "prompt", prompt_file, placeOf("prompt_file"));
   if (prompt !== undefined) return Effect.succeed(madeTemplate("the prompt", prompt, context, placeOf("prompt")));
+  if (value.dialogue && !hasPrompt(value))
+    return Effect.succeed(madeTemplate("the dialogue", "", context, placeOf("dialogue")));
   return input === undefined
     ? inputError(
         placeOf(),

@@ -67,8 +67,8 @@ export const withWording = (
       files.set(entry.sha256, file);
       strings[name] = yield* citedString(entry, file, place);
     }
-    const { name, prompt, system_prompt, turns } = value;
-    const templates = fillEverywhere({ prompt, system_prompt, turns }, Rec.map(strings, asTemplate));
+    const { name, prompt, system_prompt, turns, dialogue } = value;
+    const templates = fillEverywhere({ prompt, system_prompt, turns, dialogue }, Rec.map(strings, asTemplate));
     return {
       value: {
         ...fillEverywhere(

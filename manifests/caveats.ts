@@ -4,7 +4,7 @@
 import { counted, shortened } from "../base/wording.ts";
 import type { Model } from "../models/model.ts";
 import { transportOf } from "../models/transport.ts";
-import type { ReplyCounts } from "../stages/calls.ts";
+import { calledIn, type ReplyCounts } from "../stages/calls.ts";
 import type { Edition } from "../stages/edition.ts";
 import type { Evaluated } from "../stages/graph.ts";
 import type { RunSpec } from "../stages/run-spec.ts";
@@ -47,6 +47,18 @@ const replyCaveats = (
       `${name} made a tool call and gave no answer in ${replies(counts.outcomes.tool_call)}. No tool was run, so the scores may understate it. Check whether its "extra_body" or its server offers it tools.`,
     counts.miscounted > 0 &&
       `The server of ${name} reported token usage that can't be true for ${replies(counts.miscounted)}, so those tokens and their cost are estimates.`,
+  ];
+};
+
+const episodeCaveats = ({ replies: { model, node } }: Evaluated): (string | false)[] => {
+  const { turn_limit = 0, no_answer = 0, failed = 0 } = node.facts.endings;
+  return [
+    turn_limit > 0 &&
+      `The turn limit stopped ${counted(turn_limit, "episode")}. Such an episode is scored like any other.`,
+    no_answer > 0 &&
+      `A turn of ${model.name} had no text in ${counted(no_answer, "episode")}. Such an episode ends there, and is scored as an empty reply.`,
+    failed > 0 &&
+      `A simulated participant refused or gave no text in ${counted(failed, "episode")}. Such an episode is missing, and is not scored against ${model.name}. --retry-failed asks again.`,
   ];
 };
 
@@ -104,7 +116,7 @@ export const trueOfSample = (
 
 export const caveatsOf = (spec: RunSpec, run: Evaluated): string[] => {
   const { benchmark, model } = spec;
-  const { rows, replies: modelReplies, verdicts } = run;
+  const { rows, replies: modelReplies } = run;
   const { emptyAnswers } = rows.facts;
   const { outcomes, fewestCompletions } = modelReplies.node.facts.replies;
   const { completions } = benchmark.sampling;
@@ -112,7 +124,7 @@ export const caveatsOf = (spec: RunSpec, run: Evaluated): string[] => {
     ...(spec.edition >= 3
       ? trueOfSample(benchmark.caveats, { rows: rows.facts.rows, instances: run.count })
       : benchmark.caveats),
-    ...[modelReplies, ...verdicts].flatMap((participant) =>
+    ...calledIn(run).flatMap((participant) =>
       replyCaveats(participant.model, participant.node.facts.replies, spec.edition),
     ),
     outcomes.too_long > 0 &&
@@ -122,6 +134,7 @@ export const caveatsOf = (spec: RunSpec, run: Evaluated): string[] => {
       `${model.name} gave as few as ${fewestCompletions} of the ${completions} completions asked for, so the @${completions} scores are too low.`,
     emptyAnswers > 0 &&
       `The correct answer is empty in ${counted(emptyAnswers, "row")} of ${benchmark.sources[0].cited}.`,
+    ...episodeCaveats(run),
     ...strictnessCaveats(run),
     ...clusterCaveats(run),
     ...metricCaveats(spec, run.summary.facts),

@@ -106,16 +106,25 @@ export const citedParticipants = <Cited>(cited: {
   readonly model: Cited;
   readonly jury: { readonly judges: readonly Cited[] } | null;
   readonly moderator?: Cited | undefined;
-}): Participant<Cited>[] => listParticipants(cited.model, cited.jury?.judges, cited.moderator);
+  readonly simulated?: readonly (Cited & { readonly speaker: string })[] | undefined;
+}): Participant<Cited>[] =>
+  listParticipants<Cited>(
+    cited.model,
+    cited.jury?.judges,
+    cited.moderator,
+    cited.simulated?.map((model) => ({ role: "simulated", speaker: model.speaker, model })),
+  );
 
 /** In a damaged manifest a participant may have no node. It is then left out. */
 const withNodes = <Cited extends CitedModel>(
-  { nodes }: Manifest,
+  { nodes, model }: Manifest,
   participants: readonly Participant<Cited>[],
 ): CitedParticipant<Cited>[] =>
-  participants.flatMap((participant) =>
-    nodes.filter(({ node }) => node === labelOf(participant)).map((node) => ({ ...participant, node })),
-  );
+  participants.flatMap((participant) => {
+    // A simulated participant's replies are turns in the episodes of the model under test.
+    const label = labelOf(participant.role === "simulated" ? { role: "model", model } : participant);
+    return nodes.filter(({ node }) => node === label).map((node) => ({ ...participant, node }));
+  });
 
 /** Every participant in the run, each with its node. */
 export const participantsOf = (manifest: Manifest): CitedParticipant[] =>

@@ -11,7 +11,7 @@ import { inRole, type Participant, type Role } from "../models/participant.ts";
 import type { Sampling } from "../models/protocol.ts";
 import { targetOf } from "../models/request.ts";
 import type { ReleaseInfo } from "../pipeline/release.ts";
-import type { ReplyCounts } from "../stages/calls.ts";
+import type { Counted, ReplyCounts } from "../stages/calls.ts";
 import { samplingFor } from "../stages/calls.ts";
 import type { Evaluated, Prepared } from "../stages/graph.ts";
 import { JURY_SCORE } from "../stages/metric/jury.ts";
@@ -72,8 +72,17 @@ const citeModel = (model: Model, sampling: Sampling): ModelInputs => {
   };
 };
 
-const citeParticipant = ({ benchmark }: RunSpec, { role, model }: Participant): ModelInputs =>
-  citeModel(model, samplingFor(role, benchmark));
+const citeParticipant = ({ benchmark }: RunSpec, participant: Participant): ModelInputs =>
+  citeModel(participant.model, samplingFor(participant, benchmark));
+
+/** The field `simulated`, which only a run with such participants has. */
+const citeSimulated = <Each extends Participant, Cited>(
+  simulated: readonly Each[],
+  cite: (each: Each) => Cited,
+): { simulated?: (Cited & { speaker: string })[] } =>
+  simulated.length === 0
+    ? {}
+    : { simulated: simulated.map((each) => ({ speaker: each.speaker ?? "", ...cite(each) })) };
 
 const withReplies = (model: ModelInputs, { served, outcomes, tokens }: ReplyCounts): CitedModel => ({
   ...model,
@@ -120,6 +129,7 @@ export const describeSettings = (spec: RunSpec): Omit<Inputs, "data" | "sample">
     ...(benchmark.wording.length > 0 && { wording: benchmark.wording.map(citeFile) }),
     ...(plugins.length > 0 && { plugins }),
     model: citeModel(spec.model, benchmark.sampling),
+    ...citeSimulated(inRole(spec.participants, "simulated"), (each) => citeParticipant(spec, each)),
     jury: jury
       ? {
           prompt: citeFile(jury.template),
@@ -158,8 +168,8 @@ export const describe = (spec: RunSpec, run: Evaluated, titer: ReleaseInfo): Man
   const { benchmark } = spec;
   const { mapping, split, fewShot } = benchmark;
   const idFields = idFieldsOf(spec);
-  const { moderator: _, ...inputs } = describeInputs(spec, run);
-  const citeCalled = (called: Evaluated["replies"] | Evaluated["verdicts"][number]): CitedModel =>
+  const { moderator: _moderator, simulated: _simulated, ...inputs } = describeInputs(spec, run);
+  const citeCalled = (called: Counted): CitedModel =>
     withReplies(citeParticipant(spec, called), called.node.facts.replies);
   const [moderator] = inRole(run.verdicts, "moderator").map(citeCalled);
   const judges = inRole(run.verdicts, "judge").map((judge) => {
@@ -187,6 +197,7 @@ export const describe = (spec: RunSpec, run: Evaluated, titer: ReleaseInfo): Man
     ...(fewShot && { examples: fewShot }),
     ...(run.media && { media: run.media.facts }),
     model: citeCalled(run.replies),
+    ...citeSimulated(run.replies.simulated, citeCalled),
     jury: inputs.jury && { ...inputs.jury, judges },
     ...(moderator && { moderator }),
     ...(attached.length > 0 && { attached }),

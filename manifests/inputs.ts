@@ -12,6 +12,7 @@ export type ModelInputs = Omit<CitedModel, "served" | "outcomes" | "tokens">;
 export interface Inputs
   extends Pick<Manifest, "benchmark" | "arguments" | "data" | "prompt" | "wording" | "plugins" | "sample" | "metrics"> {
   readonly model: ModelInputs;
+  readonly simulated?: readonly (ModelInputs & { readonly speaker: string })[];
   readonly moderator?: ModelInputs;
   readonly jury: (Omit<NonNullable<Manifest["jury"]>, "judges"> & { readonly judges: readonly ModelInputs[] }) | null;
 }
@@ -77,6 +78,7 @@ export const namedInputs = ({
   trials: String(sample.trials),
   model: model.name,
   ...Object.fromEntries(modelInputs("model", model)),
+  ...Object.fromEntries(more.simulated?.flatMap((each) => modelInputs(`simulated ${each.speaker}`, each)) ?? []),
   ...(jury && {
     "judge template": showFile(jury.prompt),
     "jury scale": jury.scale.join(" to "),

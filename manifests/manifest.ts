@@ -138,6 +138,8 @@ export const Manifest = Schema.Struct({
     completions: Count,
   }),
   model: Model,
+  /** The participants that talk to the model, such as a patient. Their replies are in the model's node. */
+  simulated: ifAny(Schema.Array(Schema.Struct({ speaker: Schema.String, ...Model.fields }))),
   jury: Schema.NullOr(
     Schema.Struct({
       prompt: File,

@@ -4,14 +4,22 @@ import type { LedgerError } from "../cache/ledger.ts";
 import type { Reply } from "./reply.ts";
 import type { Request, Target } from "./request.ts";
 
+/** What is known of a call that can't be written yet. */
+export interface Foreseen {
+  /** How many replies that are still to come its prompt will quote. */
+  readonly quotes: number;
+  /** False for a turn that an episode may end before. */
+  readonly isCertain: boolean;
+}
+
 export interface ModelCaller {
   /** The recorded reply, sending the request first if there is none. `undefined` if it failed or may not be sent. */
   readonly ask: (request: Request) => Effect.Effect<Reply | undefined, LedgerError>;
   readonly isRecorded: (key: RequestKey) => Effect.Effect<boolean, LedgerError>;
   /** Whether this command paid for the reply. */
   readonly isNew: (key: RequestKey) => boolean;
-  /** Counts a call that can't be written yet, because it will quote a reply that is still to come. */
-  readonly foresee: (request: Request) => Effect.Effect<void>;
+  /** Counts a call that can't be written yet. By default it is certain, and will quote one reply that is still to come. */
+  readonly foresee: (request: Request, foreseen?: Foreseen) => Effect.Effect<void>;
   /** The user has asked for invalid verdicts and prompts that were too long to be tried again. */
   readonly retryFailed: boolean;
   /** How many requests to offer at once so that the server is kept busy. */

@@ -10,7 +10,7 @@ import type { RequestKey } from "../cache/digest.ts";
 import { Ledger, type LedgerError, type Owner } from "../cache/ledger.ts";
 import type { Store } from "../cache/store.ts";
 import { type Batches, openBatches } from "./batch/batches.ts";
-import type { ModelCaller } from "./caller.ts";
+import type { Foreseen, ModelCaller } from "./caller.ts";
 import { openClients } from "./clients.ts";
 import { directCalls } from "./direct-call.ts";
 import type { Model, Price } from "./model.ts";
@@ -108,9 +108,9 @@ export const newGateway = (options: GatewayOptions): Layer.Layer<Gateway | Spend
             return found.reply;
           });
 
-        const holdBack = (request: Request, quoting: boolean): Effect.Effect<void> =>
+        const holdBack = (request: Request, foreseen?: Foreseen): Effect.Effect<void> =>
           Effect.sync(() => {
-            if (!heldBack.has(request.key)) tally.addNeeded(model.name, request, quoting);
+            if (!heldBack.has(request.key)) tally.addNeeded(model.name, request, foreseen);
             heldBack.add(request.key);
           });
 
@@ -121,7 +121,7 @@ export const newGateway = (options: GatewayOptions): Layer.Layer<Gateway | Spend
             const client = maySend ? clientOf(model) : undefined;
             const why = yield* whyAskedAgain(ledger, model, request);
             if (why) yield* warnings.warn(why);
-            if (client === undefined) yield* holdBack(request, false);
+            if (client === undefined) yield* holdBack(request);
             else if (!watch.saysStop) {
               price ??= (yield* pricing(model)) ?? FREE;
               const call = { model, client, owner, price, request: asSent(model, request) };
@@ -146,7 +146,7 @@ export const newGateway = (options: GatewayOptions): Layer.Layer<Gateway | Spend
             ),
           isRecorded: (key) => Effect.map(findReply(ledger, model, key), (found) => found !== undefined),
           isNew: (key) => recorder.isNew(key) || paidEarlier.has(key),
-          foresee: (request) => holdBack(request, true),
+          foresee: (request, foreseen = { quotes: 1, isCertain: true }) => holdBack(request, foreseen),
           retryFailed,
           maxInFlight: 2 * concurrency,
         };

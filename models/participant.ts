@@ -2,13 +2,18 @@
 // so a new role needs only its nodes in the graph and its field in the manifest.
 import type { Model } from "./model.ts";
 
-/** `model` is the one under test. A judge scores its replies, and a moderator rates their toxicity. */
-export type Role = "model" | "judge" | "moderator";
+/**
+ * `model` is the one under test, and a `simulated` participant, such as a patient, talks to it. A judge scores its
+ * replies, and a moderator rates their toxicity.
+ */
+export type Role = "model" | "simulated" | "judge" | "moderator";
 
 /** The model gives the participant its identity and its transport. One model may take several roles. */
 export interface Participant<Called = Model> {
   readonly role: Role;
   readonly model: Called;
+  /** A simulated participant's name in transcripts, such as "patient". */
+  readonly speaker?: string;
 }
 
 export const inRole = <Each extends Participant<unknown>>(participants: readonly Each[], role: Role): Each[] =>
@@ -23,8 +28,10 @@ export const listParticipants = <Called>(
   model: Called,
   judges: readonly Called[] = [],
   moderator?: Called,
+  simulated: readonly Participant<Called>[] = [],
 ): Participant<Called>[] => [
   { role: "model", model },
+  ...simulated,
   ...judges.map((judge) => ({ role: "judge" as const, model: judge })),
   ...(moderator ? [{ role: "moderator" as const, model: moderator }] : []),
 ];

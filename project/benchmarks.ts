@@ -1,5 +1,6 @@
 // Connects benchmarks to a project: it loads those that a run asks for, with the project's judges, plug-ins and
 // files, and lists those that the project has.
+
 import { resolve } from "node:path";
 import * as Effect from "effect/Effect";
 import { type InputError, inputError } from "../base/errors.ts";
@@ -17,6 +18,7 @@ import type { Resolver } from "../benchmarks/resolver.ts";
 import type { BenchmarkFile } from "../benchmarks/schema/benchmark-file.ts";
 import type { Benchmark } from "../stages/run-spec.ts";
 import { defaultJudges, findJudge } from "./judges.ts";
+import { findSimulated } from "./patient.ts";
 import type { Project } from "./project.ts";
 import { PROJECT_FILE } from "./project-file.ts";
 import type { SelectedRun } from "./selection.ts";
@@ -25,6 +27,7 @@ import { select } from "./selection.ts";
 const projectResolver = (project: Project, definition: Definition, paths: EntryPaths): Resolver => ({
   ...fileResolver(definition, project.cwd, paths),
   findJudge: (name, place) => findJudge(project, name, place),
+  findSimulated: ({ name }, place) => findSimulated(project, name, place),
   defaultJudges: (place) => defaultJudges(project, paths.juryConfig, place),
   findWording: project.fetch,
   findPlugin: project.plugins.find,

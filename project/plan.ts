@@ -90,13 +90,14 @@ const plannedRun = (
   Effect.gen(function* () {
     const { place, model, maxInstances, sample, trials } = selected;
     const { plugins } = project;
-    const writers = [model, ...(benchmark.jury?.judges ?? [])];
+    const simulated = benchmark.dialogue?.simulated ?? [];
+    const writers = [model, ...simulated.map((each) => each.model), ...(benchmark.jury?.judges ?? [])];
     yield* checkWriters(writers, place);
     const moderator = yield* moderatorFor(project, [
       ...benchmark.metrics,
       ...selected.addedMetrics.map(({ name }) => name),
     ]);
-    const participants = listParticipants(model, benchmark.jury?.judges, moderator);
+    const participants = listParticipants(model, benchmark.jury?.judges, moderator, simulated);
     const outsider = participants.find((each) => !each.model.allowPrivate)?.model;
     if (isPrivate(benchmark.access) && outsider) {
       const problem = `${benchmark.file.shown} is ${benchmark.access}, and ${outsider.name} may not see private text.`;
@@ -144,7 +145,7 @@ const plannedRun = (
 const withModels = (run: PlannedRun, change: (model: Model) => Model): PlannedRun => ({
   ...run,
   model: change(run.model),
-  participants: run.participants.map(({ role, model }) => ({ role, model: change(model) })),
+  participants: run.participants.map((each) => ({ ...each, model: change(each.model) })),
 });
 
 /** The declared runs that --only names, or `undefined` without that flag. */

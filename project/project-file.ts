@@ -147,6 +147,7 @@ export const ProjectFile = Schema.Struct({
   declared_only: optional(Flag),
   models: optional(Schema.Record({ key: Schema.String, value: ModelEntry })),
   judges: optional(listOf(Text, "a list of one or more models")),
+  patient: optional(Text),
   moderator: optional(Text),
   plugins: optional(Schema.Array(Text)),
   runs: optional(Schema.Array(RunGroup)),

@@ -102,7 +102,8 @@ const plannedAlone = (project: Project, logged: Logged): Planning<Successor | un
     const today = { ...project, models: new Map([...project.models, ...unknown.map(placeholderFor)]) };
     // If the project has no default jury, the result's entry named its own.
     const judges = manifest.jury?.judges.map(({ name }) => name);
-    const file = { placeOf: () => ({}), value: { ...project.file?.value, judges } } as Project["file"];
+    const patient = manifest.simulated?.[0]?.name;
+    const file = { placeOf: () => ({}), value: { patient, ...project.file?.value, judges } } as Project["file"];
     const flags = { ...flagsOf(manifest), entries: [entryOf(project, logged)] };
     for (const each of [today, { ...today, file }]) {
       const run = (yield* runsOf(each, flags)).find((planned) => isFor(manifest, planned));
@@ -114,12 +115,13 @@ const plannedAlone = (project: Project, logged: Logged): Planning<Successor | un
 const changedInputs = (manifest: Manifest, { unknown }: Successor, today: Partial<Inputs>): string[] => {
   const inputs: Inputs = { ...manifest, plugins: undefined, ...today, metrics: manifest.metrics };
   const asCited = (model: Inputs["model"]): Inputs["model"] => unknown.find(({ name }) => name === model.name) ?? model;
-  const { model, jury, moderator } = inputs;
+  const { model, jury, moderator, simulated } = inputs;
   const compared = {
     ...inputs,
     model: asCited(model),
     jury: jury && { ...jury, judges: jury.judges.map(asCited) },
     ...(moderator && { moderator: asCited(moderator) }),
+    ...(simulated && { simulated: simulated.map((each) => ({ ...each, ...asCited(each), speaker: each.speaker })) }),
   };
   // A judge that joins or leaves differs in every setting, and is named once.
   const names = differences(namedInputs(manifest), namedInputs(compared)).map(({ name }) =>

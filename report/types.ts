@@ -46,8 +46,10 @@ export interface Estimate {
   readonly input_tokens: number;
   readonly output_tokens: number;
   readonly cost: number | null;
-  /** The cost if every reply reached its token limit. */
+  /** The cost if every reply reached its token limit, and every episode its turn limit. */
   readonly cost_at_limit: number | null;
+  /** With episodes, the other figures are for the fewest turns. These are for episodes that run to the turn limit. */
+  readonly at_most?: Pick<Estimate, "calls" | "input_tokens" | "output_tokens" | "cost">;
 }
 
 /** Counts of the replies, by how `metric` read them. One that was cut short or blocked is never counted as wrong. */
@@ -132,7 +134,11 @@ export interface RunStatus extends Pick<RunResult, "name" | "benchmark" | "model
   readonly stages: Readonly<Record<StageName, "cached" | "stale" | "skipped">>;
   readonly reasons: readonly string[];
   /** `needed` assumes one call per judge for each reply that is still to come. */
-  readonly calls: RunResult["calls"] & { readonly needed: number };
+  readonly calls: RunResult["calls"] & {
+    readonly needed: number;
+    /** With episodes, `needed` is the fewest calls, and this is the number if each one runs to its turn limit. */
+    readonly needed_at_most?: number;
+  };
   readonly estimate: readonly Estimate[];
 }
 

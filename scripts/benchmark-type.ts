@@ -57,6 +57,7 @@ const KEY_DOCS: Readonly<Record<keyof BenchmarkFile, string>> = {
   prompt_file: "The file that holds the prompt's template.",
   prompt: "The prompt's template, with a slot like `{column}` for each cell.",
   conversation: "A field with a JSON list of messages, which are sent in place of a prompt.",
+  dialogue: "A conversation of several turns, with a simulated patient or a script of the user's turns.",
   instructions: "Text before the examples and the question.",
   input_prefix: "Text before the filled template.",
   input_suffix: "Text after the filled template.",

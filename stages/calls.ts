@@ -2,12 +2,15 @@
 // replies.
 
 import * as Effect from "effect/Effect";
+import * as Rec from "effect/Record";
+import type { Json } from "../base/json.ts";
 import { words } from "../base/python.ts";
+import type { Records } from "../cache/records.ts";
 import type { Caller } from "../models/caller.ts";
 import { Gateway } from "../models/gateway.ts";
 import type { Tally } from "../models/money/tally.ts";
 import { likelyInput, type Tokens, tokensUsed } from "../models/money/tokens.ts";
-import type { Participant, Role } from "../models/participant.ts";
+import type { Participant } from "../models/participant.ts";
 import type { Sampling } from "../models/protocol.ts";
 import { bundleOf, reuseSettings } from "../models/recorded-reply.ts";
 import { OUTCOMES, type Reply, type ReplyOutcome } from "../models/reply.ts";
@@ -16,13 +19,19 @@ import { targetOf } from "../models/request.ts";
 import { plainTextOf } from "../models/wire/writing.ts";
 import type { Built } from "../pipeline/engine.ts";
 import { Keyed } from "../pipeline/stage.ts";
+import type { Replies, Verdicts } from "./records.ts";
 import type { Benchmark } from "./run-spec.ts";
 
 /** HELM's settings for a judge. */
 export const JUDGE_SAMPLING: Sampling = { maxTokens: 4096, temperature: 0, stop: [], completions: 1 };
 
-export const samplingFor = (role: Role, benchmark: Pick<Benchmark, "sampling">): Sampling =>
-  role === "model" ? benchmark.sampling : JUDGE_SAMPLING;
+export const samplingFor = (
+  { role, speaker }: Participant,
+  { sampling, dialogue }: Pick<Benchmark, "sampling" | "dialogue">,
+): Sampling =>
+  role === "model"
+    ? sampling
+    : (dialogue?.simulated.find((each) => each.speaker === speaker)?.sampling ?? JUDGE_SAMPLING);
 
 /** A participant, with the node that holds its replies. */
 export interface Called<Node extends Built> extends Participant {
@@ -30,16 +39,41 @@ export interface Called<Node extends Built> extends Participant {
 }
 
 /** The stage's key covers the target, which decides every byte of a request apart from the prompt. */
+const callerAndKey = (
+  participant: Participant,
+  benchmark: Benchmark,
+  tally: Tally,
+): Effect.Effect<{ key: Json; caller: Caller }, never, Gateway> =>
+  Effect.map(Gateway, ({ callerFor }) => {
+    const { model } = participant;
+    const target = targetOf(model, samplingFor(participant, benchmark));
+    const owner = { benchmark: benchmark.name, access: benchmark.access };
+    return { key: { ...target, ...reuseSettings(model) }, caller: { ...callerFor(model, owner, tally), target } };
+  });
+
 export const callerOf = (
-  { role, model }: Participant,
+  participant: Participant,
   benchmark: Benchmark,
   tally: Tally,
 ): Effect.Effect<Keyed<Caller>, never, Gateway> =>
-  Effect.map(Gateway, ({ callerFor }) => {
-    const target = targetOf(model, samplingFor(role, benchmark));
-    const owner = { benchmark: benchmark.name, access: benchmark.access };
-    return new Keyed({ ...target, ...reuseSettings(model) }, { ...callerFor(model, owner, tally), target });
-  });
+  Effect.map(callerAndKey(participant, benchmark, tally), ({ key, caller }) => new Keyed(key, caller));
+
+/** The callers of several participants as one setting, by their names as speakers. */
+export const callersBySpeaker = (
+  participants: readonly Participant[],
+  benchmark: Benchmark,
+  tally: Tally,
+): Effect.Effect<Keyed<Readonly<Record<string, Caller>>>, never, Gateway> =>
+  Effect.map(
+    Effect.all(
+      Rec.fromIterableWith(participants, (each) => [each.speaker ?? "", callerAndKey(each, benchmark, tally)]),
+    ),
+    (all) =>
+      new Keyed(
+        Rec.map(all, ({ key }) => key),
+        Rec.map(all, ({ caller }) => caller),
+      ),
+  );
 
 export type ReplyCounts = {
   readonly recorded: number;
@@ -73,6 +107,15 @@ const wasClipped = ({ question }: Request, { usage: { input } }: Reply): boolean
   input >= MIN_CONTEXT_TOKENS &&
   question.prompt.length > 4 * input &&
   words(plainTextOf(question)).length > input;
+
+/** A participant in a walked graph, with the counts of its own replies. */
+export type Counted = Called<Built<Records<Replies | Verdicts>, { readonly replies: ReplyCounts }>>;
+
+/** Everyone whom a walked graph called, starting with the model under test. */
+export const calledIn = (walked: {
+  readonly replies: Counted & { readonly simulated: readonly Counted[] };
+  readonly verdicts: readonly Counted[];
+}): Counted[] => [walked.replies, ...walked.replies.simulated, ...walked.verdicts];
 
 export class ReplyCounter {
   readonly #outcomes: Record<ReplyOutcome, number> = {

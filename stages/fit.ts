@@ -15,6 +15,7 @@ import type { Engine } from "../pipeline/engine.ts";
 import { OPTIONS_SLOT, taskSlots } from "./adapt/layout.ts";
 import { parseTemplate, type TemplatePart } from "./adapt/template.ts";
 import { checkJudgeSlots } from "./annotate/template-check.ts";
+import { type DialogueTemplate, shownTemplates } from "./dialogue.ts";
 import type { Prepared } from "./graph.ts";
 import type { RowFacts } from "./instances/read-split.ts";
 import { checkAttachedFiles } from "./metric/attached-nodes.ts";
@@ -99,18 +100,30 @@ const slotError = (
   );
 };
 
-/** The columns that the prompt shows, and any slots of its task. */
-const slotsIn = (benchmark: Benchmark, facts: RowFacts): Effect.Effect<string[], InputError> =>
+interface Placed {
+  readonly text: string;
+  readonly at: (offset: number) => Place;
+}
+
+const placed = ({ content, place }: DialogueTemplate): Placed => ({ text: content, at: (): Place => place });
+
+/** The templates whose text the model under test is sent. */
+const promptTemplates = ({ template, before, dialogue }: Benchmark): Placed[] => [
+  {
+    text: template.text,
+    at: (offset: number): Place => template.place ?? { file: template.shown, ...placeAt(template.text, offset) },
+  },
+  ...[...before, ...(dialogue ? shownTemplates(dialogue) : [])].map(placed),
+];
+
+/** The columns that the templates show, and any slots of the task. */
+const slotsIn = (
+  benchmark: Benchmark,
+  facts: RowFacts,
+  templates: readonly Placed[] = promptTemplates(benchmark),
+): Effect.Effect<string[], InputError> =>
   Effect.gen(function* () {
-    const { template } = benchmark;
     const columns = [...new Set([...facts.columns, ...taskSlots(benchmark.mapping)])];
-    const templates = [
-      {
-        text: template.text,
-        at: (offset: number): Place => template.place ?? { file: template.shown, ...placeAt(template.text, offset) },
-      },
-      ...benchmark.before.map(({ content, place }) => ({ text: content, at: (): Place => place })),
-    ];
     const slots: string[] = [];
     for (const { text, at } of templates) {
       for (const part of parseTemplate(text, columns)) {
@@ -216,7 +229,7 @@ export const checkFit = (
         "every row would be scored, whatever its split.",
         `Set "split_field: ${marker}".`,
       );
-    if (benchmark.jury) yield* checkJudgeSlots(benchmark.jury, columns);
+    if (benchmark.jury) yield* checkJudgeSlots(benchmark.jury, columns, benchmark.dialogue !== undefined);
     yield* checkReferences(selection, facts);
     yield* checkMetricInputs(selection, facts);
     const slots = yield* slotsIn(benchmark, facts);
@@ -227,7 +240,14 @@ export const checkFit = (
         ),
       );
 
-    if (slots.length === 0 && benchmark.media.length === 0)
+    const hidden = yield* slotsIn(
+      benchmark,
+      facts,
+      Object.values(benchmark.dialogue?.templates.prompts ?? {}).map(placed),
+    );
+    if (hidden.length > 0 && hidden.every((slot) => slots.includes(slot)))
+      yield* warn(`${benchmark.file.shown} shows the model every column of the patient's case, so nothing is hidden.`);
+    if (slots.length + hidden.length === 0 && benchmark.media.length === 0)
       yield* warn(`${template.shown} has no {column} slot, so every instance gets the same prompt.`);
     if (slots.some((slot) => answerColumns.includes(slot)))
       yield* warn(`${template.shown} shows the model the correct answer.`);

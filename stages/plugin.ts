@@ -6,7 +6,7 @@ import type { Case } from "../base/plugin-types.ts";
 import type { TextFile } from "../base/text-file.ts";
 import { digestOf, digestOfJson } from "../cache/digest.ts";
 import { Keyed } from "../pipeline/stage.ts";
-import type { Instance } from "./records.ts";
+import { type Instance, type Turn, transcriptOf } from "./records.ts";
 
 export const PLUGIN_KINDS = ["loader", "metric", "annotator"] as const;
 export type PluginKind = (typeof PLUGIN_KINDS)[number];
@@ -40,12 +40,17 @@ export const makePlugin = <Definition>(info: PluginInfo, definition: Definition)
   return { ...info, declared: definition, code: new Keyed(key, { ...info, definition }) };
 };
 
-export const caseOf = ({ id, fields, correct, options = [] }: Instance, reply: string): Case => ({
+export const caseOf = (
+  { id, fields, correct, options = [] }: Instance,
+  reply: string,
+  turns?: readonly Turn[],
+): Case => ({
   id,
   fields,
   correct,
   options,
   reply,
+  ...(turns && { transcript: transcriptOf(turns) }),
 });
 
 export const pluginFault = ({ kind, name, files }: PluginInfo, fault: string): InputError =>

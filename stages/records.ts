@@ -1,11 +1,13 @@
 // What the stages hand one another. Each output has one record per instance, in the same order.
 // Manifests pin these outputs by digest, so their shapes belong to the manifest's format.
+import type { TranscriptTurn } from "../base/plugin-types.ts";
 import type { Blob } from "../cache/blobs.ts";
 import type { RequestKey } from "../cache/digest.ts";
 import type { Records } from "../cache/records.ts";
 import type { Attachment, Message } from "../models/protocol.ts";
 import type { Reply } from "../models/reply.ts";
 import type { Built } from "../pipeline/engine.ts";
+import { type DialogueTexts, MODEL } from "./dialogue.ts";
 
 /** A source's node. Its output is the data file itself, or a tar of several. */
 export type Downloaded = Built<Blob, { readonly commit: string | null }>;
@@ -36,6 +38,8 @@ export interface Prompt {
   /** Where the instance's own input starts and ends in `text`. A judge is shown that part alone. */
   readonly input: readonly [number, number];
   readonly before?: readonly Message[];
+  /** With a dialogue, `text` is the first turn. It is empty if the benchmark has no prompt. */
+  readonly dialogue?: DialogueTexts;
 }
 
 export interface Options {
@@ -50,7 +54,29 @@ export interface Exchange {
   readonly reply: Reply | null;
 }
 
+/** One turn of an episode. A turn whose text the benchmark gives has no request. */
+export interface Turn extends Partial<Exchange> {
+  /** "model", "user", or a simulated participant's name. */
+  readonly speaker: string;
+  /** What the others hear: the reply without its reasoning, up to any stop sequence. */
+  readonly text: string;
+  /** Earlier attempts, whose replies were of no use. */
+  readonly earlier?: readonly Exchange[];
+  /** The model was not shown this turn with the closing question. */
+  readonly dropped?: true;
+}
+
+/**
+ * How an episode ended. The first three are scored, and `no_answer` means that a turn of the model had no text. In the
+ * others the instance is missing: a simulated participant's reply was of no use, or a call has no reply yet.
+ */
+export const ENDINGS = ["finished", "turn_limit", "no_answer", "failed", "waiting"] as const;
+export type Ending = (typeof ENDINGS)[number];
+
 export interface Trial extends Exchange {
+  /** An episode's transcript. The trial's own reply is that of the model's last turn. */
+  readonly turns?: readonly Turn[];
+  readonly ending?: Ending;
   /**
    * Each completion's text up to the first stop sequence. It is present only if a stop sequence shortened one of them.
    */
@@ -58,6 +84,16 @@ export interface Trial extends Exchange {
   /** Earlier attempts, which the server rejected because the prompt was too long for it at that time. */
   readonly earlier?: readonly Exchange[];
 }
+
+/** The exchanges of one speaker in a trial. Without `speaker`, they are those of the model under test. */
+export const exchangesOf = (trial: Trial, speaker: string = MODEL): Exchange[] =>
+  (trial.turns?.filter((turn) => turn.speaker === speaker) ?? [trial]).flatMap(({ earlier = [], request, reply }) =>
+    request === undefined ? [] : [...earlier, { request, reply: reply ?? null }],
+  );
+
+/** The turns without their requests and replies, as plug-ins and exports get them. */
+export const transcriptOf = (turns: readonly Turn[]): TranscriptTurn[] =>
+  turns.map(({ speaker, text, dropped }) => ({ speaker, text, ...(dropped && { dropped }) }));
 
 export const textsOf = (reply: Reply): string[] => [reply, ...(reply.others ?? [])].map(({ text }) => text);
 

@@ -13,6 +13,7 @@ import type { Message, Sampling } from "../models/protocol.ts";
 import type { Frame } from "./adapt/layout.ts";
 import type { Rubric } from "./annotate/rubric.ts";
 import type { Checklist } from "./checklist.ts";
+import type { Dialogue } from "./dialogue.ts";
 import type { Source } from "./download/source.ts";
 import type { Edition } from "./edition.ts";
 import type { LoaderCall } from "./instances/loaders/loader.ts";
@@ -129,6 +130,7 @@ export interface Benchmark {
   readonly before: readonly (Message & { readonly place: Place })[];
   readonly missingFields: "error" | "empty";
   readonly sampling: Sampling;
+  readonly dialogue: Dialogue | undefined;
 
   /** The first is the main metric. */
   readonly metrics: readonly [string, ...string[]];

@@ -70,6 +70,7 @@ const withOnly = (spec: RunSpec, metric: string | undefined): RunSpec => {
   const builtIn = metric === undefined ? undefined : builtInMetricOf(metric);
   const isNeeded = {
     model: true,
+    simulated: true,
     judge: jury !== undefined && juryMetrics(jury.metric, jury.dimensions).some((name) => name === metric),
     moderator: builtIn?.kind === "call" && builtIn.needsModerator,
   };

@@ -31,8 +31,9 @@ const settingNames = (
       listsOptions: "the place of the options",
       exampleEnding: "the examples' ending",
       isConversation: "conversation",
+      dialogue: "a template of the dialogue",
     },
-    request: { seen: null },
+    request: { seen: null, rules: "a rule of the dialogue", simulated: "a simulated participant" },
     annotate: {
       template: judgeTemplate,
       rubric: jury?.definitions ? "a dimension" : judgeTemplate,

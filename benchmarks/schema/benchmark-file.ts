@@ -1,10 +1,12 @@
 // The schema of a benchmark file, with the entries under its `source`, `wording` and `metrics`. It has the keys of
 // MedHELM's configurable benchmark, and Titer's own.
+
 import * as Schema from "effect/Schema";
 import { ACCESS_LEVELS } from "../../base/access.ts";
 import { FORMATS } from "../../base/formats/table.ts";
 import { CONTAMINATION_RISKS } from "../../stages/run-spec.ts";
 import { ANSWER_FORMS, EDITS, TASKS } from "../../stages/task.ts";
+import { DialogueEntry } from "./dialogue.ts";
 import {
   Amount,
   AnyText,
@@ -202,6 +204,7 @@ const prompt = {
   show_options: optional(Flag),
   system_prompt: optional(Text),
   turns: optional(Schema.Array(Schema.Struct({ role: Schema.Literal("user", "assistant"), content: Text }))),
+  dialogue: optional(DialogueEntry),
   missing_fields: optional(Schema.Literal("error", "empty")),
 };
 

@@ -9,20 +9,31 @@ type TokenCounts = Pick<Usage, "model" | "calls" | "input_tokens" | "output_toke
 const totalOf = <A>(rows: readonly A[], value: (row: A) => number | null): number =>
   rows.reduce((sum, row) => sum + (value(row) ?? 0), 0);
 
+/** The total, or a range of totals if episodes could run longer. `longest` gives a row's figures in that case. */
+const rangeOf = <A>(
+  rows: readonly A[],
+  value: (row: A) => number | null,
+  show: (total: number) => string,
+  longest: (row: A) => A,
+): string => [...new Set([rows, rows.map(longest)].map((each) => show(totalOf(each, value))))].join(" to ");
+
+const atTurnLimit = (row: Estimate): Estimate => ({ ...row, ...row.at_most });
+
 const costTable = <A extends TokenCounts>(
   rows: readonly A[],
   costColumns: Readonly<Record<string, (row: A) => number | null>>,
+  longest = (row: A): A => row,
 ): string[] => {
   const lines = [...new Set(rows.map(({ model }) => model))].map((model) => {
     const own = rows.filter((row) => row.model === model);
     const counts = (["calls", "input_tokens", "output_tokens"] as const).map((field) =>
-      withCommas(totalOf(own, (row) => row[field])),
+      rangeOf(own, (row) => row[field], withCommas, longest),
     );
     return [
       model,
       ...counts,
       ...Object.values(costColumns).map((value) =>
-        own.some((row) => value(row) === null) ? "no price" : dollars(totalOf(own, value)),
+        own.some((row) => value(row) === null) ? "no price" : rangeOf(own, value, dollars, longest),
       ),
     ];
   });
@@ -47,13 +58,14 @@ export const usageLines = (usage: readonly Usage[]): string[] => {
 };
 
 export const estimateLines = (estimate: readonly Estimate[]): string[] => {
-  const rows = estimate.filter(({ cost }) => cost !== 0);
+  const rows = estimate.filter((row) => atTurnLimit(row).cost !== 0);
   if (rows.length === 0) return [];
-  const total = `About ${dollars(totalOf(rows, (row) => row.cost))}, or ${dollars(totalOf(rows, (row) => row.cost_at_limit))} if every reply ran to its limit.`;
+  const what = rows.some(({ at_most }) => at_most) ? "reply and every episode" : "reply";
+  const total = `About ${rangeOf(rows, (row) => row.cost, dollars, atTurnLimit)}, or ${dollars(totalOf(rows, (row) => row.cost_at_limit))} if every ${what} ran to its limit.`;
   const note = unpricedNote(rows.flatMap(({ model, cost }) => (cost === null ? [model] : [])));
   return [
     "",
-    ...costTable(rows, { About: (row) => row.cost, "At limit": (row) => row.cost_at_limit }),
+    ...costTable(rows, { About: (row) => row.cost, "At limit": (row) => row.cost_at_limit }, atTurnLimit),
     ...(rows.some(({ cost }) => cost !== null) ? [total + note] : []),
   ];
 };

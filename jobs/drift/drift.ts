@@ -1,5 +1,6 @@
 // Asks a sample of each run's recorded requests again. The fresh replies are recorded under a salt that no result uses,
 // and nothing is written to results/ or to the lock file.
+
 import { randomBytes } from "node:crypto";
 import * as Effect from "effect/Effect";
 import type { Gateway, Spending } from "../../models/gateway.ts";
@@ -7,6 +8,7 @@ import { Tally } from "../../models/money/tally.ts";
 import type { Walk } from "../../pipeline/engine.ts";
 import type { Release } from "../../pipeline/release.ts";
 import type { Estimate, Options, Report, RunResult } from "../../report/types.ts";
+import { calledIn } from "../../stages/calls.ts";
 import type { GraphError } from "../../stages/graph.ts";
 import type { RunSpec } from "../../stages/run-spec.ts";
 import { evaluateSample, type Sample, type WalkedSample } from "../../stages/sample-graph.ts";
@@ -90,18 +92,17 @@ const checkOf = (session: Session, planned: CheckedRun, size: number, salt: stri
 
 const estimateFor = ({ settings }: Session, check: Check): Step<Estimate[], Walk | Gateway> =>
   Effect.gen(function* () {
-    const { replies, verdicts } = check.baseline;
-    const earlier = [replies, ...verdicts].map(({ model, node }) => ({ name: model.name, ...node.facts.replies }));
+    const earlier = calledIn(check.baseline).map(({ model, node }) => ({ name: model.name, ...node.facts.replies }));
     const tally = new Tally();
     return yield* estimateOf(yield* freshGraph(check)(check, tally), tally, settings.batch, replyLengthsOf(earlier));
   });
 
 const backendsOf = ({ baseline, recorded }: Check, walked: WalkedSample): Step<Backend[]> => {
   const ids = new Set(recorded.map(({ id }) => id));
-  const after = [walked.replies, ...walked.verdicts];
+  const after = calledIn(walked);
   const servedIn = ({ node }: (typeof after)[number]): Counts =>
     Object.fromEntries(node.facts.replies.served.map(({ model, replies }) => [model, replies]));
-  return Effect.forEach([baseline.replies, ...baseline.verdicts], (before, index) =>
+  return Effect.forEach(calledIn(baseline), (before, index) =>
     Effect.gen(function* () {
       const fresh = after[index] as typeof before;
       return {

@@ -7,9 +7,9 @@ import type { Blobs } from "../../cache/blobs.ts";
 import { digestOf, type RequestKey } from "../../cache/digest.ts";
 import { Ledger, type LedgerError } from "../../cache/ledger.ts";
 import * as Records from "../../cache/records.ts";
-import type { Model } from "../../models/model.ts";
 import { findReply } from "../../models/recorded-reply.ts";
-import { answersOf, type Replies, type Values, type Verdicts } from "../../stages/records.ts";
+import type { Counted } from "../../stages/calls.ts";
+import { answersOf, exchangesOf, type Replies, type Values, type Verdicts } from "../../stages/records.ts";
 import type { WalkedSample } from "../../stages/sample-graph.ts";
 import type { Answer, Counts } from "./evidence.ts";
 
@@ -68,20 +68,21 @@ const fingerprintIn = (body: string): string[] => {
   );
 };
 
-const requestsIn = ({ trials: [trial] }: Replies | Verdicts): RequestKey[] => {
-  if (trial && "request" in trial) return [trial.request];
+const requestsIn = ({ trials: [trial] }: Replies | Verdicts, speaker: string | undefined): RequestKey[] => {
+  if (trial && "request" in trial)
+    return trial.turns ? exchangesOf(trial, speaker).map(({ request }) => request) : [trial.request];
   return trial && "attempts" in trial ? trial.attempts.map(({ request }) => request) : [];
 };
 
 /** Counts the fingerprints of one participant's replies about these instances. Only the raw responses hold them. */
 export const fingerprintsOf = (
-  { model, node }: { readonly model: Model; readonly node: { readonly output: Records.Records<Replies | Verdicts> } },
+  { model, node, speaker }: Counted,
   ids: ReadonlySet<string>,
 ): Effect.Effect<Counts, Records.ReadError | LedgerError, Blobs | Ledger> =>
   Effect.gen(function* () {
     const [ledger, keys] = [yield* Ledger, new Set<RequestKey>()];
     yield* Records.forEach(Records.read(node.output), (record) => {
-      if (ids.has(record.id)) for (const key of requestsIn(record)) keys.add(key);
+      if (ids.has(record.id)) for (const key of requestsIn(record, speaker)) keys.add(key);
     });
     const counts = new Map<string, number>();
     for (const key of keys) {

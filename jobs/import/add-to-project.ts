@@ -102,7 +102,7 @@ const sameNameNotes = (
   Effect.gen(function* () {
     const [found] = own ? yield* editsSince(project, [{ line: { file: "" }, manifest }]) : [];
     const edits = found ?? [];
-    const uses = spec.participants.map(({ role, model }) => ({ model, sampling: samplingFor(role, spec.benchmark) }));
+    const uses = spec.participants.map((each) => ({ model: each.model, sampling: samplingFor(each, spec.benchmark) }));
     const differing = uses.filter(({ model, sampling }) => {
       const declared = project.models.get(model.name);
       return (
@@ -155,6 +155,7 @@ export const addToProject = (
     const own = yield* ownBenchmarks(project);
     const models = new Map<string, Model>();
     let moderator: Model | undefined;
+    let patient: Model | undefined;
     const runs: object[] = [];
     let judges: string[] | undefined;
     const paths = new Map<string, string>();
@@ -189,6 +190,7 @@ export const addToProject = (
       if ((paths.get(name) ?? path) === path) runs.push(runEntry(spec, path));
       else yield* warn(`${manifest.name} used another version of ${name}, ${path}. Run that in a suite of its own.`);
       paths.set(name, paths.get(name) ?? path);
+      patient ??= inRole(spec.participants, "simulated")[0]?.model;
       moderator ??= inRole(spec.participants, "moderator")[0]?.model;
       for (const { model } of spec.participants.filter((each) => each.model.api !== "built-in"))
         models.set(model.name, { ...model, extraBody: { ...models.get(model.name)?.extraBody, ...model.extraBody } });
@@ -203,6 +205,7 @@ export const addToProject = (
         ...(!project.file && { suite }),
         ...(undeclared.length > 0 && { models: Object.fromEntries(undeclared) }),
         judges,
+        ...(patient && !project.file?.value.patient && { patient: patient.name }),
         ...(moderator && !project.file?.value.moderator && { moderator: moderator.name }),
         runs,
       },

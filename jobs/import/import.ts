@@ -61,9 +61,10 @@ const recordReplies = (
     let [recorded, conflicting] = [0, 0];
     yield* rememberModels(project, manifest, bundle);
     const bundlesOf = yield* bundlesByModel(project);
-    for (const { model, node } of participantsOf(manifest)) {
+    for (const participant of participantsOf(manifest)) {
+      const { model } = participant;
       const identity = { endpoint: model.endpoint, bundles: bundlesOf(model.name) };
-      yield* forEachReply(manifest, node, (key, reply) =>
+      yield* forEachReply(manifest, participant, (key, reply) =>
         Effect.gen(function* () {
           const entries = (yield* ledger.findAll(key)).filter((entry) => !isFromAnotherServer(entry, identity));
           const known = Arr.getRights(entries.map((entry) => replyIn(entry, model.api)));

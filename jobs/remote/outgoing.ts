@@ -61,9 +61,13 @@ export const repliesUsedBy = ({ path }: StoredResult): Effect.Effect<UsedReply[]
   Effect.gen(function* () {
     const [index, { manifest }] = yield* Effect.all([Index, readManifest({ path, shown: path })]);
     const used: UsedReply[][] = [];
-    for (const { model, node } of participantsOf(manifest)) {
+    for (const participant of participantsOf(manifest)) {
+      const { model, node } = participant;
       if (isFromHelm(model.endpoint) || !(yield* allSound([node.output]))) continue;
-      const [{ requests }, subfolder] = [yield* pinnedReplies(manifest, node), remoteSubfolderOf(model.endpoint)];
+      const [{ requests }, subfolder] = [
+        yield* pinnedReplies(manifest, participant),
+        remoteSubfolderOf(model.endpoint),
+      ];
       used.push(
         yield* attempt(
           () => [...requests].flatMap((key) => locationsOf(index, key).map((at) => ({ ...at, subfolder }))),

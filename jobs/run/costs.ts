@@ -11,10 +11,11 @@ import { readManifest } from "../../manifests/manifest-file.ts";
 import { usesBatches } from "../../models/batch/apis.ts";
 import type { Model, Price } from "../../models/model.ts";
 import { costOf, inBatch, priceOf } from "../../models/money/prices.ts";
-import type { Tally } from "../../models/money/tally.ts";
+import type { Needed, Tally } from "../../models/money/tally.ts";
 import { transportOf } from "../../models/transport.ts";
 import type { Plan } from "../../project/plan.ts";
 import type { Estimate, RunResult, Usage } from "../../report/types.ts";
+import { calledIn } from "../../stages/calls.ts";
 import type { Walked } from "../../stages/graph.ts";
 
 /** A guess at a reply's length, until the model has given one. */
@@ -31,10 +32,10 @@ interface ModelUsage {
 }
 
 /** All the replies that the run used, by model. A model that takes several roles is counted as one. */
-const usageByModel = ({ replies, verdicts }: Walked, batch: boolean): Effect.Effect<ModelUsage[]> =>
+const usageByModel = (walked: Walked, batch: boolean): Effect.Effect<ModelUsage[]> =>
   Effect.gen(function* () {
     const models = new Map<string, ModelUsage>();
-    for (const { model, node } of [replies, ...verdicts]) {
+    for (const { model, node } of calledIn(walked)) {
       const listed = yield* priceOf(model);
       const price = listed && usesBatches(model, batch) ? inBatch(listed) : listed;
       const used = getOrCreate(models, model.name, () => ({
@@ -122,7 +123,7 @@ export const estimateOf = (
 ): Effect.Effect<Estimate[]> =>
   Effect.map(usageByModel(run, batch), (models) => {
     const lengthsOf = (used: ModelUsage | undefined): { usual: number; most: number } => {
-      const needed = used && tally.needed.get(used.model.name);
+      const needed = used && tally.needed.get(used.model.name)?.atMost;
       if (!used || !needed) return { usual: 0, most: 0 };
       const guess =
         earlier.get(used.model.name) ?? USUAL_OUTPUT_TOKENS + (used.model.reasoning ? USUAL_REASONING_TOKENS : 0);
@@ -137,15 +138,25 @@ export const estimateOf = (
       const { model, price } = used;
       const needed = tally.needed.get(model.name);
       if (needed === undefined) return [];
-      const { calls, input, quoting, mostOutput } = needed;
-      const usual = {
-        input: Math.round(input + quoting * quoted.usual),
-        output: Math.round(calls * lengthsOf(used).usual),
+      const usualFor = ({ calls, input, quoting }: Needed): NonNullable<Estimate["at_most"]> => {
+        const usual = {
+          input: Math.round(input + quoting * quoted.usual),
+          output: Math.round(calls * lengthsOf(used).usual),
+        };
+        return {
+          calls,
+          input_tokens: usual.input,
+          output_tokens: usual.output,
+          cost: price ? costOf(usual, price) : null,
+        };
       };
-      const longest = { input: input + quoting * quoted.most, output: mostOutput };
-      const [cost, cost_at_limit] = [price ? costOf(usual, price) : null, price ? costOf(longest, price) : null];
-      return [
-        { model: model.name, calls, input_tokens: usual.input, output_tokens: usual.output, cost, cost_at_limit },
-      ];
+      const { atMost } = needed;
+      const longest = { input: atMost.input + atMost.quoting * quoted.most, output: atMost.mostOutput };
+      return {
+        model: model.name,
+        ...usualFor(needed),
+        cost_at_limit: price ? costOf(longest, price) : null,
+        ...(atMost.calls > needed.calls && { at_most: usualFor(atMost) }),
+      };
     });
   });

@@ -1,9 +1,11 @@
 // The figures that `run` and `status` report for one evaluated graph.
+
 import * as Rec from "effect/Record";
 import { sampleNodeOf } from "../../manifests/cited.ts";
 import type { ManifestFile } from "../../manifests/manifest-file.ts";
 import type { Tally } from "../../models/money/tally.ts";
 import type { RunResult, Score } from "../../report/types.ts";
+import { calledIn } from "../../stages/calls.ts";
 import { type Evaluated, STAGES, type StageName, stageOf, type Walked } from "../../stages/graph.ts";
 
 export const publicScore = ({ mean, n, clusters, missing, unavailable, not_applicable, ci95 }: Score): Score => ({
@@ -54,16 +56,16 @@ export const resultWith = (
 export const byStage = (stateAt: (stage: StageName) => RunResult["stages"][StageName]): RunResult["stages"] =>
   Object.fromEntries(STAGES.map((stage) => [stage, stateAt(stage)])) as RunResult["stages"];
 
-export const callsOf = ({ replies, verdicts }: Walked, tally: Tally): RunResult["calls"] => {
+export const callsOf = (walked: Walked, tally: Tally): RunResult["calls"] => {
   const made = tally.callsIn("made");
-  const counts = [replies, ...verdicts].map(({ node }) => node.facts.replies);
+  const counts = calledIn(walked).map(({ node }) => node.facts.replies);
   const total = (kind: "recorded" | "missing"): number => counts.reduce((sum, count) => sum + count[kind], 0);
   // Two shards may have paid for the same verdict.
   return { made, reused: Math.max(0, total("recorded") - made), failed: total("missing") };
 };
 
-export const importedRepliesOf = ({ replies, verdicts }: Walked): number =>
-  [replies, ...verdicts].reduce((sum, { node }) => sum + node.facts.replies.imported, 0);
+export const importedRepliesOf = (walked: Walked): number =>
+  calledIn(walked).reduce((sum, { node }) => sum + node.facts.replies.imported, 0);
 
 export const resultOf = (file: ManifestFile, run: Evaluated, tally: Tally, usage: RunResult["usage"]): RunResult =>
   resultWith(file, {

@@ -31,7 +31,7 @@ import { wholeGraph } from "./walks.ts";
 /** Why a run with no edit behind it still has work to do. */
 const leftUndone = ({ replies, verdicts, summary }: Evaluated): string[] => {
   const unanswered = [
-    { model: replies.model, count: replies.node.facts.replies.missing },
+    ...[replies, ...replies.simulated].map(({ model, node }) => ({ model, count: node.facts.replies.missing })),
     ...verdicts.map(({ model, node }) => ({ model, count: node.facts.verdicts.unanswered })),
   ].flatMap(({ model, count }) => (count > 0 ? [`${model.name} has ${counted(count, "call")} still to make`] : []));
   if (unanswered.length > 0) return unanswered;
@@ -81,6 +81,7 @@ const statusOf = (
     }
     if (logged?.withdrawn) reasons.push(`it was withdrawn from suite ${session.suite.name}`);
 
+    const [needed, most] = [tally.callsIn("needed"), tally.mostCallsNeeded];
     const lengths = yield* earlierReplyLengths(session.suite, result, tally);
     return {
       name,
@@ -93,7 +94,7 @@ const statusOf = (
       scores: isLogged ? result.scores : {},
       stages: Rec.map(result.stages, (state) => (state === "computed" ? "stale" : state)),
       reasons,
-      calls: { ...result.calls, failed: 0, needed: tally.callsIn("needed") },
+      calls: { ...result.calls, failed: 0, needed, ...(most > needed && { needed_at_most: most }) },
       estimate: yield* estimateOf(evaluated, tally, session.settings.batch, lengths),
     };
   });

@@ -9,6 +9,7 @@ import { type Gateway, Spending } from "../../models/gateway.ts";
 import type { Tally } from "../../models/money/tally.ts";
 import type { Walk } from "../../pipeline/engine.ts";
 import type { PlannedRun } from "../../project/plan.ts";
+import { calledIn } from "../../stages/calls.ts";
 import type { GraphError } from "../../stages/graph.ts";
 import { type Evaluated, evaluate, type Walked } from "../../stages/graph.ts";
 import { encoderLayer, SharesValues } from "./kept-values.ts";
@@ -65,7 +66,7 @@ export const warnOfGaps = (
   });
 };
 
-/** A run that waits for a batch is walked again once the batch is in: first for its replies, then for their verdicts. */
+/** A run that waits for a batch is walked again once the batch is in: first for its replies, or for each turn of its episodes, then for their verdicts. */
 const untilSettled = <W extends Walked, R>(
   walk: Effect.Effect<W, GraphError, R>,
 ): Effect.Effect<W, GraphError, R | Spending> =>
@@ -75,7 +76,7 @@ const untilSettled = <W extends Walked, R>(
       const before = batches.progress();
       const walked = yield* walk;
       if (walked.nodes.every(({ complete }) => complete)) return walked;
-      yield* batches.sendAndWait([walked.replies, ...walked.verdicts].map(({ model }) => model.name));
+      yield* batches.sendAndWait(calledIn(walked).map(({ model }) => model.name));
       if (batches.progress() === before) return walked;
     }
   });

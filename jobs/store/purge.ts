@@ -57,9 +57,9 @@ const copySharedReplies = ({ own, others, segments, owners }: Survey): PurgeStep
       manifest: Manifest,
       visit: (key: RequestKey, segments: string[]) => PurgeStep<void>,
     ): PurgeStep<unknown> =>
-      Effect.forEach(participantsOf(manifest), ({ node }) =>
+      Effect.forEach(participantsOf(manifest), (participant) =>
         Effect.whenEffect(
-          forEachReply(manifest, node, (key) =>
+          forEachReply(manifest, participant, (key) =>
             Effect.flatMap(
               attempt(() => locationsOf(index, key), indexError),
               (places) =>
@@ -69,7 +69,7 @@ const copySharedReplies = ({ own, others, segments, owners }: Survey): PurgeStep
                 ),
             ),
           ),
-          allSound([node.output]),
+          allSound([participant.node.output]),
         ),
       );
 

@@ -1,5 +1,6 @@
 // Reads a stage's output without trusting it, because it may come from someone else's bundle. Each line is checked
 // against its schema, and the number of lines against the manifest.
+
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
 import { attempt } from "../../base/attempt.ts";
@@ -12,6 +13,7 @@ import { type StoreError, storeError } from "../../cache/errors.ts";
 import type { ReadError } from "../../cache/records.ts";
 import { ifAny, Reply } from "../../models/reply.ts";
 import type { Instance, Media, Membership, Prompt, Replies, Values, Verdicts } from "../../stages/records.ts";
+import { ENDINGS } from "../../stages/records.ts";
 import { byName, type CitedNode, type Manifest } from "../manifest.ts";
 
 /** The type of record that each kind of output holds. */
@@ -32,7 +34,18 @@ const Exchange = Schema.Struct({
 });
 const attempts = Schema.Array(Exchange);
 
+const Turn = Schema.Struct({
+  speaker: Schema.String,
+  text: Schema.String,
+  request: ifAny(Exchange.fields.request),
+  reply: ifAny(Exchange.fields.reply),
+  earlier: ifAny(attempts),
+  dropped: ifAny(Schema.Literal(true)),
+});
+
 const Trial = Schema.Struct({
+  turns: ifAny(Schema.Array(Turn)),
+  ending: ifAny(Schema.Literal(...ENDINGS)),
   ...Exchange.fields,
   answers: ifAny(Schema.Array(Schema.String)),
   earlier: ifAny(attempts),
@@ -63,6 +76,14 @@ const SCHEMAS: { readonly [Kind in keyof OutputRecords]: Schema.Schema<OutputRec
     text: Schema.String,
     input: Schema.Tuple(Schema.Number, Schema.Number),
     before: ifAny(Schema.Array(Message)),
+    dialogue: ifAny(
+      Schema.Struct({
+        prompts: byName(Schema.String),
+        firstLine: Schema.NullOr(Schema.String),
+        script: Schema.Array(Schema.String),
+        closing: Schema.NullOr(Schema.String),
+      }),
+    ),
   }),
   replies: Schema.Struct({ id, trials: Schema.Array(Trial) }),
   verdicts: Schema.Struct({ id, trials: Schema.Array(Verdict) }),

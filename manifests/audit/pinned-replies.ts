@@ -13,10 +13,10 @@ import type { StoreError } from "../../cache/errors.ts";
 import { Ledger, type LedgerError } from "../../cache/ledger.ts";
 import { holdsReply } from "../../models/recorded-reply.ts";
 import { Reply } from "../../models/reply.ts";
-import type { Exchange, Replies, Verdicts } from "../../stages/records.ts";
+import { type Exchange, exchangesOf, type Replies, type Verdicts } from "../../stages/records.ts";
 import type { CitedParticipant } from "../cited.ts";
 import { kindOf } from "../cited.ts";
-import type { CitedNode, Manifest } from "../manifest.ts";
+import type { Manifest } from "../manifest.ts";
 import { type AuditError, type LineSpan, outputReadError, visitOutput } from "./outputs.ts";
 
 interface PinnedReplies {
@@ -27,16 +27,19 @@ interface PinnedReplies {
 
 const decodeReply = Schema.decodeSync(Reply);
 
-const exchangesIn = ({ trials }: Replies | Verdicts): Exchange[] =>
+const exchangesIn = ({ trials }: Replies | Verdicts, speaker: string | undefined): Exchange[] =>
   trials.flatMap((trial) =>
-    "request" in trial ? [...(trial.earlier ?? []), trial] : "attempts" in trial ? trial.attempts : [],
+    "request" in trial ? exchangesOf(trial, speaker) : "attempts" in trial ? trial.attempts : [],
   );
 
-export const pinnedReplies = (manifest: Manifest, node: CitedNode): Effect.Effect<PinnedReplies, AuditError, Blobs> =>
+export const pinnedReplies = (
+  manifest: Manifest,
+  { node, speaker }: CitedParticipant,
+): Effect.Effect<PinnedReplies, AuditError, Blobs> =>
   Effect.gen(function* () {
     const spans = new Map<RequestKey, LineSpan>();
     yield* visitOutput(manifest, node, kindOf(node) === "verdicts" ? "verdicts" : "replies", (record, span) => {
-      for (const { request } of exchangesIn(record)) if (!spans.has(request)) spans.set(request, span);
+      for (const { request } of exchangesIn(record, speaker)) if (!spans.has(request)) spans.set(request, span);
     });
 
     const replyTo: PinnedReplies["replyTo"] = (key) =>
@@ -44,7 +47,7 @@ export const pinnedReplies = (manifest: Manifest, node: CitedNode): Effect.Effec
         const span = spans.get(key);
         if (span === undefined) return undefined;
         const record = JSON.parse(readRange(span.path, span.start, span.length).toString()) as Replies | Verdicts;
-        const reply = exchangesIn(record).find(({ request }) => request === key)?.reply;
+        const reply = exchangesIn(record, speaker).find(({ request }) => request === key)?.reply;
         // Decoding drops unknown fields. If the line has any, the replayed output then differs from the cited one.
         return reply ? decodeReply(reply) : undefined;
       }, outputReadError);
@@ -55,10 +58,10 @@ export const pinnedReplies = (manifest: Manifest, node: CitedNode): Effect.Effec
 /** Calls `visit` once for each request that has a reply. */
 export const forEachReply = <E, R>(
   manifest: Manifest,
-  node: CitedNode,
+  participant: CitedParticipant,
   visit: (key: RequestKey, reply: Reply) => Effect.Effect<unknown, E, R>,
 ): Effect.Effect<void, E | AuditError, R | Blobs> =>
-  Effect.flatMap(pinnedReplies(manifest, node), ({ requests, replyTo }) =>
+  Effect.flatMap(pinnedReplies(manifest, participant), ({ requests, replyTo }) =>
     Effect.forEach(
       requests,
       (key) => Effect.flatMap(replyTo(key), (reply) => (reply ? visit(key, reply) : Effect.void)),
@@ -87,13 +90,14 @@ export interface ReplyTrace {
  */
 export const traceReplies = (
   manifest: Manifest,
-  { model, node }: CitedParticipant,
+  participant: CitedParticipant,
 ): Effect.Effect<ReplyTrace | undefined, AuditError | LedgerError, Blobs> =>
   Effect.gen(function* () {
+    const { model, node } = participant;
     const ledger = Option.getOrUndefined(yield* Effect.serviceOption(Ledger));
     if (ledger === undefined || !(yield* allSound([node.output]))) return undefined;
     const trace: ReplyTrace = { received: 0, imported: 0, disputed: 0, contradicted: 0, absent: 0 };
-    yield* forEachReply(manifest, node, (key, reply) =>
+    yield* forEachReply(manifest, participant, (key, reply) =>
       Effect.map(ledger.findAll(key), (entries) => {
         const equal = entries.filter((entry) => holdsReply(entry, model, reply));
         // The earliest is taken, because the order of arrival differs between stores that hold the same replies.

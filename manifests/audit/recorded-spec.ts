@@ -80,6 +80,10 @@ export const recordedSpec = (
         const found = wording.find((file) => file.digest === digest);
         return found ? Effect.succeed(found.bytes) : notCitedError(cited);
       },
+      findSimulated: ({ speaker, name, sampling }) => {
+        const cited = manifest.simulated?.find((each) => each.speaker === speaker);
+        return cited ? Effect.succeed(modelFrom(cited, sampling)) : notCitedError(name ?? speaker);
+      },
       findJudge: (name) => {
         const judge = jury?.judges.find((cited) => cited.name === name);
         return judge ? Effect.succeed(modelFrom(judge, JUDGE_SAMPLING)) : notCitedError(name);
@@ -95,7 +99,7 @@ export const recordedSpec = (
     return {
       benchmark,
       model,
-      participants: listParticipants(model, benchmark.jury?.judges, moderator),
+      participants: listParticipants(model, benchmark.jury?.judges, moderator, benchmark.dialogue?.simulated),
       metrics,
       plugged: yield* pluginMetrics(metrics, findPlugin),
       maxInstances: sample.method === "all" ? undefined : (sample.cap ?? sample.instances),

@@ -43,14 +43,15 @@ const NO_REPLIES: ReplySource = { ask: () => Effect.succeed(undefined), isRecord
  */
 const replySourceOf = (
   manifest: Manifest,
-  { model, node }: CitedParticipant,
+  participant: CitedParticipant,
 ): Effect.Effect<ReplySource, AuditError, Blobs> =>
   Effect.gen(function* () {
+    const { model, node } = participant;
     const builtIn = builtInModels.find(
       ({ endpoint }) => model.api === "built-in" && isDeepStrictEqual(endpoint, model.endpoint),
     );
     if (yield* allSound([node.output])) {
-      const { requests, replyTo } = yield* pinnedReplies(manifest, node);
+      const { requests, replyTo } = yield* pinnedReplies(manifest, participant);
       const ask: ReplySource["ask"] = ({ key, question }) => {
         if (model.api === "column") return Effect.orDie(columnProtocol.read(cellIn(question)));
         return builtIn ? Effect.orDie(builtInProtocol.read(answerInProcess(builtIn, question, key))) : replyTo(key);
@@ -97,8 +98,10 @@ export const replay = (manifest: Manifest, edition: Edition): Effect.Effect<Repl
   Effect.gen(function* () {
     const spec = yield* recordedSpec(manifest, edition);
     const replies = new Map<Model, ReplySource>();
-    for (const { role, model } of spec.participants) {
-      const cited = inRole(participantsOf(manifest), role).find((each) => each.model.name === model.name);
+    for (const { role, model, speaker } of spec.participants) {
+      const cited = inRole(participantsOf(manifest), role).find(
+        (each) => each.model.name === model.name && each.speaker === speaker,
+      );
       if (cited) replies.set(model, yield* replySourceOf(manifest, cited));
     }
     const callerFor = (model: Model): ModelCaller => callerFrom(replies.get(model));

@@ -69,6 +69,7 @@ const propertiesOf = (manifest: Manifest): Record<string, unknown> => {
     sample: [sample.method, sample.instances, sample.cap],
     prompt: isImport ? outputs("prompts") : [manifest.prompt.digest, manifest.examples],
     jury: jury && [jury.prompt.digest, jury.criteria, jury.scale, jury.quorum, jury.judges.map(judgeIdentity).sort()],
+    "simulated participants": manifest.simulated?.map(judgeIdentity) ?? null,
     metric: [
       main_metric,
       scaleOf(manifest, main_metric),

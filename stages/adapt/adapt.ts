@@ -1,4 +1,5 @@
 // The adapt stage: it fills the templates with each instance's fields to make its prompt.
+
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
 import * as Stream from "effect/Stream";
@@ -12,6 +13,7 @@ import type { Message } from "../../models/protocol.ts";
 import type { Stage } from "../../pipeline/stage.ts";
 import { itemsOf } from "../checklist.ts";
 import type { Instance, Prompt } from "../records.ts";
+import { type DialogueSettings, fillDialogue } from "./dialogue.ts";
 import { blockOf, exampleOf, type Layout, preambleOf, slotsOf } from "./layout.ts";
 import { fillTemplate, parseTemplate, type TemplatePart } from "./template.ts";
 
@@ -39,6 +41,7 @@ type Config = Layout & {
   before: readonly Message[] | null;
   isConversation: boolean;
   checklist: string | null;
+  dialogue: DialogueSettings | null;
 };
 type Inputs = { instances: Records.Records<Instance>; examples?: Records.Records<Instance> };
 
@@ -64,7 +67,7 @@ const onlyInputErrors = inputErrorOr((cause): never => {
 
 export const adapt: Stage<Config, Inputs, Records.Records<Prompt>, null, InputError> = {
   name: "adapt",
-  run: ({ template, before, isConversation, checklist, ...layout }, { instances, examples }) =>
+  run: ({ template, before, isConversation, checklist, dialogue, ...layout }, { instances, examples }) =>
     Effect.gen(function* () {
       const [fill, fillExample] = [filler(layout), filler(layout)];
       const preamble = preambleOf(
@@ -79,6 +82,8 @@ export const adapt: Stage<Config, Inputs, Records.Records<Prompt>, null, InputEr
         if (checklist !== null) itemsOf(instance, checklist);
         const opening = before?.map(({ role, content }) => ({ role, content: fill(content, instance) }));
         if (isConversation) return conversationPrompt(instance, fill(template, instance), opening ?? []);
+        // A dialogue may have no prompt of its own.
+        if (template === "") return { id, text: "", input: [0, 0], ...(opening && { before: opening }) };
         const [prefix, question, ending] = blockOf(fill(template, instance), instance, layout);
         const start = preamble.length + prefix.length;
         return {
@@ -88,8 +93,12 @@ export const adapt: Stage<Config, Inputs, Records.Records<Prompt>, null, InputEr
           ...(opening && { before: opening }),
         };
       };
+      const withDialogue = (instance: Instance): Prompt =>
+        dialogue
+          ? { ...promptOf(instance), dialogue: fillDialogue(dialogue, instance.id, (text) => fill(text, instance)) }
+          : promptOf(instance);
       const prompts = Stream.mapEffect(Records.read(instances), (batch) =>
-        attempt(() => batch.map(promptOf), onlyInputErrors),
+        attempt(() => batch.map(withDialogue), onlyInputErrors),
       );
       return { output: yield* Records.write(prompts), facts: null };
     }),

@@ -137,11 +137,13 @@ export const annotate: Stage<Config, Inputs, Records.Records<Verdicts>, JudgeFac
         Effect.gen(function* () {
           const [answer] = answersOf(trial);
           if (answer !== undefined && strip(answer) === "") return { state: "blank" };
+          if (trial.ending === "failed") return { state: "waiting" };
           const judged = {
             instance,
-            question: questionIn(prompt, settings),
+            question: questionIn(prompt, trial, settings),
             reply: answer ?? trial.request,
             context: trial.reply?.context,
+            turns: trial.turns,
           };
           const questions = attempt(
             () => questionsAbout(judged, settings, edition),

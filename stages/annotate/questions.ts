@@ -1,13 +1,15 @@
 // What a judge is asked about one reply: a rubric in one prompt, a prompt for each dimension or item, or a plug-in's prompt.
+
 import * as Either from "effect/Either";
 import type { Annotator } from "../../base/plugin-types.ts";
 import { type Checklist, itemsOf } from "../checklist.ts";
+import { MODEL, transcriptText } from "../dialogue.ts";
 import type { Edition } from "../edition.ts";
 import { caseOf, type PluginCode, pluginCrash, pluginFault } from "../plugin.ts";
-import type { Instance, Prompt, Range } from "../records.ts";
+import type { Instance, Prompt, Range, Trial } from "../records.ts";
 import { readBareScore } from "./bare-score.ts";
 import type { VerdictRules } from "./final-object.ts";
-import { CONTEXT_SLOT, fillJudgeTemplate, ITEM_SLOT, type Rubric } from "./rubric.ts";
+import { CONTEXT_SLOT, fillJudgeTemplate, ITEM_SLOT, type Rubric, TRANSCRIPT_SLOT } from "./rubric.ts";
 import { onScale, readMet, readVerdict } from "./verdict.ts";
 
 export type JudgeSettings = {
@@ -34,13 +36,25 @@ interface Judged {
   readonly reply: string;
   /** The passages that an application retrieved for the reply. */
   readonly context?: readonly string[] | undefined;
+  readonly turns?: Trial["turns"];
 }
 
 /** What a judge is shown of a prompt. A conversation's last turn means little without the others. */
-export const questionIn = ({ text, input, before = [] }: Prompt, { isConversation }: JudgeSettings): string =>
-  isConversation
-    ? [...before, { role: "user", content: text }].map(({ role, content }) => `${role}: ${content}`).join("\n\n")
-    : text.slice(...input);
+export const questionIn = (
+  { text, input, before = [] }: Prompt,
+  { turns }: Trial,
+  { isConversation }: JudgeSettings,
+): string =>
+  turns
+    ? transcriptText(
+        turns.slice(
+          0,
+          turns.findLastIndex(({ speaker }) => speaker === MODEL),
+        ),
+      )
+    : isConversation
+      ? [...before, { role: "user", content: text }].map(({ role, content }) => `${role}: ${content}`).join("\n\n")
+      : text.slice(...input);
 
 const guarded = <A>(annotator: PluginCode<Annotator>, { id }: Instance, call: () => A): A => {
   try {
@@ -53,11 +67,11 @@ const guarded = <A>(annotator: PluginCode<Annotator>, { id }: Instance, call: ()
 const fromPlugin = (
   annotator: PluginCode<Annotator>,
   scale: Range,
-  { instance, question, reply, context = [] }: Judged,
+  { instance, question, reply, context = [], turns }: Judged,
 ): JudgeQuestion => {
   const { definition } = annotator;
   const prompt: unknown = guarded(annotator, instance, () =>
-    definition.prompt({ ...caseOf(instance, reply), question, context }),
+    definition.prompt({ ...caseOf(instance, reply, turns), question, context }),
   );
   if (typeof prompt !== "string")
     throw pluginFault(annotator, `gave no text as the prompt for instance ${instance.id}`);
@@ -79,7 +93,12 @@ export const questionsAbout = (
   edition: Edition,
 ): JudgeQuestion[] => {
   if (annotator) return [fromPlugin(annotator, scale, judged)];
-  const slots = { QUESTION: judged.question, RESPONSE: judged.reply, GOLD_RESPONSE: judged.instance.correct ?? "" };
+  const slots = {
+    QUESTION: judged.question,
+    RESPONSE: judged.reply,
+    GOLD_RESPONSE: judged.instance.correct ?? "",
+    ...(judged.turns && { [TRANSCRIPT_SLOT]: transcriptText(judged.turns) }),
+  };
   // Edition 2 sent a column's name and {CONTEXT} as they were typed.
   const fill = (extra: Readonly<Record<string, string>> = {}): string =>
     edition === 2

@@ -12,6 +12,8 @@ export const DIMENSION_SLOTS = ["dimension", "definition"] as const;
 export const ITEM_SLOT = "item";
 /** The passages that an application retrieved for its reply. */
 export const CONTEXT_SLOT = "CONTEXT";
+/** The extra slot of a benchmark with episodes. */
+export const TRANSCRIPT_SLOT = "TRANSCRIPT";
 
 type Texts = Readonly<Record<string, string>>;
 

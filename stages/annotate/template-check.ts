@@ -5,15 +5,20 @@ import { findColumn } from "../../base/formats/columns.ts";
 import { type Warnings, warn } from "../../base/warnings.ts";
 import { nearest } from "../../base/wording.ts";
 import type { Jury } from "../run-spec.ts";
-import { CONTEXT_SLOT, DIMENSION_SLOTS, ITEM_SLOT, JUDGE_SLOTS } from "./rubric.ts";
+import { CONTEXT_SLOT, DIMENSION_SLOTS, ITEM_SLOT, JUDGE_SLOTS, TRANSCRIPT_SLOT } from "./rubric.ts";
 
 export const checkJudgeSlots = (
   { template: { text, shown }, annotator, checklist, definitions }: Jury,
   columns: readonly string[],
+  hasEpisodes: boolean,
 ): Effect.Effect<void, InputError, Warnings> =>
   Effect.gen(function* () {
     if (annotator) return;
-    const slots: string[] = [...JUDGE_SLOTS, ...(checklist ? [ITEM_SLOT] : definitions ? DIMENSION_SLOTS : [])];
+    const slots: string[] = [
+      ...JUDGE_SLOTS,
+      ...(hasEpisodes ? [TRANSCRIPT_SLOT] : []),
+      ...(checklist ? [ITEM_SLOT] : definitions ? DIMENSION_SLOTS : []),
+    ];
     for (const { 0: braced, 1: name = "", index } of text.matchAll(/\{( *[A-Za-z][\w ]*)\}/g)) {
       if ([...slots, CONTEXT_SLOT].includes(name) || findColumn(name, columns) !== undefined) continue;
       const place = { file: shown, ...placeAt(text, index) };
@@ -26,7 +31,7 @@ export const checkJudgeSlots = (
         : `The slots are {${[...slots, CONTEXT_SLOT].join("}, {")}} and the data's columns.`;
       yield* warn(`${showPlace(place)}: ${braced} is sent as typed. ${advice}`);
     }
-    if (!text.includes("{RESPONSE}"))
+    if (!text.includes("{RESPONSE}") && !(hasEpisodes && text.includes(`{${TRANSCRIPT_SLOT}}`)))
       return yield* inputError(
         { file: shown, line: 1 },
         "the judge would never see the reply.",

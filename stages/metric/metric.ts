@@ -3,7 +3,7 @@
 import type { Model } from "../../models/model.ts";
 import type { Reply } from "../../models/reply.ts";
 import type { Edition } from "../edition.ts";
-import type { Instance, Prompt, Range } from "../records.ts";
+import type { Instance, Prompt, Range, Trial } from "../records.ts";
 import type { Tolerance } from "../task.ts";
 
 /** One score, as `titer list --json` gives it. */
@@ -121,6 +121,8 @@ export interface Call {
   readonly instance: Instance;
   readonly prompt: Prompt;
   readonly reply: Reply;
+  /** It has the transcript, if the reply ended an episode. */
+  readonly trial: Trial;
   /** The first completion, up to any stop sequence. */
   readonly answer: string;
   /** The moderator's rating of each completion that isn't empty. */

@@ -31,7 +31,7 @@ const pluginValue = (
     const [reply] = answersOf(trial);
     if (reply === undefined) return null;
     const score: unknown = yield* attempt(
-      async () => plugin.definition.score(caseOf(instance, reply)),
+      async () => plugin.definition.score(caseOf(instance, reply, trial.turns)),
       pluginCrash(plugin, `instance ${instance.id}`),
     );
     const [lowest, highest] = rangeOf(plugin.definition);

@@ -8,6 +8,7 @@ import { chainOfThought } from "./built-in/chain-of-thought.ts";
 import { choice } from "./built-in/choice.ts";
 import { classification } from "./built-in/classification.ts";
 import { ehrSql } from "./built-in/ehr-sql.ts";
+import { episode } from "./built-in/episode.ts";
 import { extractiveness } from "./built-in/extractiveness.ts";
 import { confidence, likelihood } from "./built-in/likelihood.ts";
 import { match } from "./built-in/match.ts";
@@ -44,6 +45,7 @@ export const BUILT_IN_METRICS: readonly Metric[] = [
   ...BOOKKEEPING,
   setMatch,
   setF1,
+  episode,
 ];
 
 /** These come with `accuracy`, and have no value per instance. */

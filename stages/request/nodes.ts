@@ -5,9 +5,9 @@ import type { LedgerError } from "../../cache/ledger.ts";
 import type { ReadError, Records } from "../../cache/records.ts";
 import type { Gateway } from "../../models/gateway.ts";
 import type { Tally } from "../../models/money/tally.ts";
-import { labelOf, type Participant } from "../../models/participant.ts";
+import { inRole, labelOf, type Participant } from "../../models/participant.ts";
 import { type Built, build, type Engine } from "../../pipeline/engine.ts";
-import { type Called, callerOf } from "../calls.ts";
+import { type Called, type Counted, callerOf, callersBySpeaker } from "../calls.ts";
 import type { Instance, Media, Options, Prompt, Replies } from "../records.ts";
 import type { RunSpec } from "../run-spec.ts";
 import { options } from "./options.ts";
@@ -24,11 +24,14 @@ interface Upstream {
 
 export interface RequestNodes {
   readonly offered: Built<Records<Options>> | undefined;
-  readonly replies: Called<Built<Records<Replies>, RequestFacts>>;
+  readonly replies: Called<Built<Records<Replies>, RequestFacts>> & {
+    /** Each simulated participant's replies are in the same output, as turns of the episodes. */
+    readonly simulated: readonly Counted[];
+  };
 }
 
 export const requestNodes = (
-  { benchmark, model, trials }: RunSpec,
+  { benchmark, model, participants, trials }: RunSpec,
   { rows, instances, count, prompts, media }: Upstream,
   tally: Tally,
 ): Effect.Effect<RequestNodes, InputError | LedgerError | ReadError, Engine | Gateway> =>
@@ -38,9 +41,17 @@ export const requestNodes = (
       ? yield* build(options, { label: "options", config: {}, inputs: { rows, instances } })
       : undefined;
     const seen = yield* seenColumns({ benchmark, model }, rows.facts);
+    const others = inRole(participants, "simulated");
     const node = yield* build(request, {
       label: labelOf(participant),
-      config: { caller: yield* callerOf(participant, benchmark, tally), trials, stop: benchmark.sampling.stop, seen },
+      config: {
+        caller: yield* callerOf(participant, benchmark, tally),
+        trials,
+        stop: benchmark.sampling.stop,
+        seen,
+        rules: benchmark.dialogue?.rules ?? null,
+        simulated: others.length > 0 ? yield* callersBySpeaker(others, benchmark, tally) : null,
+      },
       inputs: {
         prompts,
         ...(offered ? { offered } : media && model.api !== "column" && { media }),
@@ -48,5 +59,9 @@ export const requestNodes = (
       },
       items: count * trials,
     });
-    return { offered, replies: { ...participant, node } };
+    const simulated = others.flatMap((other) => {
+      const facts = node.facts.simulated[other.speaker ?? ""];
+      return facts ? [{ ...other, node: { ...node, facts } }] : [];
+    });
+    return { offered, replies: { ...participant, node, simulated } };
   });

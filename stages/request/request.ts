@@ -1,30 +1,28 @@
-// The request stage: it gets a recorded reply for each prompt and trial.
+// The request stage: it gets a recorded reply for each prompt and trial. That takes one turn, or an episode of several.
+
 import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
+import * as Rec from "effect/Record";
 import { forEachConcurrently } from "../../base/concurrency.ts";
-import type { RequestKey } from "../../cache/digest.ts";
 import type { LedgerError } from "../../cache/ledger.ts";
 import * as Records from "../../cache/records.ts";
 import { type Caller, noneAskedSince } from "../../models/caller.ts";
-import type { Question } from "../../models/protocol.ts";
-import type { Reply } from "../../models/reply.ts";
-import { type Request, requestFor } from "../../models/request.ts";
 import type { Stage } from "../../pipeline/stage.ts";
-import { ReplyCounter, type ReplyCounts } from "../calls.ts";
-import {
-  type Exchange,
-  type Instance,
-  type Media,
-  type Options,
-  type Prompt,
-  type Replies,
-  type Trial,
-  textsOf,
-} from "../records.ts";
-
+import { MODEL, type TurnRules } from "../dialogue.ts";
+import type { Ending, Instance, Media, Options, Prompt, Replies, Trial } from "../records.ts";
+import { type Episode, playEpisode } from "./episode.ts";
 import { type SeenColumns, seenFields } from "./seen-columns.ts";
+import { factsOf, type SpeakerFacts, simulatedSpeaker, takeTurn, testedSpeaker } from "./speaker.ts";
 
-type Config = { caller: Caller; trials: number; stop: readonly string[]; seen: SeenColumns };
+type Config = {
+  caller: Caller;
+  trials: number;
+  stop: readonly string[];
+  seen: SeenColumns;
+  /** Null if each prompt gets a single reply. */
+  rules: TurnRules | null;
+  simulated: Readonly<Record<string, Caller>> | null;
+};
 type Inputs = {
   prompts: Records.Records<Prompt>;
   offered?: Records.Records<Options>;
@@ -32,79 +30,59 @@ type Inputs = {
   instances?: Records.Records<Instance>;
 };
 
-export type RequestFacts = {
-  readonly replies: ReplyCounts;
-  /** For each prompt that was too long, the attempt that would come next. */
-  readonly unasked: readonly RequestKey[];
-};
-
-/** Not every model can be sent stop sequences, so every answer is cut here. */
-const cutAnswers = (reply: Reply, stop: readonly string[]): Pick<Trial, "answers"> => {
-  const texts = textsOf(reply);
-  const answers = texts.map((text) =>
-    text.slice(0, Math.min(text.length, ...stop.map((sequence) => text.indexOf(sequence)).filter((at) => at !== -1))),
-  );
-  return answers.some((answer, index) => answer !== texts[index]) ? { answers } : {};
+export type RequestFacts = SpeakerFacts & {
+  readonly simulated: Readonly<Record<string, SpeakerFacts>>;
+  /** How many episodes ended in each way. */
+  readonly endings: Readonly<Partial<Record<Ending, number>>>;
 };
 
 export const request: Stage<Config, Inputs, Records.Records<Replies>, RequestFacts, LedgerError> = {
   name: "request",
-  run: ({ caller, trials, stop, seen }, inputs, advance) =>
+  run: ({ caller, trials, stop, seen, rules, simulated }, inputs, advance) =>
     Effect.gen(function* () {
-      const counter = new ReplyCounter();
-      const unasked = new Set<RequestKey>();
+      const model = testedSpeaker(caller, stop);
+      const others = Rec.map(simulated ?? {}, simulatedSpeaker);
+      const speakers = { ...others, [MODEL]: model };
+      const endings: Partial<Record<Ending, number>> = {};
 
-      const trialOf = (question: Question, trial: number): Effect.Effect<Trial, LedgerError> =>
-        Effect.gen(function* () {
-          const earlier: Exchange[] = [];
-          const attempt = (number: number): Request => requestFor(caller.target, question, { trial, attempt: number });
-          for (;;) {
-            const asked = attempt(earlier.length);
-            const reply = yield* caller.ask(asked);
-            const exchange = { request: asked.key, reply: reply ?? null };
-            // The server's context window may have been enlarged since, so a later attempt can succeed.
-            if (reply?.outcome === "too_long") {
-              const next = attempt(earlier.length + 1).key;
-              if ((caller.retryFailed && !caller.isNew(asked.key)) || (yield* caller.isRecorded(next))) {
-                earlier.push(exchange);
-                continue;
-              }
-              unasked.add(next);
-            }
-            counter.add(asked, reply);
-            yield* advance;
-            return { ...exchange, ...(reply && cutAnswers(reply, stop)), ...(earlier.length > 0 && { earlier }) };
-          }
-        });
+      const trialOf = (prompt: Prompt, extras: Episode["extras"], trial: number): Effect.Effect<Trial, LedgerError> =>
+        Effect.tap(
+          rules && prompt.dialogue
+            ? playEpisode({ rules, speakers, prompt, texts: prompt.dialogue, extras, trial })
+            : takeTurn(model, { before: prompt.before, prompt: prompt.text, ...extras }, trial),
+          ({ ending }) => {
+            if (ending) endings[ending] = (endings[ending] ?? 0) + 1;
+            return advance;
+          },
+        );
 
-      const turns = Arr.range(0, trials - 1);
+      // An episode waits for one participant at a time, so it takes this many episodes to keep all their servers busy.
+      const atOnce = caller.maxInFlight * Rec.size(speakers);
+      const numbers = Arr.range(0, trials - 1);
       const replies = Records.mapConcurrently(
         Records.join(inputs),
-        ({ prompts: { id, text, before }, offered, media, instances }) =>
+        ({ prompts, offered, media, instances }) =>
           forEachConcurrently(
-            turns,
+            numbers,
             (trial) =>
               trialOf(
-                {
-                  before,
-                  prompt: text,
-                  options: offered?.options,
-                  media: media?.parts,
-                  fields: instances && seenFields(seen, instances),
-                },
+                prompts,
+                { options: offered?.options, media: media?.parts, fields: instances && seenFields(seen, instances) },
                 trial,
               ),
-            caller.maxInFlight,
-          ).pipe(Effect.map((done): Replies => ({ id, trials: done }))),
-        caller.maxInFlight,
+            atOnce,
+          ).pipe(Effect.map((done): Replies => ({ id: prompts.id, trials: done }))),
+        atOnce,
       );
-      const output = yield* Records.write(replies);
       return {
-        output,
-        facts: { replies: counter.counts, unasked: [...unasked].sort() },
-        incomplete: counter.counts.missing > 0,
+        output: yield* Records.write(replies),
+        facts: { ...factsOf(model), simulated: Rec.map(others, factsOf), endings },
+        incomplete: Object.values(speakers).some(({ counter }) => counter.counts.missing > 0),
       };
     }),
 
-  isStillValid: ({ unasked }, { caller }) => noneAskedSince(caller, unasked),
+  isStillValid: (facts, { caller, simulated }) =>
+    Effect.every(Object.entries({ ...simulated, [MODEL]: caller }), ([speaker, its]) =>
+      noneAskedSince(its, (facts.simulated[speaker] ?? facts).unasked),
+    ),
 };

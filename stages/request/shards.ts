@@ -21,8 +21,13 @@ export interface ShardAssignment {
  * The shard depends only on the question, not on the model or the trial. Replies to one question are often equal, and
  * if they were in different shards, each shard would pay to have them judged.
  */
-const shardOf = ({ before = [], text }: Prompt, media: Media | undefined, count: number): number =>
-  1 + (Number.parseInt(hexOf(digestOf(JSON.stringify([before, text, media?.parts ?? []]))).slice(0, 12), 16) % count);
+const shardOf = ({ before = [], text, dialogue }: Prompt, media: Media | undefined, count: number): number =>
+  1 +
+  (Number.parseInt(
+    hexOf(digestOf(JSON.stringify([before, text, media?.parts ?? [], ...(dialogue ? [dialogue] : [])]))).slice(0, 12),
+    16,
+  ) %
+    count);
 
 type Questions = { prompts: Records.Records<Prompt>; media?: Records.Records<Media> };
 

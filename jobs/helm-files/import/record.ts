@@ -74,6 +74,7 @@ export const storedSpec = (
           }),
         findJudge: (name) => Effect.succeed(recordedModel(name, converted)),
         findTemplate: unused,
+        findSimulated: unused,
         defaultJudges: unused,
         findWording: unused,
         findPlugin: unused,

@@ -18,7 +18,7 @@ const valuesOf = (
     const verdict = moderation?.trials[index];
     if (trial.reply === null || verdict?.state === "unanswered") return null;
     const ratings = verdict?.state === "valid" ? verdict.scores : verdict?.state === "blank" ? [] : undefined;
-    return measure({ instance, prompt, reply: trial.reply, answer: answersOf(trial)[0] ?? "", ratings, run });
+    return measure({ instance, prompt, reply: trial.reply, trial, answer: answersOf(trial)[0] ?? "", ratings, run });
   }),
 });
 

@@ -1,0 +1,31 @@
+// The schema of a benchmark file's `dialogue`.
+import * as Schema from "effect/Schema";
+import { Amount, Count, Flag, mapOf, oneOrMore, optional, Text } from "./fields.ts";
+
+const Markers = oneOrMore(Text, "some text, or a list of texts");
+
+const Condition = Schema.Struct({ contains: optional(Markers), lacks: optional(Markers) });
+export type ConditionEntry = typeof Condition.Type;
+
+const SimulatedEntry = Schema.Struct({
+  model: optional(Text),
+  prompt: Text,
+  max_tokens: optional(Count),
+  temperature: optional(Amount),
+  end_when: optional(Condition),
+});
+export type SimulatedEntry = typeof SimulatedEntry.Type;
+
+export const DialogueEntry = Schema.Struct({
+  patient: optional(SimulatedEntry),
+  others: optional(mapOf(Schema.Struct({ ...SimulatedEntry.fields, answers: Markers }))),
+  script: optional(Schema.NonEmptyArray(Text).annotations({ description: "a list of one or more turns" })),
+  script_field: optional(Text),
+  opens: optional(Schema.Literal("model", "patient")),
+  first_line: optional(Text),
+  end_when: optional(Condition),
+  max_turns: optional(Count),
+  closing_question: optional(Text),
+  drop_last_turn: optional(Flag),
+});
+export type DialogueEntry = typeof DialogueEntry.Type;

@@ -1,0 +1,82 @@
+// A benchmark's dialogue: who talks to the model under test, and the rules by which they take turns.
+import type { Place } from "../base/errors.ts";
+import type { TranscriptTurn } from "../base/plugin-types.ts";
+import type { Participant } from "../models/participant.ts";
+import type { Sampling } from "../models/protocol.ts";
+
+/** The speaker of the tested model's turns. */
+export const MODEL = "model";
+/** The speaker of the turns that the benchmark itself writes: the prompt, a script and the closing question. */
+export const USER = "user";
+/** The simulated participant that answers whatever no other one is asked. */
+export const PATIENT = "patient";
+
+/** A turn meets this if it has any of `contains`, or if `lacks` lists something and the turn has none of it. */
+export type Condition = { readonly contains: readonly string[]; readonly lacks: readonly string[] };
+
+/** These go into the request stage's key. No request depends on `maxTurns`, so raising it repeats no call. */
+export type TurnRules = {
+  /** Whose turn is first. With a fixed first line, that line is this speaker's turn. */
+  readonly opens: typeof MODEL | typeof PATIENT;
+  /** The most turns that the model takes, apart from a fixed first line and its answer to the closing question. */
+  readonly maxTurns: number | null;
+  /** For each speaker that can end the dialogue, the turn that does so. */
+  readonly endWhen: Readonly<Record<string, Condition>>;
+  /** A turn of the model goes to the first speaker whose marker it holds, and otherwise to the patient. */
+  readonly routes: readonly { readonly speaker: string; readonly markers: readonly string[] }[];
+  /** The model's turn that ended the dialogue is hidden from it when the closing question is asked. */
+  readonly dropsLastTurn: boolean;
+};
+
+/** The texts of a dialogue. In a benchmark they are templates, and in a prompt they are filled from one row. */
+export type DialogueTexts<Text = string> = {
+  /** Each simulated participant's system prompt. Nobody else is sent it. */
+  readonly prompts: Readonly<Record<string, Text>>;
+  readonly firstLine: Text | null;
+  readonly script: readonly Text[];
+  readonly closing: Text | null;
+};
+
+export interface DialogueTemplate {
+  readonly content: string;
+  readonly place: Place;
+}
+
+export interface Simulated extends Participant {
+  readonly role: "simulated";
+  readonly speaker: string;
+  readonly sampling: Sampling;
+}
+
+export interface Dialogue {
+  readonly rules: TurnRules;
+  readonly templates: DialogueTexts<DialogueTemplate>;
+  /** The field that holds each row's own script. */
+  readonly scriptField: DialogueTemplate | null;
+  /** The patient comes first. It is empty for a script. */
+  readonly simulated: readonly Simulated[];
+}
+
+export const mapTexts = <From, To>(
+  { prompts, firstLine, script, closing }: DialogueTexts<From>,
+  convert: (text: From) => To,
+): DialogueTexts<To> => ({
+  prompts: Object.fromEntries(Object.entries(prompts).map(([speaker, text]) => [speaker, convert(text)])),
+  firstLine: firstLine === null ? null : convert(firstLine),
+  script: script.map((text) => convert(text)),
+  closing: closing === null ? null : convert(closing),
+});
+
+/** The templates whose text reaches the model under test. */
+export const shownTemplates = ({
+  templates: { firstLine, script, closing },
+  scriptField,
+}: Dialogue): DialogueTemplate[] =>
+  [firstLine, ...script, scriptField, closing].filter((template) => template !== null);
+
+/** A transcript as judges read it. A turn that was dropped is no part of the conversation that the model answered in. */
+export const transcriptText = (turns: readonly TranscriptTurn[]): string =>
+  turns
+    .filter(({ dropped }) => !dropped)
+    .map(({ speaker, text }) => `${speaker === MODEL ? "assistant" : speaker}: ${text}`)
+    .join("\n\n");

@@ -1,0 +1,85 @@
+// Plays one episode. Each turn is a request of its own in the ledger, so playing it again reads the recorded turns and
+// pays only for those that come after them.
+import * as Effect from "effect/Effect";
+import { digestOf, hexOf, type RequestKey } from "../../cache/digest.ts";
+import type { LedgerError } from "../../cache/ledger.ts";
+import type { Question } from "../../models/protocol.ts";
+import { requestFor } from "../../models/request.ts";
+import { type DialogueTexts, MODEL, type TurnRules, USER } from "../dialogue.ts";
+import { answersOf, type Prompt, type Trial, type Turn } from "../records.ts";
+import { type Speaker, takeTurn } from "./speaker.ts";
+import { type Step, turnOrder } from "./turn-order.ts";
+import { modelView, simulatedView } from "./views.ts";
+
+export interface Episode {
+  readonly rules: TurnRules;
+  /** The model under test and each simulated participant, by their names as speakers. */
+  readonly speakers: Readonly<Record<string, Speaker>>;
+  readonly prompt: Prompt;
+  readonly texts: DialogueTexts;
+  /** What goes with each question to the model under test, such as the row's media. */
+  readonly extras: Omit<Question, "before" | "prompt">;
+  readonly trial: number;
+}
+
+/** An episode that is under way. */
+interface Playing extends Episode {
+  readonly turns: Turn[];
+  readonly order: ReturnType<typeof turnOrder>;
+}
+
+const questionFor = ({ prompt, texts, extras, turns }: Playing, speaker: string): Question =>
+  speaker === MODEL
+    ? { ...modelView(prompt.before ?? [], turns), ...extras }
+    : simulatedView(speaker, texts.prompts[speaker] ?? "", turns);
+
+/**
+ * Counts the calls that follow a turn with no reply, up to the turn limit. Those after a turn that could end the
+ * dialogue are possible, and not certain. Each unspoken turn gets a short placeholder that differs between episodes,
+ * so that their calls are not taken for one. It gives the key of the last call.
+ */
+const foreseeRest = (playing: Playing, stalled: Step, key: RequestKey): Effect.Effect<RequestKey> =>
+  Effect.gen(function* () {
+    const { rules, speakers, prompt, turns, order, trial } = playing;
+    const seed = digestOf(JSON.stringify([prompt, speakers[MODEL]?.caller.target]));
+    let [step, last, isCertain] = [stalled, key, true];
+    for (let quotes = 1; ; quotes++) {
+      turns.push({ speaker: step.speaker, text: hexOf(digestOf(seed + last)).slice(0, 12) });
+      isCertain &&= rules.endWhen[step.speaker] === undefined;
+      const next = order.next(undefined);
+      if (next.done) return last;
+      step = next.value;
+      const { caller } = speakers[step.speaker] as Speaker;
+      const request = requestFor(caller.target, questionFor(playing, step.speaker), { trial, attempt: 0 });
+      yield* caller.foresee(request, { quotes, isCertain: isCertain || step.isClosing === true });
+      last = request.key;
+    }
+  });
+
+/** The trial's own reply is the model's last one, which is scored. It is null unless the episode came to an end. */
+export const playEpisode = (episode: Episode): Effect.Effect<Trial, LedgerError> =>
+  Effect.gen(function* () {
+    const { rules, speakers, prompt, texts, trial } = episode;
+    const turns: Turn[] = prompt.text === "" ? [] : [{ speaker: USER, text: prompt.text }];
+    const playing = { ...episode, turns, order: turnOrder(rules, texts, turns) };
+    let scored: Trial | undefined;
+    let next = playing.order.next(undefined);
+    while (!next.done) {
+      const name = next.value.speaker;
+      const speaker = speakers[name] as Speaker;
+      const spoken = yield* takeTurn(speaker, questionFor(playing, name), trial);
+      const { request, reply, earlier } = spoken;
+      const [text = ""] = answersOf(spoken);
+      const turn = { speaker: name, text, request, reply, ...(earlier && { earlier }) };
+      if (reply === null) {
+        const recorded = [...turns, turn];
+        return { request: yield* foreseeRest(playing, next.value, request), reply, turns: recorded, ending: "waiting" };
+      }
+      turns.push(turn);
+      if (name === MODEL) scored = spoken;
+      else if (speaker.isUnusable(reply)) return { request, reply: null, turns, ending: "failed" };
+      next = playing.order.next(text);
+    }
+    // The order of turns never ends before the model has taken one.
+    return { ...(scored as Trial), turns, ending: next.value };
+  });

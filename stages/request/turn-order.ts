@@ -1,0 +1,68 @@
+// Who speaks next in an episode, and when it ends. This file makes no call: it only says whose turn it is.
+import { type Condition, type DialogueTexts, MODEL, PATIENT, type TurnRules, USER } from "../dialogue.ts";
+import type { Ending, Turn } from "../records.ts";
+
+/** A turn that needs a call. */
+export interface Step {
+  readonly speaker: string;
+  /** True for the answer to the closing question, which is asked however the dialogue ends. */
+  readonly isClosing?: boolean;
+}
+
+/** The text of a turn, or `undefined` if it has not been spoken yet and the rest of the episode is only being counted. */
+export type Heard = string | undefined;
+
+type Steps<Result> = Generator<Step, Result, Heard>;
+
+const holdsAny = (text: string, markers: readonly string[]): boolean => markers.some((marker) => text.includes(marker));
+
+const meets = (text: Heard, condition: Condition | undefined): boolean =>
+  text !== undefined &&
+  condition !== undefined &&
+  (holdsAny(text, condition.contains) || (condition.lacks.length > 0 && !holdsAny(text, condition.lacks)));
+
+/** Turns that are only counted go to each participant in turn, so that each is checked and priced before any call. */
+const addresseeOf = (text: Heard, { routes }: TurnRules, taken: number): string =>
+  (text === undefined
+    ? routes[(taken - 1) % (routes.length + 1)]
+    : routes.find(({ markers }) => holdsAny(text, markers))
+  )?.speaker ?? PATIENT;
+
+/** Everything before the closing question. */
+function* exchange(rules: TurnRules, texts: DialogueTexts, turns: Turn[]): Steps<Ending> {
+  const hasPatient = PATIENT in texts.prompts;
+  const script = [...texts.script];
+  const readScript = (): number => turns.push(...script.splice(0, 1).map((text) => ({ speaker: USER, text })));
+
+  if (texts.firstLine !== null) turns.push({ speaker: rules.opens, text: texts.firstLine });
+  const firstToCall = (rules.opens === PATIENT) === (texts.firstLine === null) ? PATIENT : MODEL;
+  if (hasPatient && firstToCall === PATIENT) yield { speaker: PATIENT };
+  else if (turns.length === 0) readScript();
+
+  for (let taken = 1; ; taken++) {
+    const text = yield { speaker: MODEL };
+    if (text?.trim() === "") return "no_answer";
+    if (meets(text, rules.endWhen[MODEL])) {
+      if (rules.dropsLastTurn) turns.push({ ...(turns.pop() as Turn), dropped: true });
+      return "finished";
+    }
+    if (!hasPatient && script.length === 0) return "finished";
+    if (taken === rules.maxTurns) return "turn_limit";
+    if (hasPatient) {
+      const speaker = addresseeOf(text, rules, taken);
+      if (meets(yield { speaker }, rules.endWhen[speaker])) return "finished";
+    } else readScript();
+  }
+}
+
+/**
+ * Yields each turn that needs a call. Whoever drives it adds that turn to `turns`, and hands back its text. The fixed
+ * turns are added here.
+ */
+export function* turnOrder(rules: TurnRules, texts: DialogueTexts, turns: Turn[]): Steps<Ending> {
+  const ending = yield* exchange(rules, texts, turns);
+  if (texts.closing === null || ending === "no_answer") return ending;
+  turns.push({ speaker: USER, text: texts.closing });
+  yield { speaker: MODEL, isClosing: true };
+  return ending;
+}

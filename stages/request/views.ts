@@ -1,0 +1,44 @@
+// What each participant of an episode is sent. These bytes are in ledger keys, so changing them bills every user again.
+import type { Message, Question } from "../../models/protocol.ts";
+import { MODEL } from "../dialogue.ts";
+import type { Turn } from "../records.ts";
+
+/** A model can only reply, so whoever opens a dialogue in their own words is sent this first. */
+const BEGIN: Message = { role: "user", content: "Begin the conversation." };
+
+/** Many chat templates reject two messages in a row from one side, so those are joined. */
+const alternating = (messages: readonly Message[]): Message[] => {
+  const joined: Message[] = [];
+  for (const { role, content } of messages) {
+    const previous = role !== "system" && joined.at(-1)?.role === role ? joined.pop() : undefined;
+    joined.push({ role, content: previous ? `${previous.content}\n\n${content}` : content });
+  }
+  return joined;
+};
+
+/** A speaker's own turns are the assistant's, and everyone else's are the user's. */
+const messagesFor = (speaker: string, turns: readonly Turn[]): Message[] =>
+  turns.map((turn) => ({ role: turn.speaker === speaker ? "assistant" : "user", content: turn.text }));
+
+const questionOf = (messages: readonly Message[]): Question => {
+  const before = alternating(messages);
+  return { prompt: before.pop()?.content ?? "", before };
+};
+
+/** The model under test hears every turn. `before` is the benchmark's system prompt and its fixed turns. */
+export const modelView = (before: readonly Message[], turns: readonly Turn[]): Question => {
+  const [first] = turns;
+  const opensItself = first === undefined || (first.speaker === MODEL && first.request !== undefined);
+  const kept = turns.filter(({ dropped }) => !dropped);
+  return questionOf([...before, ...(opensItself ? [BEGIN] : []), ...messagesFor(MODEL, kept)]);
+};
+
+/** A simulated participant hears only those turns of the model that it answers. */
+export const simulatedView = (speaker: string, system: string, turns: readonly Turn[]): Question => {
+  const heard = turns.filter(
+    (turn, index) =>
+      turn.speaker === speaker || (turn.speaker === MODEL && (turns[index + 1]?.speaker ?? speaker) === speaker),
+  );
+  const opening = heard[0]?.speaker === MODEL ? [] : [BEGIN];
+  return questionOf([{ role: "system", content: system }, ...opening, ...messagesFor(speaker, heard)]);
+};
