@@ -59,6 +59,7 @@ const commandWithRunFlags = (program: Command, name: string, description: string
       ).choices(SAMPLE_METHODS),
     )
     .option("--only <run>", "only the runs in titer.yaml whose names contain this; may be repeated", collect)
+    .option("--add-model <model>", "also run each benchmark on this model, with its sample; may be repeated", collect)
     .option("--trials <n>", "ask the model this many times per instance", parseCount)
     .option("--metric <name>", "add a metric; may be repeated", collect)
     .option("-n, --num-threads <n>", "the most calls in flight to each server (default: 4)", parseCount)
@@ -242,7 +243,8 @@ const addReportCommands = (program: Command, lazily: ActionLoader): void => {
 
 const addProvenanceCommands = (program: Command, lazily: ActionLoader): void => {
   commandWithJson(program, "explain", "Show what produced a score; with --json, its manifest")
-    .argument("<id>", ID_HELP)
+    .argument("<id>", `${ID_HELP}; or a bundle's folder or zip`)
+    .argument("[run]", "after a bundle, the run or result in it (default: its leaderboard)")
     .option("--instance <id>", "show one instance's row, prompt, reply, verdicts and values, like id0")
     .action(lazily(async () => (await import("./commands/explain.ts")).explainCommand));
   commandWithJson(program, "diff", "Say what changed between two results, or since a tag, and what moved")
@@ -258,9 +260,14 @@ const addProvenanceCommands = (program: Command, lazily: ActionLoader): void => 
   commandWithJson(program, "verify", "Check digests and derive the scores again, offline")
     .argument("<id|bundle>", "a run's name, a result's or a leaderboard's id, or a bundle's folder or zip")
     .option("--run-plugins", "run the plug-ins that it cites, which are code that you must trust")
+    .option("--signers <file>", "exit with 1 unless a key in this allowed_signers file signed the bundle")
+    .option("--fetch", "download the sources that the bundle left out")
     .action(lazily(async () => (await import("./commands/verify.ts")).verifyCommand));
   commandWithJson(program, "bundle", "Archive a suite so that anyone can check it")
     .requiredOption("-o, --output <path>", "a new folder, or a file that ends in .zip")
+    .option("--leave-out <source>", "cite a benchmark's data, or a URL, and don't copy it; may be repeated", collect)
+    .option("--sign <key>", "also write PATH.sig, a signature made with this SSH key")
+    .option("--replaces <id>", "the id of the bundle that this one revises")
     .option("--tag <name>", TAG_HELP)
     .option("--suite <name>", SUITE_HELP)
     .option("--include-text", INCLUDE_TEXT_HELP)

@@ -64,6 +64,7 @@ const OptionsSchema = Schema.Struct({
   modelsToRun: optional(Schema.Array(Text)),
   groupsToRun: optional(Schema.Array(Text)),
   only: optional(Schema.Array(Text)),
+  addModel: optional(Schema.Array(Text)),
   numTrainTrials: optional(countUpTo(MAX_TRAIN_TRIALS)),
   outputPath: optional(Text),
   localPath: optional(Text),

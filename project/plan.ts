@@ -170,9 +170,9 @@ const modelsAmong =
   ({ group, description }: RequestedEntry): string[] =>
     chosen.filter((run) => run.group === group && run.description === description).map(({ model }) => model);
 
-const isChosen = (run: DeclaredRun, { group, model }: SelectedRun, benchmark: Benchmark): boolean =>
+const isChosen = (run: DeclaredRun, { group, model, isAdded }: SelectedRun, benchmark: Benchmark): boolean =>
   run.group === group &&
-  run.model === model.name &&
+  (isAdded || run.model === model.name) &&
   run.benchmark === benchmark.name &&
   isDeepStrictEqual(run.arguments, benchmark.arguments);
 

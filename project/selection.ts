@@ -13,6 +13,7 @@ import type { AttachedEntry } from "../benchmarks/schema/benchmark-file.ts";
 import { MAX_REPEATS } from "../benchmarks/schema/fields.ts";
 import type { Model } from "../models/model.ts";
 import type { SampleMethod } from "../stages/instances/sample.ts";
+import { withAddedModels } from "./added-models.ts";
 import { groupsOf } from "./helm/groups.ts";
 import { type ConfEntry, readRunEntries } from "./helm/run-entries.ts";
 import { expandEntry } from "./medhelm-entries.ts";
@@ -38,6 +39,8 @@ export interface Overrides {
   readonly groupsToRun?: readonly string[] | undefined;
   /** Names, or parts of names, that choose among the project file's runs. */
   readonly only?: readonly string[] | undefined;
+  /** More models to run each selected benchmark on. */
+  readonly addModel?: readonly string[] | undefined;
   readonly numTrainTrials?: number | undefined;
   readonly salt?: string | undefined;
   /** Set by a job that reads no local data, for which `medhelm` stands for all of its benchmarks. */
@@ -64,6 +67,8 @@ export interface SelectedRun {
   readonly trials: number;
   readonly addedMetrics: readonly { readonly name: string; readonly place: Place }[];
   readonly attached: readonly AttachedEntry[];
+  /** True if --add-model asked for it. */
+  readonly isAdded?: true;
   /** Whether the command goes on without it if it can't run here, as it does for each run of the leaderboard. */
   readonly isOptional: boolean;
 }
@@ -206,5 +211,5 @@ export const select = (
     }
     const unmatched = [...(modelsToRun ?? []), ...(groupsToRun ?? [])].filter((name) => !matched.has(name));
     if (unmatched.length > 0) yield* warn(`No entry is run for ${listed(unmatched)}.`);
-    return selected;
+    return yield* withAddedModels(project, selected, flags.addModel);
   });

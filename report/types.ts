@@ -191,6 +191,8 @@ export interface Options {
   readonly groupsToRun?: readonly string[];
   /** Runs only those of the project file's runs whose names contain one of these. */
   readonly only?: readonly string[];
+  /** More models to run each benchmark on, with its arguments and sample. */
+  readonly addModel?: readonly string[];
   /** How many draws of the few-shot examples to run. */
   readonly numTrainTrials?: number;
   /** For `run`: also write HELM's benchmark_output layout there. */

@@ -7,7 +7,7 @@ import { type BundleReport, bundle } from "../../jobs/export/bundle.ts";
 import { type CommonFlags, printResult, runInProject } from "../command.ts";
 import type { CommandContext } from "../context.ts";
 
-const bundleText = ({ id, path, suite, files, bytes, results }: BundleReport): string => {
+const bundleText = ({ id, path, suite, files, bytes, results, left_out, signature }: BundleReport): string => {
   const rows = results.map(({ name, manifest, text }) => [
     `  ${shortId(manifest)}`,
     name,
@@ -16,6 +16,8 @@ const bundleText = ({ id, path, suite, files, bytes, results }: BundleReport): s
   return [
     `Wrote suite ${suite} to ${path}: ${counted(files, "file")}, ${formatBytes(bytes)}.`,
     ...rows.map(rowFormatter(rows, ["left", "left", "left"])),
+    ...left_out.map((source) => `Left out, and cited by its digest: ${source}`),
+    ...(signature ? [`Its signature is ${signature}. Publish the two together.`] : []),
     "",
     "Its id, to print in a paper:",
     id,

@@ -1,10 +1,14 @@
-// `titer explain`: what produced a result, a leaderboard, or the score of one instance.
+// `titer explain`: what produced a result, a leaderboard, or the score of one instance, in the project or
+// in a bundle.
 import * as Effect from "effect/Effect";
+import { inputError } from "../../base/errors.ts";
 import { counted, listed } from "../../base/wording.ts";
 import { shortId } from "../../cache/digest.ts";
 import type { Job } from "../../jobs/in-project.ts";
 import { explain, explainInstance } from "../../jobs/results/explain.ts";
-import { findLeaderboard } from "../../jobs/results/targets.ts";
+import type { Explained } from "../../jobs/results/explain-bundle.ts";
+import { findLeaderboard, meansBundle } from "../../jobs/results/targets.ts";
+import type { Project } from "../../project/project.ts";
 import type { AggregationFile, CitedResult } from "../../report/leaderboard/aggregation.ts";
 import { STANDING_HEADINGS, standingCells } from "../../report/paper/text-tables.ts";
 import { type CommonFlags, printResult, runInProject } from "../command.ts";
@@ -58,27 +62,29 @@ const aggregationText = ({ id, aggregation }: AggregationFile): string => {
     .join("\n\n");
 };
 
+const explained = (project: Project, id: string, run?: string, instance?: string): Job<Explained> =>
+  Effect.gen(function* () {
+    if (yield* meansBundle(project, id)) {
+      const { explainBundle } = yield* Effect.promise(() => import("../../jobs/results/explain-bundle.ts"));
+      return yield* explainBundle(project, id, { run, instance });
+    }
+    if (run !== undefined)
+      return yield* inputError({ file: id }, "this is not a bundle, so no run can follow it.", "Give one name or id.");
+    if (instance !== undefined) return { instance: yield* explainInstance(project, id, instance) };
+    const leaderboard = yield* findLeaderboard(project, id);
+    return leaderboard ? { leaderboard } : { lineage: yield* explain(project, id) };
+  });
+
 export const explainCommand = async (
   context: CommandContext,
   id: string,
+  run: string | undefined,
   { instance, ...flags }: CommonFlags & { readonly instance?: string },
 ): Promise<boolean> => {
-  if (instance !== undefined) {
-    const detail = await runInProject(context, flags, (project) => explainInstance(project, id, instance));
-    printResult(context, flags, detail, instanceText);
-    return true;
-  }
-  const found = await runInProject(context, flags, (project) =>
-    Effect.flatMap(
-      findLeaderboard(project, id),
-      (file): Job<{ file: { bytes: Buffer }; text: () => string }> =>
-        file
-          ? Effect.succeed({ file, text: () => aggregationText(file) })
-          : Effect.map(explain(project, id), (lineage) => ({ file: lineage.file, text: () => explainText(lineage) })),
-    ),
-  );
+  const found = await runInProject(context, flags, (project) => explained(project, id, run, instance));
+  if ("instance" in found) printResult(context, flags, found.instance, instanceText);
   // The manifest is printed byte for byte, so that the digest of the output equals the id.
-  if (flags.json) context.stdout.write(found.file.bytes);
-  else print(context, found.text());
+  else if (flags.json) context.stdout.write(("lineage" in found ? found.lineage.file : found.leaderboard).bytes);
+  else print(context, "lineage" in found ? explainText(found.lineage) : aggregationText(found.leaderboard));
   return true;
 };

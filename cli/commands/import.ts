@@ -25,7 +25,9 @@ const importText = ({ suite, runs, bundle, replies, written, to_add }: Imported)
     ...(written.length > 0 ? [`Its files are ${listed(written)}.`] : []),
     ...(to_add === null ? [] : ["To run them, add this to titer.yaml:", "", ...indented(to_add, "  ")]),
     ...(written.length > 0 && to_add === null
-      ? ['Add a metric or a model there, and "titer run" pays only for what is new.']
+      ? [
+          'To repeat the study on your own model, declare it there and use "titer run --add-model NAME". You pay only for what is new.',
+        ]
       : []),
   ].join("\n");
 

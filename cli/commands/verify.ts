@@ -44,9 +44,11 @@ const verifyText = (verification: Verification): string => {
 export const verifyCommand = async (
   context: CommandContext,
   target: string,
-  flags: CommonFlags & { readonly runPlugins?: boolean },
+  flags: CommonFlags & { readonly runPlugins?: boolean; readonly signers?: string; readonly fetch?: boolean },
 ): Promise<boolean> => {
-  const result = await runInProject(context, flags, (project) => verify(project, target, flags.runPlugins === true));
+  const result = await runInProject(context, flags, (project) =>
+    verify(project, target, flags.runPlugins === true, flags),
+  );
   printResult(context, flags, result, verifyText);
   return result.ok;
 };

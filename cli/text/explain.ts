@@ -6,6 +6,7 @@ import { withShortDigests } from "../../cache/digest.ts";
 import type { Lineage } from "../../jobs/results/explain.ts";
 import type { ReplyTrace } from "../../manifests/audit/pinned-replies.ts";
 import type { BenchmarkText } from "../../manifests/audit/stored-text.ts";
+import type { Period } from "../../manifests/call-dates.ts";
 import { citedJudges, participantsOf } from "../../manifests/cited.ts";
 import { showEndpoint, showSample } from "../../manifests/inputs.ts";
 import type { CitedFile, CitedModel, CitedNode, Manifest } from "../../manifests/manifest.ts";
@@ -71,7 +72,10 @@ const recordedText = (trace: ReplyTrace | undefined, origin: string): string => 
   return [...(when ? [`${when} UTC`] : []), ...rest].join("; ") || "nothing";
 };
 
-const modelFields = (model: CitedModel, trace: ReplyTrace | undefined): string[] => {
+const statedText = (period: Period | undefined): string =>
+  period ? `${[...new Set(period)].join(" to ")}, by the bundle's word` : "the bundle gives no date";
+
+const modelFields = (model: CitedModel, { traces, statedDates }: Lineage, label: string): string[] => {
   const parameters = sortedEntries(model.parameters).map(([name, value]) => `${name}=${JSON.stringify(value)}`);
   const served = model.served.map(({ model: name, replies }) => `${name} (${counted(replies, "reply", "replies")})`);
   const isImported = isFromHelm(model.endpoint);
@@ -86,7 +90,12 @@ const modelFields = (model: CitedModel, trace: ReplyTrace | undefined): string[]
     ...(!transportOf(model).isLanguageModel
       ? []
       : [field("tokens", nonZero({ in: model.tokens.input, out: model.tokens.output }).join(", ") || "none")]),
-    field("recorded", recordedText(trace, isImported ? "HELM's files" : "a bundle")),
+    field(
+      "recorded",
+      statedDates
+        ? statedText(statedDates[label])
+        : recordedText(traces.get(label), isImported ? "HELM's files" : "a bundle"),
+    ),
   ];
 };
 
@@ -154,13 +163,14 @@ const settingsOf = (manifest: Manifest, step: CitedNode): string[] => {
   }
 };
 
-const stepTree = ({ file: { manifest }, traces }: Lineage, node: CitedNode): Tree => {
+const stepTree = (lineage: Lineage, node: CitedNode): Tree => {
+  const { manifest } = lineage.file;
   const model = participantsOf(manifest).find((participant) => participant.node === node)?.model;
   return branch(`${stageOf(node.stage)}: ${node.node}  → ${node.output.digest}`, [
     ...Object.entries(node.inputs).map(([name, digest]) => field("from", `${name}  ${digest}`)),
     ...pluginFields(manifest, node),
     ...settingsOf(manifest, node),
-    ...(model ? modelFields(model, traces.get(node.node)) : []),
+    ...(model ? modelFields(model, lineage, node.node) : []),
   ]);
 };
 

@@ -7,30 +7,37 @@ import { checkFailed, type InputError, inputError } from "../../base/errors.ts";
 import { portableName } from "../../base/escaping.ts";
 import { userFile } from "../../base/user-file.ts";
 import { type Warnings, warn } from "../../base/warnings.ts";
-import { listed } from "../../base/wording.ts";
+import { listed, quoted } from "../../base/wording.ts";
 import { allSound, Blobs, readBlob } from "../../cache/blobs.ts";
+import type { BlobDigest } from "../../cache/digest.ts";
 import type { AuditError } from "../../manifests/audit/outputs.ts";
 import { verifyResult } from "../../manifests/audit/verify.ts";
 import { withResultBlobs } from "../../manifests/tags.ts";
 import { Release } from "../../pipeline/release.ts";
 import type { Project } from "../../project/project.ts";
 import { assemble } from "../../report/bundle/assemble.ts";
-import { CHECKSUMS } from "../../report/bundle/bag.ts";
+import { CHECKSUMS, readSmall } from "../../report/bundle/bag.ts";
 import type { BundledResult } from "../../report/bundle/index-file.ts";
 import { bundledLeaderboard } from "../../report/bundle/leaderboard.ts";
 import { contentsFor, type SelectedResult } from "../../report/bundle/select.ts";
-import { includedFor, licenceWarnings } from "../../report/bundle/sources.ts";
+import { checkKeyFile, sign, signatureOf } from "../../report/bundle/signature.ts";
+import { includedFor, leavingOut, leftOutNames, licenceWarnings } from "../../report/bundle/sources.ts";
 import { checkTarget, writeBundle } from "../../report/bundle/write.ts";
 import type { Job } from "../in-project.ts";
+import { withCallDates } from "../results/call-dates.ts";
 import { type BoardFlags, keepAggregation, surveySuite } from "../results/leaderboard.ts";
 
 export interface BundleReport {
   readonly id: string;
   readonly path: string;
+  /** The signature's file, if the bundle was signed. */
+  readonly signature?: string;
   readonly suite: string;
   readonly files: number;
   readonly bytes: number;
   readonly results: readonly { readonly name: string; readonly manifest: string; readonly text: boolean }[];
+  /** The names of the sources that it cites and doesn't hold. */
+  readonly left_out: readonly string[];
 }
 
 const URL_WITH_A_SECRET =
@@ -75,13 +82,35 @@ const withStoredText = <Result extends SelectedResult>(
     return { ...result, text: false };
   });
 
-export const bundle = (project: Project, flags: BoardFlags & { readonly output: string }): Job<BundleReport> =>
+interface BundleFlags extends BoardFlags {
+  readonly output: string;
+  readonly leaveOut?: readonly string[] | undefined;
+  readonly sign?: string | undefined;
+  readonly replaces?: string | undefined;
+}
+
+const replacedId = (typed: string): Effect.Effect<BlobDigest, InputError> =>
+  /^(sha256:)?[0-9a-f]{64}$/.test(typed)
+    ? Effect.succeed(`sha256:${typed.slice(-64)}` as BlobDigest)
+    : inputError(
+        { file: "--replaces" },
+        `${quoted(typed)} is not a bundle's id.`,
+        'Give the whole id, which "titer verify" prints in its first line.',
+      );
+
+export const bundle = (project: Project, flags: BundleFlags): Job<BundleReport> =>
   Effect.gen(function* () {
     const target = userFile(resolve(project.cwd, flags.output), project.cwd);
     yield* checkTarget(target);
+    const key = flags.sign === undefined ? undefined : userFile(resolve(project.cwd, flags.sign), project.cwd);
+    if (key) yield* checkKeyFile(key, "Give the path of your SSH key, like ~/.ssh/id_ed25519.");
+    if (key) yield* checkTarget(signatureOf(target));
+    const replaces = flags.replaces === undefined ? undefined : yield* replacedId(flags.replaces);
+
     const { suite, results: selected, tag, ...stated } = yield* surveySuite(project, flags);
-    const results = tag ? yield* withResultBlobs(project, Effect.forEach(selected, withStoredText)) : selected;
-    const contents = { ...(yield* contentsFor(project, suite, selected)), results };
+    const stored = tag ? yield* withResultBlobs(project, Effect.forEach(selected, withStoredText)) : selected;
+    const results = yield* withCallDates(project, yield* leavingOut(stored, flags.leaveOut ?? []));
+    const contents = { ...(yield* contentsFor(project, suite, selected)), replaces, results };
     yield* Effect.forEach(licenceWarnings(results), warn);
     const edits = new Map(results.map((result) => [result.id, result.edits]));
     const bag = yield* withResultBlobs(
@@ -90,7 +119,9 @@ export const bundle = (project: Project, flags: BoardFlags & { readonly output: 
         yield* Effect.forEach(results, checkResult);
         const leaderboard = yield* bundledLeaderboard(contents, { ...stated, edits, titer: yield* Release });
         const files = yield* assemble(contents, leaderboard);
-        yield* writeBundle(files, target, { top: portableName(suite), isPrivate: results.some(holdsPrivateText) });
+        const signature = key && (yield* sign(yield* readSmall(files, CHECKSUMS), key));
+        const isPrivate = results.some(holdsPrivateText);
+        yield* writeBundle(files, target, { top: portableName(suite), isPrivate, signature });
         yield* keepAggregation(project, leaderboard.file);
         return files;
       }),
@@ -98,9 +129,11 @@ export const bundle = (project: Project, flags: BoardFlags & { readonly output: 
     return {
       id: bag.get(CHECKSUMS)?.digest ?? "",
       path: target.shown,
+      ...(key && { signature: signatureOf(target).shown }),
       suite: contents.suite,
       files: bag.size,
       bytes: [...bag.values()].reduce((sum, { bytes }) => sum + bytes, 0),
       results: contents.results.map(({ id, manifest, text }) => ({ name: manifest.name, manifest: id, text })),
+      left_out: leftOutNames(results),
     };
   });

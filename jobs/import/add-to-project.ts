@@ -5,6 +5,8 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import * as Effect from "effect/Effect";
+import * as Option from "effect/Option";
+import * as Rec from "effect/Record";
 import { stringify } from "yaml";
 import { attempt } from "../../base/attempt.ts";
 import type { InputError } from "../../base/errors.ts";
@@ -14,7 +16,7 @@ import { listed } from "../../base/wording.ts";
 import { CATALOG } from "../../benchmarks/catalog/catalog.ts";
 import { peekDefinition } from "../../benchmarks/definition.ts";
 import { isInCatalog } from "../../benchmarks/from-catalog.ts";
-import type { Blobs } from "../../cache/blobs.ts";
+import { allSound, type Blobs } from "../../cache/blobs.ts";
 import type { ReadError } from "../../cache/records.ts";
 import type { Index } from "../../cache/sqlite-index.ts";
 import { recordedSpec } from "../../manifests/audit/recorded-spec.ts";
@@ -34,6 +36,7 @@ import { literalRevision } from "../../project/revision.ts";
 import { editsSince } from "../../project/staleness.ts";
 import type { BundledResult } from "../../report/bundle/index-file.ts";
 import { restoreBenchmark } from "../../report/bundle/restore.ts";
+import type { Aggregation } from "../../report/leaderboard/aggregation.ts";
 import type { RunResult } from "../../report/types.ts";
 import { samplingFor } from "../../stages/calls.ts";
 import { PLUGIN_PREFIX } from "../../stages/metric/plugin.ts";
@@ -149,7 +152,7 @@ export const addToProject = (
   project: Project,
   suite: string,
   results: readonly BundledResult[],
-  prices: ReadonlyMap<string, Price>,
+  { prices = {}, choices }: Partial<Pick<Aggregation, "prices" | "choices">> = {},
 ): Effect.Effect<Pick<Imported, "written" | "to_add">, InputError | ReadError, Blobs | Index | Warnings | Release> =>
   Effect.gen(function* () {
     const own = yield* ownBenchmarks(project);
@@ -163,6 +166,12 @@ export const addToProject = (
     // Results imported from HELM are skipped, because the project could not declare the model that gave their replies.
     for (const result of results.filter(({ text, manifest }) => text && !isFromHelm(manifest.model.endpoint))) {
       const { manifest } = result;
+      if (!(yield* allSound(manifest.wording ?? []))) {
+        yield* warn(
+          `${manifest.name} can't be declared without the wording that the bundle left out. Import it again when that can be fetched.`,
+        );
+        continue;
+      }
       const spec = yield* recordedSpec(manifest);
       const { name, access, jury } = spec.benchmark;
       const existing = own.find((benchmark) => benchmark.name === name);
@@ -199,7 +208,7 @@ export const addToProject = (
 
     const undeclared = [...models]
       .filter(([name]) => !project.models.has(name))
-      .map(([name, model]) => [name, modelEntry(model, prices.get(name))]);
+      .map(([name, model]) => [name, modelEntry(model, Option.getOrUndefined(Rec.get(prices, name)))]);
     const entries = stringify(
       {
         ...(!project.file && { suite }),
@@ -208,6 +217,7 @@ export const addToProject = (
         ...(patient && !project.file?.value.patient && { patient: patient.name }),
         ...(moderator && !project.file?.value.moderator && { moderator: moderator.name }),
         runs,
+        ...(choices && { leaderboard: Rec.filter(choices, (chosen) => !Rec.isEmptyRecord(chosen)) }),
       },
       { aliasDuplicateObjects: false },
     );

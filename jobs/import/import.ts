@@ -22,6 +22,7 @@ import { withScratch } from "../../cache/scratch.ts";
 import { withStore } from "../../cache/store.ts";
 import type { AuditError } from "../../manifests/audit/outputs.ts";
 import { forEachReply } from "../../manifests/audit/pinned-replies.ts";
+import { loggedDates } from "../../manifests/call-dates.ts";
 import { participantsOf } from "../../manifests/cited.ts";
 import { logResult, readLog, saveManifest } from "../../manifests/results.ts";
 import { importedEntry, isFromAnotherServer, replyIn } from "../../models/recorded-reply.ts";
@@ -43,8 +44,9 @@ import { type HelmImportReport, importHelm } from "./import-helm.ts";
 const copyBlobs = (result: BundledResult, from: BlobStore): Effect.Effect<void, ReadError, Blobs> =>
   Effect.gen(function* () {
     const blobs = yield* Blobs;
-    for (const blob of includedFor(result)) {
-      if ((yield* blobs.inspect(blob)) === "sound") continue;
+    // What the bundle left out is in the scratch store too, if it could be fetched.
+    for (const blob of includedFor({ ...result, leftOut: [] })) {
+      if ((yield* blobs.inspect(blob)) === "sound" || !(yield* from.has(blob))) continue;
       yield* blobs.put(Stream.fromIterable(blocksOf(yield* from.verifiedPath(blob))));
     }
   });
@@ -98,7 +100,9 @@ const importBundle = (project: Project, source: UserFile, requestedSuite: string
   withScratch(
     project.store,
     Effect.gen(function* () {
-      const { verification, contents, prices } = yield* openBundle(source);
+      const { verification, contents, leaderboard } = yield* openBundle(source, {
+        fetching: { ...project, download: true },
+      });
       const { bundle } = verification;
       const failures = [verification, ...verification.results].flatMap(({ failed }) => failed);
       if (failures.length > 0 || contents === undefined || bundle === null)
@@ -119,7 +123,12 @@ const importBundle = (project: Project, source: UserFile, requestedSuite: string
           const earlier = log.findLast((line) => line.name === name)?.manifest ?? result.id;
           if (earlier !== result.id)
             yield* warn(`${name} now stands for the imported result in suite ${suite}, not for ${shortId(earlier)}.`);
-          yield* logResult(folder, result, { date: `${contents.date}T00:00:00.000Z`, file: "", imported: bundle });
+          yield* logResult(folder, result, {
+            date: `${contents.date}T00:00:00.000Z`,
+            file: "",
+            imported: bundle,
+            called: loggedDates(result.manifest, result.calls),
+          });
           return recorded;
         }),
       );
@@ -134,7 +143,7 @@ const importBundle = (project: Project, source: UserFile, requestedSuite: string
         runs: contents.results.map(resultOf),
         bundle,
         replies: sumOf(recorded),
-        ...(yield* withStore(project.store, addToProject(project, suite, contents.results, prices))),
+        ...(yield* withStore(project.store, addToProject(project, suite, contents.results, leaderboard?.aggregation))),
       };
     }),
   );

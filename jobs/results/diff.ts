@@ -4,6 +4,7 @@ import { resolve } from "node:path";
 import * as Effect from "effect/Effect";
 import { checkFailed, type InputError, inputError } from "../../base/errors.ts";
 import { userFile } from "../../base/user-file.ts";
+import type { Warnings } from "../../base/warnings.ts";
 import { quoted } from "../../base/wording.ts";
 import type { Blobs } from "../../cache/blobs.ts";
 import { shortId } from "../../cache/digest.ts";
@@ -29,7 +30,7 @@ import { openTag, taggedLeaderboard } from "./tagged.ts";
 import { findLeaderboard, meansBundle } from "./targets.ts";
 
 /** A bundle's files last only as long as one scratch store, so both studies are loaded inside the comparison's. */
-type LoadStudy = Effect.Effect<Study, AuditError | InputError, Blobs | Release>;
+type LoadStudy = Effect.Effect<Study, AuditError | InputError, Blobs | Release | Warnings>;
 
 interface FoundStudy {
   /** The suite that it is compared with if nothing else is named. A bundle's may not be one of this project's. */

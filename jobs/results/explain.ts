@@ -3,6 +3,7 @@ import * as Effect from "effect/Effect";
 import { type InstanceDetail, instanceOf } from "../../manifests/audit/instance.ts";
 import { type ReplyTrace, traceReplies } from "../../manifests/audit/pinned-replies.ts";
 import { type BenchmarkText, benchmarkTextOf, groupsOf } from "../../manifests/audit/stored-text.ts";
+import type { CallDates } from "../../manifests/call-dates.ts";
 import { participantsOf } from "../../manifests/cited.ts";
 import { logsUnder } from "../../manifests/lookup.ts";
 import type { ManifestFile } from "../../manifests/manifest-file.ts";
@@ -18,6 +19,8 @@ export interface Lineage {
   readonly file: ManifestFile;
   /** What the ledger says about each participant's replies, by the label of its node. */
   readonly traces: ReadonlyMap<string, ReplyTrace | undefined>;
+  /** For a result in a bundle, which has no ledger: the days of the calls, by the same labels. */
+  readonly statedDates?: CallDates;
   /** `prose` and `groups` are empty if the store lacks the text. */
   readonly prose: BenchmarkText;
   readonly groups: readonly Group[];

@@ -2,7 +2,8 @@
 import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import * as Effect from "effect/Effect";
-import { userFile } from "../../base/user-file.ts";
+import { inputError } from "../../base/errors.ts";
+import { type UserFile, userFile } from "../../base/user-file.ts";
 import { withScratch } from "../../cache/scratch.ts";
 import { PluginConsent } from "../../manifests/audit/cited-plugins.ts";
 import { noFindings, type Verification, verificationOf } from "../../manifests/audit/verification.ts";
@@ -13,6 +14,7 @@ import { withResultBlobs } from "../../manifests/tags.ts";
 import { findResult } from "../../project/find-result.ts";
 import type { Project } from "../../project/project.ts";
 import { openBundle } from "../../report/bundle/open.ts";
+import { checkKeyFile } from "../../report/bundle/signature.ts";
 import type { AggregationFile } from "../../report/leaderboard/aggregation.ts";
 import { checkAggregation, LEADERBOARD_LIMITATION } from "../../report/leaderboard/check.ts";
 import type { Job } from "../in-project.ts";
@@ -49,12 +51,35 @@ const verifyId = (project: Project, id: string): Job<Verification> =>
     ),
   );
 
-export const verify = (project: Project, target: string, runPlugins: boolean): Job<Verification> => {
-  const source = userFile(resolve(project.cwd, target), project.cwd);
-  const job = Effect.flatMap(meansBundle(project, target), (isBundle) =>
-    isBundle
-      ? Effect.map(withScratch(project.store, openBundle(source)), ({ verification }) => verification)
-      : verifyId(project, target),
-  );
+interface BundleFlags {
+  readonly signers?: string | undefined;
+  readonly fetch?: boolean | undefined;
+}
+
+const verifyBundle = (project: Project, path: string, flags: BundleFlags): Job<Verification> =>
+  Effect.gen(function* () {
+    const fileAt = (typed: string): UserFile => userFile(resolve(project.cwd, typed), project.cwd);
+    const signers = flags.signers === undefined ? undefined : fileAt(flags.signers);
+    if (signers) yield* checkKeyFile(signers, "Give a file in which each line is a name and then a public SSH key.");
+    const fetching = { ...project, download: flags.fetch === true };
+    return (yield* withScratch(project.store, openBundle(fileAt(path), { signers, fetching }))).verification;
+  });
+
+export const verify = (
+  project: Project,
+  target: string,
+  runPlugins: boolean,
+  flags: BundleFlags = {},
+): Job<Verification> => {
+  const job = Effect.flatMap(meansBundle(project, target), (isBundle) => {
+    if (isBundle) return verifyBundle(project, target, flags);
+    return flags.signers === undefined && !flags.fetch
+      ? verifyId(project, target)
+      : inputError(
+          { file: target },
+          "--signers and --fetch are for a bundle, and this is not one.",
+          "Give a bundle's zip or folder.",
+        );
+  });
   return runPlugins ? Effect.provideService(job, PluginConsent, { project: project.root }) : job;
 };

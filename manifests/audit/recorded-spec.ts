@@ -61,7 +61,12 @@ export const recordedSpec = (
       prompt: yield* storedFile(manifest.prompt),
       "judge prompt": jury && (yield* storedFile(jury.prompt)),
     };
-    const data = yield* Effect.forEach(manifest.data, storedFile);
+    // A bundle may leave a remote source out. The specification needs only its name, and says where to fetch it.
+    const data = yield* Effect.forEach(manifest.data, (file) =>
+      Effect.catchTag(storedFile(file), "DamagedBlob", () =>
+        Effect.succeed({ path: "", shown: file.file, cited: file.file }),
+      ),
+    );
     const wording = yield* Effect.forEach(manifest.wording ?? [], (file) =>
       Effect.map(readBlob(file), (bytes) => ({ ...file, bytes })),
     );

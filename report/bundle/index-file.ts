@@ -5,6 +5,7 @@ import { portableName } from "../../base/escaping.ts";
 import { Count, Day, SuiteName, Text } from "../../benchmarks/schema/fields.ts";
 import { type BlobDigest, hexOf, shortId } from "../../cache/digest.ts";
 import { manifestName } from "../../cache/gc-roots.ts";
+import { CallDates } from "../../manifests/call-dates.ts";
 import { type CitedBlob, isSource } from "../../manifests/cited.ts";
 import { Digest } from "../../manifests/manifest.ts";
 import type { ManifestFile } from "../../manifests/manifest-file.ts";
@@ -35,12 +36,16 @@ export const BundleIndex = Schema.Struct({
   other_results: Schema.optional(Schema.Array(Schema.Struct({ benchmark: Schema.String, count: Count }))),
   /** The sources that are cited by URL and digest, and that the bundle doesn't hold. */
   left_out: Schema.optional(Schema.Array(Digest)),
-  results: Schema.NonEmptyArray(Schema.Struct({ name: Schema.String, manifest: Digest, text: Schema.Boolean })),
+  results: Schema.NonEmptyArray(
+    Schema.Struct({ name: Schema.String, manifest: Digest, text: Schema.Boolean, calls: Schema.optional(CallDates) }),
+  ),
 });
 
 export interface BundledResult extends ManifestFile {
   /** Whether the bundle holds its text, or only its digests and numbers. */
   readonly text: boolean;
+  /** The days of its calls, by its author's word. Formats 1 and 2 have none. */
+  readonly calls?: CallDates;
   /** The digests of its sources that the bundle leaves out, although it holds the result's other text. */
   readonly leftOut?: readonly BlobDigest[];
 }
@@ -65,7 +70,7 @@ export const indexOf = (contents: BundleContents): object => {
     replaces,
     other_results,
     left_out: [...new Set(results.flatMap(({ leftOut = [] }) => leftOut))].sort(),
-    results: cited,
+    results: cited.map((result, index) => ({ ...result, calls: results[index]?.calls ?? {} })),
   };
 };
 

@@ -4,8 +4,9 @@ import type { InputError } from "../../base/errors.ts";
 import { checkFailed, inputError } from "../../base/errors.ts";
 import type { UserFile } from "../../base/user-file.ts";
 import { decodeVersioned } from "../../base/versioned.ts";
+import type { Warnings } from "../../base/warnings.ts";
 import { counted, listed } from "../../base/wording.ts";
-import type { Blobs } from "../../cache/blobs.ts";
+import { allSound, type Blobs } from "../../cache/blobs.ts";
 import type { ReadError } from "../../cache/records.ts";
 import type { AuditError } from "../../manifests/audit/outputs.ts";
 import {
@@ -16,8 +17,8 @@ import {
 } from "../../manifests/audit/verification.ts";
 import { verifyResult } from "../../manifests/audit/verify.ts";
 import { decodeManifest } from "../../manifests/manifest-file.ts";
-import type { Price } from "../../models/model.ts";
 import type { Release } from "../../pipeline/release.ts";
+import type { AggregationFile } from "../leaderboard/aggregation.ts";
 import { compareAggregations, LEADERBOARD_LIMITATION } from "../leaderboard/check.ts";
 import { type BagFiles, CHECKSUMS, checksumErrors, PAYLOAD, readSmall } from "./bag.ts";
 import { checkFiles } from "./check/files.ts";
@@ -31,11 +32,16 @@ import {
   RENDERING,
 } from "./index-file.ts";
 import { aggregationIn, recomputeLeaderboard } from "./leaderboard.ts";
+import { type Fetching, restoreLeftOut } from "./left-out.ts";
 import { readBundle } from "./read.ts";
 import { otherResultsNote } from "./readme.ts";
-import { includedFor, withLeftOut } from "./sources.ts";
+import { checkSignature } from "./signature.ts";
+import { bundledSources, includedFor, withLeftOut } from "./sources.ts";
 
 const CITATION_LIMITATION = "That the bundle's title, authors, licence and date are right. They are its author's word.";
+
+const HISTORY_LIMITATION =
+  "That the calls were made on the dates given, or that no other attempt was discarded. Those are its author's word too.";
 
 const indexIn = (
   bag: BagFiles,
@@ -55,10 +61,12 @@ const contentsOf = (
   index: typeof BundleIndex.Type,
 ): Effect.Effect<BundleContents, AuditError | InputError, Blobs> =>
   Effect.gen(function* () {
-    const results = yield* Effect.forEach(index.results, ({ manifest, text }) => {
+    const results = yield* Effect.forEach(index.results, ({ manifest, text, calls }) => {
       const path = PAYLOAD + manifestPath(manifest);
       return Effect.flatMap(readSmall(bag, path), (bytes) =>
-        Effect.map(decodeManifest(bytes, path), (file) => withLeftOut({ ...file, text }, index.left_out ?? [])),
+        Effect.map(decodeManifest(bytes, path), (file) =>
+          withLeftOut({ ...file, text, ...(index.format > 2 && { calls: calls ?? {} }) }, index.left_out ?? []),
+        ),
       );
     });
     if (new Set(results.map(({ manifest }) => manifest.name)).size < results.length)
@@ -79,17 +87,39 @@ interface OpenedBundle {
   readonly verification: Verification;
   /** Undefined if the bundle is too damaged to read its contents. */
   readonly contents: BundleContents | undefined;
-  /** The prices that the bundle's leaderboard assumes, by model. */
-  readonly prices: ReadonlyMap<string, Price>;
+  /** A bundle of format 1 has none. */
+  readonly leaderboard: AggregationFile | undefined;
 }
 
+interface OpenOptions {
+  /** An allowed_signers file. If it is given, one of its keys must have signed the bundle. */
+  readonly signers?: UserFile | undefined;
+  readonly fetching?: Fetching;
+}
+
+/** Says how to complete the check, if a source that was left out is still not here. */
+const absentSourcesNotes = ({ results }: BundleContents): Effect.Effect<string[], ReadError, Blobs> =>
+  Effect.gen(function* () {
+    const leftOut = bundledSources(results).filter(({ state }) => state === "left out");
+    const absent = yield* Effect.filter(leftOut, (source) => allSound([source]), { negate: true });
+    const names = [...new Set(absent.map(({ file }) => file))];
+    return names.length === 0
+      ? []
+      : [
+          `It leaves out ${listed(names)}. For a complete check, pass --fetch, or set TITER_MIRROR to a folder of copies.`,
+        ];
+  });
+
 /** As a side effect, this copies the bundle's files into the blob store. */
-export const openBundle = (source: UserFile): Effect.Effect<OpenedBundle, InputError | ReadError, Blobs | Release> =>
+export const openBundle = (
+  source: UserFile,
+  { signers, fetching }: OpenOptions = {},
+): Effect.Effect<OpenedBundle, InputError | ReadError, Blobs | Release | Warnings> =>
   Effect.gen(function* () {
     const findings = noFindings();
     let id: string | null = null;
     let results: ResultVerification[] = [];
-    let prices: OpenedBundle["prices"] = new Map();
+    let leaderboard: AggregationFile | undefined;
     const contents = yield* Effect.gen(function* () {
       const bag = yield* readBundle(source);
       id = bag.get(CHECKSUMS)?.digest ?? null;
@@ -104,7 +134,11 @@ export const openBundle = (source: UserFile): Effect.Effect<OpenedBundle, InputE
       findings.failed.push(...(yield* checksumErrors(bag)));
       if (findings.failed.length > 0) return undefined;
       findings.proved.push(`All ${counted(bag.size, "file")} match the bag's checksums.`);
+      yield* checkSignature(source, yield* readSmall(bag, CHECKSUMS), signers, findings);
+      if (findings.failed.length > 0) return undefined;
       const found = yield* contentsOf(bag, index);
+      yield* restoreLeftOut(found.results, fetching);
+      findings.notes.push(...(yield* absentSourcesNotes(found)));
       if (found.replaces) findings.notes.push(`By its author's word, it replaces the bundle ${found.replaces}.`);
       if (found.format > 2) findings.notes.push(otherResultsNote(found));
       results = yield* Effect.forEach(found.results, (result) => verifyResult(result, "bundle"));
@@ -112,14 +146,15 @@ export const openBundle = (source: UserFile): Effect.Effect<OpenedBundle, InputE
       const derived = stated && (yield* recomputeLeaderboard(found, stated));
       if (stated && derived) compareAggregations(stated, derived.file, findings);
       yield* checkFiles(bag, found, derived, findings);
-      prices = new Map(Object.entries(stated?.aggregation.prices ?? {}));
+      leaderboard = stated;
       return found;
     }).pipe(Effect.catchTag("CheckFailed", ({ message }) => Effect.sync(() => void findings.failed.push(message))));
     const verification = verificationOf(findings, results, id);
     const limits = [
       ...verification.limits,
       CITATION_LIMITATION,
+      ...(contents && contents.format > 2 ? [HISTORY_LIMITATION] : []),
       ...(contents && contents.format > 1 ? [LEADERBOARD_LIMITATION] : []),
     ];
-    return { verification: { ...verification, limits }, contents, prices };
+    return { verification: { ...verification, limits }, contents, leaderboard };
   });

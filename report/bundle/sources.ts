@@ -64,6 +64,9 @@ export const bundledSources = (results: readonly BundledResult[]): BundledSource
   );
 };
 
+export const leftOutNames = (results: readonly BundledResult[]): string[] =>
+  Arr.dedupe(bundledSources(results).flatMap(({ state, file }) => (state === "left out" ? [file] : [])));
+
 /** A benchmark's name means its data. Any other text means the sources whose names contain it. */
 const sourcesMeant = (typed: string, sources: readonly BundledSource[]): Effect.Effect<BlobDigest[], InputError> => {
   const ofBenchmark = sources.filter(({ benchmark, role }) => benchmark === typed && role === "data");

@@ -11,6 +11,7 @@ import {
   readdirSync,
   renameSync,
   rmSync,
+  writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
@@ -22,6 +23,7 @@ import { isFile, type UserFile, unwritable } from "../../base/user-file.ts";
 import { type Blobs, pathOfBlob } from "../../cache/blobs.ts";
 import type { ReadError } from "../../cache/records.ts";
 import { type BagFiles, sortedByPath } from "./bag.ts";
+import { signatureOf } from "./signature.ts";
 
 interface Copy {
   readonly path: string;
@@ -34,6 +36,8 @@ interface BundleOptions {
   readonly top: string;
   /** True if the bundle has text that is not marked public. Only its owner may then read it. */
   readonly isPrivate: boolean;
+  /** The text of the signature to write beside it, if it is signed. */
+  readonly signature?: string | undefined;
 }
 
 const writeFolder = (copies: readonly Copy[], target: string, { isPrivate }: BundleOptions): void => {
@@ -100,6 +104,7 @@ export const writeBundle = (
           if (isZip(target)) await writeZip(copies, temporary, options);
           else writeFolder(copies, temporary, options);
           renameSync(temporary, target.path);
+          if (options.signature) writeFileSync(signatureOf(target).path, options.signature, { flag: "wx" });
         } finally {
           rmSync(temporary, { recursive: true, force: true });
         }
