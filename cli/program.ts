@@ -75,9 +75,11 @@ const addRunCommands = (program: Command, lazily: ActionLoader): void => {
     .description("Write a starter project that runs as it is")
     .argument("[dir]", "where to write it", ".")
     .addOption(
-      choiceOption("--example <name>", 'which project; "tasks" has a benchmark of each kind', EXAMPLES).default(
-        "starter",
-      ),
+      choiceOption(
+        "--example <name>",
+        'which project; "tasks" has a benchmark of each kind, and "paper" a manuscript',
+        EXAMPLES,
+      ).default("starter"),
     )
     .action(lazily(async () => (await import("./commands/init.ts")).initCommand));
   commandWithRunFlags(program, "run", "Bring results up to date, paying only for replies that are not yet recorded")

@@ -2,13 +2,15 @@
 import { basename } from "node:path";
 import { type BuildOptions, type BuildResult, build, type Plugin } from "esbuild";
 
-/** These have native binaries, so they are loaded from node_modules. Every other dependency is bundled. */
-export const EXTERNAL_PACKAGES = ["better-sqlite3", "esbuild"];
+/** These have native binaries or fonts, so they are loaded from node_modules. Every other dependency is bundled. */
+export const EXTERNAL_PACKAGES = ["better-sqlite3", "esbuild", "@expo-google-fonts/arimo"];
 
 /** These are large, and few commands need them. Each gets its own bundle, so that the other commands start sooner. */
 const SEPARATE_BUNDLES = [
   "undici",
   "iconv-lite",
+  "pdfkit",
+  "svg-to-pdfkit",
   "@aws-sdk/credential-provider-node",
   "@pydantic/genai-prices",
   "gpt-tokenizer/encoding/cl100k_base",
@@ -60,10 +62,14 @@ export const buildBundles = (define: Record<string, string>): Promise<Bundles[]>
   return Promise.all([
     build({ ...common, entryPoints: { cli: "cli/start/launch.ts", "native-import": "base/native-import.ts" } }),
     build({ ...loadedFromBytecode, stdin: { contents: ENTRY, resolveDir: "." }, entryNames: bundleName("titer") }),
-    build({
-      ...loadedFromBytecode,
-      entryPoints: Object.fromEntries(SEPARATE_BUNDLES.map((each) => [bundleName(each), each])),
-    }),
+    ...SEPARATE_BUNDLES.map((specifier) =>
+      build({
+        ...loadedFromBytecode,
+        entryPoints: { [bundleName(specifier)]: specifier },
+        // Under Node, a dependency of pdfkit reads its tables from a file beside it. For browsers, they are in its code.
+        ...(specifier === "pdfkit" && { conditions: ["module", "browser"] }),
+      }),
+    ),
   ]);
 };
 

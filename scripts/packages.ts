@@ -29,6 +29,14 @@ export const directlyBundledPackages = (built: readonly Bundles[]): string[] => 
     .map(packageNameOf);
 };
 
+const BY_FONTKITS_AUTHOR = "MIT, by Devon Govett. The terms are those given for fontkit in this file.";
+
+/** These packages have no licence file. Their notices come from their package.json and the headers of their code. */
+const NOTICES: Readonly<Record<string, string>> = {
+  dfa: BY_FONTKITS_AUTHOR,
+  brotli: `${BY_FONTKITS_AUTHOR}\nIts decoder is Copyright 2013 Google Inc., under Apache-2.0, whose text is in Titer's LICENSE.`,
+};
+
 const licenceIn = (folder: string): string => {
   const file = readdirSync(folder).find((name) => /^licen[cs]e/i.test(name));
   if (file !== undefined) return readFileSync(join(folder, file), "utf8").trim();
@@ -39,5 +47,5 @@ const licenceIn = (folder: string): string => {
 
 export const thirdPartyNotices = (built: readonly Bundles[]): string =>
   bundledFolders(built)
-    .map((folder) => `== ${packageNameOf(folder)} ==\n\n${licenceIn(folder)}\n`)
+    .map((folder) => `== ${packageNameOf(folder)} ==\n\n${NOTICES[packageNameOf(folder)] ?? licenceIn(folder)}\n`)
     .join("\n");

@@ -37,15 +37,21 @@ const continuedFraction = (x: number, a: number, b: number): number => {
   return value;
 };
 
-/** P(X ≤ x), the regularised incomplete beta function. */
-export const betaCdf = (x: number, a: number, b: number): number => {
-  if (x <= 0 || x >= 1) return x <= 0 ? 0 : 1;
-  const front = Math.exp(a * Math.log(x) + b * Math.log1p(-x) + logGamma(a + b) - logGamma(a) - logGamma(b));
-  // The fraction converges quickly only below the mean.
-  return x < (a + 1) / (a + b + 2)
-    ? front / (a * continuedFraction(x, a, b))
-    : 1 - front / (b * continuedFraction(1 - x, b, a));
+/** The distribution function of one beta distribution. It is much faster than `betaCdf` for many values of x. */
+export const betaCdfOf = (a: number, b: number): ((x: number) => number) => {
+  const [ofSum, ofA, ofB] = [logGamma(a + b), logGamma(a), logGamma(b)];
+  return (x: number): number => {
+    if (x <= 0 || x >= 1) return x <= 0 ? 0 : 1;
+    const front = Math.exp(a * Math.log(x) + b * Math.log1p(-x) + ofSum - ofA - ofB);
+    // The fraction converges quickly only below the mean.
+    return x < (a + 1) / (a + b + 2)
+      ? front / (a * continuedFraction(x, a, b))
+      : 1 - front / (b * continuedFraction(1 - x, b, a));
+  };
 };
+
+/** P(X ≤ x), the regularised incomplete beta function. */
+export const betaCdf = (x: number, a: number, b: number): number => betaCdfOf(a, b)(x);
 
 export const betaQuantile = (mass: number, a: number, b: number): number =>
   bisect(0, 1, (x) => betaCdf(x, a, b) >= mass);

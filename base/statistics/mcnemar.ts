@@ -1,7 +1,7 @@
 // McNemar's exact test of paired 0/1 values, with Fay and Lumbard's confidence interval, which always agrees with the
 // test.
 import { getOrCreate } from "../collections.ts";
-import { betaCdf, betaQuantile, binomialTail, bisect, Z_95 } from "./distributions.ts";
+import { betaCdf, betaCdfOf, betaQuantile, binomialTail, bisect, Z_95 } from "./distributions.ts";
 import { sumOf } from "./moments.ts";
 import { MIN_DIFFERING, type PairedTest, POWER, SIGNIFICANCE_LEVEL } from "./paired-test.ts";
 
@@ -30,8 +30,9 @@ const lowerLimit = (wins: number, losses: number, n: number): number => {
   if (wins === 0) return differing === n ? -1 : -betaQuantile(1 - TAIL, differing + 1, n - differing);
   const isAbove = binomialTail(wins, differing, 0.5) < TAIL;
   const slices = isAbove ? slicesOf(differing, n - differing + 1) : slicesOf(differing + 1, n - differing);
+  const winsCdf = betaCdfOf(wins, losses + 1);
   const isPassed = (limit: number): boolean =>
-    sumOf(slices.map(({ at, mass }) => mass * betaCdf((1 + limit / at) / 2, wins, losses + 1))) >= TAIL;
+    sumOf(slices.map(({ at, mass }) => mass * winsCdf((1 + limit / at) / 2))) >= TAIL;
   return isAbove ? bisect(0, 1, isPassed, STEPS) : bisect(-1, 0, isPassed, STEPS);
 };
 

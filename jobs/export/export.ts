@@ -5,7 +5,7 @@ import * as Effect from "effect/Effect";
 import * as Stream from "effect/Stream";
 import { holdsPrivateText } from "../../base/access.ts";
 import { type InputError, inputError } from "../../base/errors.ts";
-import { userFile, within } from "../../base/user-file.ts";
+import { type UserFile, userFile, within } from "../../base/user-file.ts";
 import { prettyJson } from "../../base/versioned.ts";
 import { type Warnings, warn } from "../../base/warnings.ts";
 import type { Blobs } from "../../cache/blobs.ts";
@@ -18,7 +18,6 @@ import type { Project } from "../../project/project.ts";
 import { type SelectedResult, textNote } from "../../report/bundle/select.ts";
 import type { Leaderboard } from "../../report/leaderboard/leaderboard.ts";
 import { absentTables, FIGURE_PATHS, figureFiles, tableFiles } from "../../report/paper/files.ts";
-import { manuscriptFiles } from "../../report/paper/manuscript.ts";
 import type { Study } from "../../report/paper/study.ts";
 import { evaluationRecord, hasSamples, recordPaths, samplesOf } from "../../report/records/every-eval-ever.ts";
 import { instanceRecords, jsonLines, storedDetailOf } from "../../report/records/instances.ts";
@@ -26,6 +25,7 @@ import type { Job } from "../in-project.ts";
 import { type BoardFlags, withBoard } from "../results/leaderboard.ts";
 import type { BundleReport } from "./bundle.ts";
 import { type HelmExportReport, writeHelmOutput } from "./export-helm.ts";
+import { asManuscriptFiles } from "./export-manuscript.ts";
 import { type ExportFile, writeExportFiles } from "./write-files.ts";
 
 /** What an export wrote, in any format other than HELM's. */
@@ -46,10 +46,13 @@ const INSTANCES_FORMAT = 1;
 /** The first characters of a table hold no model name or score, so they are the same in every export. */
 const SIGNATURE_LENGTH = 20;
 
-const asPaperFiles = (study: Study, format: ExportFlags["format"]): Effect.Effect<ExportFile[], AuditError, Blobs> =>
+const asPaperFiles = (
+  study: Study,
+  format: ExportFlags["format"],
+  folder: UserFile,
+): Effect.Effect<ExportFile[], InputError | AuditError, Blobs | Warnings> =>
   Effect.gen(function* () {
     const { board } = study;
-    const manuscript = format === undefined ? yield* manuscriptFiles(study) : [];
     const figures = new Map(figureFiles(board).map(({ path, text }) => [path, Stream.make(text)]));
     return [
       ...tableFiles(board, format).map(({ path, text }) => ({
@@ -66,7 +69,7 @@ const asPaperFiles = (study: Study, format: ExportFlags["format"]): Effect.Effec
         signature: "<svg xmlns=",
         content: figures.get(path),
       })),
-      ...manuscript.map((file) => ({ ...file, content: Stream.make(file.content) })),
+      ...(format === undefined ? yield* asManuscriptFiles(study, folder) : []),
     ];
   });
 
@@ -157,7 +160,7 @@ const exportFiles = (project: Project, flags: ExportFlags): Job<ExportReport> =>
           ? [asJsonLines(board, results)]
           : yield* format === "eee"
               ? asEveryEvalEver(project, board, results)
-              : asPaperFiles({ board, results: all }, format);
+              : asPaperFiles({ board, results: all }, format, folder);
       return {
         suite: board.suite,
         path: folder.shown,

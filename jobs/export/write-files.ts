@@ -27,7 +27,7 @@ export interface ExportFile {
 }
 
 const isUserFile = ({ path }: UserFile, signature: string): boolean =>
-  existsSync(path) && !(isFile(path) && readRange(path, 0, signature.length).toString() === signature);
+  existsSync(path) && !(isFile(path) && readRange(path, 0, signature.length).toString("latin1") === signature);
 
 const write = (
   file: UserFile,

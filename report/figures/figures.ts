@@ -19,9 +19,19 @@ export const FIGURES = {
   variants: variantsPlot,
 };
 
-/** Draws the figures of the overall table as SVG. The names have no file extension. */
-export const figuresOf = (board: Leaderboard): { name: string; svg: string }[] =>
+interface Figure {
+  /** It has no file extension. */
+  readonly name: string;
+  readonly svg: string;
+  /** In pixels. */
+  readonly size: { readonly width: number; readonly height: number };
+}
+
+/** Draws the figures of the overall table as SVG. */
+export const figuresOf = (board: Leaderboard): Figure[] =>
   Object.entries(FIGURES).flatMap(([name, draw]) => {
     const root = board.tables[0] && draw(board, board.tables[0]);
-    return root ? [{ name, svg: svgFile(root) }] : [];
+    if (!root) return [];
+    const size = { width: Number(root.attributes.width), height: Number(root.attributes.height) };
+    return [{ name, svg: svgFile(root), size }];
   });

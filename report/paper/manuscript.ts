@@ -3,11 +3,26 @@
 import * as Effect from "effect/Effect";
 import type { Blobs } from "../../cache/blobs.ts";
 import type { AuditError } from "../../manifests/audit/outputs.ts";
+import { differencesIn } from "./differences.ts";
+import { manuscriptTables } from "./manuscript-tables.ts";
+import { numbersJson, numbersOf } from "./numbers.ts";
+import { numbersLatex } from "./numbers-latex.ts";
+import { pdfFigures } from "./pdf-figures.ts";
 import type { ManuscriptFile, Study } from "./study.ts";
 
 type Writer = (study: Study) => Effect.Effect<readonly ManuscriptFile[], AuditError, Blobs>;
 
-const WRITERS: readonly Writer[] = [];
+const numberFiles: Writer = (study) =>
+  Effect.map(differencesIn(study), (differences) => {
+    const numbers = numbersOf(study.board, differences);
+    return [numbersLatex(study.board, numbers), numbersJson(study.board, numbers)];
+  });
+
+const latexTables: Writer = ({ board }) => Effect.sync(() => manuscriptTables(board));
+
+const figures: Writer = ({ board }) => Effect.promise(() => pdfFigures(board));
+
+const WRITERS: readonly Writer[] = [numberFiles, latexTables, figures];
 
 export const manuscriptFiles = (study: Study): Effect.Effect<ManuscriptFile[], AuditError, Blobs> =>
   Effect.map(

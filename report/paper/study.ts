@@ -12,7 +12,7 @@ export interface Study {
 export interface ManuscriptFile {
   /** Relative to an export's folder, or to a bundle's payload. */
   readonly path: string;
-  /** The ASCII text that the file starts with in every study. An export replaces a file only if it starts with this. */
+  /** What the file starts with in every study, read as Latin-1. An export replaces a file only if it starts with this. */
   readonly signature: string;
   readonly content: string | Buffer;
   /** True if the file has text that is not marked public. Only its owner may then read an exported copy. */

@@ -67,7 +67,7 @@ const legendFor = (cells: readonly Pick<Cell, "marks">[]): string =>
     .map((key) => ` ${key}`)
     .join("");
 
-const standingsTable = (board: Leaderboard, table: Table): TextTable[] => {
+export const standingsTable = (board: Leaderboard, table: Table): TextTable[] => {
   const cells = countedCellsIn(shownColumnsOf(board, table));
   const rows = table.standings.map((standing) => {
     const own = cells.filter(({ model }) => model === standing.model);
@@ -119,7 +119,7 @@ const scoresTable = (board: Leaderboard, table: Table, notes: readonly string[])
 const pValueText = (p: number | null): string => (p === null ? NONE : p < 0.001 ? "< 0.001" : p.toFixed(3));
 
 /** Gives the ranking of the variants, and then that of the pairs of a variant and a model. */
-const variantTables = (board: Leaderboard, table: VariantTable): TextTable[] =>
+export const variantTables = (board: Leaderboard, table: VariantTable): TextTable[] =>
   (["variants", "pairs"] as const)
     .filter((kind) => table[kind].length > 0)
     .map((kind, index, { length }) => ({

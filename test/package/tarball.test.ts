@@ -13,6 +13,9 @@ test("the tarball installs globally, and runs the starter", async () => {
     await withPrebuiltSqlite(),
   );
   await expectStarterToRun(dir, dir.path("global/bin/titer"));
+  // A PDF figure needs its font, which is installed beside the bundle.
+  await succeed(dir.path("global/bin/titer"), ["export", "-o", "paper"], dir.path("study"));
+  expect(dir.read("study/paper/figures/forest.pdf")).toContain("Arimo");
   // A plug-in needs esbuild, which is installed beside the bundle.
   await succeed(dir.path("global/bin/titer"), ["init", "tasks", "--example", "tasks"], dir.root);
   expect(await succeed(dir.path("global/bin/titer"), ["run"], dir.path("tasks"))).toContain("plugin.drug_recall");

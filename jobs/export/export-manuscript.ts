@@ -1,0 +1,61 @@
+// The part of `titer export` that writes a manuscript's files.
+import { existsSync, readdirSync } from "node:fs";
+import * as Effect from "effect/Effect";
+import * as Stream from "effect/Stream";
+import { attempt } from "../../base/attempt.ts";
+import type { InputError } from "../../base/errors.ts";
+import { type UserFile, unwritable, within } from "../../base/user-file.ts";
+import { type Warnings, warn } from "../../base/warnings.ts";
+import { listed } from "../../base/wording.ts";
+import type { Blobs } from "../../cache/blobs.ts";
+import type { AuditError } from "../../manifests/audit/outputs.ts";
+import { displayName } from "../../report/display.ts";
+import { FIGURES } from "../../report/figures/figures.ts";
+import type { Leaderboard } from "../../report/leaderboard/leaderboard.ts";
+import { TABLES_FOLDER, tableSignature } from "../../report/paper/latex-float.ts";
+import { asPrinted } from "../../report/paper/latex-text.ts";
+import { manuscriptFiles } from "../../report/paper/manuscript.ts";
+import { PDF_SIGNATURE, pdfPath } from "../../report/paper/pdf-figures.ts";
+import type { Study } from "../../report/paper/study.ts";
+import type { ExportFile } from "./write-files.ts";
+
+/** The tables and figures that an earlier export may have written. Which ones exist depends on the study. */
+const earlierFiles = (folder: UserFile): Effect.Effect<ExportFile[], InputError> => {
+  const tables = within(folder, TABLES_FOLDER);
+  return attempt(
+    () => [
+      ...(existsSync(tables.path) ? readdirSync(tables.path) : [])
+        .map((name) => `${TABLES_FOLDER}/${name}`)
+        .map((path) => ({ path, signature: tableSignature(path) })),
+      ...Object.keys(FIGURES).map((name) => ({ path: pdfPath(name), signature: PDF_SIGNATURE })),
+    ],
+    (cause) => unwritable(tables, cause),
+  );
+};
+
+const warnOfUnprintableNames = (board: Leaderboard): Effect.Effect<void, never, Warnings> => {
+  const names = [
+    ...board.models.map(({ name }) => displayName(board, name)),
+    ...board.columns.flatMap(({ title, category }) => [title, category]),
+  ];
+  const unprintable = [...new Set(names)].filter((name) => asPrinted(name) !== name.normalize("NFC"));
+  return unprintable.length === 0
+    ? Effect.void
+    : warn(
+        `pdfLaTeX lacks some letters of ${listed(unprintable)}, and the PDF figures have only Latin, Greek and Cyrillic ones. Give display names, or use LuaLaTeX and the SVG figures.`,
+      );
+};
+
+/** An earlier export's table or figure that this study lacks is removed, or a manuscript would go on showing it. */
+export const asManuscriptFiles = (
+  study: Study,
+  folder: UserFile,
+): Effect.Effect<ExportFile[], InputError | AuditError, Blobs | Warnings> =>
+  Effect.gen(function* () {
+    const files = yield* manuscriptFiles(study);
+    yield* warnOfUnprintableNames(study.board);
+    return [
+      ...files.map((file) => ({ ...file, content: Stream.make(file.content) })),
+      ...(yield* earlierFiles(folder)).filter(({ path }) => !files.some((file) => file.path === path)),
+    ];
+  });
