@@ -3,15 +3,21 @@
 import * as Schema from "effect/Schema";
 import { Day } from "../benchmarks/schema/fields.ts";
 import { participantsOf } from "./cited.ts";
-import { byName, type Manifest } from "./manifest.ts";
+import { byName, type CitedModel, type Manifest } from "./manifest.ts";
 
 /** The first and the last day, in UTC. */
 const Period = Schema.Tuple(Day, Day);
 export type Period = typeof Period.Type;
 
-/** A period for each participant whose calls can all be dated, by the label of its node. */
+/**
+ * A period for each participant whose calls can all be dated, by the label of its node. A simulated participant shares
+ * the node, and so the period, of the model that it talks to.
+ */
 export const CallDates = byName(Period);
 export type CallDates = typeof CallDates.Type;
+
+/** A built-in model and a column of the data give replies without a call. */
+export const isCalled = ({ endpoint }: CitedModel): boolean => !("built_in" in endpoint || "column" in endpoint);
 
 /** The shortest period that holds all of these. */
 export const spanOf = (periods: readonly Period[]): Period | undefined => {

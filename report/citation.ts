@@ -5,7 +5,7 @@ import { latexText } from "../base/escaping.ts";
 import { rowFormatter } from "../base/terminal-text.ts";
 import { counted } from "../base/wording.ts";
 import { digestOfJson, shortId } from "../cache/digest.ts";
-import { type CallDates, type Period, spanOf } from "../manifests/call-dates.ts";
+import { type CallDates, isCalled, type Period, spanOf } from "../manifests/call-dates.ts";
 import { trueOfSample } from "../manifests/caveats.ts";
 import { modelUnderTest, nodesOf, participantsOf, sourcesOf } from "../manifests/cited.ts";
 import type { CitedFile, CitedModel, Manifest } from "../manifests/manifest.ts";
@@ -16,6 +16,7 @@ import {
   listAll,
   outcomePhrases,
   periodPhrase,
+  roleName,
   samplePhrase,
   settingPhrases,
 } from "./methods/phrases.ts";
@@ -40,10 +41,9 @@ export interface DatedResult extends ManifestFile {
 
 const modelPhrase = (model: CitedModel): string => {
   const served = model.served.map((each) => each.model);
-  const details =
-    model.api === "built-in"
-      ? []
-      : [served.length > 0 ? `reported by the server as ${listAll(served)}` : "", settingPhrases(model).join(", ")];
+  const details = !isCalled(model)
+    ? []
+    : [served.length > 0 ? `reported by the server as ${listAll(served)}` : "", settingPhrases(model).join(", ")];
   return `${model.name} (${[accessPhrase(model), ...details].filter(Boolean).join("; ")})`;
 };
 
@@ -73,9 +73,13 @@ const jurySentence = ({ jury }: Manifest): string | null =>
 
 const dateSentences = ({ manifest, calls = {} }: DatedResult): string[] =>
   participantsOf(manifest)
-    .filter(({ model }) => model.api !== "built-in")
-    .map(({ role, model, node }) => {
-      const [period, name] = [calls[node.node], role === "model" ? "the model" : `the ${role} ${model.name}`];
+    .filter(({ model }) => isCalled(model))
+    .map((participant) => {
+      const { role, model, node } = participant;
+      const [period, name] = [
+        calls[node.node],
+        role === "model" ? "the model" : `the ${roleName(participant)} ${model.name}`,
+      ];
       return period
         ? `The calls to ${name} were made ${periodPhrase(period)} (UTC).`
         : `The dates of the calls to ${name} are not known.`;
@@ -92,6 +96,7 @@ const methodsOf = (result: DatedResult): string => {
     given.length > 0 && `The benchmark's arguments were ${listAll(given)}.`,
     `We used ${samplePhrase(manifest)}${sample.method === "all" ? "" : `, drawn by the ${sample.method} method`}, with ${counted(sample.trials, "trial")} each.`,
     ...promptSentences(manifest),
+    ...(manifest.simulated ?? []).map((each) => `The ${each.speaker} was simulated by ${modelPhrase(each)}.`),
     jurySentence(manifest),
     ...dateSentences(result),
     outcomes.length > 0 && `Of the requests, ${listAll(outcomes)}; these were scored like the rest.`,

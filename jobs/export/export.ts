@@ -22,6 +22,7 @@ import type { Study } from "../../report/paper/study.ts";
 import { evaluationRecord, hasSamples, recordPaths, samplesOf } from "../../report/records/every-eval-ever.ts";
 import { instanceRecords, jsonLines, storedDetailOf } from "../../report/records/instances.ts";
 import type { Job } from "../in-project.ts";
+import { withCallDates } from "../results/call-dates.ts";
 import { type BoardFlags, withBoard } from "../results/leaderboard.ts";
 import type { BundleReport } from "./bundle.ts";
 import { type HelmExportReport, writeHelmOutput } from "./export-helm.ts";
@@ -160,7 +161,11 @@ const exportFiles = (project: Project, flags: ExportFlags): Job<ExportReport> =>
           ? [asJsonLines(board, results)]
           : yield* format === "eee"
               ? asEveryEvalEver(project, board, results)
-              : asPaperFiles({ board, results: all }, format, folder);
+              : asPaperFiles(
+                  { board, results: format === undefined ? yield* withCallDates(project, all) : all },
+                  format,
+                  folder,
+                );
       return {
         suite: board.suite,
         path: folder.shown,

@@ -5,8 +5,8 @@ import type { Blobs } from "../../cache/blobs.ts";
 import { StoreError } from "../../cache/errors.ts";
 import type { AuditError } from "../../manifests/audit/outputs.ts";
 import { traceReplies } from "../../manifests/audit/pinned-replies.ts";
-import type { CallDates, Period } from "../../manifests/call-dates.ts";
-import { type CitedParticipant, participantsOf } from "../../manifests/cited.ts";
+import { type CallDates, isCalled, type Period, spanOf } from "../../manifests/call-dates.ts";
+import { participantsOf } from "../../manifests/cited.ts";
 import { logsUnder } from "../../manifests/lookup.ts";
 import type { Manifest } from "../../manifests/manifest.ts";
 import type { ManifestFile } from "../../manifests/manifest-file.ts";
@@ -19,14 +19,18 @@ type DateFinder = (manifest: Manifest) => Effect.Effect<CallDates, AuditError, B
 const dayOf = (time: number): string => new Date(time).toISOString().slice(0, 10);
 
 /** The period of only some of the replies would be too short, so there is none unless the ledger dates them all. */
-const periodInLedger = (
-  manifest: Manifest,
-  participant: CitedParticipant,
-): Effect.Effect<Period | undefined, AuditError, Blobs> =>
-  traceReplies(manifest, participant).pipe(
-    Effect.map((trace): Period | undefined =>
-      trace?.period && trace.imported + trace.disputed + trace.contradicted + trace.absent === 0
-        ? [dayOf(trace.period[0]), dayOf(trace.period[1])]
+const periodInLedger = (manifest: Manifest, label: string): Effect.Effect<Period | undefined, AuditError, Blobs> =>
+  Effect.forEach(
+    participantsOf(manifest).filter(({ node, model }) => node.node === label && isCalled(model)),
+    (participant) => traceReplies(manifest, participant),
+  ).pipe(
+    Effect.map((traces) =>
+      traces.every((trace) => trace && trace.imported + trace.disputed + trace.contradicted + trace.absent === 0)
+        ? spanOf(
+            traces.flatMap((trace): Period[] =>
+              trace?.period ? [[dayOf(trace.period[0]), dayOf(trace.period[1])]] : [],
+            ),
+          )
         : undefined,
     ),
     Effect.catchTag("InputError", (cause) => new StoreError({ doing: "read the dates of the calls", cause })),
@@ -41,7 +45,7 @@ export const dateFinder = (project: Project): Effect.Effect<DateFinder, InputErr
         const calls: Record<string, Period> = {};
         for (const participant of participantsOf(manifest)) {
           const { node: label, output } = participant.node;
-          if (!known.has(output.digest)) known.set(output.digest, yield* periodInLedger(manifest, participant));
+          if (!known.has(output.digest)) known.set(output.digest, yield* periodInLedger(manifest, label));
           const period = known.get(output.digest);
           if (period) calls[label] = period;
         }

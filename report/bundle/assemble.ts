@@ -71,10 +71,9 @@ export const payloadOf = (
     yield* write("tables/results.csv", resultsCsv(results));
     yield* write("tables/results.md", resultsMarkdown(results));
     yield* write("tables/results.tex", resultsLatex(results));
+    const shown = results.map((result) => ({ ...asShown(result), date: contents.date }));
     if (leaderboard)
-      yield* Stream.runForEach(leaderboardFiles(leaderboard, results.map(asShown)), ({ path, text }) =>
-        write(path, text),
-      );
+      yield* Stream.runForEach(leaderboardFiles(leaderboard, shown), ({ path, text }) => write(path, text));
     if (leaderboard && contents.format > 2)
       for (const [path, blob] of yield* publicationFiles(contents, leaderboard)) payload.set(path, blob);
     else yield* write("README.md", releasedReadme(contents));

@@ -4,6 +4,7 @@ import { counted, listed, withCommas } from "../../base/wording.ts";
 import type { Period } from "../../manifests/call-dates.ts";
 import { showEndpoint } from "../../manifests/inputs.ts";
 import type { CitedModel, Manifest } from "../../manifests/manifest.ts";
+import type { Participant } from "../../models/participant.ts";
 import { isFromHelm } from "../../models/recorded-reply.ts";
 
 export const listAll = (items: Iterable<string>): string => listed([...new Set(items)], Number.POSITIVE_INFINITY);
@@ -16,6 +17,9 @@ const dayText = (day: string): string =>
 /** For example, "on 3 March 2026". */
 export const periodPhrase = ([first, last]: Period): string =>
   first === last ? `on ${dayText(first)}` : `between ${dayText(first)} and ${dayText(last)}`;
+
+/** For example, "judge" or "simulated patient". */
+export const roleName = ({ role, speaker }: Participant<unknown>): string => (speaker ? `${role} ${speaker}` : role);
 
 /** Completes "The model was …". */
 export const accessPhrase = ({ endpoint, api }: CitedModel): string => {
@@ -35,7 +39,7 @@ const TOKEN_LIMITS = ["max_tokens", "max_completion_tokens", "max_output_tokens"
 export const settingPhrases = ({ parameters }: CitedModel): string[] =>
   sortedEntries(parameters).flatMap(([name, value]) => {
     if (name === "model") return [];
-    if (name === "sees" && Array.isArray(value)) return `access to the columns ${value.join(", ")}`;
+    if (name === "sees" && Array.isArray(value)) return value.length > 0 ? `the columns ${value.join(", ")}` : [];
     if (TOKEN_LIMITS.includes(name) && typeof value === "number") return `a limit of ${counted(value, "output token")}`;
     return `${name} ${JSON.stringify(value)}`;
   });

@@ -3,6 +3,7 @@
 import * as Effect from "effect/Effect";
 import type { Blobs } from "../../cache/blobs.ts";
 import type { AuditError } from "../../manifests/audit/outputs.ts";
+import { methodsFiles } from "../methods/files.ts";
 import { differencesIn } from "./differences.ts";
 import { manuscriptTables } from "./manuscript-tables.ts";
 import { numbersJson, numbersOf } from "./numbers.ts";
@@ -22,7 +23,7 @@ const latexTables: Writer = ({ board }) => Effect.sync(() => manuscriptTables(bo
 
 const figures: Writer = ({ board }) => Effect.promise(() => pdfFigures(board));
 
-const WRITERS: readonly Writer[] = [numberFiles, latexTables, figures];
+const WRITERS: readonly Writer[] = [numberFiles, latexTables, figures, methodsFiles];
 
 export const manuscriptFiles = (study: Study): Effect.Effect<ManuscriptFile[], AuditError, Blobs> =>
   Effect.map(

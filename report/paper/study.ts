@@ -1,12 +1,13 @@
 // What a manuscript's files are written from, and the shape of such a file.
-import type { ManifestFile } from "../../manifests/manifest-file.ts";
+import type { Access } from "../../base/access.ts";
+import type { BundledResult } from "../bundle/index-file.ts";
 import type { Leaderboard } from "../leaderboard/leaderboard.ts";
 
 /** A suite's results and their leaderboard. `verify` builds it again from a bundle, so a bundle must hold all of it. */
 export interface Study {
   readonly board: Leaderboard;
-  /** `text` says whether the result's prompts and replies may be shown. */
-  readonly results: readonly (ManifestFile & { readonly text: boolean })[];
+  /** `text` says whether the result's prompts and replies may be shown. Only a project knows its `access` today. */
+  readonly results: readonly (BundledResult & { readonly access?: Access | null })[];
 }
 
 export interface ManuscriptFile {
