@@ -6,6 +6,7 @@ import * as Rec from "effect/Record";
 import { within } from "../../base/user-file.ts";
 import { warn } from "../../base/warnings.ts";
 import { counted } from "../../base/wording.ts";
+import { canonicalJson } from "../../cache/digest.ts";
 import { manifestName } from "../../cache/gc-roots.ts";
 import { pendingBatches } from "../../cache/pending-batches.ts";
 import { correctionBetween } from "../../manifests/corrections.ts";
@@ -54,6 +55,20 @@ const correctionsSince = ({ suite }: Session, logged: LogLine, today: Manifest):
     onFailure: () => [],
   });
 
+/**
+ * An import fills no cache, so every stage of an imported result is computed again. The result is up to date all the
+ * same if they give its outputs. Its id may differ: it names another release, and the import may have renamed files.
+ */
+const matchesImport = ({ suite }: Session, logged: LogLine, today: Manifest): Effect.Effect<boolean> =>
+  Effect.match(readManifest(within(suite.folder, manifestName(logged.manifest))), {
+    onSuccess: ({ manifest }) =>
+      manifest.status === "complete" &&
+      (["format", "nodes", "main_metric", "scores", "caveats"] as const).every(
+        (field) => canonicalJson(manifest[field]) === canonicalJson(today[field]),
+      ),
+    onFailure: () => false,
+  });
+
 const statusOf = (
   session: Session,
   planned: PlannedRun,
@@ -67,11 +82,13 @@ const statusOf = (
     const trail = yield* recallTrail(name);
     const causes = trail && causesSince(trail, namedNodes(planned.benchmark, evaluated.nodes));
     const logged = session.suite.log.findLast((line) => line.name === name);
-    const isLogged = logged?.manifest === result.manifest;
+    const isImported =
+      logged?.imported !== undefined && !trail && (yield* matchesImport(session, logged, file.manifest));
+    const isLogged = isImported || logged?.manifest === result.manifest;
 
     // Without a trail, this store didn't make the logged result, and may simply lack its replies.
     const reasons = logged && !isLogged && trail ? yield* correctionsSince(session, logged, file.manifest) : [];
-    if (evaluated.nodes.some(({ computed }) => computed)) reasons.push(...whyStale(evaluated, causes));
+    if (!isImported && evaluated.nodes.some(({ computed }) => computed)) reasons.push(...whyStale(evaluated, causes));
     else if (logged === undefined) reasons.push(`suite ${session.suite.name} has no result for it yet`);
     else if (!isLogged) {
       reasons.push(
@@ -81,6 +98,7 @@ const statusOf = (
     }
     if (logged?.withdrawn) reasons.push(`it was withdrawn from suite ${session.suite.name}`);
 
+    const computedState = isImported ? "cached" : "stale";
     const [needed, most] = [tally.callsIn("needed"), tally.mostCallsNeeded];
     const lengths = yield* earlierReplyLengths(session.suite, result, tally);
     return {
@@ -88,11 +106,11 @@ const statusOf = (
       benchmark,
       model,
       status: reasons.length === 0 ? result.status : "incomplete",
-      manifest: isLogged ? result.manifest : null,
+      manifest: isLogged ? (logged?.manifest ?? null) : null,
       instances,
       main_metric,
       scores: isLogged ? result.scores : {},
-      stages: Rec.map(result.stages, (state) => (state === "computed" ? "stale" : state)),
+      stages: Rec.map(result.stages, (state) => (state === "computed" ? computedState : state)),
       reasons,
       calls: { ...result.calls, failed: 0, needed, ...(most > needed && { needed_at_most: most }) },
       estimate: yield* estimateOf(evaluated, tally, session.settings.batch, lengths),

@@ -19,6 +19,16 @@ test.each([
     "public",
     { title: 'Triage: "no" & 50% #1', authors: ["Example Hospital", "no"], license: "CC-BY-4.0", date: "2026-03-01" },
   ],
+  [
+    "public",
+    {
+      license: "CC BY 4.0",
+      authors: [
+        { given_names: "A.", family_names: "Example", orcid: "0000-0002-1825-0097", affiliation: "Example Hospital" },
+        { family_names: "Sample" },
+      ],
+    },
+  ],
   ["public", { license: "https://example.org/terms" }],
   ["private", { license: "For internal use" }],
   ["private", undefined],
@@ -26,7 +36,7 @@ test.each([
   const project = await bundled({ benchmark: { access, name: "cases: é/100%" }, model: { allow_private: true } });
   project.write("titer.yaml", project.read("titer.yaml") + stringify({ citation: citation ?? null }));
   await project.run({ entries: ["bench.yaml:model=baseline/random"], maxEvalInstances: 3 });
-  await project.json("bundle", "-o", "b.zip");
+  await project.json("bundle", "-o", "b.zip", "--replaces", "0".repeat(64));
   await validator(project, "python", "-m", "zipfile", "--extract", "b.zip", "unpacked");
   await validator(project, "bagit.py", "--validate", "unpacked/default");
   await validator(project, "cffconvert", "--validate", "--infile", "unpacked/default/data/CITATION.cff");

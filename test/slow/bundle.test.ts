@@ -35,7 +35,10 @@ test("the same results give the same bytes, in another folder, store and time zo
 
 test("it takes each run's last result and the log's date, and invents no author or licence", async () => {
   const project = await bundled({ benchmark: { name: "=cmd|x" } });
-  expect(project.bundle.warnings).toEqual([expect.stringContaining("authors and licence as not stated")]);
+  expect(project.bundle.warnings).toEqual([
+    expect.stringContaining("authors and licence as not stated"),
+    expect.stringContaining("the right to redistribute it is not known"),
+  ]);
   project.edit("prompt.txt", "briefly", "fast");
   expect((await project.json("bundle", "-o", "stale")).warnings[0]).toContain(
     "before the last change to its prompt template",
