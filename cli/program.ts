@@ -77,7 +77,7 @@ const addRunCommands = (program: Command, lazily: ActionLoader): void => {
     .addOption(
       choiceOption(
         "--example <name>",
-        'which project; "tasks" has a benchmark of each kind, and "paper" a manuscript',
+        'which project; "tasks" has a benchmark of each kind, "rag" an application, and "paper" a manuscript',
         EXAMPLES,
       ).default("starter"),
     )

@@ -4,6 +4,7 @@
 import { counted, shortened } from "../base/wording.ts";
 import type { Model } from "../models/model.ts";
 import { transportOf } from "../models/transport.ts";
+import { CONTEXT_SLOT } from "../stages/annotate/rubric.ts";
 import { calledIn, type ReplyCounts } from "../stages/calls.ts";
 import type { Edition } from "../stages/edition.ts";
 import type { Evaluated } from "../stages/graph.ts";
@@ -61,6 +62,12 @@ const episodeCaveats = ({ replies: { model, node } }: Evaluated): (string | fals
       `A simulated participant refused or gave no text in ${counted(failed, "episode")}. Such an episode is missing, and is not scored against ${model.name}. --retry-failed asks again.`,
   ];
 };
+
+const contextCaveat = ({ benchmark: { jury }, model, edition }: RunSpec): string | false =>
+  edition >= 3 &&
+  transportOf(model).name !== "application" &&
+  (jury?.template.text.includes(`{${CONTEXT_SLOT}}`) ?? false) &&
+  `${model.name} gives no retrieved passages, so its judges were shown an empty {${CONTEXT_SLOT}}.`;
 
 /** Two ways of matching answers get a caveat if their scores differ by at least this much. */
 const WIDE_GAP = 0.1;
@@ -135,6 +142,7 @@ export const caveatsOf = (spec: RunSpec, run: Evaluated): string[] => {
     emptyAnswers > 0 &&
       `The correct answer is empty in ${counted(emptyAnswers, "row")} of ${benchmark.sources[0].cited}.`,
     ...episodeCaveats(run),
+    contextCaveat(spec),
     ...strictnessCaveats(run),
     ...clusterCaveats(run),
     ...metricCaveats(spec, run.summary.facts),

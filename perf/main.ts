@@ -9,6 +9,7 @@ import { openHarness, type Settings } from "./harness.ts";
 import { PEERS } from "./peers/peers.ts";
 import { warmUp } from "./project.ts";
 import { conditionsOf, type ResultRow, type Scenario, tableOf } from "./results.ts";
+import { application } from "./scenarios/application.ts";
 import { cold } from "./scenarios/cold.ts";
 import { edit } from "./scenarios/edit.ts";
 import { jury } from "./scenarios/jury.ts";
@@ -18,7 +19,17 @@ import { rerun } from "./scenarios/rerun.ts";
 import { rouge } from "./scenarios/rouge.ts";
 import { scale } from "./scenarios/scale.ts";
 
-const SCENARIOS: Readonly<Record<string, Scenario>> = { cold, rerun, matrix, edit, jury, rouge, scale, large };
+const SCENARIOS: Readonly<Record<string, Scenario>> = {
+  cold,
+  application,
+  rerun,
+  matrix,
+  edit,
+  jury,
+  rouge,
+  scale,
+  large,
+};
 
 const PEER_NAMES = [...Object.keys(PEERS), "rouge-score"];
 

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { stringify } from "yaml";
 import type { Report, RunResult, RunStatus } from "../report/types.ts";
-import { DEFINITION, exactMatchOf, pubMedQaRows, type Row, TEMPLATE, writeCsv } from "./data.ts";
+import { DEFINITION, exactMatchOf, pubMedQaRows, REPOSITORY, type Row, TEMPLATE, writeCsv } from "./data.ts";
 import { expectScore, type Harness, IN_FLIGHT, WARM_UP_ROWS } from "./harness.ts";
 import { type MeasuredOutput, type Measurement, measure } from "./measure.ts";
 import { JUDGES_SCORE, verdictOf } from "./replies.ts";
@@ -56,11 +56,13 @@ export const projectOf = (
   harness: Harness,
   folder: string,
   benchmarks: readonly Benchmark[],
-  { models = ["m"], latencyMs = 0 } = {},
+  { models = ["m"], latencyMs = 0, isFunction = false } = {},
 ): Project => {
   const served = (model: string): [string, object] => [
     `local/${model}`,
-    { api: "openai-chat", base_url: harness.baseUrl(latencyMs), model },
+    isFunction
+      ? { api: "function", module: join(REPOSITORY, "perf/programs/function.ts") }
+      : { api: "openai-chat", base_url: harness.baseUrl(latencyMs), model },
   ];
   const cwd = harness.folder(folder, {
     ...Object.fromEntries(benchmarks.flatMap(filesOf)),
@@ -85,7 +87,7 @@ export const projectOf = (
 
   const checked = async (args: readonly string[], expectedCalls: number): Promise<Measurement> => {
     const measured = await titer(...args, "--json");
-    await harness.expectCalls(`titer ${args[0]}`, expectedCalls);
+    await harness.expectCalls(`titer ${args[0]}`, isFunction ? 0 : expectedCalls);
     const { runs } = JSON.parse(measured.stdout) as Report<RunResult | RunStatus>;
     for (const { name, rows, jury } of benchmarks)
       for (const model of models) {

@@ -16,6 +16,7 @@ import type { DeclaredApplication, Launch } from "../models/applications/applica
 import type { Model } from "../models/model.ts";
 import { namesToPack } from "../stages/download/local-files.ts";
 import type { Project } from "./project.ts";
+import { withPythonImports } from "./python-imports.ts";
 
 /** Each part of an identity, under the name that `status` and `diff` show when it changes. */
 type Parts = Record<string, string>;
@@ -35,7 +36,8 @@ const commandCode = ({ root }: Project, command: readonly [string, ...string[]])
   const scripts = command.flatMap((word, index) => {
     const path = resolve(root, word);
     const isOwnProgram = (): boolean => index === 0 && word.includes("/") && isInProject(path);
-    return isFile(path) && (SCRIPT.test(word) || isOwnProgram()) ? [pathFrom(root, path)] : [];
+    if (!isFile(path) || !(SCRIPT.test(word) || isOwnProgram())) return [];
+    return (word.endsWith(".py") ? withPythonImports(path) : [path]).map((each) => pathFrom(root, each));
   });
   // An argument may be a secret or a path on this machine, so manifests cite only a digest.
   return { launch: { command }, parts: { command: digestOfJson(command) }, scripts };
@@ -86,6 +88,9 @@ const signaturesOf = (project: Project, patterns: readonly string[]): string =>
     .map((stats) => stats && signatureOf(stats))
     .join("\n");
 
+const unreadable = (place: Place): ((cause: unknown) => InputError) =>
+  inputErrorOr((cause) => inputError(place, `its files can't be read (${messageOf(cause)}).`, "Check them."));
+
 const identify = (
   project: Project,
   model: Model,
@@ -96,7 +101,7 @@ const identify = (
     const { launch, parts, scripts } =
       "module" in entry
         ? yield* functionCode(project, entry.module, placeOf("module"))
-        : commandCode(project, entry.command);
+        : yield* attempt(() => commandCode(project, entry.command), unreadable(placeOf("command")));
     const declared = "application" in model.endpoint ? model.endpoint.application : {};
     if ("command" in entry && dependsOn.length === 0 && declared.revision === undefined)
       yield* warn(
@@ -110,7 +115,7 @@ const identify = (
           patterns.map((pattern) => [partName(pattern), digestOfFiles(project, pattern, place)]),
         ),
       }),
-      inputErrorOr((cause) => inputError(place, `its files can't be read (${messageOf(cause)}).`, "Check them.")),
+      unreadable(place),
     );
     const hasChanged = (): boolean => signaturesOf(project, patterns) !== signatures;
     return {

@@ -11,6 +11,19 @@ import { type CommonFlags, printResult, runInProject } from "../command.ts";
 import { type CommandContext, printMessage } from "../context.ts";
 import { examplePromptLines } from "../text/instance.ts";
 
+const columnOffer = (benchmark: string, models: OnboardReport["column_models"]): string[] => {
+  const [first] = Object.keys(models);
+  if (first === undefined) return [];
+  return [
+    "",
+    `The data seems to hold a model's outputs. To score them with no call, add this under "models" in titer.yaml:`,
+    ...Object.entries(models).map(
+      ([name, { column }]) => `  ${name}: { api: column, column: ${JSON.stringify(column)} }`,
+    ),
+    `Then: titer run ${benchmark}:model=${first}`,
+  ];
+};
+
 const onboardText = ({
   ok,
   name,
@@ -22,6 +35,7 @@ const onboardText = ({
   standard_format,
   written,
   trouble,
+  column_models,
   check,
 }: OnboardReport): string =>
   [
@@ -35,6 +49,7 @@ const onboardText = ({
       ? ["The prompt is Titer's standard format. For a paper's wording, give --prompt-file and --prompt-source."]
       : []),
     ...trouble.map((each) => `Trouble: ${each}`),
+    ...columnOffer(name, column_models),
     "",
     `Wrote ${written.join(" and ")}: ${task?.replace("_", " ")}${check ? `, ${counted(check.instances, "instance")}` : ""}.`,
     ok

@@ -21,6 +21,7 @@ import type { CheckReport } from "./check.ts";
 import { checkBenchmark } from "./check.ts";
 import { draftOf, judgeTemplate, templateFile } from "./draft.ts";
 import { draftText } from "./draft-text.ts";
+import { looksLikeModelOutput, snakeCase } from "./field-names.ts";
 import type { ShownField } from "./fields.ts";
 import { fieldLines, shownFields } from "./fields.ts";
 import { askChoice, interview, namesIn, proposalError, type Terminal } from "./interview.ts";
@@ -41,6 +42,8 @@ export interface OnboardReport {
   readonly standard_format: boolean;
   readonly written: readonly string[];
   readonly trouble: readonly string[];
+  /** Entries for `models` in titer.yaml, one for each column that seems to hold a model's outputs. */
+  readonly column_models: Readonly<Record<string, { readonly api: "column"; readonly column: string }>>;
   /** Null if the data can't be loaded as drafted. */
   readonly check: CheckReport | null;
 }
@@ -64,6 +67,11 @@ export interface OnboardFlags extends Omit<Choices, "input" | "options">, Omit<S
 }
 
 const UNSET = "unset";
+
+const columnModels = (unused: readonly string[]): OnboardReport["column_models"] =>
+  Object.fromEntries(
+    unused.filter(looksLikeModelOutput).map((column) => [`column/${snakeCase(column)}`, { api: "column", column }]),
+  );
 
 /** Asks for the settings that cannot be guessed from the data, unless a flag already gives them. */
 const askRemainingSettings = (
@@ -215,6 +223,7 @@ export const onboard = (
         standard_format: prompt === undefined,
         written: [file, ...written].map(({ shown }) => shown),
         trouble,
+        column_models: columnModels(preview.columns.filter((column) => !draft.uses.has(column))),
         check: Either.getOrNull(checked),
       };
     }).pipe(

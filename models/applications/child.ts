@@ -59,13 +59,13 @@ export const startChild = ({ launch, folder, limits }: Application, env: Environ
     cwd: folder,
     // Python would otherwise hold its replies in a buffer until the buffer is full.
     env: { PYTHONUNBUFFERED: "1", ...env },
-    stdio: isFunction ? ["ignore", showsText ? 2 : "ignore", "pipe", "pipe"] : "pipe",
+    stdio: isFunction ? ["ignore", showsText ? 2 : "ignore", "pipe", "pipe", "pipe"] : "pipe",
     // In a process group of its own, it can be killed with all its children. Ctrl-C doesn't reach it either, so the
     // calls in flight can finish and be recorded.
     detached: hasGroups,
   });
   const input = (isFunction ? child.stdio[3] : child.stdin) as Writable;
-  const output = (isFunction ? child.stdio[3] : child.stdout) as Readable;
+  const output = (isFunction ? child.stdio[4] : child.stdout) as Readable;
 
   const killGroup = (): void => {
     try {
@@ -90,7 +90,7 @@ export const startChild = ({ launch, folder, limits }: Application, env: Environ
     if (showsText) process.stderr.write(text);
   });
   // A write to a process that has ended fails, and the process's end is what is reported.
-  input.on("error", () => {});
+  for (const pipe of child.stdio) pipe?.on("error", () => {});
   const megabytes = limits?.reply_megabytes ?? DEFAULT_MAX_MEGABYTES;
   readLines(output, megabytes * 1e6, listener.onLine, () => {
     ending = `wrote a line of more than ${megabytes} MB`;

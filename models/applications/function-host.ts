@@ -1,9 +1,10 @@
 // The script of the Node process that hosts an `api: function` module. It is text, because it is passed to `node -e`.
-// Requests and replies go over file descriptor 3, so the function may print whatever it likes. The first line that
-// arrives is the module's code.
+// Requests come over file descriptor 3 and replies go over 4, so the function may print whatever it likes. With one
+// socket for both, a crash could discard replies that Titer had not yet read. The first line that arrives is the module's code.
 export const FUNCTION_HOST = String.raw`
 process.execArgv = [];
-const titer = new (require("node:net").Socket)({ fd: 3 });
+const { Socket } = require("node:net");
+const [requests, replies] = [new Socket({ fd: 3, writable: false }), new Socket({ fd: 4, readable: false })];
 const describe = (error) => String(error).replace(/data:text\S+/g, "the module");
 const crash = (error) => {
   console.error(error);
@@ -31,10 +32,10 @@ const replyTo = async (answer, { id, ...request }) => {
 
 const serve = async () => {
   let answer;
-  for await (const line of require("node:readline").createInterface({ input: titer })) {
+  for await (const line of require("node:readline").createInterface({ input: requests })) {
     if (answer === undefined) answer = await load(JSON.parse(line));
     else {
-      replyTo(answer, JSON.parse(line)).then((reply) => titer.write(reply + "\n"));
+      replyTo(answer, JSON.parse(line)).then((reply) => replies.write(reply + "\n"));
       // This lets a finished reply leave before the next call, which may block or end the process.
       await new Promise(setImmediate);
     }

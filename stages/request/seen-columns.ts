@@ -63,6 +63,8 @@ export const seenColumns = (
         Either.left(
           inputError({ file: "titer.yaml" }, `"${key}" of ${model.name} names ${quoted(name)}, ${problem}.`, fix),
         );
+      if (model.api === "column" && benchmark.dialogue)
+        return fail(`but one cell can't take the turns of ${benchmark.name}`, "Use another kind of model.");
       const column = findColumn(name, data.columns);
       const parent = column ?? findPath(name, data.columns)?.column;
       if (parent !== undefined && revealsAnswer(benchmark, parent, data))

@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
+import { withPythonImports } from "../../project/python-imports.ts";
+import { folder } from "../support/folder.ts";
 import { cases, csv, JUDGE_PROMPT, jury, study } from "../support/study.ts";
 
 const RIGHT = `const right = (prompt) => (Number(/\\d+/.exec(prompt)) % 2 === 0 ? "yes" : "no");\n`;
@@ -66,7 +68,11 @@ test("the answer is never handed over, by its name or through the cell that hold
   const project = await withModel(
     {},
     {
-      files: { "data.jsonl": '{"id": 1, "qa": {"q": "Is it?", "a": "yes"}}\n', "prompt.txt": "{question}", "app.js": "" },
+      files: {
+        "data.jsonl": '{"id": 1, "qa": {"q": "Is it?", "a": "yes"}}\n',
+        "prompt.txt": "{question}",
+        "app.js": "",
+      },
       benchmark: { dataset_file: "data.jsonl", fields: { question: "qa.q", copy: "qa", gold: "qa.a" }, answer: "qa.a" },
     },
   );
@@ -93,4 +99,17 @@ test.each([
 test("a program needs allow_private for private text", async () => {
   const project = await withModel({ api: "command", command: ["x"] }, { benchmark: { access: "private" } });
   await expect(project.run()).rejects.toThrow("app/a may not see private text");
+});
+
+test("a Python script's local imports are followed, and other files are not", () => {
+  const used = {
+    "app.py": "import json, prompts as p\nfrom rag.search import (\n  find,\n)\n",
+    "prompts.py": "import app\n",
+    "rag/__init__.py": "",
+    "rag/search.py": "def find():\n    from . import rank\n    from .store import *\n",
+    "rag/rank.py": "",
+    "rag/store.py": "",
+  };
+  const dir = folder({ ...used, "notebook.py": "", "rag/unused.py": "" });
+  expect(withPythonImports(dir.path("app.py")).sort()).toEqual(Object.keys(used).map(dir.path).sort());
 });

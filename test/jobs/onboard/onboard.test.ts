@@ -106,7 +106,8 @@ test("the file's header lists the source, the fields and the trouble, and the fi
     "set (v2)/dev [1].jsonl": split(true),
     "set (v2)/test.jsonl": split(false),
   });
-  const { ok, text, keys } = await drafted(dir, "set (v2)", { name: "cases" });
+  const { ok, text, keys, column_models } = await drafted(dir, "set (v2)", { name: "cases" });
+  expect(column_models).toEqual({ "column/prediction": { api: "column", column: "prediction" } });
   expect({ ok, keys }).toMatchObject({
     ok: true,
     keys: { split: "validation", options: "choices", answer_as: "index" },
