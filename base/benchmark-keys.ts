@@ -1,5 +1,6 @@
 // The keys of a benchmark file. "npm run schemas" writes this file from their schema, so don't edit it.
 
+export type Between100000000100000000 = number;
 /**
  * How many completions to ask for in each request. The default is 1.
  */
@@ -197,6 +198,20 @@ export interface BenchmarkKeys {
    * A second split that the sample is also drawn from, as HELM does. Its rows are not sent.
    */
   shares_cap_with?: string | null;
+  /**
+   * Titer writes this when it makes a benchmark from a Python run spec. Don't set it yourself.
+   */
+  scenario?: {
+    helm: string;
+    arguments: {
+      [k: string]: string;
+    };
+    modules: {
+      [k: string]: string;
+    };
+    examples: number;
+    split_order: Between100000000100000000[];
+  } | null;
   /**
    * The fields that name images, audio or video.
    */

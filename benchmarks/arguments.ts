@@ -67,6 +67,16 @@ export const argumentSets = (
   Either.gen(function* () {
     const fail = (...parts: Parameters<typeof inputError>): Either.Either<never, InputError> =>
       Either.left(inputError(...parts));
+    if (value.scenario) {
+      const fixed = value.scenario.arguments;
+      const other = Object.keys(given).find((name) => given[name] !== fixed[name]);
+      if (other === undefined) return [fixed];
+      return yield* fail(
+        place,
+        `Python made these rows, so ${quoted(other)} can't change.`,
+        "Run its run spec instead.",
+      );
+    }
     const declared = value.arguments ?? {};
     const known = [
       ...Object.keys(declared),
@@ -112,6 +122,10 @@ export const argumentSets = (
     }
     return sets.map((set) => Object.fromEntries(sortedEntries(set)));
   });
+
+/** The arguments of a Python run spec that name its run. As in the catalog, `data_path` differs between machines. */
+export const namingArguments = ({ data_path, ...others }: Arguments): Arguments =>
+  Object.fromEntries(sortedEntries(others));
 
 export const fillArguments = (text: string, values: Arguments): string =>
   text.replace(/\$\{(\w+)\}/g, (typed, name: string) => (Object.hasOwn(values, name) ? (values[name] ?? "") : typed));

@@ -47,7 +47,11 @@ export const buildBenchmark = (
 ): Effect.Effect<Benchmark, InputError, Warnings> =>
   Effect.gen(function* () {
     const { file, value: written, placeOf } = definition;
-    const { value, wording } = yield* withWording({ value: withArguments(written, given), placeOf }, resolver);
+    // Python has already applied a scenario's arguments.
+    const { value, wording } = yield* withWording(
+      { value: written.scenario ? written : withArguments(written, given), placeOf },
+      resolver,
+    );
     yield* reportIgnored(definition);
     yield* checkEncoding({ value, placeOf });
     const { loader, loader_options = {} } = value;
@@ -85,6 +89,9 @@ export const buildBenchmark = (
           ? undefined
           : yield* resolver.findPlugin("loader", loader, placeOf("loader")),
       fewShot,
+      ...(value.scenario && {
+        scenario: { examples: value.scenario.examples, splitOrder: value.scenario.split_order },
+      }),
       media: asList(value.media),
       groups: asList(value.group_by),
       // `unpivot` makes several instances of one row, which differ in the field "column".

@@ -4,6 +4,7 @@ import { basename } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Rec from "effect/Record";
 import { stringify } from "yaml";
+import type { Access } from "../base/access.ts";
 import { attempt } from "../base/attempt.ts";
 import { unknownEncoding } from "../base/encoding.ts";
 import { type InputError, inputError, messageOf, type Place } from "../base/errors.ts";
@@ -46,6 +47,12 @@ export interface CatalogLocation extends UserFile {
   readonly arguments: Arguments;
   /** Metrics with attached scores, which the project file adds to it. */
   readonly attached: readonly AttachedEntry[];
+}
+
+/** A run spec that only Python can find. Its `path` is empty. */
+export interface ScenarioLocation extends UserFile {
+  readonly scenario: string;
+  readonly access: Access | undefined;
 }
 
 const citedText = ({ path, shown }: UserFile, cited: string, text: string): Cited<TextFile> => ({
@@ -138,11 +145,16 @@ export const catalogDefinition = (
  * Where a definition is, before it is read. A benchmark can then be found by name even if its definition has an error.
  * A `TextFile` is a file whose text is already in memory.
  */
-export type BenchmarkLocation = UserFile | TextFile | PluginLocation | CatalogLocation;
+export type BenchmarkLocation = UserFile | TextFile | PluginLocation | CatalogLocation | ScenarioLocation;
 
 export const readDefinition = (location: BenchmarkLocation): Effect.Effect<Definition, InputError> => {
   if ("entry" in location) return catalogDefinition(location);
   if ("exported" in location) return pluginDefinition(location);
+  // Only this much of a scenario is known without Python.
+  if ("scenario" in location) {
+    const { scenario: name, access } = location;
+    return pluginDefinition({ ...location, exported: { name, ...(access && { access }) } });
+  }
   return "text" in location ? fileDefinition(location) : readBenchmarkFile(location);
 };
 

@@ -1,9 +1,10 @@
 // Finds the benchmark that a run entry means. A path is a file. A name is looked up among the project's benchmark files
-// and plug-ins, and then in the catalog.
+// and plug-ins, then in the catalog, and then in Python if the project has one.
 import { readFileSync, realpathSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
+import type { Access } from "../base/access.ts";
 import { type InputError, inputError, type Place } from "../base/errors.ts";
 import { isJson } from "../base/json.ts";
 import { isFile, userFile } from "../base/user-file.ts";
@@ -19,6 +20,10 @@ interface SearchScope {
   readonly root: string;
   readonly cwd: string;
   readonly plugins: Plugins;
+  readonly python: { readonly interpreter: string | undefined; readonly onlyLooks?: boolean };
+  readonly file:
+    | { readonly value: { readonly python_access?: Readonly<Record<string, Access>> | undefined } }
+    | undefined;
 }
 
 interface NamedLocation {
@@ -95,6 +100,7 @@ export const definedInProject = (scope: SearchScope): Effect.Effect<NamedLocatio
 /** A string that is equal for two locations only if they are the same benchmark, even through a symbolic link. */
 export const identityOf = (location: BenchmarkLocation): string => {
   if ("entry" in location) return location.entry.name;
+  if ("scenario" in location) return location.scenario;
   return "exported" in location ? location.path : realpathSync(location.path);
 };
 
@@ -131,6 +137,10 @@ export const locate = (
         `${found.shown} and ${duplicate.shown} are both named ${quoted(typed)}.`,
         "Give one another name.",
       );
+    if (!found && (scope.python.interpreter !== undefined || scope.python.onlyLooks) && /^[\w.-]+$/.test(typed)) {
+      const access = new Map(Object.entries(scope.file?.value.python_access ?? {})).get(typed);
+      return { path: "", shown: typed, scenario: typed, access };
+    }
     return (
       found ??
       (yield* inputError(
@@ -141,7 +151,7 @@ export const locate = (
           known.map(({ name }) => name),
         ) ??
           similarFile(file.path) ??
-          `Give a name from "titer list", or a YAML file's path. A model follows a colon, as in NAME:model=baseline/random`,
+          `Give a name from "titer list", or a YAML file's path. A run spec in Python needs --python. A model follows a colon, as in NAME:model=baseline/random`,
       ))
     );
   });

@@ -11,6 +11,7 @@ import { value } from "../stages/metric/built-in/value.ts";
 import { METRICS, RUNTIME, whyUnavailable } from "../stages/metric/listing.ts";
 import { PLUGIN_PREFIX } from "../stages/metric/plugin.ts";
 import { builtInMetricOf } from "../stages/metric/registry.ts";
+import { SUMMAC } from "../stages/metric/summac/summac.ts";
 import type { Plugin } from "../stages/plugin.ts";
 import type { Task } from "../stages/task.ts";
 import { isClassMeasure } from "./class-measures.ts";
@@ -81,7 +82,7 @@ export const metricNamed = (
       return "rouge_l";
     }
     const reason = whyUnavailable(name);
-    if (reason !== undefined && role !== "other")
+    if (reason !== undefined && role !== "other" && name !== SUMMAC)
       return yield* inputError(place, `Titer can't compute ${name}.`, reason);
     return name;
   });

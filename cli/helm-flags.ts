@@ -19,8 +19,6 @@ const REFUSED: Readonly<Record<string, string>> = {
   "api-key-path": PROXY_ADVICE,
   "runner-class-name": "Remove it: runs go side by side, and -n sets the calls in flight.",
   "log-config": "Progress goes to standard error, so redirect that. --json gives the results.",
-  plugins:
-    'Python doesn\'t run here. Write a benchmark file, or list JavaScript modules under "plugins" in titer.yaml.',
 };
 
 /** These flags of HELM's are also Titer's own, so program.ts declares them. */
@@ -36,6 +34,7 @@ const supportedOptions = (): Option[] => [
   new Option("-d, --dry-run", 'do as "titer status" does'),
   new Option("-o, --output-path <folder>", "also write HELM's benchmark_output layout there"),
   new Option("--local-path <folder>", "HELM's deployments, credentials and judges (default: prod_env)"),
+  new Option("--plugins <module...>", "Python files or modules that define run specs"),
   new Option("--disable-cache", "make every call anew, under a fresh salt"),
   new Option("--enable-huggingface-models <name...>", "run these in this process: ORG/NAME[@REVISION]"),
   new Option(

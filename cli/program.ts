@@ -62,6 +62,7 @@ const commandWithRunFlags = (program: Command, name: string, description: string
     .option("--add-model <model>", "also run each benchmark on this model, with its sample; may be repeated", collect)
     .option("--trials <n>", "ask the model this many times per instance", parseCount)
     .option("--metric <name>", "add a metric; may be repeated", collect)
+    .option("--python <interpreter>", "a Python that has crfm-helm or medhelm, for run specs in Python and for summac")
     .option("-n, --num-threads <n>", "the most calls in flight to each server (default: 4)", parseCount)
     .option("--offline", "send nothing, and use recorded replies only")
     .option("--update-sources", UPDATE_SOURCES_HELP)

@@ -68,6 +68,8 @@ const OptionsSchema = Schema.Struct({
   numTrainTrials: optional(countUpTo(MAX_TRAIN_TRIALS)),
   outputPath: optional(Text),
   localPath: optional(Text),
+  python: optional(Text),
+  plugins: optional(Schema.Array(Text)),
   disableCache: optional(Flag),
   salt: optional(text("letters and digits, as in a manifest", /^\w{1,64}$/)),
   enableHuggingfaceModels: optional(Schema.Array(Text)),
@@ -81,6 +83,8 @@ export interface Settings extends Overrides, ProdEnvFlags, Omit<GatewayOptions, 
   readonly updateSources?: boolean | undefined;
   readonly suite?: string | undefined;
   readonly outputPath?: string | undefined;
+  readonly python?: string | undefined;
+  readonly plugins?: readonly string[] | undefined;
 }
 
 const checkShard = ({

@@ -143,6 +143,7 @@ export const describeSettings = (spec: RunSpec): Omit<Inputs, "data" | "sample">
         }
       : null,
     ...(moderator && { moderator }),
+    ...(spec.summac && { summac: { model: spec.summac.model } }),
     metrics: spec.metrics,
   };
 };

@@ -14,6 +14,7 @@ export interface Inputs
   readonly model: ModelInputs;
   readonly simulated?: readonly (ModelInputs & { readonly speaker: string })[];
   readonly moderator?: ModelInputs;
+  readonly summac?: Manifest["summac"];
   readonly jury: (Omit<NonNullable<Manifest["jury"]>, "judges"> & { readonly judges: readonly ModelInputs[] }) | null;
 }
 
@@ -86,6 +87,7 @@ export const namedInputs = ({
     ...Object.fromEntries(jury.judges.flatMap((judge) => modelInputs(labelOf({ role: "judge", model: judge }), judge))),
   }),
   ...(more.moderator && Object.fromEntries(modelInputs("moderator", more.moderator))),
+  ...(more.summac && { "SummaC model": more.summac.model }),
   metrics: metrics.toSorted().join(", "),
 });
 

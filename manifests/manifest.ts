@@ -153,6 +153,8 @@ export const Manifest = Schema.Struct({
     }),
   ),
   moderator: ifAny(Model),
+  /** The NLI model behind the scores of summac. */
+  summac: Schema.optional(Schema.Struct({ model: Schema.String })),
   attached: Schema.optional(
     Schema.Array(
       Schema.Struct({

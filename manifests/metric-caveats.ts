@@ -8,6 +8,7 @@ import type { AttachedValues } from "../stages/metric/attached-nodes.ts";
 import { whyUnavailable } from "../stages/metric/listing.ts";
 import type { MetricNodes } from "../stages/metric/nodes.ts";
 import { builtInMetricOf, depthOf } from "../stages/metric/registry.ts";
+import { SUMMAC_MODEL } from "../stages/metric/summac/summac.ts";
 import type { RunSpec } from "../stages/run-spec.ts";
 import { DERIVATIONS } from "../stages/summarize/derivations.ts";
 import type { Scores } from "../stages/summarize/scoreboard.ts";
@@ -22,7 +23,7 @@ const undefinedFor = (metric: string, scores: Scores): string | undefined => {
     : "No line fits best, as the right and the wrong replies don't overlap in confidence, or there is only one kind.";
 };
 
-const reasonFor = (metric: string, { model, participants }: RunSpec, scores: Scores): string => {
+const reasonFor = (metric: string, { model, participants, edition }: RunSpec, scores: Scores): string => {
   if (PROBABILITY_MEASURES.includes(metric))
     return 'No reply states a probability or has log-probabilities. Ask for a line like "Probability: 0.8" in the prompt.';
   const builtIn = builtInMetricOf(metric);
@@ -30,7 +31,7 @@ const reasonFor = (metric: string, { model, participants }: RunSpec, scores: Sco
     builtIn?.kind === "call"
       ? (builtIn.obstacle?.(model, inRole(participants, "moderator")[0]?.model)?.reason ?? builtIn.whyMissing)
       : undefined;
-  return undefinedFor(metric, scores) ?? ownReason ?? whyUnavailable(metric) ?? "It doesn't apply to them.";
+  return undefinedFor(metric, scores) ?? ownReason ?? whyUnavailable(metric, edition) ?? "It doesn't apply to them.";
 };
 
 const aboutGaps = (spec: RunSpec, scores: Scores): string[] => {
@@ -48,6 +49,9 @@ export const metricCaveats = (spec: RunSpec, scores: Scores): string[] => {
   const valued = Object.keys(scores).filter((metric) => scores[metric]?.n !== 0);
   return [
     ...aboutGaps(spec, scores),
+    ...(spec.summac && spec.summac.model !== SUMMAC_MODEL
+      ? [`summac is from ${spec.summac.model}, so it doesn't compare with HELM's, which is from ${SUMMAC_MODEL}.`]
+      : []),
     ...valued.flatMap((metric) => {
       const [builtIn, depth = 0] = [builtInMetricOf(metric), depthOf(metric)];
       if (depth > sampling.completions)

@@ -31,6 +31,9 @@ export type Message = { readonly role: "system" | "user" | "assistant"; readonly
 /** An image, a recording or a video: its MIME type as `mediaTypeOf` gives it, and its bytes in base64. */
 export type Attachment = { readonly type: string; readonly data: string };
 
+/** The order of a turn's parts. A number is the length of the prompt's next piece, and "media" is the next file. */
+export type PartOrder = readonly (number | "media")[];
+
 export interface Question {
   /** The system prompt, if there is one, and then any earlier turns. */
   readonly before?: readonly Message[] | undefined;
@@ -39,8 +42,9 @@ export interface Question {
   readonly options?: readonly string[] | undefined;
   /** The cells that an application may see, or the cell that holds a column's output. */
   readonly fields?: Readonly<Record<string, string>> | undefined;
-  /** They go in the final user turn, ahead of the prompt. */
+  /** They go in the final user turn, ahead of the prompt unless there is an `order`. */
   readonly media?: readonly Attachment[] | undefined;
+  readonly order?: PartOrder | undefined;
 }
 
 /**

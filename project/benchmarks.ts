@@ -55,6 +55,12 @@ export const loadSelected = (
         buildBenchmark(definition, given, projectResolver(project, definition, { dataPath, juryConfig, scoreFiles })),
       );
     }
+    if ("scenario" in location) {
+      const { loadScenario } = yield* Effect.promise(() => import("./scenarios.ts"));
+      const { definition, data } = yield* loadScenario(project, location, selected);
+      const resolver = { ...projectResolver(project, definition, {}), findData: () => Effect.succeed(data) };
+      return [yield* buildBenchmark(definition, definition.value.scenario?.arguments ?? {}, resolver)];
+    }
     const definition = yield* readDefinition(location);
     const resolver = projectResolver(project, definition, { juryConfig });
     const sets = yield* argumentSets(definition, selected.arguments, place);
@@ -85,7 +91,7 @@ export const ownBenchmarks = (project: Project): Effect.Effect<OwnBenchmark[], n
       ...runs.map(({ file }) => file),
       ...(yield* definedInProject(project)).map(({ location }) => location),
     ];
-    const files = [...new Map(found.map((file) => ["entry" in file ? file.shown : file.path, file])).values()];
+    const files = [...new Map(found.map((file) => [file.path || file.shown, file])).values()];
     const declared = yield* Effect.forEach(files, peekDefinition);
     return files.flatMap((file, index) => (declared[index] ? [{ ...declared[index], file }] : []));
   });

@@ -6,7 +6,7 @@ import * as Effect from "effect/Effect";
 import { oncePerObject } from "../base/collections.ts";
 import { type InputError, inputError, type Place } from "../base/errors.ts";
 import { quoted } from "../base/wording.ts";
-import { type Arguments, argumentSets } from "../benchmarks/arguments.ts";
+import { type Arguments, argumentSets, namingArguments } from "../benchmarks/arguments.ts";
 import { type BenchmarkLocation, readDefinition } from "../benchmarks/definition.ts";
 import { catalogVariants } from "../benchmarks/from-catalog.ts";
 import { locate } from "../benchmarks/locate.ts";
@@ -68,6 +68,7 @@ const variantsOf = (
       const variants = yield* catalogVariants(location.entry, { place, arguments: given, attached: [] });
       return variants.map((variant) => ({ benchmark: location.entry.name, arguments: variant.arguments }));
     }
+    if ("scenario" in location) return [{ benchmark: location.scenario, arguments: namingArguments(given) }];
     const definition = yield* readDefinition(location);
     const sets = yield* argumentSets(definition, given, place);
     return sets.map((set) => ({ benchmark: definition.value.name, arguments: set }));

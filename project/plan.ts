@@ -21,6 +21,7 @@ import { PROTOCOLS } from "../models/protocols.ts";
 import { isAtLoopback } from "../models/recorded-reply.ts";
 import { LATEST_EDITION } from "../stages/edition.ts";
 import { JURY_SCORE } from "../stages/metric/jury.ts";
+import { SUMMAC } from "../stages/metric/summac/summac.ts";
 import type { Benchmark, RunSpec } from "../stages/run-spec.ts";
 import { loadSelected } from "./benchmarks.ts";
 import { type DeclaredRun, declaredRuns, runsNamed } from "./declared-runs.ts";
@@ -32,6 +33,7 @@ import { type Project, suiteOf } from "./project.ts";
 import { PROJECT_FILE } from "./project-file.ts";
 import { hasEntries, type Overrides, type RequestedEntry, type SelectedRun, select } from "./selection.ts";
 import { MissingWording } from "./sources.ts";
+import { summacFor } from "./summac.ts";
 
 export interface PlannedRun extends RunSpec {
   /** Where the user asked for it. */
@@ -127,6 +129,12 @@ const plannedRun = (
     }
     for (const asked of selected.addedMetrics) yield* checkMeasurable({ ...asked, role: "added" }, model, moderator);
     const plugged = yield* pluginMetrics(metrics, plugins.find);
+    // SummaC is slow, so a benchmark that lists it after its main metric doesn't start it.
+    const summacPlace =
+      benchmark.metrics[0] === SUMMAC
+        ? benchmark.placeOf("metrics", 0)
+        : selected.addedMetrics.find(({ name }) => name === SUMMAC)?.place;
+    const summac = summacPlace && metrics.includes(SUMMAC) ? yield* summacFor(project, summacPlace) : undefined;
     return {
       place,
       isOptional: selected.isOptional,
@@ -138,9 +146,12 @@ const plannedRun = (
       trials,
       metrics,
       plugged,
+      ...(summac && { summac }),
       edition: LATEST_EDITION,
     };
   });
+
+const hasExamples = ({ fewShot, scenario }: Benchmark): boolean => fewShot !== null || Boolean(scenario?.examples);
 
 const withModels = (run: PlannedRun, change: (model: Model) => Model): PlannedRun => ({
   ...run,
@@ -230,13 +241,13 @@ export const partialPlan = (project: Project, flags: PlanFlags): Effect.Effect<P
       const benchmarks = (yield* loading).filter(
         (benchmark) => chosen?.some((run) => isChosen(run, selected, benchmark)) ?? true,
       );
-      const drawsExamples = selected.arguments.train_trial === undefined && benchmarks.some(({ fewShot }) => fewShot);
+      const drawsExamples = selected.arguments.train_trial === undefined && benchmarks.some(hasExamples);
       for (let trial = 1; drawsExamples && trial < numTrainTrials; trial++) {
         const drawn = yield* benchmarksOf({
           ...selected,
           arguments: { ...selected.arguments, train_trial: `${trial}` },
         });
-        benchmarks.push(...drawn.filter(({ fewShot }) => fewShot));
+        benchmarks.push(...drawn.filter(hasExamples));
       }
       runs.push(...(yield* Effect.forEach(benchmarks, (benchmark) => plannedRun(project, benchmark, selected))));
     }

@@ -1,5 +1,6 @@
 // The schema of the project file, titer.yaml.
 import * as Schema from "effect/Schema";
+import { ACCESS_LEVELS } from "../base/access.ts";
 import { AttachedEntry } from "../benchmarks/schema/benchmark-file.ts";
 import {
   Amount,
@@ -150,6 +151,10 @@ export const ProjectFile = Schema.Struct({
   patient: optional(Text),
   moderator: optional(Text),
   plugins: optional(Schema.Array(Text)),
+  python: optional(Text),
+  summac_model: optional(Text),
+  /** The access of each Python run spec, by its name. */
+  python_access: optional(Schema.Record({ key: Schema.String, value: Schema.Literal(...ACCESS_LEVELS) })),
   runs: optional(Schema.Array(RunGroup)),
   gates: optional(Schema.Array(GateEntry)),
   leaderboard: optional(LeaderboardEntry),

@@ -18,6 +18,7 @@ import { modelNamed, standsAlone } from "./helm/models.ts";
 import { loadProdEnv, type ProdEnv, type ProdEnvFlags } from "./helm/prod-env.ts";
 import { PROJECT_FILE, ProjectFile } from "./project-file.ts";
 import { PREFIXES } from "./providers.ts";
+import { isPythonModule, type Python, type PythonFlags, pythonOf } from "./python.ts";
 
 export interface Project {
   readonly cwd: string;
@@ -30,6 +31,7 @@ export interface Project {
   readonly models: ReadonlyMap<string, Model>;
   readonly prodEnv: ProdEnv;
   readonly plugins: Plugins;
+  readonly python: Python;
   /** The bytes of a small source, from the store if it has them. */
   readonly fetch: (source: Source) => Effect.Effect<Buffer, InputError, Warnings>;
   readonly env: Environment;
@@ -48,7 +50,7 @@ const rootAbove = (folder: string): string | undefined => {
 export const loadProject = (
   cwd: string,
   env: Environment,
-  flags: ProdEnvFlags = {},
+  flags: ProdEnvFlags & PythonFlags = {},
 ): Effect.Effect<Omit<Project, "fetch">, InputError> =>
   Effect.gen(function* () {
     const found = rootAbove(cwd);
@@ -57,6 +59,12 @@ export const loadProject = (
       found === undefined
         ? undefined
         : yield* decodeYaml(yield* readTextFile(userFile(join(root, PROJECT_FILE), cwd)), ProjectFile);
+    if (flags.plugins?.length && (flags.python ?? file?.value.python) === undefined)
+      return yield* inputError(
+        { file: "--plugins" },
+        "these are Python modules, and no interpreter is named.",
+        `Give --python, or "python" in ${PROJECT_FILE}, one that has crfm-helm or medhelm.`,
+      );
     const prodEnv = yield* loadProdEnv({ cwd, root, env }, flags);
     const written = new Map(Object.entries(file?.value.models ?? {}));
     const models = new Map(builtInModels.map((model) => [model.name, model]));
@@ -76,11 +84,11 @@ export const loadProject = (
       env,
       plugins: yield* pluginsIn(
         { root, cwd },
-        (file?.value.plugins ?? []).map((pattern, index) => ({
-          pattern,
-          place: file?.placeOf("plugins", index) ?? {},
-        })),
+        (file?.value.plugins ?? []).flatMap((pattern, index) =>
+          isPythonModule(pattern) ? [] : { pattern, place: file?.placeOf("plugins", index) ?? {} },
+        ),
       ),
+      python: pythonOf(file?.value, { root, cwd }, flags),
       mayDownload: false,
       needsJudges: true,
       models,

@@ -29,6 +29,7 @@ import { evaluate, type GraphError, type GraphServices, prepare } from "../stage
 import { toxicity } from "../stages/metric/built-in/toxicity.ts";
 import { Encoder, NO_SAVED_VALUES } from "../stages/metric/encoder.ts";
 import { PLUGIN_PREFIX } from "../stages/metric/plugin.ts";
+import { SUMMAC } from "../stages/metric/summac/summac.ts";
 import { type PlannedRun, plan } from "./plan.ts";
 import { findModel, type Project } from "./project.ts";
 import type { Overrides } from "./selection.ts";
@@ -57,11 +58,12 @@ type Planning<A> = Effect.Effect<A, never, Warnings>;
 const TOLERANCE = 1e-5;
 
 /** The flags that the result was run with, as far as its manifest shows them. */
-const flagsOf = ({ model, sample, plugins = [], moderator, metrics }: Manifest): Overrides => ({
+const flagsOf = ({ model, sample, plugins = [], moderator, metrics, summac }: Manifest): Overrides => ({
   salt: model.salt,
   trials: sample.trials,
   metrics: [
     ...plugins.filter(({ kind }) => kind === "metric").map(({ name }) => PLUGIN_PREFIX + name),
+    ...(summac ? [SUMMAC] : []),
     ...(moderator ? metrics.filter((metric) => toxicity.metrics.includes(metric)) : []),
   ],
 });
@@ -79,7 +81,10 @@ const withSampleOf = ({ sample: { method, cap, instances } }: Manifest, run: Pla
   method === "all" ? { ...run, maxInstances: undefined } : { ...run, maxInstances: cap ?? instances, sample: method };
 
 const runsOf = (project: Project, flags: Overrides): Planning<readonly PlannedRun[]> =>
-  Effect.match(plan(project, flags), { onSuccess: ({ runs }) => runs, onFailure: () => [] });
+  Effect.match(plan({ ...project, python: { ...project.python, onlyLooks: true } }, flags), {
+    onSuccess: ({ runs }) => runs,
+    onFailure: () => [],
+  });
 
 const entryOf = ({ root }: Project, { line, manifest }: Logged): string => {
   const path = resolve(root, line.file);

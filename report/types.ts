@@ -199,6 +199,10 @@ export interface Options {
   readonly outputPath?: string;
   /** The folder of HELM's deployments, credentials and judges. The default is prod_env. */
   readonly localPath?: string;
+  /** A Python interpreter that has crfm-helm or medhelm, for Python run specs and SummaC. */
+  readonly python?: string;
+  /** Python modules that define run specs, as paths or names. */
+  readonly plugins?: readonly string[];
   /** Make every call anew, under a fresh salt. */
   readonly disableCache?: boolean;
   /** Use the replies of an earlier `disableCache`. */

@@ -37,6 +37,7 @@ const KEY_DOCS: Readonly<Record<keyof BenchmarkFile, string>> = {
   split: "The split to score. The default is test.",
   split_field: "The column that names each row's split.",
   shares_cap_with: "A second split that the sample is also drawn from, as HELM does. Its rows are not sent.",
+  scenario: "Titer writes this when it makes a benchmark from a Python run spec. Don't set it yourself.",
   id_field: "The column that identifies a row, so that results can be paired after the rows are edited.",
   media: "The fields that name images, audio or video.",
   media_source: "The folder or archive that holds the media files.",

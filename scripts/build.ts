@@ -6,6 +6,7 @@ import { buildBundles, EXTERNAL_PACKAGES, escapeNonAscii } from "./bundles.ts";
 import { libraryDeclarations, libraryModule } from "./library.ts";
 import { thirdPartyNotices } from "./packages.ts";
 import { pageDefines } from "./page.ts";
+import { pythonDefines } from "./python.ts";
 
 /** The code holds its own fingerprint, so it is built and hashed with this text in that place. */
 const PLACEHOLDER = "TITER_CODE_FINGERPRINT";
@@ -15,7 +16,11 @@ const { version, dependencies } = JSON.parse(readFileSync("package.json", "utf8"
   dependencies: Record<string, string>;
 };
 
-const built = await buildBundles({ TITER_RELEASE: JSON.stringify({ version, code: PLACEHOLDER }), ...pageDefines() });
+const built = await buildBundles({
+  TITER_RELEASE: JSON.stringify({ version, code: PLACEHOLDER }),
+  ...pageDefines(),
+  ...pythonDefines(),
+});
 const outputFiles = built.flatMap((result) => result.outputFiles);
 
 // The fingerprint is the digest of the code that will run, so nobody has to raise a version number after a change.

@@ -4,7 +4,7 @@ import type { TranscriptTurn } from "../base/plugin-types.ts";
 import type { Blob } from "../cache/blobs.ts";
 import type { RequestKey } from "../cache/digest.ts";
 import type { Records } from "../cache/records.ts";
-import type { Attachment, Message } from "../models/protocol.ts";
+import type { Attachment, Message, PartOrder } from "../models/protocol.ts";
 import type { Reply } from "../models/reply.ts";
 import type { Built } from "../pipeline/engine.ts";
 import { type DialogueTexts, MODEL } from "./dialogue.ts";
@@ -30,6 +30,8 @@ export interface Instance {
 export interface Media {
   readonly id: string;
   readonly parts: readonly Attachment[];
+  /** Set if the files go among the prompt's text, as in a Python scenario. */
+  readonly order?: PartOrder;
 }
 
 export interface Prompt {

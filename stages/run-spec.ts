@@ -19,6 +19,7 @@ import type { Edition } from "./edition.ts";
 import type { LoaderCall } from "./instances/loaders/loader.ts";
 import type { SampleMethod } from "./instances/sample.ts";
 import type { SourcePart } from "./instances/tables.ts";
+import type { Summac } from "./metric/summac/summac.ts";
 import type { Plugin, PluginInfo } from "./plugin.ts";
 import type { Downloaded, Range } from "./records.ts";
 import type { FewShot, FileSettings, Mapping, Tolerance } from "./task.ts";
@@ -108,6 +109,8 @@ export interface Benchmark {
   /** The other splits that its sources declare. */
   readonly otherSplits: readonly string[];
   readonly fewShot: FewShot | null;
+  /** Set if Python made the rows. It has then put any examples into the prompts. See `scenario` in a benchmark file. */
+  readonly scenario?: { readonly examples: number; readonly splitOrder: readonly number[] };
   readonly media: readonly string[];
   readonly groups: readonly string[];
   /** The fields that identify a row together. It is empty if the benchmark has no `id_field`. */
@@ -160,6 +163,8 @@ export interface RunSpec extends Selection {
   /** The plug-ins among `metrics`. */
   readonly plugged: readonly Plugin<PluginMetric>[];
   readonly trials: number;
+  /** Set if the run computes summac. */
+  readonly summac?: Summac | undefined;
 }
 
 /** Earlier editions ignored `id_field` in a file that was written for HELM. */

@@ -22,7 +22,7 @@ const settingNames = (
     download: { snapshot: sources.find(({ part }) => part.label === label)?.cited ?? label, commit: null },
     "instances/rows": reading,
     "instances/examples": reading,
-    "instances/sample": { answerColumns: null, others: "the split that shares the cap" },
+    "instances/sample": { answerColumns: null, order: null, others: "the split that shares the cap" },
     adapt: {
       template: template.cited,
       before: "the system prompt or a turn",

@@ -11,8 +11,7 @@ import { annotateNodes } from "./annotate/nodes.ts";
 import type { Walked } from "./graph.ts";
 import { type GraphError, type GraphServices, type Prepared, prepare } from "./graph.ts";
 import type { Encoder } from "./metric/encoder.ts";
-import { builtInNode } from "./metric/nodes.ts";
-import { builtInMetricsFor } from "./metric/registry.ts";
+import { builtInNode, metricsIn } from "./metric/nodes.ts";
 import { requestNodes } from "./request/nodes.ts";
 import { assignShards, type Shard, type ShardAssignment, shareStage } from "./request/shards.ts";
 import type { RunSpec } from "./run-spec.ts";
@@ -44,7 +43,7 @@ export const evaluateShard = (
 
     const { offered, replies } = yield* requestNodes(spec, { ...prepared, instances, prompts, media, count }, tally);
     const verdicts = yield* annotateNodes(spec, { instances, prompts, count, replies }, tally);
-    const slow = builtInMetricsFor(spec.metrics).filter((metric) => metric.kind === "instance" && metric.needsEncoder);
+    const slow = metricsIn(spec).filter((metric) => metric.kind === "instance" && metric.needsEncoder);
     const upstream = { ...prepared, instances, prompts, count, replies, verdicts };
     const metrics = yield* Effect.forEach(slow, (metric) => builtInNode(metric, spec, upstream));
     const calls = [...(offered ? [offered] : []), ...[replies, ...verdicts].map(({ node }) => node)];

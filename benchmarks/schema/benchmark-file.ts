@@ -111,6 +111,16 @@ const Field = Schema.Union(
   }),
 ).annotations({ description: "a path, or a mapping with from" });
 
+/** What Titer writes down about a Python run spec, in the benchmark that it makes from one. */
+const ScenarioEntry = Schema.Struct({
+  helm: Text,
+  arguments: mapOf(AnyText),
+  modules: mapOf(AnyText),
+  examples: Whole,
+  /** The lengths of the stretches of rows that HELM samples from, in order. Those of another split are negative. */
+  split_order: Schema.Array(Schema.Int.pipe(Schema.between(-1e8, 1e8))),
+});
+
 const metadata = {
   display_name: optional(Text),
   description: optional(AnyText),
@@ -159,6 +169,7 @@ const data = {
   split: optional(Text),
   split_field: optional(Text),
   shares_cap_with: optional(Text),
+  scenario: optional(ScenarioEntry),
   media: optional(Fields),
   media_source: optional(
     Schema.Union(Text, SourceEntry).annotations({ description: "a path, or a mapping as under source" }),

@@ -96,10 +96,13 @@ const checkAgainst = (
 
 /** Says why a result can't be checked for edits. The usual cause is a fault that would also stop `titer run`. */
 const whyUnchecked = (project: Project): Effect.Effect<string> =>
-  Effect.match(Effect.provide(plan(project, {}), ignoreWarnings), {
-    onFailure: messageOf,
-    onSuccess: () => 'its data or one of its models can\'t be read here. "titer status" says more.',
-  });
+  Effect.match(
+    Effect.provide(plan({ ...project, python: { ...project.python, onlyLooks: true } }, {}), ignoreWarnings),
+    {
+      onFailure: messageOf,
+      onSuccess: () => 'its data or one of its models can\'t be read here. "titer status" says more.',
+    },
+  );
 
 /** The reason why a result can pass no gate, if there is one. */
 const whyUnusable = (project: Project, { status }: Manifest, edits: Edits): Effect.Effect<string | undefined> => {

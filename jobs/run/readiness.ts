@@ -3,8 +3,8 @@
 import { accessSync, constants, mkdirSync } from "node:fs";
 import { resolve } from "node:path";
 import * as Effect from "effect/Effect";
-import { attempt } from "../../base/attempt.ts";
-import { type InputError, inputError } from "../../base/errors.ts";
+import { attempt, inputErrorOr } from "../../base/attempt.ts";
+import { type InputError, inputError, messageOf } from "../../base/errors.ts";
 import { unwritable, userFile } from "../../base/user-file.ts";
 import { type Warnings, warn } from "../../base/warnings.ts";
 import { runName } from "../../manifests/describe.ts";
@@ -21,6 +21,7 @@ import type { GraphError, Walked } from "../../stages/graph.ts";
 import { bertScore } from "../../stages/metric/built-in/bert-score.ts";
 import { stageNameOf } from "../../stages/metric/kinds/instance.ts";
 import { builtInMetricOf } from "../../stages/metric/registry.ts";
+import { type Summac, summac, summacMetric } from "../../stages/metric/summac/summac.ts";
 import type { Settings } from "../options.ts";
 import { warnOfUndeclared } from "./in-suite.ts";
 import { type CheckedRun, type Session, type SessionServices, walkLayer } from "./session.ts";
@@ -41,6 +42,13 @@ const checkFor = (model: Model, { env, offline, maxCost }: Settings): Effect.Eff
     return inputError({ file: "--max-cost" }, `${model.name} has calls to make, and no price.`, fix);
   });
 
+/** Loads the model once, so that a missing package or download stops the run before any call. */
+const trySummac = (settings: Summac): Check =>
+  attempt(
+    async () => (await summacMetric(settings).open(undefined)).close?.(),
+    inputErrorOr((cause) => inputError({}, `summac can't start (${messageOf(cause)}).`, "Check the interpreter.")),
+  );
+
 /** Only a dry run can tell whether a model has anything left to answer, or the encoder anything to score. */
 export const checkReadiness = (
   session: Session,
@@ -48,16 +56,22 @@ export const checkReadiness = (
   graph: Graph<Walked>,
 ): Effect.Effect<void, GraphError, SessionServices> =>
   Effect.gen(function* () {
+    let triedSummac = false;
     for (const planned of runs) {
       const models = planned.participants.map(({ model }) => model);
       const checks = yield* Effect.forEach(models, (model) => checkFor(model, session.settings));
       const encodes = planned.metrics.some((metric) => builtInMetricOf(metric) === bertScore);
-      if (!encodes && checks.every((check) => check === undefined)) continue;
+      if (!encodes && !planned.summac && checks.every((check) => check === undefined)) continue;
       const tally = new Tally();
       const { metrics } = yield* graph(planned, tally);
       for (const [index, { name }] of models.entries()) if (tally.needed.has(name)) yield* checks[index] ?? Effect.void;
       const node = metrics.find(({ ingredients }) => ingredients.stage === stageNameOf(bertScore));
       if (node && !node.complete) yield* readyEncoder(session.project.env, !session.settings.offline);
+      const isScored = metrics.some((each) => each.ingredients.stage === stageNameOf(summac) && each.complete);
+      if (planned.summac && !isScored && !triedSummac) {
+        yield* trySummac(planned.summac);
+        triedSummac = true;
+      }
     }
   }).pipe(Effect.provide(walkLayer(session, true)));
 

@@ -27,7 +27,11 @@ export type Graph<W extends Walked> = (
 export const wholeGraph: Graph<Evaluated> = (planned, tally) =>
   Effect.flatMap(SharesValues, (shares) => {
     const { name: benchmark, access } = planned.benchmark;
-    return Effect.provide(evaluate(planned, tally), encoderLayer(shares ? { benchmark, access } : undefined));
+    // SummaC is so slow that every run records its values, and not only one that shares them.
+    return Effect.provide(
+      evaluate(planned, tally),
+      encoderLayer(shares || planned.summac ? { benchmark, access } : undefined),
+    );
   });
 
 /** The whole graph or a part of it, and how a walked run becomes its result. */

@@ -35,6 +35,8 @@ export const declaredBenchmarks = (
     const declared = new Map<string, Declared>();
     for (const { name, access = null } of own.filter((each) => each !== undefined))
       if (!isPrivate(declared.get(name)?.access ?? null)) declared.set(name, { access, inUse: true });
+    for (const [name, access] of Object.entries(project.file?.value.python_access ?? {}))
+      if (!isPrivate(declared.get(name)?.access ?? null)) declared.set(name, { access, inUse: true });
     for (const entry of CATALOG.filter(({ name }) => isWanted(name) && !declared.has(name))) {
       const logged = log.filter(({ benchmark }) => benchmark === entry.name);
       // A benchmark of this name ran from a file that is gone. Its access may have differed from the catalog entry's.

@@ -10,6 +10,7 @@ import type { Evaluated } from "../../stages/graph.ts";
 import { bertScore } from "../../stages/metric/built-in/bert-score.ts";
 import { NO_SAVED_VALUES } from "../../stages/metric/encoder.ts";
 import { instanceValues, stageNameOf } from "../../stages/metric/kinds/instance.ts";
+import { summac } from "../../stages/metric/summac/summac.ts";
 import type { Values } from "../../stages/records.ts";
 import type { CitedNode, Manifest } from "../manifest.ts";
 import { type AuditError, visitOutput } from "./outputs.ts";
@@ -18,6 +19,10 @@ export const TOLERANCE = 1e-5;
 
 export const encodedNode = ({ nodes }: Manifest): CitedNode | undefined =>
   nodes.find(({ stage }) => stage === stageNameOf(bertScore));
+
+/** `verify` never starts Python, so it takes these values as the manifest cites them. */
+export const summacNode = ({ nodes }: Manifest): CitedNode | undefined =>
+  nodes.find(({ stage }) => stage === stageNameOf(summac));
 
 const agree = (cited: Values | undefined, derived: Values): boolean =>
   cited?.id === derived.id &&

@@ -110,6 +110,7 @@ export const recordedSpec = (
       maxInstances: sample.method === "all" ? undefined : (sample.cap ?? sample.instances),
       sample: sample.method === "all" ? "helm" : sample.method,
       trials: sample.trials,
+      summac: edition > 2 ? manifest.summac : undefined,
       edition,
     };
     // Warnings about the benchmark's files are meant for their author, so they are dropped here.

@@ -24,11 +24,11 @@ import { Release } from "../../pipeline/release.ts";
 import { type Obtained, type Source, Sources } from "../../stages/download/source.ts";
 import type { Edition } from "../../stages/edition.ts";
 import { type Evaluated, evaluate } from "../../stages/graph.ts";
-import { Encoder, NO_SAVED_VALUES } from "../../stages/metric/encoder.ts";
+import { Encoder } from "../../stages/metric/encoder.ts";
 import { type CitedParticipant, participantsOf } from "../cited.ts";
 import { describe } from "../describe.ts";
 import type { Manifest } from "../manifest.ts";
-import { encodedNode } from "./encoded.ts";
+import { encodedNode, summacNode } from "./encoded.ts";
 import type { AuditError } from "./outputs.ts";
 import { pinnedReplies } from "./pinned-replies.ts";
 import { recordedSpec } from "./recorded-spec.ts";
@@ -89,7 +89,7 @@ const NO_ACTIONS: Actions["Type"] = {
 };
 
 interface Replayed {
-  /** The manifest that the edition gives, for the same files, replies and BERTScore values. */
+  /** The manifest that the edition gives, for the same files, replies, and values of BERTScore and SummaC. */
   readonly derived: Manifest;
   readonly evaluated: Evaluated;
 }
@@ -105,7 +105,9 @@ export const replay = (manifest: Manifest, edition: Edition): Effect.Effect<Repl
       if (cited) replies.set(model, yield* replySourceOf(manifest, cited));
     }
     const callerFor = (model: Model): ModelCaller => callerFrom(replies.get(model));
-    const values = encodedNode(manifest)?.output;
+    const values = new Map(
+      [encodedNode(manifest), summacNode(manifest)].flatMap((node) => (node ? [[node.stage, node.output]] : [])),
+    );
     const sources: readonly Source[] = spec.benchmark.sources;
     const obtain = (source: Source): Effect.Effect<Obtained, InputError> => {
       const position = sources.indexOf(source);
@@ -117,7 +119,7 @@ export const replay = (manifest: Manifest, edition: Edition): Effect.Effect<Repl
     const evaluated = yield* evaluate(spec, new Tally()).pipe(
       Effect.provideService(Gateway, { callerFor }),
       Effect.provideService(Sources, { obtain }),
-      Effect.provideService(Encoder, values ? { mode: "cited", values } : { mode: "look up", kept: NO_SAVED_VALUES }),
+      Effect.provideService(Encoder, { mode: "cited", values }),
       Effect.provideService(Actions, NO_ACTIONS),
       Effect.provide([newWalk(true), ignoreWarnings]),
     );

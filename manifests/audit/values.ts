@@ -13,6 +13,7 @@ import { absentFrom, columnsOf } from "../../stages/metric/columns.ts";
 import { JURY_SCORE, juryMetrics, juryStage } from "../../stages/metric/jury.ts";
 import { PLUGIN_PREFIX, PLUGIN_STAGE } from "../../stages/metric/plugin.ts";
 import { BUILT_IN_METRICS } from "../../stages/metric/registry.ts";
+import { summac } from "../../stages/metric/summac/summac.ts";
 import { attachedNode, type TrialValues } from "../../stages/records.ts";
 import { DERIVATIONS } from "../../stages/summarize/derivations.ts";
 import type { ColumnsByNode, Scores } from "../../stages/summarize/scoreboard.ts";
@@ -74,7 +75,9 @@ const familyAt = (manifest: Manifest, node: string, stage: string): ColumnsByNod
     };
   const plugin = plugins?.find(({ kind, name }) => kind === "metric" && node === `metric ${PLUGIN_PREFIX}${name}`);
   if (stage === PLUGIN_STAGE && plugin?.range) return { metrics: [PLUGIN_PREFIX + plugin.name], range: plugin.range };
-  const known = BUILT_IN_METRICS.find(({ name }) => stage === `metric/${name}`);
+  const known = [...BUILT_IN_METRICS, ...(manifest.summac ? [summac] : [])].find(
+    ({ name }) => stage === `metric/${name}`,
+  );
   return known && columnsOf(known, computedIn(manifest), sample.completions);
 };
 

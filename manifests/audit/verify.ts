@@ -19,7 +19,7 @@ import type { CitedNode, Manifest } from "../manifest.ts";
 import type { ManifestFile } from "../manifest-file.ts";
 import { PluginConsent } from "./cited-plugins.ts";
 import { contradictionsIn, otherMismatches, scoreMismatches, stepMismatches } from "./claims.ts";
-import { countAltered, encodedNode, TOLERANCE } from "./encoded.ts";
+import { countAltered, encodedNode, summacNode, TOLERANCE } from "./encoded.ts";
 import type { AuditError } from "./outputs.ts";
 import { traceReplies } from "./pinned-replies.ts";
 import { recordedSpec } from "./recorded-spec.ts";
@@ -134,8 +134,9 @@ const repliesCitedBy = (manifest: Manifest): Blob[] => participantsOf(manifest).
 const checkReplay = (check: Check): Effect.Effect<boolean, AuditError, Blobs | Release> =>
   Effect.gen(function* () {
     const { manifest, findings, edition } = check;
-    const encoded = encodedNode(manifest);
-    const claim = `prompts${manifest.jury ? ", verdicts" : ""} and values${encoded ? " other than BERTScore" : ""} follow from the data and the recorded replies`;
+    const [encoded, summac] = [encodedNode(manifest), summacNode(manifest)];
+    const apart = [...(encoded ? ["BERTScore"] : []), ...(summac ? ["SummaC"] : [])].join(" and ");
+    const claim = `prompts${manifest.jury ? ", verdicts" : ""} and values${apart && ` other than ${apart}`} follow from the data and the recorded replies`;
     const cannotReplay = (reason: string): false => {
       findings.not_proved.push(
         `That the ${claim}. ${reason}`,
@@ -146,6 +147,8 @@ const checkReplay = (check: Check): Effect.Effect<boolean, AuditError, Blobs | R
     const hasSources = yield* allSound(sourcesOf(manifest));
     if (encoded && !(yield* allSound([encoded.output])))
       return cannotReplay('That needs the BERTScore values, which "titer run" makes again.');
+    if (summac && !(yield* allSound([summac.output])))
+      return cannotReplay('That needs the SummaC values, which "titer run" makes again.');
     if (yield* needsPlugins(check, hasSources)) {
       const files = sourcesOf(manifest).flatMap(({ role, file }) => (role === "plug-in" ? [file] : []));
       return cannotReplay(`That runs the code in ${listed(files)}: if you trust it, pass --run-plugins.`);
@@ -159,6 +162,7 @@ const checkReplay = (check: Check): Effect.Effect<boolean, AuditError, Blobs | R
       return false;
     }
     if (encoded) yield* checkEncoded(check, encoded, evaluated);
+    if (summac) findings.not_proved.push("That the SummaC values follow from the replies. That would need Python.");
     const parts = otherMismatches(manifest, derived);
     const mismatches = [
       ...scoreMismatches(manifest.scores, derived.scores, "the data and the replies"),

@@ -19,7 +19,7 @@ const attachment = (file: Attachment): Json => {
 };
 
 export const chatMessagesOf = (question: Question): Json =>
-  withMedia(messagesOf(question), question, { text: (text) => ({ type: "text", text }), attachment });
+  withMedia(messagesOf(question), question, { text: (text) => ({ type: "text", text }), attachment, takesBlank: true });
 
 export const openaiChat: Protocol = {
   description: "Chat completions: OpenAI, vLLM, Ollama, llama.cpp, Together, OpenRouter",

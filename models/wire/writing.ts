@@ -3,7 +3,7 @@
 
 import { sortedEntries } from "../../base/collections.ts";
 import type { Json } from "../../base/json.ts";
-import type { Attachment, Message, Parameters, Question } from "../protocol.ts";
+import type { Attachment, Message, Parameters, PartOrder, Question } from "../protocol.ts";
 
 type Field = readonly [name: string, json: string];
 
@@ -57,13 +57,29 @@ export const dataUrlOf = ({ type, data }: Attachment): string => `data:${type};b
 export interface Parts {
   readonly text: (text: string) => Json;
   readonly attachment: (attachment: Attachment) => Json;
+  /** Set if a part may be white space alone. */
+  readonly takesBlank?: boolean;
 }
 
+/** The last piece of text takes the rest of the prompt, so that none of it is lost if the lengths are wrong. */
+const partsInOrder = ({ prompt, media = [] }: Question, order: PartOrder, parts: Parts): Json[] => {
+  const files = media.map(parts.attachment);
+  const last = order.findLastIndex((part) => part !== "media");
+  let start = 0;
+  return order.flatMap((part, index): Json[] => {
+    if (part === "media") return files.splice(0, 1);
+    const piece = prompt.slice(start, index === last ? undefined : start + part);
+    start += part;
+    return piece.trim() !== "" || parts.takesBlank ? [parts.text(piece)] : [];
+  });
+};
+
 /** Media goes ahead of the text, as Anthropic and Google advise. Anthropic and Bedrock reject a text part that is blank. */
-const finalParts = ({ prompt, media = [] }: Question, { text, attachment }: Parts): Json[] => [
-  ...media.map(attachment),
-  ...(prompt.trim() === "" ? [] : [text(prompt)]),
-];
+const finalParts = (question: Question, parts: Parts): Json[] => {
+  const { prompt, media = [], order } = question;
+  if (order) return partsInOrder(question, order, parts);
+  return [...media.map(parts.attachment), ...(prompt.trim() === "" ? [] : [parts.text(prompt)])];
+};
 
 /** The final turn is written as parts if it has media. Every other turn is written by `plain`. */
 export const withMedia = (

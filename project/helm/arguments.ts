@@ -3,6 +3,7 @@
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import { type InputError, inputError, type Place, showPlace } from "../../base/errors.ts";
+import { words } from "../../base/python.ts";
 import { type Warnings, warn } from "../../base/warnings.ts";
 import { quoted } from "../../base/wording.ts";
 import { readDefinition } from "../../benchmarks/definition.ts";
@@ -44,6 +45,11 @@ const ADVICE: readonly (readonly [string, readonly string[]])[] = [
   ["Use a lenient metric such as choice_match, or a metric plug-in.", ["process_output"]],
 ];
 
+/** These expanders only edit a run spec's adapter, so HELM itself applies them to a Python run spec. */
+const APPLIED_IN_PYTHON = words(`
+  max_train_instances eval_split increase_max_tokens num_outputs stop add_to_stop temperature increase_temperature
+  instructions prompt newline global_prefix format_prompt follow_format_instructions output_format_instructions`);
+
 /** `declared` are the benchmark's own arguments. One of those may have the same name as an expander. */
 const refuseExpanders = (
   given: readonly string[],
@@ -62,6 +68,7 @@ export const checkHelmArguments = (
   { file, place, juryConfig, arguments: given }: SelectedRun,
 ): Effect.Effect<void, InputError, Warnings> =>
   Effect.gen(function* () {
+    if ("scenario" in file) return yield* refuseExpanders(Object.keys(given), APPLIED_IN_PYTHON, place);
     if ("entry" in file)
       return yield* refuseExpanders(Object.keys(given), Object.keys(file.entry.arguments ?? {}), place);
 

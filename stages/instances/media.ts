@@ -1,6 +1,8 @@
 // Each instance's images, audio and video. A cell holds the bytes, or names files in the benchmark's sources.
 
 import * as Effect from "effect/Effect";
+import * as Option from "effect/Option";
+import * as Schema from "effect/Schema";
 import * as Stream from "effect/Stream";
 import { getOrCreate } from "../../base/collections.ts";
 import { type InputError, inputError } from "../../base/errors.ts";
@@ -33,6 +35,14 @@ const itemsIn = (cell: string): string[] => {
   const held = keyed.get("bytes") || keyed.get("path");
   return held === undefined ? children.flatMap(([, child]) => itemsIn(child)) : itemsIn(held);
 };
+
+const readOrder = Schema.decodeUnknownOption(
+  Schema.parseJson(Schema.Array(Schema.Union(Schema.NonNegativeInt, Schema.Literal("media")))),
+);
+
+/** The rows of a Python scenario say where in the prompt each file goes. */
+const orderOf = ({ fields: { helm_part_order: cell } }: Instance): Pick<Media, "order"> =>
+  cell === undefined ? {} : Option.match(readOrder(cell), { onNone: () => ({}), onSome: (order) => ({ order }) });
 
 const normalisedPath = (name: string): string =>
   `/${name
@@ -123,7 +133,7 @@ export const media: Stage<Config, Inputs, Records.Records<Media>, MediaFacts, In
       const records = Stream.mapEffect(Stream.flattenIterables(Records.read(instances)), (instance) =>
         Effect.map(
           Effect.forEach(itemsOf(instance), (item) => attachmentOf(instance.id, item)),
-          (parts): Media[] => [{ id: instance.id, parts }],
+          (parts): Media[] => [{ id: instance.id, parts, ...orderOf(instance) }],
         ),
       );
       const output = yield* Records.write(records);

@@ -66,8 +66,10 @@ const sampleNode = (
         "Name one that the data has.",
       );
     // HELM draws one sample from two splits together, so the other split's rows take part of it.
-    const others = method === "helm" ? (sharingCap ?? 0) : 0;
-    const count = sampleSize(total, others, maxInstances);
+    const order = benchmark.scenario?.splitOrder ?? null;
+    const inOrder = order?.reduce((sum, length) => sum + Math.max(0, -length), 0);
+    const others = method === "helm" ? (sharingCap ?? inOrder ?? 0) : 0;
+    const count = sampleSize(total, others, maxInstances, order);
     if (count === 0)
       return yield* inputError(
         benchmark.placeOf("shares_cap_with"),
@@ -75,7 +77,7 @@ const sampleNode = (
         "Raise it.",
       );
     if (count === total) return { instances: rows, count, sharedCap: undefined };
-    const config = { method, size: count, others, answerColumns };
+    const config = { method, size: count, others, order, answerColumns };
     const instances = yield* build(sample, { label: "sample", config, inputs: { rows } });
     return { instances, count, sharedCap: others > 0 ? maxInstances : undefined };
   });

@@ -12,28 +12,37 @@ import { numpyPermutation } from "./random.ts";
 export const SAMPLE_METHODS = ["helm", "stable"] as const;
 export type SampleMethod = (typeof SAMPLE_METHODS)[number];
 
-type Config = { method: SampleMethod; size: number; others: number; answerColumns: readonly string[] };
+/** The lengths of the stretches of rows that HELM draws from, if the other split is not first. Its own are negative. */
+type Order = readonly number[] | null;
+type Config = { method: SampleMethod; size: number; others: number; order: Order; answerColumns: readonly string[] };
 type Rows = Records.Records<Instance>;
 /** The rows' positions, in the order in which they are picked. */
 type Ranking = (rows: Rows, config: Config) => Effect.Effect<Iterable<number>, Records.ReadError, Blobs>;
 
 /**
- * HELM draws from the other split's rows and the scored rows together, with the other split first. This keeps the
- * scored ones.
+ * HELM draws from the other split's rows and the scored rows together. This keeps the scored ones.
  */
-const drawnByHelm = (rows: number, others: number, cap?: number): number[] =>
-  [...numpyPermutation(others + rows)]
-    .slice(0, cap)
-    .flatMap((position) => (position < others ? [] : position - others));
+const drawnByHelm = (rows: number, others: number, order: Order, cap?: number): number[] => {
+  let next = 0;
+  const positions = (order ?? [-others, rows]).flatMap((length) =>
+    Array.from({ length: Math.abs(length) }, () => (length < 0 ? undefined : next++)),
+  );
+  return [...numpyPermutation(others + rows)].slice(0, cap).flatMap((position) => positions[position] ?? []);
+};
 
 /** How many of the scored rows end up in a sample of the given size. */
-export const sampleSize = (rows: number, others: number, cap: number = Number.POSITIVE_INFINITY): number =>
-  others === 0 || cap >= rows + others ? Math.min(rows, cap) : drawnByHelm(rows, others, cap).length;
+export const sampleSize = (
+  rows: number,
+  others: number,
+  cap: number = Number.POSITIVE_INFINITY,
+  order: Order = null,
+): number =>
+  others === 0 || cap >= rows + others ? Math.min(rows, cap) : drawnByHelm(rows, others, order, cap).length;
 
-const asHelmDoes: Ranking = (rows, { others }) =>
+const asHelmDoes: Ranking = (rows, { others, order }) =>
   Effect.map(
     Stream.runFold(Records.read(rows), 0, (count, batch) => count + batch.length),
-    (count) => drawnByHelm(count, others),
+    (count) => drawnByHelm(count, others, order),
   );
 
 /**

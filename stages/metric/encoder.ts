@@ -1,4 +1,4 @@
-// The service that says where BERTScore's values come from. They are slow to compute, so each shard saves its own and
+// The service that says where BERTScore's and SummaC's values come from. They are slow to compute, so each shard saves its own and
 // the whole run reuses them.
 import * as Context from "effect/Context";
 import * as Effect from "effect/Effect";
@@ -23,10 +23,13 @@ export type EncoderUse =
   | { readonly mode: "compute"; readonly kept: SavedValues; readonly folder: Effect.Effect<string, InputError> }
   /** A dry run only asks whether there is work to do, so it leaves out the values that were not kept. */
   | { readonly mode: "look up"; readonly kept: SavedValues }
-  /** A replay takes the values that the manifest cites. `verify` checks them separately, within a tolerance. */
-  | { readonly mode: "cited"; readonly values: Blob };
+  /** A replay takes the values that the manifest cites, by stage. `verify` checks them separately, within a tolerance. */
+  | { readonly mode: "cited"; readonly values: ReadonlyMap<string, Blob> };
 
 export class Encoder extends Context.Tag("Encoder")<Encoder, EncoderUse>() {}
 
-export const encoderFor = ({ needsEncoder }: InstanceMetric): Effect.Effect<Keyed<EncoderUse> | null, never, Encoder> =>
-  Effect.map(Encoder, (encoder) => (needsEncoder ? new Keyed(ENCODER_DIGESTS, encoder) : null));
+export const encoderFor = ({
+  needsEncoder,
+  ownModel,
+}: InstanceMetric): Effect.Effect<Keyed<EncoderUse> | null, never, Encoder> =>
+  Effect.map(Encoder, (encoder) => (needsEncoder ? new Keyed(ownModel ?? ENCODER_DIGESTS, encoder) : null));

@@ -1,12 +1,14 @@
 // Gathers every score that Titer knows by name, for `titer list`. Each description stands beside the metric's code.
 
 import { words } from "../../base/python.ts";
+import { type Edition, LATEST_EDITION } from "../edition.ts";
 import { CLASS_DESCRIPTIONS } from "./classes.ts";
 import { JURY_DESCRIPTIONS, JURY_NAMES } from "./jury.ts";
 import type { MetricDescription } from "./metric.ts";
 import { describeScores } from "./metric.ts";
 import { BUILT_IN_METRICS } from "./registry.ts";
-import { UNAVAILABLE_METRICS } from "./unavailable.ts";
+import { SUMMAC, summac } from "./summac/summac.ts";
+import { NEEDS_MODELS, UNAVAILABLE_METRICS } from "./unavailable.ts";
 
 /** No stage computes this one. It is read from the ledger and reported beside a result, since a manifest holds no time. */
 export const RUNTIME = "inference_runtime";
@@ -49,7 +51,7 @@ const positionOf = ({ name }: MetricDescription): number =>
   LISTING_ORDER.includes(name) ? LISTING_ORDER.indexOf(name) : LISTING_ORDER.length;
 
 export const METRICS: readonly MetricDescription[] = [
-  ...BUILT_IN_METRICS.flatMap((metric) => describeScores(metric, { ...metric.scores, ...metric.derived })),
+  ...[...BUILT_IN_METRICS, summac].flatMap((metric) => describeScores(metric, { ...metric.scores, ...metric.derived })),
   ...CLASS_DESCRIPTIONS,
   ...JURY_DESCRIPTIONS,
   RUNTIME_DESCRIPTION,
@@ -57,7 +59,9 @@ export const METRICS: readonly MetricDescription[] = [
 ].sort((a, b) => positionOf(a) - positionOf(b));
 
 /** Why a known metric has no value in a run where nothing else, such as a jury or a file, supplies it. */
-export const whyUnavailable = (name: string): string | undefined =>
-  JURY_NAMES.includes(name)
+export const whyUnavailable = (name: string, edition: Edition = LATEST_EDITION): string | undefined => {
+  if (name === SUMMAC) return edition < 3 ? NEEDS_MODELS : "It is computed only with --metric summac and --python.";
+  return JURY_NAMES.includes(name)
     ? "It is a jury's score. List it in the benchmark file, with the judges' \"prompt_file\"."
     : UNAVAILABLE_METRICS.find((metric) => metric.name === name)?.unavailable;
+};

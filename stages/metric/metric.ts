@@ -99,8 +99,10 @@ export interface InstanceMetric extends Common {
   /** The fields that it reads. Titer checks that the data has them before it calls any model. */
   readonly fields?: readonly string[];
   readonly needsSource?: boolean;
-  /** Set if it runs the text encoder, which is optional, slow, and not exact to the last digit. */
+  /** Set if it runs a text encoder, which is optional, slow, and not exact to the last digit. */
   readonly needsEncoder?: boolean;
+  /** Names its encoder, if that is not BERTScore's. Such a metric loads it itself, and reads only the input and reply. */
+  readonly ownModel?: string;
   /** `source` is the path of the stored `metric_source`, or of the encoder's folder. It may throw an `InputError`. */
   readonly open: (source: string | undefined) => OpenMetric | Promise<OpenMetric>;
 }

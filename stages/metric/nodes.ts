@@ -23,6 +23,7 @@ import { referenceStage } from "./kinds/reference.ts";
 import type { Metric, RunConstants } from "./metric.ts";
 import { PLUGIN_PREFIX, pluginStage, rangeOf } from "./plugin.ts";
 import { builtInMetricsFor } from "./registry.ts";
+import { summacMetric } from "./summac/summac.ts";
 
 interface Upstream extends Pick<Prepared, "data" | "rows" | "instances" | "count" | "prompts"> {
   readonly replies: Called<Built<Records<Replies>>>;
@@ -48,18 +49,24 @@ export interface MetricNodes {
 type Building<A> = Effect.Effect<A, InputError | ReadError, Engine | Encoder>;
 
 const constantsOf = (
-  { benchmark: { sampling, fewShot }, model, trials, edition }: RunSpec,
+  { benchmark: { sampling, fewShot, scenario }, model, trials, edition }: RunSpec,
   instances: number,
 ): RunConstants => ({
   instances,
   trials,
-  examples: fewShot?.count ?? 0,
+  examples: fewShot?.count ?? scenario?.examples ?? 0,
   completions: sampling.completions,
   maxTokens: sampling.maxTokens,
   energy: model.training?.energy_mwh ?? null,
   co2: model.training?.co2_kg ?? null,
   edition,
 });
+
+/** The metrics of a run that Titer's own code computes or starts, in the order of their nodes. */
+export const metricsIn = ({ metrics, summac }: RunSpec): Metric[] => [
+  ...builtInMetricsFor(metrics),
+  ...(summac ? [summacMetric(summac)] : []),
+];
 
 export const builtInNode = (
   metric: Metric,
@@ -138,7 +145,7 @@ export const metricNodes = (spec: RunSpec, upstream: Upstream): Building<MetricN
   Effect.gen(function* () {
     const { completions } = spec.benchmark.sampling;
     // With several labels for an instance there is no confusion matrix, and F1 comes with the clinical measures.
-    const wanted = builtInMetricsFor(spec.metrics).filter(
+    const wanted = metricsIn(spec).filter(
       (metric) => metric !== classification || !spec.benchmark.mapping.multipleAnswers,
     );
     const builtIn = yield* Effect.forEach(wanted, (metric) =>

@@ -6,6 +6,7 @@ import { bleu } from "./built-in/bleu.ts";
 import { BOOKKEEPING } from "./built-in/bookkeeping.ts";
 import { chainOfThought } from "./built-in/chain-of-thought.ts";
 import { choice } from "./built-in/choice.ts";
+import { classF1 } from "./built-in/class-f1.ts";
 import { classification } from "./built-in/classification.ts";
 import { ehrSql } from "./built-in/ehr-sql.ts";
 import { episode } from "./built-in/episode.ts";
@@ -46,6 +47,7 @@ export const BUILT_IN_METRICS: readonly Metric[] = [
   setMatch,
   setF1,
   episode,
+  classF1,
 ];
 
 /** These come with `accuracy`, and have no value per instance. */
@@ -61,7 +63,7 @@ export const depthOf = (name: string): number | undefined => {
 export const builtInMetricOf = (name: string): Metric | undefined =>
   depthOf(name)
     ? match
-    : BUILT_IN_METRICS.find(({ metrics, derived = {} }) => metrics.includes(name) || Object.hasOwn(derived, name));
+    : BUILT_IN_METRICS.find(({ scores, derived = {} }) => Object.hasOwn(scores, name) || Object.hasOwn(derived, name));
 
 /** The built-in metrics that must run to give these scores, in the order of their nodes. */
 export const builtInMetricsFor = (names: readonly string[]): Metric[] => {

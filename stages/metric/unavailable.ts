@@ -3,7 +3,7 @@ import type { MetricDescription } from "./metric.ts";
 import { describeScores, UNBOUNDED } from "./metric.ts";
 
 const ATTACH = 'Score the replies elsewhere, and give the file under "attached".';
-const NEEDS_MODELS = `It needs models of its own, which Titer doesn't run. ${ATTACH}`;
+export const NEEDS_MODELS = `It needs models of its own, which Titer doesn't run. ${ATTACH}`;
 const NEEDS_PEOPLE = `It is a rating by people. ${ATTACH}`;
 const NEEDS_PROFILE = "It needs a profile of the deployment's hardware. Use inference_runtime.";
 
@@ -11,11 +11,6 @@ export const UNAVAILABLE_METRICS: readonly MetricDescription[] = [
   ...describeScores(
     { group: "faithfulness", direction: "higher", range: [-UNBOUNDED, UNBOUNDED] },
     {
-      summac: {
-        description: "How far the input entails the reply's sentences, less how far it contradicts them.",
-        range: [-1, 1],
-        unavailable: NEEDS_MODELS,
-      },
       QAFactEval: {
         description: "Whether the input and the reply answer generated questions alike.",
         unavailable: NEEDS_MODELS,

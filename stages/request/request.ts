@@ -67,7 +67,12 @@ export const request: Stage<Config, Inputs, Records.Records<Replies>, RequestFac
             (trial) =>
               trialOf(
                 prompts,
-                { options: offered?.options, media: media?.parts, fields: instances && seenFields(seen, instances) },
+                {
+                  options: offered?.options,
+                  media: media?.parts,
+                  order: media?.order,
+                  fields: instances && seenFields(seen, instances),
+                },
                 trial,
               ),
             atOnce,

@@ -1,10 +1,13 @@
 // Scores of a whole run, such as perplexity. They are derived from per-instance numbers alone, so they can be verified
 // in a bundle without text.
 import { CALIBRATION_METRICS, calibrationOf } from "./calibration.ts";
+import { CLASS_F1 } from "./class-f1.ts";
 
 export interface Derivation {
   readonly metrics: readonly string[];
   readonly from: readonly string[];
+  /** Set if the values in `from` are not scores, so that they get no mean. */
+  readonly hidesSources?: boolean;
   /**
    * Each row has one instance's values of `from` in one trial. A score that is undefined for these rows is left out.
    */
@@ -30,4 +33,5 @@ export const DERIVATIONS: readonly Derivation[] = [
     from: ["max_prob", "exact_match"],
     derive: (rows) => calibrationOf(rows.map(([confidence = 0, right = 0]) => ({ confidence, right }))),
   },
+  CLASS_F1,
 ];

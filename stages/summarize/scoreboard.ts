@@ -94,7 +94,11 @@ export class Scoreboard {
   }
 
   get scores(): Scores {
-    const means = this.#columns.map(({ input, metric, range, clips, cells }): [string, Score] => {
+    const hidden = DERIVATIONS.flatMap(({ from, hidesSources }) => (hidesSources ? from : []));
+    const shown = this.#columns.filter(
+      ({ input, metric }) => input === attachedNode(metric) || !hidden.includes(metric),
+    );
+    const means = shown.map(({ input, metric, range, clips, cells }): [string, Score] => {
       const missing = cells.filter((cell) => cell === "missing").length;
       if (input === this.#classified?.input && isPooled(metric)) {
         const { classes, rows } = this.#classified;

@@ -27,6 +27,12 @@ export const peer = async (program: string, args: string[], dir: Folder, more: R
   expect(code, `${stdout.slice(-2000)}\n${stderr.slice(-4000)}`).toBe(0);
 };
 
+/** NLTK's own model can't be downloaded here. An empty one splits sentences at full stops, and knows no abbreviation. */
+export const writeSentenceModel = (dir: Folder) => {
+  for (const name of ["collocations.tab", "sent_starters.txt", "abbrev_types.txt", "ortho_context.tab"])
+    dir.write(`nltk/tokenizers/punkt_tab/english/${name}`, "");
+};
+
 export const reference = async (name: string, argumentLists: unknown[][]) => {
   const dir = folder({ "io.json": JSON.stringify(argumentLists) });
   await peer("python", [join(REPOSITORY, "test/parity/reference.py"), name, "io.json"], dir);

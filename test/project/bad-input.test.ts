@@ -31,7 +31,7 @@ test.each(
       benchmark({ metrics: [{ name: "rougeL" }] }),
       'bench.yaml:6:5: there is no metric "rougeL". Did you mean "rouge_l"?',
     ],
-    [benchmark({ metrics: [{ name: "summac" }] }), "Titer can't compute summac. It needs models of its own"],
+    [benchmark({ metrics: [{ name: "summac" }] }), "Titer can't compute summac without Python. Give --python"],
     [benchmark({ metrics: [{ name: "exact_match", quorum: 1 }] }), 'bench.yaml:7:5: "quorum" belongs to jury_score'],
     [
       benchmark({ metrics: [{ name: "jury_score", prompt_file: "judge.txt" }] }),

@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { afterAll, expect, vi } from "vitest";
 import { PAGE_ASSETS } from "../../scripts/page.ts";
+import { PYTHON_SCRIPTS } from "../../scripts/python.ts";
 
 fc.configureGlobal({ seed: Number(process.env.TITER_TEST_SEED ?? 1) });
 
@@ -11,8 +12,8 @@ Object.assign(globalThis, {
   TITER_RELEASE: JSON.parse(readFileSync(new URL("../../dist/release.json", import.meta.url), "utf8")),
 });
 
-// The build writes the page into the bundle. The source gets it from here, on first use, since few tests need it.
-for (const [name, make] of Object.entries(PAGE_ASSETS)) {
+// The build writes the page and the Python scripts into the bundle. The source gets them from here, on first use.
+for (const [name, make] of Object.entries({ ...PAGE_ASSETS, ...PYTHON_SCRIPTS })) {
   if (name in globalThis) continue;
   let made: string | undefined;
   Object.defineProperty(globalThis, name, { configurable: true, get: () => (made ??= make()) });

@@ -10,7 +10,7 @@ import { type Blob, type Blobs, pathOfBlob } from "../../../cache/blobs.ts";
 import * as Records from "../../../cache/records.ts";
 import type { Stage } from "../../../pipeline/stage.ts";
 import { answersOf, type Instance, type Prompt, type Replies, type Values } from "../../records.ts";
-import type { EncoderUse, SavedValues } from "../encoder.ts";
+import { type EncoderUse, NO_SAVED_VALUES, type SavedValues } from "../encoder.ts";
 import type { InstanceMetric, OpenMetric } from "../metric.ts";
 import { bestOf } from "./reference.ts";
 
@@ -36,8 +36,18 @@ const valuesOf = async (
 /** Each encoder holds hundreds of megabytes and uses every core, so runs take turns. */
 const encoderLock = Effect.unsafeMakeSemaphore(1);
 
-const workOf = ({ name }: InstanceMetric, completions: number, { instances, prompts, replies }: Joined): string =>
-  JSON.stringify([name, completions, instances, prompts.text.slice(...prompts.input), replies.trials.map(answersOf)]);
+const workOf = (
+  { name, ownModel }: InstanceMetric,
+  completions: number,
+  { instances, prompts, replies }: Joined,
+): string =>
+  JSON.stringify([
+    name,
+    completions,
+    ownModel ?? instances,
+    prompts.text.slice(...prompts.input),
+    replies.trials.map(answersOf),
+  ]);
 
 export const instanceValues = (
   metric: InstanceMetric,
@@ -49,7 +59,7 @@ export const instanceValues = (
     inputError({}, `${metric.metrics[0]} could not be computed (${fromData(messageOf(cause))}).`, "Replies are kept."),
   );
   const opening = Effect.gen(function* () {
-    const path = encoder ? yield* encoder.folder : source && (yield* pathOfBlob(source));
+    const path = encoder && !metric.ownModel ? yield* encoder.folder : source && (yield* pathOfBlob(source));
     return yield* Effect.acquireRelease(
       attempt(() => metric.open(path), toError),
       ({ close }) => Effect.promise(async () => close?.()),
@@ -86,8 +96,9 @@ export const instanceStage = (
     Effect.gen(function* () {
       if (encoder === null || encoder.mode === "compute")
         return { output: yield* instanceValues(metric, completions, inputs, encoder), facts: null };
-      if (encoder.mode === "cited") return { output: encoder.values, facts: null };
-      const { kept } = encoder;
+      const cited = encoder.mode === "cited" ? encoder.values.get(stageNameOf(metric)) : undefined;
+      if (cited) return { output: cited, facts: null };
+      const kept = encoder.mode === "cited" ? NO_SAVED_VALUES : encoder.kept;
       let incomplete = false;
       const keptOrBlank = (joined: Joined): Effect.Effect<Values, InputError | Records.ReadError> =>
         Effect.map(kept.find(workOf(metric, completions, joined)), (trials) => {

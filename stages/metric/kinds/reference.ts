@@ -1,5 +1,6 @@
 // The stage that computes a reference metric for each reply.
 import * as Effect from "effect/Effect";
+import { parseJson } from "../../../base/json.ts";
 import { strip } from "../../../base/python.ts";
 import * as Records from "../../../cache/records.ts";
 import type { Stage } from "../../../pipeline/stage.ts";
@@ -34,9 +35,20 @@ export const bestOf = (
   return best;
 };
 
-const scoreOf = (metric: ReferenceMetric, answer: string, { correct, options, also = [] }: Instance): ScoreValues => {
+/** A list that Titer put in a column of a Python scenario's rows. */
+export const listInField = ({ fields }: Instance, name: "helm_classes" | "helm_option_keys"): string[] | undefined => {
+  const list = fields[name] === undefined ? undefined : parseJson(fields[name]);
+  return Array.isArray(list) ? list.map(String) : undefined;
+};
+
+/** The option that a bare letter stands for. A Python scenario may mark its options otherwise, such as by numbers. */
+export const optionNamed = (instance: Instance, reply: string): string | undefined =>
+  instance.options?.[(listInField(instance, "helm_option_keys") ?? LETTERS).indexOf(reply)];
+
+const scoreOf = (metric: ReferenceMetric, answer: string, instance: Instance): ScoreValues => {
+  const { correct, options, also = [] } = instance;
   // As in HELM, a bare letter stands for its option's text, and any other reply for nothing.
-  const reply = options ? strip(options[LETTERS.indexOf(strip(answer))] ?? "") : strip(answer);
+  const reply = options ? strip(optionNamed(instance, strip(answer)) ?? "") : strip(answer);
   if (also.length === 0) return metric.score(reply, correct ?? "");
   return highest([correct ?? "", ...also].map((reference) => metric.score(reply, reference)));
 };
