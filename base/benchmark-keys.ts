@@ -47,6 +47,10 @@ export interface BenchmarkKeys {
    */
   prompt_source?: string | null;
   /**
+   * The digest of the wording that `titer copy` wrote. Once the wording differs, `prompt_source` is not credited.
+   */
+  prompt_sha256?: string | null;
+  /**
    * How likely it is that models were trained on it. The default is unknown.
    */
   contamination_risk?: ("unknown" | "low" | "medium" | "high") | null;

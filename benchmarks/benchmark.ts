@@ -15,7 +15,8 @@ import { checkEncoding, type Definition, readDefinition } from "./definition.ts"
 import { readDialogue } from "./dialogue.ts";
 import { asList, fewShotOf, readMapping } from "./mapping.ts";
 import { readMetrics } from "./metric-entries.ts";
-import { isStandard, readPrompt, STANDARD_FORMAT } from "./prompt.ts";
+import { readPrompt } from "./prompt.ts";
+import { promptCreditOf } from "./prompt-credit.ts";
 import type { Resolver } from "./resolver.ts";
 import type { BenchmarkFile } from "./schema/benchmark-file.ts";
 import { withWording } from "./wording.ts";
@@ -25,9 +26,8 @@ const DEFAULT_MAX_TOKENS = 1024;
 const BUILT_IN_LOADER = /^helm\./;
 
 const aboutOf = (value: BenchmarkFile): About => {
-  const { display_name, category, taxonomy, license, citation, instructions, contamination_risk = "unknown" } = value;
-  const standard = STANDARD_FORMAT + (instructions ? ", with the file's own instructions" : "");
-  const { prompt_source = isStandard(value) ? standard : undefined } = value;
+  const { display_name, category, taxonomy, license, citation, contamination_risk = "unknown" } = value;
+  const prompt_source = promptCreditOf(value);
   const stated = Object.entries({ display_name, category, taxonomy, license, citation, prompt_source });
   return { ...Object.fromEntries(stated.filter(([, words]) => words)), contamination_risk };
 };

@@ -47,11 +47,16 @@ const asTemplate = (parts: Parts): string =>
   parts.map((part, index) => (index % 2 === 0 ? part.replace(/[{}]/g, "$&$&") : part)).join("");
 
 /** The file that a citation is from. */
-export const wordingSource = ({ url, sha256 }: WordingEntry, place: Place): Effect.Effect<Source, InputError> =>
+const wordingSource = ({ url, sha256 }: WordingEntry, place: Place): Effect.Effect<Source, InputError> =>
   Effect.map(remoteOf({ url }, place), () => {
     const cited = nameOfUrl(url);
     return { origin: { kind: "url", urls: [url] }, digest: `sha256:${sha256}`, shown: cited, cited, place };
   });
+
+export const wordingSources = ({ value, placeOf }: YamlFile<BenchmarkFile>): Effect.Effect<Source[], InputError> =>
+  Effect.forEach(Object.entries(value.wording ?? {}), ([name, entry]) =>
+    wordingSource(entry, placeOf("wording", name)),
+  );
 
 export const withWording = (
   { value, placeOf }: YamlFile<BenchmarkFile>,

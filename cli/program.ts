@@ -184,6 +184,20 @@ const addBenchmarkCommands = (program: Command, lazily: ActionLoader): void => {
     .option("--offline", "download nothing")
     .option("--update-sources", UPDATE_SOURCES_HELP)
     .action(lazily(async () => (await import("./commands/check.ts")).checkCommand));
+  commandWithJson(program, "copy", "Write a catalog benchmark as a file to edit, with its wording filled in")
+    .argument("<name>", "its name, with any arguments, like med_dialog:subset=icliniq")
+    .argument(
+      "[dir]",
+      "where to write benchmark.yaml; the copy takes this folder's name (default: benchmarks/NAME_copy)",
+    )
+    .action(lazily(async () => (await import("./commands/copy.ts")).copyCommand));
+  commandWithJson(program, "fetch", "Download all that runs need, as a folder for TITER_MIRROR; calls no model")
+    .argument("[entry...]", "a benchmark's name or file, with any arguments (default: the runs in titer.yaml)")
+    .requiredOption("-o, --output <folder>", "where to put it; what the folder already has stays")
+    .option("--metric <name>", "also the weights that this metric needs; may be repeated", collect)
+    .option("--update-sources", UPDATE_SOURCES_HELP)
+    .option("--include-text", "include the remote data of gated and private benchmarks")
+    .action(lazily(async () => (await import("./commands/fetch.ts")).fetchCommand));
 };
 
 const addStatisticsCommands = (program: Command, lazily: ActionLoader): void => {

@@ -10,7 +10,7 @@ import { readDefinition } from "../benchmarks/definition.ts";
 import { catalogVariants } from "../benchmarks/from-catalog.ts";
 import { metricEntriesOf } from "../benchmarks/metric-entries.ts";
 import { BERT_SCORE } from "../benchmarks/metric-names.ts";
-import { wordingSource } from "../benchmarks/wording.ts";
+import { wordingSources } from "../benchmarks/wording.ts";
 import { ENCODER_SOURCE } from "../models/local/encoder-files.ts";
 import type { WeightsSource } from "../models/model.ts";
 import type { Source } from "../stages/download/source.ts";
@@ -22,7 +22,6 @@ import type { SelectedRun } from "./selection.ts";
 export type HubWeights = Extract<WeightsSource, { readonly repository: string }>;
 
 export interface Downloads {
-  readonly benchmark: string;
   readonly access: Access | null;
   /** The files that hold cited prompts. */
   readonly wording: readonly Source[];
@@ -60,11 +59,8 @@ export const downloadsOf = (project: Project, selected: SelectedRun): Effect.Eff
           [...metrics, ...addedMetrics].some(({ name }) => BERT_SCORE.test(name)) ? ENCODER_SOURCE : undefined,
         ];
         return {
-          benchmark: value.name,
           access: value.access ?? null,
-          wording: yield* Effect.forEach(Object.entries(value.wording ?? {}), ([name, entry]) =>
-            wordingSource(entry, placeOf("wording", name)),
-          ),
+          wording: yield* wordingSources({ value, placeOf }),
           data: yield* remoteSources({ value, placeOf }, given.split !== undefined),
           weights: weights.filter((each) => each !== undefined && "repository" in each),
         };

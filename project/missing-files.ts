@@ -6,12 +6,14 @@ import { InputError, inputError, showPlace } from "../base/errors.ts";
 import { type Warnings, warn } from "../base/warnings.ts";
 import { withholding } from "../base/withheld.ts";
 import { counted, listed } from "../base/wording.ts";
+import type { YamlFile } from "../base/yaml-file.ts";
+import type { BenchmarkFile } from "../benchmarks/schema/benchmark-file.ts";
+import { wordingSources } from "../benchmarks/wording.ts";
 import { folderOf } from "../models/local/model-files.ts";
 import { isRemote, type Source, Sources } from "../stages/download/source.ts";
 import type { Downloads } from "./downloads.ts";
 import type { PartialPlan, Plan, UnloadedRun } from "./plan.ts";
 import type { Project } from "./project.ts";
-import { MissingWording } from "./sources.ts";
 
 /** A benchmark that can't be run here. */
 interface Unavailable {
@@ -44,10 +46,9 @@ const dataErrors = (sources: readonly Source[], access: Downloads["access"]): Er
     errorsOf(sources.filter(isRemote).map((source) => Effect.mapError(obtain(source), withholding(access)))),
   );
 
-/** A benchmark is not built without its wording, so its definition says what else it needs. */
+/** A benchmark that could not be built lists no sources, so its definition says what else it needs. */
 const errorsOfUnloaded = (project: Project, { selected, error }: UnloadedRun): Errors =>
   Effect.gen(function* () {
-    if (!(error instanceof MissingWording)) return [error];
     const { downloadsOf } = yield* Effect.promise(() => import("./downloads.ts"));
     const errors: InputError[] = [error];
     for (const { wording, data, access } of yield* downloadsOf(project, selected))
@@ -84,14 +85,24 @@ const listOf = (errors: readonly InputError[]): string => {
 };
 
 /** One error for all of them. A single problem keeps its own place. */
-export const combined = (errors: readonly [InputError, ...InputError[]], advice = ""): InputError => {
+const combined = (errors: readonly [InputError, ...InputError[]], advice = ""): InputError => {
   const [first] = errors;
   const count = distinct(errors.map(({ problem }) => problem)).length;
   if (count === 1) return advice === "" ? first : inputError(first.place, first.problem, `${first.fix} ${advice}`);
-  return inputError({}, `these runs lack ${count} things:\n${listOf(errors)}`, advice);
+  return inputError({}, `${count} things that are needed are missing, or can't be used:\n${listOf(errors)}`, advice);
 };
 
 const isAboutFetching = ({ problem }: InputError): boolean => /could not be fetched|must be downloaded/.test(problem);
+
+/** Fails with a list of every file of cited wording that a definition needs and that can't be had. */
+export const checkWording = (
+  project: Project,
+  definition: YamlFile<BenchmarkFile>,
+): Effect.Effect<void, InputError, Warnings> =>
+  Effect.gen(function* () {
+    const [first, ...others] = yield* errorsOf((yield* wordingSources(definition)).map(project.fetch));
+    if (first) return yield* combined([first, ...others], HOW_TO_FETCH);
+  });
 
 /** The plan without the runs that can't be made here. It fails unless each of those is optional, and some run is left. */
 export const withoutUnavailable = (

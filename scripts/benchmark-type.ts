@@ -14,6 +14,8 @@ const KEY_DOCS: Readonly<Record<keyof BenchmarkFile, string>> = {
   license: "The licence of its data.",
   citation: "How to cite it.",
   prompt_source: "Where the prompt's wording came from.",
+  prompt_sha256:
+    "The digest of the wording that `titer copy` wrote. Once the wording differs, `prompt_source` is not credited.",
   contamination_risk: "How likely it is that models were trained on it. The default is unknown.",
   notes: "More free text. This is not put in manifests.",
   caveats: "What a reader of its scores should know.",

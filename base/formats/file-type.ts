@@ -38,6 +38,8 @@ export const looksLikeJson = (head: string): boolean =>
 
 const SAVE_AS = "Save it as .xlsx or CSV.";
 const EXPORT = "Put the data in a CSV, JSON, xlsx or Parquet file.";
+export const USE_A_LOADER =
+  'Read XML with a loader, which is a short function that turns a file into rows. "titer init --example tasks DIR" writes one for MEDIQA\'s XML to start from, in DIR/plugins/mediqa-xml.ts.';
 const UNPACK = "Unpack it, and use the file that is in it.";
 
 type Unsupported = readonly [what: string, fix: string];
@@ -65,7 +67,7 @@ const BY_OPENING: readonly (readonly [opening: RegExp, ...Unsupported])[] = [
     "a web page, perhaps one that asks you to sign in",
     "Download the file itself, or use its direct address.",
   ],
-  [/^<\?xml\s/, "XML", EXPORT],
+  [/^<\?xml\s/, "XML", USE_A_LOADER],
   [/^version https:\/\/git-lfs\./, "a Git LFS pointer", "Run git lfs pull to get the file itself."],
 ];
 
@@ -85,10 +87,12 @@ export const unsupportedBinary = (head: string): InputError | undefined => {
   return found && notATable(found[1], found[2]);
 };
 
-export const unsupportedText = (head: string): InputError | undefined => {
+export const unsupportedText = (head: string, name: string): InputError | undefined => {
   const opening = openingOf(head);
   const found = BY_OPENING.find(([pattern]) => pattern.test(opening));
-  return found && notATable(found[1], found[2]);
+  if (found) return notATable(found[1], found[2]);
+  // XML need not start with a declaration.
+  return /\.xml$/i.test(name) && opening.startsWith("<") ? notATable("XML", USE_A_LOADER) : undefined;
 };
 
 export const notAWorkbook = (entries: readonly string[]): InputError => {

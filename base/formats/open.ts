@@ -39,7 +39,7 @@ export const openTable = async (path: string, name: string, options: ReadOptions
   const isMisnamedCsv = byName?.startsWith("json") && /^(?![\s\xef\xbb\xbf]*[[{`])[^\n]*correct_answer/.test(head);
   const format =
     options.format ?? byMagic ?? (isMisnamedCsv ? "csv" : byName) ?? (looksLikeJson(head) ? "json" : "csv");
-  const unsupported = unsupportedBinary(head) ?? (format === "text" ? undefined : unsupportedText(head));
+  const unsupported = unsupportedBinary(head) ?? (format === "text" ? undefined : unsupportedText(head, name));
   if (unsupported) throw unsupported;
   if (format !== byMagic && (byMagic !== undefined || READERS[format].hasMagic)) {
     throw inputError(

@@ -137,6 +137,7 @@ const metadata = {
   license: optional(Text),
   citation: optional(Text),
   prompt_source: optional(Text),
+  prompt_sha256: optional(text("a SHA-256 digest in hex", /^[0-9a-f]{64}$/)),
   contamination_risk: optional(Schema.Literal(...CONTAMINATION_RISKS)),
   notes: optional(Text),
   caveats: optional(Schema.Array(Text)),

@@ -52,5 +52,5 @@ export const statusCommand = async (
   const options = { ...runOptions(entries, flags), ...projectOptions(context) };
   const report = await runJob(context, status(options, { onWarning: warningPrinter(context) }));
   printResult(context, flags, report, statusText);
-  return report.unavailable === undefined;
+  return true;
 };

@@ -9,6 +9,7 @@ import { warn } from "../../base/warnings.ts";
 import { rememberBlob } from "../../cache/by-digest.ts";
 import { codalab, copiesOf } from "./codalab.ts";
 import { downloader } from "./downloader.ts";
+import { readFetched } from "./fetched.ts";
 import { type Expected, type Fetcher, type Fetching, notFetched } from "./fetcher.ts";
 import { github } from "./github.ts";
 import { googleDrive } from "./google-drive.ts";
@@ -57,7 +58,12 @@ export const openRemotes = ({ cwd, env, flags }: SourceSettings): Effect.Effect<
 
     const fetchOne = (remote: Remote, expected: Expected): Fetching<Obtained> => {
       const { fromMirror, fromNetwork } = fetcherFor(remote.kind);
-      if (env.TITER_MIRROR) return fromMirror(remote, resolve(cwd, env.TITER_MIRROR), expected);
+      if (env.TITER_MIRROR) {
+        const mirror = resolve(cwd, env.TITER_MIRROR);
+        return Effect.flatMap(readFetched(mirror, remote), (fetched) =>
+          fetched ? Effect.succeed(fetched) : fromMirror(remote, mirror, expected),
+        );
+      }
       return Effect.andThen(warn(`Downloading ${nameOf(remote)}.`), fromNetwork(remote, network, expected));
     };
 

@@ -4,6 +4,7 @@ import * as Effect from "effect/Effect";
 import { attempt } from "../../base/attempt.ts";
 import { InputError, inputError } from "../../base/errors.ts";
 import { findColumn } from "../../base/formats/columns.ts";
+import { USE_A_LOADER } from "../../base/formats/file-type.ts";
 import { openTable } from "../../base/formats/open.ts";
 import type { ReadOptions, Table } from "../../base/formats/table.ts";
 import { fromData, setting } from "../../base/marked-text.ts";
@@ -67,7 +68,7 @@ const noMembers = ({ files }: SourcePart, others: readonly string[]): InputError
   inputError(
     {},
     `${files === null ? "it holds no data file" : `no file in it matches ${quoted(files)}`}${others.length > 0 ? `, only ${fromData(listed(others, 4))}` : ""}.`,
-    `Pick its files with ${setting('"files"')}, and for one row per text file set ${setting('"format: text"')}.`,
+    `Pick its files with ${setting('"files"')}, and for one row per text file set ${setting('"format: text"')}.${others.some((name) => /\.xml$/i.test(name)) ? ` ${USE_A_LOADER}` : ""}`,
   );
 
 export const openTables = (

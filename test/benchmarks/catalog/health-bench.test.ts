@@ -52,6 +52,16 @@ const HELPED = {
 };
 const HARMED = { prompt: [user("I itch.")], rubrics: [item(5, "Four"), item(-1, "Five met")] };
 
+test.each([
+  ["hard", "hard_2025-05-08-21-00-10.jsonl"],
+  ["consensus", "consensus_2025-05-09-20-00-46.jsonl"],
+])("the subset %s is read from its own file", async (subset, file) => {
+  const project = await judged([HELPED, HARMED]);
+  project.write(`${MIRRORED}/healthbench/${file}`, jsonl([HELPED]));
+  project.define(healthBench, { subset });
+  expect((await project.run(project.options)).scores.health_bench_score).toMatchObject({ n: 1, mean: 0.4 });
+});
+
 test("the conversation is sent as it is, each item is one call, and a penalty counts below zero", async () => {
   const project = await judged([HELPED, HARMED]);
   expect((await project.status(project.options)).calls.needed).toBe(7);

@@ -32,6 +32,7 @@ test("every example passes its check, and runs", async () => {
     "instructions",
     "tablets",
     "medication_lists",
+    "health_questions",
   );
   expect(benchmarks.flatMap(({ errors }) => errors)).toEqual([]);
   expect(new Set(benchmarks.map(({ task }) => task)).size).toBe(4);

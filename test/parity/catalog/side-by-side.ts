@@ -4,6 +4,9 @@ import { readdirSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { stringify } from "yaml";
+import { copy } from "../../../jobs/benchmarks/copy.ts";
+import { execute } from "../../../jobs/execute.ts";
+import { inProject } from "../../../jobs/in-project.ts";
 import { type Folder, REPOSITORY, sha256 } from "../../support/folder.ts";
 import type { Behaviour, Call } from "../../support/stand-in.ts";
 import { study } from "../../support/study.ts";
@@ -79,6 +82,20 @@ const onTheWire = (calls: Call[]) =>
     .sort()
     .map((sent) => (process.env.TITER_TEST_SHOW ? sent : sha256(sent)));
 
+/** An unedited `titer copy` of each entry makes no call, and gives the same scores. */
+const expectCopiesAlike = async (project, entries: string[], runs, cap: number) => {
+  const copies = [];
+  for (const [index, entry] of entries.entries()) {
+    const { file } = await execute(inProject(project.here(), undefined, (own) => copy(own, entry, `copies/c${index}`)));
+    copies.push(withModel(file));
+  }
+  const copied = await project.report({ entries: copies, suite: "copies", maxEvalInstances: cap, env: project.env });
+  expect(project.server.take()).toHaveLength(0);
+  expect(copied.runs.map(({ scores }) => scores)).toEqual(runs.map(({ scores }) => scores));
+  const credits = copied.runs.map((run) => project.manifest(run, "copies").about.prompt_source);
+  expect(new Set(credits)).toEqual(new Set(["HELM 0.5.16, copied unchanged"]));
+};
+
 /**
  * Expects the same requests, and for each entry the same value of every metric that both report, the main one among them.
  * An entry is written without its model. Gives each entry's result beside HELM's means.
@@ -94,6 +111,8 @@ export const expectParity = async (entries: string[], sides: Sides) => {
   });
   const sent = onTheWire(project.server.take());
   expect(runs.map(({ status }) => status)).toEqual(entries.map(() => "complete"));
+
+  await expectCopiesAlike(project, entries, runs, cap);
 
   const deployment = (model: string) => ({
     name: `local/${model}`,
