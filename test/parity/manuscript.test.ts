@@ -67,9 +67,13 @@ test("the example manuscript compiles, and its number follows an edit to the pro
   expect(await manuscript()).toMatch(new RegExp(`accuracy of ${before} ?\\[stale\\]`));
   const after = await score();
   expect(after).not.toBe(before);
-  const text = await manuscript();
+  await manuscript();
+  expect(await start("bibtex", ["main"], dir.root)).toMatchObject({ code: 0 });
+  await compiled(dir);
+  const text = await compiled(dir);
   expect(text).toContain(`accuracy of ${after} (95% interval`);
-  expect(text).not.toMatch(/\[stale\]|\?\?/);
+  expect(text).not.toMatch(/\[stale\]|\?\?|\[\?/);
+  expect(text).toMatch(/Methods.*Results.*References.*How quickly/);
 
   const figure = dir.bytes("paper/figures/forest.pdf");
   await dir.titer(["export", "-o", "abroad"], { TZ: "Asia/Kathmandu", LC_ALL: "tr_TR.UTF-8" });

@@ -45,6 +45,17 @@ test("the numbers are those of the run and of compare, and a stale one says so w
   ]).toEqual(["0.500", "0.000 [stale]", "0.000 [stale]", "0.500 [stale]"]);
 });
 
+test("an incomplete result's score says so, and has no rank and no difference", async () => {
+  const fails = ({ model, prompt }) => model === "other" && prompt.includes("case 1 ");
+  const project = await study({ behaviour: (call) => (fails(call) ? { status: 400, body: "No." } : "yes") });
+  await project.report({ entries: ["bench.yaml:model=local/m", "bench.yaml:model=local/other"] });
+  await project.json("export", "-o", "out");
+  const { runs, differences } = JSON.parse(project.read("out/numbers.json"));
+  expect(runs[OTHER].exact_match).toMatchObject({ missing: 1, rank: null, text: { titer: "0.600 [incomplete]" } });
+  expect(differences).toEqual({});
+  expect(project.read("out/numbers.tex")).toContain("0.600\\titer@warn{incomplete}");
+});
+
 test("an export removes an earlier one's table and figure, and leaves the author's files alone", async () => {
   const { project, exported } = await twoModels();
   await exported();
