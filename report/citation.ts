@@ -1,6 +1,7 @@
 // Builds what `titer cite` prints: a methods paragraph and a BibTeX entry. A citation names every input by its digest,
 // because a benchmark's name alone does not say which data or prompt was used.
 
+import * as Arr from "effect/Array";
 import { latexText } from "../base/escaping.ts";
 import { rowFormatter } from "../base/terminal-text.ts";
 import { counted } from "../base/wording.ts";
@@ -71,19 +72,21 @@ const jurySentence = ({ jury }: Manifest): string | null =>
   jury &&
   `Each reply was graded ${jury.checklist ? "against its instance's checklist" : `from ${jury.scale.join(" to ")} for ${listAll(jury.criteria)}`} by ${listAll(jury.judges.map(modelPhrase))}, using ${templatePhrase(jury.prompt)}; an instance needed ${counted(jury.quorum, "valid verdict")}.`;
 
-const dateSentences = ({ manifest, calls = {} }: DatedResult): string[] =>
-  participantsOf(manifest)
-    .filter(({ model }) => isCalled(model))
-    .map((participant) => {
-      const { role, model, node } = participant;
-      const [period, name] = [
-        calls[node.node],
-        role === "model" ? "the model" : `the ${roleName(participant)} ${model.name}`,
-      ];
-      return period
-        ? `The calls to ${name} were made ${periodPhrase(period)} (UTC).`
-        : `The dates of the calls to ${name} are not known.`;
-    });
+/** Participants that were called on the same days share a sentence. */
+const dateSentences = ({ manifest, calls = {} }: DatedResult): string[] => {
+  const called = participantsOf(manifest).filter(({ model }) => isCalled(model));
+  const byPeriod = Arr.groupBy(called, ({ node }) => {
+    const period = calls[node.node];
+    return period ? periodPhrase(period) : "";
+  });
+  return Object.entries(byPeriod).map(([when, some]) => {
+    const names = listAll(
+      some.map((each) => (each.role === "model" ? "the model" : `the ${roleName(each)} ${each.model.name}`)),
+    );
+    const whose = some.length === called.length ? "calls" : `calls to ${names}`;
+    return when ? `The ${whose} were made ${when} (UTC).` : `The dates of the ${whose} are not known.`;
+  });
+};
 
 const methodsOf = (result: DatedResult): string => {
   const { id, manifest } = result;

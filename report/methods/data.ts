@@ -5,7 +5,7 @@ import { trueOfSample } from "../../manifests/caveats.ts";
 import type { Manifest } from "../../manifests/manifest.ts";
 import { originsOf, type SourceOrigin } from "../bundle/licences.ts";
 import { isBaseline } from "../leaderboard/columns.ts";
-import { citing, type Section, type Sentence } from "./document.ts";
+import { type Block, citing, type Section, type Sentence } from "./document.ts";
 import { listAll, samplePhrase } from "./phrases.ts";
 import { workOf } from "./references.ts";
 import {
@@ -20,6 +20,9 @@ import {
   statements,
 } from "./runs.ts";
 import { titerWork } from "./works.ts";
+
+const listOrParagraph = (items: readonly Sentence[][]): Block =>
+  items.length > 1 ? { list: items } : { paragraph: items.flat() };
 
 const named = (names: readonly string[], noun: string): string | undefined => {
   const distinct = new Set(names);
@@ -93,7 +96,7 @@ export const benchmarksSection = (runs: readonly Run[], descriptions: ReadonlyMa
   ];
   return {
     title: "Benchmarks and samples",
-    blocks: [items.length > 1 ? { list: items } : { paragraph: items.flat() }, { paragraph }],
+    blocks: [listOrParagraph(items), { paragraph }],
   };
 };
 
@@ -149,6 +152,6 @@ export const availabilitySection = (runs: readonly Run[]): Section => {
   ];
   return {
     title: "Data availability",
-    blocks: [{ paragraph: byBenchmark(runs).map(sourceSentence) }, { paragraph: bundle }],
+    blocks: [listOrParagraph(byBenchmark(runs).map((own) => [sourceSentence(own)])), { paragraph: bundle }],
   };
 };

@@ -35,7 +35,7 @@ const definitionOf = (metric: string): string => {
 const metricPhrase = (run: Run): string => {
   const { metric, lower_is_better } = run.column;
   const source = run.manifest.attached?.find((each) => each.metric === metric)?.source;
-  if (isJudged(run)) return "the jury's rating";
+  if (isJudged(run)) return `the jury's rating (${metric})`;
   return `${metric}${source ? `, as given by ${source}` : definitionOf(metric)}${lower_is_better ? ", for which lower is better" : ""}`;
 };
 

@@ -30,7 +30,7 @@ test("the methods date the calls and not the scoring, and an importer exports th
   const { manifest } = await project.run();
 
   const { methods, bibtex } = await project.json("cite", manifest);
-  expect(methods).toContain("The calls to the model were made between 30 December 2024 and 31 December 2024");
+  expect(methods).toContain("The calls were made between 30 December 2024 and 31 December 2024");
   expect(bibtex).toContain("year = {2024}");
 
   await project.titer(["export", "-o", "out"]);
