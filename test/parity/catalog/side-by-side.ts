@@ -86,8 +86,11 @@ const onTheWire = (calls: Call[]) =>
 const expectCopiesAlike = async (project, entries: string[], runs, cap: number) => {
   const copies = [];
   for (const [index, entry] of entries.entries()) {
-    const { file } = await execute(inProject(project.here(), undefined, (own) => copy(own, entry, `copies/c${index}`)));
-    copies.push(withModel(file));
+    // A sample size belongs to the run, and not to the benchmark's file.
+    const [size] = /max_eval_instances=\d+/.exec(entry) ?? [];
+    const name = entry.replace(`,${size}`, "");
+    const { file } = await execute(inProject(project.here(), undefined, (own) => copy(own, name, `copies/c${index}`)));
+    copies.push(withModel(size ? `${file}:${size}` : file));
   }
   const copied = await project.report({ entries: copies, suite: "copies", maxEvalInstances: cap, env: project.env });
   expect(project.server.take()).toHaveLength(0);
