@@ -17,6 +17,9 @@ const bundleText = ({ id, path, suite, files, bytes, results, left_out, signatur
     `Wrote suite ${suite} to ${path}: ${counted(files, "file")}, ${formatBytes(bytes)}.`,
     ...rows.map(rowFormatter(rows, ["left", "left", "left"])),
     ...left_out.map((source) => `Left out, and cited by its digest: ${source}`),
+    ...(left_out.length > 0
+      ? ["The replies and transcripts are still in the bundle, and may quote what is left out."]
+      : []),
     ...(signature ? [`Its signature is ${signature}. Publish the two together.`] : []),
     "",
     "Its id, to print in a paper:",

@@ -10,27 +10,33 @@ interface Terms {
 
 const mit = (holder: string): Terms => ({ licence: "MIT", copyright: `Copyright (c) ${holder}` });
 
-const GITHUB = "https://raw.githubusercontent.com";
-
 /**
- * What the owners of the catalog's sources state, by the start of a source's name. A benchmark's own `license` is not
+ * What the owners of the catalog's sources state, by the repository or folder that holds them. A benchmark's own `license` is not
  * enough: it has no copyright line, and it doesn't cover cited wording or a file from a third party.
  */
 const KNOWN_TERMS: Readonly<Record<string, Terms>> = {
-  [`${GITHUB}/stanford-crfm/helm/`]: { licence: "Apache-2.0", copyright: "Copyright 2022 Stanford University" },
-  [`${GITHUB}/Pacific-AI-Corp/medhelm/`]: { licence: "Apache-2.0", copyright: "Copyright 2026 © Pacific AI Inc." },
-  [`${GITHUB}/openai/simple-evals/`]: mit("2024 OpenAI"),
-  [`${GITHUB}/pubmedqa/pubmedqa/`]: mit("2019 pubmedqa"),
-  [`${GITHUB}/rajpurkarlab/craft-md/`]: mit("2023 Rajpurkar Lab / Harvard Medical AI"),
-  [`${GITHUB}/SamuelSchmidgall/AgentClinic/`]: mit("2024 Samuel Schmidgall"),
-  "https://openaipublic.blob.core.windows.net/simple-evals/healthbench/": mit("2024 OpenAI"),
-  // This copy of EHRSQL's database is not in the repository that EHRSQL's licence covers.
-  "https://github.com/raulista1997/benchmarkdata/": { licence: null },
+  "github:stanford-crfm/helm": { licence: "Apache-2.0", copyright: "Copyright 2022 Stanford University" },
+  "github:Pacific-AI-Corp/medhelm": { licence: "Apache-2.0", copyright: "Copyright 2026 © Pacific AI Inc." },
+  "github:openai/simple-evals": mit("2024 OpenAI"),
+  "github:pubmedqa/pubmedqa": mit("2019 pubmedqa"),
+  "github:rajpurkarlab/craft-md": mit("2023 Rajpurkar Lab / Harvard Medical AI"),
+  "github:SamuelSchmidgall/AgentClinic": mit("2024 Samuel Schmidgall"),
+  "https://openaipublic.blob.core.windows.net/simple-evals/healthbench": mit("2024 OpenAI"),
+  // This repository of copies states no licence. EHRSQL's own doesn't cover the database that is there.
+  "github:raulista1997/benchmarkdata": { licence: null },
   "huggingface:dvilares/head_qa": mit("2019 DVC"),
   "huggingface:TsinghuaC3I/MedXpertQA": mit("2025 TsinghuaC3I"),
   "huggingface:ncbi/MedCalc-Bench": { licence: "CC-BY-SA-4.0" },
+  "huggingface:ncbi/MedCalc-Bench-v1.0": { licence: "CC-BY-SA-4.0" },
   "google_drive:15VkJdq5eyWIkfb_aoD3oS8i4tScbHYky": mit("2022 MedMCQA"),
   "google_drive:1ImYUSLk9JbgHXOemfvyiDiirluZHPeQw": mit("2022 Di Jin"),
+};
+
+/** A file on GitHub has the terms of its repository, whether it is named by that or by a URL. */
+const knownTermsOf = (file: string): Terms | undefined => {
+  const name = file.replace(/^https:\/\/(raw\.githubusercontent|github)\.com\//, "github:");
+  const isIn = (holder: string): boolean => name.startsWith(holder) && /^([/@]|$)/.test(name.slice(holder.length));
+  return Object.entries(KNOWN_TERMS).find(([holder]) => isIn(holder))?.[1];
 };
 
 /**
@@ -90,7 +96,7 @@ export const originsOf = ({ data, wording = [], about }: Manifest): SourceOrigin
       url: urlOf(file),
       credit: role === "data" ? (about?.citation ?? null) : null,
       licence: role === "data" ? stated : null,
-      ...Object.entries(KNOWN_TERMS).find(([start]) => file.startsWith(start))?.[1],
+      ...knownTermsOf(file),
     });
   return [...data.map(originIn("data")), ...wording.map(originIn("wording"))];
 };

@@ -144,7 +144,7 @@ describe("with the checksums repaired", () => {
 
   test("an edited README fails, and changes the id", async () => {
     const project = await bundled();
-    project.edit("bag/data/README.md", "How to check", "How to trust");
+    project.edit("bag/data/README.md", "Check it with", "Trust it with");
     repairChecksums(project, "bag");
     const verification = await project.json("verify", "bag");
     expect(verification).toMatchObject({ code: 1, failed: [expect.stringContaining("data/README.md")] });

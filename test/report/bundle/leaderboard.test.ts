@@ -28,6 +28,17 @@ test("a changed name, number or script fails by name", async () => {
     return jobIn(stranger, (found) => verify(found, "bag", false));
   };
   expect(await verdict({})).toMatchObject({ status: "verified" });
+  const manuscript = [
+    "numbers.tex",
+    "numbers.json",
+    "methods.md",
+    "tripod-llm.md",
+    "references.bib",
+    "figures/forest.pdf",
+  ];
+  const withDigitChanged = (text: string) => text.replace(/\d(?=\D*$)/, (digit) => String((Number(digit) + 1) % 10));
+  const complaints = failures(await verdict(Object.fromEntries(manuscript.map((path) => [path, withDigitChanged]))));
+  for (const path of manuscript) expect(complaints).toContain(`data/${path}`);
   for (const [path, from, to, complaint = path] of [
     ["tables/leaderboard.tex", "0.500", "0.900"],
     ["tables/leaderboard.md", "local/m", "baseline/lead"],
