@@ -10,6 +10,7 @@ import type { Tally } from "../models/money/tally.ts";
 import { type Built, build, type Engine, retryingAfterDamage } from "../pipeline/engine.ts";
 import type { Stage } from "../pipeline/stage.ts";
 import { annotateNodes } from "./annotate/nodes.ts";
+import { isPooled } from "./classes.ts";
 import { type GraphError, type GraphServices, type Prepared, prepare, type Walked } from "./graph.ts";
 import type { Encoder } from "./metric/encoder.ts";
 import { juryMetrics } from "./metric/jury.ts";
@@ -98,8 +99,14 @@ export const evaluateSample = (
     const { values } = yield* metricNodes(spec, { ...prepared, replies, verdicts });
 
     // A figure of a whole run, such as F1, has no value per instance. The first score that it is derived from has.
-    const [score] = [main, ...(builtInMetricOf(main)?.metrics ?? [])].flatMap((metric) =>
-      values.filter(({ metrics }) => metrics.includes(metric)).map(({ node }) => ({ metric, node })),
+    // For a clinical measure such as PPV, that is whether the reply's labels are right.
+    const labelsRight = values.some(({ classes, metrics }) => classes && metrics.includes(main))
+      ? ["accuracy", "set_match"]
+      : [];
+    const [score] = [main, ...(builtInMetricOf(main)?.metrics ?? []), ...labelsRight].flatMap((metric) =>
+      values
+        .filter(({ metrics, classes }) => metrics.includes(metric) && !(classes && isPooled(metric)))
+        .map(({ node }) => ({ metric, node })),
     );
     const metrics = values.map(({ node }) => node);
     const nodes = [...[replies, ...verdicts].map(({ node }) => node), ...metrics];

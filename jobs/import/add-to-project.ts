@@ -14,6 +14,7 @@ import { unwritable, userFile } from "../../base/user-file.ts";
 import { type Warnings, warn } from "../../base/warnings.ts";
 import { listed } from "../../base/wording.ts";
 import { CATALOG } from "../../benchmarks/catalog/catalog.ts";
+import { isClassMeasure } from "../../benchmarks/class-measures.ts";
 import { peekDefinition } from "../../benchmarks/definition.ts";
 import { isInCatalog } from "../../benchmarks/from-catalog.ts";
 import { allSound, type Blobs } from "../../cache/blobs.ts";
@@ -82,8 +83,12 @@ const runEntry = ({ benchmark, model, maxInstances, sample, trials, metrics }: R
     (depthOf(metric) ?? benchmark.sampling.completions) !== benchmark.sampling.completions
       ? metric
       : (builtInMetricOf(metric) ?? (metric.startsWith(PLUGIN_PREFIX) ? metric : undefined));
-  const added = metrics.filter(
-    (metric) => familyKeyOf(metric) && !benchmark.metrics.some((own) => familyKeyOf(own) === familyKeyOf(metric)),
+  // A positive label or several answers bring the clinical measures. Otherwise the run must ask for them.
+  const bringsMeasures = benchmark.positiveLabel !== null || benchmark.mapping.multipleAnswers;
+  const added = metrics.filter((metric) =>
+    isClassMeasure(metric)
+      ? !bringsMeasures && benchmark.mapping.task === "classification" && !benchmark.metrics.includes(metric)
+      : familyKeyOf(metric) && !benchmark.metrics.some((own) => familyKeyOf(own) === familyKeyOf(metric)),
   );
   const given = Object.entries(benchmark.arguments).map(([name, value]) => `${name}=${value}`);
   return {

@@ -1,5 +1,5 @@
 // Draws ROC curves, which plot sensitivity against the false positive rate. Each result that has an AUROC gets a panel.
-import { scoreOf, statisticText } from "../display.ts";
+import { intervalText, numberText, scoreOf } from "../display.ts";
 import type { Leaderboard, Table } from "../leaderboard/leaderboard.ts";
 import { curvePlot } from "./curve-plot.ts";
 import type { Shape } from "./svg.ts";
@@ -10,7 +10,7 @@ export const rocPlot = (board: Leaderboard, table: Table): Shape | undefined =>
       title: "ROC curves",
       xAxis: "1 − specificity",
       yAxis: "Sensitivity",
-      note: "The curve varies the threshold on the probability, and the point is that of the labels that the model gave. The dashed line is chance. Replies with no probability are ranked as badly as possible.",
+      note: "The curve varies the threshold on the probability, and the point is that of the labels that the model gave. The dashed line is chance. AUROC has its 95% interval in brackets. Replies with no probability are ranked as badly as possible.",
       curveOf: ({ roc = [] }) => roc,
       dotsOf: (cell) => {
         const [sensitivity, specificity] = [scoreOf(cell, "sensitivity"), scoreOf(cell, "specificity")];
@@ -18,7 +18,8 @@ export const rocPlot = (board: Leaderboard, table: Table): Shape | undefined =>
       },
       summaryOf: (cell) => {
         const area = scoreOf(cell, "auroc");
-        return area ? `AUROC ${statisticText(area)}`.replaceAll(" ", "\u00a0") : undefined;
+        if (!area) return undefined;
+        return `AUROC\u00a0${numberText(area.value)}${area.ci95 ? ` (${intervalText(area.ci95)})` : ""}`;
       },
     },
     board,

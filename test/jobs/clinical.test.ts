@@ -153,6 +153,8 @@ test("a plug-in's null is not applicable: it is not missing, and the trials that
   expect((await s.titer(["explain", result.manifest, "--instance", "id0"])).stdout).toContain(
     "Not applicable: plugin.safe",
   );
+  expect((await s.titer(["report", "-o", "page"])).code).toBe(0);
+  expect(s.read("page/index.html")).toContain('"n":8,"missing":0,"not_applicable":4');
   expect((await s.titer(["bundle", "-o", "bundle"])).code).toBe(0);
   expect((await folder().titer(["verify", s.path("bundle")])).code).toBe(0);
 });

@@ -52,13 +52,13 @@ test("the cost figure's line skips a model that a cheaper one beats, and its not
 });
 
 test("a figure with nothing to show is left out", async () => {
-  const board = boardWith([{ name: "m", score: 0.5, cost: null }], ["Quiz"], { calibration: null });
+  const board = boardWith([{ name: "m", score: 0.5, cost: null }], ["Quiz"], { calibration: null, roc: undefined });
   expect(Object.keys(await drawn(board))).toEqual(["forest", "heat-map"]);
 });
 
 test("every figure marks a stale result, and cites the leaderboard's manifest", async () => {
   const figures = Object.values(await drawn(boardWith(MODELS, undefined, { marks: ["stale"] })));
-  expect(figures).toHaveLength(4);
+  expect(figures).toHaveLength(5);
   for (const elements of figures) {
     expect(textsOf(elements).filter((text) => text.includes("†")).length).toBeGreaterThan(3);
     expect(textsOf(elements).join(" ")).toContain("† stale. Manifest abababababab.");
@@ -225,7 +225,7 @@ test("the forest plot says that lower is better by the metric's direction, whate
 test("every figure labels a model by its display name, and says which model that is", async () => {
   const board = boardWith([{ name: "lab/m-8b", display_name: "Small", score: 0.5, cost: 1 }], VARIANTS);
   const figures = Object.values(await drawn(board));
-  expect(figures).toHaveLength(5);
+  expect(figures).toHaveLength(6);
   for (const elements of figures) {
     expect(textsOf(elements)).toContainEqual(expect.stringMatching(/Small$/));
     expect(textsOf(elements).join(" ")).toContain("Small is lab/m-8b.");

@@ -50,6 +50,11 @@ export const boardWith = (
         scaled: figure(score),
         marks: [],
         calibration: [{ confidence: 0.75, accuracy: score, n: 100 }],
+        roc: [
+          [0, 0],
+          [0.2, score],
+          [1, 1],
+        ],
         ...cell,
       })),
     ),
@@ -124,7 +129,11 @@ export const CROWDED = {
     twelve(falling, (index) => 3 ** index),
     VARIANTS,
     {
-      scores: { exact_match: { mean: 123_456_789, ci95: [123_456_000, 123_458_000] }, ece_10_bin: { mean: 0.12 } },
+      scores: {
+        exact_match: { mean: 123_456_789, ci95: [123_456_000, 123_458_000] },
+        ece_10_bin: { mean: 0.12 },
+        auroc: { mean: 0.8, ci95: [0.7, 0.9] },
+      },
       scaled: null,
       marks: ["stale", "incomplete", "imported"],
     },
