@@ -6,7 +6,7 @@ import { status as statusJob } from "./jobs/run/status.ts";
 import type { Options, Report, RunResult, RunStatus, ShardOptions, ShardResult } from "./report/types.ts";
 
 export type { Benchmark } from "./base/benchmark-type.ts";
-export type { Annotator, Case, DataFile, Loader, Metric, Row } from "./base/plugin-types.ts";
+export type { Annotator, Case, DataFile, Loader, Metric, Row, TranscriptTurn } from "./base/plugin-types.ts";
 export type {
   Answers,
   Confusion,

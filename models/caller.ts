@@ -8,6 +8,8 @@ import type { Request, Target } from "./request.ts";
 export interface Foreseen {
   /** How many replies that are still to come its prompt will quote. */
   readonly quotes: number;
+  /** How many it could quote, if that depends on the length of an episode. */
+  readonly mostQuotes?: number | undefined;
   /** False for a turn that an episode may end before. */
   readonly isCertain: boolean;
 }

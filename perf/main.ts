@@ -1,4 +1,5 @@
 // `npm run perf`: measures the built package against its targets. docs/performance.md has the method.
+
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
@@ -12,6 +13,7 @@ import { conditionsOf, type ResultRow, type Scenario, tableOf } from "./results.
 import { application } from "./scenarios/application.ts";
 import { cold } from "./scenarios/cold.ts";
 import { edit } from "./scenarios/edit.ts";
+import { episodes } from "./scenarios/episodes.ts";
 import { jury } from "./scenarios/jury.ts";
 import { large } from "./scenarios/large.ts";
 import { matrix } from "./scenarios/matrix.ts";
@@ -26,6 +28,7 @@ const SCENARIOS: Readonly<Record<string, Scenario>> = {
   matrix,
   edit,
   jury,
+  episodes,
   rouge,
   scale,
   large,
@@ -42,7 +45,7 @@ const command = new Command("npm run perf --")
   .addArgument(new Argument("[scenario...]", "the default is all").choices(Object.keys(SCENARIOS)))
   .option("--rows <n>", "the rows of a run, from which the other sizes follow", positive, 10_000)
   .option("--repeats <n>", "runs for each median; four times as many for a rerun with nothing changed", positive, 5)
-  .option("--long-repeats <n>", "the same for jury, large, and scale's cold runs", positive, 1)
+  .option("--long-repeats <n>", "the same for jury, episodes, large, and scale's cold runs", positive, 1)
   .option("--peer-repeats <n>", "the same for the peers", positive, 1)
   .addOption(new Option("--peers <name...>", "the peers to run").choices(PEER_NAMES).default(PEER_NAMES, "all"))
   .option("--no-peers", "leave the peers out")

@@ -105,6 +105,12 @@ const plannedRun = (
       const problem = `${benchmark.file.shown} is ${benchmark.access}, and ${outsider.name} may not see private text.`;
       return yield* inputError(place, problem, `If it may, set "allow_private: true" for it in ${PROJECT_FILE}.`);
     }
+    const mute =
+      benchmark.dialogue && participants.find((each) => each.role !== "judge" && each.model.api === "column");
+    if (mute) {
+      const problem = `${mute.model.name} is a column of stored outputs, so it can't take turns in a dialogue.`;
+      return yield* inputError(place, problem, "Use a model or an application.");
+    }
     if (benchmark.sampling.completions > 1 && !PROTOCOLS[model.api].severalCompletions) {
       const problem = `${benchmark.file.shown} asks for several completions, and ${model.name} (${model.api}) gives one per request.`;
       return yield* inputError(place, problem, 'Remove "completions", and use --trials instead.');

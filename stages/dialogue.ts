@@ -74,6 +74,13 @@ export const shownTemplates = ({
 }: Dialogue): DialogueTemplate[] =>
   [firstLine, ...script, scriptField, closing].filter((template) => template !== null);
 
+/** The turns that led up to the reply that is scored. */
+export const beforeLastReply = <Turn extends TranscriptTurn>(turns: readonly Turn[]): Turn[] =>
+  turns.slice(
+    0,
+    turns.findLastIndex(({ speaker }) => speaker === MODEL),
+  );
+
 /** A transcript as judges read it. A turn that was dropped is no part of the conversation that the model answered in. */
 export const transcriptText = (turns: readonly TranscriptTurn[]): string =>
   turns

@@ -206,6 +206,8 @@ const checkMetricInputs = ({ benchmark, metrics }: Selection, { columns }: RowFa
 
 export interface Fit {
   readonly slots: readonly string[];
+  /** The columns that only simulated participants are shown. */
+  readonly hidden: readonly string[];
   readonly listsOptions: boolean;
   /** The next three hold column names, spelled as the data spells them. */
   readonly groups: readonly string[];
@@ -240,12 +242,13 @@ export const checkFit = (
         ),
       );
 
-    const hidden = yield* slotsIn(
+    const caseSlots = yield* slotsIn(
       benchmark,
       facts,
       Object.values(benchmark.dialogue?.templates.prompts ?? {}).map(placed),
     );
-    if (hidden.length > 0 && hidden.every((slot) => slots.includes(slot)))
+    const hidden = caseSlots.filter((slot) => !slots.includes(slot));
+    if (caseSlots.length > 0 && hidden.length === 0)
       yield* warn(`${benchmark.file.shown} shows the model every column of the patient's case, so nothing is hidden.`);
     if (slots.length + hidden.length === 0 && benchmark.media.length === 0)
       yield* warn(`${template.shown} has no {column} slot, so every instance gets the same prompt.`);
@@ -260,6 +263,7 @@ export const checkFit = (
       );
     const fit = {
       slots,
+      hidden,
       listsOptions: !asStored && !slots.includes(OPTIONS_SLOT),
       groups: yield* columnsNamed("group_by", benchmark.groups),
       clusters: yield* columnsNamed("cluster_by", benchmark.clusters),

@@ -79,6 +79,8 @@ export interface Trial extends Exchange {
   /** An episode's transcript. The trial's own reply is that of the model's last turn. */
   readonly turns?: readonly Turn[];
   readonly ending?: Ending;
+  /** The most turns that are still to come in an episode that waits for a reply. */
+  readonly unspoken?: number;
   /**
    * Each completion's text up to the first stop sequence. It is present only if a stop sequence shortened one of them.
    */
@@ -93,9 +95,20 @@ export const exchangesOf = (trial: Trial, speaker: string = MODEL): Exchange[] =
     request === undefined ? [] : [...earlier, { request, reply: reply ?? null }],
   );
 
-/** The turns without their requests and replies, as plug-ins and exports get them. */
+/** The turns that were spoken, without their requests and replies, as plug-ins and exports get them. */
 export const transcriptOf = (turns: readonly Turn[]): TranscriptTurn[] =>
-  turns.map(({ speaker, text, dropped }) => ({ speaker, text, ...(dropped && { dropped }) }));
+  turns
+    .filter(({ reply }) => reply !== null)
+    .map(({ speaker, text, dropped }) => ({ speaker, text, ...(dropped && { dropped }) }));
+
+/** An episode as `explain`, the page and exports give it. Both fields are absent for a single request. */
+export interface EpisodeRecord {
+  readonly transcript?: readonly TranscriptTurn[];
+  readonly ending?: Ending;
+}
+
+export const episodeRecordOf = (trial: Trial | undefined): EpisodeRecord =>
+  trial?.turns && trial.ending ? { transcript: transcriptOf(trial.turns), ending: trial.ending } : {};
 
 export const textsOf = (reply: Reply): string[] => [reply, ...(reply.others ?? [])].map(({ text }) => text);
 

@@ -75,7 +75,12 @@ const recordedText = (trace: ReplyTrace | undefined, origin: string): string => 
 const statedText = (period: Period | undefined): string =>
   period ? `${[...new Set(period)].join(" to ")}, by the bundle's word` : "the bundle gives no date";
 
-const modelFields = (model: CitedModel, { traces, statedDates }: Lineage, label: string): string[] => {
+const modelFields = (
+  model: CitedModel,
+  { traces, statedDates }: Lineage,
+  label: string,
+  position: number,
+): string[] => {
   const parameters = sortedEntries(model.parameters).map(([name, value]) => `${name}=${JSON.stringify(value)}`);
   const served = model.served.map(({ model: name, replies }) => `${name} (${counted(replies, "reply", "replies")})`);
   const isImported = isFromHelm(model.endpoint);
@@ -94,7 +99,7 @@ const modelFields = (model: CitedModel, { traces, statedDates }: Lineage, label:
       "recorded",
       statedDates
         ? statedText(statedDates[label])
-        : recordedText(traces.get(label), isImported ? "HELM's files" : "a bundle"),
+        : recordedText(traces[position], isImported ? "HELM's files" : "a bundle"),
     ),
   ];
 };
@@ -165,12 +170,19 @@ const settingsOf = (manifest: Manifest, step: CitedNode): string[] => {
 
 const stepTree = (lineage: Lineage, node: CitedNode): Tree => {
   const { manifest } = lineage.file;
-  const model = participantsOf(manifest).find((participant) => participant.node === node)?.model;
+  const called = participantsOf(manifest).flatMap(({ model, speaker, node: own }, index) =>
+    own === node
+      ? [
+          ...(speaker ? [field("simulated", `${speaker}, played by ${model.name}`)] : []),
+          ...modelFields(model, lineage, node.node, index),
+        ]
+      : [],
+  );
   return branch(`${stageOf(node.stage)}: ${node.node}  → ${node.output.digest}`, [
     ...Object.entries(node.inputs).map(([name, digest]) => field("from", `${name}  ${digest}`)),
     ...pluginFields(manifest, node),
     ...settingsOf(manifest, node),
-    ...(model ? modelFields(model, lineage, node.node) : []),
+    ...called,
   ]);
 };
 

@@ -1,5 +1,6 @@
 // One instance in full, for `titer explain --instance`, and its prompt alone, for `titer check` and `titer onboard`.
 
+import { ENDING_NOTES, turnHeading } from "../../base/transcript.ts";
 import { formatBytes } from "../../base/wording.ts";
 import type { ShownPrompt } from "../../jobs/onboard/check.ts";
 import { type InstanceDetail, type TrialDetail, withoutBase64 } from "../../manifests/audit/instance.ts";
@@ -14,7 +15,7 @@ const promptSections = (before: InstanceDetail["before"], prompt: string | null)
     role === "system" ? "System prompt" : `Earlier turn (${role})`,
     ...quotedLines(content),
   ]),
-  ...(prompt === null ? [] : [["Prompt", ...quotedLines(prompt)]]),
+  ...(!prompt ? [] : [["Prompt", ...quotedLines(prompt)]]),
 ];
 
 const namedValuesText = (values: Readonly<Record<string, unknown>>): string =>
@@ -38,6 +39,23 @@ const replySections = (reply: Reply): string[][] =>
       ],
     ];
   });
+
+const simulatedSections = (prompts: Readonly<Record<string, string>> = {}): string[][] =>
+  Object.entries(prompts).map(([speaker, text]) => [
+    `Prompt of the ${speaker}, which the model is not sent`,
+    ...quotedLines(text),
+  ]);
+
+const transcriptSections = ({ transcript, ending = "finished" }: TrialDetail): string[][] =>
+  transcript
+    ? [
+        [
+          "Transcript",
+          ...transcript.flatMap((turn, index) => [`  ${turnHeading(turn, index)}`, ...quotedLines(turn.text)]),
+          ...(ENDING_NOTES[ending] ? [ENDING_NOTES[ending]] : []),
+        ],
+      ]
+    : [];
 
 const trialSections = (
   { reply, answers, verdicts, values, not_applicable }: TrialDetail,
@@ -65,6 +83,7 @@ export const instanceText = ({
   row,
   before,
   prompt,
+  simulated,
   trials,
 }: InstanceDetail & { readonly name: string }): string =>
   [
@@ -75,19 +94,26 @@ export const instanceText = ({
           ...Object.entries(row).flatMap(([column, cell]) => [`  ${column}`, ...quotedLines(withoutBase64(cell))]),
         ]
       : ["This store lacks the instance's text."],
-    ...promptSections(before, prompt),
+    ...simulatedSections(simulated),
+    // An episode's prompt is the first turn of its transcript.
+    ...promptSections(before, trials[0]?.transcript ? null : prompt),
     ...trials.flatMap((trial, index) => [
       ...(trials.length > 1 ? [[`Trial ${index + 1} of ${trials.length}`]] : []),
+      ...transcriptSections(trial),
       ...trialSections(trial, row !== null),
     ]),
   ]
     .map((section) => section.join("\n"))
     .join("\n\n");
 
-export const examplePromptLines = ({ id, before, prompt, media, answer }: ShownPrompt): string[] => [
+export const examplePromptLines = ({ id, before, prompt, dialogue, media, answer }: ShownPrompt): string[] => [
   "",
   `Instance ${id}`,
   ...media.map(({ type, bytes }) => `Attached: ${type}, ${formatBytes(bytes)}`),
+  ...simulatedSections(dialogue?.prompts).flat(),
   ...promptSections(before, prompt).flat(),
+  ...(dialogue?.first_line ? ["First line", ...quotedLines(dialogue.first_line)] : []),
+  ...(dialogue?.script ?? []).flatMap((turn, index) => [`Scripted turn ${index + 1}`, ...quotedLines(turn)]),
+  ...(dialogue?.closing_question ? ["Closing question", ...quotedLines(dialogue.closing_question)] : []),
   ...(answer === null ? [] : ["Right answer", ...quotedLines(answer)]),
 ];

@@ -12,6 +12,7 @@ import { digestOfJson } from "../../cache/digest.ts";
 import * as Records from "../../cache/records.ts";
 import type { Message } from "../../models/protocol.ts";
 import { expectedReply } from "../../stages/adapt/layout.ts";
+import type { DialogueTexts } from "../../stages/dialogue.ts";
 import { LATEST_EDITION } from "../../stages/edition.ts";
 import { needsReferences, unlabelled } from "../../stages/fit.ts";
 import { type GraphError, type GraphServices, type Prepared, prepare } from "../../stages/graph.ts";
@@ -24,10 +25,24 @@ export interface ShownPrompt {
   readonly id: string;
   readonly before: readonly Message[];
   readonly prompt: string;
+  readonly dialogue?: Pick<DialogueTexts, "prompts" | "script"> &
+    Record<"first_line" | "closing_question", string | null>;
   readonly media: readonly { readonly type: string; readonly bytes: number }[];
   /** The reply that would be right. */
   readonly answer: string | null;
 }
+
+const shownDialogue = ({
+  prompts,
+  firstLine,
+  script,
+  closing,
+}: DialogueTexts): NonNullable<ShownPrompt["dialogue"]> => ({
+  prompts,
+  first_line: firstLine,
+  script,
+  closing_question: closing,
+});
 
 export interface CheckReport {
   readonly name: string;
@@ -96,6 +111,7 @@ export const checkBenchmark = (
         id: instance.id,
         before: prompt.before ?? [],
         prompt: prompt.text,
+        ...(prompt.dialogue && { dialogue: shownDialogue(prompt.dialogue) }),
         media: (attached?.parts ?? []).map(({ type, data }) => ({ type, bytes: Buffer.byteLength(data, "base64") })),
         answer: instance.correct === null ? null : expectedReply(instance),
       });

@@ -86,7 +86,7 @@ export class InstanceChecker {
   /** `shown` are the cells that the instance's prompt shows, except for the options. */
   add(
     instance: Instance,
-    { text, input, before = [] }: Prompt,
+    { text, input, before = [], dialogue }: Prompt,
     media: Media | undefined,
     shown: readonly string[],
   ): void {
@@ -94,7 +94,7 @@ export class InstanceChecker {
     const found = this.#found;
     const reply = expectedReply(instance).trim();
     const question = text.slice(...input);
-    const asked = digestOfJson([words(question), before, media?.parts ?? []]);
+    const asked = digestOfJson([words(question), before, media?.parts ?? [], dialogue ?? null]);
     const first = this.#firstAnswers.get(asked);
     if (first === undefined) this.#firstAnswers.set(asked, digestOfJson(correct));
     else found[first === digestOfJson(correct) ? "repeated" : "conflicting"].push(id);

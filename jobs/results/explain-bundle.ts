@@ -72,6 +72,6 @@ export const explainBundle = (
       if (instance !== undefined)
         return { instance: { manifest: id, name: manifest.name, ...(yield* instanceOf(manifest, instance)) } };
       const text = yield* Effect.all({ prose: benchmarkTextOf(manifest), groups: groupsOf(manifest) });
-      return { lineage: { file, traces: new Map(), statedDates: file.calls ?? {}, ...text } };
+      return { lineage: { file, traces: [], statedDates: file.calls ?? {}, ...text } };
     }),
   );

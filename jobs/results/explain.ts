@@ -17,8 +17,8 @@ import { withCallDates } from "./call-dates.ts";
 
 export interface Lineage {
   readonly file: ManifestFile;
-  /** What the ledger says about each participant's replies, by the label of its node. */
-  readonly traces: ReadonlyMap<string, ReplyTrace | undefined>;
+  /** What the ledger says about each participant's replies, in the order of `participantsOf`. */
+  readonly traces: readonly (ReplyTrace | undefined)[];
   /** For a result in a bundle, which has no ledger: the days of the calls, by the same labels. */
   readonly statedDates?: CallDates;
   /** `prose` and `groups` are empty if the store lacks the text. */
@@ -30,11 +30,10 @@ export const explain = (project: Project, id: string): Job<Lineage> =>
   Effect.gen(function* () {
     const file = yield* findResult(project, id);
     const traces = Effect.forEach(participantsOf(file.manifest), (participant) =>
-      Effect.map(traceReplies(file.manifest, participant), (trace) => [participant.node.node, trace] as const),
+      traceReplies(file.manifest, participant),
     );
     const found = Effect.all({ traces, prose: benchmarkTextOf(file.manifest), groups: groupsOf(file.manifest) });
-    const { traces: traced, ...withheld } = yield* withResultBlobs(project, found);
-    return { file, traces: new Map(traced), ...withheld };
+    return { file, ...(yield* withResultBlobs(project, found)) };
   });
 
 export const explainInstance = (

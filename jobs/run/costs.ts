@@ -156,7 +156,7 @@ export const estimateOf = (
         model: model.name,
         ...usualFor(needed),
         cost_at_limit: price ? costOf(longest, price) : null,
-        ...(atMost.calls > needed.calls && { at_most: usualFor(atMost) }),
+        ...((atMost.calls > needed.calls || atMost.quoting > needed.quoting) && { at_most: usualFor(atMost) }),
       };
     });
   });

@@ -140,7 +140,7 @@ export const checkedRuns = (
       const prepared = yield* observed(run, observer)(prepare(run));
       yield* reportInferred(run.benchmark, prepared);
       yield* checkMedia(run, prepared.media?.facts.types ?? []);
-      yield* seenColumns(run, prepared.rows.facts);
+      yield* seenColumns(run, prepared.rows.facts, prepared.fit.hidden);
       const inputs = describeInputs(run, prepared);
       const name = runName(inputs);
       const settings = canonicalJson([

@@ -7,13 +7,13 @@ import { allSound, type Blobs } from "../../cache/blobs.ts";
 import type { Message } from "../../models/protocol.ts";
 import type { Reply } from "../../models/reply.ts";
 import type { Instance, Verdict } from "../../stages/records.ts";
-import { applicable } from "../../stages/records.ts";
+import { applicable, type EpisodeRecord, episodeRecordOf } from "../../stages/records.ts";
 import { citedJudges, modelUnderTest, nodesOf, sampleNodeOf } from "../cited.ts";
 import type { CitedNode, Manifest } from "../manifest.ts";
 import { type AuditError, type OutputRecords, visitOutput } from "./outputs.ts";
 import { valuesOf } from "./values.ts";
 
-export interface TrialDetail {
+export interface TrialDetail extends EpisodeRecord {
   readonly reply: Reply | null;
   /** The text that was scored, if a stop sequence shortened the reply. */
   readonly answers: readonly string[] | null;
@@ -36,6 +36,8 @@ export interface InstanceDetail {
   readonly row: Instance["fields"] | null;
   readonly before: readonly Message[];
   readonly prompt: string | null;
+  /** The system prompt of each simulated participant, if there are any. */
+  readonly simulated?: Readonly<Record<string, string>>;
   readonly trials: readonly TrialDetail[];
 }
 
@@ -96,7 +98,9 @@ export const instanceOf = (
       row: (yield* recordIn(sampleNodeOf(manifest), "instances"))?.fields ?? null,
       before: prompt?.before ?? [],
       prompt: prompt?.text ?? null,
+      ...(manifest.simulated && prompt?.dialogue && { simulated: prompt.dialogue.prompts }),
       trials: values.map((own, trial) => ({
+        ...episodeRecordOf(replies?.trials[trial]),
         reply: replies?.trials[trial]?.reply ?? null,
         answers: replies?.trials[trial]?.answers ?? null,
         verdicts: judges.flatMap(({ model }, index) => {

@@ -37,14 +37,18 @@ export class Tally {
     sum.dollars += dollars;
   }
 
-  addNeeded(model: string, request: Request, { quotes, isCertain }: Foreseen = { quotes: 0, isCertain: true }): void {
+  addNeeded(
+    model: string,
+    request: Request,
+    { quotes, mostQuotes = quotes, isCertain }: Foreseen = { quotes: 0, isCertain: true },
+  ): void {
     const needed = getOrCreate(this.needed, model, () => ({ ...NONE_NEEDED, atMost: { ...NONE_NEEDED } }));
     const [input, { output }] = [likelyInput(request), mostTokens(request)];
     for (const sum of isCertain ? [needed, needed.atMost] : [needed.atMost]) {
       sum.calls++;
       sum.input += input;
       sum.mostOutput += output;
-      sum.quoting += quotes;
+      sum.quoting += sum === needed ? quotes : mostQuotes;
     }
   }
 

@@ -11,6 +11,8 @@ import type { Reply } from "../../models/reply.ts";
 import {
   answersOf,
   applicable,
+  type EpisodeRecord,
+  episodeRecordOf,
   type Instance,
   type Prompt,
   type Replies,
@@ -35,13 +37,13 @@ export interface InstanceRecord {
   readonly prompt?: string;
   readonly options?: readonly string[];
   readonly references?: readonly string[];
-  readonly trials: readonly {
+  readonly trials: readonly (EpisodeRecord & {
     readonly values: Readonly<Record<string, number>>;
     readonly reply?: Reply | null;
     /** Each completion as it was scored. */
     readonly answers?: readonly string[];
     readonly verdicts?: readonly JudgeVerdict[];
-  }[];
+  })[];
 }
 
 type JoinedLine = Readonly<Record<string, unknown>>;
@@ -100,6 +102,7 @@ const recordOf = (manifest: Manifest, line: JoinedLine, families: readonly Value
     references: correct === null ? [] : [correct, ...also],
     trials: (line.text2 as Replies).trials.map((made, trial) => ({
       values: trials[trial]?.values ?? {},
+      ...episodeRecordOf(made),
       reply: made.reply,
       answers: answersOf(made),
       ...(manifest.jury && { verdicts: verdictsIn(manifest, line, trial) }),

@@ -1,6 +1,7 @@
 // The types of the data that the site's files give to the page. The data is divided into parts: one for each result,
 // and one for each set of prompts or media. `verify` finds each value of an earlier release's data in today's, so these
 // types may gain fields, but no field may change, and nor may the places where chunks end.
+import type { TranscriptTurn } from "../../base/plugin-types.ts";
 import type { Leaderboard, ScoreSummary } from "../leaderboard/leaderboard.ts";
 
 export const DATA_FOLDER = "titer-data";
@@ -139,6 +140,8 @@ export interface Question {
   /** Earlier turns, by role. */
   readonly before: Pairs;
   readonly prompt: string;
+  /** With a dialogue, the system prompt of each simulated participant. */
+  readonly simulated?: Pairs;
   /** Where the instance's own input starts and ends in the prompt. */
   readonly input: readonly [number, number];
   readonly references: readonly string[];
@@ -179,6 +182,9 @@ export interface ShownCompletion {
 }
 
 export interface ShownTrial {
+  /** Only an episode has these two. */
+  readonly transcript?: readonly TranscriptTurn[];
+  readonly ending?: string;
   /** Null where a metric does not apply. */
   readonly values: Pairs<number | null>;
   readonly completions: readonly ShownCompletion[];

@@ -27,7 +27,7 @@ export const questionSourceOf = (manifest: Manifest): QuestionSource | undefined
 
 const SHORT_CELL = 80;
 
-const questionOf = ({ text, input, before = [] }: Prompt, instance: Instance | undefined): Question => {
+const questionOf = ({ text, input, before = [], dialogue }: Prompt, instance: Instance | undefined): Question => {
   const { fields = {}, correct = null, also = [], options = [] } = instance ?? {};
   const answers = correct === null ? [] : [correct, ...also];
   const isShown = (cell: string): boolean =>
@@ -35,6 +35,7 @@ const questionOf = ({ text, input, before = [] }: Prompt, instance: Instance | u
   return {
     before: before.map(({ role, content }) => [role, content]),
     prompt: text,
+    ...(dialogue && { simulated: Object.entries(dialogue.prompts) }),
     input,
     references: answers.map((answer) => {
       const letter = LETTERS[options.indexOf(answer)];

@@ -11,6 +11,7 @@ import { builtInMetricOf } from "../../stages/metric/registry.ts";
 import {
   answersOf,
   type Exchange,
+  episodeRecordOf,
   type Instance,
   type Replies,
   type Trial,
@@ -115,8 +116,10 @@ export const replyTextOf = (
     earlierScores.clear();
 
     const verdictOf = yield* verdictReaderFor(manifest, templates);
-    const failureOf = (exchanges: readonly Exchange[]): { failure?: string } => {
-      const [failure] = exchanges.flatMap(({ request, reply }) => (reply === null && failures?.get(request)) || []);
+    const failureOf = (exchanges: readonly Partial<Exchange>[]): { failure?: string } => {
+      const [failure] = exchanges.flatMap(
+        ({ request, reply }) => (reply === null && request && failures?.get(request)) || [],
+      );
       return failure === undefined ? {} : { failure };
     };
     const slice = (from: number, to: number): TrialText[][] => {
@@ -124,6 +127,7 @@ export const replyTextOf = (
       const rows = jury?.checklist ? instances.slice(from, to) : [];
       return replies.slice(from, to).map(({ trials }, index) =>
         trials.map((trial, number) => ({
+          ...episodeRecordOf(trial),
           completions: completionsOf(trial),
           scored: trial.answers ?? [],
           verdicts: judgeParticipants.flatMap(({ model }, judge) => {
@@ -134,7 +138,7 @@ export const replyTextOf = (
               ...("attempts" in verdict && failureOf(verdict.attempts)),
             };
           }),
-          ...failureOf([trial]),
+          ...failureOf(trial.turns ?? [trial]),
         })),
       );
     };

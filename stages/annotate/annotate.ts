@@ -160,7 +160,11 @@ export const annotate: Stage<Config, Inputs, Records.Records<Verdicts>, JudgeFac
           // The model has not replied yet, so the judge's calls are only counted, with a placeholder for the reply. A
           // plug-in may fail on that placeholder, and then one call is counted.
           for (const each of yield* Effect.orElseSucceed(questions, () => [{ prompt: judged.reply }]))
-            yield* caller.foresee(attemptAt(caller.target, each.prompt, 0));
+            yield* caller.foresee(attemptAt(caller.target, each.prompt, 0), {
+              quotes: 1,
+              mostQuotes: trial.unspoken,
+              isCertain: true,
+            });
           return { state: "waiting" };
         });
 

@@ -3,7 +3,7 @@
 import * as Either from "effect/Either";
 import type { Annotator } from "../../base/plugin-types.ts";
 import { type Checklist, itemsOf } from "../checklist.ts";
-import { MODEL, transcriptText } from "../dialogue.ts";
+import { beforeLastReply, transcriptText } from "../dialogue.ts";
 import type { Edition } from "../edition.ts";
 import { caseOf, type PluginCode, pluginCrash, pluginFault } from "../plugin.ts";
 import type { Instance, Prompt, Range, Trial } from "../records.ts";
@@ -46,12 +46,7 @@ export const questionIn = (
   { isConversation }: JudgeSettings,
 ): string =>
   turns
-    ? transcriptText(
-        turns.slice(
-          0,
-          turns.findLastIndex(({ speaker }) => speaker === MODEL),
-        ),
-      )
+    ? transcriptText(beforeLastReply(turns))
     : isConversation
       ? [...before, { role: "user", content: text }].map(({ role, content }) => `${role}: ${content}`).join("\n\n")
       : text.slice(...input);

@@ -73,7 +73,14 @@ export const playEpisode = (episode: Episode): Effect.Effect<Trial, LedgerError>
       const turn = { speaker: name, text, request, reply, ...(earlier && { earlier }) };
       if (reply === null) {
         const recorded = [...turns, turn];
-        return { request: yield* foreseeRest(playing, next.value, request), reply, turns: recorded, ending: "waiting" };
+        const last = yield* foreseeRest(playing, next.value, request);
+        return {
+          request: last,
+          reply,
+          turns: recorded,
+          ending: "waiting",
+          unspoken: turns.length - recorded.length + 1,
+        };
       }
       turns.push(turn);
       if (name === MODEL) scored = spoken;

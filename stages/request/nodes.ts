@@ -1,4 +1,5 @@
 // The request stage's nodes: the replies of the model under test and, for a baseline that guesses, its options.
+
 import * as Effect from "effect/Effect";
 import type { InputError } from "../../base/errors.ts";
 import type { LedgerError } from "../../cache/ledger.ts";
@@ -8,6 +9,7 @@ import type { Tally } from "../../models/money/tally.ts";
 import { inRole, labelOf, type Participant } from "../../models/participant.ts";
 import { type Built, build, type Engine } from "../../pipeline/engine.ts";
 import { type Called, type Counted, callerOf, callersBySpeaker } from "../calls.ts";
+import type { Fit } from "../fit.ts";
 import type { Instance, Media, Options, Prompt, Replies } from "../records.ts";
 import type { RunSpec } from "../run-spec.ts";
 import { options } from "./options.ts";
@@ -18,6 +20,7 @@ interface Upstream {
   readonly rows: Built<Records<Instance>, DataColumns>;
   readonly instances: Built<Records<Instance>>;
   readonly count: number;
+  readonly fit: Fit;
   readonly prompts: Built<Records<Prompt>>;
   readonly media: Built<Records<Media>> | undefined;
 }
@@ -32,7 +35,7 @@ export interface RequestNodes {
 
 export const requestNodes = (
   { benchmark, model, participants, trials }: RunSpec,
-  { rows, instances, count, prompts, media }: Upstream,
+  { rows, instances, count, prompts, media, fit }: Upstream,
   tally: Tally,
 ): Effect.Effect<RequestNodes, InputError | LedgerError | ReadError, Engine | Gateway> =>
   Effect.gen(function* () {
@@ -40,7 +43,7 @@ export const requestNodes = (
     const offered = model.choosesAmongOptions
       ? yield* build(options, { label: "options", config: {}, inputs: { rows, instances } })
       : undefined;
-    const seen = yield* seenColumns({ benchmark, model }, rows.facts);
+    const seen = yield* seenColumns({ benchmark, model }, rows.facts, fit.hidden);
     const others = inRole(participants, "simulated");
     const node = yield* build(request, {
       label: labelOf(participant),

@@ -55,6 +55,7 @@ const revealsAnswer = ({ mapping, jury }: Benchmark, column: string, data: DataC
 export const seenColumns = (
   { benchmark, model }: Pick<RunSpec, "benchmark" | "model">,
   data: DataColumns,
+  hidden: readonly string[],
 ): Either.Either<SeenColumns, InputError> =>
   Either.all(
     columnsSeenBy(model).map((name) => {
@@ -72,6 +73,8 @@ export const seenColumns = (
           `which holds the answer in ${benchmark.name}`,
           `Name another column. To pass on another part of the same cell, declare it under "fields" in ${benchmark.file.shown}.`,
         );
+      if (column !== undefined && hidden.includes(column))
+        return fail(`which ${benchmark.name} shows only to a simulated participant`, "Name another column.");
       if (column !== undefined) return Either.right([name, column] as const);
       return fail(
         `which is not a column of ${benchmark.sources[0].shown}`,

@@ -1,41 +1,7 @@
 import { expect, test } from "vitest";
-import { type Call, countByModel, verdict } from "../support/stand-in.ts";
-import { csv, JUDGE_PROMPT, jury, study } from "../support/study.ts";
-
-const DIALOGUE = {
-  patient: { model: "local/other", prompt: "You are ill. {hidden}", max_tokens: 50 },
-  opens: "model",
-  first_line: "Hello?",
-  end_when: { contains: "Final", lacks: "?" },
-  closing_question: "What is it?",
-  drop_last_turn: true,
-};
-
-const messagesOf = ({ body }: Call) => body.messages.map(({ role, content }) => `${role}: ${content}`);
-
-/** The doctor asks two questions. The patient's replies name their case, so that no two episodes share a call. */
-const clinic = (call: Call) => {
-  const { model, body, prompt } = call;
-  if (model.startsWith("judge")) return verdict(4);
-  if (model === "other") return `Pain ${body.messages[0].content.at(-1)}.${body.messages.length}`;
-  if (prompt.endsWith("What is it?")) return "flu";
-  return body.messages.length < 7 ? `Question ${body.messages.length}?` : "Final: cold";
-};
-
-const interview = (benchmark = {}, options = {}) =>
-  study({
-    behaviour: clinic,
-    benchmark: { prompt_file: undefined, system_prompt: "Diagnose.", dialogue: DIALOGUE, ...benchmark },
-    files: {
-      "data.csv": csv([
-        ["hidden", "correct_answer", "turns"],
-        ["SECRET a", "flu", '["One", "Two"]'],
-        ["SECRET b", "gout", '["Three"]'],
-      ]),
-      "judge.txt": JUDGE_PROMPT.replace("{QUESTION}", "{TRANSCRIPT}"),
-    },
-    ...options,
-  });
+import { clinic, DIALOGUE, interview, messagesOf } from "../support/interview.ts";
+import { countByModel } from "../support/stand-in.ts";
+import { jury } from "../support/study.ts";
 
 test("the two sides take turns, the last turn is dropped, and the closing answer is scored and replayed", async () => {
   const s = await interview({ metrics: [{ name: "exact_match" }, jury(["a"])] });
@@ -99,7 +65,7 @@ test.each([
     call.raw.includes("SECRET b") && call.prompt === "Question 3?" ? failure : clinic(call);
   const result = await s.run();
   expect([result.status, result.scores.exact_match]).toMatchObject(["incomplete", { mean: 1, n: 1, missing: 1 }]);
-  expect((await s.titer(["verify", result.manifest])).stdout).not.toContain("FAIL");
+  expect(await s.titer(["verify", result.manifest])).toMatchObject({ code: 0 });
   s.server.take();
   s.server.behaviour = clinic;
   const resumed = await s.run(flags);

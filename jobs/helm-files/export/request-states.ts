@@ -1,11 +1,14 @@
 // Converts a result's instances, prompts, replies and verdicts to the request states of HELM's scenario_state.json.
+
 import { isObject } from "../../../base/json.ts";
 import type { Blobs } from "../../../cache/blobs.ts";
 import * as Records from "../../../cache/records.ts";
 import { citedJudges, modelUnderTest, nodesOf, sampleNodeOf } from "../../../manifests/cited.ts";
 import type { Manifest } from "../../../manifests/manifest.ts";
 import { labelOf, type Role } from "../../../models/participant.ts";
+import { messagesOf } from "../../../models/wire/writing.ts";
 import { comparable, objectsIn } from "../../../stages/annotate/final-object.ts";
+import { beforeLastReply } from "../../../stages/dialogue.ts";
 import {
   answersOf,
   type Instance,
@@ -15,6 +18,7 @@ import {
   type Verdict,
   type Verdicts,
 } from "../../../stages/records.ts";
+import { modelView } from "../../../stages/request/views.ts";
 import { LETTERS } from "../../../stages/task.ts";
 import { samplingOf, splitOf } from "./stats.ts";
 
@@ -56,6 +60,12 @@ const verdictOf = (verdict: Verdict | undefined, criteria: readonly string[]): o
   );
 };
 
+/** HELM has one request for each instance, so an episode is given as the one that got its last reply. */
+const questionOf = ({ before, text }: Prompt, { turns }: Trial): object => {
+  const question = turns ? modelView(before ?? [], beforeLastReply(turns)) : { before, prompt: text };
+  return question.before ? { messages: messagesOf(question) } : { prompt: text };
+};
+
 const statesOf = (manifest: Manifest, { instance, prompt, replies, ...verdicts }: Joined): object[] => {
   const { jury, benchmark, examples, sample } = manifest;
   const { id, options } = instance;
@@ -71,9 +81,7 @@ const statesOf = (manifest: Manifest, { instance, prompt, replies, ...verdicts }
     request: {
       ...samplingOf(manifest),
       num_completions: sample.completions,
-      ...(prompt.before
-        ? { messages: [...prompt.before, { role: "user", content: prompt.text }] }
-        : { prompt: prompt.text }),
+      ...questionOf(prompt, trial),
     },
     result: resultOf(trial),
     num_train_instances: examples?.count ?? 0,

@@ -1,5 +1,6 @@
 // Writes a blinded CSV sheet for people to rate. It shows no model's name and no jury's score, and the order of its
 // rows reveals neither.
+
 import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
 import type { InputError } from "../../../base/errors.ts";
@@ -8,6 +9,7 @@ import type { Blob, Blobs } from "../../../cache/blobs.ts";
 import { type AuditError, visitOutput } from "../../../manifests/audit/outputs.ts";
 import { nodesOf } from "../../../manifests/cited.ts";
 import type { CitedNode } from "../../../manifests/manifest.ts";
+import { beforeLastReply, transcriptText } from "../../../stages/dialogue.ts";
 import { answersOf } from "../../../stages/records.ts";
 import { headingOf, ITEM, itemsOf, type JudgedManifest, NOT_ASKED, RATER, type RatingItem } from "./items.ts";
 
@@ -56,9 +58,11 @@ const fillInTexts = (result: JudgedManifest, rows: readonly Row[]): Effect.Effec
     yield* visitOutput(result, prompts, "prompts", ({ id, text, before = [] }) =>
       set(id, "prompt", [...before.map(({ role, content }) => `${role}: ${content}`), text].join("\n\n")),
     );
-    yield* visitOutput(result, replies, "replies", ({ id, trials: [trial] }) =>
-      set(id, "reply", (trial && answersOf(trial)[0]) ?? ""),
-    );
+    yield* visitOutput(result, replies, "replies", ({ id, trials: [trial] }) => {
+      set(id, "reply", (trial && answersOf(trial)[0]) ?? "");
+      // A rater reads what a judge does: the turns that led up to the reply.
+      if (trial?.turns) set(id, "prompt", transcriptText(beforeLastReply(trial.turns)));
+    });
   });
 
 const headingsOf = (result: JudgedManifest): string[] =>

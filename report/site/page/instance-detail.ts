@@ -1,4 +1,5 @@
 // Shows one instance in full: its prompt and reference, and each result's replies, verdicts and values.
+import { ENDING_NOTES, turnHeading } from "../../../base/transcript.ts";
 import type { Question, ShownCompletion, ShownTrial } from "../data.ts";
 import { type Content, h } from "./dom.ts";
 import { collapsible, highlighted, passage, quotation } from "./quotations.ts";
@@ -39,6 +40,13 @@ const completionView = (
   outcome !== "answered" && h("p", { class: "warning" }, OUTCOMES[outcome] ?? outcome, finish && ` (${finish})`, "."),
 ];
 
+const transcriptView = ({ transcript, ending = "finished" }: ShownTrial, query: Query): Content =>
+  transcript && [
+    h("h4", {}, "Transcript"),
+    transcript.map((turn, index) => [muted(turnHeading(turn, index)), quotation(turn.text, query)]),
+    ENDING_NOTES[ending] && h("p", { class: "warning" }, ENDING_NOTES[ending]),
+  ];
+
 const trialView = (
   { completions, scored, verdicts, values, failure }: ShownTrial,
   { index }: Side,
@@ -62,9 +70,11 @@ const trialView = (
       ),
 ];
 
-const promptView = ({ before, prompt }: Question, query: Query): Content => [
+const promptView = ({ before, prompt, simulated }: Question, query: Query): Content => [
   before.map(([role, text]) => passage(role === "system" ? "System prompt" : `Earlier turn (${role})`, text, query)),
-  passage("Prompt", prompt, query),
+  simulated?.map(([speaker, text]) => passage(`Prompt of the ${speaker}, which the model is not sent`, text, query)),
+  // A dialogue's prompt is the first turn of its transcript.
+  !simulated && passage("Prompt", prompt, query),
 ];
 
 const sideBySide = (columns: readonly Content[]): Content =>
@@ -77,7 +87,7 @@ const sideBySide = (columns: readonly Content[]): Content =>
 export const instanceDetail = (answers: readonly Answer[], media: Content, query: Query): HTMLElement => {
   const shared = answers[0]?.question;
   const prompts = answers.flatMap(({ question }) =>
-    question ? JSON.stringify([question.before, question.prompt]) : [],
+    question ? JSON.stringify([question.before, question.prompt, question.simulated]) : [],
   );
   const isOnePrompt = shared !== undefined && new Set(prompts).size === 1;
   const sides = answers.map(({ side }) => side);
@@ -103,6 +113,7 @@ export const instanceDetail = (answers: readonly Answer[], media: Content, query
         !isOnePrompt && question && promptView(question, query),
         trials.map((trial, index) => [
           trials.length > 1 && h("h4", { class: "trial" }, `Trial ${index + 1} of ${trials.length}`),
+          transcriptView(trial, query),
           trialView(trial, side, query),
         ]),
       ]),

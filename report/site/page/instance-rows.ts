@@ -16,7 +16,9 @@ import { muted, valueText } from "./widgets.ts";
 export const openInstances = (): string[] => currentRoute().instance?.split(",") ?? [];
 
 /** Only the instance's own part of the prompt, since instructions and examples are the same in every prompt. */
-const inputOf = ({ prompt, input }: Question): string => prompt.slice(...input) || prompt;
+const inputOf = ({ prompt, input, simulated, fields }: Question): string =>
+  // A dialogue with no prompt is told from the others by its row.
+  prompt.slice(...input) || prompt || (simulated ? fields.map(([, cell]) => cell).join(" · ") : "");
 
 const badge = (text: string): Content => [h("span", { class: "badge" }, text), " "];
 

@@ -59,7 +59,8 @@ export const sortInstances = (
 export const textsOf = (question: Question | undefined, trials: readonly ShownTrial[]): string[] => [
   ...(question ? [question.prompt, ...question.references] : []),
   ...(question ? [...question.before, ...question.fields].map(([, text]) => text) : []),
-  ...trials.flatMap(({ completions, verdicts }) => [
+  ...trials.flatMap(({ transcript = [], completions, verdicts }) => [
+    ...transcript.map(({ text }) => text),
     ...completions.flatMap(({ text, reasoning = "", context = [] }) => [text, reasoning, ...context]),
     ...verdicts.flatMap(({ explanations = [], items = [], replies }) => [
       ...explanations,
