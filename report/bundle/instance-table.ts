@@ -5,6 +5,7 @@ import { csvLine } from "../../base/escaping.ts";
 import type { Blobs } from "../../cache/blobs.ts";
 import type { ReadError } from "../../cache/records.ts";
 import type { Manifest } from "../../manifests/manifest.ts";
+import { transcriptText } from "../../stages/dialogue.ts";
 import { textsOf } from "../../stages/records.ts";
 import { type InstanceRecord, instanceRecords } from "../records/instances.ts";
 
@@ -28,11 +29,16 @@ export const instanceTable = (manifest: Manifest): Stream.Stream<string, ReadErr
   const metrics = manifest.metrics.toSorted((a, b) => Number(b === main_metric) - Number(a === main_metric));
   const judges = jury?.judges.map(({ name }) => name) ?? [];
   const rowsOf = (record: InstanceRecord): string[] =>
-    record.trials.map(({ reply, values, verdicts }, trial) =>
+    record.trials.map(({ reply, values, verdicts, transcript }, trial) =>
       csvLine([
         record.id,
         trial + 1,
-        ...[promptOf(record), reply ? textsOf(reply).join("\n\n") : "", (record.references ?? []).join("\n")].map(cell),
+        // In a dialogue, the whole conversation takes the place of the prompt.
+        ...[
+          transcript ? transcriptText(transcript) : promptOf(record),
+          reply ? textsOf(reply).join("\n\n") : "",
+          (record.references ?? []).join("\n"),
+        ].map(cell),
         ...metrics.map((metric) => values[metric] ?? null),
         reply?.outcome ?? "missing",
         ...judges.map((name) => cell(verdicts?.find(({ judge }) => judge === name)?.reply ?? "")),
