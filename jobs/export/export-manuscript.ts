@@ -9,6 +9,8 @@ import { type Warnings, warn } from "../../base/warnings.ts";
 import { listed } from "../../base/wording.ts";
 import type { Blobs } from "../../cache/blobs.ts";
 import type { AuditError } from "../../manifests/audit/outputs.ts";
+import { isCalled } from "../../manifests/call-dates.ts";
+import { participantsOf } from "../../manifests/cited.ts";
 import { displayName } from "../../report/display.ts";
 import { FIGURES } from "../../report/figures/figures.ts";
 import type { Leaderboard } from "../../report/leaderboard/leaderboard.ts";
@@ -46,6 +48,20 @@ const warnOfUnprintableNames = (board: Leaderboard): Effect.Effect<void, never, 
       );
 };
 
+const warnOfUndatedCalls = ({ results }: Study): Effect.Effect<void, never, Warnings> => {
+  const undated = results.filter(({ manifest, calls = {} }) =>
+    participantsOf(manifest).some(({ model, node }) => isCalled(model) && calls[node.node] === undefined),
+  );
+  return undated.length === 0
+    ? Effect.void
+    : warn(
+        `The methods lack the dates of the calls of ${listed(
+          undated.map(({ manifest }) => manifest.name),
+          3,
+        )}, and any prompts that this store lacks. Export from the store that made them, or import a bundle that has their dates.`,
+      );
+};
+
 /** An earlier export's table or figure that this study lacks is removed, or a manuscript would go on showing it. */
 export const asManuscriptFiles = (
   study: Study,
@@ -54,6 +70,7 @@ export const asManuscriptFiles = (
   Effect.gen(function* () {
     const files = yield* manuscriptFiles(study);
     yield* warnOfUnprintableNames(study.board);
+    yield* warnOfUndatedCalls(study);
     return [
       ...files.map((file) => ({ ...file, content: Stream.make(file.content) })),
       ...(yield* earlierFiles(folder)).filter(({ path }) => !files.some((file) => file.path === path)),

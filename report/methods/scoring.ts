@@ -150,12 +150,15 @@ const intervalPhrase = ({ manifest, column }: Run): Prose => {
 
 const comparisonSentences = (runs: readonly Run[], { variant_tables }: Leaderboard): Sentence[] => {
   const hasRivals = byColumn(runs).some((own) => own.filter(({ cell }) => cell.rank).length > 1);
-  if (!hasRivals && !variant_tables) return [];
+  const paired =
+    (byColumn(runs).some(({ length }) => length > 1) || variant_tables !== undefined) &&
+    citing`A single paired difference is reported with no correction for multiple comparisons: with McNemar's test and its matching interval${FAY_LUMBARD} for independent scores of 0 or 1, and otherwise with a permutation test and the interval that it implies.`;
+  if (!hasRivals && !variant_tables) return [paired];
   const compared = [hasRivals && "models", variant_tables && "variants of a benchmark"].filter(Boolean).join(" and ");
   return [
     citing`To rank ${compared}, we compared every pair on the same instances, with McNemar's exact test${MCNEMAR} for scores of 0 or 1 and otherwise with a paired t test that allows for any clusters.`,
     citing`Tests were two-sided at the 5% level, after Holm's correction${HOLM} over all pairs, and each rank is given with the range of ranks that these tests cannot exclude.`,
-    citing`A single paired difference is reported without that correction: with McNemar's test and its matching interval${FAY_LUMBARD} for independent scores of 0 or 1, and otherwise with a permutation test and the interval that it implies.`,
+    paired,
   ];
 };
 

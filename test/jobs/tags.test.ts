@@ -74,8 +74,13 @@ test("a clone with no store exports a tag byte for byte, whatever was edited sin
   const clone = folder({ "titer.yaml": "{}" });
   cpSync(join(project.root, "results"), join(clone.root, "results"), { recursive: true });
   expect(JSON.stringify(filesIn(clone.root))).not.toContain("urgent");
-  expect(await clone.json("export", "--tag", "v1", "-o", "out")).toMatchObject({ code: 0, warnings: [] });
-  expect(filesIn(join(clone.root, "out"))).toEqual(filesIn(join(project.root, "then")));
+  const warnings = [expect.stringContaining("The methods lack the dates of the calls")];
+  expect(await clone.json("export", "--tag", "v1", "-o", "out")).toMatchObject({ code: 0, warnings });
+  // Only a store has the dates of the calls and the prompts, which these files give.
+  const fromResults = (root: string) =>
+    Object.entries(filesIn(root)).filter(([path]) => !/^(methods|prompts|tripod-llm)\./.test(path));
+  expect(fromResults(join(clone.root, "out"))).toEqual(fromResults(join(project.root, "then")));
+  expect(clone.read("out/methods.md")).toContain("The dates of the calls are not known.");
   const pair = ["compare", "local/m@v1", "other@v1"];
   expect(await clone.json(...pair)).toEqual({ ...(await project.json(...pair)), code: 0 });
 
