@@ -4,7 +4,6 @@ import { createReadStream, existsSync, mkdirSync, rmSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
-import * as Rec from "effect/Record";
 import * as Stream from "effect/Stream";
 import { stringify } from "yaml";
 import { attempt } from "../base/attempt.ts";
@@ -19,7 +18,7 @@ import { buildScenario, SCENARIO_SCRIPT, type ScenarioCall, scenarioKeys } from 
 import { type Dependency, digestOfDependencies, firstChanged, observe } from "../benchmarks/python/dependencies.ts";
 import type { FoundData } from "../benchmarks/resolver.ts";
 import { Actions } from "../cache/actions.ts";
-import { type Blob, Blobs, pathOfBlob, readBlob } from "../cache/blobs.ts";
+import { type Blob, Blobs, blobOf, pathOfBlob, readBlob } from "../cache/blobs.ts";
 import { type ActionKey, digestOfJson, shortId } from "../cache/digest.ts";
 import { storeWriteError } from "../cache/errors.ts";
 import { isStore } from "../cache/folder.ts";
@@ -33,8 +32,8 @@ import { PROJECT_FILE } from "./project-file.ts";
 
 /** What the store remembers of a scenario. It is in the index, so its text is kept in blobs. */
 type Remembered = {
-  /** The benchmark's keys, as YAML. */
-  readonly keys: Blob;
+  /** The benchmark file. It is the one that manifests cite, so gc keeps it for as long as they need it. */
+  readonly file: Blob;
   readonly rows: Blob;
   /** The name of its pin in the lock file. */
   readonly pin: string;
@@ -58,8 +57,14 @@ const recall = (key: ActionKey): InStore<Remembered | undefined> =>
   Effect.gen(function* () {
     const [actions, blobs] = yield* Effect.all([Actions, Blobs]);
     const known = (yield* actions.find(key))?.facts as Remembered | undefined;
-    return known && (yield* blobs.has(known.keys)) ? known : undefined;
+    return known && (yield* blobs.has(known.file)) ? known : undefined;
   });
+
+/** Gives the benchmark file with today's name and access, which are its first lines and don't come from Python. */
+const withAccess = (file: Blob, { scenario: name, access }: ScenarioLocation): InStore<string> =>
+  Effect.map(readBlob(file), (bytes) =>
+    bytes.toString().replace(/^(name: .*\n)?(access: .*\n)?/, () => stringify({ name, access })),
+  );
 
 /** The run as its name gives it, like "triage:ward=icu". */
 const variantOf = (name: string, given: Arguments): string =>
@@ -93,7 +98,7 @@ const build = (project: Project, call: ScenarioCall, place: Place): InStore<Reme
     const keys = scenarioKeys(built, namingArguments(call.arguments), Object.fromEntries(modules.sort()));
     const content = openOnFirstRead(() => createReadStream(rows));
     return {
-      keys: yield* blobs.putBytes(Buffer.from(stringify(keys, { aliasDuplicateObjects: false, lineWidth: 0 }))),
+      file: yield* blobs.putBytes(Buffer.from(stringify(keys, { aliasDuplicateObjects: false, lineWidth: 0 }))),
       rows: yield* blobs.put(Stream.fromAsyncIterable(content, storeWriteError)),
       pin: `python:${variantOf(call.name, call.arguments)}@${shortId(digestOfDependencies(dependencies, built))}`,
       dependencies,
@@ -122,11 +127,12 @@ const keepPinned = ({ lock, python: { flags } }: Project, { pin, rows }: Remembe
 /** `isOutdated` is true only for a command that looks, which can't ask Python what an edit has changed. */
 const obtain = (
   project: Project,
-  { scenario: name, access }: ScenarioLocation,
+  location: ScenarioLocation,
   { arguments: given, folder, place }: ScenarioRequest,
 ): InStore<Remembered & { readonly isOutdated: boolean }> =>
   Effect.gen(function* () {
     const { root, env, cwd } = project;
+    const { scenario: name, access } = location;
     const { interpreter = "", plugins, onlyLooks, flags, built } = project.python;
     const call = { python: interpreter, name, arguments: given, plugins, folder };
     const key = keyOf({ ...call, path: env.PYTHONPATH, script: SCENARIO_SCRIPT });
@@ -152,8 +158,10 @@ const obtain = (
         `${name} has no access set, so its text may go to any model. If it holds patient data, add "python_access: { ${name}: private }" to ${PROJECT_FILE}.`,
       );
     yield* keepPinned(project, found, place);
-    const actions = yield* Actions;
-    for (const each of [key, latestKey]) yield* actions.put(each, { output: found.rows, facts: found });
+    const [actions, blobs] = yield* Effect.all([Actions, Blobs]);
+    const bytes = Buffer.from(yield* withAccess(found.file, location));
+    const file = blobOf(bytes).digest === found.file.digest ? found.file : yield* blobs.putBytes(bytes);
+    for (const each of [key, latestKey]) yield* actions.put(each, { output: found.rows, facts: { ...found, file } });
     return { ...found, isOutdated: false };
   });
 
@@ -170,10 +178,9 @@ export const loadScenario = (
   const { place } = request;
   if (project.python.onlyLooks && !isStore(project.store)) return notBuilt(name, place);
   const loading = Effect.gen(function* () {
-    const { keys, rows, isOutdated } = yield* obtain(project, location, request);
+    const { file: stored, rows, isOutdated } = yield* obtain(project, location, request);
     // The comment changes the definition's digest, so a result from before the edit shows as stale.
-    const text =
-      stringify(Rec.filter({ name, access }, Boolean)) + (yield* readBlob(keys)) + (isOutdated ? "# edited\n" : "");
+    const text = (yield* withAccess(stored, location)) + (isOutdated ? "# edited\n" : "");
     const definition = yield* fileDefinition({ path: "", shown: name, text, bytes: Buffer.from(text) });
     const cited = `python:${name}`;
     const file = { path: yield* pathOfBlob(rows), shown: cited };

@@ -6,7 +6,7 @@ const scriptAt = (path: string) => (): string => readFileSync(new URL(`../${path
 /** The keys are the global names that the code which runs each script declares. */
 export const PYTHON_SCRIPTS = {
   TITER_SCENARIO_SCRIPT: scriptAt("benchmarks/python/scenario.py"),
-  TITER_SUMMAC_SCRIPT: scriptAt("stages/metric/summac/summac.py"),
+  TITER_SUMMAC_SCRIPT: scriptAt("models/local/summac.py"),
 };
 
 export const pythonDefines = (): Record<string, string> =>

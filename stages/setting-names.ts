@@ -7,7 +7,7 @@ import type { Benchmark } from "./run-spec.ts";
 
 /** A setting that is not listed goes by its own name. */
 const settingNames = (
-  { sources, loader, template, jury }: Benchmark,
+  { sources, loader, template, jury, scenario }: Benchmark,
   { label, ingredients: { stage } }: Built,
 ): SettingNames => {
   const judgeTemplate = jury?.template.cited ?? "";
@@ -28,6 +28,8 @@ const settingNames = (
       before: "the system prompt or a turn",
       instructions: "the text under instructions",
       cue: "the answer cue",
+      // A named setting's value is never shown or kept, and a scenario's examples are text from its data.
+      ...(scenario && { frame: "the run spec's wording or examples" }),
       listsOptions: "the place of the options",
       exampleEnding: "the examples' ending",
       isConversation: "conversation",

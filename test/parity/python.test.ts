@@ -137,6 +137,9 @@ test("an edit to the data or a module outdates the result, and its access holds"
   expect(s.server.take()).toHaveLength(24);
   expect(s.read("titer.lock")).toContain("python:ward_advice@");
 
+  expect((await titer("store", "gc")).code).toBe(0);
+  expect((await titer("run")).code).toBe(0);
+
   s.write("ward.csv", rows(40).replace("Message 1:", "Message one:"));
   const exported = await titer("export", "-o", "paper");
   expect([exported.stderr, s.starts()]).toEqual([expect.stringContaining("benchmark file"), 1]);

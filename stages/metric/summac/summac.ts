@@ -1,22 +1,14 @@
 // SummaC, which HELM's own code computes in Python. It is not among the built-in metrics, because a benchmark file
 // that only lists it must still run without Python. A run computes it only if it has a `Summac`.
 import { inputError } from "../../../base/errors.ts";
-import type { Environment } from "../../../base/http/client.ts";
+import type { SummacRunner } from "../../../models/local/summac.ts";
+import { unbraced } from "../built-in/extractiveness.ts";
 import { defineMetric, type InstanceMetric, type OpenMetric } from "../metric.ts";
 
 export const SUMMAC = "summac";
 
 /** The NLI model that HELM uses. */
 export const SUMMAC_MODEL = "tals/albert-xlarge-vitaminc-mnli";
-
-/** Says how the scorer is started, and never which values it gives. So no key needs to cover it. */
-export interface SummacRunner {
-  readonly interpreter: string;
-  /** A name on the Hugging Face Hub, or the path of a folder. */
-  readonly model: string;
-  readonly cwd: string;
-  readonly env: Environment;
-}
 
 export interface Summac {
   /** The NLI model as manifests cite it: its name, or a folder's name with the digest of its files. */
@@ -37,7 +29,13 @@ export const summacMetric = ({ model, runner }: Summac): InstanceMetric =>
     ownModel: model,
     open: async (): Promise<OpenMetric> => {
       if (runner === undefined) throw inputError({}, "summac needs Python.", "Pass --python.");
-      return (await import("./scorer.ts")).openScorer(runner);
+      const { score, close } = await (await import("../../../models/local/summac.ts")).openScorer(runner);
+      return {
+        score: async ({ input, reply }): Promise<Record<string, number>> => ({
+          [SUMMAC]: await score(unbraced(input), unbraced(reply)),
+        }),
+        close,
+      };
     },
   });
 

@@ -1,11 +1,23 @@
 // Runs HELM's SummaC scorer in the user's Python, through summac.py.
 import * as Schema from "effect/Schema";
-import { inputError } from "../../../base/errors.ts";
-import { fromData } from "../../../base/marked-text.ts";
-import { startPython } from "../../../base/python-process.ts";
-import { unbraced } from "../built-in/extractiveness.ts";
-import type { OpenMetric } from "../metric.ts";
-import type { SummacRunner } from "./summac.ts";
+import { inputError } from "../../base/errors.ts";
+import type { Environment } from "../../base/http/client.ts";
+import { fromData } from "../../base/marked-text.ts";
+import { startPython } from "../../base/python-process.ts";
+
+/** Says how the scorer is started, and never which values it gives. So no key needs to cover it. */
+export interface SummacRunner {
+  readonly interpreter: string;
+  /** A name on the Hugging Face Hub, or the path of a folder. */
+  readonly model: string;
+  readonly cwd: string;
+  readonly env: Environment;
+}
+
+interface Scorer {
+  readonly score: (input: string, reply: string) => Promise<number>;
+  readonly close: () => Promise<void>;
+}
 
 /** The build puts the text in. */
 declare const TITER_SUMMAC_SCRIPT: string;
@@ -15,7 +27,7 @@ const readAnswer = Schema.decodeUnknownSync(
 );
 
 /** It throws an `InputError` if Python, HELM or the model can't be loaded. */
-export const openScorer = async ({ interpreter, model, cwd, env }: SummacRunner): Promise<OpenMetric> => {
+export const openScorer = async ({ interpreter, model, cwd, env }: SummacRunner): Promise<Scorer> => {
   const { ask, close } = startPython(interpreter, TITER_SUMMAC_SCRIPT, cwd, env);
   try {
     const loaded = readAnswer(await ask({ model }));
@@ -30,9 +42,9 @@ export const openScorer = async ({ interpreter, model, cwd, env }: SummacRunner)
     throw cause;
   }
   return {
-    score: async ({ input, reply }): Promise<Record<string, number>> => {
-      const answer = readAnswer(await ask({ input: unbraced(input), reply: unbraced(reply) }));
-      if ("value" in answer) return { summac: answer.value };
+    score: async (input, reply): Promise<number> => {
+      const answer = readAnswer(await ask({ input, reply }));
+      if ("value" in answer) return answer.value;
       throw inputError({}, `summac could not be computed (${fromData(answer.error)}).`, "Replies and values are kept.");
     },
     close,
