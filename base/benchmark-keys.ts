@@ -377,6 +377,7 @@ export interface BenchmarkKeys {
     patient?: {
       model?: string | null;
       prompt: string;
+      message?: string | null;
       max_tokens?: number | null;
       temperature?: number | null;
       end_when?: {
@@ -388,6 +389,7 @@ export interface BenchmarkKeys {
       [k: string]: {
         model?: string | null;
         prompt: string;
+        message?: string | null;
         max_tokens?: number | null;
         temperature?: number | null;
         end_when?: {
@@ -406,6 +408,8 @@ export interface BenchmarkKeys {
       lacks?: (string | string[]) | null;
     } | null;
     max_turns?: number | null;
+    last_turn_note?: string | null;
+    message?: string | null;
     closing_question?: string | null;
     drop_last_turn?: boolean | null;
   } | null;

@@ -19,6 +19,11 @@ export const strip = (text: string): string => {
 /** Python's `str.split()`. */
 export const words = (text: string): string[] => text.match(WORD) ?? [];
 
+const SPACES = new RegExp(`[${SPACE}]+`, "g");
+
+/** Replaces each run of white space with one space, also at the ends of the text. */
+export const singleSpaced = (text: string): string => text.replace(SPACES, " ");
+
 const DIGIT = /\p{Nd}/u;
 const DIGITS = String.raw`\d+(?:_\d+)*`;
 const FLOAT = new RegExp(String.raw`^[+-]?(?:${DIGITS}(?:\.(?:${DIGITS})?)?|\.${DIGITS})(?:e[+-]?${DIGITS})?$`, "i");

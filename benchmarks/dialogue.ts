@@ -4,12 +4,22 @@ import { type InputError, inputError } from "../base/errors.ts";
 import type { KeyPath } from "../base/schema-issue.ts";
 import type { Warnings } from "../base/warnings.ts";
 import { quoted } from "../base/wording.ts";
-import { type Dialogue, type DialogueTemplate, MODEL, PATIENT, type Simulated, USER } from "../stages/dialogue.ts";
+import { parseTemplate } from "../stages/adapt/template.ts";
+import {
+  type Dialogue,
+  type DialogueTemplate,
+  MESSAGE_SLOTS,
+  MODEL,
+  PATIENT,
+  type Simulated,
+  TURNS_TAKEN,
+  USER,
+} from "../stages/dialogue.ts";
 import { asList } from "./mapping.ts";
 import { hasPrompt, PROMPT_LAYOUT_KEYS } from "./prompt.ts";
 import type { BuildContext } from "./resolver.ts";
 import type { BenchmarkFile } from "./schema/benchmark-file.ts";
-import type { ConditionEntry, DialogueEntry, SimulatedEntry } from "./schema/dialogue.ts";
+import type { DialogueEntry, SimulatedEntry } from "./schema/dialogue.ts";
 
 const DEFAULT_MAX_TURNS = 20;
 const DEFAULT_MAX_TOKENS = 1024;
@@ -18,6 +28,15 @@ const DEFAULT_MAX_TOKENS = 1024;
 const TAKEN_NAMES = [MODEL, USER, PATIENT, "assistant", "system", "tool"];
 
 type Mistake = readonly [key: KeyPath, problem: string, fix: string];
+
+const keyOf = (speaker: string): KeyPath => (speaker === PATIENT ? [PATIENT] : ["others", speaker]);
+
+/** A message that lacked a slot would hide a part of the dialogue, and any other slot would be sent empty. */
+const hasMessageSlots = (message: string): boolean => {
+  const slots = parseTemplate(message, MESSAGE_SLOTS).filter(({ kind }) => kind !== "text");
+  const filled = slots.flatMap((part) => (part.kind === "slot" ? part.column : []));
+  return filled.length === slots.length && MESSAGE_SLOTS.every((slot) => filled.includes(slot));
+};
 
 const mistakeIn = (value: BenchmarkFile, dialogue: DialogueEntry): Mistake | undefined => {
   const { patient, others = {}, opens, first_line, end_when, closing_question, drop_last_turn } = dialogue;
@@ -41,6 +60,15 @@ const mistakeIn = (value: BenchmarkFile, dialogue: DialogueEntry): Mistake | und
     return [at("end_when"), '"end_when" is empty.', 'Add "contains" or "lacks".'];
   if (drop_last_turn && !(closing_question && end_when))
     return [at("drop_last_turn"), '"drop_last_turn" needs "end_when" and "closing_question".', "Add them."];
+  if (dialogue.last_turn_note && !patient && !dialogue.max_turns)
+    return [at("last_turn_note"), "a script has no turn limit.", 'Add "max_turns", or put the note in the last turn.'];
+  for (const [speaker, entry] of Object.entries({ ...others, [PATIENT]: patient, [MODEL]: dialogue }))
+    if (entry?.message !== undefined && !hasMessageSlots(entry.message))
+      return [
+        at(...(speaker === MODEL ? [] : keyOf(speaker)), "message"),
+        "a message needs the slots {HISTORY} and {LAST_TURN}, and takes no other.",
+        "Correct its slots. The row's columns can go in the speaker's system prompt.",
+      ];
   if ((value.completions ?? 1) > 1)
     return [["completions"], "a dialogue goes on from one reply.", 'Remove "completions", and use --trials instead.'];
   if (hasPrompt(value)) return undefined;
@@ -61,9 +89,8 @@ export const readDialogue = (
     const mistake = mistakeIn(value, dialogue);
     if (mistake) return yield* inputError(placeOf(...mistake[0]), mistake[1], mistake[2]);
 
-    const { patient, others = {}, script = [], script_field, first_line, closing_question } = dialogue;
+    const { patient, others = {}, script = [], script_field, first_line, last_turn_note, closing_question } = dialogue;
     const entries: [string, SimulatedEntry][] = patient ? [[PATIENT, patient], ...Object.entries(others)] : [];
-    const keyOf = (speaker: string): KeyPath => (speaker === PATIENT ? [PATIENT] : ["others", speaker]);
     const template = (content: string, ...key: KeyPath): DialogueTemplate => ({
       content,
       place: placeOf("dialogue", ...key),
@@ -82,18 +109,22 @@ export const readDialogue = (
         (model): Simulated => ({ role: "simulated", speaker, model, sampling }),
       );
     });
-    const conditions: [string, { readonly end_when?: ConditionEntry | undefined }][] = [[MODEL, dialogue], ...entries];
+    const speakers: [string, Pick<SimulatedEntry, "end_when" | "message">][] = [[MODEL, dialogue], ...entries];
+    const systemPieces = value.system_prompt?.split(TURNS_TAKEN) ?? [];
     return {
       rules: {
         opens: dialogue.opens ?? (hasPrompt(value) ? MODEL : PATIENT),
         maxTurns: dialogue.max_turns ?? (patient ? DEFAULT_MAX_TURNS : null),
         endWhen: Object.fromEntries(
-          conditions.flatMap(([speaker, { end_when }]) =>
+          speakers.flatMap(([speaker, { end_when }]) =>
             end_when ? [[speaker, { contains: asList(end_when.contains), lacks: asList(end_when.lacks) }]] : [],
           ),
         ),
         routes: Object.entries(others).map(([speaker, { answers }]) => ({ speaker, markers: asList(answers) })),
         dropsLastTurn: dialogue.drop_last_turn ?? false,
+        messages: Object.fromEntries(
+          speakers.flatMap(([speaker, { message }]) => (message ? [[speaker, message]] : [])),
+        ),
       },
       templates: {
         prompts: Object.fromEntries(
@@ -102,6 +133,10 @@ export const readDialogue = (
         firstLine: first_line === undefined ? null : template(first_line, "first_line"),
         script: script.map((turn, index) => template(turn, "script", index)),
         closing: closing_question === undefined ? null : template(closing_question, "closing_question"),
+        ...(last_turn_note && { lastTurnNote: template(last_turn_note, "last_turn_note") }),
+        ...(systemPieces.length > 1 && {
+          countingPrompt: systemPieces.map((content) => ({ content, place: placeOf("system_prompt") })),
+        }),
       },
       scriptField: script_field === undefined ? null : template(`{${script_field}}`, "script_field"),
       simulated,

@@ -2,6 +2,7 @@
 import * as Effect from "effect/Effect";
 import { type InputError, inputError, type Place } from "../base/errors.ts";
 import { readTextFile } from "../base/text-file.ts";
+import { TURNS_TAKEN } from "../stages/dialogue.ts";
 import type { Benchmark, Template } from "../stages/run-spec.ts";
 import { asList } from "./mapping.ts";
 import type { BuildContext } from "./resolver.ts";
@@ -124,6 +125,8 @@ export const readPrompt = (
         "Give pairs of a user's turn and the assistant's.",
       );
     const standard = isStandard(value);
+    // This is the system prompt of a dialogue's first turn. The episode fills in the count for the later ones.
+    const system = value.dialogue ? value.system_prompt?.replace(TURNS_TAKEN, "0") : value.system_prompt;
     return {
       template: yield* templateOf(context),
       instructions: (value.instructions ?? (standard ? standardInstructions(value) : undefined)) || null,
@@ -136,9 +139,9 @@ export const readPrompt = (
       isConversation: value.conversation !== undefined,
       showsOptions: value.show_options ?? true,
       before: [
-        ...(value.system_prompt === undefined
+        ...(system === undefined
           ? []
-          : [{ role: "system" as const, content: value.system_prompt, place: placeOf("system_prompt") }]),
+          : [{ role: "system" as const, content: system, place: placeOf("system_prompt") }]),
         ...turns.map((turn, index) => ({ ...turn, place: placeOf("turns", index, "content") })),
       ],
       missingFields: value.missing_fields ?? "error",

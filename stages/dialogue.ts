@@ -11,10 +11,15 @@ export const USER = "user";
 /** The simulated participant that answers whatever no other one is asked. */
 export const PATIENT = "patient";
 
+/** The slots of a `message`, which puts the whole dialogue in one message. */
+export const MESSAGE_SLOTS = ["HISTORY", "LAST_TURN"] as const;
+/** The slot of a system prompt that tells the model how many turns it has taken. */
+export const TURNS_TAKEN = /(?<!\{)\{TURNS_TAKEN\}/g;
+
 /** A turn meets this if it has any of `contains`, or if `lacks` lists something and the turn has none of it. */
 export type Condition = { readonly contains: readonly string[]; readonly lacks: readonly string[] };
 
-/** These go into the request stage's key. No request depends on `maxTurns`, so raising it repeats no call. */
+/** These go into the request stage's key. Raising `maxTurns` changes no request, unless there is a note for the last turn. */
 export type TurnRules = {
   /** Whose turn is first. With a fixed first line, that line is this speaker's turn. */
   readonly opens: typeof MODEL | typeof PATIENT;
@@ -26,6 +31,8 @@ export type TurnRules = {
   readonly routes: readonly { readonly speaker: string; readonly markers: readonly string[] }[];
   /** The model's turn that ended the dialogue is hidden from it when the closing question is asked. */
   readonly dropsLastTurn: boolean;
+  /** For each speaker that is sent the dialogue as one message, the template of that message. */
+  readonly messages: Readonly<Record<string, string>>;
 };
 
 /** The texts of a dialogue. In a benchmark they are templates, and in a prompt they are filled from one row. */
@@ -35,6 +42,10 @@ export type DialogueTexts<Text = string> = {
   readonly firstLine: Text | null;
   readonly script: readonly Text[];
   readonly closing: Text | null;
+  /** What the model is told just before the last turn that it may take. */
+  readonly lastTurnNote?: Text;
+  /** The model's system prompt, cut at each place where the number of its turns goes. */
+  readonly countingPrompt?: readonly Text[];
 };
 
 export interface DialogueTemplate {
@@ -58,21 +69,23 @@ export interface Dialogue {
 }
 
 export const mapTexts = <From, To>(
-  { prompts, firstLine, script, closing }: DialogueTexts<From>,
+  { prompts, firstLine, script, closing, lastTurnNote, countingPrompt }: DialogueTexts<From>,
   convert: (text: From) => To,
 ): DialogueTexts<To> => ({
   prompts: Object.fromEntries(Object.entries(prompts).map(([speaker, text]) => [speaker, convert(text)])),
   firstLine: firstLine === null ? null : convert(firstLine),
   script: script.map((text) => convert(text)),
   closing: closing === null ? null : convert(closing),
+  ...(lastTurnNote !== undefined && { lastTurnNote: convert(lastTurnNote) }),
+  ...(countingPrompt && { countingPrompt: countingPrompt.map((text) => convert(text)) }),
 });
 
 /** The templates whose text reaches the model under test. */
 export const shownTemplates = ({
-  templates: { firstLine, script, closing },
+  templates: { firstLine, script, closing, lastTurnNote },
   scriptField,
 }: Dialogue): DialogueTemplate[] =>
-  [firstLine, ...script, scriptField, closing].filter((template) => template !== null);
+  [firstLine, ...script, scriptField, lastTurnNote ?? null, closing].filter((template) => template !== null);
 
 /** The turns that led up to the reply that is scored. */
 export const beforeLastReply = <Turn extends TranscriptTurn>(turns: readonly Turn[]): Turn[] =>

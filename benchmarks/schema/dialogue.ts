@@ -5,11 +5,11 @@ import { Amount, Count, Flag, mapOf, oneOrMore, optional, Text } from "./fields.
 const Markers = oneOrMore(Text, "some text, or a list of texts");
 
 const Condition = Schema.Struct({ contains: optional(Markers), lacks: optional(Markers) });
-export type ConditionEntry = typeof Condition.Type;
 
 const SimulatedEntry = Schema.Struct({
   model: optional(Text),
   prompt: Text,
+  message: optional(Text),
   max_tokens: optional(Count),
   temperature: optional(Amount),
   end_when: optional(Condition),
@@ -25,6 +25,8 @@ export const DialogueEntry = Schema.Struct({
   first_line: optional(Text),
   end_when: optional(Condition),
   max_turns: optional(Count),
+  last_turn_note: optional(Text),
+  message: optional(Text),
   closing_question: optional(Text),
   drop_last_turn: optional(Flag),
 });

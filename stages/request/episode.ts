@@ -3,13 +3,13 @@
 import * as Effect from "effect/Effect";
 import { digestOf, hexOf, type RequestKey } from "../../cache/digest.ts";
 import type { LedgerError } from "../../cache/ledger.ts";
-import type { Question } from "../../models/protocol.ts";
+import type { Message, Question } from "../../models/protocol.ts";
 import { requestFor } from "../../models/request.ts";
 import { type DialogueTexts, MODEL, type TurnRules, USER } from "../dialogue.ts";
 import { answersOf, type Prompt, type Trial, type Turn } from "../records.ts";
 import { type Speaker, takeTurn } from "./speaker.ts";
 import { type Step, turnOrder } from "./turn-order.ts";
-import { modelView, simulatedView } from "./views.ts";
+import { modelView, oneMessageView, simulatedView } from "./views.ts";
 
 export interface Episode {
   readonly rules: TurnRules;
@@ -28,10 +28,25 @@ interface Playing extends Episode {
   readonly order: ReturnType<typeof turnOrder>;
 }
 
-const questionFor = ({ prompt, texts, extras, turns }: Playing, speaker: string): Question =>
-  speaker === MODEL
-    ? { ...modelView(prompt.before ?? [], turns), ...extras }
-    : simulatedView(speaker, texts.prompts[speaker] ?? "", turns);
+/** The model's system prompt and fixed turns. */
+const openingOf = ({ prompt: { before = [] }, texts: { countingPrompt }, turns }: Playing): readonly Message[] => {
+  if (countingPrompt === undefined) return before;
+  const taken = turns.filter(({ speaker, request }) => speaker === MODEL && request).length;
+  return before.with(0, { role: "system", content: countingPrompt.join(String(taken)) });
+};
+
+const questionFor = (playing: Playing, speaker: string): Question => {
+  const { rules, texts, extras, turns } = playing;
+  const template = rules.messages[speaker];
+  if (speaker === MODEL) {
+    const opening = openingOf(playing);
+    return { ...(template ? oneMessageView(MODEL, template, opening, turns) : modelView(opening, turns)), ...extras };
+  }
+  const system = texts.prompts[speaker] ?? "";
+  return template
+    ? oneMessageView(speaker, template, [{ role: "system", content: system }], turns)
+    : simulatedView(speaker, system, turns);
+};
 
 /**
  * Counts the calls that follow a turn with no reply, up to the turn limit. Those after a turn that could end the

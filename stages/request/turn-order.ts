@@ -40,6 +40,7 @@ function* exchange(rules: TurnRules, texts: DialogueTexts, turns: Turn[]): Steps
   else if (turns.length === 0) readScript();
 
   for (let taken = 1; ; taken++) {
+    if (taken === rules.maxTurns && texts.lastTurnNote) turns.push({ speaker: USER, text: texts.lastTurnNote });
     const text = yield { speaker: MODEL };
     if (text?.trim() === "") return "no_answer";
     if (meets(text, rules.endWhen[MODEL])) {

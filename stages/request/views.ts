@@ -1,6 +1,8 @@
 // What each participant of an episode is sent. These bytes are in ledger keys, so changing them bills every user again.
+import { singleSpaced } from "../../base/python.ts";
 import type { Message, Question } from "../../models/protocol.ts";
-import { MODEL } from "../dialogue.ts";
+import { fillTemplate, parseTemplate } from "../adapt/template.ts";
+import { MESSAGE_SLOTS, MODEL, USER } from "../dialogue.ts";
 import type { Turn } from "../records.ts";
 
 /** A model can only reply, so whoever opens a dialogue in their own words is sent this first. */
@@ -33,12 +35,40 @@ export const modelView = (before: readonly Message[], turns: readonly Turn[]): Q
   return questionOf([...before, ...(opensItself ? [BEGIN] : []), ...messagesFor(MODEL, kept)]);
 };
 
+/** Whether the turn at `index` is one that the model addressed to `speaker`. */
+const isAddressedTo = (speaker: string, turns: readonly Turn[], index: number): boolean =>
+  turns[index]?.speaker === MODEL && (turns[index + 1]?.speaker ?? speaker) === speaker;
+
 /** A simulated participant hears only those turns of the model that it answers. */
 export const simulatedView = (speaker: string, system: string, turns: readonly Turn[]): Question => {
-  const heard = turns.filter(
-    (turn, index) =>
-      turn.speaker === speaker || (turn.speaker === MODEL && (turns[index + 1]?.speaker ?? speaker) === speaker),
-  );
+  const heard = turns.filter((turn, index) => turn.speaker === speaker || isAddressedTo(speaker, turns, index));
   const opening = heard[0]?.speaker === MODEL ? [] : [BEGIN];
   return questionOf([{ role: "system", content: system }, ...opening, ...messagesFor(speaker, heard)]);
+};
+
+/**
+ * The whole dialogue in one message, laid out as AgentClinic does it. Each reply is put on one line, so that an empty
+ * line always separates two turns. Here a simulated participant also overhears the other simulated participants.
+ */
+export const oneMessageView = (
+  speaker: string,
+  template: string,
+  before: readonly Message[],
+  turns: readonly Turn[],
+): Question => {
+  const heard = turns.filter((turn, index) =>
+    speaker === MODEL
+      ? !turn.dropped
+      : turn.speaker !== USER && (turn.speaker !== MODEL || isAddressedTo(speaker, turns, index)),
+  );
+  const texts = heard.map(({ text, request }) => (request ? singleSpaced(text) : text));
+  const answersFrom =
+    speaker === MODEL ? heard.findLastIndex((turn) => turn.speaker === MODEL) + 1 : Math.max(0, heard.length - 1);
+  // A speaker that opened the dialogue was answering an empty turn.
+  const history = [...(heard[0]?.speaker === speaker ? [""] : []), ...texts.slice(0, answersFrom)];
+  const slots = {
+    HISTORY: history.map((text) => `${text}\n\n`).join(""),
+    LAST_TURN: texts.slice(answersFrom).join(""),
+  };
+  return { before, prompt: fillTemplate(parseTemplate(template, MESSAGE_SLOTS), slots) };
 };
