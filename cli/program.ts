@@ -32,9 +32,9 @@ const SCHEMA_PATH_HELP = "lay the tables out from a HELM schema file";
 const LOCAL_PATH_HELP =
   "the folder of HELM's deployments that the runs used, to tell if they are stale (default: prod_env)";
 
-const EXPORT_FORMATS = ["csv", "markdown", "latex", "svg", "jsonl", "eee", "helm"];
+const EXPORT_FORMATS = ["csv", "markdown", "latex", "svg", "jsonl", "instances-csv", "parquet", "eee", "helm"];
 const EXPORT_FORMAT_HELP =
-  "jsonl has a line per instance, eee is Every Eval Ever's, and helm is HELM's benchmark_output; with none, it writes csv, markdown, latex and svg";
+  "jsonl, instances-csv and parquet have each instance's results, eee is Every Eval Ever's, and helm is HELM's benchmark_output; with none, it writes csv, markdown, latex and svg";
 
 const choiceOption = (flag: string, description: string, choices: readonly string[]): Option =>
   new Option(flag, description).choices(choices);

@@ -7,6 +7,7 @@ import { Release, thisRelease } from "../pipeline/release.ts";
 
 /** If `signal` is aborted, the job stops and cleans up, and the promise then rejects with the signal's reason. */
 export const execute = async <A, E>(job: Effect.Effect<A, E, Release>, signal?: AbortSignal): Promise<A> => {
+  signal?.throwIfAborted();
   const exit = await Effect.runPromiseExit(Effect.provideService(job, Release, thisRelease), signal && { signal });
   if (Exit.isSuccess(exit)) return exit.value;
   throw signal?.aborted ? signal.reason : Cause.squash(exit.cause);

@@ -153,12 +153,35 @@ export interface Report<Run> {
   readonly warnings: readonly string[];
 }
 
-/** Most of these are the flags of `titer run` and `titer status`. */
-export interface Options {
+/** How far one step has come with one subject. The step is over when `done` equals `total`. */
+export interface Progress {
+  /** A stage's name, such as "request", or else "verify", "compare", "gate", "bundle" or "read". */
+  readonly step: string;
+  /** What the step works on, in words for a person to read. It holds no text from the data. */
+  readonly subject: string;
+  readonly done: number;
+  readonly total: number;
+}
+
+/** This is `AbortSignal`, written so that these types compile without those of Node or the DOM. */
+type Signal = typeof globalThis extends { AbortSignal: { prototype: infer Instance } } ? Instance : never;
+
+export interface Controls {
+  /** Stops the work. The calls in flight are recorded, and then the function rejects with the signal's reason. */
+  readonly signal?: Signal | undefined;
+  readonly onProgress?: ((progress: Progress) => void) | undefined;
+}
+
+/** The options that every function of the library takes. */
+export interface ProjectOptions extends Controls {
   /** The folder to run in. The default is the process's. */
   readonly cwd?: string;
   /** Where API keys and TITER_STORE are read from. The default is the process's environment. */
   readonly env?: Readonly<Record<string, string | undefined>>;
+}
+
+/** Most of these are the flags of `titer run` and `titer status`. */
+export interface Options extends ProjectOptions {
   /** Like "triage/benchmark.yaml:model=baseline/random". With none, the project file's runs are used. */
   readonly entries?: readonly string[];
   readonly suite?: string;

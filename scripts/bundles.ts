@@ -9,6 +9,7 @@ export const EXTERNAL_PACKAGES = ["better-sqlite3", "esbuild", "@expo-google-fon
 const SEPARATE_BUNDLES = [
   "undici",
   "iconv-lite",
+  "hyparquet-writer",
   "pdfkit",
   "svg-to-pdfkit",
   "@aws-sdk/credential-provider-node",

@@ -12,7 +12,7 @@ const ENTRY = "index.ts";
 export const libraryModule = async (): Promise<string> => {
   const { metafile } = await build({ entryPoints: [ENTRY], format: "esm", metafile: true, write: false });
   const names = Object.values(metafile.outputs).flatMap(({ exports }) => exports);
-  return `import bundle from "./titer.bundle.js";\nexport const { ${names.join(", ")} } = bundle.library();\n`;
+  return `import built from "./titer.bundle.js";\nexport const { ${names.join(", ")} } = built.library();\n`;
 };
 
 const declarationPath = (folder: string, source: string): string => join(folder, source.replace(/\.ts$/, ".d.ts"));

@@ -3,7 +3,8 @@
 import { rowFormatter } from "../../base/terminal-text.ts";
 import { counted, formatBytes } from "../../base/wording.ts";
 import { shortId } from "../../cache/digest.ts";
-import { type BundleReport, bundle } from "../../jobs/export/bundle.ts";
+import { bundle } from "../../jobs/export/bundle.ts";
+import type { BundleReport } from "../../report/library-types.ts";
 import { type CommonFlags, printResult, runInProject } from "../command.ts";
 import type { CommandContext } from "../context.ts";
 

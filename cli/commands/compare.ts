@@ -6,7 +6,7 @@ import { counted } from "../../base/wording.ts";
 import { shortId } from "../../cache/digest.ts";
 import type { Breakdown } from "../../jobs/results/compare.ts";
 import { breakdown, compare } from "../../jobs/results/compare.ts";
-import type { Comparison } from "../../manifests/audit/compare.ts";
+import type { Comparison } from "../../manifests/audit/comparison.ts";
 import type { GroupGap } from "../../manifests/audit/group-gaps.ts";
 import { type CommonFlags, printResult, runInProject } from "../command.ts";
 import type { CommandContext } from "../context.ts";

@@ -2,7 +2,8 @@
 import { markdownText } from "../../base/escaping.ts";
 import { counted } from "../../base/wording.ts";
 import { shortId } from "../../cache/digest.ts";
-import { type GateReport, type GateResult, gate } from "../../jobs/gate/gate.ts";
+import { gate } from "../../jobs/gate/gate.ts";
+import type { GateReport, GateResult } from "../../report/library-types.ts";
 import { scorePhrase } from "../../report/score-text.ts";
 import { type CommonFlags, printResult, runInProject } from "../command.ts";
 import type { CommandContext } from "../context.ts";

@@ -5,6 +5,7 @@ import * as Effect from "effect/Effect";
 import { holdsPrivateText } from "../../base/access.ts";
 import { checkFailed, type InputError, inputError } from "../../base/errors.ts";
 import { portableName } from "../../base/escaping.ts";
+import { withProgress } from "../../base/progress.ts";
 import { userFile } from "../../base/user-file.ts";
 import { type Warnings, warn } from "../../base/warnings.ts";
 import { listed, quoted } from "../../base/wording.ts";
@@ -23,22 +24,10 @@ import { contentsFor, type SelectedResult } from "../../report/bundle/select.ts"
 import { checkKeyFile, sign, signatureOf } from "../../report/bundle/signature.ts";
 import { includedFor, leavingOut, leftOutNames, licenceWarnings } from "../../report/bundle/sources.ts";
 import { checkTarget, writeBundle } from "../../report/bundle/write.ts";
+import type { BundleReport } from "../../report/library-types.ts";
 import type { Job } from "../in-project.ts";
 import { withCallDates } from "../results/call-dates.ts";
 import { type BoardFlags, keepAggregation, surveySuite } from "../results/leaderboard.ts";
-
-export interface BundleReport {
-  readonly id: string;
-  readonly path: string;
-  /** The signature's file, if the bundle was signed. */
-  readonly signature?: string;
-  readonly suite: string;
-  readonly files: number;
-  readonly bytes: number;
-  readonly results: readonly { readonly name: string; readonly manifest: string; readonly text: boolean }[];
-  /** The names of the sources that it cites and doesn't hold. */
-  readonly left_out: readonly string[];
-}
 
 const URL_WITH_A_SECRET =
   /https?:\/\/[^/\s]*:[^/\s]*@|https?:\/\/\S*[?&][\w-]*(sig|signature|token|key|secret|password)=/i;
@@ -118,7 +107,7 @@ export const bundle = (project: Project, flags: BundleFlags): Job<BundleReport> 
       Effect.gen(function* () {
         yield* Effect.forEach(results, checkResult);
         const leaderboard = yield* bundledLeaderboard(contents, { ...stated, edits, titer: yield* Release });
-        const files = yield* assemble(contents, leaderboard);
+        const files = yield* withProgress({ step: "bundle", subject: suite }, assemble(contents, leaderboard));
         const signature = key && (yield* sign(yield* readSmall(files, CHECKSUMS), key));
         const isPrivate = results.some(holdsPrivateText);
         yield* writeBundle(files, target, { top: portableName(suite), isPrivate, signature });

@@ -9,9 +9,9 @@ import type { AuditError } from "../../manifests/audit/outputs.ts";
 import { findTag } from "../../manifests/tags.ts";
 import { type Project, suiteOf } from "../../project/project.ts";
 import { selectLatest, selectLines, selectResults } from "../../report/bundle/select.ts";
+import type { BundleReport } from "../../report/library-types.ts";
 import { helmName } from "../helm-files/export/stats.ts";
 import { clearFolder, suiteFolder, writeRunFolder } from "../helm-files/export/write-folder.ts";
-import type { BundleReport } from "./bundle.ts";
 
 export interface HelmExportReport {
   readonly suite: string;

@@ -17,14 +17,16 @@ import { authorName } from "../../project/authors.ts";
 import type { Project } from "../../project/project.ts";
 import { type SelectedResult, textNote } from "../../report/bundle/select.ts";
 import type { Leaderboard } from "../../report/leaderboard/leaderboard.ts";
+import type { BundleReport } from "../../report/library-types.ts";
 import { absentTables, FIGURE_PATHS, figureFiles, tableFiles } from "../../report/paper/files.ts";
 import type { Study } from "../../report/paper/study.ts";
 import { evaluationRecord, hasSamples, recordPaths, samplesOf } from "../../report/records/every-eval-ever.ts";
+import { BYTE_ORDER_MARK, type FlatTable, instanceTable, tableAsCsv } from "../../report/records/instance-table.ts";
 import { instanceRecords, jsonLines, storedDetailOf } from "../../report/records/instances.ts";
+import { PARQUET_SIGNATURE, tableAsParquet } from "../../report/records/parquet.ts";
 import type { Job } from "../in-project.ts";
 import { withCallDates } from "../results/call-dates.ts";
 import { type BoardFlags, withBoard } from "../results/leaderboard.ts";
-import type { BundleReport } from "./bundle.ts";
 import { type HelmExportReport, writeHelmOutput } from "./export-helm.ts";
 import { asManuscriptFiles } from "./export-manuscript.ts";
 import { type ExportFile, writeExportFiles } from "./write-files.ts";
@@ -37,10 +39,13 @@ export interface ExportReport extends Pick<BundleReport, "suite" | "path" | "res
   readonly files: readonly string[];
 }
 
+/** Each of these formats is one file, which holds the instances of every result. */
+type InstancesFormat = "jsonl" | "instances-csv" | "parquet";
+
 interface ExportFlags extends BoardFlags {
   readonly output: string;
   /** The default is what a paper needs: the tables in each format, the figures and the manuscript's files. */
-  readonly format?: "csv" | "markdown" | "latex" | "svg" | "jsonl" | "eee" | "helm" | undefined;
+  readonly format?: "csv" | "markdown" | "latex" | "svg" | InstancesFormat | "eee" | "helm" | undefined;
 }
 
 const INSTANCES_FORMAT = 1;
@@ -110,6 +115,34 @@ const asJsonLines = (board: Leaderboard, results: readonly SelectedResult[]): Ex
   }),
 });
 
+const flatTableOf = (board: Leaderboard, results: readonly SelectedResult[]): FlatTable =>
+  instanceTable(results, {
+    run: ({ line }) => line.name,
+    benchmark: ({ line }) => line.benchmark,
+    model: ({ line }) => line.model,
+    manifest: ({ id }) => id,
+    marks: (result) => marksOn(board, result).marks.join(" "),
+  });
+
+const INSTANCES_FILES: Readonly<Record<InstancesFormat, typeof asJsonLines>> = {
+  jsonl: asJsonLines,
+  "instances-csv": (board, results) => ({
+    path: "instances.csv",
+    signature: Buffer.from(`${BYTE_ORDER_MARK}run,benchmark,model,manifest,`).toString("latin1"),
+    isPrivate: results.some(holdsPrivateText),
+    content: tableAsCsv(flatTableOf(board, results), "in the Parquet export"),
+  }),
+  parquet: (board, results) => ({
+    path: "instances.parquet",
+    signature: PARQUET_SIGNATURE,
+    isPrivate: results.some(holdsPrivateText),
+    content: tableAsParquet(flatTableOf(board, results)),
+  }),
+};
+
+const isInstancesFormat = (format: string | undefined): format is InstancesFormat =>
+  format !== undefined && Object.hasOwn(INSTANCES_FILES, format);
+
 /** Every result in the log is listed, so that the files of results that a later run has replaced are removed. */
 const asEveryEvalEver = (
   project: Project,
@@ -152,20 +185,19 @@ const exportFiles = (project: Project, flags: ExportFlags): Job<ExportReport> =>
       const { format } = flags;
       const folder = userFile(resolve(project.cwd, flags.output), project.cwd);
       const results = yield* Effect.forEach(format === "eee" ? yield* onlyComplete(all) : all, (result) =>
-        format === "jsonl" || (format === "eee" && hasSamples(result.manifest))
+        isInstancesFormat(format) || (format === "eee" && hasSamples(result.manifest))
           ? withAvailableText(result, folder.shown)
           : Effect.succeed({ ...result, text: false }),
       );
-      const outputs =
-        format === "jsonl"
-          ? [asJsonLines(board, results)]
-          : yield* format === "eee"
-              ? asEveryEvalEver(project, board, results)
-              : asPaperFiles(
-                  { board, results: format === undefined ? yield* withCallDates(project, all) : all },
-                  format,
-                  folder,
-                );
+      const outputs = isInstancesFormat(format)
+        ? [INSTANCES_FILES[format](board, results)]
+        : yield* format === "eee"
+            ? asEveryEvalEver(project, board, results)
+            : asPaperFiles(
+                { board, results: format === undefined ? yield* withCallDates(project, all) : all },
+                format,
+                folder,
+              );
       return {
         suite: board.suite,
         path: folder.shown,

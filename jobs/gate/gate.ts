@@ -1,6 +1,8 @@
 // `titer gate`: checks the suite's latest results against the gates in titer.yaml. It calls no model.
+
 import * as Effect from "effect/Effect";
 import { type InputError, messageOf } from "../../base/errors.ts";
+import { allWithProgress } from "../../base/progress.ts";
 import type { UserFile } from "../../base/user-file.ts";
 import { ignoreWarnings } from "../../base/warnings.ts";
 import { listed, quoted, suggestion } from "../../base/wording.ts";
@@ -17,28 +19,12 @@ import { plan } from "../../project/plan.ts";
 import { type Project, suiteOf } from "../../project/project.ts";
 import { type Edits, editsSince } from "../../project/staleness.ts";
 import { scaleOf } from "../../report/leaderboard/scale.ts";
-import type { Score } from "../../report/types.ts";
+import type { GateReport, GateResult } from "../../report/library-types.ts";
 import type { Job } from "../in-project.ts";
 import { publicScore } from "../run/result.ts";
 import { gatesFolder, pairsFor, saveForGates } from "./saved.ts";
 import { type SelectedGate, selectGates } from "./select.ts";
 import { failed, marginVerdict, thresholdVerdicts, type Verdict } from "./verdict.ts";
-
-export interface GateResult extends Verdict {
-  /** The run's name, or the gate's own words if they fit no result. */
-  readonly run: string;
-  readonly manifest: string | null;
-  readonly metric: string | null;
-  /** Null unless the result is complete and up to date. */
-  readonly score: Score | null;
-  readonly caveats: readonly string[];
-}
-
-export interface GateReport {
-  readonly ok: boolean;
-  readonly suite: string;
-  readonly gates: readonly GateResult[];
-}
 
 type Checked = Verdict & Partial<Pick<GateResult, "caveats">>;
 
@@ -157,8 +143,11 @@ export const gate = (project: Project, requestedSuite?: string): Job<GateReport>
     // A fresh checkout may have to download the data, to tell whether a result is stale.
     const edits = yield* editsSince(project, results, { offline: false });
     const folder = gatesFolder(project, suite);
-    const checks = Effect.forEach(selected, (each) =>
-      checkGate(project, folder, each, (each.current && edits[results.indexOf(each.current)]) ?? null),
+    const checks = allWithProgress(
+      { step: "gate", subject: suite },
+      selected.map((each) =>
+        checkGate(project, folder, each, (each.current && edits[results.indexOf(each.current)]) ?? null),
+      ),
     );
     const gates = yield* withResultBlobs(
       project,

@@ -2,7 +2,7 @@
 import { mcNemar } from "../../base/statistics/mcnemar.ts";
 import type { Interval } from "../../base/statistics/moments.ts";
 import { counted } from "../../base/wording.ts";
-import type { Comparison } from "../../manifests/audit/compare.ts";
+import type { Comparison } from "../../manifests/audit/comparison.ts";
 import type { GateEntry } from "../../project/project-file.ts";
 import type { MetricScale } from "../../report/leaderboard/scale.ts";
 import type { Score } from "../../report/types.ts";

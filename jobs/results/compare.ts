@@ -4,8 +4,10 @@
 import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
 import * as Rec from "effect/Record";
+import { withProgress } from "../../base/progress.ts";
 import { breakdownOf } from "../../manifests/audit/breakdown.ts";
-import { type Comparison, compareResults } from "../../manifests/audit/compare.ts";
+import { compareResults } from "../../manifests/audit/compare.ts";
+import type { Comparison } from "../../manifests/audit/comparison.ts";
 import { type GroupGap, gapsBetween, MAX_TESTED_GROUPS } from "../../manifests/audit/group-gaps.ts";
 import { perInstanceMetricError } from "../../manifests/audit/values.ts";
 import { withResultBlobs } from "../../manifests/tags.ts";
@@ -32,7 +34,10 @@ const CLINICAL_MEASURES = ["sensitivity", "specificity", "ppv", "npv", "auroc"];
 
 export const compare = (project: Project, first: string, second: string, metric?: string): Job<Comparison> =>
   Effect.flatMap(Effect.all([findResult(project, first), findResult(project, second)]), (files) =>
-    withResultBlobs(project, compareResults(...files, metric)),
+    withResultBlobs(
+      project,
+      withProgress({ step: "compare", subject: files[0].manifest.name }, compareResults(...files, metric)),
+    ),
   );
 
 export const breakdown = (

@@ -26,7 +26,15 @@ import { namedNodes } from "../../stages/setting-names.ts";
 import { earlierReplyLengths, estimateOf } from "./costs.ts";
 import { warnOfUndeclared } from "./in-suite.ts";
 import { resultOf } from "./result.ts";
-import { checkedRuns, inSession, type Observer, type Session, type SessionServices, walkLayer } from "./session.ts";
+import {
+  checkedRuns,
+  inSession,
+  type Observer,
+  observed,
+  type Session,
+  type SessionServices,
+  walkLayer,
+} from "./session.ts";
 import { wholeGraph } from "./walks.ts";
 
 /** Why a run with no edit behind it still has work to do. */
@@ -127,8 +135,8 @@ export const status = (
         yield* warn(
           `${model} has a batch of ${counted(keys.length, "request")} for ${owner.benchmark} under way. They count as needed, and "titer run" collects them without paying again.`,
         );
-      const runs = yield* checkedRuns(session, {});
+      const runs = yield* checkedRuns(session, observer);
       yield* warnOfUndeclared(session, runs);
-      return yield* Effect.forEach(runs, (planned) => statusOf(session, planned));
+      return yield* Effect.forEach(runs, (planned) => observed(planned, observer)(statusOf(session, planned)));
     }).pipe(Effect.provide(walkLayer(session, true))),
   );

@@ -2,8 +2,6 @@
 
 import * as Effect from "effect/Effect";
 import { type InputError, inputError } from "../../base/errors.ts";
-import type { Interval } from "../../base/statistics/moments.ts";
-import type { Difference } from "../../base/statistics/paired.ts";
 import { SIGNIFICANCE_LEVEL } from "../../base/statistics/paired-test.ts";
 import { counted, listed } from "../../base/wording.ts";
 import type { Blobs } from "../../cache/blobs.ts";
@@ -15,36 +13,11 @@ import { differences, namedInputs } from "../inputs.ts";
 import type { CitedModel, Manifest } from "../manifest.ts";
 import type { ManifestFile } from "../manifest-file.ts";
 import { classesFor } from "./classified.ts";
+import type { Comparison } from "./comparison.ts";
 import type { AuditError } from "./outputs.ts";
 import { pairedScores } from "./paired-scores.ts";
 import { type SharedInstances, sharedInstances } from "./shared-instances.ts";
 import { perInstanceMetricError, requireValues } from "./values.ts";
-
-export interface ComparedResult {
-  readonly manifest: string;
-  readonly name: string;
-  /** The mean over the shared instances. */
-  readonly mean: number;
-  /** The number of shared instances on which this result has the higher value. It is 0 if the test is "bootstrap". */
-  readonly higher: number;
-}
-
-export interface Comparison {
-  readonly first: ComparedResult;
-  readonly second: ComparedResult;
-  readonly metric: string;
-  readonly test: Difference["test"];
-  readonly n: number;
-  readonly clusters: number;
-  /** The first result's mean minus the second's. */
-  readonly difference: number;
-  readonly ci95: Interval | null;
-  readonly p_value: number;
-  readonly distinguishable: boolean;
-  readonly smallest_detectable_difference: number | null;
-  /** The limitations of the comparison, followed by the caveats of the two results. */
-  readonly caveats: readonly string[];
-}
 
 /** The jury's scale, or `undefined` if the metric is not scored by a jury. */
 const scaleOf = ({ jury }: Manifest, metric: string): string | undefined =>

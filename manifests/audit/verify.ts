@@ -1,11 +1,13 @@
 // Verifies one result, as far as the available files allow. There are four checks: the digests of the cited files, the
 // scores against the per-instance values, a replay of the whole graph, and the replies against the ledger.
 // The release that a manifest names is only its author's word, so no check depends on it.
+
 import { isDeepStrictEqual } from "node:util";
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import * as Option from "effect/Option";
 import type { InputError } from "../../base/errors.ts";
+import { allWithProgress } from "../../base/progress.ts";
 import { counted, listed } from "../../base/wording.ts";
 import { allSound, type Blob, Blobs } from "../../cache/blobs.ts";
 import type { StoreError } from "../../cache/errors.ts";
@@ -224,12 +226,10 @@ export const verifyResult = (
       findings.notes.push(
         `It was made under the earlier rules of format ${manifest.format}, and is checked under those. "titer run" scores its replies under today's.`,
       );
-    const checked = yield* Effect.all([
-      checkDigests(check),
-      checkScores(check),
-      checkReplay(check),
-      checkLedger(check, origin),
-    ]).pipe(
+    const checked = yield* allWithProgress<unknown, AuditError | InputError, Blobs | Release>(
+      { step: "verify", subject: manifest.name },
+      [checkDigests(check), checkScores(check), checkReplay(check), checkLedger(check, origin)],
+    ).pipe(
       Effect.map((done) => done.includes(true)),
       Effect.catchTag("CheckFailed", ({ message }) =>
         Effect.sync(() => {

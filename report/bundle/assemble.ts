@@ -10,6 +10,7 @@ import { valuesOf } from "../../manifests/audit/values.ts";
 import type { LeaderboardWithManifest } from "../leaderboard/aggregate.ts";
 import { manuscriptFiles } from "../paper/manuscript.ts";
 import { resultsCsv, resultsLatex, resultsMarkdown, valuesCsv } from "../paper/results-tables.ts";
+import { instanceTable, tableAsCsv } from "../records/instance-table.ts";
 import { type BagFiles, makeBag, putText } from "./bag.ts";
 import { citationFile } from "./citation-file.ts";
 import { CRATE_PATH, crate } from "./crate.ts";
@@ -22,7 +23,6 @@ import {
   manifestPath,
   valuesPath,
 } from "./index-file.ts";
-import { instanceTable } from "./instance-table.ts";
 import { leaderboardFiles } from "./leaderboard.ts";
 import { notices } from "./notices.ts";
 import { readme } from "./readme.ts";
@@ -47,7 +47,10 @@ const publicationFiles = (
     const files: [string, Blob][] = [];
     for (const { path, content } of small) files.push([path, yield* putBytes(Buffer.from(content))]);
     for (const result of results.filter(({ text }) => text))
-      files.push([instancesPath(result), yield* put(Stream.encodeText(instanceTable(result.manifest)))]);
+      files.push([
+        instancesPath(result),
+        yield* put(Stream.encodeText(tableAsCsv(instanceTable([result]), "under outputs/"))),
+      ]);
     return files;
   });
 

@@ -1,4 +1,5 @@
 // Selects a suite's latest results for a bundle, report or export, and decides whose text may be included.
+
 import * as Effect from "effect/Effect";
 import { type Access, isPrivate } from "../../base/access.ts";
 import type { CheckFailed } from "../../base/errors.ts";
@@ -79,7 +80,7 @@ const shareText = (a: Manifest, b: Manifest): boolean =>
  * of any private result on the same data.
  */
 const accessOf = (
-  { file: { manifest }, location }: LatestResult,
+  { file: { manifest }, location }: Omit<LatestResult, "line">,
   today: ReadonlyMap<string, Access | null>,
   others: readonly Manifest[],
   own: readonly OwnBenchmark[],
@@ -122,6 +123,18 @@ export const selectLines = (
       const access = accessOf(result, today, everywhere, own);
       return { ...result.file, text: includeText || access === "public", access, line: result.line };
     });
+  });
+
+/** Who may see a result's text today, by the same rule, whether or not a suite holds the result. */
+export const accessToday = (
+  project: Project,
+  file: ManifestFile,
+): Effect.Effect<Access | null, InputError | CheckFailed, Warnings> =>
+  Effect.gen(function* () {
+    const line = (yield* logsUnder(project.results)).flat().findLast(({ manifest }) => manifest === file.id);
+    const location = line && (yield* locateLogged(project, line.file));
+    const today = new Map(location && [[location.path, (yield* peekDefinition(location))?.access ?? null]]);
+    return accessOf({ file, location }, today, yield* latestManifests(project), yield* ownBenchmarks(project));
   });
 
 /** The latest result of every run in the suite's log, including those that the suite doesn't hold. */
