@@ -1,6 +1,8 @@
 // Bundles the command and the library. The bundles are CommonJS, because Node 20 can't cache the bytecode of ES modules.
+
 import { basename } from "node:path";
 import { type BuildOptions, type BuildResult, build, type Plugin } from "esbuild";
+import { fastObjectSpreads } from "./object-spreads.ts";
 
 /** These have native binaries or fonts, so they are loaded from node_modules. Every other dependency is bundled. */
 export const EXTERNAL_PACKAGES = ["better-sqlite3", "esbuild", "@expo-google-fonts/arimo"];
@@ -58,7 +60,7 @@ export const buildBundles = (define: Record<string, string>): Promise<Bundles[]>
     supported: { "dynamic-import": false, "template-literal": false },
     define: { ...define, "import.meta.url": "importMetaUrl" },
     banner: { js: '"use strict"; const importMetaUrl = require("node:url").pathToFileURL(__filename).href;' },
-    plugins: [importSeparateBundles],
+    plugins: [fastObjectSpreads, importSeparateBundles],
   };
   return Promise.all([
     build({ ...common, entryPoints: { cli: "cli/start/launch.ts", "native-import": "base/native-import.ts" } }),

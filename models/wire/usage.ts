@@ -15,7 +15,10 @@ export interface ReportedUsage {
 const IMPOSSIBLY_MANY = 50_000_000;
 
 const countAt = (usage: unknown, path: string): number | undefined => {
-  const value = path.split(".").reduce((within, key) => (isObject(within) ? within[key] : undefined), usage);
+  if (!isObject(usage)) return undefined;
+  const dot = path.indexOf(".");
+  if (dot !== -1) return countAt(usage[path.slice(0, dot)], path.slice(dot + 1));
+  const value = usage[path];
   if (value === undefined || value === null) return undefined;
   const count = typeof value === "number" || typeof value === "string" ? Number(value) : Number.NaN;
   return count >= 0 && count < IMPOSSIBLY_MANY ? Math.round(count) : Number.NaN;
@@ -23,8 +26,12 @@ const countAt = (usage: unknown, path: string): number | undefined => {
 
 /** The sum of the counts at these paths, such as "details.cached", or `undefined` if there is none. */
 export const countIn = (usage: unknown, ...paths: readonly string[]): number | undefined => {
-  const counts = paths.flatMap((path) => countAt(usage, path) ?? []);
-  return counts.length > 0 ? counts.reduce((sum, count) => sum + count) : undefined;
+  let sum: number | undefined;
+  for (const path of paths) {
+    const count = countAt(usage, path);
+    if (count !== undefined) sum = (sum ?? 0) + count;
+  }
+  return sum;
 };
 
 /** Usage in OpenAI's shape. Its APIs differ only in what they call the input and the output. */

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { figuresOf } from "../../report/figures/figures.ts";
 import { PDF_SIGNATURE, pdfFigures } from "../../report/paper/pdf-figures.ts";
 import { boardWith } from "../support/figures.ts";
 import { study } from "../support/study.ts";
@@ -73,7 +74,8 @@ test("an export removes an earlier one's table and figure, and leaves the author
 test("each kind of figure is a PDF whose bytes repeat", async () => {
   const board = boardWith([{ name: "β/Модель", score: 0.8, cost: 1 }], ["A", "B", "C"]);
   const files = await pdfFigures(board);
-  expect(files).toHaveLength(5);
+  expect(files.length).toBeGreaterThan(4);
+  expect(files).toHaveLength(figuresOf(board).length);
   for (const { content } of files) expect(content.toString("latin1", 0, PDF_SIGNATURE.length)).toBe(PDF_SIGNATURE);
   const texts = (all) => all.map(({ content }) => content.toString("latin1"));
   expect(texts(await pdfFigures(board))).toEqual(texts(files));

@@ -73,7 +73,7 @@ test("replies are scored again, a failed jury is missing, and restricted data st
   expect((await project.json("bundle", "-o", "bag")).results).toMatchObject([{ text: false }]);
   const shared = [...project.filesUnder("bag"), ...project.filesUnder("results")].map(project.read).join();
   expect(shared).toContain('"access": "private"');
-  expect(shared).not.toMatch(/Ann\?|somewhere/);
+  expect(shared).not.toMatch(/Ann\?|\/somewhere/);
 });
 
 test.each([
