@@ -245,7 +245,7 @@ export interface BenchmarkKeys {
   /**
    * The kind of task. It decides the standard prompt and the default metrics.
    */
-  task?: ("multiple_choice" | "short_answer" | "classification" | "open_ended") | null;
+  task?: ("multiple_choice" | "short_answer" | "classification" | "open_ended" | "extraction") | null;
   /**
    * The fields that the standard prompt shows to the model.
    */
@@ -417,6 +417,17 @@ export interface BenchmarkKeys {
    * What to do with a slot that names no column. The default is an error.
    */
   missing_fields?: ("error" | "empty") | null;
+  /**
+   * A JSON Schema that the reply must fit, or the path of a file that holds one.
+   */
+  response_schema?:
+    | (
+        | string
+        | {
+            [k: string]: Unknown;
+          }
+      )
+    | null;
   completions?: LessThanOrEqualTo10000;
   /**
    * The longest reply. The default is 1024.
@@ -488,6 +499,10 @@ export interface BenchmarkKeys {
           absolute?: number | null;
           relative?: number | null;
         } | null;
+        ordered?: boolean | null;
       }[]
     | null;
+}
+export interface Unknown {
+  [k: string]: unknown;
 }

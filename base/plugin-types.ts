@@ -22,6 +22,8 @@ export interface Case {
   readonly reply: string;
   /** Every turn of the episode, if the benchmark has episodes. `reply` is then the model's last turn. */
   readonly transcript?: readonly TranscriptTurn[];
+  /** The passages that an application retrieved for its answer, if it gave any. */
+  readonly context?: readonly string[];
 }
 
 /** Scores one reply. A benchmark names it as `plugin.NAME`. */
@@ -49,8 +51,8 @@ export type Loader = (file: DataFile) => Iterable<Row> | AsyncIterable<Row> | Pr
 /** What a jury's judges are asked, and how their replies are read. */
 export interface Annotator {
   readonly criteria: readonly string[];
-  /** `question` is the instance's own part of the model's prompt. `context` is the passages that an application retrieved. */
-  readonly prompt: (judged: Case & { readonly question: string; readonly context?: readonly string[] }) => string;
+  /** `question` is the instance's own part of the model's prompt. */
+  readonly prompt: (judged: Case & { readonly question: string }) => string;
   /** A score for each criterion, or `undefined` to ask the judge again. */
   readonly read: (verdict: string) => Readonly<Record<string, number>> | undefined;
 }

@@ -13,6 +13,7 @@ import { readAttached } from "./attached.ts";
 import { readSources } from "./data-sources.ts";
 import { checkEncoding, type Definition, readDefinition } from "./definition.ts";
 import { readDialogue } from "./dialogue.ts";
+import { readFieldRules, readResponseSchema } from "./extraction.ts";
 import { asList, fewShotOf, readMapping } from "./mapping.ts";
 import { readMetrics } from "./metric-entries.ts";
 import { readPrompt } from "./prompt.ts";
@@ -61,6 +62,7 @@ export const buildBenchmark = (
       return yield* inputError(placeOf("loader_options"), "only a built-in loader takes options.", "Remove them.");
     const context = { ...resolver, ...definition, value };
     const fewShot = fewShotOf(value);
+    const { schema, file: responseSchema } = (yield* readResponseSchema(context)) ?? {};
     return {
       name: value.name,
       file,
@@ -75,7 +77,9 @@ export const buildBenchmark = (
       attached: yield* readAttached(context),
       ...(yield* readMetrics(context)),
       ...(yield* readSources(context, fewShot, given.split !== undefined)),
-      ...(yield* readPrompt(context)),
+      ...(yield* readPrompt(context, schema)),
+      responseSchema,
+      fieldRules: yield* readFieldRules(context),
       dialogue: yield* readDialogue(context, takesPatient(written) ? given.patient : undefined),
       reading: {
         format: value.format ?? null,
@@ -103,6 +107,7 @@ export const buildBenchmark = (
         temperature: value.temperature ?? 0,
         stop: value.stop_sequences ?? [],
         completions: value.completions ?? 1,
+        ...(schema && { schema }),
       },
     };
   });

@@ -6,6 +6,7 @@ import { type InputError, inputError } from "../base/errors.ts";
 import type { KeyPath } from "../base/schema-issue.ts";
 import type { Warnings } from "../base/warnings.ts";
 import { quoted } from "../base/wording.ts";
+import { FIELD_MATCH, isExtractionScore } from "../stages/extraction.ts";
 import { episode } from "../stages/metric/built-in/episode.ts";
 import { value as valueMatch } from "../stages/metric/built-in/value.ts";
 import { JURY_NAMES, JURY_SCORE } from "../stages/metric/jury.ts";
@@ -27,10 +28,14 @@ const DEFAULTS: Readonly<Record<Task, readonly [MetricEntry, ...MetricEntry[]] |
   short_answer: [{ name: VALUE_MATCH }, { name: "exact_match" }],
   classification: [{ name: "accuracy" }, { name: "exact_match" }],
   open_ended: undefined,
+  extraction: [{ name: FIELD_MATCH }],
 };
 
 /** The metric that takes a key of a metric's entry. */
-const ownerOf = (key: string): string => (key === "tolerance" ? VALUE_MATCH : JURY_SCORE);
+const ownerOf = (key: string): string => ({ tolerance: VALUE_MATCH, ordered: FIELD_MATCH })[key] ?? JURY_SCORE;
+
+const takesKey = (metric: string, key: string): boolean =>
+  isExtractionScore(metric) ? ownerOf(key) !== JURY_SCORE : ownerOf(key) === metric;
 
 /**
  * An entry that has one of HELM's names for a jury's score, and has a jury's keys, is short for a jury_score that is
@@ -79,7 +84,7 @@ export const readMetrics = (
           { name: entry.name, place: at("name"), role, task: value.task ?? null },
           findPlugin,
         );
-        const misplaced = Object.keys(entry).find((key) => key !== "name" && ownerOf(key) !== name);
+        const misplaced = Object.keys(entry).find((key) => key !== "name" && !takesKey(name, key));
         if (misplaced !== undefined)
           return yield* inputError(
             at(misplaced),
@@ -103,7 +108,7 @@ export const readMetrics = (
         return jury.metric;
       }),
     );
-    const { absolute = 0, relative = 0 } = entries.find(({ tolerance }) => tolerance)?.tolerance ?? {};
+    const { absolute = 0, relative = 0 } = entries.find(({ name }) => name === VALUE_MATCH)?.tolerance ?? {};
     return {
       metrics: value.dialogue ? Arr.dedupe(Arr.appendAll(metrics, episode.metrics)) : metrics,
       plugged: yield* pluginMetrics(metrics, findPlugin),

@@ -6,6 +6,7 @@ import type { Metric } from "../base/plugin-types.ts";
 import { type Warnings, warn } from "../base/warnings.ts";
 import { didYouMean, quoted } from "../base/wording.ts";
 import type { Model } from "../models/model.ts";
+import { isExtractionScore } from "../stages/extraction.ts";
 import { classification } from "../stages/metric/built-in/classification.ts";
 import { value } from "../stages/metric/built-in/value.ts";
 import { METRICS, RUNTIME, whyUnavailable } from "../stages/metric/listing.ts";
@@ -50,6 +51,10 @@ export const metricNamed = (
   Effect.gen(function* () {
     if (name.startsWith(PLUGIN_PREFIX)) return yield* Effect.as(pluginOf(name, place, findPlugin), name);
     if (isClassMeasure(name)) return name;
+    if (isExtractionScore(name))
+      return task === "extraction"
+        ? name
+        : yield* inputError(place, `${name} needs "task: extraction".`, "Set it, or use another metric.");
     if (builtInMetricOf(name) === classification && task !== "classification")
       return yield* inputError(
         place,

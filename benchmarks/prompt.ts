@@ -1,11 +1,13 @@
 // Reads a benchmark's prompt: the definition's own template or conversation, or else Titer's standard format.
+
 import * as Effect from "effect/Effect";
 import { type InputError, inputError, type Place } from "../base/errors.ts";
+import type { JsonObject } from "../base/json.ts";
 import { readTextFile } from "../base/text-file.ts";
 import { TURNS_TAKEN } from "../stages/dialogue.ts";
 import type { Benchmark, Template } from "../stages/run-spec.ts";
 import { asList } from "./mapping.ts";
-import type { BuildContext } from "./resolver.ts";
+import type { BuildContext, TemplateRole } from "./resolver.ts";
 import type { BenchmarkFile } from "./schema/benchmark-file.ts";
 
 export const STANDARD_FORMAT = "Titer's standard format";
@@ -13,7 +15,10 @@ export const STANDARD_FORMAT = "Titer's standard format";
 // The standard format is sent to models, so changing a byte of it bills every user again.
 const STANDARD_CUE = "Answer:";
 
-const standardInstructions = ({ task, labels, multiple_answers }: BenchmarkFile): string | undefined =>
+const standardInstructions = (
+  { task, labels, multiple_answers }: BenchmarkFile,
+  schema?: JsonObject,
+): string | undefined =>
   task &&
   {
     multiple_choice: multiple_answers
@@ -24,6 +29,8 @@ const standardInstructions = ({ task, labels, multiple_answers }: BenchmarkFile)
       ? `Answer with all of these labels that apply, separated by commas, or with "none": ${labels?.join(", ")}.`
       : `Answer with one of these labels: ${labels?.join(", ")}.`,
     open_ended: undefined,
+    // Some servers enforce a schema without showing it to the model, and an application is never sent it.
+    extraction: `Answer with JSON only.${schema ? ` It must fit this JSON Schema: ${JSON.stringify(schema)}` : ""}`,
   }[task];
 
 const headingOf = (field: string): string => field.replaceAll("_", " ").replace(/^./, (first) => first.toUpperCase());
@@ -44,7 +51,7 @@ export const madeTemplate = (name: string, text: string, { file }: BuildContext,
 
 export const readTemplate = (
   { findTemplate, value }: BuildContext,
-  role: "prompt" | "judge prompt",
+  role: TemplateRole,
   written: string,
   place: Place,
 ): Effect.Effect<Template, InputError> =>
@@ -52,7 +59,9 @@ export const readTemplate = (
     const found = yield* findTemplate(role, written, place);
     const template = yield* readTextFile(found, value.encoding);
     if (template.text.trim() === "")
-      return yield* inputError({ file: found.shown, line: 1 }, "the template is empty.", "Write the prompt in it.");
+      return yield* role === "response schema"
+        ? inputError({ file: found.shown, line: 1 }, "the file is empty.", "Write the JSON Schema in it.")
+        : inputError({ file: found.shown, line: 1 }, "the template is empty.", "Write the prompt in it.");
     return { ...template, cited: found.cited };
   });
 
@@ -99,6 +108,7 @@ const templateOf = (context: BuildContext): Effect.Effect<Template, InputError> 
 
 export const readPrompt = (
   context: BuildContext,
+  schema: JsonObject | undefined,
 ): Effect.Effect<
   Pick<
     Benchmark,
@@ -129,7 +139,7 @@ export const readPrompt = (
     const system = value.dialogue ? value.system_prompt?.replace(TURNS_TAKEN, "0") : value.system_prompt;
     return {
       template: yield* templateOf(context),
-      instructions: (value.instructions ?? (standard ? standardInstructions(value) : undefined)) || null,
+      instructions: (value.instructions ?? (standard ? standardInstructions(value, schema) : undefined)) || null,
       cue: (value.answer_cue ?? (standard ? STANDARD_CUE : undefined)) || null,
       frame:
         (value.input_prefix ?? value.input_suffix) === undefined

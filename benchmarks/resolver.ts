@@ -20,10 +20,12 @@ export interface FoundData {
   readonly cited: string;
 }
 
+export type TemplateRole = "prompt" | "judge prompt" | "response schema";
+
 /** `written` is a path as the definition gives it, and `place` is where to report an error. */
 export interface Resolver {
   readonly findTemplate: (
-    role: "prompt" | "judge prompt",
+    role: TemplateRole,
     written: string,
     place: Place,
   ) => Effect.Effect<Cited<UserFile>, InputError>;

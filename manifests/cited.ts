@@ -44,7 +44,15 @@ export const nodesOf = ({ nodes }: Manifest, kind: OutputKind): CitedNode[] =>
 /** The node that holds the instances that were evaluated. Any earlier node of its kind holds every row of the data. */
 export const sampleNodeOf = (manifest: Manifest): CitedNode | undefined => nodesOf(manifest, "instances").at(-1);
 
-const SOURCE_ROLES = ["benchmark file", "data", "prompt template", "judge template", "wording", "plug-in"] as const;
+const SOURCE_ROLES = [
+  "benchmark file",
+  "data",
+  "prompt template",
+  "response schema",
+  "judge template",
+  "wording",
+  "plug-in",
+] as const;
 export type SourceRole = (typeof SOURCE_ROLES)[number];
 
 /** The files that the result was made from. */
@@ -52,6 +60,7 @@ export const sourcesOf = ({
   benchmark,
   data,
   prompt,
+  response_schema,
   jury,
   wording = [],
   plugins = [],
@@ -59,6 +68,7 @@ export const sourcesOf = ({
   { ...benchmark, role: "benchmark file" },
   ...data.map((file) => ({ ...file, role: "data" as const })),
   { ...prompt, role: "prompt template" },
+  ...(response_schema ? [{ ...response_schema, role: "response schema" as const }] : []),
   ...(jury ? [{ ...jury.prompt, role: "judge template" as const }] : []),
   ...wording.map((file) => ({ ...file, role: "wording" as const })),
   ...Arr.dedupeWith(

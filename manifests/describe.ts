@@ -126,6 +126,7 @@ export const describeSettings = (spec: RunSpec): Omit<Inputs, "data" | "sample">
     benchmark: { name: benchmark.name, access: benchmark.access, ...citeFile(benchmark.file) },
     ...(Object.keys(benchmark.arguments).length > 0 && { arguments: benchmark.arguments }),
     prompt: citeFile(benchmark.template),
+    ...(benchmark.responseSchema && { response_schema: citeFile(benchmark.responseSchema) }),
     ...(benchmark.wording.length > 0 && { wording: benchmark.wording.map(citeFile) }),
     ...(plugins.length > 0 && { plugins }),
     model: citeModel(spec.model, benchmark.sampling),

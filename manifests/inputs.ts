@@ -14,6 +14,7 @@ export interface Inputs
   readonly model: ModelInputs;
   readonly simulated?: readonly (ModelInputs & { readonly speaker: string })[];
   readonly moderator?: ModelInputs;
+  readonly response_schema?: Manifest["response_schema"];
   readonly summac?: Manifest["summac"];
   readonly jury: (Omit<NonNullable<Manifest["jury"]>, "judges"> & { readonly judges: readonly ModelInputs[] }) | null;
 }
@@ -74,6 +75,7 @@ export const namedInputs = ({
   ...Rec.mapKeys(more.arguments ?? {}, (name) => `argument ${name}`),
   data: data.map(showFile).join(", "),
   "prompt template": showFile(prompt),
+  ...(more.response_schema && { "response schema": showFile(more.response_schema) }),
   ...Object.fromEntries(plugins.flatMap(pluginInputs)),
   sample: showSample(sample),
   trials: String(sample.trials),

@@ -126,6 +126,7 @@ export const Manifest = Schema.Struct({
   ),
   media: Schema.optional(Schema.Struct({ files: Count, types: Schema.Array(Schema.String) })),
   prompt: File,
+  response_schema: Schema.optional(File),
   wording: Schema.optional(Schema.Array(File)),
   plugins: Schema.optional(Schema.Array(Plugin)),
   sample: Schema.Struct({

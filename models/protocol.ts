@@ -3,7 +3,7 @@
 import type * as Either from "effect/Either";
 import type { RawResponse } from "../base/http/exchange.ts";
 import type { CallFailed } from "../base/http/failure.ts";
-import type { Json } from "../base/json.ts";
+import type { Json, JsonObject } from "../base/json.ts";
 import type { BatchApi } from "./batch/batch-api.ts";
 import type { Reply } from "./reply.ts";
 import type { TransportName } from "./transport.ts";
@@ -14,6 +14,8 @@ export interface Sampling {
   readonly temperature: number;
   readonly stop: readonly string[];
   readonly completions: number;
+  /** The JSON Schema that the reply must fit. */
+  readonly schema?: JsonObject;
 }
 
 /** Sampling as it is adapted for one model. A field that is `undefined` is not sent. */
@@ -68,6 +70,8 @@ export interface Protocol {
    */
   readonly overlap?: RegExp;
   readonly parameters: (settings: Settings) => Readonly<Record<string, Json | undefined>>;
+  /** The parameters that ask for a reply which fits a JSON Schema. It is absent if the protocol has none. */
+  readonly schemaParameters?: (schema: JsonObject) => JsonObject;
   /** The object in the body that holds the sampling. Its fields are parameters of their own, named "group.field". */
   readonly group?: string;
   readonly body: (parameters: Parameters, question: Question) => string;

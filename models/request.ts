@@ -1,7 +1,8 @@
 // Builds a request's exact bytes, and the key under which the ledger holds its reply.
 
+import * as Rec from "effect/Record";
 import { oncePerObject, sortedEntries } from "../base/collections.ts";
-import { isObject, type JsonObject } from "../base/json.ts";
+import { isObject, type Json, type JsonObject } from "../base/json.ts";
 import { type Digest, digestOf, digestOfJson, type RequestKey } from "../cache/digest.ts";
 import type { Api, Endpoint, Model } from "./model.ts";
 import type { Parameters, Question, Sampling } from "./protocol.ts";
@@ -39,7 +40,7 @@ export const isSecretHeader = (name: string): boolean =>
 /** The parameters that Titer itself sends to a model. */
 export const ownParameters = (
   { api, wireName, reasoning }: Pick<Model, "api" | "wireName" | "reasoning">,
-  { maxTokens, temperature, stop, completions }: Sampling,
+  { maxTokens, temperature, stop, completions, schema }: Sampling,
 ): JsonObject => {
   const parameters = PROTOCOLS[api].parameters({
     model: wireName,
@@ -50,7 +51,8 @@ export const ownParameters = (
     completions: completions > 1 ? completions : undefined,
     strict: reasoning?.strict ?? false,
   });
-  return Object.fromEntries(Object.entries(parameters).filter(([, value]) => value !== undefined)) as JsonObject;
+  const all = { ...parameters, ...(schema && PROTOCOLS[api].schemaParameters?.(schema)) };
+  return Object.fromEntries(Object.entries(all).filter(([, value]) => value !== undefined)) as JsonObject;
 };
 
 /**
@@ -66,10 +68,20 @@ const flattened = ({ api, extraBody }: Model): JsonObject =>
     ),
   );
 
+/**
+ * Some protocols put the response schema in an object that holds other settings too, such as the reasoning effort.
+ * Setting one of those in `extra_body` must not take the schema out.
+ */
+const overridden = (own: Json | undefined, extra: Json): Json =>
+  isObject(own) && isObject(extra) && !Object.keys(own).some((field) => Object.hasOwn(extra, field))
+    ? ({ ...own, ...extra } as JsonObject)
+    : extra;
+
 const describeTarget = (model: Model, sampling: Sampling): Target => {
   const own = ownParameters(model, sampling);
+  const extra = Rec.map(flattened(model), (value, name) => overridden(own[name], value));
   // A null in `extra_body` takes out one of Titer's own fields, for servers that reject it.
-  const fields = sortedEntries({ ...own, ...flattened(model) }).filter(
+  const fields = sortedEntries({ ...own, ...extra }).filter(
     ([name, value]) => value !== null || !Object.hasOwn(own, name),
   );
   const headers = Object.entries(model.connection?.headers ?? {}).filter(([name]) => !isSecretHeader(name));

@@ -19,6 +19,7 @@ import type { Model } from "../models/model.ts";
 import { listParticipants } from "../models/participant.ts";
 import { PROTOCOLS } from "../models/protocols.ts";
 import { isAtLoopback } from "../models/recorded-reply.ts";
+import { transportOf } from "../models/transport.ts";
 import { LATEST_EDITION } from "../stages/edition.ts";
 import { JURY_SCORE } from "../stages/metric/jury.ts";
 import { SUMMAC } from "../stages/metric/summac/summac.ts";
@@ -114,6 +115,15 @@ const plannedRun = (
     if (benchmark.sampling.completions > 1 && !PROTOCOLS[model.api].severalCompletions) {
       const problem = `${benchmark.file.shown} asks for several completions, and ${model.name} (${model.api}) gives one per request.`;
       return yield* inputError(place, problem, 'Remove "completions", and use --trials instead.');
+    }
+    // Titer doesn't steer an application, a column or a baseline. Their replies are scored as they come.
+    if (benchmark.sampling.schema && !PROTOCOLS[model.api].schemaParameters && transportOf(model).isLanguageModel) {
+      const problem = `${benchmark.file.shown} has a response schema, and ${model.name} (${model.api}) has no way to send one.`;
+      return yield* inputError(
+        place,
+        problem,
+        'Use a chat protocol, or remove "response_schema" and ask for JSON in the prompt.',
+      );
     }
     const added = yield* Effect.forEach(selected.addedMetrics, ({ name, place: asked }) =>
       name === benchmark.jury?.metric || (name === JURY_SCORE && benchmark.jury)

@@ -22,3 +22,8 @@ export const scorePhrase = (score: Score): string => {
   ];
   return `${mean} (${details.filter(Boolean).join(", ")})`;
 };
+
+/** Tables count the instances that a metric doesn't apply to only if there are any, so other tables keep their columns. */
+export const hasNotApplicable = (
+  results: readonly { readonly scores: Readonly<Record<string, { readonly not_applicable?: number }>> }[],
+): boolean => results.some(({ scores }) => Object.values(scores).some(({ not_applicable }) => not_applicable));

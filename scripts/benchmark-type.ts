@@ -70,6 +70,7 @@ const KEY_DOCS: Readonly<Record<keyof BenchmarkFile, string>> = {
   system_prompt: "The system message, with slots as in the prompt.",
   turns: "Pairs of user and assistant messages that come before the prompt.",
   missing_fields: "What to do with a slot that names no column. The default is an error.",
+  response_schema: "A JSON Schema that the reply must fit, or the path of a file that holds one.",
   completions: "How many completions to ask for in each request. The default is 1.",
   max_tokens: "The longest reply. The default is 1024.",
   temperature: "The sampling temperature. The default is 0.",

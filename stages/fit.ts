@@ -16,6 +16,7 @@ import { OPTIONS_SLOT, taskSlots } from "./adapt/layout.ts";
 import { parseTemplate, type TemplatePart } from "./adapt/template.ts";
 import { checkJudgeSlots } from "./annotate/template-check.ts";
 import { type DialogueTemplate, shownTemplates } from "./dialogue.ts";
+import { FIELD_MATCH, scoredField } from "./extraction.ts";
 import type { Prepared } from "./graph.ts";
 import type { RowFacts } from "./instances/read-split.ts";
 import { checkAttachedFiles } from "./metric/attached-nodes.ts";
@@ -171,7 +172,8 @@ const checkReferences = (selection: Selection, facts: RowFacts): Effect.Effect<v
     const { benchmark } = selection;
     const { jury, sources } = benchmark;
     const { columns, headerLine, hasAnswer } = facts;
-    const needsAnswers = needsReferences(selection) ?? (classesOf(selection) && "sensitivity");
+    const needsAnswers =
+      needsReferences(selection) ?? (facts.answerFields && FIELD_MATCH) ?? (classesOf(selection) && "sensitivity");
     if (!hasAnswer && needsAnswers !== undefined) {
       const guess = nearest(CORRECT_ANSWER, columns);
       return yield* inputError(
@@ -204,6 +206,25 @@ const checkMetricInputs = ({ benchmark, metrics }: Selection, { columns }: RowFa
     return metric.needsSource && sourcesFor(benchmark, "metric").length === 0 ? fail('a "metric_source"') : Effect.void;
   });
 
+/** A misspelled field would otherwise get a score that applies to no row. */
+const checkScoredFields = (
+  { benchmark, metrics }: Selection,
+  { answerFields }: RowFacts,
+): Effect.Effect<void, InputError> => {
+  if (answerFields === undefined) return Effect.void;
+  const known = answerFields.map(([name]) => name);
+  const unknown = metrics.flatMap((name) => scoredField(name) ?? []).find((field) => !known.includes(field));
+  if (unknown === undefined) return Effect.void;
+  const guess = nearest(unknown, known);
+  return inputError(
+    benchmark.placeOf("metrics"),
+    `no answer in ${benchmark.sources[0].shown} has a field ${quoted(unknown)}.`,
+    guess
+      ? `Did you mean ${fromData(quoted(guess))}?`
+      : 'Name a key of the expected JSON, like "age" or "vitals.pulse".',
+  );
+};
+
 export interface Fit {
   readonly slots: readonly string[];
   /** The columns that only simulated participants are shown. */
@@ -234,6 +255,7 @@ export const checkFit = (
     if (benchmark.jury) yield* checkJudgeSlots(benchmark.jury, columns, benchmark.dialogue !== undefined);
     yield* checkReferences(selection, facts);
     yield* checkMetricInputs(selection, facts);
+    yield* checkScoredFields(selection, facts);
     const slots = yield* slotsIn(benchmark, facts);
     const columnsNamed = (key: string, names: readonly string[]): Effect.Effect<string[], InputError> =>
       Effect.forEach(names, (path) =>

@@ -16,6 +16,7 @@ import type { Checklist } from "./checklist.ts";
 import type { Dialogue } from "./dialogue.ts";
 import type { Source } from "./download/source.ts";
 import type { Edition } from "./edition.ts";
+import type { FieldRule } from "./extraction.ts";
 import type { LoaderCall } from "./instances/loaders/loader.ts";
 import type { SampleMethod } from "./instances/sample.ts";
 import type { SourcePart } from "./instances/tables.ts";
@@ -133,6 +134,8 @@ export interface Benchmark {
   readonly before: readonly (Message & { readonly place: Place })[];
   readonly missingFields: "error" | "empty";
   readonly sampling: Sampling;
+  /** The text that `sampling.schema` was read from. */
+  readonly responseSchema: Template | undefined;
   readonly dialogue: Dialogue | undefined;
 
   /** The first is the main metric. */
@@ -140,6 +143,7 @@ export interface Benchmark {
   readonly plugged: readonly Plugin<PluginMetric>[];
   readonly attached: readonly Attached[];
   readonly tolerance: Tolerance;
+  readonly fieldRules: readonly FieldRule[];
   readonly positiveLabel: string | null;
   readonly jury: Jury | undefined;
 }

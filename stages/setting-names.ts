@@ -1,13 +1,22 @@
 // What `status` calls each setting in a stage's key, when it says why a run is stale.
+import { WIRE_PROTOCOLS } from "../models/protocols.ts";
 import type { Built } from "../pipeline/engine.ts";
 import type { NamedNode, SettingNames } from "../pipeline/trail.ts";
 import { stageOf } from "./graph.ts";
 import { PLUGIN_PREFIX } from "./metric/plugin.ts";
 import type { Benchmark } from "./run-spec.ts";
 
+/** Each protocol sends the response schema under a name of its own. */
+const schemaNames = (): SettingNames =>
+  Object.fromEntries(
+    Object.values(WIRE_PROTOCOLS)
+      .flatMap(({ schemaParameters }) => Object.keys(schemaParameters?.({}) ?? {}))
+      .map((name) => [name, "response_schema"]),
+  );
+
 /** A setting that is not listed goes by its own name. */
 const settingNames = (
-  { sources, loader, template, jury, scenario }: Benchmark,
+  { sources, loader, template, responseSchema, jury, scenario }: Benchmark,
   { label, ingredients: { stage } }: Built,
 ): SettingNames => {
   const judgeTemplate = jury?.template.cited ?? "";
@@ -35,7 +44,12 @@ const settingNames = (
       isConversation: "conversation",
       dialogue: "a template of the dialogue",
     },
-    request: { seen: null, rules: "a rule of the dialogue", simulated: "a simulated participant" },
+    request: {
+      ...(responseSchema && schemaNames()),
+      seen: null,
+      rules: "a rule of the dialogue",
+      simulated: "a simulated participant",
+    },
     annotate: {
       template: judgeTemplate,
       rubric: jury?.definitions ? "a dimension" : judgeTemplate,
@@ -55,6 +69,7 @@ const settingNames = (
       plugin: `the ${label.replace(PLUGIN_PREFIX, "")}`,
     },
     "metric/classes": { positive: "positive_label", multiple: "multiple_answers" },
+    "metric/extraction": { fields: "the list of scored fields", rules: "a tolerance or the order of a list" },
     "metric/attached": { label: null, name: null, fields: null, range: "an attached score's range" },
     summarize: { families: null, confusion: null, absent: "the metrics" },
     "summarize/clusters": { columns: "cluster_by" },

@@ -2,7 +2,7 @@
 import * as Data from "effect/Data";
 import type { Format } from "../base/formats/table.ts";
 
-export const TASKS = ["multiple_choice", "short_answer", "classification", "open_ended"] as const;
+export const TASKS = ["multiple_choice", "short_answer", "classification", "open_ended", "extraction"] as const;
 export type Task = (typeof TASKS)[number];
 
 /** How the answer's cell names an option or a label. An index counts from 0, and a number from 1. */

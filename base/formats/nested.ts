@@ -30,7 +30,7 @@ const unescaped = (literal: string): string =>
  * Translates Python's `repr()` of a list or a dict into JSON. It works token by token, so the result is valid JSON only
  * if the brackets and commas were right.
  */
-const jsonOfRepr = (text: string): string | undefined => {
+export const jsonOfRepr = (text: string): string | undefined => {
   const parts: string[] = [];
   let length = 0;
   for (const [whole, literal, word, colon, mark = ""] of text.matchAll(TOKEN)) {

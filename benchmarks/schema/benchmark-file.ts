@@ -92,6 +92,7 @@ export const MetricEntry = Schema.Struct({
   quorum: optional(Count),
   attached: optional(AttachedScores),
   tolerance: optional(Schema.Struct({ absolute: optional(Amount), relative: optional(Amount) })),
+  ordered: optional(Flag),
 });
 export type MetricEntry = typeof MetricEntry.Type;
 
@@ -228,6 +229,11 @@ export const BenchmarkFile = Schema.Struct({
   ...data,
   ...task,
   ...prompt,
+  response_schema: optional(
+    Schema.Union(Text, mapOf(Schema.Unknown)).annotations({
+      description: "a JSON Schema, or the path of a file with one",
+    }),
+  ),
   completions: optional(Repeats),
   max_tokens: optional(Count),
   temperature: optional(Amount),

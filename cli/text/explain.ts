@@ -146,7 +146,10 @@ const settingsOf = (manifest: Manifest, step: CitedNode): string[] => {
         ...(manifest.wording ?? []).map((file) => field("wording", fileText(file))),
       ];
     case "request":
-      return [field("trials", String(sample.trials))];
+      return [
+        field("trials", String(sample.trials)),
+        ...(manifest.response_schema ? [field("schema", fileText(manifest.response_schema))] : []),
+      ];
     case "annotate": {
       const verdicts = citedJudges(manifest).find((judge) => judge.node === step)?.model.verdicts ?? {};
       return jury

@@ -7,10 +7,12 @@ import { shortId } from "../../cache/digest.ts";
 import { SCORE_HEADINGS, scoreCells } from "../../report/score-text.ts";
 import type { Answers, Confusion, Group, RunResult, Runtime, Score, ShardResult } from "../../report/types.ts";
 import { CLASS_MEASURES, forLabel, splitMeasure } from "../../stages/classes.ts";
+import { scoredField } from "../../stages/extraction.ts";
 import { indentedTable } from "./layout.ts";
 
 const MAX_LABELS = 12;
 const MAX_GROUPS = 30;
+const MAX_FIELDS = 20;
 
 const cellText = (text: string, length: number): string => shortened(text.replace(/\s+/g, " "), length);
 
@@ -59,10 +61,23 @@ const measuredLabels = ({ scores }: RunResult): string[] =>
     return measure === "npv" && label !== undefined && forLabel("ppv", label) in scores ? [label] : [];
   });
 
+/** The scores of an extraction's fields that are not listed: those that apply to the fewest instances. */
+const unlistedFields = ({ scores }: RunResult): string[] =>
+  Object.entries(scores)
+    .filter(([name]) => scoredField(name) !== undefined)
+    .sort(([, a], [, b]) => b.n - a.n)
+    .flatMap(([name, { n }], rank) => (n === 0 || rank >= MAX_FIELDS ? [name] : []));
+
+const unlistedFieldLines = (run: RunResult): string[] => {
+  const { length } = unlistedFields(run).filter((name) => run.scores[name]?.n !== 0);
+  return length > 0 ? [`There are scores for ${counted(length, "more field")}; "titer explain" gives them.`] : [];
+};
+
 /** A row for each label's measures would bury the other scores, so those go in a table of their own. */
 const listedScores = (run: RunResult): [string, Score][] => {
-  const byLabel = new Set(measuredLabels(run).flatMap((label) => CLASS_MEASURES.map((each) => forLabel(each, label))));
-  return Object.entries(run.scores).filter(([name]) => name === run.main_metric || !byLabel.has(name));
+  const byLabel = measuredLabels(run).flatMap((label) => CLASS_MEASURES.map((each) => forLabel(each, label)));
+  const unlisted = new Set([...byLabel, ...unlistedFields(run)]);
+  return Object.entries(run.scores).filter(([name]) => name === run.main_metric || !unlisted.has(name));
 };
 
 const labelLines = (run: RunResult): string[] => {
@@ -81,10 +96,10 @@ const labelLines = (run: RunResult): string[] => {
   ];
 };
 
-/** It goes without saying that sensitivity does not apply to negative instances, so the clinical measures are left out. */
+/** It goes without saying that sensitivity does not apply to negative instances, nor a field's score to rows without it. */
 const notApplicableLines = ({ scores }: RunResult): string[] => {
   const counts = Object.entries(scores).flatMap(([metric, { not_applicable }]) =>
-    not_applicable && !CLASS_MEASURES.includes(splitMeasure(metric).measure)
+    not_applicable && scoredField(metric) === undefined && !CLASS_MEASURES.includes(splitMeasure(metric).measure)
       ? [`${metric} to ${counted(not_applicable, "instance")}`]
       : [],
   );
@@ -104,6 +119,7 @@ const runtimeLine = ({ mean, n, untimed }: Runtime): string =>
   ].join(" ");
 
 const detailLines = (run: RunResult): string[] => [
+  ...unlistedFieldLines(run),
   ...notApplicableLines(run),
   ...answerLines(run.answers),
   ...(nonZero({ ...run.outcomes, answered: 0 }).length > 0

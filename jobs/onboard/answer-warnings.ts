@@ -13,7 +13,7 @@ const unusedLimits = ({ task, fields, input }: Proposal, { columns }: RowData): 
   const limits = matchingFields(fields, LIMIT_NAMES).filter(
     ({ name, filled }) => !input.includes(name) && filled.some((cell) => /\d/.test(cell)),
   );
-  if (limits.length === 0 || task === "multiple_choice" || task === "open_ended") return [];
+  if (limits.length === 0 || ["multiple_choice", "open_ended", "extraction"].includes(task ?? "")) return [];
   const fix = medcalc.fields?.every((name) => columns.includes(name))
     ? 'To score by the limits, set "metrics: [{ name: medcalc_bench_accuracy_corrected }]".'
     : 'Give value_match a "tolerance", or score by those fields with a plug-in\'s metric.';

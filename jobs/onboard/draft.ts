@@ -13,6 +13,7 @@ import { GROUP_NAMES, looksLikeModelOutput, matchingNames, REVEALING_NAMES, snak
 import type { Preview } from "./preview.ts";
 import type { Proposal } from "./propose.ts";
 import type { Splits } from "./splits.ts";
+import { extractionInstructions, guessPositiveLabel } from "./task-keys.ts";
 
 /** The benchmark's name is included, because a bare "prompt.txt" could be confused with one in the working folder. */
 export const templateFile = (name: string, role: "prompt" | "judge"): string => `${portableName(name)}-${role}.txt`;
@@ -171,9 +172,18 @@ export const draftOf = (found: InspectedSource, settings: DraftSettings): Draft 
   const hasJudges = settings.judges.length > 0;
   if (isOpen && !hasJudges)
     trouble.push("No judge is named, so only ROUGE scores it. For a jury, fill in the lines at the end.");
+  const isBinary = task === "classification" && labels?.length === 2;
+  const positive = isBinary ? guessPositiveLabel(labels) : undefined;
+  if (isBinary && positive === undefined)
+    trouble.push('For sensitivity and specificity, set "positive_label" to the label that counts as positive.');
+  const listsKeys = task === "extraction" && !settings.hasPrompt && settings.instructions === undefined;
+  const instructions = listsKeys ? extractionInstructions(proposal, preview) : settings.instructions;
+  if (listsKeys && instructions === undefined)
+    trouble.push('The model is not told which keys to give. Add "instructions" or "response_schema".');
   if (
     !settings.hasPrompt &&
     settings.instructions === undefined &&
+    task !== "extraction" &&
     (task === "classification" || !proposal.input.some((path) => /question|qtext|query|prompt|instruction/i.test(path)))
   )
     trouble.push(
@@ -202,10 +212,11 @@ export const draftOf = (found: InspectedSource, settings: DraftSettings): Draft 
     options: oneOrList(options),
     show_options: proposal.showsOptions ? false : undefined,
     labels,
+    positive_label: positive,
     answer,
     answer_as: forms[0],
     group_by: oneOrList(groups),
-    instructions: settings.instructions,
+    instructions,
     prompt_file: settings.hasPrompt ? templateFile(settings.name, "prompt") : undefined,
     prompt_source: settings.promptSource,
     metrics: isOpen

@@ -34,6 +34,7 @@ export const ANSWER_NAMES = [
   /^answer$/,
   /^(labels?|target|tgt|ra|cop|correct|solution|reference|class)$/,
   /^(answers|output|response|completion|summary|diagnosis)$|_(label|answer|flag)$/,
+  /^(expected|gold|target)(_(json|output|fields))?$|^(entities|extracted|extraction)$/,
 ];
 
 /** Names of fields that may give the answer a second time, such as "answer_text" or "correct_choice_letter". */

@@ -9,6 +9,7 @@ import { childrenOf } from "../../base/formats/nested.ts";
 import { fromData } from "../../base/marked-text.ts";
 import { didYouMean, listed, quoted } from "../../base/wording.ts";
 import { parseTemplate } from "../../stages/adapt/template.ts";
+import { expectedJson } from "../../stages/extraction.ts";
 import type { AnswerForm, Task } from "../../stages/task.ts";
 import {
   ANSWER_NAMES,
@@ -58,6 +59,10 @@ export const answersAt = (path: string, data: RowData): string[] =>
     (childrenOf(cell)?.length === 1 ? (childrenOf(cell)?.[0]?.[1] ?? "") : cell).trim(),
   );
 
+/** Unlike `answersAt`, this leaves an object with one key as it is. */
+export const wholeAnswersAt = (path: string, data: RowData): string[] =>
+  cellsAt(path, data).flatMap(([cell = ""]) => cell.trim() || []);
+
 /**
  * Data sets often hide a label as -1. So -1 counts as no answer if every answer is -1 or if there are options.
  * Otherwise it is an ordinary answer.
@@ -71,6 +76,10 @@ const labelsOf = (labelled: readonly string[]): string[] =>
   [...new Map(labelled.toReversed().map((answer) => [answer.toLowerCase(), answer])).values()].sort((a, b) =>
     a.localeCompare(b, "en", { numeric: true }),
   );
+
+/** Most, and not all, so that a few broken cells are reported as such. */
+const areObjects = (labelled: readonly string[]): boolean =>
+  2 * labelled.filter((cell) => cell.startsWith("{") && expectedJson(cell) !== undefined).length > labelled.length;
 
 const guessTask = (labelled: readonly string[]): Task => {
   const { meanWords } = fieldOf("", labelled);
@@ -122,10 +131,9 @@ export const propose = (data: RowData, choices: Choices): Either.Either<Proposal
     choices.answer === undefined
       ? matchingFields(usable, ANSWER_NAMES)
           .filter((field) => !isIn([...(guessed.length === 1 ? guessed : []), ...(choices.input ?? [])], field))
-          .flatMap(({ name, shape }) =>
-            shape === "object" ? usable.filter((inner) => inner.name === `${name}.text`) : [{ name }],
+          .map(({ name, shape }) =>
+            shape === "object" && usable.some((inner) => inner.name === `${name}.text`) ? `${name}.text` : name,
           )
-          .map(({ name }) => name)
       : [choices.answer].filter(Boolean);
 
   const byRow = guessed.length > 0 ? optionsByRow(guessed, data) : [];
@@ -141,7 +149,8 @@ export const propose = (data: RowData, choices: Choices): Either.Either<Proposal
 
   const hasIncorrect =
     findColumn(INCORRECT_ANSWERS, data.columns) !== undefined && answer === findColumn(CORRECT_ANSWER, data.columns);
-  const guessedTask = anyLabelled === undefined ? undefined : guessTask(answers);
+  const isExtraction = answer !== undefined && areObjects(wholeAnswersAt(answer, data));
+  const guessedTask = anyLabelled === undefined ? undefined : isExtraction ? "extraction" : guessTask(answers);
   // Without option fields, a few labels that all rows share are treated as classification. That includes letters for
   // options that the input lists.
   const task =
@@ -156,7 +165,10 @@ export const propose = (data: RowData, choices: Choices): Either.Either<Proposal
     guessInputs(
       usable.filter(
         (field) =>
-          field.name !== answer && field.name !== INCORRECT_ANSWERS && (!isIn(options, field) || isQuestion(field)),
+          field.name !== answer &&
+          !(task === "extraction" && field.name.startsWith(`${answer}.`)) &&
+          field.name !== INCORRECT_ANSWERS &&
+          (!isIn(options, field) || isQuestion(field)),
       ),
     );
   const listsOptions = (path: string): boolean => {
@@ -175,7 +187,9 @@ export const propose = (data: RowData, choices: Choices): Either.Either<Proposal
     input,
     options,
     answer:
-      task !== "multiple_choice" && fields.some(({ name, shape }) => name === answer && shape === "list")
+      task !== "multiple_choice" &&
+      task !== "extraction" &&
+      fields.some(({ name, shape }) => name === answer && shape === "list")
         ? `${answer}.*`
         : answer,
     forms: choices.answerAs ? [choices.answerAs] : options.length > 0 ? (fitting?.forms ?? []) : [],

@@ -57,6 +57,7 @@ const conclude = (
     const cited = [
       benchmark.file,
       benchmark.template,
+      ...(benchmark.responseSchema ? [benchmark.responseSchema] : []),
       ...(benchmark.jury ? [benchmark.jury.template] : []),
       ...pluginsOf(planned).flatMap(({ files }) => files),
     ];

@@ -59,6 +59,7 @@ export const recordedSpec = (
     const { jury, sample } = manifest;
     const templates = {
       prompt: yield* storedFile(manifest.prompt),
+      "response schema": manifest.response_schema && (yield* storedFile(manifest.response_schema)),
       "judge prompt": jury && (yield* storedFile(jury.prompt)),
     };
     // A bundle may leave a remote source out. The specification needs only its name, and says where to fetch it.

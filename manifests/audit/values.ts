@@ -7,9 +7,11 @@ import { meanOf } from "../../base/statistics/moments.ts";
 import { quoted, suggestion } from "../../base/wording.ts";
 import { allSound, type Blob, type Blobs } from "../../cache/blobs.ts";
 import { measuresOf } from "../../stages/classes.ts";
+import { extractionScores, scoredField } from "../../stages/extraction.ts";
 import { ANY_NUMBER, ATTACHED_STAGE } from "../../stages/metric/attached.ts";
 import { classesStage } from "../../stages/metric/classes.ts";
 import { absentFrom, columnsOf } from "../../stages/metric/columns.ts";
+import { extractionStage } from "../../stages/metric/extraction.ts";
 import { JURY_SCORE, juryMetrics, juryStage } from "../../stages/metric/jury.ts";
 import { PLUGIN_PREFIX, PLUGIN_STAGE } from "../../stages/metric/plugin.ts";
 import { BUILT_IN_METRICS } from "../../stages/metric/registry.ts";
@@ -67,6 +69,8 @@ const familyAt = (manifest: Manifest, node: string, stage: string): ColumnsByNod
   const attachedMetric = attached?.find(({ metric }) => stage === ATTACHED_STAGE && node === attachedNode(metric));
   if (attachedMetric) return { metrics: [attachedMetric.metric], range: attachedMetric.range ?? ANY_NUMBER };
   if (stage === classesStage.name && classes) return { metrics: measuresOf(classes), range: [0, 1], classes };
+  if (stage === extractionStage.name)
+    return { metrics: extractionScores(manifest.metrics.flatMap((name) => scoredField(name) ?? [])), range: [0, 1] };
   if (stage === juryStage.name && jury)
     return {
       metrics: juryMetrics(jury.metric ?? JURY_SCORE, jury.dimensions ?? []),

@@ -30,6 +30,7 @@ export const anthropicMessages: Protocol = {
     temperature,
     stop_sequences: nonBlankStops(stop),
   }),
+  schemaParameters: (schema) => ({ output_config: { format: { type: "json_schema", schema } } }),
   body: (parameters, question) => {
     const { system, turns } = conversationOf(question);
     return bodyOf(parameters, { system, messages: withMedia(turns, question, PARTS) });

@@ -1,8 +1,10 @@
 // Amazon Bedrock's Converse API. Its response names no model.
+
 import * as Schema from "effect/Schema";
 import type { Protocol } from "../protocol.ts";
 import type { RawCompletion } from "../reply.ts";
 import { Anything, generatedReply, joined, MaybeText, maybe, outcomeOfFinish, reader } from "./reading.ts";
+import { SCHEMA_NAME } from "./response-schema.ts";
 import { countIn } from "./usage.ts";
 import { bodyOf, conversationOf, nonBlankStops, type Parts, urlSegment, withMedia } from "./writing.ts";
 
@@ -57,6 +59,14 @@ export const bedrockConverse: Protocol = {
     [`${GROUP}.maxTokens`]: maxTokens,
     [`${GROUP}.temperature`]: temperature,
     [`${GROUP}.stopSequences`]: nonBlankStops(stop),
+  }),
+  schemaParameters: (schema) => ({
+    outputConfig: {
+      textFormat: {
+        type: "json_schema",
+        structure: { jsonSchema: { name: SCHEMA_NAME, schema: JSON.stringify(schema) } },
+      },
+    },
   }),
   group: GROUP,
   body: (parameters, question) => {

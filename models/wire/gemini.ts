@@ -76,6 +76,10 @@ const generateContent: Omit<Protocol, "description" | "route"> = {
     [`${GROUP}.stopSequences`]: stop,
     [`${GROUP}.candidateCount`]: completions,
   }),
+  schemaParameters: (schema) => ({
+    [`${GROUP}.responseMimeType`]: "application/json",
+    [`${GROUP}.responseJsonSchema`]: schema,
+  }),
   group: GROUP,
   body: (parameters, question) => {
     const { system, turns } = conversationOf(question);

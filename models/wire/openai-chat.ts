@@ -1,8 +1,10 @@
 // OpenAI's chat completions, which vLLM, Ollama, llama.cpp, Together, OpenRouter and most gateways also speak.
+
 import type { Json } from "../../base/json.ts";
 import { openaiBatches } from "../batch/openai-batches.ts";
 import type { Attachment, Protocol, Question } from "../protocol.ts";
 import { readChoices } from "./openai-choices.ts";
+import { openaiSchema } from "./response-schema.ts";
 import { bodyOf, COMMON_IMAGES, dataUrlOf, messagesOf, withMedia } from "./writing.ts";
 
 const AUDIO_FORMATS: Readonly<Record<string, string>> = { "audio/wav": "wav", "audio/mpeg": "mp3" };
@@ -32,6 +34,7 @@ export const openaiChat: Protocol = {
     stop,
     n: completions,
   }),
+  schemaParameters: (schema) => ({ response_format: { type: "json_schema", json_schema: openaiSchema(schema) } }),
   body: (parameters, question) => bodyOf(parameters, { messages: chatMessagesOf(question) }),
   takes: [...OPENAI_MEDIA, ...VLLM_MEDIA],
   severalCompletions: true,

@@ -1,9 +1,11 @@
 // OpenAI's Responses API. It has no stop sequences, and would keep each prompt on OpenAI's side unless told not to.
+
 import * as Schema from "effect/Schema";
 import { openaiBatches } from "../batch/openai-batches.ts";
 import type { Protocol } from "../protocol.ts";
 import type { RawCompletion, ReplyOutcome } from "../reply.ts";
 import { Anything, generatedReply, incidental, joined, MaybeCount, MaybeText, maybe, reader } from "./reading.ts";
+import { openaiSchema } from "./response-schema.ts";
 import { openaiUsage } from "./usage.ts";
 import { bodyOf, COMMON_IMAGES, dataUrlOf, messagesOf, withMedia } from "./writing.ts";
 
@@ -39,6 +41,7 @@ export const openaiResponses: Protocol = {
     temperature,
     store: false,
   }),
+  schemaParameters: (schema) => ({ text: { format: { type: "json_schema", ...openaiSchema(schema) } } }),
   body: (parameters, question) =>
     bodyOf(parameters, {
       input: withMedia(messagesOf(question), question, {

@@ -48,8 +48,9 @@ interface ReferencedFile {
 const endingOf = (written: string): string =>
   /[*?[\]]/.test(written) ? ".tar" : (SAFE_ENDING.exec(written)?.[0] ?? ".dat");
 
-const referencedFiles = (value: BenchmarkFile, { sources, template, jury, placeOf }: Benchmark): ReferencedFile[] => {
-  const { media_source, metric_source, prompt_file, metrics = [] } = value;
+const referencedFiles = (value: BenchmarkFile, benchmark: Benchmark): ReferencedFile[] => {
+  const { sources, template, responseSchema, jury, placeOf } = benchmark;
+  const { media_source, metric_source, prompt_file, response_schema, metrics = [] } = value;
   const media =
     media_source === undefined
       ? []
@@ -77,6 +78,12 @@ const referencedFiles = (value: BenchmarkFile, { sources, template, jury, placeO
     });
   const templates = [
     { key: ["prompt_file"], written: prompt_file, stem: "prompt", copyOf: template.path },
+    {
+      key: ["response_schema"],
+      written: typeof response_schema === "string" ? response_schema : undefined,
+      stem: "schema",
+      copyOf: responseSchema?.path,
+    },
     ...metrics.map((entry, index) => ({
       key: ["metrics", index, "prompt_file"],
       written: entry.prompt_file,

@@ -2,6 +2,7 @@
 
 import type { Manifest } from "../../manifests/manifest.ts";
 import { dependsOnPositive, measuresOf, splitMeasure } from "../../stages/classes.ts";
+import { FIELD_MATCH, isExtractionScore } from "../../stages/extraction.ts";
 import { JURY_SCORE } from "../../stages/metric/jury.ts";
 import { METRICS } from "../../stages/metric/listing.ts";
 import type { MetricDescription } from "../../stages/metric/metric.ts";
@@ -18,16 +19,18 @@ export interface MetricScale {
 const SIGNS: Readonly<Record<MetricDescription["direction"], number>> = { higher: 1, lower: -1, neither: 0 };
 
 /** The name under which a metric is listed, or `undefined` if a user's own metric has a clinical measure's name. */
-const listedName = (metric: string, classes: Manifest["classes"]): string | undefined => {
+const listedName = (metric: string, { classes, task }: Manifest): string | undefined => {
+  if (isExtractionScore(metric)) return task === "extraction" ? FIELD_MATCH : undefined;
   if (classes && measuresOf(classes).includes(metric)) return splitMeasure(metric).measure;
   if (dependsOnPositive(metric)) return undefined;
   return depthOf(metric) ? "exact_match" : metric;
 };
 
-export const scaleOf = ({ jury, plugins, attached, classes }: Manifest, metric: string): MetricScale => {
+export const scaleOf = (manifest: Manifest, metric: string): MetricScale => {
+  const { jury, plugins, attached } = manifest;
   const judged = jury?.metric ?? JURY_SCORE;
   if (jury && (metric === judged || metric.startsWith(`${judged}.`))) return { range: jury.scale, sign: 1 };
-  const listed = listedName(metric, classes);
+  const listed = listedName(metric, manifest);
   const known = METRICS.find(({ name }) => name === listed);
   const [low, high] =
     attached?.find((each) => each.metric === metric)?.range ??

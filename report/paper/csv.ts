@@ -3,6 +3,7 @@
 import { csvLine } from "../../base/escaping.ts";
 import { countedCellsIn, displayName, isBaseline, shownColumnsOf } from "../display.ts";
 import type { Interval, Leaderboard, Rank } from "../leaderboard/leaderboard.ts";
+import { hasNotApplicable } from "../score-text.ts";
 
 type Row = Readonly<Record<string, string | number | null | undefined>>;
 
@@ -55,13 +56,14 @@ export const standingsCsv = (board: Leaderboard): string =>
  * Has one row for each result and metric. Facts about a whole result, such as its cost, are only on its main metric's
  * row.
  */
-export const scoresCsv = (board: Leaderboard): string =>
-  csvOf(
+export const scoresCsv = (board: Leaderboard): string => {
+  const showsNotApplicable = hasNotApplicable(board.cells);
+  return csvOf(
     board.columns.flatMap((column) =>
       board.cells
         .filter((cell) => cell.column === column.id)
         .flatMap((cell) =>
-          Object.entries(cell.scores).map(([metric, { mean, ci95, n, missing }]) => {
+          Object.entries(cell.scores).map(([metric, { mean, ci95, n, missing, not_applicable = 0 }]) => {
             const main = metric === column.metric ? cell : undefined;
             return {
               column: column.id,
@@ -74,6 +76,7 @@ export const scoresCsv = (board: Leaderboard): string =>
               ...intervalCells("ci95", ci95),
               n,
               missing,
+              ...(showsNotApplicable && { not_applicable }),
               scaled: main?.scaled?.value,
               rescaling: main && column.rescaling,
               ...rankCells(main?.rank ?? null),
@@ -91,6 +94,7 @@ export const scoresCsv = (board: Leaderboard): string =>
         ),
     ),
   );
+};
 
 /** How `variantsCsv` starts, so that an export can recognize an earlier one's file. */
 export const VARIANTS_HEADING = "table,title,metric,column,variant,model";

@@ -1,4 +1,5 @@
 // Lays out the tables of a manuscript: benchmarks by models, the rankings, and an appendix with each result's manifest.
+import { oncePerObject } from "../../base/collections.ts";
 import { portableName } from "../../base/escaping.ts";
 import { shortId } from "../../cache/digest.ts";
 import {
@@ -116,6 +117,10 @@ const rankingTable = ({ kind, title, legend, headings, rows, notes }: TextTable,
   notes,
 });
 
+const hasInapplicableMain = oncePerObject(({ columns, cells }: Leaderboard): boolean =>
+  columns.some(({ id, metric }) => cells.some(({ column, scores }) => column === id && scores[metric]?.not_applicable)),
+);
+
 const manifestsTable = (board: Leaderboard): FloatTable => ({
   name: "manifests",
   caption: "Each result's main score, and the manifest that records how it was made.",
@@ -126,6 +131,7 @@ const manifestsTable = (board: Leaderboard): FloatTable => ({
     { heading: "95% interval", alignment: "l", width: 90 },
     { heading: "n", alignment: "r", width: 60 },
     { heading: "Missing", alignment: "r", width: 60 },
+    ...(hasInapplicableMain(board) ? [{ heading: "Not applicable", alignment: "r" as const, width: 90 }] : []),
     { heading: "Manifest", alignment: "l", width: 90 },
   ],
   rows: board.columns.flatMap(({ id, title, metric }) => [
@@ -140,6 +146,7 @@ const manifestsTable = (board: Leaderboard): FloatTable => ({
           score?.ci95 ? boundsText(score.ci95) : NONE,
           String(cell.scores[metric]?.n ?? NONE),
           String(cell.scores[metric]?.missing ?? NONE),
+          ...(hasInapplicableMain(board) ? [String(cell.scores[metric]?.not_applicable ?? 0)] : []),
           shortId(cell.manifest),
         ].map((text) => ({ text }));
       }),

@@ -5,11 +5,12 @@ import { csvLine, latexText, markdownText } from "../../base/escaping.ts";
 import { shortId } from "../../cache/digest.ts";
 import type { ValueTable } from "../../manifests/audit/values.ts";
 import type { ManifestFile } from "../../manifests/manifest-file.ts";
-import { scoreCells } from "../score-text.ts";
+import { hasNotApplicable, scoreCells } from "../score-text.ts";
 
 /** Has one row for each result and metric, at full precision. */
-export const resultsCsv = (files: readonly ManifestFile[]): string =>
-  [
+export const resultsCsv = (files: readonly ManifestFile[]): string => {
+  const showsNotApplicable = hasNotApplicable(files.map(({ manifest }) => manifest));
+  return [
     [
       "run",
       "benchmark",
@@ -21,18 +22,22 @@ export const resultsCsv = (files: readonly ManifestFile[]): string =>
       "ci95_high",
       "n",
       "missing",
+      ...(showsNotApplicable ? ["not_applicable"] : []),
       "status",
       "manifest",
     ],
     ...files.flatMap(({ id, manifest: { name, benchmark, model, main_metric, scores, status } }) =>
-      Object.entries(scores).map(([metric, { mean, ci95, n, missing }]) => [
+      Object.entries(scores).map(([metric, { mean, ci95, n, missing, not_applicable = 0 }]) => [
         ...[name, benchmark.name, model.name, metric, String(metric === main_metric)],
-        ...[mean, ci95?.[0] ?? null, ci95?.[1] ?? null, n, missing, status, id],
+        ...[mean, ci95?.[0] ?? null, ci95?.[1] ?? null, n, missing],
+        ...(showsNotApplicable ? [not_applicable] : []),
+        ...[status, id],
       ]),
     ),
   ]
     .map(csvLine)
     .join("");
+};
 
 const HEADINGS = ["Benchmark", "Model", "Metric", "Score", "95% interval", "n", "Missing", "Manifest"];
 const ALIGNMENT = "lllrlrrl";

@@ -15,6 +15,7 @@ import { counted, listed, quoted } from "../../base/wording.ts";
 import type { Blob, Blobs } from "../../cache/blobs.ts";
 import type { StoreError } from "../../cache/errors.ts";
 import * as Records from "../../cache/records.ts";
+import { countFields, type FieldCounts } from "../extraction.ts";
 import type { PluginCode } from "../plugin.ts";
 import type { Instance } from "../records.ts";
 import { type FileSettings, type Mapping, UnknownField } from "../task.ts";
@@ -50,6 +51,8 @@ export type RowFacts = {
   readonly answerColumns: readonly string[];
   readonly optionColumns: readonly string[];
   readonly emptyAnswers: number;
+  /** For an extraction, the fields of the expected JSON. */
+  readonly answerFields?: FieldCounts;
   readonly firstEmpty: { readonly file: string; readonly line: number | null; readonly row: string } | null;
   /** The other values of the split's field. */
   readonly otherSplits: readonly string[];
@@ -152,6 +155,7 @@ const readRows = (
     const checkId = Arr.isNonEmptyArray(idColumns) ? idChecker(idColumns) : undefined;
     const tally = { rows: 0, emptyAnswers: 0, filtered: 0, elsewhere: 0, sharingCap: 0 };
     const otherSplits = new Set<string>();
+    const answerFields = config.task === "extraction" ? new Map<string, number>() : undefined;
     let firstEmpty: RowFacts["firstEmpty"] = null;
 
     const isKept = ({ split }: SourcePart, fields: Instance["fields"]): boolean => {
@@ -181,6 +185,7 @@ const readRows = (
           if (kept === undefined) continue;
           if (kept.correct?.trim() === "" && tally.emptyAnswers++ === 0)
             firstEmpty = { file: fileOf(open), line: row.line ?? null, row: rowName(open, number) };
+          if (answerFields) countFields(answerFields, kept.correct ?? "");
           const id = `id${tally.rows++}`;
           const numbered = rowNumber === null ? kept.fields : { ...kept.fields, [rowNumber]: `${tally.rows}` };
           const fault = checkId?.(numbered, earlierRowName(open, row, number, tables.length === 1));
@@ -243,6 +248,7 @@ const readRows = (
         answerColumns: mapper.answerColumns,
         optionColumns: mapper.optionColumns,
         emptyAnswers: tally.emptyAnswers,
+        ...(answerFields && { answerFields: [...answerFields] }),
         firstEmpty,
         otherSplits: [...otherSplits],
         ...(sharesCapWith !== null && sharesCapWith !== config.split && { sharingCap: tally.sharingCap }),

@@ -1,8 +1,10 @@
 // A row's right and wrong answers, as its task defines them.
+
 import * as Either from "effect/Either";
 import { INCORRECT_ANSWERS } from "../../base/formats/columns.ts";
 import { childrenOf } from "../../base/formats/nested.ts";
 import { isObject, parseJson } from "../../base/json.ts";
+import { expectedJson } from "../extraction.ts";
 import type { Instance } from "../records.ts";
 import type { Mapping } from "../task.ts";
 import { checkedOptions, type Fault, rightOption, shuffled } from "./choices.ts";
@@ -108,7 +110,24 @@ const chosen = (mapping: Mapping, found: Found): Either.Either<References, Fault
     };
   });
 
+/** An empty cell is a row with no answer. A row with nothing to extract has {}. */
+const extracted = ({ answers: [cell = "", ...others] = [] }: Found): Either.Either<References, Fault> => {
+  if (others.length > 0)
+    return Either.left({
+      problem: "has several answers, and an extraction takes one.",
+      fix: 'Have "answer" name the whole object or list.',
+    });
+  const correct = cell.trim() === "" ? "" : expectedJson(cell);
+  return correct === undefined
+    ? Either.left({
+        problem: "has an answer that is not a JSON object or list.",
+        fix: 'Write it like {"age": 48, "drugs": ["aspirin"]}. In a CSV file, put the cell in quotes and double those inside it.',
+      })
+    : Either.right({ correct, incorrect: [] });
+};
+
 export const referencesOf = (mapping: Mapping, found: Found): Either.Either<References, Fault> => {
+  if (mapping.task === "extraction") return extracted(found);
   if (mapping.multipleAnswers) return chosenSet(mapping, found);
   if (mapping.task === "multiple_choice" || mapping.task === "classification") return chosen(mapping, found);
   const [correct = null, ...also] = found.answers ?? [];

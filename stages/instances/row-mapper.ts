@@ -97,8 +97,9 @@ export const rowMapper = (mapping: Mapping, own: readonly string[]): RowMapper =
   const filter = mapping.filter.map((each) => ({ from: find(each.field, "filter", each.field), test: testOf(each) }));
   const split = mapping.splitField === null ? undefined : find(mapping.splitField, "split_field");
   const inputs = mapping.input.map((name) => find(name, "input"));
-  const chooses = mapping.task === "multiple_choice" || mapping.task === "classification";
-  const answerPath = mapping.answer ?? findColumn(CORRECT_ANSWER, columns) ?? (chooses ? CORRECT_ANSWER : undefined);
+  const needsAnswer = ["multiple_choice", "classification", "extraction"].includes(mapping.task ?? "");
+  const answerPath =
+    mapping.answer ?? findColumn(CORRECT_ANSWER, columns) ?? (needsAnswer ? CORRECT_ANSWER : undefined);
   const answer = answerPath === undefined ? undefined : find(answerPath, "answer");
   const options = mapping.options === null ? [] : [mapping.options].flat().map((path) => find(path, "options"));
   const needsIncorrect = mapping.task === "multiple_choice" && options.length === 0 && mapping.labels === null;

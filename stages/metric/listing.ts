@@ -3,6 +3,7 @@
 import { words } from "../../base/python.ts";
 import { type Edition, LATEST_EDITION } from "../edition.ts";
 import { CLASS_DESCRIPTIONS } from "./classes.ts";
+import { EXTRACTION_DESCRIPTIONS } from "./extraction.ts";
 import { JURY_DESCRIPTIONS, JURY_NAMES } from "./jury.ts";
 import type { MetricDescription } from "./metric.ts";
 import { describeScores } from "./metric.ts";
@@ -26,6 +27,7 @@ const LISTING_ORDER = words(`
   exact_match quasi_exact_match prefix_exact_match quasi_prefix_exact_match exact_match@5 quasi_exact_match@5
     prefix_exact_match@5 quasi_prefix_exact_match@5 choice_match value_match set_match set_f1
   accuracy macro_f1 micro_f1 sensitivity specificity ppv npv f1 auroc average_precision brier
+  field_match json_match json_valid
   f1_score rouge_1 rouge_2 rouge_l bleu_1 bleu_4
   BERTScore-P BERTScore-R BERTScore-F
   summarization_coverage summarization_density summarization_compression
@@ -53,6 +55,7 @@ const positionOf = ({ name }: MetricDescription): number =>
 export const METRICS: readonly MetricDescription[] = [
   ...[...BUILT_IN_METRICS, summac].flatMap((metric) => describeScores(metric, { ...metric.scores, ...metric.derived })),
   ...CLASS_DESCRIPTIONS,
+  ...EXTRACTION_DESCRIPTIONS,
   ...JURY_DESCRIPTIONS,
   RUNTIME_DESCRIPTION,
   ...UNAVAILABLE_METRICS,

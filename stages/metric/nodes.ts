@@ -1,12 +1,14 @@
 // The metric stage's nodes: a value for each reply, from each built-in metric, plug-in, jury and file of scores.
 
 import * as Effect from "effect/Effect";
+import { isPrivate } from "../../base/access.ts";
 import type { InputError } from "../../base/errors.ts";
 import type { ReadError, Records } from "../../cache/records.ts";
 import { inRole } from "../../models/participant.ts";
 import { type Built, build, byLabel, type Engine } from "../../pipeline/engine.ts";
 import type { Called } from "../calls.ts";
 import { CLASSES_NODE, measuresOf, PROBABILITY_MEASURES } from "../classes.ts";
+import { extractionScores, fieldsToScore } from "../extraction.ts";
 import type { Prepared } from "../graph.ts";
 import type { Classes, Confusion, Replies, Values, ValuesNode, Verdicts } from "../records.ts";
 import { downloadsFor, type RunSpec } from "../run-spec.ts";
@@ -15,6 +17,7 @@ import { classification } from "./built-in/classification.ts";
 import { type ClassFacts, classesOf, classesStage } from "./classes.ts";
 import { absentFrom, columnsOf, depthsFor } from "./columns.ts";
 import { type Encoder, encoderFor } from "./encoder.ts";
+import { extractionStage } from "./extraction.ts";
 import { JURY_SCORE, juryMetrics, juryStage } from "./jury.ts";
 import { callStage } from "./kinds/call.ts";
 import { type GradedFacts, gradedStage } from "./kinds/graded.ts";
@@ -120,6 +123,20 @@ const classNodes = (spec: RunSpec, { instances, replies }: Upstream): Building<C
   });
 };
 
+const extractionNodes = (
+  { benchmark: { access, sampling, fieldRules }, metrics }: RunSpec,
+  { rows: { facts }, instances, replies }: Upstream,
+): Building<ValuesNode[]> => {
+  if (facts.answerFields === undefined) return Effect.succeed([]);
+  const choice = { rows: facts.rows, isPrivate: isPrivate(access), schema: sampling.schema, asked: metrics };
+  const fields = fieldsToScore(facts.answerFields, choice);
+  return build(extractionStage, {
+    label: "metric extraction",
+    config: { fields, rules: fieldRules },
+    inputs: { instances, replies: replies.node },
+  }).pipe(Effect.map((node) => [{ node, metrics: extractionScores(fields), range: [0, 1] }]));
+};
+
 const pluginNodes = ({ plugged }: RunSpec, { instances, replies }: Upstream): Building<ValuesNode[]> =>
   Effect.forEach(plugged, ({ name, code, declared }) =>
     build(pluginStage, {
@@ -155,11 +172,12 @@ export const metricNodes = (spec: RunSpec, upstream: Upstream): Building<MetricN
       })),
     );
     const classified = yield* classNodes(spec, upstream);
+    const extracted = yield* extractionNodes(spec, upstream);
     const plugins = yield* pluginNodes(spec, upstream);
     const jury = yield* juryNodes(spec, upstream);
     const attached = yield* attachedValues(spec, upstream, upstream.replies.node);
 
-    const values = [...builtIn, ...classified, ...plugins, ...jury, ...attached];
+    const values = [...builtIn, ...classified, ...extracted, ...plugins, ...jury, ...attached];
     const graded = builtIn.flatMap(({ node: { facts }, metrics: [metric = ""] }) =>
       facts ? [{ metric, ...facts }] : [],
     );

@@ -30,8 +30,9 @@ const pluginValue = (
   Effect.gen(function* () {
     const [reply] = answersOf(trial);
     if (reply === undefined) return null;
+    const context = trial.reply?.context;
     const score: unknown = yield* attempt(
-      async () => plugin.definition.score(caseOf(instance, reply, trial.turns)),
+      async () => plugin.definition.score({ ...caseOf(instance, reply, trial.turns), ...(context && { context }) }),
       pluginCrash(plugin, `instance ${instance.id}`),
     );
     const [lowest, highest] = rangeOf(plugin.definition);

@@ -14,7 +14,7 @@ import type { Instance, Media, Options, Prompt, Replies } from "../records.ts";
 import type { RunSpec } from "../run-spec.ts";
 import { options } from "./options.ts";
 import { type RequestFacts, request } from "./request.ts";
-import { type DataColumns, seenColumns } from "./seen-columns.ts";
+import { checkSlots, type DataColumns, seenColumns } from "./seen-columns.ts";
 
 interface Upstream {
   readonly rows: Built<Records<Instance>, DataColumns>;
@@ -43,6 +43,7 @@ export const requestNodes = (
     const offered = model.choosesAmongOptions
       ? yield* build(options, { label: "options", config: {}, inputs: { rows, instances } })
       : undefined;
+    yield* checkSlots({ benchmark, model }, rows.facts, fit.slots);
     const seen = yield* seenColumns({ benchmark, model }, rows.facts, fit.hidden);
     const others = inRole(participants, "simulated");
     const node = yield* build(request, {

@@ -1,10 +1,12 @@
 // Finds the columns that an application or a column of outputs is given, and keeps the answer out of them.
+
 import * as Either from "effect/Either";
 import { type InputError, inputError } from "../../base/errors.ts";
 import { CORRECT_ANSWER, findColumn, INCORRECT_ANSWERS } from "../../base/formats/columns.ts";
 import { type FieldPath, findPath } from "../../base/formats/field-path.ts";
 import { didYouMean, quoted } from "../../base/wording.ts";
 import { columnsSeenBy } from "../../models/applications/application.ts";
+import { taskSlots } from "../adapt/layout.ts";
 import type { Instance } from "../records.ts";
 import type { Benchmark, RunSpec } from "../run-spec.ts";
 import type { Mapping } from "../task.ts";
@@ -50,6 +52,26 @@ const revealsAnswer = ({ mapping, jury }: Benchmark, column: string, data: DataC
     (typeof beside === "string" && holdsAnswer(findPath(beside, columns)?.column ?? beside)) ||
     alsoSecret.some((name) => findPath(name, columns)?.column === column)
   );
+};
+
+/** A prompt that shows a model the answer only gets a warning. An application could simply copy it, so it is refused. */
+export const checkSlots = (
+  { benchmark, model }: Pick<RunSpec, "benchmark" | "model">,
+  data: DataColumns,
+  slots: readonly string[],
+): Either.Either<void, InputError> => {
+  if (model.api !== "function" && model.api !== "command") return Either.void;
+  const { template, mapping } = benchmark;
+  const shown = slots.find((slot) => !taskSlots(mapping).includes(slot) && revealsAnswer(benchmark, slot, data));
+  return shown === undefined
+    ? Either.void
+    : Either.left(
+        inputError(
+          template.place ?? { file: template.shown },
+          `the prompt shows ${quoted(shown)}, which holds the answer, and ${model.name} is an application.`,
+          "Take that slot out.",
+        ),
+      );
 };
 
 export const seenColumns = (

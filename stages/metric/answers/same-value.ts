@@ -20,7 +20,7 @@ const magnitude = (value: bigint): bigint => (value < 0n ? -value : value);
  * Whether a number is within either tolerance, the boundary included. It compares decimals exactly, because in binary
  * floating point 1.1 is more than 0.1 away from 1, and long integers lose their last digits.
  */
-const isWithin = (numeral: string, correct: string, { absolute, relative }: Tolerance): boolean => {
+export const isWithin = (numeral: string, correct: string, { absolute, relative }: Tolerance): boolean => {
   if (absolute === Number.POSITIVE_INFINITY || relative === Number.POSITIVE_INFINITY) return true;
   const [value, target, share] = [decimalOf(numeral), decimalOf(correct), decimalOf(String(relative))];
   const margins = [
@@ -35,7 +35,7 @@ const isWithin = (numeral: string, correct: string, { absolute, relative }: Tole
 /** A `number` is compared by value, a `quantity` within the tolerance, and the rest as written. */
 type Token = { readonly kind: "word" | "code" | "symbol" | "number" | "quantity"; readonly text: string };
 
-const EXACTLY: Tolerance = { absolute: 0, relative: 0 };
+export const EXACTLY: Tolerance = { absolute: 0, relative: 0 };
 const LONGEST_NUMERAL = 200;
 
 const SPELLINGS: readonly (readonly [RegExp, string])[] = [

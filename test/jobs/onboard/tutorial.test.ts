@@ -31,11 +31,12 @@ test("every example passes its check, and runs", async () => {
     "urgency",
     "instructions",
     "tablets",
+    "visits",
     "medication_lists",
     "health_questions",
   );
   expect(benchmarks.flatMap(({ errors }) => errors)).toEqual([]);
-  expect(new Set(benchmarks.map(({ task }) => task)).size).toBe(4);
+  expect(new Set(benchmarks.map(({ task }) => task)).size).toBe(5);
   expect((await dir.json("run")).runs.map(({ status }) => status)).toEqual(Array(6).fill("complete"));
   expect((await dir.json("run", "instructions:model=baseline/lead", "tablets:model=local/judge")).runs).toMatchObject([
     { scores: { "jury_score.clarity": { mean: 4 } } },
