@@ -1,6 +1,5 @@
 // Converts between a reply and its entry in the ledger, and decides which of a request's entries a model gets. Entries
 // are never removed, so one that must not be used is passed over, and the next entry under the same key takes its place.
-import { isDeepStrictEqual } from "node:util";
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import * as Schema from "effect/Schema";
@@ -12,7 +11,7 @@ import type { Api, Endpoint, Model } from "./model.ts";
 import { PROTOCOLS } from "./protocols.ts";
 import { hasLostItsClass } from "./refusals.ts";
 import { LOOPBACK, remoteSubfolderOf } from "./remote-subfolder.ts";
-import { Reply, withReasoningSplit } from "./reply.ts";
+import { isSameReply, Reply, withReasoningSplit } from "./reply.ts";
 
 const readImported = Schema.decodeUnknownEither(Schema.parseJson(Reply));
 
@@ -64,8 +63,8 @@ export const correctedReplyIn = (
 
 /** Whether a result's reply came from this entry, either as it was recorded or as a run corrects it. */
 export const holdsReply = (entry: ReplyEntry, model: Pick<Model, "api" | "endpoint">, reply: Reply): boolean =>
-  isDeepStrictEqual(Either.getOrNull(replyIn(entry, model.api)), reply) ||
-  isDeepStrictEqual(Either.getOrNull(correctedReplyIn(entry, model)), reply);
+  isSameReply(Either.getOrNull(replyIn(entry, model.api)), reply) ||
+  isSameReply(Either.getOrNull(correctedReplyIn(entry, model)), reply);
 
 export interface Recorded {
   readonly entry: ReplyEntry;

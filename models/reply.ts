@@ -1,5 +1,6 @@
 // A reply's content, without the provider's id or timestamp. Stages' outputs hold its fields in this order, so the
 // order is part of their digests.
+import { isDeepStrictEqual } from "node:util";
 import * as Schema from "effect/Schema";
 import { type Split, splitReasoning } from "./wire/inline-reasoning.ts";
 
@@ -14,6 +15,8 @@ export type ReplyOutcome = (typeof OUTCOMES)[number];
 export const ifAny = <A>(schema: Schema.Schema<A>): Schema.optionalWith<Schema.Schema<A>, { exact: true }> =>
   Schema.optionalWith(schema, { exact: true });
 
+const Logprobs = Schema.Array(Schema.Tuple(Schema.String, Schema.Number));
+
 const Completion = Schema.Struct({
   outcome: Schema.Literal(...OUTCOMES),
   /** The answer, without any reasoning before it. */
@@ -21,7 +24,7 @@ const Completion = Schema.Struct({
   finish_reason: Schema.NullOr(Schema.String),
   reasoning: ifAny(Schema.String),
   /** Each generated token, with the natural logarithm of its probability. */
-  logprobs: ifAny(Schema.Array(Schema.Tuple(Schema.String, Schema.Number))),
+  logprobs: ifAny(Logprobs),
 });
 type Completion = typeof Completion.Type;
 
@@ -44,10 +47,27 @@ export const Reply = Schema.Struct({
   others: ifAny(Schema.Array(Completion)),
   /** The passages that an application retrieved for its answer. */
   context: ifAny(Schema.Array(Schema.String)),
+  /** For each token in `logprobs`, the likeliest tokens that the model could have written in its place. */
+  top_logprobs: ifAny(Schema.Array(Logprobs)),
 });
 export type Reply = typeof Reply.Type;
 
+/**
+ * Only a run that scores `top_logprobs` keeps them. They are large, and in any other run they would change the digest of
+ * replies that a published result cites.
+ */
+export const withoutTopLogprobs = (reply: Reply): Reply => {
+  if (reply.top_logprobs === undefined) return reply;
+  const { top_logprobs: _, ...rest } = reply;
+  return rest;
+};
+
+/** Whether a result's reply is the recorded one, with or without its `top_logprobs`. */
+export const isSameReply = (recorded: Reply | null, cited: Reply): boolean =>
+  isDeepStrictEqual(recorded && !cited.top_logprobs ? withoutTopLogprobs(recorded) : recorded, cited);
+
 type Maybe<A> = A | null | undefined;
+type RawLogprobs = Maybe<readonly (readonly [Maybe<string>, Maybe<number>])[]>;
 
 /** A completion as a protocol reads it from a response, before any reasoning is split from its text. */
 export interface RawCompletion {
@@ -55,7 +75,8 @@ export interface RawCompletion {
   readonly text?: Maybe<string>;
   readonly finish?: Maybe<string>;
   readonly reasoning?: Maybe<string>;
-  readonly logprobs?: Maybe<readonly (readonly [Maybe<string>, Maybe<number>])[]>;
+  readonly logprobs?: RawLogprobs;
+  readonly topLogprobs?: Maybe<readonly RawLogprobs[]>;
 }
 
 /** How a tool call starts when a server has left it in the text. */
@@ -71,21 +92,26 @@ const outcomeOf = (reported: ReplyOutcome, { answer, thought, unfinished }: Spli
   return unfinished ? "truncated" : "answered";
 };
 
+/** Adding 0 turns -0, which JSON can't hold, into 0. */
+const knownAmong = (logprobs: RawLogprobs): typeof Logprobs.Type =>
+  logprobs?.flatMap(([token, value]) => (typeof value === "number" ? [[token ?? "", value + 0] as const] : [])) ?? [];
+
+/** A list of one token only repeats the one that was written. */
+const topLogprobsOf = ({ topLogprobs }: RawCompletion): Pick<Reply, "top_logprobs"> =>
+  topLogprobs?.some((tokens) => tokens && tokens.length > 1) ? { top_logprobs: topLogprobs.map(knownAmong) } : {};
+
 const completionOf = ({ outcome, text, finish, reasoning, logprobs }: RawCompletion): Completion => {
   const split = splitReasoning(text ?? "", outcome === "truncated");
   const { answer, thought } = split;
   const reasons = (reasoning ?? "") + thought;
-  // Adding 0 turns -0, which JSON can't hold, into 0.
-  const known = logprobs?.flatMap(([token, value]) =>
-    typeof value === "number" ? [[token ?? "", value + 0] as const] : [],
-  );
+  const known = knownAmong(logprobs);
   return {
     outcome: outcomeOf(outcome, split),
     // A server that splits the reasoning off leaves the line breaks that followed it.
     text: reasoning ? answer.trimStart() : answer,
     finish_reason: finish ?? null,
     ...(reasons.trim() !== "" && { reasoning: reasons }),
-    ...(known && known.length > 0 && known.length === logprobs?.length && { logprobs: known }),
+    ...(known.length > 0 && known.length === logprobs?.length && { logprobs: known }),
   };
 };
 
@@ -93,12 +119,13 @@ const splitIfWhole = (completion: Completion): Completion =>
   completion.reasoning === undefined ? completionOf({ ...completion, finish: completion.finish_reason }) : completion;
 
 /** Splits the reasoning from a reply that was read without knowing its marks. A reply that is split stays as it is. */
-export const withReasoningSplit = ({ usage, served, others, context, ...first }: Reply): Reply => ({
+export const withReasoningSplit = ({ usage, served, others, context, top_logprobs, ...first }: Reply): Reply => ({
   ...splitIfWhole(first),
   usage,
   served,
   ...(others && { others: others.map(splitIfWhole) }),
   ...(context && { context }),
+  ...(top_logprobs && { top_logprobs }),
 });
 
 export const replyOf = (
@@ -113,4 +140,5 @@ export const replyOf = (
   usage: { input: input ?? null, output: output ?? null },
   served: served || null,
   ...(others.length > 0 && { others: others.map(completionOf) }),
+  ...topLogprobsOf(first),
 });

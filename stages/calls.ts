@@ -13,7 +13,7 @@ import { likelyInput, type Tokens, tokensUsed } from "../models/money/tokens.ts"
 import type { Participant } from "../models/participant.ts";
 import type { Sampling } from "../models/protocol.ts";
 import { bundleOf, reuseSettings } from "../models/recorded-reply.ts";
-import { OUTCOMES, type Reply, type ReplyOutcome } from "../models/reply.ts";
+import { OUTCOMES, type Reply, type ReplyOutcome, withoutTopLogprobs } from "../models/reply.ts";
 import type { Request } from "../models/request.ts";
 import { targetOf } from "../models/request.ts";
 import { plainTextOf } from "../models/wire/writing.ts";
@@ -43,20 +43,28 @@ const callerAndKey = (
   participant: Participant,
   benchmark: Benchmark,
   tally: Tally,
+  topLogprobs = false,
 ): Effect.Effect<{ key: Json; caller: Caller }, never, Gateway> =>
   Effect.map(Gateway, ({ callerFor }) => {
     const { model } = participant;
     const target = targetOf(model, samplingFor(participant, benchmark));
     const owner = { benchmark: benchmark.name, access: benchmark.access };
-    return { key: { ...target, ...reuseSettings(model) }, caller: { ...callerFor(model, owner, tally), target } };
+    const key = { ...target, ...reuseSettings(model) };
+    const caller = { ...callerFor(model, owner, tally), target };
+    if (topLogprobs) return { key: { ...key, topLogprobs }, caller };
+    const ask: Caller["ask"] = (request) =>
+      Effect.map(caller.ask(request), (reply) => reply && withoutTopLogprobs(reply));
+    return { key, caller: { ...caller, ask } };
   });
 
+/** Its replies keep their `top_logprobs` only if that is asked for. */
 export const callerOf = (
   participant: Participant,
   benchmark: Benchmark,
   tally: Tally,
+  topLogprobs = false,
 ): Effect.Effect<Keyed<Caller>, never, Gateway> =>
-  Effect.map(callerAndKey(participant, benchmark, tally), ({ key, caller }) => new Keyed(key, caller));
+  Effect.map(callerAndKey(participant, benchmark, tally, topLogprobs), ({ key, caller }) => new Keyed(key, caller));
 
 /** The callers of several participants as one setting, by their names as speakers. */
 export const callersBySpeaker = (

@@ -47,6 +47,7 @@ const settingNames = (
     request: {
       ...(responseSchema && schemaNames()),
       seen: null,
+      topLogprobs: null,
       rules: "a rule of the dialogue",
       simulated: "a simulated participant",
     },

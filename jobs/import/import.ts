@@ -1,8 +1,8 @@
 // `titer import`: verifies a bundle, and then adds its replies to the ledger and its results to the suite's log. A
 // folder of HELM's runs is handed to import-helm.ts.
+
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { isDeepStrictEqual } from "node:util";
 import * as Arr from "effect/Array";
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
@@ -26,6 +26,7 @@ import { loggedDates } from "../../manifests/call-dates.ts";
 import { participantsOf } from "../../manifests/cited.ts";
 import { logResult, readLog, saveManifest } from "../../manifests/results.ts";
 import { importedEntry, isFromAnotherServer, replyIn } from "../../models/recorded-reply.ts";
+import { isSameReply } from "../../models/reply.ts";
 import { bundlesByModel, rememberModels } from "../../project/imported-models.ts";
 import type { Project } from "../../project/project.ts";
 import { warnOfImportsLeftOut } from "../../project/suite.ts";
@@ -70,7 +71,7 @@ const recordReplies = (
         Effect.gen(function* () {
           const entries = (yield* ledger.findAll(key)).filter((entry) => !isFromAnotherServer(entry, identity));
           const known = Arr.getRights(entries.map((entry) => replyIn(entry, model.api)));
-          const rank = known.findIndex((other) => isDeepStrictEqual(other, reply));
+          const rank = known.findIndex((other) => isSameReply(other, reply));
           if (known.length > 0 && rank !== 0) conflicting++;
           if (rank !== -1) return;
           yield* ledger.record(owner, importedEntry(key, reply, bundle, yield* Clock.currentTimeMillis));

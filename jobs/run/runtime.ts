@@ -1,5 +1,4 @@
 // How long a run's calls took when they were made. Only the ledger knows, since outputs hold no time.
-import { isDeepStrictEqual } from "node:util";
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import * as Stream from "effect/Stream";
@@ -10,7 +9,7 @@ import type { ReplyEntry } from "../../cache/ledger-entry.ts";
 import * as Records from "../../cache/records.ts";
 import type { Model } from "../../models/model.ts";
 import { replyIn } from "../../models/recorded-reply.ts";
-import type { Reply } from "../../models/reply.ts";
+import { isSameReply, type Reply } from "../../models/reply.ts";
 import { runsInProcess } from "../../models/transport.ts";
 import type { Runtime } from "../../report/types.ts";
 
@@ -31,8 +30,7 @@ export const runtimeOf = (
     let [millis, n, untimed] = [0, 0, 0];
     const entryOf = (key: RequestKey, reply: Reply): Effect.Effect<ReplyEntry | undefined, LedgerError> =>
       Effect.flatMap(ledger.find(key), (first) => {
-        const holdsIt = (entry: ReplyEntry): boolean =>
-          isDeepStrictEqual(Either.getOrNull(replyIn(entry, model.api)), reply);
+        const holdsIt = (entry: ReplyEntry): boolean => isSameReply(Either.getOrNull(replyIn(entry, model.api)), reply);
         if (first === undefined || holdsIt(first)) return Effect.succeed(first);
         return Effect.map(ledger.findAll(key), (entries) => entries.find(holdsIt) ?? first);
       });

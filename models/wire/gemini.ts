@@ -31,12 +31,22 @@ const PARTS: Parts = {
 
 const Part = Schema.Struct({ text: MaybeText, thought: maybe(Schema.Boolean), functionCall: Anything });
 
+const Token = Schema.Struct({ token: MaybeText, logProbability: MaybeCount });
+const Tokens = maybe(Schema.Array(Token));
+
+/** Google's JSON leaves out a number that is 0. */
+const logprobOf = ({ token, logProbability }: typeof Token.Type): [string, number] => [
+  token ?? "",
+  logProbability ?? 0,
+];
+
 const Candidate = Schema.Struct({
   content: maybe(Schema.Struct({ parts: maybe(Schema.Array(Part)) })),
   finishReason: Schema.String,
   logprobsResult: incidental(
     Schema.Struct({
-      chosenCandidates: maybe(Schema.Array(Schema.Struct({ token: MaybeText, logProbability: MaybeCount }))),
+      chosenCandidates: Tokens,
+      topCandidates: incidental(Schema.Array(Schema.Struct({ candidates: Tokens }))),
     }),
   ),
 });
@@ -63,8 +73,8 @@ const draftOf = ({ content, finishReason, logprobsResult }: typeof Candidate.Typ
     text: textOf(false),
     finish: finishReason,
     reasoning: textOf(true),
-    // Google's JSON leaves out a number that is 0.
-    logprobs: logprobsResult?.chosenCandidates?.map(({ token, logProbability }) => [token, logProbability ?? 0]),
+    logprobs: logprobsResult?.chosenCandidates?.map(logprobOf),
+    topLogprobs: logprobsResult?.topCandidates?.map(({ candidates }) => candidates?.map(logprobOf)),
   };
 };
 

@@ -24,6 +24,14 @@ const Part = Schema.Struct({
 });
 type Part = typeof Part.Type;
 
+const Token = Schema.Struct({ token: MaybeText, logprob: MaybeCount });
+export const OpenaiLogprobs = Schema.Array(
+  Schema.Struct({ ...Token.fields, top_logprobs: incidental(Schema.Array(Token)) }),
+);
+
+export const topLogprobsIn = (tokens: typeof OpenaiLogprobs.Type): RawCompletion["topLogprobs"] =>
+  tokens.map(({ top_logprobs }) => top_logprobs?.map(({ token, logprob }) => [token, logprob]));
+
 const Choice = Schema.Struct({
   index: incidental(Schema.Number),
   finish_reason: MaybeText,
@@ -40,7 +48,10 @@ const Choice = Schema.Struct({
   ),
   logprobs: incidental(
     Schema.Struct({
-      content: maybe(Schema.Array(Schema.Struct({ token: MaybeText, logprob: MaybeCount }))),
+      content: maybe(OpenaiLogprobs),
+      top_logprobs: incidental(
+        Schema.Array(Schema.NullOr(Schema.Record({ key: Schema.String, value: Schema.Number }))),
+      ),
       tokens: maybe(Schema.Array(Schema.String)),
       token_logprobs: maybe(Schema.Array(Schema.NullOr(Schema.Number))),
     }),
@@ -81,6 +92,9 @@ const draftOf = (choice: Choice): RawCompletion => {
     logprobs:
       logprobs?.content?.map(({ token, logprob }) => [token, logprob]) ??
       logprobs?.tokens?.map((token, index) => [token, logprobs.token_logprobs?.[index]]),
+    topLogprobs: logprobs?.content
+      ? topLogprobsIn(logprobs.content)
+      : logprobs?.top_logprobs?.map((tokens) => Object.entries(tokens ?? {})),
   };
 };
 

@@ -4,7 +4,8 @@ import * as Schema from "effect/Schema";
 import { openaiBatches } from "../batch/openai-batches.ts";
 import type { Protocol } from "../protocol.ts";
 import type { RawCompletion, ReplyOutcome } from "../reply.ts";
-import { Anything, generatedReply, incidental, joined, MaybeCount, MaybeText, maybe, reader } from "./reading.ts";
+import { OpenaiLogprobs, topLogprobsIn } from "./openai-choices.ts";
+import { Anything, generatedReply, incidental, joined, MaybeText, maybe, reader } from "./reading.ts";
 import { openaiSchema } from "./response-schema.ts";
 import { openaiUsage } from "./usage.ts";
 import { bodyOf, COMMON_IMAGES, dataUrlOf, messagesOf, withMedia } from "./writing.ts";
@@ -17,7 +18,7 @@ const Parts = maybe(
     Schema.Struct({
       type: MaybeText,
       text: MaybeText,
-      logprobs: incidental(Schema.Array(Schema.Struct({ token: MaybeText, logprob: MaybeCount }))),
+      logprobs: incidental(OpenaiLogprobs),
     }),
   ),
 );
@@ -61,12 +62,14 @@ export const openaiResponses: Protocol = {
     const cutShort: ReplyOutcome = finish === "content_filter" ? "filtered" : "truncated";
     const whole: ReplyOutcome = output.some(({ type }) => type.endsWith("_call")) ? "tool_call" : "answered";
     const ending = status === "incomplete" ? cutShort : whole;
+    const tokens = answer.flatMap(({ logprobs }) => logprobs ?? []);
     const draft: RawCompletion = {
       outcome: answer.some(({ type }) => type === "refusal") ? "refused" : ending,
       text: joined(answer.map(({ text }) => text)),
       finish,
       reasoning: thoughts.map(({ text }) => text ?? "").join("\n\n"),
-      logprobs: answer.flatMap(({ logprobs }) => logprobs ?? []).map(({ token, logprob }) => [token, logprob] as const),
+      logprobs: tokens.map(({ token, logprob }) => [token, logprob] as const),
+      topLogprobs: topLogprobsIn(tokens),
     };
     return generatedReply([draft], openaiUsage(usage, "input_tokens", "output_tokens"), model);
   }),

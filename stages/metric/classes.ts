@@ -67,6 +67,7 @@ export const readReply = ({ labels, positive, multiple, edition }: Config, reply
           positive,
           given: multiple ? undefined : given?.[0],
           tokens: tokensOf({ reply, answer }),
+          topLogprobs: reply.top_logprobs,
           isTruncated: reply.outcome === "truncated",
         });
   return { given, position, probability };

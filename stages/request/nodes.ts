@@ -34,7 +34,7 @@ export interface RequestNodes {
 }
 
 export const requestNodes = (
-  { benchmark, model, participants, trials }: RunSpec,
+  { benchmark, model, participants, trials, edition }: RunSpec,
   { rows, instances, count, prompts, media, fit }: Upstream,
   tally: Tally,
 ): Effect.Effect<RequestNodes, InputError | LedgerError | ReadError, Engine | Gateway> =>
@@ -49,7 +49,7 @@ export const requestNodes = (
     const node = yield* build(request, {
       label: labelOf(participant),
       config: {
-        caller: yield* callerOf(participant, benchmark, tally),
+        caller: yield* callerOf(participant, benchmark, tally, edition > 2 && benchmark.positiveLabel !== null),
         trials,
         stop: benchmark.sampling.stop,
         seen,

@@ -15,6 +15,14 @@ describe.each(["openai-chat", "anthropic-messages"] as const)("batches of %s", (
     return { ...(await study({ model, benchmark })), provider };
   };
 
+  test("a response schema goes with each request, with its keys in order", async () => {
+    const response_schema = { type: "object", properties: { z: { type: "string" }, a: { type: "number" } } };
+    const project = await batched({ response_schema });
+    expect((await project.run()).status).toBe("complete");
+    expect(project.provider.batches).toHaveLength(1);
+    expect(project.provider.billed.filter((body) => body.includes(JSON.stringify(response_schema)))).toHaveLength(6);
+  });
+
   test("replies and then verdicts come in batches at half the price, and are the direct calls' own", async () => {
     const project = await batched({ metrics: [jury(["a", "b"])] });
     const result = await project.run();

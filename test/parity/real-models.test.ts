@@ -157,4 +157,20 @@ test("SmolLM2 behind llama.cpp's server answers PubMedQA over four protocols, as
 
   dir.write("prompt.txt", "{context}".repeat(30));
   expect((await run(dir, apis, 1)).map(({ outcomes }) => outcomes.too_long)).toEqual([1, 1, 1, 1]);
+
+  // The prompt doesn't mention JSON, so only the schema can make the model write it.
+  const properties = { urgent: { type: "boolean" }, side: { enum: ["left", "right"] } };
+  const response_schema = { type: "object", properties, required: ["urgent", "side"], additionalProperties: false };
+  const benchmark = { name: "sides", task: "extraction", prompt: "{note}", dataset_file: "data.csv", max_tokens: 60 };
+  dir.write("bench.yaml", stringify({ ...benchmark, response_schema }));
+  dir.write(
+    "data.csv",
+    csv([
+      ["note", "correct_answer"],
+      ["My left knee hurts.", '{"side": "left"}'],
+    ]),
+  );
+  const [extracted] = await run(dir, ["openai-chat"], 1);
+  expect(Object.keys(JSON.parse(repliesOf(dir, extracted)[0].text))).toEqual(["urgent", "side"]);
+  expect(extracted.scores.json_valid.mean).toBe(1);
 });

@@ -1,12 +1,17 @@
 // Reads the probability that a reply gives to the positive label: one that it states, or else that of its tokens.
+import { sumOf } from "../../../base/statistics/moments.ts";
 import { ownTurn } from "./own-text.ts";
+
+type Tokens = readonly (readonly [text: string, logprob: number])[];
 
 interface Context {
   readonly labels: readonly string[];
   readonly positive: string;
   /** The label that the reply gives, if it gives exactly one. */
   readonly given: string | undefined;
-  readonly tokens: readonly (readonly [text: string, logprob: number])[] | undefined;
+  readonly tokens: Tokens | undefined;
+  /** For each token, the likeliest ones in its place. */
+  readonly topLogprobs?: readonly Tokens[] | undefined;
   readonly isTruncated: boolean;
 }
 
@@ -64,14 +69,59 @@ const statedClaims = (answer: string, { labels, positive, given, isTruncated }: 
     : [];
 };
 
+/** The one label that this text spells, or is the start of. Case and the marks around it don't count. */
+const labelStartedBy = (text: string, labels: readonly string[]): string | undefined => {
+  const start = text.toLowerCase().replace(/^[\s*_"'`(]+|[\s*_"'`).,:]+$/g, "");
+  const fitting = labels.filter((label) => start !== "" && label.toLowerCase().startsWith(start));
+  return fitting.length === 1 ? fitting[0] : fitting.find((label) => label.toLowerCase() === start);
+};
+
+/**
+ * The positive label's share of the probability that went to any label, at the token that decided between them. `from` and
+ * `to` are where the reply has its label.
+ */
+const shareAmongLabels = (context: Context, from: number, to: number): number | undefined => {
+  const { labels, positive, given, tokens = [], topLogprobs = [] } = context;
+  let [end, written] = [0, ""];
+  for (const [position, [token, logprob]] of tokens.entries()) {
+    const isInLabel = end < to && end + token.length > from;
+    end += token.length;
+    if (!isInLabel) continue;
+    if (labelStartedBy(written + token, labels) !== given) {
+      written += token;
+      continue;
+    }
+    const top = topLogprobs[position] ?? [];
+    if (top.length < 2) return undefined;
+    const listed: Tokens = top.some(([other]) => other === token) ? top : [...top, [token, logprob]];
+    const chances = listed.map(([other, own]) => ({
+      label: labelStartedBy(written + other, labels),
+      chance: Math.exp(own),
+    }));
+    // A label that is not listed can't be likelier than the last one that is, nor than all that is left.
+    const unlisted = Math.min(
+      ...top.map(([, own]) => Math.exp(own)),
+      Math.max(0, 1 - sumOf(chances.map(({ chance }) => chance))),
+    );
+    const chanceOf = (isWanted: (label: string) => boolean): number =>
+      sumOf(chances.flatMap(({ label, chance }) => (label !== undefined && isWanted(label) ? chance : []))) || unlisted;
+    const [inFavour, against] = [chanceOf((label) => label === positive), chanceOf((label) => label !== positive)];
+    return inFavour + against > 0 ? inFavour / (inFavour + against) : undefined;
+  }
+  return undefined;
+};
+
 /** The probability of the tokens that spell the given label: where the reply starts with it, or else where it last has it. */
-const tokenClaim = ({ given, tokens }: Context): Claim | undefined => {
+const tokenClaim = (context: Context): Claim | undefined => {
+  const { given, tokens } = context;
   if (given === undefined || tokens === undefined) return undefined;
   const text = tokens.map(([token]) => token).join("");
   const places = [...text.matchAll(wordsOf(given))];
   const place = places.find(({ index }) => !/[\p{L}\p{N}]/u.test(text.slice(0, index))) ?? places.at(-1);
   // A reply may spell its label in another way, such as "non-urgent" for "not urgent". All of its tokens count then.
   const [from, to] = place ? [place.index, place.index + place[0].length] : [0, text.length];
+  const share = place && shareAmongLabels(context, from, to);
+  if (share !== undefined) return { label: context.positive, probability: share };
   let [end, logprob] = [0, 0];
   for (const [token, own] of tokens) {
     if (end < to && end + token.length > from) logprob += own;
