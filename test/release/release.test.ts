@@ -32,8 +32,10 @@ describe.each(RELEASES)("the release $commit", ({ commit, program }) => {
         .filter((flag) => !released.some((line) => `${line} `.startsWith(`${flag} `))),
     );
     expect(unread).toEqual([]);
-    // An argument may become optional, since every call that gave it still works.
-    const ifRequired = today.filter((line) => line.includes("Usage:")).map((line) => line.replaceAll("[]", "<>"));
+    // An argument may become optional, and optional ones may be added, since every call still works.
+    const ifRequired = today
+      .filter((line) => line.includes("Usage:"))
+      .flatMap((line) => [line.replaceAll("[]", "<>"), line.replace(/( \[\])+$/, "")]);
     expect(lost(released, [...today, ...ifRequired])).toEqual([]);
   });
 
