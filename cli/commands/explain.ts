@@ -82,7 +82,10 @@ export const explainCommand = async (
   { instance, ...flags }: CommonFlags & { readonly instance?: string },
 ): Promise<boolean> => {
   const found = await runInProject(context, flags, (project) => explained(project, id, run, instance));
-  if ("instance" in found) printResult(context, flags, { ...found.instance, warnings: found.warnings }, instanceText);
+  if ("instance" in found) {
+    const { instance: detail, ...warnings } = found;
+    printResult(context, flags, { ...detail, ...warnings }, instanceText);
+  }
   // The manifest is printed byte for byte, so that the digest of the output equals the id.
   else if (flags.json) context.stdout.write(("lineage" in found ? found.lineage.file : found.leaderboard).bytes);
   else print(context, "lineage" in found ? explainText(found.lineage) : aggregationText(found.leaderboard));
