@@ -227,6 +227,8 @@ const checkScoredFields = (
 
 export interface Fit {
   readonly slots: readonly string[];
+  /** The slots that are filled from a column, and not by the task. */
+  readonly shown: readonly string[];
   /** The columns that only simulated participants are shown. */
   readonly hidden: readonly string[];
   readonly listsOptions: boolean;
@@ -285,6 +287,7 @@ export const checkFit = (
       );
     const fit = {
       slots,
+      shown: slots.filter((slot) => !taskSlots(mapping).includes(slot)),
       hidden,
       listsOptions: !asStored && !slots.includes(OPTIONS_SLOT),
       groups: yield* columnsNamed("group_by", benchmark.groups),

@@ -103,8 +103,9 @@ export class InstanceChecker {
     if (shown.length > 0 && shown.every((cell) => cell.trim() === "") && !media?.parts.length) found.empty.push(id);
     const isShown =
       normalized(correct ?? "").trim() !== "" && shown.some((cell) => normalized(cell) === normalized(correct ?? ""));
-    if (isShown || leaks(instance, [...before.map(({ content }) => content), question].join("\n"), isChoice))
-      found.leaking.push(id);
+    const sent = [...before.map(({ content }) => content), question].join("\n");
+    // What is to be extracted is in the text by design, so only the JSON itself can leak.
+    if (isShown || (this.#task !== "extraction" && leaks(instance, sent, isChoice))) found.leaking.push(id);
     if (options && new Set(options).size < options.length) found.duplicateOptions.push(id);
     if (options?.length === 1) found.oneOption.push(id);
     if (this.#isShuffled && options?.some((option) => REFERS_TO_LETTERS.test(option))) found.lettered.push(id);

@@ -43,7 +43,7 @@ export const requestNodes = (
     const offered = model.choosesAmongOptions
       ? yield* build(options, { label: "options", config: {}, inputs: { rows, instances } })
       : undefined;
-    yield* checkSlots({ benchmark, model }, rows.facts, fit.slots);
+    yield* checkSlots({ benchmark, model }, rows.facts, fit.shown);
     const seen = yield* seenColumns({ benchmark, model }, rows.facts, fit.hidden);
     const others = inRole(participants, "simulated");
     const node = yield* build(request, {

@@ -6,7 +6,6 @@ import { CORRECT_ANSWER, findColumn, INCORRECT_ANSWERS } from "../../base/format
 import { type FieldPath, findPath } from "../../base/formats/field-path.ts";
 import { didYouMean, quoted } from "../../base/wording.ts";
 import { columnsSeenBy } from "../../models/applications/application.ts";
-import { taskSlots } from "../adapt/layout.ts";
 import type { Instance } from "../records.ts";
 import type { Benchmark, RunSpec } from "../run-spec.ts";
 import type { Mapping } from "../task.ts";
@@ -58,11 +57,11 @@ const revealsAnswer = ({ mapping, jury }: Benchmark, column: string, data: DataC
 export const checkSlots = (
   { benchmark, model }: Pick<RunSpec, "benchmark" | "model">,
   data: DataColumns,
-  slots: readonly string[],
+  shownColumns: readonly string[],
 ): Either.Either<void, InputError> => {
   if (model.api !== "function" && model.api !== "command") return Either.void;
-  const { template, mapping } = benchmark;
-  const shown = slots.find((slot) => !taskSlots(mapping).includes(slot) && revealsAnswer(benchmark, slot, data));
+  const { template } = benchmark;
+  const shown = shownColumns.find((column) => revealsAnswer(benchmark, column, data));
   return shown === undefined
     ? Either.void
     : Either.left(
