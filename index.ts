@@ -1,6 +1,6 @@
 // The library's entry point. Where the command would exit with code 2, a function here rejects with an Error whose
 // `name` is "InputError".
-import { executeInProject, executeWithControls, OPTIONS } from "./jobs/library.ts";
+import { executeHeadToHead, executeInProject, executeWithControls, OPTIONS } from "./jobs/library.ts";
 import { run as runJob } from "./jobs/run/run.ts";
 import { status as statusJob } from "./jobs/run/status.ts";
 import type { Comparison } from "./manifests/audit/comparison.ts";
@@ -11,6 +11,8 @@ import type {
   CompareOptions,
   GateOptions,
   GateReport,
+  HeadToHead,
+  HeadToHeadOptions,
   InstancesOptions,
   ScoredInstance,
   VerifyOptions,
@@ -29,6 +31,8 @@ export type {
   GateOptions,
   GateReport,
   GateResult,
+  HeadToHead,
+  HeadToHeadOptions,
   InstancesOptions,
   ScoredInstance,
   ScoredTrial,
@@ -72,17 +76,21 @@ export const verify = async (target: string, options: VerifyOptions = {}): Promi
   );
 };
 
+/** Has judges compare two results' replies, as `titer compare --judge` does. Check its `status`. */
+export function compare(first: string, second: string, options: HeadToHeadOptions): Promise<HeadToHead & Warned>;
 /** Tests whether two results differ, as `titer compare` does. Each is a run's name, a part of one, NAME@TAG or an id. */
-export const compare = async (
+export function compare(first: string, second: string, options?: CompareOptions): Promise<Comparison & Warned>;
+export async function compare(
   first: string,
   second: string,
-  options: CompareOptions = {},
-): Promise<Comparison & Warned> => {
+  options: CompareOptions | HeadToHeadOptions = {},
+): Promise<(Comparison | HeadToHead) & Warned> {
+  if ("judges" in options) return executeHeadToHead([first, second], options);
   const job = await import("./jobs/results/compare.ts");
   return executeInProject([first, second], OPTIONS.compare, options, (project, { metric }) =>
     job.compare(project, first, second, metric),
   );
-};
+}
 
 /** Checks the gates in titer.yaml, as `titer gate` does. It resolves for failed gates too: see `ok`. */
 export const gate = async (options: GateOptions = {}): Promise<GateReport & Warned> => {

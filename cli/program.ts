@@ -205,7 +205,17 @@ const addStatisticsCommands = (program: Command, lazily: ActionLoader): void => 
     .argument("<id>", ID_HELP)
     .argument("<other>", "the result to compare it with")
     .option("--metric <name>", "the metric to compare (default: the first result's main one)")
-    .action(lazily(async () => (await import("./commands/compare.ts")).compareCommand));
+    .addOption(
+      new Option("--judge <model>", "have this model compare the replies, in both orders; may be repeated")
+        .argParser(collect)
+        .conflicts("metric"),
+    )
+    .option("--judge-prompt <file>", "the judges' template, with {RESPONSE_A} and {RESPONSE_B}")
+    .option("--dry-run", "say what the judges' calls would cost, and make none")
+    .option("--max-cost <usd>", "the most that this command may spend, in dollars", parseDollars)
+    .option("-n, --num-threads <n>", "the most calls in flight to each server (default: 4)", parseCount)
+    .option("--retry-failed", "ask again for invalid verdicts")
+    .action(lazily(async () => (await import("./commands/head-to-head.ts")).headToHeadCommand));
   commandWithJson(program, "breakdown", "Show a result's scores for each value of a column, and test the gaps")
     .argument("<id>", ID_HELP)
     .requiredOption(

@@ -1,12 +1,14 @@
 // Runs jobs for the library. The command's flags are checked by Commander, and the library's options are checked here.
+
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
 import { type InputError, inputError } from "../base/errors.ts";
 import { ProgressListener } from "../base/progress.ts";
 import { describeParseError } from "../base/schema-issue.ts";
-import { Flag, optional, SuiteName, Text } from "../benchmarks/schema/fields.ts";
+import { Amount, Count, Flag, listOf, optional, SuiteName, Text } from "../benchmarks/schema/fields.ts";
 import type { Release } from "../pipeline/release.ts";
 import type { Project } from "../project/project.ts";
+import type { HeadToHead, HeadToHeadOptions, Warned } from "../report/library-types.ts";
 import type { Controls, ProjectOptions } from "../report/types.ts";
 import { stageOf } from "../stages/graph.ts";
 import { execute } from "./execute.ts";
@@ -43,6 +45,14 @@ export const executeWithControls = async <Given extends Controls, A, E>(
 export const OPTIONS = {
   verify: Schema.Struct({ runPlugins: optional(Flag), signers: optional(Text), fetch: optional(Flag) }),
   compare: Schema.Struct({ metric: optional(Text) }),
+  headToHead: Schema.Struct({
+    judges: listOf(Text, "a list of one or more models"),
+    judgePrompt: optional(Text),
+    dryRun: optional(Flag),
+    maxCost: optional(Amount),
+    numThreads: optional(Count),
+    retryFailed: optional(Flag),
+  }),
   gate: Schema.Struct({ suite: optional(SuiteName) }),
   bundle: Schema.Struct({
     output: Text,
@@ -58,26 +68,39 @@ export const OPTIONS = {
   instances: Schema.Struct({ includeText: optional(Flag) }),
 };
 
-const checked = <A, I>(schema: Schema.Schema<A, I>, given: unknown): Effect.Effect<A, InputError> =>
-  Schema.decodeUnknown(schema, { onExcessProperty: "error" })(given).pipe(
-    Effect.mapError(describeParseError),
-    Effect.mapError(({ problem, fix }) => inputError({}, problem, fix)),
-  );
+/** Checks a function's own options, and `results`, which are its arguments that name results. */
+const checkArguments = <Flags, I>(
+  results: readonly unknown[],
+  schema: Schema.Schema<Flags, I>,
+  { cwd: _cwd, env: _env, ...own }: ProjectOptions,
+): Effect.Effect<Flags, InputError> =>
+  results.some((result) => typeof result !== "string")
+    ? inputError({}, "a result must be named by a string.", "Give its run's name or its id.")
+    : Schema.decodeUnknown(schema, { onExcessProperty: "error" })(own).pipe(
+        Effect.mapError(describeParseError),
+        Effect.mapError(({ problem, fix }) => inputError({}, problem, fix)),
+      );
 
-/** `results` are the function's arguments that name results. */
 export const executeInProject = <Flags extends object, I, A extends object>(
   results: readonly unknown[],
   schema: Schema.Schema<Flags, I>,
   options: ProjectOptions & { readonly localPath?: string | undefined },
   job: (project: Project, flags: Flags) => Job<A>,
-): Promise<A & { readonly warnings: readonly string[] }> =>
-  executeWithControls(options, ({ cwd, env, ...own }) =>
-    Effect.gen(function* () {
-      if (results.some((result) => typeof result !== "string"))
-        return yield* inputError({}, "a result must be named by a string.", "Give its run's name or its id.");
-      const flags = yield* checked(schema, own);
-      const { localPath } = own;
+): Promise<A & Warned> =>
+  executeWithControls(options, (given) =>
+    Effect.flatMap(checkArguments(results, schema, given), (flags) => {
+      const { cwd, env, localPath } = given;
       const where = { ...(cwd !== undefined && { cwd }), ...(env && { env }), ...(localPath && { localPath }) };
-      return yield* inProject(where, undefined, (project) => job(project, flags));
+      return inProject(where, undefined, (project) => job(project, flags));
     }),
   );
+
+export const executeHeadToHead = async (
+  typed: readonly [string, string],
+  options: HeadToHeadOptions,
+): Promise<HeadToHead & Warned> => {
+  const { headToHead } = await import("./results/head-to-head.ts");
+  return executeWithControls(options, (given, observer) =>
+    Effect.andThen(checkArguments(typed, OPTIONS.headToHead, given), headToHead(typed, given, observer)),
+  );
+};

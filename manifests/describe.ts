@@ -138,6 +138,7 @@ export const describeSettings = (spec: RunSpec): Omit<Inputs, "data" | "sample">
           ...(jury.metric !== JURY_SCORE && { metric: jury.metric }),
           ...(jury.dimensions.length > 0 && { dimensions: jury.dimensions }),
           ...(jury.checklist && { checklist: true as const }),
+          ...(jury.compares && { compares: jury.compares }),
           scale: jury.scale,
           quorum: jury.quorum,
           judges: citeRole("judge"),

@@ -148,6 +148,8 @@ export const Manifest = Schema.Struct({
       metric: Schema.optional(Schema.String),
       dimensions: Schema.optional(Schema.Array(Schema.String)),
       checklist: Schema.optional(Schema.Literal(true)),
+      /** The two results whose replies a head-to-head comparison judges. */
+      compares: Schema.optional(Schema.Tuple(Digest, Digest)),
       scale: Range,
       quorum: Count,
       judges: Schema.Array(Judge),

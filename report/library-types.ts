@@ -1,7 +1,8 @@
 // The options and results of the library's functions other than `run` and `status`, whose types are in types.ts.
 // These types ship with the library, so they must not depend on any package.
 import type { TranscriptTurn } from "../base/plugin-types.ts";
-import type { ProjectOptions, Score } from "./types.ts";
+import type { WinsAndLosses } from "../manifests/audit/comparison.ts";
+import type { Estimate, JudgeCoverage, Options, ProjectOptions, RunResult, Score, Usage } from "./types.ts";
 
 /** The warnings that the command would print. */
 export interface Warned {
@@ -20,6 +21,29 @@ export interface VerifyOptions extends ProjectOptions {
 export interface CompareOptions extends ProjectOptions {
   /** The default is the main metric of the first result. */
   readonly metric?: string;
+}
+
+export interface HeadToHeadOptions extends ProjectOptions, Pick<Options, "maxCost" | "numThreads" | "retryFailed"> {
+  /** The models that compare the two results' replies. */
+  readonly judges: readonly string[];
+  /** The path of a template to use in place of Titer's own. */
+  readonly judgePrompt?: string;
+  /** Make no call and write no manifest. `estimate` says what the calls would cost. */
+  readonly dryRun?: boolean;
+}
+
+export interface HeadToHead extends WinsAndLosses {
+  readonly first: { readonly manifest: string; readonly name: string };
+  readonly second: { readonly manifest: string; readonly name: string };
+  /** The id of the comparison's own manifest. It is null in a dry run, whose figures are from recorded verdicts only. */
+  readonly manifest: string | null;
+  readonly status: "complete" | "incomplete";
+  readonly judges: readonly JudgeCoverage[];
+  readonly calls: RunResult["calls"];
+  /** The calls that were still to make at the start. */
+  readonly estimate: readonly Estimate[];
+  readonly usage: readonly Usage[];
+  readonly caveats: readonly string[];
 }
 
 export interface GateOptions extends ProjectOptions {
@@ -75,6 +99,8 @@ export interface BundleReport {
   readonly files: number;
   readonly bytes: number;
   readonly results: readonly { readonly name: string; readonly manifest: string; readonly text: boolean }[];
+  /** The manifests of the head-to-head comparisons that it holds, if there are any. */
+  readonly head_to_head?: readonly string[];
   /** The names of the sources that it cites and doesn't hold. */
   readonly left_out: readonly string[];
 }

@@ -131,6 +131,9 @@ export type Verdict =
   /** The model has no reply to judge. */
   | { readonly state: "waiting" };
 
+/** The scores in a verdict that compares two replies. */
+export const [LOSS, TIE, WIN] = [0, 0.5, 1];
+
 export interface Verdicts {
   readonly id: string;
   readonly trials: readonly Verdict[];

@@ -7,6 +7,7 @@ import type { Annotator, Loader, Metric as PluginMetric } from "../base/plugin-t
 import type { KeyPath } from "../base/schema-issue.ts";
 import type { TextFile } from "../base/text-file.ts";
 import type { UserFile } from "../base/user-file.ts";
+import type { BlobDigest } from "../cache/digest.ts";
 import type { Model } from "../models/model.ts";
 import type { Participant } from "../models/participant.ts";
 import type { Message, Sampling } from "../models/protocol.ts";
@@ -69,6 +70,8 @@ export interface Jury {
   readonly checklist: Checklist | null;
   readonly scale: Range;
   readonly quorum: number;
+  /** The ids of two results. It is set if the judges compare their replies, which each row then holds. */
+  readonly compares?: readonly [BlobDigest, BlobDigest];
   readonly judges: readonly Model[];
 }
 

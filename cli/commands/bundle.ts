@@ -8,7 +8,17 @@ import type { BundleReport } from "../../report/library-types.ts";
 import { type CommonFlags, printResult, runInProject } from "../command.ts";
 import type { CommandContext } from "../context.ts";
 
-const bundleText = ({ id, path, suite, files, bytes, results, left_out, signature }: BundleReport): string => {
+const bundleText = ({
+  id,
+  path,
+  suite,
+  files,
+  bytes,
+  results,
+  left_out,
+  signature,
+  head_to_head = [],
+}: BundleReport): string => {
   const rows = results.map(({ name, manifest, text }) => [
     `  ${shortId(manifest)}`,
     name,
@@ -17,6 +27,7 @@ const bundleText = ({ id, path, suite, files, bytes, results, left_out, signatur
   return [
     `Wrote suite ${suite} to ${path}: ${counted(files, "file")}, ${formatBytes(bytes)}.`,
     ...rows.map(rowFormatter(rows, ["left", "left", "left"])),
+    ...head_to_head.map((manifest) => `  ${shortId(manifest)}  a head-to-head comparison`),
     ...left_out.map((source) => `Left out, and cited by its digest: ${source}`),
     ...(left_out.length > 0
       ? ["The replies and transcripts are still in the bundle, and may quote what is left out."]

@@ -19,7 +19,7 @@ const differenceText = (value: number): string =>
 const withSign = (value: number): string => (value > 0 ? "+" : "") + differenceText(value);
 
 /** A p-value just below the significance level is rounded down, so that it never looks equal to the level. */
-const pValueText = (p: number): string => {
+export const pValueText = (p: number): string => {
   if (p < 0.001) return "p < 0.001";
   return `p = ${p < SIGNIFICANCE_LEVEL && Number(p.toFixed(3)) >= SIGNIFICANCE_LEVEL ? (Math.floor(p * 1e4) / 1e4).toFixed(4) : p.toFixed(3)}`;
 };
@@ -30,7 +30,7 @@ const conclusionText = ({ distinguishable, difference, ci95, metric }: Compariso
   return `The two are not distinguishable${ci95 ? "" : ": no test can tell with so few"}. That doesn't show that they are equal.`;
 };
 
-const caveatLines = (caveats: readonly string[]): string[] => caveats.map((caveat) => `Caveat: ${caveat}`);
+export const caveatLines = (caveats: readonly string[]): string[] => caveats.map((caveat) => `Caveat: ${caveat}`);
 
 const TEST_NAMES: Readonly<Record<Comparison["test"], string>> = {
   mcnemar: "McNemar's exact test",

@@ -2,7 +2,7 @@
 
 import { sortedEntries } from "../../base/collections.ts";
 import { counted, formatBytes, nonZero } from "../../base/wording.ts";
-import { withShortDigests } from "../../cache/digest.ts";
+import { shortId, withShortDigests } from "../../cache/digest.ts";
 import type { Lineage } from "../../jobs/results/explain.ts";
 import type { ReplyTrace } from "../../manifests/audit/pinned-replies.ts";
 import type { BenchmarkText } from "../../manifests/audit/stored-text.ts";
@@ -157,6 +157,8 @@ const settingsOf = (manifest: Manifest, step: CitedNode): string[] => {
         : [];
     }
     case "metric/jury":
+      if (jury?.compares)
+        return [field("compares", `the results ${jury.compares.map(shortId).join(" and ")}, in both orders`)];
       return jury
         ? [field("jury", `${jury.criteria.join(", ")}; scale ${jury.scale.join(" to ")}; quorum ${jury.quorum}`)]
         : [];

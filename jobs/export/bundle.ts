@@ -11,6 +11,7 @@ import { type Warnings, warn } from "../../base/warnings.ts";
 import { listed, quoted } from "../../base/wording.ts";
 import { allSound, Blobs, readBlob } from "../../cache/blobs.ts";
 import type { BlobDigest } from "../../cache/digest.ts";
+import { headToHeadsOf } from "../../manifests/audit/head-to-head.ts";
 import type { AuditError } from "../../manifests/audit/outputs.ts";
 import { verifyResult } from "../../manifests/audit/verify.ts";
 import { withResultBlobs } from "../../manifests/tags.ts";
@@ -18,6 +19,7 @@ import { Release } from "../../pipeline/release.ts";
 import type { Project } from "../../project/project.ts";
 import { assemble } from "../../report/bundle/assemble.ts";
 import { CHECKSUMS, readSmall } from "../../report/bundle/bag.ts";
+import { bundledHeadToHead } from "../../report/bundle/head-to-head.ts";
 import type { BundledResult } from "../../report/bundle/index-file.ts";
 import { bundledLeaderboard } from "../../report/bundle/leaderboard.ts";
 import { contentsFor, type SelectedResult } from "../../report/bundle/select.ts";
@@ -71,6 +73,17 @@ const withStoredText = <Result extends SelectedResult>(
     return { ...result, text: false };
   });
 
+/** A clone may have a comparison's manifest, and none of what it cites. */
+const storedHeadToHeads = (project: Project, results: readonly BundledResult[]): Job<BundledResult[]> =>
+  Effect.gen(function* () {
+    const found = (yield* headToHeadsOf(project, results)).map((file) => bundledHeadToHead(file, results));
+    const isStored = (each: BundledResult): Effect.Effect<boolean, AuditError, Blobs | Warnings> =>
+      Effect.tap(allSound(includedFor(each)), (isSound) =>
+        isSound ? Effect.void : warn(`This store lacks the verdicts of ${each.manifest.name}, so it is left out.`),
+      );
+    return found.length === 0 ? [] : yield* withResultBlobs(project, Effect.filter(found, isStored));
+  });
+
 interface BundleFlags extends BoardFlags {
   readonly output: string;
   readonly leaveOut?: readonly string[] | undefined;
@@ -99,13 +112,14 @@ export const bundle = (project: Project, flags: BundleFlags): Job<BundleReport> 
     const { suite, results: selected, tag, ...stated } = yield* surveySuite(project, flags);
     const stored = tag ? yield* withResultBlobs(project, Effect.forEach(selected, withStoredText)) : selected;
     const results = yield* withCallDates(project, yield* leavingOut(stored, flags.leaveOut ?? []));
-    const contents = { ...(yield* contentsFor(project, suite, selected)), replaces, results };
+    const headToHeads = yield* storedHeadToHeads(project, results);
+    const contents = { headToHeads, ...(yield* contentsFor(project, suite, selected)), replaces, results };
     yield* Effect.forEach(licenceWarnings(results), warn);
     const edits = new Map(results.map((result) => [result.id, result.edits]));
     const bag = yield* withResultBlobs(
       project,
       Effect.gen(function* () {
-        yield* Effect.forEach(results, checkResult);
+        yield* Effect.forEach([...results, ...headToHeads], checkResult);
         const leaderboard = yield* bundledLeaderboard(contents, { ...stated, edits, titer: yield* Release });
         const files = yield* withProgress({ step: "bundle", subject: suite }, assemble(contents, leaderboard));
         const signature = key && (yield* sign(yield* readSmall(files, CHECKSUMS), key));
@@ -123,6 +137,7 @@ export const bundle = (project: Project, flags: BundleFlags): Job<BundleReport> 
       files: bag.size,
       bytes: [...bag.values()].reduce((sum, { bytes }) => sum + bytes, 0),
       results: contents.results.map(({ id, manifest, text }) => ({ name: manifest.name, manifest: id, text })),
+      ...(headToHeads.length > 0 && { head_to_head: headToHeads.map(({ id }) => id) }),
       left_out: leftOutNames(results),
     };
   });

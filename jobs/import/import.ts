@@ -133,7 +133,15 @@ const importBundle = (project: Project, source: UserFile, requestedSuite: string
           return recorded;
         }),
       );
-      const recorded = yield* withStore(project.store, importResults);
+      // A comparison is no run of the suite, so it is not logged.
+      const importHeadToHeads = Effect.forEach(contents.headToHeads ?? [], (each) =>
+        Effect.gen(function* () {
+          yield* copyBlobs(each, scratch);
+          yield* saveManifest(folder, each);
+          return each.text ? yield* recordReplies(project, each, bundle) : 0;
+        }),
+      );
+      const recorded = (yield* withStore(project.store, Effect.all([importResults, importHeadToHeads]))).flat();
       yield* warnOfImportsLeftOut(
         project,
         suite,

@@ -56,7 +56,9 @@ export const explainBundle = (
         return { leaderboard: leaderboard ?? (yield* bundledLeaderboard(contents, stated)).file };
       }
 
-      const fitting = resultsFitting(contents.results, run);
+      // A comparison's name holds its benchmark's, so comparisons are searched only if no run fits.
+      const runs = resultsFitting(contents.results, run);
+      const fitting = runs.length > 0 ? runs : resultsFitting(contents.headToHeads ?? [], run);
       const [file] = fitting;
       if (file === undefined || fitting.length > 1) {
         const names = (file ? fitting : contents.results).map(

@@ -1,4 +1,5 @@
 // `titer verify`: verifies a bundle, or a result or a leaderboard in the project.
+
 import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import * as Effect from "effect/Effect";
@@ -6,6 +7,7 @@ import { inputError } from "../../base/errors.ts";
 import { type UserFile, userFile } from "../../base/user-file.ts";
 import { withScratch } from "../../cache/scratch.ts";
 import { PluginConsent } from "../../manifests/audit/cited-plugins.ts";
+import { verifyHeadToHead } from "../../manifests/audit/head-to-head.ts";
 import { noFindings, type Verification, verificationOf } from "../../manifests/audit/verification.ts";
 import { verifyResult } from "../../manifests/audit/verify.ts";
 import { findManifest, logsUnder } from "../../manifests/lookup.ts";
@@ -37,7 +39,12 @@ const verifyId = (project: Project, id: string): Job<Verification> =>
     const aggregation = yield* findLeaderboard(project, id);
     if (aggregation) return yield* verifyAggregation(project, aggregation);
     const file = yield* findResult(project, id);
-    const result = yield* withResultBlobs(project, verifyResult(file, "store"));
+    const { compares } = file.manifest.jury ?? {};
+    const compared = yield* Effect.allSuccesses((compares ?? []).map((each) => findManifest(project, each)));
+    const result = yield* withResultBlobs(
+      project,
+      compares ? verifyHeadToHead(file, compared, "store") : verifyResult(file, "store"),
+    );
     const logDisagrees = (yield* logsUnder(project.results))
       .flat()
       .some((line) => line.manifest === file.id && !isDeepStrictEqual(line, { ...line, ...summaryOf(file.manifest) }));

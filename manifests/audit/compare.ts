@@ -67,7 +67,7 @@ const servedCaveats = (a: Manifest, b: Manifest, metric: string): string[] => {
  * Pairing by content leaves out every edited row. If those are most of the rows, the rest are no fair sample: they are
  * the ones that the edit could not have changed.
  */
-const smallRemnant = (a: Manifest, b: Manifest, { by, pairs }: SharedInstances): InputError | undefined => {
+export const smallRemnant = (a: Manifest, b: Manifest, { by, pairs }: SharedInstances): InputError | undefined => {
   const most = Math.min(a.sample.instances, b.sample.instances);
   return by === "content" && pairs && 2 * pairs.size < most
     ? inputError(
@@ -78,7 +78,7 @@ const smallRemnant = (a: Manifest, b: Manifest, { by, pairs }: SharedInstances):
     : undefined;
 };
 
-const PAIRING_CAVEATS: Readonly<Record<SharedInstances["by"], string | false>> = {
+export const PAIRING_CAVEATS: Readonly<Record<SharedInstances["by"], string | false>> = {
   id: false,
   id_field:
     "Their rows differ, so instances are paired by id_field. A pair may differ in its text or its correct answer.",

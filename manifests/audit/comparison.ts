@@ -25,3 +25,26 @@ export interface Comparison {
   /** The limitations of the comparison, followed by the caveats of the two results. */
   readonly caveats: readonly string[];
 }
+
+/** How the first result's replies did against the second's, in the judges' view. */
+export interface WinsAndLosses {
+  /** How many pairs have a verdict. It is the sum of the wins, ties and losses. */
+  readonly n: number;
+  /** How many pairs lack a valid verdict. They are in no other figure. */
+  readonly missing: number;
+  readonly wins: number;
+  readonly ties: number;
+  readonly losses: number;
+  /** The share of wins, where a tie counts as half a win. It is null if `n` is 0. */
+  readonly win_rate: number | null;
+  /** The 95% interval of `win_rate`. */
+  readonly ci95: readonly [number, number] | null;
+  readonly p_value: number | null;
+  readonly distinguishable: boolean;
+  /** The share of verdicts that differed between the two orders, over the `n` pairs that judges were asked about. */
+  readonly order_changed: {
+    readonly mean: number | null;
+    readonly n: number;
+    readonly ci95: readonly [number, number] | null;
+  };
+}

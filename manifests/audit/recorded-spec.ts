@@ -19,6 +19,7 @@ import type { Sampling } from "../../models/protocol.ts";
 import { ownParameters } from "../../models/request.ts";
 import { JUDGE_SAMPLING } from "../../stages/calls.ts";
 import { type Edition, editionOfFormat } from "../../stages/edition.ts";
+import { asHeadToHead } from "../../stages/metric/jury.ts";
 import type { Cited, RunSpec } from "../../stages/run-spec.ts";
 import { nodesOf } from "../cited.ts";
 import type { CitedFile, CitedModel, Manifest } from "../manifest.ts";
@@ -74,7 +75,7 @@ export const recordedSpec = (
     const findPlugin = yield* citedPlugins(manifest);
     const notCitedError = (name: string): Effect.Effect<never, InputError> =>
       inputError({ file: manifest.benchmark.file }, `it names ${quoted(name)}.`, "The manifest doesn't cite that.");
-    const benchmark = yield* readBenchmark(yield* storedFile(manifest.benchmark), manifest.arguments ?? {}, {
+    const defined = yield* readBenchmark(yield* storedFile(manifest.benchmark), manifest.arguments ?? {}, {
       findTemplate: (role, written) => (templates[role] ? Effect.succeed(templates[role]) : notCitedError(written)),
       findData: (written, _, position) => {
         const file = data[position];
@@ -95,6 +96,7 @@ export const recordedSpec = (
         return judge ? Effect.succeed(modelFrom(judge, JUDGE_SAMPLING)) : notCitedError(name);
       },
     });
+    const benchmark = jury?.compares && edition > 2 ? asHeadToHead(defined, jury.compares) : defined;
     if (benchmark.sources.length !== data.length) return yield* notCitedError("other sources");
     const metrics = yield* computedMetrics(benchmark, [...benchmark.metrics, ...manifest.metrics], {});
     const model = {

@@ -12,7 +12,7 @@ import { ANY_NUMBER, ATTACHED_STAGE } from "../../stages/metric/attached.ts";
 import { classesStage } from "../../stages/metric/classes.ts";
 import { absentFrom, columnsOf } from "../../stages/metric/columns.ts";
 import { extractionStage } from "../../stages/metric/extraction.ts";
-import { JURY_SCORE, juryMetrics, juryStage } from "../../stages/metric/jury.ts";
+import { JURY_SCORE, juryMetrics, juryStage, PAIRWISE_METRICS } from "../../stages/metric/jury.ts";
 import { PLUGIN_PREFIX, PLUGIN_STAGE } from "../../stages/metric/plugin.ts";
 import { BUILT_IN_METRICS } from "../../stages/metric/registry.ts";
 import { summac } from "../../stages/metric/summac/summac.ts";
@@ -73,7 +73,7 @@ const familyAt = (manifest: Manifest, node: string, stage: string): ColumnsByNod
     return { metrics: extractionScores(manifest.metrics.flatMap((name) => scoredField(name) ?? [])), range: [0, 1] };
   if (stage === juryStage.name && jury)
     return {
-      metrics: juryMetrics(jury.metric ?? JURY_SCORE, jury.dimensions ?? []),
+      metrics: jury.compares ? PAIRWISE_METRICS : juryMetrics(jury.metric ?? JURY_SCORE, jury.dimensions ?? []),
       range: jury.scale,
       clips: jury.checklist === true,
     };

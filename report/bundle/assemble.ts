@@ -1,5 +1,6 @@
 // Builds every file of a bundle. The same contents always give the same bytes, because `verify` assembles the bundle
 // again and compares the two.
+
 import * as Effect from "effect/Effect";
 import * as Stream from "effect/Stream";
 import { prettyJson } from "../../base/versioned.ts";
@@ -14,7 +15,9 @@ import { instanceTable, tableAsCsv } from "../records/instance-table.ts";
 import { type BagFiles, makeBag, putText } from "./bag.ts";
 import { citationFile } from "./citation-file.ts";
 import { CRATE_PATH, crate } from "./crate.ts";
+import { HEAD_TO_HEAD_PATH, headToHeadCsv } from "./head-to-head.ts";
 import {
+  allResultsOf,
   type BundleContents,
   citedPath,
   INDEX_PATH,
@@ -46,7 +49,7 @@ const publicationFiles = (
     ];
     const files: [string, Blob][] = [];
     for (const { path, content } of small) files.push([path, yield* putBytes(Buffer.from(content))]);
-    for (const result of results.filter(({ text }) => text))
+    for (const result of allResultsOf({ ...contents, results }).filter(({ text }) => text))
       files.push([
         instancesPath(result),
         yield* put(Stream.encodeText(tableAsCsv(instanceTable([result]), "under outputs/"))),
@@ -65,13 +68,14 @@ export const payloadOf = (
     const write = (path: string, text: string): Effect.Effect<unknown, AuditError, Blobs> =>
       Effect.map(putText(text), (blob) => payload.set(path, blob));
 
-    for (const result of results) {
+    for (const result of allResultsOf(contents)) {
       for (const blob of includedFor(result)) payload.set(citedPath(blob), blob);
       yield* write(manifestPath(result.id), result.bytes.toString());
       yield* write(valuesPath(result.id), valuesCsv(result.manifest.metrics, yield* valuesOf(result.manifest)));
     }
     yield* write(INDEX_PATH, prettyJson(indexOf(contents)));
     yield* write("tables/results.csv", resultsCsv(results));
+    if (contents.headToHeads?.length) yield* write(HEAD_TO_HEAD_PATH, yield* headToHeadCsv(contents));
     yield* write("tables/results.md", resultsMarkdown(results));
     yield* write("tables/results.tex", resultsLatex(results));
     const shown = results.map((result) => ({ ...asShown(result), date: contents.date }));

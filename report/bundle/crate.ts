@@ -8,7 +8,7 @@ import type { CitedNode } from "../../manifests/manifest.ts";
 import { type Author, authorName, ORCID_URL, orcidOf } from "../../project/authors.ts";
 import { type BagFiles, sortedByPath } from "./bag.ts";
 import { NOT_STATED } from "./citation-file.ts";
-import { type BundleContents, type BundledResult, citedPath, titleOf } from "./index-file.ts";
+import { allResultsOf, type BundleContents, type BundledResult, citedPath, titleOf } from "./index-file.ts";
 import { licenceUrl } from "./licences.ts";
 import { bundledSources } from "./sources.ts";
 
@@ -137,7 +137,7 @@ export const crate = (contents: BundleContents, files: BagFiles): JsonObject => 
     contentSize: String(bytes),
     identifier: digest,
   }));
-  const runs = results.map((result) => runEntities(result, files));
+  const runs = allResultsOf(contents).map((result) => runEntities(result, files));
   const actions = runs.flatMap((run) => run.actions);
   const authors = citation.authors.map((author, index) => authorEntities(author, index, format));
   const licence = licenceEntity(citation.license ?? NOT_STATED, "#licence");

@@ -36,6 +36,8 @@ export const BundleIndex = Schema.Struct({
   other_results: Schema.optional(Schema.Array(Schema.Struct({ benchmark: Schema.String, count: Count }))),
   /** The sources that are cited by URL and digest, and that the bundle doesn't hold. */
   left_out: Schema.optional(Schema.Array(Digest)),
+  /** The manifests of the head-to-head comparisons between its results. */
+  head_to_head: Schema.optional(Schema.Array(Digest)),
   results: Schema.NonEmptyArray(
     Schema.Struct({ name: Schema.String, manifest: Digest, text: Schema.Boolean, calls: Schema.optional(CallDates) }),
   ),
@@ -50,8 +52,9 @@ export interface BundledResult extends ManifestFile {
   readonly leftOut?: readonly BlobDigest[];
 }
 
-export interface BundleContents extends Omit<typeof BundleIndex.Type, "results" | "left_out"> {
+export interface BundleContents extends Omit<typeof BundleIndex.Type, "results" | "left_out" | "head_to_head"> {
   readonly results: readonly BundledResult[];
+  readonly headToHeads?: readonly BundledResult[];
 }
 
 /** A field of a later format is never written in an earlier one, so `verify` refuses a bundle that has it there. */
@@ -70,9 +73,16 @@ export const indexOf = (contents: BundleContents): object => {
     replaces,
     other_results,
     left_out: [...new Set(results.flatMap(({ leftOut = [] }) => leftOut))].sort(),
+    ...(contents.headToHeads?.length && { head_to_head: contents.headToHeads.map(({ id }) => id) }),
     results: cited.map((result, index) => ({ ...result, calls: results[index]?.calls ?? {} })),
   };
 };
+
+/** Everything in a bundle that has a manifest of its own run. */
+export const allResultsOf = ({
+  results,
+  headToHeads = [],
+}: Pick<BundleContents, "results" | "headToHeads">): BundledResult[] => [...results, ...headToHeads];
 
 export const titleOf = ({ citation, suite }: BundleContents): string =>
   citation.title ?? `Evaluation results: ${suite}`;

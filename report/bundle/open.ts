@@ -1,4 +1,5 @@
 // Opens a bundle and verifies all of it: the BagIt checksums, each result, the tables and the leaderboard.
+
 import * as Effect from "effect/Effect";
 import type { InputError } from "../../base/errors.ts";
 import { checkFailed, inputError } from "../../base/errors.ts";
@@ -8,6 +9,7 @@ import type { Warnings } from "../../base/warnings.ts";
 import { counted, listed } from "../../base/wording.ts";
 import { allSound, type Blobs } from "../../cache/blobs.ts";
 import type { ReadError } from "../../cache/records.ts";
+import { comparedAmong, verifyHeadToHead } from "../../manifests/audit/head-to-head.ts";
 import type { AuditError } from "../../manifests/audit/outputs.ts";
 import {
   noFindings,
@@ -22,6 +24,7 @@ import type { AggregationFile } from "../leaderboard/aggregation.ts";
 import { compareAggregations, LEADERBOARD_LIMITATION } from "../leaderboard/check.ts";
 import { type BagFiles, CHECKSUMS, checksumErrors, PAYLOAD, readSmall } from "./bag.ts";
 import { checkFiles } from "./check/files.ts";
+import { bundledHeadToHead } from "./head-to-head.ts";
 import {
   BUNDLE_FORMAT,
   type BundleContents,
@@ -71,7 +74,20 @@ const contentsOf = (
     });
     if (new Set(results.map(({ manifest }) => manifest.name)).size < results.length)
       return yield* checkFailed("It has two results for one run.");
-    const uncited = results
+    const headToHeads = yield* Effect.forEach(new Set(index.head_to_head), (id) => {
+      const path = PAYLOAD + manifestPath(id);
+      return Effect.flatMap(readSmall(bag, path), (bytes) =>
+        Effect.map(decodeManifest(bytes, path), (file) => bundledHeadToHead(file, results)),
+      );
+    });
+    if (
+      results.some(({ manifest }) => manifest.jury?.compares) ||
+      !headToHeads.every(({ manifest }) => comparedAmong(manifest, results))
+    )
+      return yield* checkFailed(
+        "It has a head-to-head comparison that is not listed as one between two of its results.",
+      );
+    const uncited = [...results, ...headToHeads]
       .flatMap(includedFor)
       .filter((blob) => {
         const found = bag.get(PAYLOAD + citedPath(blob));
@@ -80,7 +96,7 @@ const contentsOf = (
       .map((blob) => PAYLOAD + citedPath(blob));
     if (uncited.length > 0)
       return yield* checkFailed(`Missing, or not what a manifest cites: ${listed([...new Set(uncited)])}.`);
-    return { ...index, results };
+    return { ...index, headToHeads, results };
   });
 
 interface OpenedBundle {
@@ -142,6 +158,7 @@ export const openBundle = (
       if (found.replaces) findings.notes.push(`By its author's word, it replaces the bundle ${found.replaces}.`);
       if (found.format > 2) findings.notes.push(otherResultsNote(found));
       results = yield* Effect.forEach(found.results, (result) => verifyResult(result, "bundle"));
+      for (const each of found.headToHeads ?? []) results.push(yield* verifyHeadToHead(each, found.results, "bundle"));
       const stated = found.format === 1 ? undefined : yield* aggregationIn(bag);
       const derived = stated && (yield* recomputeLeaderboard(found, stated));
       if (stated && derived) compareAggregations(stated, derived.file, findings);

@@ -1,10 +1,12 @@
 // Writes a bundle's README, for a reviewer who has only the bundle and may never have heard of Titer.
+
 import { markdownText } from "../../base/escaping.ts";
 import { counted } from "../../base/wording.ts";
 import { shortId } from "../../cache/digest.ts";
 import { authorName } from "../../project/authors.ts";
 import type { Aggregation } from "../leaderboard/aggregation.ts";
 import { NOT_STATED } from "./citation-file.ts";
+import { HEAD_TO_HEAD_PATH } from "./head-to-head.ts";
 import { type BundleContents, type BundledResult, instancesPath, manifestPath, titleOf } from "./index-file.ts";
 import { showsText } from "./sources.ts";
 
@@ -26,6 +28,8 @@ const LEFT_OUT = `
 Some sources are cited by their URL and digest, and are not here: see [NOTICES.md](NOTICES.md). Add \`--fetch\` to
 \`titer verify\` to download them, which makes the check complete. \`titer import\` downloads them too.
 `;
+
+const HEAD_TO_HEAD = `Judges also compared the replies of some of these results. See [${HEAD_TO_HEAD_PATH}](${HEAD_TO_HEAD_PATH}).\n\n`;
 
 export const readme = (contents: BundleContents, titer: Aggregation["titer"]): string => {
   const { suite, date, citation, results, replaces } = contents;
@@ -50,7 +54,7 @@ its prompt, reply, reference and scores.
 |---|---|---|---|
 ${results.map(resultRow).join("\n")}
 
-${markdownText(otherResultsNote(contents))}
+${contents.headToHeads?.length ? HEAD_TO_HEAD : ""}${markdownText(otherResultsNote(contents))}
 
 The bundle's id is the SHA-256 of \`manifest-sha256.txt\`, in the folder above this one. Compare it with the id that the
 paper prints. In that folder, \`sha256sum -c manifest-sha256.txt\` finds any damaged file.

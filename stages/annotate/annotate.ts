@@ -27,6 +27,7 @@ import {
   type Verdict,
   type Verdicts,
 } from "../records.ts";
+import { pairwiseQuestions, scoresWithoutJudge } from "./pairwise.ts";
 import { type JudgeQuestion, type JudgeSettings, questionIn, questionsAbout } from "./questions.ts";
 
 const ATTEMPTS = 3;
@@ -133,8 +134,20 @@ export const annotate: Stage<Config, Inputs, Records.Records<Verdicts>, JudgeFac
         if (verdict.state === "invalid") faults[verdict.fault] = (faults[verdict.fault] ?? 0) + 1;
       };
 
+      const askAll = (questions: readonly JudgeQuestion[]): Effect.Effect<AskedVerdict, LedgerError> =>
+        Effect.map(
+          Effect.forEach(questions, (each) => judge(each, { caller, edition, unasked, counter })),
+          combined,
+        );
+
       const verdictOn = (instance: Instance, prompt: Prompt, trial: Trial): Effect.Effect<Verdict, LedgerError> =>
         Effect.gen(function* () {
+          if (settings.isPairwise) {
+            const scores = scoresWithoutJudge(instance);
+            return scores
+              ? { state: "valid", scores, attempts: [] }
+              : yield* askAll(pairwiseQuestions(instance, settings.template));
+          }
           const [answer] = answersOf(trial);
           if (answer !== undefined && strip(answer) === "") return { state: "blank" };
           if (trial.ending === "failed") return { state: "waiting" };
@@ -150,9 +163,7 @@ export const annotate: Stage<Config, Inputs, Records.Records<Verdicts>, JudgeFac
             (error) => error as InputError,
           );
           if (answer !== undefined) {
-            const verdict = combined(
-              yield* Effect.forEach(yield* questions, (each) => judge(each, { caller, edition, unasked, counter })),
-            );
+            const verdict = yield* askAll(yield* questions);
             return verdict.state === "valid" && settings.checklist
               ? { ...verdict, scores: [checklistScore(settings.checklist, instance, answer, verdict.scores)] }
               : verdict;

@@ -39,7 +39,13 @@ export const annotateNodes = (
       const { rubric, scale, definitions, checklist } = jury;
       const [template, annotator] = [jury.template.text, jury.annotator?.code ?? null];
       const config = { caller, template, rubric, scale, definitions, checklist, isConversation, annotator, edition };
-      return [yield* build(annotate, { ...node, config, inputs: { instances, prompts, replies } })];
+      return [
+        yield* build(annotate, {
+          ...node,
+          config: { ...config, ...(jury.compares && { isPairwise: true }) },
+          inputs: { instances, prompts, replies },
+        }),
+      ];
     });
   return Effect.forEach(
     participants,

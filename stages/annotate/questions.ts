@@ -20,6 +20,8 @@ export type JudgeSettings = {
   readonly definitions: readonly string[] | null;
   readonly checklist: Checklist | null;
   readonly isConversation: boolean;
+  /** Set if each row holds two replies to compare. */
+  readonly isPairwise?: true;
   /** The plug-in that takes the template's place. */
   readonly annotator: PluginCode<Annotator> | null;
 };
@@ -42,8 +44,8 @@ interface Judged {
 /** What a judge is shown of a prompt. A conversation's last turn means little without the others. */
 export const questionIn = (
   { text, input, before = [] }: Prompt,
-  { turns }: Trial,
-  { isConversation }: JudgeSettings,
+  { turns }: Pick<Trial, "turns">,
+  { isConversation }: Pick<JudgeSettings, "isConversation">,
 ): string =>
   turns
     ? transcriptText(beforeLastReply(turns))

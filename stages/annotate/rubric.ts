@@ -17,16 +17,26 @@ export const TRANSCRIPT_SLOT = "TRANSCRIPT";
 
 type Texts = Readonly<Record<string, string>>;
 
+const BRACED_NAME = /\{( *[^{}\s][^{}\n]*)\}/g;
+
 /**
  * A name in braces is one of `slots`, or else a column of the row, or else stays as typed. Slots are filled in one pass,
  * so "{GOLD_RESPONSE}" inside a model's reply is not replaced with the answer.
  */
 export const fillJudgeTemplate = (template: string, slots: Texts, row: Texts = {}): string =>
-  template.replace(/\{( *[^{}\s][^{}\n]*)\}/g, (typed, name: string) => {
+  template.replace(BRACED_NAME, (typed, name: string) => {
     if (Object.hasOwn(slots, name)) return slots[name] ?? typed;
     const column = findColumn(name, Object.keys(row));
     return column === undefined ? typed : (row[column] ?? typed);
   });
+
+/** The columns that a template names, apart from any that is named like one of `slots`. */
+export const columnsNamedIn = (template: string, columns: readonly string[], slots: readonly string[]): string[] => {
+  const names = [...template.matchAll(BRACED_NAME)]
+    .map(([, name = ""]) => name)
+    .filter((name) => !slots.includes(name));
+  return columns.filter((column) => names.some((name) => findColumn(name, columns) === column));
+};
 
 /** Each criterion, with the keys that a verdict must give for it. */
 export type Rubric = readonly { readonly criterion: string; readonly keys: readonly string[] }[];

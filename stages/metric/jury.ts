@@ -1,9 +1,11 @@
 // The jury's score: the mean over all criteria and all judges with a valid verdict, if there are enough such judges.
+
 import * as Effect from "effect/Effect";
-import { meanOf } from "../../base/statistics/moments.ts";
+import { meanOf, sumOf } from "../../base/statistics/moments.ts";
 import * as Records from "../../cache/records.ts";
 import type { Stage } from "../../pipeline/stage.ts";
-import type { Range, Values, Verdict, Verdicts } from "../records.ts";
+import { type Range, TIE, type TrialValues, type Values, type Verdict, type Verdicts } from "../records.ts";
+import type { Benchmark, Jury } from "../run-spec.ts";
 import type { MetricDescription } from "./metric.ts";
 import { describeScores, UNBOUNDED } from "./metric.ts";
 
@@ -51,7 +53,7 @@ export const JURY_DESCRIPTIONS: readonly MetricDescription[] = describeScores(
 );
 
 /** `dimensions` are the criteria that are also reported on their own. */
-type Config = { metric: string; scale: Range; quorum: number; dimensions: readonly string[] };
+type Config = { metric: string; scale: Range; quorum: number; dimensions: readonly string[]; isPairwise?: true };
 
 export const juryMetrics = (metric: string, dimensions: readonly string[]): string[] => [
   metric,
@@ -74,6 +76,31 @@ const juryValues = (
   );
 };
 
+/** The metrics of a head-to-head comparison. The first three are from the first result's side. */
+export const PAIRWISE_METRICS = ["wins", "ties", "losses", "order_changed"] as const;
+
+/** Makes a benchmark's judges compare the two replies in each row. No key of a benchmark file does this. */
+export const asHeadToHead = (benchmark: Benchmark, compares: NonNullable<Jury["compares"]>): Benchmark => ({
+  ...benchmark,
+  metrics: [PAIRWISE_METRICS[0]],
+  jury: benchmark.jury && { ...benchmark.jury, metric: PAIRWISE_METRICS[0], compares },
+});
+
+/** A judge votes for a reply only if it prefers that reply in both orders. The reply with more votes wins. */
+const pairwiseValues = (verdicts: readonly (Verdict | undefined)[], { quorum }: Config): TrialValues | null => {
+  const valid = verdicts.flatMap((verdict) => (verdict?.state === "valid" ? [verdict] : []));
+  if (valid.length < quorum) return null;
+  const steady = valid.filter(({ scores: [asA, asB] }) => asA === asB);
+  const lead = sumOf(steady.map(({ scores: [score = TIE] }) => score - TIE));
+  const wasAsked = valid.some(({ attempts }) => attempts.length > 0);
+  return {
+    wins: Number(lead > 0),
+    ties: Number(lead === 0),
+    losses: Number(lead < 0),
+    order_changed: wasAsked ? (valid.length - steady.length) / valid.length : null,
+  };
+};
+
 export const juryStage: Stage<Config, Record<string, Records.Records<Verdicts>>, Records.Records<Values>, null> = {
   name: "metric/jury",
   run: (config, judges) =>
@@ -83,7 +110,7 @@ export const juryStage: Stage<Config, Record<string, Records.Records<Verdicts>>,
         const panel = Object.values(byJudge);
         const { id, trials } = panel[0] ?? { id: "", trials: [] };
         const scores = trials.map((_, trial) =>
-          juryValues(
+          (config.isPairwise ? pairwiseValues : juryValues)(
             panel.map((judge) => judge.trials[trial]),
             config,
           ),

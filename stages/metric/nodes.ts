@@ -18,7 +18,7 @@ import { type ClassFacts, classesOf, classesStage } from "./classes.ts";
 import { absentFrom, columnsOf, depthsFor } from "./columns.ts";
 import { type Encoder, encoderFor } from "./encoder.ts";
 import { extractionStage } from "./extraction.ts";
-import { JURY_SCORE, juryMetrics, juryStage } from "./jury.ts";
+import { JURY_SCORE, juryMetrics, juryStage, PAIRWISE_METRICS } from "./jury.ts";
 import { callStage } from "./kinds/call.ts";
 import { type GradedFacts, gradedStage } from "./kinds/graded.ts";
 import { instanceStage } from "./kinds/instance.ts";
@@ -148,14 +148,13 @@ const pluginNodes = ({ plugged }: RunSpec, { instances, replies }: Upstream): Bu
 
 const juryNodes = ({ benchmark: { jury } }: RunSpec, { verdicts }: Upstream): Building<ValuesNode[]> => {
   if (!jury) return Effect.succeed([]);
-  const { metric, scale, quorum, dimensions, checklist } = jury;
+  const { metric, scale, quorum, dimensions, checklist, compares } = jury;
+  const metrics = compares ? PAIRWISE_METRICS : juryMetrics(metric, dimensions);
   return build(juryStage, {
     label: `metric ${JURY_SCORE}`,
-    config: { metric, scale, quorum, dimensions },
+    config: { metric, scale, quorum, dimensions, ...(compares && { isPairwise: true }) },
     inputs: byLabel(inRole(verdicts, "judge").map((judge) => judge.node)),
-  }).pipe(
-    Effect.map((node) => [{ node, metrics: juryMetrics(metric, dimensions), range: scale, clips: checklist !== null }]),
-  );
+  }).pipe(Effect.map((node) => [{ node, metrics, range: scale, clips: checklist !== null }]));
 };
 
 export const metricNodes = (spec: RunSpec, upstream: Upstream): Building<MetricNodes> =>
