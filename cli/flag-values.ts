@@ -24,3 +24,9 @@ export const parsePort = (text: string): number => {
   if (!/^\d{1,5}$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError("Give a number up to 65535.");
   return Number(text);
 };
+
+export const parsePositive = (text: string): number => {
+  if (!/^(\d+\.?\d*|\.\d+)$/.test(text) || Number(text) === 0)
+    throw new InvalidArgumentError("Give a number above 0, like 0.25.");
+  return Number(text);
+};

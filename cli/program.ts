@@ -8,7 +8,7 @@ import { thisRelease } from "../pipeline/release.ts";
 import { SAMPLE_METHODS } from "../stages/instances/sample.ts";
 import { ANSWER_FORMS, TASKS } from "../stages/task.ts";
 import type { CommandContext } from "./context.ts";
-import { collect, parseCount, parseDollars, parsePort } from "./flag-values.ts";
+import { collect, parseCount, parseDollars, parsePort, parsePositive } from "./flag-values.ts";
 import { addHelmFlags } from "./helm-flags.ts";
 
 /**
@@ -230,6 +230,7 @@ const addStatisticsCommands = (program: Command, lazily: ActionLoader): void => 
     .option("--suite <name>", SUITE_HELP)
     .option("--benchmark <name>", "keep only this benchmark's results and ratings; repeat it for several", collect)
     .option("--ratings <file>", "people's ratings, such as a filled-in sheet; repeat it for several", collect)
+    .option("--width <points>", "say how many more ratings would narrow a corrected interval to this", parsePositive)
     .option("--sheet <file>", "write a blinded CSV file of replies for people to rate")
     .option("--items <count>", "the most replies on the sheet (default: 100)", parseCount)
     .option("--include-text", INCLUDE_TEXT_HELP)

@@ -157,6 +157,8 @@ export const ProjectFile = Schema.Struct({
   python_access: optional(Schema.Record({ key: Schema.String, value: Schema.Literal(...ACCESS_LEVELS) })),
   runs: optional(Schema.Array(RunGroup)),
   gates: optional(Schema.Array(GateEntry)),
+  /** The sheets that people have filled in, to correct the juries' scores. */
+  ratings: optional(listOf(Text, "a list of one or more files, like [ratings/first.csv]")),
   leaderboard: optional(LeaderboardEntry),
   citation: optional(Citation),
   remote: optional(RemoteEntry),

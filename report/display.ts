@@ -1,6 +1,16 @@
 // Helpers for showing a leaderboard, shared by its tables, figures and page: number formats, the symbols that mark a
 // result, and lookups. The page runs this code, so it must import nothing from Node.
-import type { Cell, Column, Interval, Leaderboard, Mark, Rank, Statistic, Table } from "./leaderboard/leaderboard.ts";
+import type {
+  Cell,
+  Column,
+  CorrectedScore,
+  Interval,
+  Leaderboard,
+  Mark,
+  Rank,
+  Statistic,
+  Table,
+} from "./leaderboard/leaderboard.ts";
 
 /** Stands in for a value that does not exist. */
 export const NONE = "–";
@@ -122,3 +132,12 @@ export const marksOn = (cells: readonly Pick<Cell, "marks">[]): Mark[] =>
 /** The legend for the cells' marks, such as "† stale.". */
 export const marksLegend = (cells: readonly Pick<Cell, "marks">[]): string[] =>
   marksOn(cells).map((mark) => `${SYMBOLS[mark]} ${mark}.`);
+
+/** Why a result has no corrected score, or why its interval was widened. */
+export const correctionNote = ({ refusal, skipped, partly_rated }: CorrectedScore): string | undefined => {
+  if (refusal) return `No corrected score. ${refusal}`;
+  const gaps = Object.entries({ skipped, "partly rated": partly_rated }).flatMap(([kind, count]) =>
+    count > 0 ? `${count} ${kind} ${count === 1 ? "reply" : "replies"}` : [],
+  );
+  return gaps.length > 0 ? `The interval is widened to allow for ${gaps.join(" and ")}.` : undefined;
+};

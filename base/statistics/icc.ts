@@ -47,3 +47,24 @@ export const standardisedIcc = (first: readonly number[], second: readonly numbe
   const [ones, others] = [zScores(first), zScores(second)];
   return ones && others ? icc3k(ones.map((one, item) => [one, others[item] ?? 0])) : null;
 };
+
+/**
+ * ICC(1,1) measures how closely two ratings of one item agree, in level as well as in order. Each row holds one item's
+ * ratings, and items may have different raters and different numbers of them. Items with one rating are ignored.
+ */
+export const icc1 = (all: readonly (readonly number[])[]): Icc | null => {
+  const rows = all.filter(({ length }) => length > 1);
+  if (rows.length < MIN_ITEMS) return null;
+  const ratings = rows.flat();
+  const [total, within] = [sumOfSquares(ratings), sumOf(rows.map(sumOfSquares))];
+  const tolerance = TOLERANCE * sumOf(ratings.map((rating) => rating * rating));
+  if (total <= tolerance) return null;
+  if (within <= tolerance) return { value: 1, ci95: null };
+  const [df, errorDf] = [rows.length - 1, ratings.length - rows.length];
+  // This is the number of ratings of an item, or the usual stand-in for it if that number varies.
+  const size = (ratings.length - sumOf(rows.map(({ length }) => length * length)) / ratings.length) / df;
+  const ratio = Math.max(0, total - within) / df / (within / errorDf);
+  const iccAt = (f: number): number => (f - 1) / (f + size - 1);
+  const limitAt = (mass: number): number => iccAt(ratio / fQuantile(mass, df, errorDf));
+  return { value: iccAt(ratio), ci95: [limitAt(0.975), limitAt(0.025)] };
+};

@@ -43,6 +43,7 @@ import { samplingFor } from "../../stages/calls.ts";
 import { PLUGIN_PREFIX } from "../../stages/metric/plugin.ts";
 import { builtInMetricOf, depthOf } from "../../stages/metric/registry.ts";
 import type { RunSpec } from "../../stages/run-spec.ts";
+import { restoreRatings } from "./restore-ratings.ts";
 
 export interface Imported {
   readonly suite: string;
@@ -157,7 +158,7 @@ export const addToProject = (
   project: Project,
   suite: string,
   results: readonly BundledResult[],
-  { prices = {}, choices }: Partial<Pick<Aggregation, "prices" | "choices">> = {},
+  { prices = {}, choices, ratings }: Partial<Pick<Aggregation, "prices" | "choices" | "ratings">> = {},
 ): Effect.Effect<Pick<Imported, "written" | "to_add">, InputError | ReadError, Blobs | Index | Warnings | Release> =>
   Effect.gen(function* () {
     const own = yield* ownBenchmarks(project);
@@ -209,7 +210,10 @@ export const addToProject = (
       for (const { model } of spec.participants.filter((each) => each.model.api !== "built-in"))
         models.set(model.name, { ...model, extraBody: { ...models.get(model.name)?.extraBody, ...model.extraBody } });
     }
-    if (runs.length === 0) return { written: [], to_add: null };
+    const sheets = yield* restoreRatings(project, ratings, results);
+    for (const sheet of sheets) written.add(sheet);
+    if (runs.length === 0)
+      return { written: sheets, to_add: sheets.length > 0 ? stringify({ ratings: sheets }) : null };
 
     const undeclared = [...models]
       .filter(([name]) => !project.models.has(name))
@@ -222,6 +226,7 @@ export const addToProject = (
         ...(patient && !project.file?.value.patient && { patient: patient.name }),
         ...(moderator && !project.file?.value.moderator && { moderator: moderator.name }),
         runs,
+        ...(sheets.length > 0 && { ratings: sheets }),
         ...(choices && { leaderboard: Rec.filter(choices, (chosen) => !Rec.isEmptyRecord(chosen)) }),
       },
       { aliasDuplicateObjects: false },

@@ -12,7 +12,8 @@ import { suitesIn } from "../../manifests/results.ts";
 import type { Project } from "../../project/project.ts";
 import { selectLatest } from "../../report/bundle/select.ts";
 import type { JudgedManifest } from "../../report/leaderboard/jury/items.ts";
-import { ratingSheetOf, textsNeededBy } from "../../report/leaderboard/jury/sheet.ts";
+import { ratingSheetOf } from "../../report/leaderboard/jury/sheet.ts";
+import { textsNeededBy } from "../../report/leaderboard/jury/sheet-texts.ts";
 import type { JuryReport } from "./jury.ts";
 
 type SheetEffect<A> = Effect.Effect<A, InputError | AuditError, Blobs | Warnings>;
@@ -41,11 +42,18 @@ const reasonToLeaveOut = (result: JudgedManifest, mayShow: boolean): SheetEffect
     return mayShow ? undefined : "it is not marked public. --include-text adds it.";
   });
 
+interface SheetOptions {
+  readonly items: number;
+  readonly includeText: boolean;
+  /** The codes of the replies that have a rating already. The sheet goes on from them. */
+  readonly rated: ReadonlySet<string>;
+}
+
 export const writeSheet = (
   project: Project,
   results: readonly JudgedManifest[],
   file: UserFile,
-  { items: maxItems, includeText }: { readonly items: number; readonly includeText: boolean },
+  { items: maxItems, includeText, rated }: SheetOptions,
 ): SheetEffect<JuryReport["sheet"]> =>
   Effect.gen(function* () {
     const place = { file: file.shown };
@@ -57,12 +65,12 @@ export const writeSheet = (
       if (reason) yield* warn(`${result.name} is left out of the sheet: ${reason}`);
       else shown.push(result);
     }
-    const { csv, items, available } = yield* ratingSheetOf(shown, maxItems);
+    const { csv, items, available } = yield* ratingSheetOf(shown, maxItems, rated);
     if (items === 0)
       return yield* inputError(
         place,
         "it is not written, as it would have no reply to rate.",
-        "A sheet needs replies that a jury has scored, of a public benchmark or with --include-text.",
+        "A sheet needs unrated replies that a jury has scored, of a public benchmark or with --include-text.",
       );
     yield* attempt(
       () => writeFileSync(file.path, csv, { flag: "wx", mode: 0o600 }),

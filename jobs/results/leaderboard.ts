@@ -80,6 +80,19 @@ const withoutNetwork = (project: Project): Project =>
     ? withFetching(project, { offline: true })
     : { ...project, fetch: () => inputError({}, "there is no store.", "") };
 
+/** The code that reads ratings is loaded only for a project that declares some. */
+const ratingsFor = (
+  project: Project,
+  suite: string,
+  results: readonly SelectedResult[],
+): Job<AggregationInputs["ratings"]> =>
+  project.file?.value.ratings === undefined
+    ? Effect.succeed(undefined)
+    : Effect.flatMap(
+        Effect.promise(() => import("./jury-ratings.ts")),
+        ({ citeDeclaredRatings }) => withResultBlobs(project, citeDeclaredRatings(project, suite, results)),
+      );
+
 const surveyToday = (project: Project, flags: BoardFlags): Job<Survey> =>
   Effect.gen(function* () {
     const suite = suiteOf(project, flags.suite);
@@ -96,7 +109,8 @@ const surveyToday = (project: Project, flags: BoardFlags): Job<Survey> =>
       results.map(({ manifest }) => manifest),
       (...path) => project.file?.placeOf("leaderboard", ...path) ?? {},
     );
-    return { suite, results, prices: yield* pricesOf(project, results), layout: null, ...(choices && { choices }) };
+    const [prices, ratings] = [yield* pricesOf(project, results), yield* ratingsFor(project, suite, results)];
+    return { suite, results, prices, layout: null, ...(choices && { choices }), ...(ratings && { ratings }) };
   });
 
 /** Whose text may be shown is still decided today, so a benchmark that has become private stays hidden. */

@@ -20,6 +20,7 @@ import { choicesError, chosenFor } from "./choices.ts";
 import { benchmarkTitle, type ColumnGroup, groupIntoColumns, isBaseline, qualifierOf } from "./columns.ts";
 import { compareModels, type MetricComparison } from "./comparison.ts";
 import type { PlannedColumn } from "./counted.ts";
+import { correctionsOf } from "./jury/correction.ts";
 import type { Leaderboard, Table } from "./leaderboard.ts";
 import { MIN_BENCHMARKS_FOR_VARIANCE } from "./standings.ts";
 import { type TablePlan, tableOf } from "./table.ts";
@@ -45,6 +46,9 @@ const METHODS_SINCE_FORMAT_2 = [
 
 const VARIANTS_METHOD =
   "Variants that score the same instances in the same way are ranked as the models in a column are, with paired tests and Holm's correction. So are the pairs of a variant and a model.";
+
+const CORRECTION_METHOD =
+  "A corrected score estimates what the raters would have given, had they rated every reply. It comes from their ratings of a random sample and the jury's scores of all replies, by prediction-powered inference. Ranks and averages use the jury's own score.";
 
 /** Says which metric the project chose for each of the columns' benchmarks. */
 const chosenMetricsNote = (plannedColumns: readonly PlannedColumn[], choices: Choices | undefined): string[] => {
@@ -74,7 +78,7 @@ const categoryPlans = (plannedColumns: readonly PlannedColumn[], total: number):
 
 /** `files` are the manifests of the results that the inputs cite. */
 export const aggregate = (
-  { suite, results: cited, prices, layout, choices, format = AGGREGATION_FORMAT }: AggregationInputs,
+  { suite, results: cited, prices, layout, choices, ratings, format = AGGREGATION_FORMAT }: AggregationInputs,
   files: readonly ManifestFile[],
 ): Effect.Effect<Aggregated, AuditError, Blobs> =>
   Effect.gen(function* () {
@@ -142,6 +146,9 @@ export const aggregate = (
       notes: [...table.notes, ...chosenMetricsNote(shown, choices), ...displayNamesNote({ models })],
     });
     const variants = (format > 1 ? variantTablesOf(main) : []).map((table) => withChoices(table, []));
+    const withValues = results.filter((result) => result.cited.values);
+    const corrections = yield* correctionsOf(format > 1 ? (ratings?.results ?? []) : [], withValues);
+    const isRated = corrections.scores.length > 0;
     return {
       suite,
       models,
@@ -149,10 +156,12 @@ export const aggregate = (
       cells,
       tables: tables.map((table, index) => withChoices(table, plans[index]?.plannedColumns ?? [])),
       ...(variants.length > 0 && { variant_tables: variants }),
+      ...(isRated && { corrections }),
       methods: [
         ...METHODS,
         ...(format > 1 ? METHODS_SINCE_FORMAT_2 : []),
         ...(variants.length > 0 ? [VARIANTS_METHOD] : []),
+        ...(isRated ? [CORRECTION_METHOD] : []),
       ],
     };
   });

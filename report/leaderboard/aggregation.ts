@@ -43,6 +43,22 @@ export type TableLayout = typeof TableLayout.Type;
 const Choices = Schema.Struct({ metrics: byName(Schema.String), display_names: byName(Schema.String) });
 export type Choices = typeof Choices.Type;
 
+/** People's ratings of one result's replies. A rater is only a number here, and there is no text. */
+const ResultRatings = Schema.Struct({
+  manifest: Digest,
+  /** `scores` follows the jury's criteria, with null for one that was not rated. */
+  ratings: Schema.Array(
+    Schema.Struct({ instance: Schema.String, rater: Schema.Int, scores: Schema.Array(Schema.NullOr(Schema.Finite)) }),
+  ),
+  /** The instances that were drawn and have an empty reply. Nobody rates those, and they get the lowest score. */
+  empty: Schema.Array(Schema.String),
+});
+export type ResultRatings = typeof ResultRatings.Type;
+
+/** The files are cited by their digests alone, because a file is often named after its rater. */
+const CitedRatings = Schema.Struct({ files: Schema.Array(Digest), results: Schema.Array(ResultRatings) });
+export type CitedRatings = typeof CitedRatings.Type;
+
 const AggregationInputs = Schema.Struct({
   suite: Schema.String,
   results: Schema.Array(CitedResult),
@@ -50,6 +66,7 @@ const AggregationInputs = Schema.Struct({
   prices: byName(Schema.Struct({ input: Schema.Finite, output: Schema.Finite })),
   layout: Schema.NullOr(Schema.Struct({ file: Schema.String, digest: Digest, tables: Schema.Array(TableLayout) })),
   choices: Schema.optionalWith(Choices, { exact: true }),
+  ratings: Schema.optionalWith(CitedRatings, { exact: true }),
 });
 /** Everything that a leaderboard is computed from. Without a format, it is computed under the latest one. */
 export type AggregationInputs = typeof AggregationInputs.Type & { readonly format?: Format };

@@ -30,6 +30,10 @@ export const compareAggregations = (stated: AggregationFile, derived: Aggregatio
   if (stated.id === derived.id)
     findings.proved.push(`The standings of leaderboard ${shortId(stated.id)} follow from the ${cited} that it cites.`);
   else findings.failed.push("The leaderboard is not the one that its results give.");
+  if (stated.aggregation.ratings)
+    findings.notes.push(
+      "Its corrected scores rest on people's ratings. The draw and the correction are repeated here, but who gave the ratings, and that they are as given, is its author's word.",
+    );
   // A display name is its author's word, so the reader is told which model is behind each one.
   for (const [model, shown] of Object.entries(stated.aggregation.choices?.display_names ?? {}))
     findings.notes.push(`The leaderboard shows ${model} under the name ${quoted(shown)}.`);

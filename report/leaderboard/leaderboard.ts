@@ -46,6 +46,51 @@ export interface JuryHealth {
   readonly agreement: Statistic | null;
 }
 
+/** The name by which a manuscript cites a jury's corrected score, in place of a metric. */
+export const CORRECTED_SCORE = "corrected_jury_score";
+
+/** An estimate of what the raters would have given, had they rated every reply. */
+export interface Correction extends Statistic {
+  readonly standard_error: number;
+  readonly target_width: number;
+  /** How many more replies of a result to rate, to reach `target_width`. Null if all of them would not be enough. */
+  readonly more_ratings: number | null;
+}
+
+/** A jury's score for one result, beside the score that people's ratings give. */
+export interface CorrectedScore {
+  readonly manifest: string;
+  readonly name: string;
+  readonly jury_score: Statistic | null;
+  /** How many replies the jury scored, and how many of those people rated. */
+  readonly replies: number;
+  readonly rated: number;
+  /** How many replies were drawn before the last rated one, and have no rating. */
+  readonly skipped: number;
+  readonly partly_rated: number;
+  readonly raters: number;
+  /** The correlation of the jury's scores with the ratings. */
+  readonly correlation: number | null;
+  /** ICC(1,1) of the raters, on the replies that several of them rated. */
+  readonly between_raters: Statistic | null;
+  /** Null if the correction is refused, and `refusal` then says why. */
+  readonly corrected: (Correction & { readonly jury_weight: number }) | null;
+  readonly refusal: string | null;
+}
+
+/** The first result's score minus the second's. Each is named by its id. */
+export interface CorrectedDifference {
+  readonly first: string;
+  readonly second: string;
+  readonly jury_difference: number | null;
+  readonly corrected: Correction;
+}
+
+export interface Corrections {
+  readonly scores: readonly CorrectedScore[];
+  readonly differences: readonly CorrectedDifference[];
+}
+
 export interface CalibrationBin {
   readonly confidence: number;
   readonly accuracy: number;
@@ -166,6 +211,8 @@ export interface Leaderboard {
   /** The overall table comes first. */
   readonly tables: readonly Table[];
   readonly variant_tables?: readonly VariantTable[];
+  /** Present if the project declares ratings of some of the results. */
+  readonly corrections?: Corrections;
   /** Sentences that explain how the aggregates, intervals and ranks were computed. */
   readonly methods: readonly string[];
 }

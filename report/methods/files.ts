@@ -40,7 +40,7 @@ export const methodsFiles = (study: Study): Effect.Effect<ManuscriptFile[], Audi
       models: modelsSection(runs),
       prompts: promptsSection(runs, study.board),
       scoring: scoringSection(runs),
-      jury: jurySection(runs),
+      jury: jurySection(runs, study.board),
       missing: missingSection(runs),
       statistics: statisticsSection(runs, study.board),
       caveats: caveatsSection(runs),

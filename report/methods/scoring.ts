@@ -9,6 +9,7 @@ import type { Leaderboard } from "../leaderboard/leaderboard.ts";
 import { MIN_BENCHMARKS_FOR_VARIANCE } from "../leaderboard/standings.ts";
 import { citing, type Prose, type Section, type Sentence } from "./document.ts";
 import { INTERVAL_NAMES, type IntervalMethod, listAll } from "./phrases.ts";
+import { ratingsBlocks } from "./ratings.ts";
 import {
   benchmarksPhrase,
   byBenchmark,
@@ -123,7 +124,7 @@ const judgeSentences = (judged: readonly Run[]): Sentence[] => {
   ];
 };
 
-export const jurySection = (runs: readonly Run[]): Section => {
+export const jurySection = (runs: readonly Run[], board: Leaderboard): Section => {
   const judged = runs.filter(({ manifest }) => manifest.jury);
   const design = [
     ...statements(runs, juryClause),
@@ -134,7 +135,7 @@ export const jurySection = (runs: readonly Run[]): Section => {
     judged.length > 0
       ? [{ paragraph: design }, { paragraph: [...judgeSentences(judged), ...agreementSentences(judged)] }]
       : [];
-  return { title: "Judges and their agreement", blocks };
+  return { title: "Judges and their agreement", blocks: [...blocks, ...ratingsBlocks(runs, board)] };
 };
 
 const INTERVAL_WORKS: Readonly<Partial<Record<IntervalMethod, Work>>> = {

@@ -96,6 +96,20 @@ export const SHROUT_FLEISS = work(
   "Intraclass correlations: uses in assessing rater reliability",
   { journal: "Psychological Bulletin", volume: 86, pages: "420-428", doi: "10.1037/0033-2909.86.2.420" },
 );
+export const PPI = work(
+  "angelopoulos2023ppi",
+  2023,
+  "Angelopoulos, Anastasios N. and Bates, Stephen and Fannjiang, Clara and Jordan, Michael I. and Zrnic, Tijana",
+  "Prediction-powered inference",
+  { journal: "Science", volume: 382, pages: "669-674", doi: "10.1126/science.adi6000" },
+);
+export const PPI_TUNED = work(
+  "angelopoulos2023tuned",
+  2023,
+  "Angelopoulos, Anastasios N. and Duchi, John C. and Zrnic, Tijana",
+  "PPI++: efficient prediction-powered inference",
+  arxiv("2311.01453"),
+);
 export const KORN_GRAUBARD = work(
   "korn1998",
   1998,

@@ -5,14 +5,14 @@ import { countedCellsIn, displayName, isBaseline, shownColumnsOf } from "../disp
 import type { Interval, Leaderboard, Rank } from "../leaderboard/leaderboard.ts";
 import { hasNotApplicable } from "../score-text.ts";
 
-type Row = Readonly<Record<string, string | number | null | undefined>>;
+export type Row = Readonly<Record<string, string | number | null | undefined>>;
 
-const csvOf = (rows: readonly Row[]): string =>
+export const csvOf = (rows: readonly Row[]): string =>
   [Object.keys(rows[0] ?? {}), ...rows.map((row) => Object.values(row).map((cell) => cell ?? null))]
     .map(csvLine)
     .join("");
 
-const intervalCells = (prefix: string, interval: Interval | null | undefined): Row => ({
+export const intervalCells = (prefix: string, interval: Interval | null | undefined): Row => ({
   [`${prefix}_low`]: interval?.[0],
   [`${prefix}_high`]: interval?.[1],
 });

@@ -5,7 +5,14 @@ import type { Leaderboard } from "../leaderboard/leaderboard.ts";
 import { caveatLines, type TextCell, type TextTable, textTablesOf } from "./text-tables.ts";
 
 const MODELS_PER_PAGE = 4;
-const ROWS_PER_PAGE = { scores: 12, standings: 30, variants: 30, pairs: 30 };
+const ROWS_PER_PAGE = {
+  scores: 12,
+  standings: 30,
+  variants: 30,
+  pairs: 30,
+  "corrected scores": 15,
+  "corrected differences": 15,
+};
 
 /** Replacements for the symbols in Titer's own sentences that pdfLaTeX cannot print. */
 const SYMBOLS: Readonly<Record<string, string>> = {

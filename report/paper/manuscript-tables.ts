@@ -18,6 +18,7 @@ import {
   shownColumnsOf,
 } from "../display.ts";
 import type { Leaderboard, Mark, Statistic, Table } from "../leaderboard/leaderboard.ts";
+import { correctionTables } from "./corrections.ts";
 import { type FloatCell, type FloatTable, floatFile } from "./latex-float.ts";
 import { boundsText } from "./numbers.ts";
 import type { ManuscriptFile } from "./study.ts";
@@ -100,16 +101,18 @@ const scoresTable = (board: Leaderboard, table: Table, name: string): FloatTable
   };
 };
 
-const RANKED: Readonly<Record<TextTable["kind"], string>> = {
-  standings: "models",
-  scores: "models",
-  variants: "variants",
-  pairs: "pairs of a variant and a model",
+const CAPTIONS: Readonly<Record<TextTable["kind"], string>> = {
+  standings: "models by rank",
+  scores: "models by rank",
+  variants: "variants by rank",
+  pairs: "pairs of a variant and a model by rank",
+  "corrected scores": "the jury's scores, and the corrected scores",
+  "corrected differences": "the jury's differences, and the corrected differences",
 };
 
 const rankingTable = ({ kind, title, legend, headings, rows, notes }: TextTable, name: string): FloatTable => ({
   name,
-  caption: `${title}: ${RANKED[kind]} by rank.`,
+  caption: `${title}: ${CAPTIONS[kind]}.`,
   repeated: 1,
   columns: headings.map((heading) => ({ heading, alignment: "l", width: 105 })),
   rows,
@@ -180,6 +183,7 @@ export const manuscriptTables = (board: Leaderboard): ManuscriptFile[] => {
     ...(board.variant_tables ?? []).flatMap((table, index) =>
       variantTables(board, table).map((each) => rankingTable(each, `${each.kind}-${index + 1}`)),
     ),
+    ...correctionTables(board).map((each) => rankingTable(each, each.kind.replace(" ", "-"))),
     manifestsTable(board),
   ]
     .filter(({ rows }) => rows.length > 0)

@@ -3,7 +3,7 @@ import * as Arr from "effect/Array";
 import * as Rec from "effect/Record";
 import { prettyJson } from "../../base/versioned.ts";
 import { countedCellsIn, inheritedMarks, marksOn, numberText, shownColumnsOf } from "../display.ts";
-import type { Interval, Leaderboard, Mark, Rank } from "../leaderboard/leaderboard.ts";
+import { CORRECTED_SCORE, type Interval, type Leaderboard, type Mark, type Rank } from "../leaderboard/leaderboard.ts";
 import type { CellDifference } from "./differences.ts";
 import type { ManuscriptFile } from "./study.ts";
 
@@ -99,10 +99,34 @@ const differenceNumbers = ({
   marks: marksOn([first, second]),
 });
 
+/** For a corrected score, `n` is the number of replies that people rated. */
+const correctedNumbers = ({ corrections, cells }: Leaderboard): CitableNumbers[] =>
+  (corrections?.scores ?? []).flatMap(({ manifest, name, corrected, rated }) =>
+    Arr.fromNullable(corrected).map(({ value: mean, ci95 }) => ({
+      names: [name, CORRECTED_SCORE],
+      values: { mean, ci95, n: rated, manifest },
+      texts: { ...scoreTexts(mean, ci95, null), titern: String(rated) },
+      marks: marksOn(cells.filter((cell) => cell.manifest === manifest)),
+    })),
+  );
+
+/** Gives each difference in both directions. */
+const correctedDifferenceNumbers = ({ corrections, cells }: Leaderboard): CitableNumbers[] =>
+  (corrections?.differences ?? []).flatMap(({ first, second, corrected: { value, ci95: limits } }) => {
+    const pair = [first, second].flatMap((id) => cells.filter(({ manifest }) => manifest === id));
+    const numbersFor = (runs: typeof pair, difference: number, ci95: Interval | null): CitableNumbers => ({
+      names: [...runs.map(({ run }) => run), CORRECTED_SCORE],
+      values: { difference, ci95 },
+      texts: { titerdiff: numberText(difference), ...intervalTexts("titerdiff", ci95) },
+      marks: marksOn(pair),
+    });
+    return [numbersFor(pair, value, limits), numbersFor(pair.toReversed(), -value, limits && [-limits[1], -limits[0]])];
+  });
+
 export const numbersOf = (board: Leaderboard, differences: readonly CellDifference[]): StudyNumbers => ({
-  runs: runNumbers(board),
+  runs: [...runNumbers(board), ...correctedNumbers(board)],
   models: modelNumbers(board),
-  differences: differences.map(differenceNumbers),
+  differences: [...differences.map(differenceNumbers), ...correctedDifferenceNumbers(board)],
 });
 
 /** The words that must be printed beside a number so that it cannot pass for a final one. Empty if it is final. */

@@ -23,6 +23,7 @@ import type {
   Table,
   VariantTable,
 } from "../leaderboard/leaderboard.ts";
+import { correctionTables } from "./corrections.ts";
 
 export const STANDING_HEADINGS = ["Rank", "Model", "Macro-average", "Mean win rate", "Cost"];
 
@@ -52,7 +53,7 @@ export interface TextCell {
 }
 
 export interface TextTable {
-  readonly kind: "standings" | "scores" | "variants" | "pairs";
+  readonly kind: "standings" | "scores" | "variants" | "pairs" | "corrected scores" | "corrected differences";
   readonly title: string;
   readonly legend: string;
   readonly headings: readonly string[];
@@ -154,6 +155,7 @@ const modelTables = (board: Leaderboard): TextTable[] =>
 export const textTablesOf = (board: Leaderboard): TextTable[] => [
   ...modelTables(board),
   ...(board.variant_tables ?? []).flatMap((table) => variantTables(board, table)),
+  ...correctionTables(board),
 ];
 
 /** Lists each caveat once per benchmark. If it applies to only some of the benchmark's results, they are named. */

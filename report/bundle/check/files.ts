@@ -32,7 +32,7 @@ const inPayload = (paths: readonly string[]): string =>
 
 /** The files that hold the results themselves. Their bytes belong to the format, and all others to the rendering. */
 const RECORD =
-  /^((bundle|leaderboard|numbers)\.json|(manifests|sources|outputs|values)\/.*|tables\/(results|scores|leaderboard|variants|head-to-head)\.csv)$/s;
+  /^((bundle|leaderboard|numbers)\.json|(manifests|sources|outputs|values)\/.*|tables\/(results|scores|leaderboard|variants|corrected|head-to-head)\.csv)$/s;
 
 /**
  * This release has no copy of the code that wrote an earlier rendering, so it can't tell rewording from forgery. Such

@@ -1,5 +1,6 @@
 // Reads a file of ratings by people, and works out what each of its columns means.
 
+import { readFileSync } from "node:fs";
 import * as Effect from "effect/Effect";
 import { attempt } from "../../../base/attempt.ts";
 import { InputError, inFile, inputError } from "../../../base/errors.ts";
@@ -7,6 +8,7 @@ import { findColumn } from "../../../base/formats/columns.ts";
 import { openTable } from "../../../base/formats/open.ts";
 import { type UserFile, unreadable } from "../../../base/user-file.ts";
 import { warnIfShown } from "../../../base/warnings.ts";
+import { type BlobDigest, digestOf } from "../../../cache/digest.ts";
 import { ITEM, RATER } from "./items.ts";
 
 /**
@@ -24,13 +26,16 @@ type Key = keyof typeof HEADINGS;
 
 export interface RatingsRow {
   readonly place: InputError["place"];
-  /** A value is empty if the file has no such column. */
+  /** A value is empty if the file has no such column. Only `rater` never is. */
   readonly keys: Readonly<Record<Key, string>>;
   readonly cells: Readonly<Record<string, string>>;
 }
 
 export interface RatingsFile {
   readonly shown: string;
+  readonly digest: BlobDigest;
+  /** Whether the project file lists it. */
+  readonly isDeclared: boolean;
   readonly columns: readonly string[];
   /**
    * Pairs of a column of ratings and the column with the jury's scores for it. Empty if the file has no jury scores.
@@ -45,7 +50,17 @@ const juryColumnPairs = (columns: readonly string[]): RatingsFile["scored"] =>
     return jury === undefined ? [] : [{ rating, jury }];
   });
 
-const read = async ({ path, shown }: UserFile): Promise<RatingsFile & { readonly inferred: readonly string[] }> => {
+/** People often write their name in the first row only. If a file has no name or several, its own name stands in. */
+const withRaters = (rows: readonly RatingsRow[], shown: string): RatingsRow[] => {
+  const [name = shown, other] = new Set(rows.map(({ keys }) => keys.rater).filter(Boolean));
+  const unnamed = other === undefined ? name : shown;
+  return rows.map((row) => ({ ...row, keys: { ...row.keys, rater: row.keys.rater || unnamed } }));
+};
+
+const read = async (
+  { path, shown }: UserFile,
+  isDeclared: boolean,
+): Promise<RatingsFile & { readonly inferred: readonly string[] }> => {
   const table = await openTable(path, shown, { expected: Object.values(HEADINGS).flat() });
   const { columns, headerLine } = table;
   const found = Object.entries(HEADINGS).map(
@@ -66,12 +81,20 @@ const read = async ({ path, shown }: UserFile): Promise<RatingsFile & { readonly
       cells: fields,
     });
   }
-  return { shown, columns, scored: juryColumnPairs(columns), rows, inferred: table.inferred() };
+  return {
+    shown,
+    digest: digestOf(readFileSync(path)) as BlobDigest,
+    isDeclared,
+    columns,
+    scored: juryColumnPairs(columns),
+    rows: withRaters(rows, shown),
+    inferred: table.inferred(),
+  };
 };
 
-export const readRatingsFile = (file: UserFile): Effect.Effect<RatingsFile, InputError> =>
+export const readRatingsFile = (file: UserFile, isDeclared: boolean): Effect.Effect<RatingsFile, InputError> =>
   attempt(
-    () => read(file),
+    () => read(file, isDeclared),
     (cause) => (cause instanceof InputError ? inFile(file.shown)(cause) : unreadable(file, cause)),
   ).pipe(
     Effect.tap(({ inferred }) =>

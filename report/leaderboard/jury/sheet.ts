@@ -3,18 +3,21 @@
 
 import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
-import type { InputError } from "../../../base/errors.ts";
 import { csvLine } from "../../../base/escaping.ts";
-import type { Blob, Blobs } from "../../../cache/blobs.ts";
-import { type AuditError, visitOutput } from "../../../manifests/audit/outputs.ts";
-import { nodesOf } from "../../../manifests/cited.ts";
-import type { CitedNode } from "../../../manifests/manifest.ts";
-import { beforeLastReply, transcriptText } from "../../../stages/dialogue.ts";
-import { answersOf } from "../../../stages/records.ts";
-import { headingOf, ITEM, itemsOf, type JudgedManifest, NOT_ASKED, RATER, type RatingItem } from "./items.ts";
-
-const TEXTS = ["prompt", "reply", "reference"] as const;
-type Row = RatingItem & Record<(typeof TEXTS)[number], string>;
+import type { Blobs } from "../../../cache/blobs.ts";
+import type { AuditError } from "../../../manifests/audit/outputs.ts";
+import { drawOf } from "./draw.ts";
+import {
+  emptyRepliesOf,
+  headingOf,
+  ITEM,
+  itemsOf,
+  type JudgedManifest,
+  NOT_ASKED,
+  RATER,
+  type RatingItem,
+} from "./items.ts";
+import { type SheetRow, TEXTS, withTexts } from "./sheet-texts.ts";
 
 /** Without a byte order mark, Excel reads UTF-8 as the system's code page. */
 const BYTE_ORDER_MARK = "\ufeff";
@@ -23,54 +26,13 @@ const BYTE_ORDER_MARK = "\ufeff";
  */
 const CELL = /.{1,16000}/gsu;
 
-const textNodesOf = (result: JudgedManifest): (CitedNode | undefined)[] =>
-  (["instances", "prompts", "replies"] as const).map((kind) => nodesOf(result, kind).at(-1));
-
-export const textsNeededBy = (result: JudgedManifest): Blob[] =>
-  textNodesOf(result).flatMap((node) => node?.output ?? []);
-
-/**
- * The items worth rating. Empty replies are left out: no judge saw them, and everyone would agree on their score, which
- * would overstate the agreement.
- */
-const rateable = (result: JudgedManifest): Effect.Effect<RatingItem[], InputError | AuditError, Blobs> =>
-  Effect.gen(function* () {
-    const answered = new Set<string>();
-    for (const node of nodesOf(result, "replies"))
-      yield* visitOutput(result, node, "replies", ({ id, trials: [trial] }) => {
-        if (trial && answersOf(trial)[0]?.trim()) answered.add(id);
-      });
-    return (yield* itemsOf(result)).filter(
-      ({ instance, juryScore }) => juryScore !== undefined && answered.has(instance),
-    );
-  });
-
-const fillInTexts = (result: JudgedManifest, rows: readonly Row[]): Effect.Effect<void, AuditError, Blobs> =>
-  Effect.gen(function* () {
-    const own = new Map(rows.filter((row) => row.result === result).map((row) => [row.instance, row]));
-    const set = (id: string, column: (typeof TEXTS)[number], text: string): void => {
-      const row = own.get(id);
-      if (row) row[column] = text;
-    };
-    const [instances, prompts, replies] = textNodesOf(result);
-    if (!instances || !prompts || !replies) return;
-    yield* visitOutput(result, instances, "instances", ({ id, correct }) => set(id, "reference", correct ?? ""));
-    yield* visitOutput(result, prompts, "prompts", ({ id, text, before = [] }) =>
-      set(id, "prompt", [...before.map(({ role, content }) => `${role}: ${content}`), text].join("\n\n")),
-    );
-    yield* visitOutput(result, replies, "replies", ({ id, trials: [trial] }) => {
-      set(id, "reply", (trial && answersOf(trial)[0]) ?? "");
-      // A rater reads what a judge does: the turns that led up to the reply.
-      if (trial?.turns) set(id, "prompt", transcriptText(beforeLastReply(trial.turns)));
-    });
-  });
-
 const headingsOf = (result: JudgedManifest): string[] =>
   result.jury.criteria.map((criterion) => headingOf(criterion, result));
 
-const csvOf = (rows: readonly Row[]): string => {
+const csvOf = (rows: readonly SheetRow[]): string => {
   const headings = [...new Set(rows.flatMap(({ result }) => headingsOf(result)))];
-  const columns = TEXTS.flatMap((name) => {
+  const texts = TEXTS.filter((name) => name !== "context" || rows.some(({ context }) => context));
+  const columns = texts.flatMap((name) => {
     const pieces = rows.map((row): readonly string[] => row[name].match(CELL) ?? []);
     return Arr.makeBy(
       pieces.reduce((limit, { length }) => Math.max(limit, length), 1),
@@ -93,19 +55,33 @@ const csvOf = (rows: readonly Row[]): string => {
 };
 
 /**
- * Rows are sorted by their codes, which are hashes. That shuffles them in a repeatable way, and a longer sheet starts
- * with the items of a shorter one.
+ * A result's unrated replies, each with its turn in the draw. Empty replies are left out: no judge saw them, and
+ * everyone would agree on their score, which would overstate the agreement.
+ */
+const waitingIn = (
+  result: JudgedManifest,
+  rated: ReadonlySet<string>,
+): Effect.Effect<{ item: RatingItem; turn: number }[], AuditError, Blobs> =>
+  Effect.zipWith(itemsOf(result), emptyRepliesOf(result), (items, empty) =>
+    drawOf(items, ({ code }) => rated.has(code))
+      .order.filter(({ instance }) => !empty.has(instance))
+      .flatMap((item, turn) => (rated.has(item.code) ? [] : [{ item, turn }])),
+  );
+
+/**
+ * The sheet takes one reply from each result in turn, and shuffles each round by the codes, which are hashes. So any
+ * number of its first rows is an even and random sample, and a longer sheet starts with the rows of a shorter one.
+ * `rated` holds the codes of the replies that have a rating already.
  */
 export const ratingSheetOf = (
   results: readonly JudgedManifest[],
   limit: number,
-): Effect.Effect<{ csv: string; items: number; available: number }, InputError | AuditError, Blobs> =>
+  rated: ReadonlySet<string>,
+): Effect.Effect<{ csv: string; items: number; available: number }, AuditError, Blobs> =>
   Effect.gen(function* () {
-    const byCode = new Map((yield* Effect.forEach(results, rateable)).flat().map((item) => [item.code, item]));
-    const rows = [...byCode.values()]
-      .sort((a, b) => (a.code < b.code ? -1 : 1))
-      .slice(0, limit)
-      .map((item): Row => ({ ...item, prompt: "", reply: "", reference: "" }));
-    for (const result of new Set(rows.map((row) => row.result))) yield* fillInTexts(result, rows);
+    const waiting = (yield* Effect.forEach(results, (result) => waitingIn(result, rated))).flat();
+    waiting.sort((a, b) => a.turn - b.turn || (a.item.code < b.item.code ? -1 : 1));
+    const byCode = new Map(waiting.map(({ item }) => [item.code, item]));
+    const rows = yield* withTexts([...byCode.values()].slice(0, limit), results);
     return { csv: csvOf(rows), items: rows.length, available: byCode.size };
   });

@@ -1,13 +1,13 @@
 // The "Jury health" tab, which shows how each judge scored, how often it failed, and how well the judges agree.
 
-import { cellsIn, NONE, numberText, scoreOf, shownColumnsOf } from "../../display.ts";
-import type { Cell, JudgeHealth, Table } from "../../leaderboard/leaderboard.ts";
+import { cellsIn, correctionNote, NONE, numberText, scoreOf, shownColumnsOf } from "../../display.ts";
+import type { Cell, CorrectedDifference, CorrectedScore, JudgeHealth, Table } from "../../leaderboard/leaderboard.ts";
 import { type Content, h } from "./dom.ts";
 import { type GridColumn, grid } from "./grid.ts";
 import { board, nameOf, type PageResult, resultsIn } from "./overview.ts";
 import { resultHref } from "./route.ts";
 import { modelLabel } from "./standing-columns.ts";
-import { badges, percent, section, stackedStatistic } from "./widgets.ts";
+import { badges, notes, percent, section, stackedStatistic } from "./widgets.ts";
 
 const judgeIn = ({ jury }: Cell, name: string): JudgeHealth | undefined =>
   jury?.judges.find((judge) => judge.name === name);
@@ -60,6 +60,52 @@ const statisticColumn = (
   },
 });
 
+const correctionOf = ({ cell }: PageResult): CorrectedScore | undefined =>
+  board.corrections?.scores.find(({ manifest }) => manifest === cell.manifest);
+
+const correctedColumn: GridColumn<PageResult> = {
+  title: "Corrected by people's ratings",
+  key: (result: PageResult): number | undefined => correctionOf(result)?.corrected?.value,
+  show: (result: PageResult): Content => {
+    const { corrected, rated, replies } = correctionOf(result) ?? {};
+    return [
+      corrected ? stackedStatistic(corrected) : NONE,
+      rated !== undefined && h("small", {}, `${rated} of ${replies} rated`),
+    ];
+  },
+};
+
+/** The corrected differences whose first result is one of these, and what a reader must know about the corrections. */
+const correctionsView = (name: string, judged: readonly PageResult[]): Content => {
+  const differences = (board.corrections?.differences ?? []).filter(({ first }) =>
+    judged.some(({ cell }) => cell.manifest === first),
+  );
+  const side = (title: string, key: "first" | "second"): GridColumn<CorrectedDifference> => {
+    const runOf = (row: CorrectedDifference): string =>
+      board.cells.find(({ manifest }) => manifest === row[key])?.run ?? "";
+    return { title, kind: "name", key: runOf, show: runOf };
+  };
+  const columns: GridColumn<CorrectedDifference>[] = [
+    side("Run", "first"),
+    side("Minus", "second"),
+    {
+      title: "Jury's difference",
+      key: ({ jury_difference }: CorrectedDifference): number | null => jury_difference,
+      show: ({ jury_difference }: CorrectedDifference): Content =>
+        jury_difference === null ? NONE : numberText(jury_difference),
+    },
+    {
+      title: "Corrected difference",
+      key: ({ corrected }: CorrectedDifference): number => corrected.value,
+      show: ({ corrected }: CorrectedDifference): Content => stackedStatistic(corrected),
+    },
+  ];
+  const remarks = judged
+    .flatMap((result) => correctionOf(result) ?? [])
+    .flatMap((score) => (correctionNote(score) ? `${score.name}: ${correctionNote(score)}` : []));
+  return [notes(remarks), differences.length > 0 && grid(`${name}: corrected differences`, columns, differences)];
+};
+
 /** `judged` are the results of one column, so they share a jury. */
 export const juryGrid = (name: string, judged: readonly PageResult[]): HTMLElement => {
   const judges = new Set(judged.flatMap(({ cell }) => cell.jury?.judges.map((judge) => judge.name) ?? []));
@@ -72,6 +118,7 @@ export const juryGrid = (name: string, judged: readonly PageResult[]): HTMLEleme
   const columns = [
     model,
     statisticColumn("Score", undefined, ({ cell, column }) => scoreOf(cell, column.metric)),
+    ...(judged.some(correctionOf) ? [correctedColumn] : []),
     statisticColumn("Agreement (ICC)", "judges_disagree", ({ cell }) => cell.jury?.agreement ?? null),
     ...(judges.size > 1 ? [...judges].map(agreementColumn) : []),
     ...[...judges].map(judgeColumn),
@@ -87,12 +134,18 @@ export const juriesView = (table: Table): Content => {
       "p",
       { class: "key" },
       "A judge fails where it gives no valid verdict. Its agreement is the correlation of its scores with the other judges' mean, so a judge that ignores quality is near 0 whatever its own mean. Means and agreement need the verdicts to be in the store.",
+      judged.some(correctionOf) &&
+        " A corrected score estimates what the raters would have given to all replies, from the random sample that they rated.",
     ),
     [...new Set(judged.map(({ column }) => column))].map((column) =>
       section(
         column.title,
         juryGrid(
           `${column.title}: jury health`,
+          judged.filter((result) => result.column === column),
+        ),
+        correctionsView(
+          column.title,
           judged.filter((result) => result.column === column),
         ),
       ),

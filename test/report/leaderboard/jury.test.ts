@@ -1,4 +1,5 @@
 import { parse } from "csv-parse/sync";
+import * as Arr from "effect/Array";
 import { expect, test } from "vitest";
 import { seededRandom } from "../../../base/statistics/random.ts";
 import { juryText } from "../../../cli/commands/jury.ts";
@@ -68,7 +69,10 @@ test("a sheet is blind and safe, and reads back from a spreadsheet after the jur
   expect(s.read("all.csv")).not.toMatch(/local\/|id\d/);
   const rows = parse(s.read("all.csv"), { bom: true, columns: true });
   const codes = rows.map(({ item }) => item);
-  expect(codes, "in the order of the hashes, whichever model replied").toEqual(codes.toSorted());
+  for (const [one, other] of Arr.chunksOf(rows, 2)) {
+    expect(one.prompt, "both models on each instance").toBe(other.prompt);
+    expect(one.item < other.item, "in the order of the hashes, whichever model replied").toBe(true);
+  }
   expect(rows[0].reply).toMatch(/^'=1\+1; "à jeun",\n/);
   expect(Math.max(...rows.flatMap(Object.values).map(({ length }) => length))).toBeLessThan(32_767);
   const long = rows.find(({ prompt }) => numberIn(prompt) === 1);
@@ -88,11 +92,11 @@ test("a sheet is blind and safe, and reads back from a spreadsheet after the jur
   save("one.csv", ({ prompt }) => [`${quality(prompt)},5`, `${quality(prompt)},5`]);
   save("two.csv", ({ prompt }, index) => [index > 1 ? quality(prompt) : "", index > 0 ? quality(prompt) + 1 : ""]);
   const { ratings, warnings } = await examined(s, { ratings: ["one.csv", "two.csv"] });
-  expect(ratings.overall).toMatchObject({ items: 14, ratings: 26, raters: 2, icc: { value: 1 } });
-  expect(ratings.overall.raters_mean - ratings.overall.jury_mean).toBeCloseTo(0.5, 12);
+  expect(ratings.overall).toMatchObject({ items: 14, ratings: 27, raters: 2, icc: { value: expect.closeTo(1, 2) } });
+  // The second rater's lone mark for clarity lifts one of the 14 replies by an eighth.
+  expect(ratings.overall.raters_mean - ratings.overall.jury_mean).toBeCloseTo(0.5 + 1 / 8 / 14, 12);
   expect(warnings).toEqual([
     ...["one", "two"].map((name) => `${name}.csv: read as Windows-1252; cells separated by semicolons.`),
-    "Left out, with only some criteria rated: 1 row.",
     "Left out, with no rating: 1 row.",
   ]);
 
