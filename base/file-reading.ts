@@ -4,7 +4,7 @@ import type { BigIntStats } from "node:fs";
 import { closeSync, openSync, readSync } from "node:fs";
 import type { Readable } from "node:stream";
 
-const BLOCK_BYTES = 1 << 18;
+export const BLOCK_BYTES = 1 << 18;
 export const NEWLINE = 0x0a;
 
 /** Keeps the file open until the generator ends, so every block comes from the same file even if it is replaced. */

@@ -1,6 +1,6 @@
 // Blobs: files that are named by the digest of their content. A blob gets its name only once it is fully written, and
 // it is verified before anything reads it.
-import { mkdirSync, readFileSync, renameSync, rmSync, statSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync } from "node:fs";
 import { open } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import * as Context from "effect/Context";
@@ -57,11 +57,27 @@ const placeUnlessPresent = (scratch: string, path: string): void => {
   rmSync(scratch, { force: true });
 };
 
-/** A blob store in the folder `root`. `place` moves a finished scratch file to its final path. */
+/** How a finished scratch file becomes a blob. */
+interface Placement {
+  /** Whether it is synced to the disk first, so that it survives a power cut. */
+  readonly isSynced: boolean;
+  readonly place: (scratch: string, path: string) => void;
+}
+
+const LOCAL: Placement = { isSynced: true, place: renameSync };
+const SHARED: Placement = { isSynced: true, place: placeUnlessPresent };
+
+/** For a folder that is deleted when its job ends. Linux would sync a file that replaced another, so none does. */
+export const TEMPORARY: Placement = {
+  isSynced: false,
+  place: (scratch, path) => (existsSync(path) ? rmSync(scratch) : renameSync(scratch, path)),
+};
+
+/** A blob store in the folder `root`. */
 export const blobsIn = (
   root: string,
   scratchFile: () => string,
-  place: typeof placeUnlessPresent = renameSync,
+  { isSynced, place }: Placement = LOCAL,
 ): Effect.Effect<BlobStore, never, Warnings> =>
   Effect.gen(function* () {
     const notes = yield* Warnings;
@@ -85,7 +101,7 @@ export const blobsIn = (
               hash.update(piece);
               bytes += piece.length;
               return attempt(() => file.appendFile(piece), storeWriteError);
-            }).pipe(Effect.andThen(attempt(() => file.sync(), storeWriteError))),
+            }).pipe(Effect.andThen(isSynced ? attempt(() => file.sync(), storeWriteError) : Effect.void)),
           (file) => Effect.ignore(attempt(() => file.close(), storeWriteError)),
         );
         const blob = { digest: finish(hash) as BlobDigest, bytes };
@@ -153,7 +169,7 @@ export const BlobsLive: Layer.Layer<Blobs, never, StoreFolder | Writer | Warning
   Blobs,
   Effect.gen(function* () {
     const [folder, writer] = yield* Effect.all([StoreFolder, Writer]);
-    const stored = yield* blobsIn(folder.blobs, writer.scratchFile, folder.isShared ? placeUnlessPresent : renameSync);
+    const stored = yield* blobsIn(folder.blobs, writer.scratchFile, folder.isShared ? SHARED : LOCAL);
     if (folder.overlay === undefined) return stored;
     return layered(yield* blobsIn(join(folder.overlay, "blobs"), writer.scratchFile), stored);
   }),

@@ -10,8 +10,12 @@ import { type Blob, Blobs } from "./blobs.ts";
 import { type DamagedBlob, type StoreError, storeReadError } from "./errors.ts";
 
 export const BATCH_SIZE = 256;
-/** A batch also ends at this size, which records with images or video can reach. */
-const BATCH_BYTES = 1 << 25;
+/** A batch of long records ends at this size. The garbage collector frees a small batch at far less cost than a large one. */
+export const BATCH_BYTES = 1 << 19;
+/** A batch whose records each wait for a call needs this many records for each call in flight, to keep them all busy. */
+const RECORDS_PER_CALL = 8;
+/** Even such a batch ends at this size, which records with images or video can reach. */
+const MAX_BATCH_BYTES = 1 << 25;
 
 /**
  * The lowest concurrency within a batch. Some items only wait for an equal item's call, and they must not use up the
@@ -37,9 +41,13 @@ export const write = <A, E, R>(batches: Batches<A, E, R>): Effect.Effect<Records
     ),
   );
 
-const nextBatch = (readers: readonly { readonly name: string; readonly lines: Iterator<Buffer> }[]): unknown[] => {
+const nextBatch = (
+  readers: readonly { readonly name: string; readonly lines: Iterator<Buffer> }[],
+  inFlight: number,
+): unknown[] => {
   const batch: unknown[] = [];
-  for (let bytes = 0; batch.length < BATCH_SIZE && bytes < BATCH_BYTES; ) {
+  const byteLimit = (): number => (batch.length < inFlight * RECORDS_PER_CALL ? MAX_BATCH_BYTES : BATCH_BYTES);
+  for (let bytes = 0; batch.length < BATCH_SIZE && bytes < byteLimit(); ) {
     const entries: [string, unknown][] = [];
     for (const { name, lines } of readers) {
       const line = lines.next();
@@ -54,9 +62,13 @@ const nextBatch = (readers: readonly { readonly name: string; readonly lines: It
   return batch;
 };
 
-/** Reads blobs of equal length side by side. Each item holds one record of each, under the names in sorted order. */
+/**
+ * Reads blobs of equal length side by side. Each item holds one record of each, under the names in sorted order. A stage
+ * that makes calls gives `inFlight`, the most that it makes at once.
+ */
 export const join = <Sources extends Readonly<Record<string, Records<unknown>>>>(
   sources: Sources,
+  inFlight = 0,
 ): Batches<Joined<Sources>, ReadError, Blobs> =>
   Stream.unwrapScoped(
     Effect.gen(function* () {
@@ -67,15 +79,15 @@ export const join = <Sources extends Readonly<Record<string, Records<unknown>>>>
           ({ lines }) => Effect.sync(() => lines.return(undefined)),
         ),
       );
-      const pull = attempt(() => nextBatch(readers) as Joined<Sources>[], storeReadError);
+      const pull = attempt(() => nextBatch(readers, inFlight) as Joined<Sources>[], storeReadError);
       return Stream.unfoldEffect(undefined, () =>
         Effect.map(pull, (batch) => (batch.length === 0 ? Option.none() : Option.some([batch, undefined] as const))),
       );
     }),
   );
 
-export const read = <A>(source: Records<A>): Batches<A, ReadError, Blobs> =>
-  Stream.map(join({ source }), (batch) => batch.map((item) => item.source as A));
+export const read = <A>(source: Records<A>, inFlight = 0): Batches<A, ReadError, Blobs> =>
+  Stream.map(join({ source }, inFlight), (batch) => batch.map((item) => item.source as A));
 
 /** Reads every record into memory, so use it only for an output that is known to be small. */
 export const readAll = <A>(source: Records<A>): Effect.Effect<A[], ReadError, Blobs> =>

@@ -8,7 +8,7 @@ import * as Effect from "effect/Effect";
 import { attempt } from "../base/attempt.ts";
 import type { InputError } from "../base/errors.ts";
 import type { Warnings } from "../base/warnings.ts";
-import { type BlobStore, Blobs, blobsIn, layered } from "./blobs.ts";
+import { type BlobStore, Blobs, blobsIn, layered, TEMPORARY } from "./blobs.ts";
 import { type StoreError, storeError } from "./errors.ts";
 import { isStore } from "./folder.ts";
 import { withStore } from "./store.ts";
@@ -23,7 +23,7 @@ const inFolder = <A, E, R>(
     attempt(() => mkdirSync(folder, { mode: 0o700 }), storeError("make a scratch folder")),
     () =>
       Effect.flatMap(
-        blobsIn(folder, () => join(folder, randomUUID())),
+        blobsIn(folder, () => join(folder, randomUUID()), TEMPORARY),
         (own) => Effect.provideService(job, Blobs, layered(own, below)),
       ),
     () => Effect.sync(() => rmSync(folder, { recursive: true, force: true })),

@@ -34,6 +34,17 @@ const importSeparateBundles: Plugin = {
   },
 };
 
+/** yazl computes a zip's checksums with a package that is plain JavaScript. Node's own function is seven times faster. */
+const nativeCrc32: Plugin = {
+  name: "native-crc32",
+  setup: ({ onResolve, onLoad }): void => {
+    onResolve({ filter: /^buffer-crc32$/ }, ({ path }) => ({ path, namespace: "native-crc32" }));
+    onLoad({ filter: /./, namespace: "native-crc32" }, () => ({
+      contents: 'exports.unsigned = require("node:zlib").crc32;',
+    }));
+  },
+};
+
 export type Bundles = BuildResult<{ metafile: true; write: false }>;
 
 /** Writes nothing. `define` maps global names to the JSON that replaces them. */
@@ -60,7 +71,7 @@ export const buildBundles = (define: Record<string, string>): Promise<Bundles[]>
     supported: { "dynamic-import": false, "template-literal": false },
     define: { ...define, "import.meta.url": "importMetaUrl" },
     banner: { js: '"use strict"; const importMetaUrl = require("node:url").pathToFileURL(__filename).href;' },
-    plugins: [fastObjectSpreads, importSeparateBundles],
+    plugins: [fastObjectSpreads, importSeparateBundles, nativeCrc32],
   };
   return Promise.all([
     build({ ...common, entryPoints: { cli: "cli/start/launch.ts", "native-import": "base/native-import.ts" } }),

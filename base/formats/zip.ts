@@ -29,7 +29,8 @@ const FILE_TYPE = 0o170000;
 const REGULAR_TYPES = [0, 0o100000];
 const UTF8_NAMES = 0x800;
 
-class RangeReader extends RandomAccessReader {
+/** yauzl's own reader keeps the file open, and reads it in much smaller blocks. */
+export class RangeReader extends RandomAccessReader {
   private readonly path: string;
 
   constructor(path: string) {

@@ -95,6 +95,9 @@ export type AuditError = CheckFailed | ReadError;
 
 export const outputReadError: (cause: unknown) => StoreError = storeError("read an output");
 
+export const asAuditError = (cause: unknown): AuditError =>
+  cause instanceof CheckFailed ? cause : outputReadError(cause);
+
 /** The position of a line in its file, in bytes. */
 export interface LineSpan {
   readonly path: string;
@@ -105,34 +108,50 @@ export interface LineSpan {
 const hasTrials = (record: OutputRecords[keyof OutputRecords], count: number): boolean =>
   !("trials" in record) || record.trials.length === count;
 
-export const visitOutput = <Kind extends keyof OutputRecords>(
+/** Gives a function that parses the line at a position in the node's output. It throws `CheckFailed`. */
+export const lineParser = <Kind extends keyof OutputRecords>(
   { sample }: Manifest,
   node: CitedNode,
   kind: Kind,
-  visit: (record: OutputRecords[Kind], span: LineSpan) => void,
+): ((line: Buffer, position: number) => OutputRecords[Kind]) => {
+  const isValid = Schema.is(SCHEMAS[kind]);
+  return (line, position) => {
+    const record = parseJson(line.toString());
+    if (isValid(record) && hasTrials(record, sample.trials)) return record;
+    throw checkFailed(
+      `Line ${position + 1} of the output of "${node.node}" is not one that this run could have written.`,
+    );
+  };
+};
+
+/** Checks only the number of lines. Each must go through `lineParser` before it is used. */
+export const visitLines = (
+  { sample }: Manifest,
+  node: CitedNode,
+  visit: (line: Buffer, position: number, span: LineSpan) => void,
 ): Effect.Effect<void, AuditError, Blobs> =>
   Effect.flatMap(pathOfBlob(node.output), (path) =>
-    attempt(
-      (): void => {
-        const isValid = Schema.is(SCHEMAS[kind]);
-        const expected = node.stage === "instances/rows" ? sample.rows : sample.instances;
-        let [count, start] = [0, 0];
-        for (const line of linesOf(blocksOf(path))) {
-          const record = parseJson(line.toString());
-          count++;
-          if (!isValid(record) || !hasTrials(record, sample.trials))
-            throw checkFailed(
-              `Line ${count} of the output of "${node.node}" is not one that this run could have written.`,
-            );
-          visit(record, { path, start, length: line.length });
-          start += line.length;
-        }
-        if (count !== expected)
-          throw checkFailed(`The output of "${node.node}" has ${count} lines, and the manifest says ${expected}.`);
-      },
-      (cause) => (cause instanceof CheckFailed ? cause : outputReadError(cause)),
-    ),
+    attempt((): void => {
+      const expected = node.stage === "instances/rows" ? sample.rows : sample.instances;
+      let [count, start] = [0, 0];
+      for (const line of linesOf(blocksOf(path))) {
+        visit(line, count++, { path, start, length: line.length });
+        start += line.length;
+      }
+      if (count !== expected)
+        throw checkFailed(`The output of "${node.node}" has ${count} lines, and the manifest says ${expected}.`);
+    }, asAuditError),
   );
+
+export const visitOutput = <Kind extends keyof OutputRecords>(
+  manifest: Manifest,
+  node: CitedNode,
+  kind: Kind,
+  visit: (record: OutputRecords[Kind], span: LineSpan) => void,
+): Effect.Effect<void, AuditError, Blobs> => {
+  const parse = lineParser(manifest, node, kind);
+  return visitLines(manifest, node, (line, position, span) => visit(parse(line, position), span));
+};
 
 /** Converts each record as it is read, so that only the converted values stay in memory. */
 export const mapOutput = <Kind extends keyof OutputRecords, A>(

@@ -19,7 +19,8 @@ export const BUNDLE_FORMAT = 3;
 
 /**
  * The version of the files that present the results, such as the README, the methods and the figures. Raise it in the
- * first change after a release that rewords or redraws one of them. check/files.ts says what follows from it.
+ * first change after a release that rewords or redraws one of them. The release suite fails until then.
+ * check/files.ts says what follows from it.
  */
 export const RENDERING = 1;
 

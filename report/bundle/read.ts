@@ -6,10 +6,11 @@ import { join } from "node:path";
 import * as Effect from "effect/Effect";
 import type * as Scope from "effect/Scope";
 import * as Stream from "effect/Stream";
-import { type Entry, openPromise, type ZipFile } from "yauzl";
+import { type Entry, fromRandomAccessReaderPromise, type ZipFile } from "yauzl";
 import { attempt } from "../../base/attempt.ts";
 import { CheckFailed, checkFailed, type InputError, inputError, messageOf } from "../../base/errors.ts";
-import { openOnFirstRead, readRange } from "../../base/file-reading.ts";
+import { BLOCK_BYTES, openOnFirstRead, readRange } from "../../base/file-reading.ts";
+import { RangeReader } from "../../base/formats/zip.ts";
 import { isFile, type UserFile, unreadable } from "../../base/user-file.ts";
 import { formatBytes, quoted, withCommas } from "../../base/wording.ts";
 import { Blobs } from "../../cache/blobs.ts";
@@ -46,7 +47,10 @@ export const folderEntries = ({ path: root }: UserFile): Effect.Effect<ArchiveEn
         const path = folder + found.name;
         if (found.isDirectory()) folders.push(`${path}/`);
         else if (found.isFile())
-          entries.push({ path, content: () => openOnFirstRead(() => createReadStream(join(root, path))) });
+          entries.push({
+            path,
+            content: () => openOnFirstRead(() => createReadStream(join(root, path), { highWaterMark: BLOCK_BYTES })),
+          });
         else throw notRegularFile(path);
         if (entries.length + folders.length > MAX_ENTRIES) throw tooManyEntries();
       }
@@ -84,7 +88,10 @@ const listZip = async (zip: ZipFile, zipBytes: number): Promise<ArchiveEntry[]> 
 export const zipEntries = ({ path }: UserFile): Effect.Effect<ArchiveEntry[], CheckFailed, Scope.Scope> =>
   Effect.flatMap(
     Effect.acquireRelease(
-      attempt(() => openPromise(path, { autoClose: false }), openError),
+      attempt(
+        () => fromRandomAccessReaderPromise(new RangeReader(path), statSync(path).size, { autoClose: false }),
+        openError,
+      ),
       (zip) => Effect.sync(() => zip.close()),
     ),
     (zip) => attempt(() => listZip(zip, statSync(path).size), openError),

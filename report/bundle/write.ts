@@ -19,6 +19,7 @@ import * as Effect from "effect/Effect";
 import { ZipFile } from "yazl";
 import { attempt } from "../../base/attempt.ts";
 import { type InputError, inputError } from "../../base/errors.ts";
+import { BLOCK_BYTES } from "../../base/file-reading.ts";
 import { isFile, type UserFile, unwritable } from "../../base/user-file.ts";
 import { type Blobs, pathOfBlob } from "../../cache/blobs.ts";
 import type { ReadError } from "../../cache/records.ts";
@@ -63,7 +64,7 @@ const writeZip = (copies: readonly Copy[], target: string, { top, isPrivate }: B
   const fixed = { mtime: new Date(2000, 0, 1, 12), mode, compress: false, forceDosTimestamp: true };
   for (const { path, from, size } of copies)
     zip.addReadStreamLazy(`${top}/${path}`, { ...fixed, size }, (give) =>
-      give(null, createReadStream(from).on("error", fail)),
+      give(null, createReadStream(from, { highWaterMark: BLOCK_BYTES }).on("error", fail)),
     );
   zip.end();
   return pipeline(zip.outputStream, output);

@@ -5,7 +5,7 @@ import * as Option from "effect/Option";
 import { counted } from "../../base/wording.ts";
 import { allSound, type Blobs } from "../../cache/blobs.ts";
 import { shortId } from "../../cache/digest.ts";
-import { type AuditError, visitOutput } from "../../manifests/audit/outputs.ts";
+import { type AuditError, lineParser, visitLines } from "../../manifests/audit/outputs.ts";
 import { recordedSpec } from "../../manifests/audit/recorded-spec.ts";
 import { nodesOf, sourcesOf } from "../../manifests/cited.ts";
 import type { Manifest } from "../../manifests/manifest.ts";
@@ -96,8 +96,8 @@ const firstPrompt = (manifest: Manifest): Effect.Effect<Prompt | undefined, Audi
     const [node] = nodesOf(manifest, "prompts");
     let first: Prompt | undefined;
     if (node && (yield* allSound([node.output])))
-      yield* visitOutput(manifest, node, "prompts", (prompt) => {
-        first ??= prompt;
+      yield* visitLines(manifest, node, (line, position) => {
+        first ??= lineParser(manifest, node, "prompts")(line, position);
       });
     return first;
   });

@@ -1,12 +1,12 @@
 // Splits a result's outputs into data files of bounded size. Each file is read and built only when it is needed.
 import * as Effect from "effect/Effect";
-import { readRange } from "../../base/file-reading.ts";
+import { linesOf, readRange } from "../../base/file-reading.ts";
 import type { Blobs } from "../../cache/blobs.ts";
-import { type AuditError, type OutputRecords, visitOutput } from "../../manifests/audit/outputs.ts";
+import { type AuditError, lineParser, type OutputRecords, visitLines } from "../../manifests/audit/outputs.ts";
 import type { CitedNode, Manifest } from "../../manifests/manifest.ts";
 import { dataPath } from "./data.ts";
 
-/** For each path, a function that builds the file's text. It may throw if the store has changed in the meantime. */
+/** For each path, a function that builds the file's text. It throws if a line that it reads is not valid. */
 export type LazyFiles = ReadonlyMap<string, () => string>;
 
 /** Escapes every "<", so that no text in the JSON can close the script element that holds it. */
@@ -14,9 +14,7 @@ export const scriptSafeJson = (value: unknown): string => JSON.stringify(value).
 
 export const dataScript = (value: unknown): string => `document.currentScript.titerData = ${scriptSafeJson(value)};\n`;
 
-/**
- * An output whose lines have been checked. Only their offsets are kept in memory, and lines are read again on demand.
- */
+/** An output of which only the offsets of its lines are kept in memory. A line is parsed and checked on demand. */
 export interface IndexedOutput<A> {
   readonly bytesAt: (position: number) => number;
   readonly slice: (from: number, to: number) => A[];
@@ -26,13 +24,14 @@ export const openOutput = <Kind extends keyof OutputRecords>(
   manifest: Manifest,
   node: CitedNode,
   kind: Kind,
-  visit: (record: OutputRecords[Kind], position: number) => void = () => undefined,
+  visit?: (record: OutputRecords[Kind], position: number) => void,
 ): Effect.Effect<IndexedOutput<OutputRecords[Kind]>, AuditError, Blobs> =>
   Effect.gen(function* () {
     const offsets = [0];
     let file = "";
-    yield* visitOutput(manifest, node, kind, (record, { path, start, length }) => {
-      visit(record, offsets.length - 1);
+    const parse = lineParser(manifest, node, kind);
+    yield* visitLines(manifest, node, (line, position, { path, start, length }) => {
+      if (visit) visit(parse(line, position), position);
       offsets.push(start + length);
       file = path;
     });
@@ -40,11 +39,9 @@ export const openOutput = <Kind extends keyof OutputRecords>(
     return {
       bytesAt: (position) => bytesOf(position, position + 1),
       slice: (from, to) =>
-        readRange(file, offsets[from] ?? 0, bytesOf(from, to))
-          .toString()
-          .trimEnd()
-          .split("\n")
-          .map((line) => JSON.parse(line) as OutputRecords[Kind]),
+        Array.from(linesOf([readRange(file, offsets[from] ?? 0, bytesOf(from, to))]), (line, index) =>
+          parse(line, from + index),
+        ),
     };
   });
 

@@ -8,8 +8,7 @@ import { attempt } from "../../base/attempt.ts";
 import type { Warnings } from "../../base/warnings.ts";
 import type { Blobs } from "../../cache/blobs.ts";
 import { shortId } from "../../cache/digest.ts";
-import { storeError } from "../../cache/errors.ts";
-import type { AuditError } from "../../manifests/audit/outputs.ts";
+import { type AuditError, asAuditError } from "../../manifests/audit/outputs.ts";
 import type { Leaderboard } from "../leaderboard/leaderboard.ts";
 import { dataScript, type LazyFiles } from "./chunks.ts";
 import { DATA_FILE, type Live, VERSION_PATH } from "./data.ts";
@@ -38,8 +37,7 @@ const partsOf = (results: readonly ShownResult[]): Map<string, Effect.Effect<Laz
   return parts;
 };
 
-const buildFile = (make: () => string): Effect.Effect<string, AuditError> =>
-  attempt(make, storeError("read an output"));
+const buildFile = (make: () => string): Effect.Effect<string, AuditError> => attempt(make, asAuditError);
 
 /** Streams the site's files one at a time, with instances in files of about a megabyte. index.html comes last. */
 export const siteFiles = (

@@ -181,7 +181,7 @@ export const annotate: Stage<Config, Inputs, Records.Records<Verdicts>, JudgeFac
 
       const output = yield* Records.write(
         Records.mapConcurrently(
-          Records.join(inputs),
+          Records.join(inputs, caller.maxInFlight),
           ({ instances, prompts, replies }) =>
             forEachConcurrently(
               replies.trials,

@@ -61,7 +61,7 @@ export const moderate: Stage<
 
       const output = yield* Records.write(
         Records.mapConcurrently(
-          Records.read(replies),
+          Records.read(replies, caller.maxInFlight),
           ({ id, trials }) => Effect.map(Effect.forEach(trials, verdictOn), (done): Verdicts => ({ id, trials: done })),
           caller.maxInFlight,
         ),

@@ -69,7 +69,6 @@ export interface Split {
 }
 
 const MAX_SPLITS_NAMED = 8;
-const BATCH_CHARACTERS = 1 << 24;
 
 const asError = (cause: unknown): SplitError | StoreError =>
   cause instanceof UnknownField ? cause : asReadingError(cause);
@@ -201,7 +200,7 @@ const readRows = (
         try {
           for await (const instance of instancesIn(open)) {
             for (const cell of Object.values(instance.fields)) characters += cell.length;
-            if (batch.push(instance) < Records.BATCH_SIZE && characters < BATCH_CHARACTERS) continue;
+            if (batch.push(instance) < Records.BATCH_SIZE && characters < Records.BATCH_BYTES) continue;
             yield batch;
             [batch, characters] = [[], 0];
           }

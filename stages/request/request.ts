@@ -60,7 +60,7 @@ export const request: Stage<Config, Inputs, Records.Records<Replies>, RequestFac
       const atOnce = caller.maxInFlight * Rec.size(speakers);
       const numbers = Arr.range(0, trials - 1);
       const replies = Records.mapConcurrently(
-        Records.join(inputs),
+        Records.join(inputs, atOnce),
         ({ prompts, offered, media, instances }) =>
           forEachConcurrently(
             numbers,

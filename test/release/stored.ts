@@ -63,7 +63,9 @@ export const expectStoredWorkToOpen = async (release: string) => {
   for (const bundle of Object.values(bundles)) {
     const reader = folder();
     const verified = await jsonFrom(REPOSITORY, reader)("verify", bundle, "--run-plugins");
-    expect.soft(verified, bundle).toMatchObject({ ok: true, failed: [], differs: [] });
+    // Under the same rendering, `verify` demands the same bytes, so this fails if a file's text changes unannounced.
+    const advice = `${bundle}. If a file was reworded or redrawn on purpose, raise RENDERING in report/bundle/index-file.ts`;
+    expect.soft(verified, advice).toMatchObject({ ok: true, failed: [], differs: [] });
     expect
       .soft(verdicts(verified))
       .toEqual(verdicts(await jsonFrom(release, reader)("verify", bundle, "--run-plugins")));

@@ -11,7 +11,7 @@ import type { LeaderboardWithManifest } from "../../leaderboard/aggregate.ts";
 import { AGGREGATION_FORMAT } from "../../leaderboard/aggregation.ts";
 import { INDEX_FILE } from "../../site/index-page.ts";
 import { bagAround, payloadOf } from "../assemble.ts";
-import { type BagFiles, PAYLOAD, readSmall } from "../bag.ts";
+import { type BagFiles, makeBag, PAYLOAD, readSmall } from "../bag.ts";
 import { CRATE_PATH } from "../crate.ts";
 import { type BundleContents, RENDERING } from "../index-file.ts";
 import { PAGE } from "../leaderboard.ts";
@@ -29,6 +29,8 @@ const inPayload = (paths: readonly string[]): string =>
     paths.map((path) => PAYLOAD + path),
     20,
   );
+
+const notAsWritten = (paths: readonly string[]): string => `Not what Titer writes for this payload: ${listed(paths)}.`;
 
 /** The files that hold the results themselves. Their bytes belong to the format, and all others to the rendering. */
 const RECORD =
@@ -69,9 +71,10 @@ export const checkFiles = (
   findings: Findings,
 ): Effect.Effect<void, AuditError, Blobs> =>
   Effect.gen(function* () {
-    const found = new Map(
+    const payload = new Map(
       [...bag].flatMap(([path, blob]) => (path.startsWith(PAYLOAD) ? [[path.slice(PAYLOAD.length), blob]] : [])),
     );
+    const found = new Map(payload);
     found.delete(CRATE_PATH);
     const expected = yield* payloadOf(contents, leaderboard);
     const isExcused = (path: string): boolean => mayBeRerendered(path, contents.rendering ?? RENDERING);
@@ -97,8 +100,11 @@ export const checkFiles = (
       );
     if (different.length + unknown.length > 0) return;
     if (isExcused(CRATE_PATH)) {
+      // The files beside data/ belong to BagIt, so no rendering excuses them.
+      const unlisted = differingPaths(bag, yield* makeBag(payload, contents.date));
+      if (unlisted.length > 0) findings.failed.push(notAsWritten(unlisted));
       findings.proved.push(
-        "The CSV tables, numbers.json and the per-instance values are those that the manifests give.",
+        "The CSV tables of scores, numbers.json and the per-instance values are those that the manifests give.",
       );
       findings.not_proved.push(
         `That these are right, as an earlier release worded and drew them: ${inPayload([...rerendered, CRATE_PATH])}. Verify the bundle with that release, or import it and export your own.`,
@@ -115,6 +121,6 @@ export const checkFiles = (
       findings.proved.push("The manuscript's numbers, tables, figures and methods are those that the results give.");
     // These list the digests of the payload, so they are derived from the files that were just accepted.
     const undescribed = differingPaths(bag, yield* bagAround(contents, found));
-    if (undescribed.length > 0) findings.failed.push(`Not what Titer writes for this payload: ${listed(undescribed)}.`);
+    if (undescribed.length > 0) findings.failed.push(notAsWritten(undescribed));
     else findings.proved.push("The README, the citation file and the RO-Crate are as Titer writes them.");
   });
