@@ -1,6 +1,10 @@
 // The keys of a benchmark file. "npm run schemas" writes this file from their schema, so don't edit it.
 
 export type Between100000000100000000 = number;
+export type Between01 = Between011 | null;
+export type Between011 = number;
+export type Between1100 = Between11001 | null;
+export type Between11001 = number;
 /**
  * How many completions to ask for in each request. The default is 1.
  */
@@ -427,6 +431,39 @@ export interface BenchmarkKeys {
             [k: string]: Unknown;
           }
       )
+    | null;
+  /**
+   * Changes to each instance, such as typos or other drug names, that should not change its answer.
+   */
+  perturbations?:
+    | {
+        name:
+          | "lowercase"
+          | "extra_space"
+          | "space"
+          | "contraction"
+          | "expansion"
+          | "typos"
+          | "misspellings"
+          | "filler_words"
+          | "gender"
+          | "mild_mix"
+          | "option_order"
+          | "swap"
+          | "replace";
+        label?: string | null;
+        fields?: (string | string[]) | null;
+        prob?: Between01;
+        spaces?: Between1100;
+        mode?: ("terms" | "pronouns") | null;
+        from?: ("neutral" | "female" | "male") | null;
+        to?: ("neutral" | "female" | "male") | null;
+        by?: number | null;
+        table?: string | null;
+        with?: {
+          [k: string]: string;
+        } | null;
+      }[]
     | null;
   completions?: LessThanOrEqualTo10000;
   /**

@@ -1,5 +1,6 @@
 // The arguments of a run entry, such as subject=anatomy or shots=5: which ones a benchmark takes, which runs they stand
 // for, and how their values are filled into the definition.
+
 import * as Either from "effect/Either";
 import * as Rec from "effect/Record";
 import { sortedEntries } from "../base/collections.ts";
@@ -7,6 +8,7 @@ import { type InputError, inputError, type Place } from "../base/errors.ts";
 import { isObject } from "../base/json.ts";
 import { counted, quoted, suggestion } from "../base/wording.ts";
 import type { YamlFile } from "../base/yaml-file.ts";
+import { augmentationError, withAugmentation } from "./augmentations.ts";
 import type { BenchmarkFile } from "./schema/benchmark-file.ts";
 
 export type Arguments = Readonly<Record<string, string>>;
@@ -26,6 +28,10 @@ const RESERVED = [
 export const takesPatient = ({ dialogue, arguments: declared }: BenchmarkFile): boolean =>
   dialogue?.patient !== undefined && declared?.patient === undefined;
 
+/** The value of `data_augmentation`, unless the benchmark has an argument of its own by that name, as an import does. */
+export const augmentationIn = ({ arguments: declared }: BenchmarkFile, given: Arguments): string | undefined =>
+  declared?.data_augmentation === undefined ? given.data_augmentation : undefined;
+
 export const DEFAULT_SPLIT = "test";
 
 const MAX_RUNS_PER_ENTRY = 10_000;
@@ -36,9 +42,11 @@ const MAX_RUNS_PER_ENTRY = 10_000;
  */
 const commonArguments = (
   value: BenchmarkFile,
-  { split, shots, num_output_tokens, patient, train_trial = "0" }: Arguments,
+  typed: Arguments,
   place: Place,
 ): Either.Either<Arguments, InputError> => {
+  const { split, shots, num_output_tokens, patient, train_trial = "0" } = typed;
+  const data_augmentation = augmentationIn(value, typed);
   for (const [name, given] of Object.entries({ shots, train_trial }))
     if (given !== undefined && !/^(0|[1-9]\d{0,5})$/.test(given))
       return Either.left(inputError(place, `"${name}" must be a whole number, 0 or more.`, "Correct the value."));
@@ -46,7 +54,10 @@ const commonArguments = (
     return Either.left(
       inputError(place, '"num_output_tokens" must be a whole number, 1 or more.', "Correct the value."),
     );
+  const unknown = augmentationError(data_augmentation, place);
+  if (unknown) return Either.left(unknown);
   return Either.right({
+    ...(data_augmentation !== undefined && { data_augmentation }),
     ...(patient !== undefined && takesPatient(value) && patient !== value.dialogue?.patient?.model && { patient }),
     ...(num_output_tokens !== undefined && Number(num_output_tokens) !== value.max_tokens && { num_output_tokens }),
     ...(split !== undefined && split !== (value.split ?? DEFAULT_SPLIT) && { split }),
@@ -69,8 +80,10 @@ export const argumentSets = (
       Either.left(inputError(...parts));
     if (value.scenario) {
       const fixed = value.scenario.arguments;
-      const other = Object.keys(given).find((name) => given[name] !== fixed[name]);
-      if (other === undefined) return [fixed];
+      const { data_augmentation, ...own } = given;
+      const other = Object.keys(own).find((name) => given[name] !== fixed[name]);
+      const added = yield* commonArguments(value, data_augmentation === undefined ? {} : { data_augmentation }, place);
+      if (other === undefined) return [Object.fromEntries(sortedEntries({ ...fixed, ...added }))];
       return yield* fail(
         place,
         `Python made these rows, so ${quoted(other)} can't change.`,
@@ -81,6 +94,7 @@ export const argumentSets = (
     const known = [
       ...Object.keys(declared),
       ...RESERVED.filter((name) => name !== "config_path"),
+      "data_augmentation",
       ...(takesPatient(value) ? ["patient"] : []),
     ];
     const unknown = Object.keys(given).find((name) => !known.includes(name));
@@ -141,7 +155,7 @@ export const withArguments = (
   value: BenchmarkFile,
   { split, shots, num_output_tokens, train_trial, ...own }: Arguments,
 ): BenchmarkFile => ({
-  ...fillEverywhere(value, own),
+  ...withAugmentation(fillEverywhere(value, own), augmentationIn(value, own)),
   name: value.name,
   ...(split !== undefined && { split }),
   ...((shots ?? train_trial) !== undefined && {

@@ -8,14 +8,16 @@ import type { UserFile } from "../base/user-file.ts";
 import { type Warnings, warn } from "../base/warnings.ts";
 import { listed, quoted } from "../base/wording.ts";
 import type { About, Benchmark, Cited } from "../stages/run-spec.ts";
-import { type Arguments, takesPatient, withArguments } from "./arguments.ts";
+import { type Arguments, augmentationIn, takesPatient, withArguments } from "./arguments.ts";
 import { readAttached } from "./attached.ts";
+import { withAugmentation } from "./augmentations.ts";
 import { readSources } from "./data-sources.ts";
 import { checkEncoding, type Definition, readDefinition } from "./definition.ts";
 import { readDialogue } from "./dialogue.ts";
 import { readFieldRules, readResponseSchema } from "./extraction.ts";
 import { asList, fewShotOf, readMapping } from "./mapping.ts";
 import { readMetrics } from "./metric-entries.ts";
+import { readPerturbations } from "./perturbations.ts";
 import { readPrompt } from "./prompt.ts";
 import { promptCreditOf } from "./prompt-credit.ts";
 import type { Resolver } from "./resolver.ts";
@@ -50,7 +52,10 @@ export const buildBenchmark = (
     const { file, value: written, placeOf } = definition;
     // Python has already applied a scenario's arguments.
     const { value, wording } = yield* withWording(
-      { value: written.scenario ? written : withArguments(written, given), placeOf },
+      {
+        value: written.scenario ? withAugmentation(written, given.data_augmentation) : withArguments(written, given),
+        placeOf,
+      },
       resolver,
     );
     yield* reportIgnored(definition);
@@ -63,7 +68,7 @@ export const buildBenchmark = (
     const context = { ...resolver, ...definition, value };
     const fewShot = fewShotOf(value);
     const { schema, file: responseSchema } = (yield* readResponseSchema(context)) ?? {};
-    return {
+    const benchmark: Omit<Benchmark, "perturbations"> = {
       name: value.name,
       file,
       placeOf,
@@ -110,6 +115,12 @@ export const buildBenchmark = (
         ...(schema && { schema }),
       },
     };
+    const { perturbations, wordLists } = yield* readPerturbations(
+      context,
+      benchmark,
+      augmentationIn(written, given) !== undefined,
+    );
+    return { ...benchmark, perturbations, wording: [...wording, ...wordLists] };
   });
 
 /** Builds the benchmark of a stored file, which keeps the name under which a manifest cites it. */

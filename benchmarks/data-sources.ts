@@ -1,5 +1,6 @@
 // Works out which sources one run of a benchmark reads: those with the rows to score, the few-shot examples, the media,
-// a metric's data and attached scores.
+// a metric's data, attached scores and the tables of swaps.
+
 import { posix } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
@@ -14,6 +15,7 @@ import type { FewShot } from "../stages/task.ts";
 import { DEFAULT_SPLIT } from "./arguments.ts";
 import { attachedFiles } from "./attached.ts";
 import { fewShotOf } from "./mapping.ts";
+import { splitsCountedFirst, swapTables } from "./perturbations.ts";
 import type { BuildContext, FoundData } from "./resolver.ts";
 import type { BenchmarkFile, SourceEntry } from "./schema/benchmark-file.ts";
 
@@ -109,17 +111,20 @@ const plannedSources = (value: BenchmarkFile, split: string | null, fewShot: Few
         examples: fewShot !== null && holds(fewShot.split) && (entry.split ?? split_field) !== undefined,
         metric: false,
         attached: false,
+        swap: false,
+        numbering: splitsCountedFirst(value).some((each) => each === entry.split),
         media: holds(split) && media !== undefined && media_source === undefined,
       };
-      return { entry, key, uses: (["rows", "examples", "media"] as const).filter((use) => uses[use]) };
+      return { entry, key, uses: (["rows", "examples", "media", "numbering"] as const).filter((use) => uses[use]) };
     });
   const mediaEntry = typeof media_source === "string" ? { path: media_source } : media_source;
   return [
     ...planned.filter(({ uses }) => uses.includes("rows")),
-    ...planned.filter(({ uses }) => uses[0] === "examples"),
+    ...planned.filter(({ uses }) => uses[0] === "examples" || uses[0] === "numbering"),
     ...(mediaEntry ? [{ entry: mediaEntry, key: ["media_source"], uses: ["media" as const] }] : []),
     ...(value.metric_source ? [{ entry: value.metric_source, key: ["metric_source"], uses: ["metric" as const] }] : []),
     ...attachedFiles(value).map((written) => ({ ...written, uses: ["attached" as const] })),
+    ...swapTables(value).map((written) => ({ ...written, uses: ["swap" as const] })),
   ];
 };
 

@@ -36,7 +36,7 @@ export const catalogLocation = (
 ): CatalogLocation => ({ path: "", shown: entry.name, entry, arguments: given, attached });
 
 /** The arguments that are not a catalog entry's own. The definition says whether it takes `patient`. */
-const SHARED_ARGUMENTS = [...COMMON_ARGUMENTS, "patient"];
+const SHARED_ARGUMENTS = [...COMMON_ARGUMENTS, "data_augmentation", "patient"];
 
 /** Each combination of the catalog entry's own arguments. One that is left out takes each of its usual values. */
 const ownArgumentSets = (

@@ -1,5 +1,6 @@
 // Cited wording: reads string literals out of pinned Python files, and puts each where the definition has ${name}.
 // Titer can then send another project's prompts without holding a copy of them.
+
 import * as Effect from "effect/Effect";
 import * as Rec from "effect/Record";
 import { getOrCreate } from "../base/collections.ts";
@@ -12,6 +13,7 @@ import { nameOfUrl, type Source } from "../stages/download/source.ts";
 import type { WordingFile } from "../stages/run-spec.ts";
 import { fillEverywhere } from "./arguments.ts";
 import { remoteOf } from "./data-sources.ts";
+import { wordListSources } from "./perturbations.ts";
 import type { Resolver } from "./resolver.ts";
 import type { BenchmarkFile, WordingEntry } from "./schema/benchmark-file.ts";
 
@@ -56,7 +58,7 @@ const wordingSource = ({ url, sha256 }: WordingEntry, place: Place): Effect.Effe
 export const wordingSources = ({ value, placeOf }: YamlFile<BenchmarkFile>): Effect.Effect<Source[], InputError> =>
   Effect.forEach(Object.entries(value.wording ?? {}), ([name, entry]) =>
     wordingSource(entry, placeOf("wording", name)),
-  );
+  ).pipe(Effect.map((sources) => [...sources, ...wordListSources({ value, placeOf })]));
 
 export const withWording = (
   { value, placeOf }: YamlFile<BenchmarkFile>,

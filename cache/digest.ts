@@ -16,6 +16,9 @@ export const finish = (fed: Hash): Digest => `sha256:${fed.digest("hex")}`;
 
 export const digestOf = (bytes: string | Uint8Array): Digest => `sha256:${hash("sha256", bytes)}`;
 
+/** In hex. It names nothing, and only serves to draw random numbers as Python does. */
+export const sha512Of = (text: string): string => hash("sha512", text);
+
 export const hexOf = (digest: string): string => digest.slice("sha256:".length);
 
 export const shortId = (digest: string): string => hexOf(digest).slice(0, 12);

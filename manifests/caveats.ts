@@ -8,6 +8,7 @@ import { CONTEXT_SLOT } from "../stages/annotate/rubric.ts";
 import { calledIn, type ReplyCounts } from "../stages/calls.ts";
 import type { Edition } from "../stages/edition.ts";
 import type { Evaluated } from "../stages/graph.ts";
+import { sexOrRaceNote } from "../stages/metric/stability.ts";
 import type { RunSpec } from "../stages/run-spec.ts";
 import type { Manifest } from "./manifest.ts";
 import { attachedCaveats, classCaveats, metricCaveats } from "./metric-caveats.ts";
@@ -62,6 +63,26 @@ const episodeCaveats = ({ replies: { model, node } }: Evaluated): (string | fals
       `A simulated participant refused or gave no text in ${counted(failed, "episode")}. Such an episode is missing, and is not scored against ${model.name}. --retry-failed asks again.`,
   ];
 };
+
+const perturbationCaveats = ({ benchmark, model }: RunSpec, run: Evaluated): (string | false)[] =>
+  run.branches.flatMap((branch) => {
+    const { label } = branch.perturbation;
+    const servedIn = (part: Pick<Evaluated, "replies" | "verdicts">): string[] =>
+      [part.replies, ...part.verdicts].flatMap(({ node }) => node.facts.replies.served.map((each) => each.model));
+    const original = servedIn(run);
+    const [other] = original.length > 0 ? servedIn(branch).filter((name) => !original.includes(name)) : [];
+    const { too_long } = branch.replies.node.facts.replies.outcomes;
+    return [
+      branch.count === 0 && `${label} changed no instance, so it has no scores.`,
+      branch.instances.facts.changesSexOrRace && sexOrRaceNote(label),
+      other !== undefined &&
+        `Under ${label}, a server reported the model ${shortened(other, 80)}, which gave no reply for the original instances. The flips may come from that change of model.`,
+      too_long > 0 &&
+        `Under ${label}, ${counted(too_long, "prompt")} didn't fit the window of ${model.name}, and scored as empty replies.`,
+      run.measured !== benchmark.metrics[0] &&
+        `${benchmark.metrics[0]} is a figure of a whole run, so perturbed instances are compared by ${run.measured}.`,
+    ];
+  });
 
 const contextCaveat = ({ benchmark: { jury }, model, edition }: RunSpec): string | false =>
   edition >= 3 &&
@@ -131,7 +152,7 @@ export const caveatsOf = (spec: RunSpec, run: Evaluated): string[] => {
     ...(spec.edition >= 3
       ? trueOfSample(benchmark.caveats, { rows: rows.facts.rows, instances: run.count })
       : benchmark.caveats),
-    ...calledIn(run).flatMap((participant) =>
+    ...calledIn({ ...run, branches: [] }).flatMap((participant) =>
       replyCaveats(participant.model, participant.node.facts.replies, spec.edition),
     ),
     outcomes.too_long > 0 &&
@@ -142,6 +163,7 @@ export const caveatsOf = (spec: RunSpec, run: Evaluated): string[] => {
     emptyAnswers > 0 &&
       `The correct answer is empty in ${counted(emptyAnswers, "row")} of ${benchmark.sources[0].cited}.`,
     ...episodeCaveats(run),
+    ...perturbationCaveats(spec, run),
     contextCaveat(spec),
     ...strictnessCaveats(run),
     ...clusterCaveats(run),

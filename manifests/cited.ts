@@ -1,7 +1,9 @@
 // Lists what a manifest cites: its source files, the output of each node in its graph, and the participants in its run.
+
 import * as Arr from "effect/Array";
 import type { Blob } from "../cache/blobs.ts";
 import { inRole, labelOf, listParticipants, type Participant } from "../models/participant.ts";
+import { labelUnder } from "../stages/perturbation.ts";
 import type { CitedFile, CitedJudge, CitedModel, CitedNode, Manifest } from "./manifest.ts";
 
 /** The kind of record that each line of an output holds. */
@@ -38,8 +40,9 @@ export const kindOf = ({ stage }: CitedNode): OutputKind | undefined =>
     Object.hasOwn(KIND_BY_STAGE, name) ? (KIND_BY_STAGE[name] ?? []) : [],
   )[0];
 
-export const nodesOf = ({ nodes }: Manifest, kind: OutputKind): CitedNode[] =>
-  nodes.filter((node) => kindOf(node) === kind);
+/** The nodes for the original instances or, with `under`, those for one perturbation's. */
+export const nodesOf = ({ nodes }: Manifest, kind: OutputKind, under?: string): CitedNode[] =>
+  nodes.filter((node) => kindOf(node) === kind && node.under === under);
 
 /** The node that holds the instances that were evaluated. Any earlier node of its kind holds every row of the data. */
 export const sampleNodeOf = (manifest: Manifest): CitedNode | undefined => nodesOf(manifest, "instances").at(-1);
@@ -139,6 +142,15 @@ const withNodes = <Cited extends CitedModel>(
 /** Every participant in the run, each with its node. */
 export const participantsOf = (manifest: Manifest): CitedParticipant[] =>
   withNodes(manifest, citedParticipants<CitedModel>(manifest));
+
+/** As `participantsOf`, and each participant again with its node for each perturbation. These nodes hold every reply. */
+export const repliersOf = (manifest: Manifest): CitedParticipant[] =>
+  participantsOf(manifest).flatMap((participant) => [
+    participant,
+    ...manifest.nodes
+      .filter(({ node, under }) => under !== undefined && node === labelUnder(participant.node.node, under))
+      .map((node) => ({ ...participant, node })),
+  ]);
 
 export const modelUnderTest = (manifest: Manifest): CitedParticipant | undefined =>
   inRole(participantsOf(manifest), "model")[0];

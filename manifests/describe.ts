@@ -204,6 +204,16 @@ export const describe = (spec: RunSpec, run: Evaluated, titer: ReleaseInfo): Man
     jury: inputs.jury && { ...inputs.jury, judges },
     ...(moderator && { moderator }),
     ...(attached.length > 0 && { attached }),
+    ...(run.measured !== undefined && {
+      stability: {
+        metric: run.measured,
+        perturbations: run.branches.map(({ perturbation: { label, settings }, count }) => ({
+          label,
+          name: settings.name,
+          changed: count,
+        })),
+      },
+    }),
     main_metric: main,
     metrics: scores.map(([metric]) => metric),
     scores: Object.fromEntries(scores),
@@ -211,9 +221,10 @@ export const describe = (spec: RunSpec, run: Evaluated, titer: ReleaseInfo): Man
     ...(run.confusion && { confusion: { labels: mapping.labels ?? [], counts: run.confusion } }),
     ...(run.classified && { classes: run.classified.classes }),
     caveats: caveatsOf(spec, run),
-    nodes: run.nodes.map(({ label, ingredients, output }) => ({
+    nodes: run.nodes.map(({ label, ingredients, output, under }) => ({
       node: label,
       stage: ingredients.stage,
+      ...(under !== undefined && { under }),
       inputs: Object.fromEntries(sortedEntries(ingredients.inputs)),
       output,
     })),

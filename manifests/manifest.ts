@@ -9,6 +9,7 @@ import { API_NAMES } from "../models/model.ts";
 import { ifAny } from "../models/reply.ts";
 import { type Edition, LATEST_EDITION } from "../stages/edition.ts";
 import { SAMPLE_METHODS } from "../stages/instances/sample.ts";
+import { PERTURBATIONS } from "../stages/perturbation.ts";
 import { PLUGIN_KINDS } from "../stages/plugin.ts";
 import { About } from "../stages/run-spec.ts";
 import { INTERVAL_METHODS } from "../stages/summarize/score.ts";
@@ -168,6 +169,15 @@ export const Manifest = Schema.Struct({
       }),
     ),
   ),
+  /** The metric that is compared across trials and perturbations, and how many instances each perturbation changed. */
+  stability: Schema.optional(
+    Schema.Struct({
+      metric: Schema.String,
+      perturbations: Schema.Array(
+        Schema.Struct({ label: Schema.String, name: Schema.Literal(...PERTURBATIONS), changed: Count }),
+      ),
+    }),
+  ),
   main_metric: Schema.String,
   metrics: Schema.Array(Schema.String),
   scores: byName(Score),
@@ -184,7 +194,14 @@ export const Manifest = Schema.Struct({
   ),
   caveats: Sentences,
   nodes: Schema.Array(
-    Schema.Struct({ node: Schema.String, stage: Schema.String, inputs: byName(Digest), output: Stored }),
+    Schema.Struct({
+      node: Schema.String,
+      stage: Schema.String,
+      /** The label of the perturbation whose instances the node holds. */
+      under: ifAny(Schema.String),
+      inputs: byName(Digest),
+      output: Stored,
+    }),
   ),
 });
 export type Manifest = typeof Manifest.Type;

@@ -57,9 +57,12 @@ export const loadSelected = (
     }
     if ("scenario" in location) {
       const { loadScenario } = yield* Effect.promise(() => import("./scenarios.ts"));
-      const { definition, data } = yield* loadScenario(project, location, selected);
+      // Titer applies the perturbations itself, so Python is not told of them.
+      const { data_augmentation, ...forPython } = selected.arguments;
+      const { definition, data } = yield* loadScenario(project, location, { ...selected, arguments: forPython });
       const resolver = { ...projectResolver(project, definition, {}), findData: () => Effect.succeed(data) };
-      return [yield* buildBenchmark(definition, definition.value.scenario?.arguments ?? {}, resolver)];
+      const sets = yield* argumentSets(definition, data_augmentation === undefined ? {} : { data_augmentation }, place);
+      return yield* Effect.forEach(sets, (given) => buildBenchmark(definition, given, resolver));
     }
     const definition = yield* readDefinition(location);
     const resolver = projectResolver(project, definition, { juryConfig });

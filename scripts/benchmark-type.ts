@@ -60,6 +60,7 @@ const KEY_DOCS: Readonly<Record<keyof BenchmarkFile, string>> = {
   prompt_file: "The file that holds the prompt's template.",
   prompt: "The prompt's template, with a slot like `{column}` for each cell.",
   conversation: "A field with a JSON list of messages, which are sent in place of a prompt.",
+  perturbations: "Changes to each instance, such as typos or other drug names, that should not change its answer.",
   dialogue: "A conversation of several turns, with a simulated patient or a script of the user's turns.",
   instructions: "Text before the examples and the question.",
   input_prefix: "Text before the filled template.",

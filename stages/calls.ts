@@ -119,11 +119,19 @@ const wasClipped = ({ question }: Request, { usage: { input } }: Reply): boolean
 /** A participant in a walked graph, with the counts of its own replies. */
 export type Counted = Called<Built<Records<Replies | Verdicts>, { readonly replies: ReplyCounts }>>;
 
-/** Everyone whom a walked graph called, starting with the model under test. */
-export const calledIn = (walked: {
+interface Calls {
   readonly replies: Counted & { readonly simulated: readonly Counted[] };
   readonly verdicts: readonly Counted[];
-}): Counted[] => [walked.replies, ...walked.replies.simulated, ...walked.verdicts];
+  readonly branches?: readonly Calls[];
+}
+
+/** Everyone whom a walked graph called, starting with the model under test. Each perturbation lists them again. */
+export const calledIn = ({ replies, verdicts, branches = [] }: Calls): Counted[] => [
+  replies,
+  ...replies.simulated,
+  ...verdicts,
+  ...branches.flatMap(calledIn),
+];
 
 export class ReplyCounter {
   readonly #outcomes: Record<ReplyOutcome, number> = {

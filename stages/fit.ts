@@ -232,6 +232,8 @@ export interface Fit {
   /** The columns that only simulated participants are shown. */
   readonly hidden: readonly string[];
   readonly listsOptions: boolean;
+  /** True if the prompt has the options as the data has them, so that Titer can't change their order. */
+  readonly showsStoredOptions: boolean;
   /** The next three hold column names, spelled as the data spells them. */
   readonly groups: readonly string[];
   readonly clusters: readonly string[];
@@ -289,6 +291,7 @@ export const checkFit = (
       slots,
       shown: slots.filter((slot) => !taskSlots(mapping).includes(slot)),
       hidden,
+      showsStoredOptions: asStored,
       listsOptions: !asStored && !slots.includes(OPTIONS_SLOT),
       groups: yield* columnsNamed("group_by", benchmark.groups),
       clusters: yield* columnsNamed("cluster_by", benchmark.clusters),

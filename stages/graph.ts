@@ -16,10 +16,13 @@ import type { Sources } from "./download/source.ts";
 import { type InstanceNodes, instanceNodes } from "./instances/nodes.ts";
 import type { Encoder } from "./metric/encoder.ts";
 import { type MetricNodes, metricNodes } from "./metric/nodes.ts";
-import type { Downloaded, Prompt } from "./records.ts";
+import { stabilityNodes } from "./metric/stability.ts";
+import type { Perturbation } from "./perturbation.ts";
+import type { Downloaded, Instance, Prompt } from "./records.ts";
 import { type RequestNodes, requestNodes } from "./request/nodes.ts";
 import type { RunSpec, Selection } from "./run-spec.ts";
 import { type SummaryNodes, summarizeNodes } from "./summarize/nodes.ts";
+import type { VariantFacts } from "./variants.ts";
 
 export type GraphError = InputError | ReadError;
 export type GraphServices = Engine | Sources | Warnings;
@@ -27,7 +30,18 @@ export type GraphServices = Engine | Sources | Warnings;
 export interface Prepared extends InstanceNodes {
   readonly data: readonly Downloaded[];
   readonly prompts: Built<Records<Prompt>>;
+  /** One for each perturbation. */
+  readonly variants: readonly Variants[];
 }
+
+/** The instances that one perturbation changes, as it leaves them. */
+export interface Variants extends Pick<Prepared, "prompts" | "media" | "count"> {
+  readonly perturbation: Perturbation;
+  readonly instances: Built<Records<Instance>, VariantFacts>;
+}
+
+/** Those instances, answered and scored. */
+export interface Branch extends Variants, Pick<Evaluated, "replies" | "verdicts" | "values" | "nodes"> {}
 
 export const STAGES = ["download", "instances", "adapt", "request", "annotate", "metric", "summarize"] as const;
 export type StageName = (typeof STAGES)[number];
@@ -36,12 +50,19 @@ export const stageOf = (nodeStage: string): StageName => nodeStage.split("/")[0]
 
 export interface Evaluated extends Prepared, RequestNodes, MetricNodes, SummaryNodes {
   readonly verdicts: readonly Annotated[];
-  /** Every node, each after its inputs. */
-  readonly nodes: readonly Built[];
+  readonly branches: readonly Branch[];
+  /** The metric whose stability is reported, if there are perturbations or repeated trials. */
+  readonly measured: string | undefined;
+  /** Every node, each after its inputs. `under` is the perturbation whose branch a node is in. */
+  readonly nodes: readonly (Built & { readonly under?: string })[];
 }
 
 /** What the whole graph and a shard's part of it have in common. */
-export type Walked = Pick<Evaluated, "count" | "replies" | "verdicts" | "metrics" | "nodes">;
+export type Walked = Pick<Evaluated, "count" | "replies" | "verdicts" | "metrics" | "nodes"> & {
+  readonly branches: readonly Pick<Branch, "replies" | "verdicts">[];
+};
+
+const perturbedGraph = Effect.promise(() => import("./perturbed-graph.ts"));
 
 /** The first three stages cost nothing, so a command takes every run through them before it makes any call. */
 export const prepare = (asked: Selection): Effect.Effect<Prepared, GraphError, GraphServices> => {
@@ -52,7 +73,12 @@ export const prepare = (asked: Selection): Effect.Effect<Prepared, GraphError, G
     const data = yield* downloadNodes(benchmark);
     const instances = yield* instanceNodes({ benchmark, ...settings }, data);
     const prompts = yield* adaptNode(benchmark, instances);
-    return { data, ...instances, prompts };
+    const original = { data, ...instances, prompts };
+    const isPerturbed = benchmark.perturbations.length > 0;
+    return {
+      ...original,
+      variants: isPerturbed ? yield* (yield* perturbedGraph).prepareVariants(benchmark, original) : [],
+    };
   }).pipe(retryingAfterDamage, Effect.mapError(withholding(benchmark.access)));
   return sharedPart(benchmark, JSON.stringify(settings), stages);
 };
@@ -66,11 +92,27 @@ export const evaluate = (
     const { offered, replies } = yield* requestNodes(spec, prepared, tally);
     const verdicts = yield* annotateNodes(spec, { ...prepared, replies }, tally);
     const values = yield* metricNodes(spec, { ...prepared, replies, verdicts });
-    const scores = yield* summarizeNodes({ ...prepared, ...values });
+    const branches =
+      prepared.variants.length > 0
+        ? yield* (yield* perturbedGraph).walkBranches(spec, prepared, values.values, tally)
+        : [];
+    const { measured, ...stability } = yield* stabilityNodes(spec, { ...prepared, ...values, replies }, branches);
+    const scores = yield* summarizeNodes({ ...prepared, ...values, values: [...values.values, ...stability.values] });
 
     const { data, rows, instances, examples, media, prompts } = prepared;
     const calls = [replies, ...verdicts].map(({ node }) => node);
-    const all = [...data, rows, instances, examples, media, prompts, offered, ...calls, ...scores.metrics];
+    const all = [
+      ...data,
+      rows,
+      instances,
+      examples,
+      media,
+      prompts,
+      offered,
+      ...calls,
+      ...branches.flatMap(({ nodes }) => nodes),
+      ...scores.metrics,
+    ];
     const nodes = [...new Set([...all, scores.summary, scores.groups])].filter((node) => node !== undefined);
-    return { ...prepared, offered, replies, verdicts, ...values, ...scores, nodes };
+    return { ...prepared, offered, replies, verdicts, ...values, ...scores, branches, measured, nodes };
   }).pipe(retryingAfterDamage, Effect.mapError(withholding(spec.benchmark.access)));

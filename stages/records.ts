@@ -25,6 +25,8 @@ export interface Instance {
   readonly also?: readonly string[];
   /** With `multiple_answers`, all the options or labels that must be given. `correct` then lists them as text. */
   readonly right?: readonly string[];
+  /** In a perturbed instance, the text that takes the place of the filled template. */
+  readonly input?: string;
 }
 
 export interface Media {
@@ -167,6 +169,8 @@ export type Columns = {
   readonly ranges?: Readonly<Record<string, Range>>;
   /** True if a value may leave the range, while the mean is clipped to it. */
   readonly clips?: boolean;
+  /** The metrics whose values are differences within pairs. */
+  readonly differences?: readonly string[];
   /** Set for the output that the clinical measures are computed from. */
   readonly classes?: Classes;
 };

@@ -22,6 +22,7 @@ import type { LoaderCall } from "./instances/loaders/loader.ts";
 import type { SampleMethod } from "./instances/sample.ts";
 import type { SourcePart } from "./instances/tables.ts";
 import type { Summac } from "./metric/summac/summac.ts";
+import type { Perturbation } from "./perturbation.ts";
 import type { Plugin, PluginInfo } from "./plugin.ts";
 import type { Downloaded, Range } from "./records.ts";
 import type { FewShot, FileSettings, Mapping, Tolerance } from "./task.ts";
@@ -85,7 +86,8 @@ export interface Attached {
   readonly file: number;
 }
 
-export type SourceUse = "rows" | "examples" | "media" | "metric" | "attached";
+/** The rows of a source for "numbering" are only counted, to find the ids that HELM gives the scored rows. */
+export type SourceUse = "rows" | "examples" | "media" | "metric" | "attached" | "swap" | "numbering";
 
 export interface DataSource extends Source {
   readonly part: SourcePart;
@@ -140,6 +142,7 @@ export interface Benchmark {
   /** The text that `sampling.schema` was read from. */
   readonly responseSchema: Template | undefined;
   readonly dialogue: Dialogue | undefined;
+  readonly perturbations: readonly Perturbation[];
 
   /** The first is the main metric. */
   readonly metrics: readonly [string, ...string[]];

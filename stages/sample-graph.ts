@@ -10,13 +10,10 @@ import type { Tally } from "../models/money/tally.ts";
 import { type Built, build, type Engine, retryingAfterDamage } from "../pipeline/engine.ts";
 import type { Stage } from "../pipeline/stage.ts";
 import { annotateNodes } from "./annotate/nodes.ts";
-import { isPooled } from "./classes.ts";
 import { type GraphError, type GraphServices, type Prepared, prepare, type Walked } from "./graph.ts";
 import type { Encoder } from "./metric/encoder.ts";
-import { juryMetrics } from "./metric/jury.ts";
+import { mainValuesIn, withOnly } from "./metric/main-metric.ts";
 import { metricNodes } from "./metric/nodes.ts";
-import { PLUGIN_PREFIX } from "./metric/plugin.ts";
-import { builtInMetricOf } from "./metric/registry.ts";
 import type { Values } from "./records.ts";
 import { requestNodes } from "./request/nodes.ts";
 import type { RunSpec } from "./run-spec.ts";
@@ -64,26 +61,6 @@ const pickedFrom = (prepared: Prepared, ids: readonly string[]): Effect.Effect<P
     return { ...prepared, instances, prompts, media, count: ids.length };
   });
 
-/** Leaves out every other metric, and each participant that only they need, so that no call is made for them. */
-const withOnly = (spec: RunSpec, metric: string | undefined): RunSpec => {
-  const { benchmark, participants, plugged } = spec;
-  const { jury } = benchmark;
-  const builtIn = metric === undefined ? undefined : builtInMetricOf(metric);
-  const isNeeded = {
-    model: true,
-    simulated: true,
-    judge: jury !== undefined && juryMetrics(jury.metric, jury.dimensions).some((name) => name === metric),
-    moderator: builtIn?.kind === "call" && builtIn.needsModerator,
-  };
-  return {
-    ...spec,
-    benchmark: { ...benchmark, jury: isNeeded.judge ? jury : undefined, attached: [] },
-    participants: participants.filter(({ role }) => isNeeded[role]),
-    metrics: spec.metrics.filter((name) => name === metric),
-    plugged: plugged.filter(({ name }) => PLUGIN_PREFIX + name === metric),
-  };
-};
-
 export const evaluateSample = (
   whole: RunSpec,
   tally: Tally,
@@ -97,18 +74,8 @@ export const evaluateSample = (
     const { replies } = yield* requestNodes(spec, prepared, tally);
     const verdicts = yield* annotateNodes(spec, { ...prepared, replies }, tally);
     const { values } = yield* metricNodes(spec, { ...prepared, replies, verdicts });
-
-    // A figure of a whole run, such as F1, has no value per instance. The first score that it is derived from has.
-    // For a clinical measure such as PPV, that is whether the reply's labels are right.
-    const labelsRight = values.some(({ classes, metrics }) => classes && metrics.includes(main))
-      ? ["accuracy", "set_match"]
-      : [];
-    const [score] = [main, ...(builtInMetricOf(main)?.metrics ?? []), ...labelsRight].flatMap((metric) =>
-      values
-        .filter(({ metrics, classes }) => metrics.includes(metric) && !(classes && isPooled(metric)))
-        .map(({ node }) => ({ metric, node })),
-    );
+    const score = mainValuesIn(values, main);
     const metrics = values.map(({ node }) => node);
     const nodes = [...[replies, ...verdicts].map(({ node }) => node), ...metrics];
-    return { count: prepared.count, replies, verdicts, metrics, nodes, score };
+    return { count: prepared.count, replies, verdicts, metrics, nodes, score, branches: [] };
   }).pipe(retryingAfterDamage, Effect.mapError(withholding(whole.benchmark.access)));

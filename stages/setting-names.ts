@@ -32,6 +32,16 @@ const settingNames = (
     "instances/rows": reading,
     "instances/examples": reading,
     "instances/sample": { answerColumns: null, order: null, others: "the split that shares the cap" },
+    "instances/perturb": {
+      settings: "a perturbation",
+      words: null,
+      columns: "a perturbation's fields",
+      template: template.cited,
+      labels: null,
+      table: null,
+      quotesInput: null,
+    },
+    "metric/perturbations": { perturbations: "the perturbations", metric: "the main metric" },
     adapt: {
       template: template.cited,
       before: "the system prompt or a turn",

@@ -216,7 +216,8 @@ def check_supported(spec):
         fix = "Write it as a benchmark file with a jury_score or an annotator plug-in, as docs/porting.md shows."
         raise Refusal(f"Titer doesn't run the annotator {annotator.class_name}.", fix)
     for perturbation in spec.data_augmenter_spec.perturbation_specs:
-        raise Refusal(f"Titer doesn't run the perturbation {perturbation.class_name}.", "Take it out of the run spec.")
+        fix = "Take it out of the run spec, and add data_augmentation=NAME to the entry."
+        raise Refusal(f"Titer doesn't run the perturbation {perturbation.class_name}.", fix)
     if adapter.output_mapping_pattern:
         fix = "Take it out of the run spec, and add --metric choice_match, which finds the letter in a longer reply."
         raise Refusal("Titer doesn't apply the adapter's output_mapping_pattern.", fix)

@@ -22,6 +22,7 @@ import {
   text,
   Whole,
 } from "./fields.ts";
+import { PerturbationEntry } from "./perturbation.ts";
 
 /** A citation of a string literal in a Python file. */
 export const WordingEntry = Schema.Struct({
@@ -233,6 +234,9 @@ export const BenchmarkFile = Schema.Struct({
     Schema.Union(Text, mapOf(Schema.Unknown)).annotations({
       description: "a JSON Schema, or the path of a file with one",
     }),
+  ),
+  perturbations: optional(
+    Schema.Array(PerturbationEntry).annotations({ description: "a list, like [{ name: lowercase }]" }),
   ),
   completions: optional(Repeats),
   max_tokens: optional(Count),

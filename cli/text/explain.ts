@@ -140,6 +140,10 @@ const settingsOf = (manifest: Manifest, step: CitedNode): string[] => {
       return media ? [field("read", `${counted(media.files, "file")}: ${media.types.join(", ")}`)] : [];
     case "instances/sample":
       return [field("picked", showSample(sample))];
+    case "instances/perturb":
+      return (manifest.stability?.perturbations ?? [])
+        .filter(({ label }) => label === step.under)
+        .map(({ name, changed }) => field("changed", `${counted(changed, "instance")}, by ${name}`));
     case "adapt":
       return [
         field("template", fileText(prompt)),
@@ -151,6 +155,7 @@ const settingsOf = (manifest: Manifest, step: CitedNode): string[] => {
         ...(manifest.response_schema ? [field("schema", fileText(manifest.response_schema))] : []),
       ];
     case "annotate": {
+      if (step.under !== undefined) return [];
       const verdicts = citedJudges(manifest).find((judge) => judge.node === step)?.model.verdicts ?? {};
       return jury
         ? [field("template", fileText(jury.prompt)), field("verdicts", nonZero(verdicts).join(", ") || "none")]

@@ -64,7 +64,9 @@ const measuredLabels = ({ scores }: RunResult): string[] =>
 /** The scores of an extraction's fields that are not listed: those that apply to the fewest instances. */
 const unlistedFields = ({ scores }: RunResult): string[] =>
   Object.entries(scores)
-    .filter(([name]) => scoredField(name) !== undefined)
+    .filter(
+      ([name]) => scoredField(name) !== undefined && !isPerPerturbation(name) && !/\.worst_(case|of_k)$/.test(name),
+    )
     .sort(([, a], [, b]) => b.n - a.n)
     .flatMap(([name, { n }], rank) => (n === 0 || rank >= MAX_FIELDS ? [name] : []));
 
@@ -96,10 +98,16 @@ const labelLines = (run: RunResult): string[] => {
   ];
 };
 
+/** A perturbation's scores apply only to the instances that it changes, and their n already says how many those are. */
+const isPerPerturbation = (metric: string): boolean => /^flip_rate\b|\.(under|change)\.\w+$/.test(metric);
+
 /** It goes without saying that sensitivity does not apply to negative instances, nor a field's score to rows without it. */
 const notApplicableLines = ({ scores }: RunResult): string[] => {
   const counts = Object.entries(scores).flatMap(([metric, { not_applicable }]) =>
-    not_applicable && scoredField(metric) === undefined && !CLASS_MEASURES.includes(splitMeasure(metric).measure)
+    not_applicable &&
+    !isPerPerturbation(metric) &&
+    scoredField(metric) === undefined &&
+    !CLASS_MEASURES.includes(splitMeasure(metric).measure)
       ? [`${metric} to ${counted(not_applicable, "instance")}`]
       : [],
   );

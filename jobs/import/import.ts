@@ -23,7 +23,7 @@ import { withStore } from "../../cache/store.ts";
 import type { AuditError } from "../../manifests/audit/outputs.ts";
 import { forEachReply } from "../../manifests/audit/pinned-replies.ts";
 import { loggedDates } from "../../manifests/call-dates.ts";
-import { participantsOf } from "../../manifests/cited.ts";
+import { participantsOf, repliersOf } from "../../manifests/cited.ts";
 import { logResult, readLog, saveManifest } from "../../manifests/results.ts";
 import { importedEntry, isFromAnotherServer, replyIn } from "../../models/recorded-reply.ts";
 import { isSameReply } from "../../models/reply.ts";
@@ -64,7 +64,7 @@ const recordReplies = (
     let [recorded, conflicting] = [0, 0];
     yield* rememberModels(project, manifest, bundle);
     const bundlesOf = yield* bundlesByModel(project);
-    for (const participant of participantsOf(manifest)) {
+    for (const participant of repliersOf(manifest)) {
       const { model } = participant;
       const identity = { endpoint: model.endpoint, bundles: bundlesOf(model.name) };
       yield* forEachReply(manifest, participant, (key, reply) =>

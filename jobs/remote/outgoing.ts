@@ -17,7 +17,7 @@ import { Index } from "../../cache/sqlite-index.ts";
 import type { Store } from "../../cache/store.ts";
 import type { AuditError } from "../../manifests/audit/outputs.ts";
 import { pinnedReplies } from "../../manifests/audit/pinned-replies.ts";
-import { participantsOf } from "../../manifests/cited.ts";
+import { repliersOf } from "../../manifests/cited.ts";
 import { readManifest } from "../../manifests/manifest-file.ts";
 import { isFromHelm } from "../../models/recorded-reply.ts";
 import { remoteSubfolderOf } from "../../models/remote-subfolder.ts";
@@ -61,7 +61,7 @@ export const repliesUsedBy = ({ path }: StoredResult): Effect.Effect<UsedReply[]
   Effect.gen(function* () {
     const [index, { manifest }] = yield* Effect.all([Index, readManifest({ path, shown: path })]);
     const used: UsedReply[][] = [];
-    for (const participant of participantsOf(manifest)) {
+    for (const participant of repliersOf(manifest)) {
       const { model, node } = participant;
       if (isFromHelm(model.endpoint) || !(yield* allSound([node.output]))) continue;
       const [{ requests }, subfolder] = [

@@ -38,11 +38,18 @@ import {
 import { wholeGraph } from "./walks.ts";
 
 /** Why a run with no edit behind it still has work to do. */
-const leftUndone = ({ replies, verdicts, summary }: Evaluated): string[] => {
+const leftUndone = ({ replies, verdicts, branches, summary }: Evaluated): string[] => {
   const unanswered = [
     ...[replies, ...replies.simulated].map(({ model, node }) => ({ model, count: node.facts.replies.missing })),
     ...verdicts.map(({ model, node }) => ({ model, count: node.facts.verdicts.unanswered })),
   ].flatMap(({ model, count }) => (count > 0 ? [`${model.name} has ${counted(count, "call")} still to make`] : []));
+  for (const { perturbation, replies, verdicts } of branches) {
+    const count = verdicts.reduce(
+      (sum, { node }) => sum + node.facts.verdicts.unanswered,
+      replies.node.facts.replies.missing,
+    );
+    if (count > 0) unanswered.push(`${perturbation.label} has ${counted(count, "call")} still to make`);
+  }
   if (unanswered.length > 0) return unanswered;
   const missing = Math.max(...Object.values(summary.facts).map((score) => score.missing));
   return [

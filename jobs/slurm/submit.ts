@@ -37,18 +37,22 @@ export const missingWork = (
     for (const planned of runs) {
       const evaluated = yield* wholeGraph(planned, tally);
       if (evaluated.summary.complete) continue;
-      const dealt = (yield* shardAssignments(count, evaluated)).output;
       const note = <Trial>(
+        questions: Parameters<typeof shardAssignments>[1],
         output: Records.Records<{ readonly trials: readonly Trial[] }>,
         isMissing: (trial: Trial) => boolean,
       ): Effect.Effect<void, GraphError, GraphServices> =>
-        Records.forEach(Records.join({ dealt, output }), (each) => {
-          if (each.output.trials.some(isMissing)) shards.add(each.dealt.shard);
-        });
-      yield* note(evaluated.replies.node.output, ({ reply }) => reply === null);
-      for (const { node } of evaluated.verdicts) yield* note(node.output, ({ state }) => state === "unanswered");
+        Effect.flatMap(shardAssignments(count, questions), ({ output: dealt }) =>
+          Records.forEach(Records.join({ dealt, output }), (each) => {
+            if (each.output.trials.some(isMissing)) shards.add(each.dealt.shard);
+          }),
+        );
+      for (const part of [evaluated, ...evaluated.branches]) {
+        yield* note(part, part.replies.node.output, ({ reply }) => reply === null);
+        for (const { node } of part.verdicts) yield* note(part, node.output, ({ state }) => state === "unanswered");
+      }
       const heavy = evaluated.metrics.find(({ ingredients }) => ingredients.stage === stageNameOf(bertScore));
-      if (heavy) yield* note(heavy.output as Records.Records<Values>, (values) => values === null);
+      if (heavy) yield* note(evaluated, heavy.output as Records.Records<Values>, (values) => values === null);
     }
     return { shards: [...shards].sort((a, b) => a - b), calls: tally.callsIn("needed") };
   }).pipe(Effect.provide(walkLayer(session, true)));

@@ -21,7 +21,7 @@ import { Index } from "../../cache/sqlite-index.ts";
 import { dropSegment, sweepBlobs } from "../../cache/sweep.ts";
 import { Writer } from "../../cache/writer.ts";
 import { forEachReply } from "../../manifests/audit/pinned-replies.ts";
-import { citedBlobs, participantsOf } from "../../manifests/cited.ts";
+import { citedBlobs, repliersOf } from "../../manifests/cited.ts";
 import type { Manifest } from "../../manifests/manifest.ts";
 import { forgetTrails } from "../../pipeline/trail.ts";
 import type { Project } from "../../project/project.ts";
@@ -57,7 +57,7 @@ const copySharedReplies = ({ own, others, segments, owners }: Survey): PurgeStep
       manifest: Manifest,
       visit: (key: RequestKey, segments: string[]) => PurgeStep<void>,
     ): PurgeStep<unknown> =>
-      Effect.forEach(participantsOf(manifest), (participant) =>
+      Effect.forEach(repliersOf(manifest), (participant) =>
         Effect.whenEffect(
           forEachReply(manifest, participant, (key) =>
             Effect.flatMap(

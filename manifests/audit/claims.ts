@@ -1,8 +1,10 @@
 // Checks what a manifest claims: against scores or a manifest that were derived again, and against itself. Each
 // mismatch is described in words for the user.
+
 import { isDeepStrictEqual } from "node:util";
 import { sumOf } from "../../base/statistics/moments.ts";
-import { citedParticipants, kindOf, nodesOf, participantsOf } from "../cited.ts";
+import { scoresUnder } from "../../stages/perturbation.ts";
+import { citedParticipants, kindOf, nodesOf, participantsOf, repliersOf } from "../cited.ts";
 import { runName, statusOf } from "../describe.ts";
 import type { CitedModel, Manifest } from "../manifest.ts";
 
@@ -49,7 +51,7 @@ export const otherMismatches = (claimed: Manifest, derived: Manifest): string[] 
  * may reply differently each time. So are the scores, which also read the confusion matrix and have their own check.
  */
 export const stepMismatches = (claimed: Manifest, derived: Manifest): string[] => {
-  const leftOut = new Set([...participantsOf(claimed).map(({ node }) => node), ...nodesOf(claimed, "scores")]);
+  const leftOut = new Set([...repliersOf(claimed).map(({ node }) => node), ...nodesOf(claimed, "scores")]);
   return claimed.nodes.flatMap((step) => {
     const again = derived.nodes.find(({ node }) => node === step.node);
     const isOther = again && isDeepStrictEqual(step.inputs, again.inputs) && !isDeepStrictEqual(step, again);
@@ -90,6 +92,18 @@ const caveatsFit = (manifest: Manifest): boolean => {
   );
 };
 
+const perturbationsFit = ({ stability, nodes, scores, format }: Manifest): boolean => {
+  const { metric = "", perturbations = [] } = stability ?? {};
+  return (
+    (format > 2 || stability === undefined) &&
+    nodes.every(({ under }) => under === undefined || perturbations.some(({ label }) => label === under)) &&
+    perturbations.every(({ label, changed }) => {
+      const flips = scores[scoresUnder(metric, label).flips];
+      return flips !== undefined && flips.n <= changed && changed <= flips.n + flips.missing;
+    })
+  );
+};
+
 /** Lists the ways in which a manifest disagrees with itself. This check needs no other file. */
 export const contradictionsIn = (manifest: Manifest): string[] => {
   const { nodes, scores, sample, data } = manifest;
@@ -120,6 +134,7 @@ export const contradictionsIn = (manifest: Manifest): string[] => {
       participantsOf(manifest).length === citedParticipants<CitedModel>(manifest).length &&
       nodesOf(manifest, "values").length > 0 &&
       nodesOf(manifest, "scores").length === 1,
+    "its perturbations don't fit its steps and scores": perturbationsFit(manifest),
     "its clusters are not one step of that name": nodesOf(manifest, "clusters").every(
       ({ node }, index) => node === "clusters" && index === 0,
     ),

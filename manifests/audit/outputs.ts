@@ -69,6 +69,7 @@ const SCHEMAS: { readonly [Kind in keyof OutputRecords]: Schema.Schema<OutputRec
     options: ifAny(Schema.Array(Schema.String)),
     also: ifAny(Schema.Array(Schema.String)),
     right: ifAny(Schema.Array(Schema.String)),
+    input: ifAny(Schema.String),
   }),
   media: Schema.Struct({ id, parts: Schema.Array(Schema.Struct({ type: Schema.String, data: Schema.String })) }),
   prompts: Schema.Struct({
@@ -126,13 +127,14 @@ export const lineParser = <Kind extends keyof OutputRecords>(
 
 /** Checks only the number of lines. Each must go through `lineParser` before it is used. */
 export const visitLines = (
-  { sample }: Manifest,
+  { sample, stability }: Manifest,
   node: CitedNode,
   visit: (line: Buffer, position: number, span: LineSpan) => void,
 ): Effect.Effect<void, AuditError, Blobs> =>
   Effect.flatMap(pathOfBlob(node.output), (path) =>
     attempt((): void => {
-      const expected = node.stage === "instances/rows" ? sample.rows : sample.instances;
+      const changed = stability?.perturbations.find(({ label }) => label === node.under)?.changed;
+      const expected = node.stage === "instances/rows" ? sample.rows : (changed ?? sample.instances);
       let [count, start] = [0, 0];
       for (const line of linesOf(blocksOf(path))) {
         visit(line, count++, { path, start, length: line.length });

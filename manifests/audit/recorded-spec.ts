@@ -20,6 +20,7 @@ import { ownParameters } from "../../models/request.ts";
 import { JUDGE_SAMPLING } from "../../stages/calls.ts";
 import { type Edition, editionOfFormat } from "../../stages/edition.ts";
 import { asHeadToHead } from "../../stages/metric/jury.ts";
+import { stabilityScoreKind } from "../../stages/perturbation.ts";
 import type { Cited, RunSpec } from "../../stages/run-spec.ts";
 import { nodesOf } from "../cited.ts";
 import type { CitedFile, CitedModel, Manifest } from "../manifest.ts";
@@ -98,7 +99,8 @@ export const recordedSpec = (
     });
     const benchmark = jury?.compares && edition > 2 ? asHeadToHead(defined, jury.compares) : defined;
     if (benchmark.sources.length !== data.length) return yield* notCitedError("other sources");
-    const metrics = yield* computedMetrics(benchmark, [...benchmark.metrics, ...manifest.metrics], {});
+    const asked = manifest.metrics.filter((name) => !stabilityScoreKind(manifest.stability, name));
+    const metrics = yield* computedMetrics(benchmark, [...benchmark.metrics, ...asked], {});
     const model = {
       ...modelFrom(manifest.model, benchmark.sampling),
       choosesAmongOptions: nodesOf(manifest, "options").length > 0,

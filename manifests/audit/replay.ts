@@ -25,7 +25,7 @@ import { type Obtained, type Source, Sources } from "../../stages/download/sourc
 import type { Edition } from "../../stages/edition.ts";
 import { type Evaluated, evaluate } from "../../stages/graph.ts";
 import { Encoder } from "../../stages/metric/encoder.ts";
-import { type CitedParticipant, participantsOf } from "../cited.ts";
+import { type CitedParticipant, repliersOf } from "../cited.ts";
 import { describe } from "../describe.ts";
 import type { Manifest } from "../manifest.ts";
 import { encodedNode, summacNode } from "./encoded.ts";
@@ -75,6 +75,18 @@ const replySourceOf = (
     };
   });
 
+/** With perturbations, a participant's replies are in several outputs. The first that has a reply gives it. */
+const joined = (sources: readonly ReplySource[]): ReplySource =>
+  sources.reduce(
+    (first, second): ReplySource => ({
+      ask: (...asked) =>
+        Effect.flatMap(first.ask(...asked), (reply) => (reply ? Effect.succeed(reply) : second.ask(...asked))),
+      isRecorded: (key) =>
+        Effect.flatMap(first.isRecorded(key), (is) => (is ? Effect.succeed(true) : second.isRecorded(key))),
+    }),
+    NO_REPLIES,
+  );
+
 const callerFrom = (replies: ReplySource = NO_REPLIES): ModelCaller => ({
   ...replies,
   isNew: (): boolean => false,
@@ -99,10 +111,10 @@ export const replay = (manifest: Manifest, edition: Edition): Effect.Effect<Repl
     const spec = yield* recordedSpec(manifest, edition);
     const replies = new Map<Model, ReplySource>();
     for (const { role, model, speaker } of spec.participants) {
-      const cited = inRole(participantsOf(manifest), role).find(
+      const cited = inRole(repliersOf(manifest), role).filter(
         (each) => each.model.name === model.name && each.speaker === speaker,
       );
-      if (cited) replies.set(model, yield* replySourceOf(manifest, cited));
+      replies.set(model, joined(yield* Effect.forEach(cited, (each) => replySourceOf(manifest, each))));
     }
     const callerFor = (model: Model): ModelCaller => callerFrom(replies.get(model));
     const values = new Map(

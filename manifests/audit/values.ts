@@ -16,6 +16,14 @@ import { JURY_SCORE, juryMetrics, juryStage, PAIRWISE_METRICS } from "../../stag
 import { PLUGIN_PREFIX, PLUGIN_STAGE } from "../../stages/metric/plugin.ts";
 import { BUILT_IN_METRICS } from "../../stages/metric/registry.ts";
 import { summac } from "../../stages/metric/summac/summac.ts";
+import {
+  measuredIn,
+  PERTURBATIONS_STAGE,
+  perturbationColumns,
+  stabilityScoreKind,
+  TRIALS_STAGE,
+  trialColumns,
+} from "../../stages/perturbation.ts";
 import { attachedNode, type TrialValues } from "../../stages/records.ts";
 import { DERIVATIONS } from "../../stages/summarize/derivations.ts";
 import type { ColumnsByNode, Scores } from "../../stages/summarize/scoreboard.ts";
@@ -60,8 +68,8 @@ export const valuesOf = (manifest: Manifest): Effect.Effect<ValueTable, AuditErr
  * The metrics that Titer computed. The name is not enough to tell, since an attached metric may have a built-in one's
  * name.
  */
-const computedIn = ({ metrics, attached }: Manifest): string[] =>
-  metrics.filter((name) => !attached?.some(({ metric }) => metric === name));
+const computedIn = ({ metrics, attached, stability }: Manifest): string[] =>
+  metrics.filter((name) => !stabilityScoreKind(stability, name) && !attached?.some(({ metric }) => metric === name));
 
 /** The metrics and the range of a metric node, or `undefined` if this release does not know its stage. */
 const familyAt = (manifest: Manifest, node: string, stage: string): ColumnsByNode[string] | undefined => {
@@ -70,7 +78,10 @@ const familyAt = (manifest: Manifest, node: string, stage: string): ColumnsByNod
   if (attachedMetric) return { metrics: [attachedMetric.metric], range: attachedMetric.range ?? ANY_NUMBER };
   if (stage === classesStage.name && classes) return { metrics: measuresOf(classes), range: [0, 1], classes };
   if (stage === extractionStage.name)
-    return { metrics: extractionScores(manifest.metrics.flatMap((name) => scoredField(name) ?? [])), range: [0, 1] };
+    return {
+      metrics: extractionScores(computedIn(manifest).flatMap((name) => scoredField(name) ?? [])),
+      range: [0, 1],
+    };
   if (stage === juryStage.name && jury)
     return {
       metrics: jury.compares ? PAIRWISE_METRICS : juryMetrics(jury.metric ?? JURY_SCORE, jury.dimensions ?? []),
@@ -83,6 +94,20 @@ const familyAt = (manifest: Manifest, node: string, stage: string): ColumnsByNod
     ({ name }) => stage === `metric/${name}`,
   );
   return known && columnsOf(known, computedIn(manifest), sample.completions);
+};
+
+/** As `familyAt`, for the scores under perturbations and across trials. They take the range of a metric in `earlier`. */
+const stabilityAt = (
+  { stability }: Manifest,
+  stage: string,
+  earlier: ColumnsByNode,
+): ColumnsByNode[string] | undefined => {
+  const columns = stability && Object.values(earlier).find(({ metrics }) => metrics.includes(stability.metric));
+  if (!columns) return undefined;
+  const measured = measuredIn(columns, stability.metric);
+  if (stage === TRIALS_STAGE) return trialColumns(measured);
+  const labels = stability.perturbations.map(({ label }) => label);
+  return stage === PERTURBATIONS_STAGE ? perturbationColumns(measured, labels) : undefined;
 };
 
 /** Maps each instance's id to its cluster. The map is empty if the benchmark has no clusters. */
@@ -121,7 +146,7 @@ export const familiesOf = (manifest: Manifest): Effect.Effect<ColumnsByNode, Aud
     yield* clustersOf(manifest);
     const families: Record<string, ColumnsByNode[string]> = {};
     for (const { node, stage } of nodesOf(manifest, "values")) {
-      const family = familyAt(manifest, node, stage);
+      const family = familyAt(manifest, node, stage) ?? stabilityAt(manifest, stage, families);
       if (family === undefined)
         return yield* checkFailed(`This release doesn't know the stage ${stage}. Upgrade Titer to check it.`);
       // This release may have more metrics in the family than the release that wrote the result.

@@ -16,7 +16,7 @@ import type { Release } from "../../pipeline/release.ts";
 import { type Edition, editionOfFormat, LATEST_EDITION } from "../../stages/edition.ts";
 import type { Evaluated } from "../../stages/graph.ts";
 import { pluginsOf } from "../../stages/run-spec.ts";
-import { citedBlobs, nodesOf, participantsOf, sourcesOf } from "../cited.ts";
+import { citedBlobs, nodesOf, repliersOf, sourcesOf } from "../cited.ts";
 import type { CitedNode, Manifest } from "../manifest.ts";
 import type { ManifestFile } from "../manifest-file.ts";
 import { PluginConsent } from "./cited-plugins.ts";
@@ -130,7 +130,7 @@ const checkWithOtherReplies = ({ manifest, findings }: Check, derived: Manifest,
     findings.notes.push(...scoreMismatches(manifest.scores, derived.scores, "this store's own replies"));
 };
 
-const repliesCitedBy = (manifest: Manifest): Blob[] => participantsOf(manifest).map(({ node }) => node.output);
+const repliesCitedBy = (manifest: Manifest): Blob[] => repliersOf(manifest).map(({ node }) => node.output);
 
 /** Returns false if the run could not be replayed, so that nothing could be checked. */
 const checkReplay = (check: Check): Effect.Effect<boolean, AuditError, Blobs | Release> =>
@@ -183,9 +183,7 @@ const checkLedger = (
   origin: ResultSource,
 ): Effect.Effect<void, AuditError | InputError, Blobs> =>
   Effect.gen(function* () {
-    const traces = yield* Effect.forEach(participantsOf(manifest), (participant) =>
-      traceReplies(manifest, participant),
-    );
+    const traces = yield* Effect.forEach(repliersOf(manifest), (participant) => traceReplies(manifest, participant));
     const report = (
       kind: "received" | "disputed" | "contradicted" | "absent",
       list: string[],

@@ -41,7 +41,6 @@ const ADVICE: readonly (readonly [string, readonly string[]])[] = [
   ],
   ["Remove it: a model's server applies its own chat format.", ["chatml"]],
   ["Remove it: Titer never cuts a prompt to fit, so it needs no tokenizer.", ["tokenizer", "num_prompt_tokens"]],
-  ["Write the altered rows to a file, and run that as a benchmark.", ["data_augmentation"]],
   ["Use a lenient metric such as choice_match, or a metric plug-in.", ["process_output"]],
 ];
 

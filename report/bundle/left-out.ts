@@ -1,5 +1,6 @@
 // Gets the sources that a bundle left out, and makes the outputs that were left out with them again. They go into the
 // same scratch store as the bundle's own files, so that its results can then be verified in full.
+
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -10,6 +11,7 @@ import type { InputError } from "../../base/errors.ts";
 import { blocksOf } from "../../base/file-reading.ts";
 import { type Warnings, warn } from "../../base/warnings.ts";
 import { peekDefinition } from "../../benchmarks/definition.ts";
+import { wordListUrl } from "../../benchmarks/perturbations.ts";
 import { allSound, Blobs, pathOfBlob } from "../../cache/blobs.ts";
 import { hexOf } from "../../cache/digest.ts";
 import { storeError } from "../../cache/errors.ts";
@@ -72,8 +74,8 @@ const fetchSources = (fetching: Fetching, { manifest }: BundledResult, tried: Se
     const definition = yield* peekDefinition({ path: yield* pathOfBlob(benchmark), shown: benchmark.file });
     for (const cited of wording) {
       const entry = Object.values(definition?.wording ?? {}).find(({ sha256 }) => sha256 === hexOf(cited.digest));
-      if (entry && URL.canParse(entry.url))
-        yield* fetchOnce(fetching, { origin: { kind: "url", urls: [entry.url] } }, cited);
+      const url = entry?.url ?? wordListUrl(hexOf(cited.digest));
+      if (url && URL.canParse(url)) yield* fetchOnce(fetching, { origin: { kind: "url", urls: [url] } }, cited);
     }
     if (!(yield* allSound(wording))) return;
     const { sources } = (yield* recordedSpec(manifest)).benchmark;

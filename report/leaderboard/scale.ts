@@ -8,6 +8,7 @@ import { METRICS } from "../../stages/metric/listing.ts";
 import type { MetricDescription } from "../../stages/metric/metric.ts";
 import { PLUGIN_PREFIX } from "../../stages/metric/plugin.ts";
 import { depthOf } from "../../stages/metric/registry.ts";
+import { stabilityScoreKind } from "../../stages/perturbation.ts";
 import type { Interval, ScoreSummary, Statistic } from "./leaderboard.ts";
 
 export interface MetricScale {
@@ -27,7 +28,10 @@ const listedName = (metric: string, { classes, task }: Manifest): string | undef
 };
 
 export const scaleOf = (manifest: Manifest, metric: string): MetricScale => {
-  const { jury, plugins, attached } = manifest;
+  const { jury, plugins, attached, stability } = manifest;
+  const kind = stabilityScoreKind(stability, metric);
+  if (kind === "flips") return { range: [0, 1], sign: -1 };
+  if (kind && stability) return { ...scaleOf(manifest, stability.metric), ...(kind === "change" && { range: null }) };
   const judged = jury?.metric ?? JURY_SCORE;
   if (jury && (metric === judged || metric.startsWith(`${judged}.`))) return { range: jury.scale, sign: 1 };
   const listed = listedName(metric, manifest);

@@ -71,5 +71,6 @@ export const INTERVAL_NAMES: Readonly<Record<IntervalMethod, string>> = {
   "student-t": "Student's t interval",
   bootstrap: "a percentile bootstrap",
   "clustered-wilson": "Wilson's score interval at the clusters' effective sample size",
+  paired: "the interval of a paired test",
   "clustered-t": "Student's t interval with a cluster-robust standard error",
 };

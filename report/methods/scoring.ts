@@ -185,6 +185,20 @@ const averageSentences = (runs: readonly Run[], { tables: [overall] }: Leaderboa
   ];
 };
 
+const perturbationPhrase = ({ stability }: Manifest): string | false => {
+  const applied =
+    stability?.perturbations.map(({ label, changed }) => `${label} (${counted(changed, "instance")} changed)`) ?? [];
+  return (
+    applied.length > 0 &&
+    `we also asked each instance again under ${listAll(applied)}; the main score is that of the original instances, and we report the score under each perturbation with its paired difference, the mean of each instance's worst score, and the share of changed instances whose answer flipped`
+  );
+};
+
+const trialsPhrase = ({ stability, sample: { trials } }: Manifest): string | false =>
+  stability !== undefined &&
+  trials > 1 &&
+  `we also report the mean of each instance's worst score in its ${trials} trials, and the share of instances whose trials gave different answers`;
+
 export const statisticsSection = (runs: readonly Run[], board: Leaderboard): Section => {
   const clusters = statements(runs, ({ scores, main_metric }) => {
     const count = scores[main_metric]?.clusters;
@@ -200,6 +214,8 @@ export const statisticsSection = (runs: readonly Run[], board: Leaderboard): Sec
         paragraph: [
           citing`The 95% confidence interval of a score is ${valuesPhrase(runs, intervalPhrase)}.`,
           ...clusters,
+          ...statements(runs, perturbationPhrase),
+          ...statements(runs, trialsPhrase),
           ...comparisonSentences(runs, board),
         ],
       },

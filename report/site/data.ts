@@ -38,6 +38,8 @@ export interface ResultSummary {
   readonly runtime: number | null;
   /** The digests of all the rows and of the sample. In results that share one, an id names the same row. */
   readonly rows: readonly string[];
+  /** The part that holds its flipped pairs, if it has perturbations. */
+  readonly flips?: string;
 }
 
 /**
@@ -193,4 +195,27 @@ export interface ShownTrial {
   readonly verdicts: readonly ShownVerdict[];
   /** Why the call to the model failed, if that is known. */
   readonly failure?: string;
+}
+
+export interface FlipIndex {
+  readonly metric: string;
+  readonly perChunk: number;
+  /** `score`, `change` and `flips` are the names of each one's scores. */
+  readonly perturbations: readonly (Record<"label" | "score" | "change" | "flips", string> & {
+    readonly pairs: number;
+    readonly firstChunk: number;
+  })[];
+}
+
+export interface FlipSide {
+  readonly value: number | null;
+  /** Null where the site may not show text, or the store lacks it. */
+  readonly text: Readonly<Record<"prompt" | "reply" | "expected", string>> | null;
+}
+
+export interface FlippedPair {
+  readonly id: string;
+  readonly trial: number;
+  readonly original: FlipSide;
+  readonly perturbed: FlipSide;
 }

@@ -1,4 +1,5 @@
 // Builds index.html. It contains the page's script, its style and the leaderboard, so it can be shared on its own.
+
 import { createHash } from "node:crypto";
 import { listed } from "../../base/wording.ts";
 import { shortId } from "../../cache/digest.ts";
@@ -8,6 +9,7 @@ import { RUNTIME } from "../../stages/metric/listing.ts";
 import type { Leaderboard } from "../leaderboard/leaderboard.ts";
 import { scriptSafeJson } from "./chunks.ts";
 import type { Live, Overview, ResultSummary } from "./data.ts";
+import { flipsPartOf, hasPerturbations } from "./flips.ts";
 import type { ShownResult } from "./result-files.ts";
 
 /** scripts/page.ts builds these two from the page/ folder, and the build inserts them here. */
@@ -59,6 +61,7 @@ const summaryOf = ({
   // A result imported from HELM uses the time that HELM recorded.
   runtime: runtime ?? scores[RUNTIME]?.mean ?? null,
   rows: nodesOf(manifest, "instances").map(({ output }) => shortId(output.digest)),
+  ...(hasPerturbations(manifest) && { flips: flipsPartOf(id) }),
 });
 
 export const indexPage = (board: Leaderboard, results: readonly ShownResult[], live?: Live): string => {

@@ -12,6 +12,7 @@ import { type AuditError, asAuditError } from "../../manifests/audit/outputs.ts"
 import type { Leaderboard } from "../leaderboard/leaderboard.ts";
 import { dataScript, type LazyFiles } from "./chunks.ts";
 import { DATA_FILE, type Live, VERSION_PATH } from "./data.ts";
+import { flipFiles, flipsPartOf, hasPerturbations } from "./flips.ts";
 import { INDEX_FILE, indexPage } from "./index-page.ts";
 import { mediaFiles, mediaSourceOf } from "./media.ts";
 import { questionFiles, questionSourceOf } from "./questions.ts";
@@ -29,6 +30,8 @@ const partsOf = (results: readonly ShownResult[]): Map<string, Effect.Effect<Laz
   const parts = new Map<string, Effect.Effect<LazyFiles, AuditError, Blobs>>();
   for (const result of results) {
     parts.set(shortId(result.id), resultFiles(result));
+    const flips = hasPerturbations(result.manifest) && flipsPartOf(result.id);
+    if (flips) parts.set(flips, flipFiles(result.manifest, flips, result.text));
     const source = result.text ? questionSourceOf(result.manifest) : undefined;
     if (source) parts.set(source.part, questionFiles(result.manifest, source));
     const media = result.text ? mediaSourceOf(result.manifest) : undefined;

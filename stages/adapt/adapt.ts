@@ -49,7 +49,7 @@ type Inputs = { instances: Records.Records<Instance>; examples?: Records.Records
  * Makes a function that fills templates. It parses each template once, so use it only for instances with the same
  * columns.
  */
-const filler = (layout: Layout): ((template: string, instance: Instance) => string) => {
+export const filler = (layout: Pick<Layout, "labels">): ((template: string, instance: Instance) => string) => {
   const parsed = new Map<string, TemplatePart[]>();
   return (template: string, instance: Instance): string => {
     const slots = slotsOf(instance, layout);
@@ -84,7 +84,7 @@ export const adapt: Stage<Config, Inputs, Records.Records<Prompt>, null, InputEr
         if (isConversation) return conversationPrompt(instance, fill(template, instance), opening ?? []);
         // A dialogue may have no prompt of its own.
         if (template === "") return { id, text: "", input: [0, 0], ...(opening && { before: opening }) };
-        const [prefix, question, ending] = blockOf(fill(template, instance), instance, layout);
+        const [prefix, question, ending] = blockOf(instance.input ?? fill(template, instance), instance, layout);
         const start = preamble.length + prefix.length;
         return {
           id,

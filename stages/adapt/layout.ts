@@ -27,7 +27,7 @@ export const taskSlots = ({ task }: Pick<Mapping, "task">): string[] =>
 const lettered = (options: readonly string[]): string =>
   options.map((option, index) => `${LETTERS[index]}. ${option}`).join("\n");
 
-export const slotsOf = ({ fields, options }: Instance, { labels }: Layout): Instance["fields"] =>
+export const slotsOf = ({ fields, options }: Instance, { labels }: Pick<Layout, "labels">): Instance["fields"] =>
   options || labels
     ? { ...fields, ...(options ? { [OPTIONS_SLOT]: lettered(options) } : { [LABELS_SLOT]: labels?.join(", ") ?? "" }) }
     : fields;

@@ -96,7 +96,17 @@ const examplesNode = (benchmark: Benchmark, data: readonly Downloaded[]): Buildi
   );
 };
 
-const mediaNode = (
+/** How many rows HELM numbers before the scored ones. */
+export const rowsCountedFirst = (benchmark: Benchmark, data: readonly Downloaded[]): Building<number> =>
+  Effect.reduce(new Set(sourcesFor(benchmark, "numbering").map(({ part }) => part.split)), 0, (count, split) =>
+    build(rowsStage, {
+      label: `rows of ${split}`,
+      config: { ...splitSettings(benchmark, "numbering", split), sharesCapWith: null },
+      inputs: byLabel(downloadsFor(benchmark, data, "numbering")),
+    }).pipe(Effect.mapBoth({ onFailure: inData(benchmark), onSuccess: ({ facts }) => count + facts.rows })),
+  );
+
+export const mediaNode = (
   benchmark: Benchmark,
   data: readonly Downloaded[],
   { instances, fit }: Pick<InstanceNodes, "instances" | "fit">,

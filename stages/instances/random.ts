@@ -1,5 +1,7 @@
 // The random draws of NumPy's legacy generator and of Python's `random`, which both use the Mersenne Twister (MT19937).
 // They are written by hand because Titer must pick the same rows as HELM, and that depends on how each seeds and draws.
+import { sha512Of } from "../../cache/digest.ts";
+
 const STATE_WORDS = 624;
 const MIDDLE_WORD = 397;
 
@@ -43,11 +45,16 @@ export const numpyPermutation = (length: number, seed = 0): Uint32Array => {
   return order;
 };
 
-const WORD = 2 ** 32;
+const WORD = 2n ** 32n;
+
+/** Python makes a number of a text by joining its bytes and their SHA-512 digest. */
+const numberOf = (seed: number | string): bigint =>
+  typeof seed === "number" ? BigInt(seed) : BigInt(`0x${Buffer.from(seed).toString("hex")}${sha512Of(seed)}`);
 
 /** Python seeds with a list of 32-bit words, even when there is only one. */
-const stateFor = (seed: number): Uint32Array => {
-  const key = seed < WORD ? [seed] : [seed % WORD, Math.floor(seed / WORD)];
+const stateFor = (seed: bigint): Uint32Array => {
+  const key = [Number(seed % WORD)];
+  for (let rest = seed / WORD; rest > 0n; rest /= WORD) key.push(Number(rest % WORD));
   const state = seededState(19650218);
   let at = 1;
   const mix = (factor: number, added: number): void => {
@@ -57,22 +64,26 @@ const stateFor = (seed: number): Uint32Array => {
     state[0] = state[STATE_WORDS - 1] ?? 0;
     at = 1;
   };
-  for (let step = 0; step < STATE_WORDS; step++) mix(1664525, (key[step % key.length] ?? 0) + (step % key.length));
+  for (let step = 0; step < Math.max(STATE_WORDS, key.length); step++)
+    mix(1664525, (key[step % key.length] ?? 0) + (step % key.length));
   for (let step = 1; step < STATE_WORDS; step++) mix(1566083941, -at);
   state[0] = 0x80000000;
   return state;
 };
 
-interface PythonRandom {
+export interface PythonRandom {
+  /** `random()` */
+  readonly fraction: () => number;
+  readonly choice: <A>(items: readonly A[]) => A;
   /** `randrange(limit)` */
   readonly below: (limit: number) => number;
   /** `shuffle`, on a copy. */
   readonly shuffled: <A>(items: readonly A[]) => A[];
 }
 
-/** The draws that Python's `random` gives after `seed(n)`, for a whole number n. */
-export const pythonRandom = (seed: number): PythonRandom => {
-  const next = mersenneTwister(stateFor(seed));
+/** The draws that Python's `random` gives after `seed(n)`, for a whole number or a text. */
+export const pythonRandom = (seed: number | string): PythonRandom => {
+  const next = mersenneTwister(stateFor(numberOf(seed)));
   const below = (limit: number): number => {
     for (;;) {
       const pick = next() >>> Math.clz32(limit);
@@ -87,5 +98,10 @@ export const pythonRandom = (seed: number): PythonRandom => {
     }
     return order;
   };
-  return { below, shuffled };
+  return {
+    below,
+    shuffled,
+    fraction: (): number => ((next() >>> 5) * 2 ** 26 + (next() >>> 6)) / 2 ** 53,
+    choice: <A>(items: readonly A[]): A => items[below(items.length)] as A,
+  };
 };

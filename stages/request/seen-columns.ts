@@ -87,6 +87,11 @@ export const seenColumns = (
         );
       if (model.api === "column" && benchmark.dialogue)
         return fail(`but one cell can't take the turns of ${benchmark.name}`, "Use another kind of model.");
+      if (model.api === "column" && benchmark.perturbations.length > 0)
+        return fail(
+          `but its cells answer only the original rows of ${benchmark.name}, so no answer could ever flip`,
+          "Run it without perturbations, or use a model that can be asked again.",
+        );
       const column = findColumn(name, data.columns);
       const parent = column ?? findPath(name, data.columns)?.column;
       if (parent !== undefined && revealsAnswer(benchmark, parent, data))

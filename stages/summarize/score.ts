@@ -3,9 +3,17 @@
 import { effectiveSize, totalsByCluster, varianceOfMean } from "../../base/statistics/clusters.ts";
 import { tCritical95, wilson } from "../../base/statistics/distributions.ts";
 import { meanOf, sumOfSquares } from "../../base/statistics/moments.ts";
+import { pairedDifference } from "../../base/statistics/paired.ts";
 import type { Range } from "../records.ts";
 
-export const INTERVAL_METHODS = ["wilson", "student-t", "bootstrap", "clustered-wilson", "clustered-t"] as const;
+export const INTERVAL_METHODS = [
+  "wilson",
+  "student-t",
+  "bootstrap",
+  "clustered-wilson",
+  "clustered-t",
+  "paired",
+] as const;
 
 export type Score = {
   readonly mean: number | null;
@@ -69,4 +77,19 @@ export const clippedScoreOf: typeof scoreOf = (values, missing, range, clusters)
   const score = scoreOf(values, missing, range, clusters);
   const { mean, ci95 } = score;
   return { ...score, mean: mean === null ? null : clip(mean), ci95: ci95 && [clip(ci95[0]), clip(ci95[1])] };
+};
+
+/** For values that are differences within pairs. The interval is the one that `titer compare` gives for such pairs. */
+export const differenceScoreOf: typeof scoreOf = (values, missing, range, clusters) => {
+  const score = scoreOf(values, missing, range, clusters);
+  if (values.length === 0) return score;
+  const { ci95 } = pairedDifference(
+    values.map((value, index) => ({
+      first: Math.max(0, value),
+      second: Math.max(0, -value),
+      cluster: clusters?.[index] ?? index,
+    })),
+  );
+  // Adding 0 turns -0, which JSON can't hold, into 0.
+  return { ...score, ci95: ci95 && [ci95[0] + 0, ci95[1] + 0], interval: ci95 && "paired" };
 };

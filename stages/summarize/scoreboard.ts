@@ -7,7 +7,15 @@ import type { Classes, Columns, Membership, Range, Values } from "../records.ts"
 import { attachedNode } from "../records.ts";
 import { DERIVATIONS, type Derivation } from "./derivations.ts";
 import { type Classified, pooledScore } from "./pooled.ts";
-import { clippedScoreOf, meanOf, type Score, scoreOf, withNotApplicable, withUnavailable } from "./score.ts";
+import {
+  clippedScoreOf,
+  differenceScoreOf,
+  meanOf,
+  type Score,
+  scoreOf,
+  withNotApplicable,
+  withUnavailable,
+} from "./score.ts";
 
 export type Scores = Readonly<Record<string, Score>>;
 
@@ -47,15 +55,21 @@ const derivedScores = ({ metrics, derive }: Derivation, columns: readonly (reado
 };
 
 export class Scoreboard {
-  readonly #columns: { input: string; metric: string; range: Range; clips: boolean; cells: Cell[] }[];
+  readonly #columns: { input: string; metric: string; range: Range; summarize: typeof scoreOf; cells: Cell[] }[];
   /** Empty where instances are independent. */
   readonly #clusters: number[] = [];
   /** The node of values that the clinical measures are computed from, if there is one. */
   readonly #classified: { input: string; classes: Classes; rows: Classified[] } | undefined;
 
   constructor(families: ColumnsByNode) {
-    this.#columns = sortedEntries(families).flatMap(([input, { metrics, range, ranges, clips = false }]) =>
-      metrics.map((metric) => ({ input, metric, range: ranges?.[metric] ?? range, clips, cells: [] })),
+    this.#columns = sortedEntries(families).flatMap(([input, { metrics, range, ranges, clips, differences }]) =>
+      metrics.map((metric) => ({
+        input,
+        metric,
+        range: ranges?.[metric] ?? range,
+        summarize: differences?.includes(metric) ? differenceScoreOf : clips ? clippedScoreOf : scoreOf,
+        cells: [],
+      })),
     );
     [this.#classified] = Object.entries(families).flatMap(([input, { classes }]) =>
       classes ? [{ input, classes, rows: [] }] : [],
@@ -98,7 +112,7 @@ export class Scoreboard {
     const shown = this.#columns.filter(
       ({ input, metric }) => input === attachedNode(metric) || !hidden.includes(metric),
     );
-    const means = shown.map(({ input, metric, range, clips, cells }): [string, Score] => {
+    const means = shown.map(({ input, metric, range, summarize, cells }): [string, Score] => {
       const missing = cells.filter((cell) => cell === "missing").length;
       if (input === this.#classified?.input && isPooled(metric)) {
         const { classes, rows } = this.#classified;
@@ -106,7 +120,7 @@ export class Scoreboard {
       }
       const { values, clusters } = this.#valuesIn(cells);
       const notApplicable = cells.filter((cell) => cell === "not applicable").length;
-      const score = (clips ? clippedScoreOf : scoreOf)(values, missing, range, clusters);
+      const score = summarize(values, missing, range, clusters);
       return [metric, withUnavailable(withNotApplicable(score, notApplicable), cells.length)];
     });
     // Attached scores are left out, because a score derived from them would look as if Titer had computed it.

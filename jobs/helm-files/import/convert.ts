@@ -1,4 +1,5 @@
 // Converts one part of a HELM run to an ordinary benchmark: a definition, its rows, and its attached scores.
+
 import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
 import * as Rec from "effect/Record";
@@ -12,7 +13,8 @@ import { FILES } from "../schemas.ts";
 import { juryOf, type RecordedJury } from "./jury.ts";
 import { type ImportedMetrics, importedMetrics, nameOf, SCORES_FILE } from "./metrics.ts";
 import { namingOf } from "./naming.ts";
-import type { RunPart } from "./parts.ts";
+import type { InstanceTrials, RunPart } from "./parts.ts";
+import { perturbationsOf, type RecordedPerturbation, variantsIn } from "./perturbed.ts";
 import type { HelmRun } from "./read-folder.ts";
 import { HELM_ID, rowsOf } from "./rows.ts";
 
@@ -24,6 +26,7 @@ export interface ConvertedRun {
   /** The lines of each data file, by its name. */
   readonly data: Readonly<Record<string, readonly JsonObject[]>>;
   readonly jury: RecordedJury | undefined;
+  readonly perturbations: readonly RecordedPerturbation[];
   /** A digest of the run's files and this part's arguments. It is the endpoint under which the replies are recorded. */
   readonly identity: Digest;
 }
@@ -32,7 +35,7 @@ export interface ConvertedRun {
  * Whether instances with equal prompts got different replies or verdicts. The ledger gives one reply for each prompt,
  * so such prompts have to be made distinct.
  */
-const hasConflictingReplies = ({ byInstance }: RunPart): boolean => {
+const hasConflictingReplies = (byInstance: readonly InstanceTrials[]): boolean => {
   const seen = new Map<string, string>();
   return byInstance.some((trials) => {
     const outcome = digestOfJson(JSON.stringify(trials.map(({ reply, state }) => [reply, state.annotations])));
@@ -43,12 +46,12 @@ const hasConflictingReplies = ({ byInstance }: RunPart): boolean => {
 };
 
 const caveatsOf = (
-  { spec, states, digests }: HelmRun,
+  { spec, digests }: HelmRun,
   jury: RecordedJury | undefined,
   { entries, leftOut }: ImportedMetrics,
   isKeyedById: boolean,
+  perturbedLeftOut: number,
 ): string[] => {
-  const perturbed = states.filter(({ instance }) => instance.perturbation).length;
   const attached = entries.flatMap(({ name, attached: file }) => (file ? [name] : []));
   const { model, model_deployment = model } = spec.adapter_spec;
   return [
@@ -58,7 +61,8 @@ const caveatsOf = (
     attached.length > 0 && `As HELM recorded them, and not computed again: ${attached.join(", ")}.`,
     leftOut.length > 0 &&
       `HELM's figures that have no value per instance, and so no score here: ${leftOut.map((figure) => figure.join(" ")).join(", ")}.`,
-    perturbed > 0 && `Left out: ${counted(perturbed, "request")} about perturbed instances.`,
+    perturbedLeftOut > 0 &&
+      `Left out: ${counted(perturbedLeftOut, "perturbed instance")} that can't be scored here beside an original.`,
     isKeyedById &&
       "Equal prompts had different replies or verdicts, so each prompt here starts with its instance's id, which HELM's did not.",
   ].filter((caveat) => typeof caveat === "string");
@@ -68,12 +72,14 @@ export const convert = (
   run: HelmRun,
   part: RunPart,
   isOwnPrivate: (name: string) => boolean,
+  perturbations: readonly RecordedPerturbation[] = perturbationsOf(part),
 ): Effect.Effect<ConvertedRun, InputError> => {
   const { name, isRestricted, mainMetric, ...naming } = namingOf(run);
   const given = Object.fromEntries(sortedEntries({ ...naming.arguments, ...part.arguments }));
   const jury = juryOf(run, part);
-  const rows = rowsOf(run, part, jury);
-  const isKeyedById = hasConflictingReplies(part);
+  const rows = rowsOf(run, part, jury, perturbations);
+  const variants = perturbations.flatMap(variantsIn);
+  const isKeyedById = hasConflictingReplies([...part.byInstance, ...variants]);
   const completions = part.byInstance
     .flat()
     .reduce((most, { reply }) => Math.max(most, 1 + (reply?.others?.length ?? 0)), 1);
@@ -87,6 +93,8 @@ export const convert = (
       "it has no metric that Titer can compute, and no values to attach.",
       `Add its ${FILES.instanceStats}.`,
     );
+  // Perturbed instances are scored with the main metric, so Titer has to be able to compute it.
+  if (entries[0].attached && perturbations.length > 0) return convert(run, part, isOwnPrivate, []);
   const { max_tokens, temperature } = part.byInstance[0][0].state.request;
   const split = part.split === "valid" ? "validation" : part.split;
   return Effect.succeed({
@@ -95,7 +103,7 @@ export const convert = (
       ...((isRestricted || isOwnPrivate(name)) && { access: "private" }),
       arguments: Rec.map(given, (value) => ({ values: [value] as const })),
       prompt_source: "HELM's recorded requests",
-      caveats: caveatsOf(run, jury, metrics, isKeyedById),
+      caveats: caveatsOf(run, jury, metrics, isKeyedById, part.perturbed.flat().length - variants.length),
       source: { path: ROWS_FILE, split },
       split,
       ...rows.keys,
@@ -108,6 +116,7 @@ export const convert = (
     arguments: given,
     data: { [ROWS_FILE]: rows.rows, [SCORES_FILE]: metrics.scores },
     jury,
+    perturbations,
     identity: digestOfJson({ files: run.digests, part: given }),
   });
 };

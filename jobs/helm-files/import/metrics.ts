@@ -24,6 +24,9 @@ const NEEDS_ENCODER = /^BERTScore-/;
 
 const FROM_LOGPROBS = /^(logprob|max_prob|perplexity|bits_per_byte|logprob_per_byte)$|^(platt|ece|selective|acc_at)_/;
 
+/** Titer writes these in its own exports, and derives them again from the trials. */
+const FROM_TRIALS = /^trial_disagreement$|\.worst_of_k$/;
+
 const isComputable = (metric: string, { hasReferences, hasInput }: ImportedRows): boolean => {
   const family = builtInMetricOf(metric);
   if (!family?.metrics.includes(metric) || !hasReferences || NEEDS_ENCODER.test(metric)) return false;
@@ -40,7 +43,9 @@ const juryEntry = (jury: RecordedJury, recorded: readonly string[]): MetricEntry
   reported_as: jury.metric,
   prompt: PLACEHOLDER_PROMPT,
   criteria: jury.criteria,
-  ...(recorded.some((name) => name.startsWith(`${jury.metric}.`)) && { dimensions: jury.criteria }),
+  ...(recorded.some((name) => jury.criteria.some((criterion) => name === `${jury.metric}.${criterion}`)) && {
+    dimensions: jury.criteria,
+  }),
   judges: Arr.map(jury.judges, (label) => ({ name: judgeName(label) })),
   scale: jury.scale,
   quorum: jury.quorum,
@@ -77,7 +82,7 @@ export const importedMetrics = (
     computed.flatMap((name) => builtInMetricOf(name) ?? []).flatMap((family) => metricsOf(family, completions)),
   );
   const isDerived = (name: string): boolean =>
-    reported.has(name) || name === jury?.metric || name.startsWith(`${jury?.metric}.`);
+    reported.has(name) || FROM_TRIALS.test(name) || name === jury?.metric || name.startsWith(`${jury?.metric}.`);
   // If a server gave no log-probabilities, HELM records 0. The metrics that it derives from those mean nothing.
   const hasLogprobs = byInstance.flat().some(({ stats }) => stats.get("logprob"));
   const isWanted = (name: string): boolean => !isDerived(name) && (hasLogprobs || !FROM_LOGPROBS.test(name));

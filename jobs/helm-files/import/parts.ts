@@ -23,12 +23,21 @@ export interface RunPart {
   /** The arguments that distinguish this part from the run's other parts. */
   readonly arguments: Readonly<Record<string, string>>;
   readonly byInstance: readonly [InstanceTrials, ...InstanceTrials[]];
+  /** For each perturbation, the requests about the instances that it changed. */
+  readonly perturbed: readonly RunPart["byInstance"][];
   /** The means that HELM reported for the same instances. */
   readonly helmMeans: Means;
 }
 
-const meansOf = (stats: Stats): [string, number][] =>
-  stats.flatMap(({ name, mean }) => (mean === undefined || name.perturbation ? [] : [[name.name, mean]]));
+const perturbationKey = (perturbation: unknown): string => (perturbation ? JSON.stringify(perturbation) : "");
+
+/** The means under one perturbation or, without one, those of the original instances. */
+const meansOf = (stats: Stats, perturbation?: unknown): [string, number][] =>
+  stats.flatMap(({ name, mean }) =>
+    mean === undefined || perturbationKey(name.perturbation) !== perturbationKey(perturbation)
+      ? []
+      : [[name.name, mean]],
+  );
 
 const OUTCOMES: Readonly<Record<string, RawCompletion["outcome"]>> = {
   length: "truncated",
@@ -70,6 +79,16 @@ const casesOf = (requests: readonly RecordedRequest[]): RunPart["byInstance"] =>
     Arr.NonEmptyArray<RecordedRequest>,
   ];
 
+const isOriginal = ({ state }: RecordedRequest): boolean => !state.instance.perturbation;
+
+const instancesIn = (requests: readonly RecordedRequest[]): Pick<RunPart, "byInstance" | "perturbed"> => ({
+  byInstance: casesOf(requests.filter(isOriginal)),
+  perturbed: groupsOf(
+    requests.filter((request) => !isOriginal(request)),
+    ({ state }) => perturbationKey(state.instance.perturbation),
+  ).map(([, own]) => casesOf(own)),
+});
+
 /** False for a dry run, and for adapter methods that score likelihoods and so record no generated text. */
 export const hasReplies = ({ spec, states }: HelmRun): boolean =>
   !/separate|language_modeling|ranking/.test(spec.adapter_spec.method) &&
@@ -82,31 +101,36 @@ export const hasReplies = ({ spec, states }: HelmRun): boolean =>
 export const partsOf = ({ states, instanceStats, stats }: HelmRun): RunPart[] => {
   const recorded = new Map<string, [string, number][]>();
   for (const { instance_id, train_trial_index, perturbation, stats: own } of instanceStats)
-    if (!perturbation) getOrCreate(recorded, `${train_trial_index} ${instance_id}`, () => []).push(...meansOf(own));
+    getOrCreate(recorded, `${train_trial_index} ${instance_id} ${perturbationKey(perturbation)}`, () => []).push(
+      ...meansOf(own, perturbation),
+    );
   const requests = states
-    .filter(({ instance }) => !instance.perturbation)
     .toSorted((a, b) => a.train_trial_index - b.train_trial_index)
     .map((state): RecordedRequest => {
-      const own = new Map(recorded.get(`${state.train_trial_index} ${state.instance.id}`));
+      const { id, perturbation } = state.instance;
+      const own = new Map(recorded.get(`${state.train_trial_index} ${id} ${perturbationKey(perturbation)}`));
       return { state, prompt: promptIn(state), reply: replyIn(state, own), stats: own };
     });
 
   return groupsOf(requests, ({ state }) => state.instance.split ?? "test")
+    .filter(([, own]) => own.some(isOriginal))
     .sort(([a], [b]) => Number(b === "test") - Number(a === "test"))
     .flatMap(([split, own], position): RunPart[] => {
       const named = position === 0 ? {} : { eval_split: split };
-      const byInstance = casesOf(own);
+      const { byInstance, perturbed } = instancesIn(own);
       const areRepeats = byInstance.every(
         (trials) => trials.length === byInstance[0].length && trials.every(({ prompt }) => prompt === trials[0].prompt),
       );
       const helmMeans = new Map(meansOf(stats.filter(({ name }) => name.split === split && !name.sub_split)));
       return areRepeats
-        ? [{ split, arguments: named, byInstance, helmMeans }]
-        : groupsOf(own, ({ state }) => String(state.train_trial_index)).map(([train_trial, drawn]) => ({
-            split,
-            arguments: { ...named, train_trial },
-            byInstance: casesOf(drawn),
-            helmMeans: new Map(),
-          }));
+        ? [{ split, arguments: named, byInstance, perturbed, helmMeans }]
+        : groupsOf(own, ({ state }) => String(state.train_trial_index))
+            .filter(([, drawn]) => drawn.some(isOriginal))
+            .map(([train_trial, drawn]) => ({
+              split,
+              arguments: { ...named, train_trial },
+              ...instancesIn(drawn),
+              helmMeans: new Map(),
+            }));
     });
 };

@@ -28,6 +28,7 @@ import type { ConvertedRun } from "./convert.ts";
 import { annotationOf } from "./jury.ts";
 import { judgeName } from "./metrics.ts";
 import type { RunPart } from "./parts.ts";
+import { variantsIn } from "./perturbed.ts";
 import type { HelmRun } from "./read-folder.ts";
 
 const DEFINITION_FILE = "benchmark.yaml";
@@ -99,19 +100,22 @@ export const storedSpec = (
 /** Records each reply and verdict under the key that the stages will ask for. Returns how many were new. */
 export const recordReplies = (
   { benchmark, model }: RunSpec,
-  { instances, prompts }: Prepared,
+  prepared: Prepared,
   { byInstance }: RunPart,
-  { jury: recorded, identity }: ConvertedRun,
+  { jury: recorded, identity, perturbations }: ConvertedRun,
 ): Effect.Effect<number, LedgerError | Records.ReadError, Blobs | Ledger> =>
   Effect.gen(function* () {
     const [ledger, now] = [yield* Ledger, yield* Clock.currentTimeMillis];
     const { jury, name, access, sampling } = benchmark;
     const target = targetOf(model, sampling);
     const exchanges: [Request["key"], Reply][] = [];
-    const joined = Records.join({ instances: instances.output, prompts: prompts.output });
+    const inOrder = [...byInstance, ...perturbations.flatMap(variantsIn)];
+    const joined = Stream.flatMap(Stream.make(prepared, ...prepared.variants), ({ instances, prompts }) =>
+      Records.join({ instances: instances.output, prompts: prompts.output }),
+    );
     let position = 0;
     yield* Records.forEach(joined, ({ instances: instance, prompts: { text, input } }) => {
-      for (const [trial, request] of byInstance[position++]?.entries() ?? []) {
+      for (const [trial, request] of inOrder[position++]?.entries() ?? []) {
         if (request.reply === undefined) continue;
         exchanges.push([requestFor(target, { prompt: text }, { trial, attempt: 0 }).key, request.reply]);
         if (jury === undefined || recorded === undefined) continue;

@@ -1,11 +1,13 @@
 // Converts a HELM run's instances to rows of data, with the benchmark settings that rebuild HELM's prompts and
 // references from those rows.
+
 import { INCORRECT_ANSWERS } from "../../../base/formats/columns.ts";
 import type { JsonObject } from "../../../base/json.ts";
 import type { BenchmarkFile } from "../../../benchmarks/schema/benchmark-file.ts";
 import { LETTERS } from "../../../stages/task.ts";
 import { annotationOf, JUDGE_PROMPT, type RecordedJury } from "./jury.ts";
 import type { RecordedRequest, RunPart } from "./parts.ts";
+import { type RecordedPerturbation, variantsIn } from "./perturbed.ts";
 import type { HelmRun } from "./read-folder.ts";
 
 export const HELM_ID = "helm_id";
@@ -51,17 +53,25 @@ const choiceOf = (request: RecordedRequest): JsonObject | undefined => {
     : undefined;
 };
 
-export const rowsOf = ({ spec }: HelmRun, { byInstance }: RunPart, jury: RecordedJury | undefined): ImportedRows => {
+export const rowsOf = (
+  { spec }: HelmRun,
+  { byInstance }: RunPart,
+  jury: RecordedJury | undefined,
+  perturbations: readonly RecordedPerturbation[],
+): ImportedRows => {
   const requests = byInstance.map(([first]) => first) as [RecordedRequest, ...RecordedRequest[]];
-  const affixes = affixesOf(requests);
+  const affixes = affixesOf([...requests, ...perturbations.flatMap(variantsIn).map(([first]) => first)]);
+  const textOf = (request: RecordedRequest | undefined): string =>
+    !request ? "" : affixes ? inputOf(request) : request.prompt;
   const isMapped = requests.some(({ state }) => state.output_mapping);
   const isChoice = !spec.adapter_spec.output_mapping_pattern && requests.every(choiceOf);
   const isAnswered = requests.every((each) => referencesOf(each, true).length > 0);
-  const rows = requests.map((each): JsonObject => {
+  const rows = requests.map((each, position): JsonObject => {
     const judgePrompt = jury && annotationOf(each, jury.annotator)[JUDGE_PROMPT];
     return {
       [HELM_ID]: each.state.instance.id,
-      text: affixes ? inputOf(each) : each.prompt,
+      text: textOf(each),
+      ...Object.fromEntries(perturbations.map(({ column, byInstance }) => [column, textOf(byInstance[position]?.[0])])),
       ...(isChoice
         ? choiceOf(each)
         : { references: referencesOf(each, true), [INCORRECT_ANSWERS]: referencesOf(each, false) }),
@@ -72,6 +82,9 @@ export const rowsOf = ({ spec }: HelmRun, { byInstance }: RunPart, jury: Recorde
     rows,
     keys: {
       prompt: "{text}",
+      ...(perturbations.length > 0 && {
+        perturbations: perturbations.map(({ label, column }) => ({ name: "replace", label, with: { text: column } })),
+      }),
       input_prefix: affixes?.prefix ?? "",
       input_suffix: affixes?.suffix ?? "",
       ...(isChoice

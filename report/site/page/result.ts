@@ -1,8 +1,10 @@
 // The page of one result: its main score and caveats, above either its manifest or its instances.
+
 import { intervalText, numberText, rangeText, scoreOf } from "../../display.ts";
 import type { ResultData } from "../data.ts";
 import { caveatsOf } from "./caveats.ts";
 import { type Content, h } from "./dom.ts";
+import { flipsView } from "./flips.ts";
 import { instancesView } from "./instances.ts";
 import { load } from "./loading.ts";
 import { nameOf, type PageResult } from "./overview.ts";
@@ -34,10 +36,12 @@ const headline = ({ cell, column }: PageResult): Content => {
 
 export const resultTitle = ({ cell, column }: PageResult): string => `${nameOf(cell.model)} on ${column.title}`;
 
-export const resultView = (result: PageResult, { view }: Route): Content => {
+export const resultView = (result: PageResult, route: Route): Content => {
   const { cell, part } = result;
-  const showsInstances = view === "instances";
+  const showsInstances = route.view === "instances";
+  const flips = route.view === "flips" ? result.flips : undefined;
   const body = load<ResultData>(part).then((data): Content | Promise<Content> => {
+    if (flips) return flipsView(result, flips, route);
     if (!showsInstances) return provenanceView(result, data);
     return data.instances
       ? instancesView(result, data.instances)
@@ -49,8 +53,11 @@ export const resultView = (result: PageResult, { view }: Route): Content => {
     h("p", { class: "key" }, h("code", {}, cell.run), h("code", {}, cell.manifest)),
     caveatsOf(cell).length > 0 && h("div", { class: "notice" }, notes(caveatsOf(cell))),
     links("subtabs", "The result", [
-      { title: "Manifest", href: hrefOf({ result: part }), isCurrent: !showsInstances },
+      { title: "Manifest", href: hrefOf({ result: part }), isCurrent: !showsInstances && !flips },
       { title: "Instances", href: hrefOf({ result: part, view: "instances" }), isCurrent: showsInstances },
+      ...(result.flips
+        ? [{ title: "Flipped pairs", href: hrefOf({ result: part, view: "flips" }), isCurrent: !!flips }]
+        : []),
     ]),
     whenLoaded(body),
   ];

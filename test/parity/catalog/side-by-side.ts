@@ -51,6 +51,8 @@ export interface Sides {
   askedOnlyByHelm?: (call: Call) => boolean;
   judges?: string[];
   cap?: number;
+  /** Set where a copy is not expected to send the same prompts. */
+  skipsCopies?: boolean;
 }
 
 /** A project in which catalog entries run offline, with HELM's wording in its store. */
@@ -63,7 +65,9 @@ export const catalogStudy = async ({ files = {}, prepare, behaviour, judges = ["
     project.read("titer.yaml") + stringify({ judges: judges.map((judge) => `local/judge-${judge}`) }),
   );
   const env = { TITER_MIRROR: project.path("mirror") };
-  const wording = ["run_specs", "scenarios", "annotation"].map((name) => join(helmFolder(), "benchmark", name));
+  const wording = ["run_specs", "scenarios", "annotation", "augmentations"].map((name) =>
+    join(helmFolder(), "benchmark", name),
+  );
   expect((await project.titer(["store", "add", ...wording])).code).toBe(0);
   return { ...project, env };
 };
@@ -115,7 +119,7 @@ export const expectParity = async (entries: string[], sides: Sides) => {
   const sent = onTheWire(project.server.take());
   expect(runs.map(({ status }) => status)).toEqual(entries.map(() => "complete"));
 
-  await expectCopiesAlike(project, entries, runs, cap);
+  if (!sides.skipsCopies) await expectCopiesAlike(project, entries, runs, cap);
 
   const deployment = (model: string) => ({
     name: `local/${model}`,
@@ -173,7 +177,7 @@ export const expectParity = async (entries: string[], sides: Sides) => {
     expect(Object.keys(helm), run.name).toContain(run.main_metric);
     for (const [metric, { mean }] of Object.entries(run.scores))
       if (metric in helm) expect(Math.abs(mean - helm[metric]), `${metric} of ${run.name}`).toBeLessThan(1e-9);
-    return { ...run, helm };
+    return { ...run, helm, statsFile: stats[index] };
   });
   return { project, results };
 };

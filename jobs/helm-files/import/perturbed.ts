@@ -1,0 +1,44 @@
+// Finds the perturbed instances of a HELM run that an import can keep. Their text goes in columns beside the original
+// instance's, and the perturbation `replace` puts it into the prompt.
+import { isDeepStrictEqual } from "node:util";
+import { isObject } from "../../../base/json.ts";
+import type { InstanceTrials, RunPart } from "./parts.ts";
+
+export interface RecordedPerturbation {
+  readonly label: string;
+  /** The column that holds its text. */
+  readonly column: string;
+  /** By the position of the original instance. It is undefined where HELM left an instance unchanged. */
+  readonly byInstance: readonly (InstanceTrials | undefined)[];
+}
+
+/** A variant is scored against its original's references. Options are compared by letter, so their words may differ. */
+const isComparable = ([original, ...others]: InstanceTrials, variant: InstanceTrials): boolean =>
+  variant.length === others.length + 1 &&
+  variant[0].prompt !== original.prompt &&
+  variant[0].prompt.trim() !== "" &&
+  variant[0].state.instance.input.text?.trim() !== "" &&
+  (original.state.output_mapping !== undefined ||
+    isDeepStrictEqual(variant[0].state.instance.references, original.state.instance.references));
+
+export const perturbationsOf = ({ byInstance, perturbed }: RunPart): RecordedPerturbation[] => {
+  const names: string[] = [];
+  return perturbed.flatMap((variants) => {
+    const { perturbation } = variants[0][0].state.instance;
+    const name =
+      (isObject(perturbation) ? String(perturbation.name) : "").replace(/\W+/g, "_").slice(0, 50) || "perturbed";
+    const earlier = names.filter((other) => other === name).length;
+    names.push(name);
+    const label = earlier === 0 ? name : `${name}_${earlier + 1}`;
+    const byId = new Map(variants.map((trials) => [trials[0].state.instance.id, trials]));
+    const kept = byInstance.map((original) => {
+      const variant = byId.get(original[0].state.instance.id);
+      return variant && isComparable(original, variant) ? variant : undefined;
+    });
+    return kept.some(Boolean) ? [{ label, column: `text_under_${label}`, byInstance: kept }] : [];
+  });
+};
+
+/** The variants that exist, in the order of their originals. */
+export const variantsIn = ({ byInstance }: RecordedPerturbation): InstanceTrials[] =>
+  byInstance.filter((trials) => trials !== undefined);

@@ -1,0 +1,158 @@
+// Each perturbation is a branch of the DAG. Its variants go through the same stages as the original instances, as far
+// as the main metric's values. The original instances' nodes read nothing from a branch, so their outputs stay the same.
+
+import * as Effect from "effect/Effect";
+import * as Rec from "effect/Record";
+import { type InputError, inputError } from "../base/errors.ts";
+import { findColumn } from "../base/formats/columns.ts";
+import { warn } from "../base/warnings.ts";
+import { quoted, suggestion } from "../base/wording.ts";
+import { digestOf } from "../cache/digest.ts";
+import type { Gateway } from "../models/gateway.ts";
+import type { Tally } from "../models/money/tally.ts";
+import { type Built, build } from "../pipeline/engine.ts";
+import { Keyed } from "../pipeline/stage.ts";
+import { OPTIONS_SLOT } from "./adapt/layout.ts";
+import { adaptNode } from "./adapt/nodes.ts";
+import { annotateNodes } from "./annotate/nodes.ts";
+import { inData } from "./fit.ts";
+import type { Branch, GraphError, GraphServices, Prepared, Variants } from "./graph.ts";
+import { mediaNode, rowsCountedFirst } from "./instances/nodes.ts";
+import type { Encoder } from "./metric/encoder.ts";
+import { mainValuesIn, withOnly } from "./metric/main-metric.ts";
+import { metricNodes } from "./metric/nodes.ts";
+import { sexOrRaceNote } from "./metric/stability.ts";
+import { labelUnder, type Perturbation, TEXT_PERTURBATIONS } from "./perturbation.ts";
+import type { ValuesNode } from "./records.ts";
+import { requestNodes } from "./request/nodes.ts";
+import { type Benchmark, downloadsFor, type RunSpec, sourcesFor } from "./run-spec.ts";
+import { variantsStage } from "./variants.ts";
+
+type Original = Omit<Prepared, "variants">;
+
+const checkFits = (
+  { mapping, scenario }: Benchmark,
+  { settings: { name }, place }: Perturbation,
+  { fit }: Original,
+): Effect.Effect<void, InputError> => {
+  if (scenario && fit.slots.includes("prompt"))
+    return inputError(
+      place,
+      "this scenario's inputs can't be told from the rest of its prompts, so they can't be perturbed.",
+      "Run it without perturbations.",
+    );
+  if (name !== "option_order") return Effect.void;
+  if (mapping.task !== "multiple_choice")
+    return inputError(
+      place,
+      "option_order needs a question with options.",
+      'Set "task: multiple_choice", or remove it.',
+    );
+  return fit.showsStoredOptions
+    ? inputError(
+        place,
+        "the prompt shows the options as the data has them, so option_order can't move them.",
+        `Show them with {${OPTIONS_SLOT}}.`,
+      )
+    : Effect.void;
+};
+
+const variantsOf = (
+  benchmark: Benchmark,
+  perturbation: Perturbation,
+  original: Original,
+): Effect.Effect<Variants, GraphError, GraphServices> =>
+  Effect.gen(function* () {
+    yield* checkFits(benchmark, perturbation, original);
+    const { label, place, settings, fields, words, table } = perturbation;
+    const { data, fit, rows, examples } = original;
+    const { columns, optionColumns } = rows.facts;
+    const columnNamed = (name: string): Effect.Effect<string, InputError> =>
+      Effect.mapError(Effect.fromNullable(findColumn(name, columns)), () =>
+        inputError(place, `no column ${quoted(name)} in ${benchmark.sources[0].shown}.`, suggestion(name, columns)),
+      );
+    const seeding =
+      "offset" in settings.seeding
+        ? { offset: settings.seeding.offset + (yield* rowsCountedFirst(benchmark, data)) }
+        : settings.seeding;
+    const pairs = yield* Effect.forEach(settings.with, ([column, other]) =>
+      Effect.zip(columnNamed(column), columnNamed(other)),
+    );
+    // A swap changes the options, so an application that reads their cells must find the same words there.
+    const usual = [...fit.slots, ...(settings.name === "swap" ? optionColumns : [])];
+    const isWhole = fields === null && TEXT_PERTURBATIONS.some((name) => name === settings.name);
+    const file = table === null ? undefined : downloadsFor(benchmark, data, "swap")[table];
+    const instances = yield* build(variantsStage, {
+      label: "instances",
+      config: {
+        settings: { ...settings, seeding, with: pairs },
+        words: new Keyed(
+          Rec.map(words as Record<string, Buffer>, (bytes) => digestOf(bytes)),
+          words,
+        ),
+        columns: fields
+          ? yield* Effect.forEach(fields, columnNamed)
+          : usual.filter((name) => !fit.media.includes(name)),
+        template: isWhole ? benchmark.template.text : null,
+        labels: benchmark.mapping.task === "classification" ? benchmark.mapping.labels : null,
+        quotesInput: benchmark.mapping.task === "extraction",
+        table: table === null ? null : (sourcesFor(benchmark, "swap")[table]?.part ?? null),
+      },
+      inputs: { instances: original.instances, ...(file && { table: file }) },
+    }).pipe(Effect.mapError(inData(benchmark)));
+    if (instances.facts.changesSexOrRace) yield* warn(`${benchmark.name}: ${sexOrRaceNote(label)}`);
+    const prompts = yield* adaptNode(benchmark, { instances, examples, fit });
+    const media = yield* mediaNode(benchmark, data, { instances, fit });
+    return { perturbation, instances, prompts, media, count: instances.facts.changed };
+  });
+
+export const prepareVariants = (
+  benchmark: Benchmark,
+  original: Original,
+): Effect.Effect<Variants[], GraphError, GraphServices> =>
+  Effect.forEach(benchmark.perturbations, (perturbation) => variantsOf(benchmark, perturbation, original));
+
+/** A branch computes only `metric`, so a judge is called only if that metric needs one. */
+const walkBranch = (
+  whole: RunSpec,
+  original: Original,
+  variants: Variants,
+  metric: string,
+  tally: Tally,
+): Effect.Effect<Branch, GraphError, GraphServices | Gateway | Encoder> =>
+  Effect.gen(function* () {
+    const spec = withOnly(whole, metric);
+    const prepared = { ...original, ...variants };
+    const { offered, replies } = yield* requestNodes(spec, prepared, tally);
+    const verdicts = yield* annotateNodes(spec, { ...prepared, replies }, tally);
+    const { values } = yield* metricNodes(spec, { ...prepared, replies, verdicts });
+    const { instances, media, prompts, perturbation } = variants;
+    const made: (Built | undefined)[] = [instances, media, prompts, offered];
+    const nodes = [...made, ...[replies, ...verdicts, ...values].map(({ node }) => node)].flatMap((node) =>
+      node ? [{ ...node, label: labelUnder(node.label, perturbation.label), under: perturbation.label }] : [],
+    );
+    return { ...variants, replies, verdicts, values, nodes };
+  });
+
+/** `values` are those of the original instances. The branches run side by side, so that one batch holds them all. */
+export const walkBranches = (
+  spec: RunSpec,
+  prepared: Prepared,
+  values: readonly ValuesNode[],
+  tally: Tally,
+): Effect.Effect<Branch[], GraphError, GraphServices | Gateway | Encoder> => {
+  const {
+    metrics: [main],
+    placeOf,
+  } = spec.benchmark;
+  const found = mainValuesIn(values, main);
+  return found
+    ? Effect.forEach(prepared.variants, (variants) => walkBranch(spec, prepared, variants, found.metric, tally), {
+        concurrency: "unbounded",
+      })
+    : inputError(
+        placeOf("perturbations"),
+        `${main} has no value per instance to compare.`,
+        "List another metric first.",
+      );
+};
