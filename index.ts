@@ -21,7 +21,17 @@ import type {
 import type { Options, Report, RunResult, RunStatus, ShardOptions, ShardResult } from "./report/types.ts";
 
 export type { Benchmark } from "./base/benchmark-type.ts";
-export type { Annotator, Case, DataFile, Loader, Metric, Row, TranscriptTurn } from "./base/plugin-types.ts";
+export type {
+  Annotator,
+  Case,
+  DataFile,
+  Loader,
+  Metric,
+  Row,
+  Tool,
+  ToolCall,
+  TranscriptTurn,
+} from "./base/plugin-types.ts";
 export type { Comparison } from "./manifests/audit/comparison.ts";
 export type { Verification } from "./manifests/audit/verification.ts";
 export type {

@@ -418,6 +418,16 @@ export interface BenchmarkKeys {
     drop_last_turn?: boolean | null;
   } | null;
   /**
+   * The tools that the model may call, by their names in a plug-in.
+   */
+  tools?: {
+    /**
+     * @minItems 1
+     */
+    names: string[];
+    max_rounds?: number | null;
+  } | null;
+  /**
    * What to do with a slot that names no column. The default is an error.
    */
   missing_fields?: ("error" | "empty") | null;

@@ -1,12 +1,26 @@
 // The types of what a plug-in exports. They ship with the library, so they must not depend on any package.
 
+/** A call that the model made. */
+export interface ToolCall {
+  readonly name: string;
+  /** As parsed from JSON. If the model wrote something else, it is that text. */
+  readonly arguments: unknown;
+  /** Why the call could not be run. */
+  readonly error?: "unknown_tool" | "bad_arguments";
+}
+
 /** One turn of an episode. */
 export interface TranscriptTurn {
-  /** "model" for the model under test, "user" for the benchmark's own text, or a simulated participant's name. */
+  /**
+   * "model" for the model under test, "user" for the benchmark's own text, a simulated participant's name, "tool NAME"
+   * for a tool's result, or "tool" for the error of a call that could not be run.
+   */
   readonly speaker: string;
   readonly text: string;
   /** The model was not shown this turn with the closing question. */
   readonly dropped?: true;
+  /** The tools that the model called in this turn. Their results are the turns that follow, in the same order. */
+  readonly tool_calls?: readonly ToolCall[];
 }
 
 /** An instance, with one reply to it. */
@@ -55,6 +69,24 @@ export interface Annotator {
   readonly prompt: (judged: Case & { readonly question: string }) => string;
   /** A score for each criterion, or `undefined` to ask the judge again. */
   readonly read: (verdict: string) => Readonly<Record<string, number>> | undefined;
+}
+
+/** A tool that a benchmark can offer to the model. It has either `run` or `database`. */
+export interface Tool<Arguments = Readonly<Record<string, unknown>>> {
+  /** What the model is told about it. */
+  readonly description: string;
+  /** The JSON Schema of its arguments, which are an object. `run` gets only arguments that fit. */
+  readonly parameters?: Readonly<Record<string, unknown>>;
+  /** Its result is recorded and reused, so it must not depend on earlier calls. A result that isn't text is sent as JSON. */
+  run?(given: Arguments, row: { readonly fields: Readonly<Record<string, string>> }): unknown;
+  /** The columns of the row that `run` gets as `fields`. */
+  readonly sees?: readonly string[];
+  /** The files, folders or globs that it reads, from the project's folder. Editing one runs the tool again. */
+  readonly depends_on?: readonly string[];
+  /** An SQLite file, or a .sql file that builds one. The model's `query` runs on a read-only copy. */
+  readonly database?: string;
+  /** The time that the database's date functions see, such as "2025-01-01 00:00:00". */
+  readonly now?: string;
 }
 
 /** A plug-in's benchmark before Titer has checked its keys. Authors get the stricter type in benchmark-type.ts. */

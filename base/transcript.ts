@@ -4,6 +4,13 @@ import type { TranscriptTurn } from "./plugin-types.ts";
 export const turnHeading = ({ speaker, dropped }: TranscriptTurn, index: number): string =>
   `${index + 1}. ${speaker}${dropped ? " (dropped before the closing question)" : ""}`;
 
+/** What was said in a turn, and then a line for each tool that was called. */
+export const turnText = ({ text, tool_calls = [] }: TranscriptTurn): string =>
+  [
+    ...(text === "" ? [] : [text]),
+    ...tool_calls.map((call) => `→ ${call.name}(${JSON.stringify(call.arguments)})`),
+  ].join("\n");
+
 /** An episode that finished by its own rules needs no note. */
 export const ENDING_NOTES: Readonly<Record<string, string>> = {
   turn_limit: "The episode reached its turn limit.",

@@ -22,6 +22,7 @@ import { readPrompt } from "./prompt.ts";
 import { promptCreditOf } from "./prompt-credit.ts";
 import type { Resolver } from "./resolver.ts";
 import type { BenchmarkFile } from "./schema/benchmark-file.ts";
+import { readTools } from "./tools.ts";
 import { withWording } from "./wording.ts";
 
 const DEFAULT_MAX_TOKENS = 1024;
@@ -86,6 +87,7 @@ export const buildBenchmark = (
       responseSchema,
       fieldRules: yield* readFieldRules(context),
       dialogue: yield* readDialogue(context, takesPatient(written) ? given.patient : undefined),
+      tools: yield* readTools(context),
       reading: {
         format: value.format ?? null,
         sheet: value.sheet ?? null,

@@ -8,6 +8,7 @@ import type { Warnings } from "../base/warnings.ts";
 import { quoted } from "../base/wording.ts";
 import { FIELD_MATCH, isExtractionScore } from "../stages/extraction.ts";
 import { episode } from "../stages/metric/built-in/episode.ts";
+import { toolCounts } from "../stages/metric/built-in/tool-calls.ts";
 import { value as valueMatch } from "../stages/metric/built-in/value.ts";
 import { JURY_NAMES, JURY_SCORE } from "../stages/metric/jury.ts";
 import { RUNTIME } from "../stages/metric/listing.ts";
@@ -110,7 +111,10 @@ export const readMetrics = (
     );
     const { absolute = 0, relative = 0 } = entries.find(({ name }) => name === VALUE_MATCH)?.tolerance ?? {};
     return {
-      metrics: value.dialogue ? Arr.dedupe(Arr.appendAll(metrics, episode.metrics)) : metrics,
+      metrics:
+        value.dialogue || value.tools
+          ? Arr.dedupe(Arr.appendAll(metrics, [...episode.metrics, ...(value.tools ? toolCounts.metrics : [])]))
+          : metrics,
       plugged: yield* pluginMetrics(metrics, findPlugin),
       tolerance: { absolute, relative },
       positiveLabel: yield* readPositiveLabel(context),

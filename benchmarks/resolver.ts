@@ -37,6 +37,8 @@ export interface Resolver {
     wanted: { readonly speaker: string; readonly name: string | undefined; readonly sampling: Sampling },
     place: Place,
   ) => Effect.Effect<Model, InputError, Warnings>;
+  /** The participant that runs a plug-in's tool. */
+  readonly findTool: (name: string, place: Place) => Effect.Effect<Model, InputError, Warnings>;
   /** The names of the judges for a jury that lists none. */
   readonly defaultJudges: (place: Place) => Effect.Effect<readonly string[], InputError, Warnings>;
   /** The bytes of a Python file that the definition cites for its wording. */

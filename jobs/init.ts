@@ -8,7 +8,7 @@ import type { InputError } from "../base/errors.ts";
 import { isFile } from "../base/user-file.ts";
 import { checkNoneExist, writeNewFile } from "./onboard/new-files.ts";
 
-export const EXAMPLES = ["starter", "tasks", "paper", "rag", "jury", "dialogue"] as const;
+export const EXAMPLES = ["starter", "tasks", "paper", "rag", "jury", "dialogue", "agent"] as const;
 export type Example = (typeof EXAMPLES)[number];
 
 /** Files that are not copied, because they are left over from running the example in its own folder. */

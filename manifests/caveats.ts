@@ -22,6 +22,7 @@ const replyCaveats = (
   { name, api, wireName, reasoning }: Model,
   counts: ReplyCounts,
   edition: Edition,
+  hasTools: boolean,
 ): (string | false)[] => {
   const servedModels = counts.served
     .slice(0, 5)
@@ -45,8 +46,8 @@ const replyCaveats = (
       !reasoning?.strict &&
       IGNORES_TEMPERATURE.test(wireName) &&
       `${name} ignores the temperature, so its replies are sampled as its provider chooses.`,
-    counts.outcomes.tool_call !== undefined &&
-      `${name} made a tool call and gave no answer in ${replies(counts.outcomes.tool_call)}. No tool was run, so the scores may understate it. Check whether its "extra_body" or its server offers it tools.`,
+    counts.unreadCalls > 0 &&
+      `${name} made a tool call and gave no answer in ${replies(counts.unreadCalls)}. No tool was run, so the scores may understate it. ${hasTools ? "Its server left the call in the text, so turn on the server's tool calling" : 'Check whether its "extra_body" or its server offers it tools'}.`,
     counts.miscounted > 0 &&
       `The server of ${name} reported token usage that can't be true for ${replies(counts.miscounted)}, so those tokens and their cost are estimates.`,
   ];
@@ -153,7 +154,12 @@ export const caveatsOf = (spec: RunSpec, run: Evaluated): string[] => {
       ? trueOfSample(benchmark.caveats, { rows: rows.facts.rows, instances: run.count })
       : benchmark.caveats),
     ...calledIn({ ...run, branches: [] }).flatMap((participant) =>
-      replyCaveats(participant.model, participant.node.facts.replies, spec.edition),
+      replyCaveats(
+        participant.model,
+        participant.node.facts.replies,
+        spec.edition,
+        participant.role === "model" && benchmark.tools !== undefined,
+      ),
     ),
     outcomes.too_long > 0 &&
       `${counted(outcomes.too_long, "prompt")} didn't fit the window of ${model.name} beside the reply's limit, and scored as empty replies. With a larger window, --retry-failed asks again.`,

@@ -120,13 +120,12 @@ export const citedParticipants = <Cited>(cited: {
   readonly jury: { readonly judges: readonly Cited[] } | null;
   readonly moderator?: Cited | undefined;
   readonly simulated?: readonly (Cited & { readonly speaker: string })[] | undefined;
+  readonly tools?: readonly (Cited & { readonly speaker: string })[] | undefined;
 }): Participant<Cited>[] =>
-  listParticipants<Cited>(
-    cited.model,
-    cited.jury?.judges,
-    cited.moderator,
-    cited.simulated?.map((model) => ({ role: "simulated", speaker: model.speaker, model })),
-  );
+  listParticipants<Cited>(cited.model, cited.jury?.judges, cited.moderator, [
+    ...(cited.simulated ?? []).map((model) => ({ role: "simulated" as const, speaker: model.speaker, model })),
+    ...(cited.tools ?? []).map((model) => ({ role: "tool" as const, speaker: model.speaker, model })),
+  ]);
 
 /** In a damaged manifest a participant may have no node. It is then left out. */
 const withNodes = <Cited extends CitedModel>(
@@ -134,8 +133,8 @@ const withNodes = <Cited extends CitedModel>(
   participants: readonly Participant<Cited>[],
 ): CitedParticipant<Cited>[] =>
   participants.flatMap((participant) => {
-    // A simulated participant's replies are turns in the episodes of the model under test.
-    const label = labelOf(participant.role === "simulated" ? { role: "model", model } : participant);
+    // The replies of a simulated participant or a tool are turns in the episodes of the model under test.
+    const label = labelOf(participant.speaker !== undefined ? { role: "model", model } : participant);
     return nodes.filter(({ node }) => node === label).map((node) => ({ ...participant, node }));
   });
 

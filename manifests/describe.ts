@@ -75,14 +75,16 @@ const citeModel = (model: Model, sampling: Sampling): ModelInputs => {
 const citeParticipant = ({ benchmark }: RunSpec, participant: Participant): ModelInputs =>
   citeModel(participant.model, samplingFor(participant, benchmark));
 
-/** The field `simulated`, which only a run with such participants has. */
-const citeSimulated = <Each extends Participant, Cited>(
-  simulated: readonly Each[],
+/** The fields `simulated` and `tools`, which only a run with such participants has. */
+const citeSpeakers = <Each extends Participant, Cited>(
+  participants: readonly Each[],
   cite: (each: Each) => Cited,
-): { simulated?: (Cited & { speaker: string })[] } =>
-  simulated.length === 0
-    ? {}
-    : { simulated: simulated.map((each) => ({ speaker: each.speaker ?? "", ...cite(each) })) };
+): Partial<Record<"simulated" | "tools", (Cited & { speaker: string })[]>> => {
+  const citeRole = (role: Role): (Cited & { speaker: string })[] =>
+    inRole(participants, role).map((each) => ({ speaker: each.speaker ?? "", ...cite(each) }));
+  const [simulated, tools] = [citeRole("simulated"), citeRole("tool")];
+  return { ...(simulated.length > 0 && { simulated }), ...(tools.length > 0 && { tools }) };
+};
 
 const withReplies = (model: ModelInputs, { served, outcomes, tokens }: ReplyCounts): CitedModel => ({
   ...model,
@@ -130,7 +132,7 @@ export const describeSettings = (spec: RunSpec): Omit<Inputs, "data" | "sample">
     ...(benchmark.wording.length > 0 && { wording: benchmark.wording.map(citeFile) }),
     ...(plugins.length > 0 && { plugins }),
     model: citeModel(spec.model, benchmark.sampling),
-    ...citeSimulated(inRole(spec.participants, "simulated"), (each) => citeParticipant(spec, each)),
+    ...citeSpeakers(spec.participants, (each) => citeParticipant(spec, each)),
     jury: jury
       ? {
           prompt: citeFile(jury.template),
@@ -171,7 +173,7 @@ export const describe = (spec: RunSpec, run: Evaluated, titer: ReleaseInfo): Man
   const { benchmark } = spec;
   const { mapping, split, fewShot } = benchmark;
   const idFields = idFieldsOf(spec);
-  const { moderator: _moderator, simulated: _simulated, ...inputs } = describeInputs(spec, run);
+  const { moderator: _moderator, simulated: _simulated, tools: _tools, ...inputs } = describeInputs(spec, run);
   const citeCalled = (called: Counted): CitedModel =>
     withReplies(citeParticipant(spec, called), called.node.facts.replies);
   const [moderator] = inRole(run.verdicts, "moderator").map(citeCalled);
@@ -200,7 +202,7 @@ export const describe = (spec: RunSpec, run: Evaluated, titer: ReleaseInfo): Man
     ...(fewShot && { examples: fewShot }),
     ...(run.media && { media: run.media.facts }),
     model: citeCalled(run.replies),
-    ...citeSimulated(run.replies.simulated, citeCalled),
+    ...citeSpeakers(run.replies.others, citeCalled),
     jury: inputs.jury && { ...inputs.jury, judges },
     ...(moderator && { moderator }),
     ...(attached.length > 0 && { attached }),

@@ -13,6 +13,7 @@ export interface Inputs
   extends Pick<Manifest, "benchmark" | "arguments" | "data" | "prompt" | "wording" | "plugins" | "sample" | "metrics"> {
   readonly model: ModelInputs;
   readonly simulated?: readonly (ModelInputs & { readonly speaker: string })[];
+  readonly tools?: Inputs["simulated"];
   readonly moderator?: ModelInputs;
   readonly response_schema?: Manifest["response_schema"];
   readonly summac?: Manifest["summac"];
@@ -82,6 +83,7 @@ export const namedInputs = ({
   model: model.name,
   ...Object.fromEntries(modelInputs("model", model)),
   ...Object.fromEntries(more.simulated?.flatMap((each) => modelInputs(`simulated ${each.speaker}`, each)) ?? []),
+  ...Object.fromEntries(more.tools?.flatMap((each) => modelInputs(each.speaker, each)) ?? []),
   ...(jury && {
     "judge template": showFile(jury.prompt),
     "jury scale": jury.scale.join(" to "),

@@ -142,6 +142,8 @@ export const Manifest = Schema.Struct({
   model: Model,
   /** The participants that talk to the model, such as a patient. Their replies are in the model's node. */
   simulated: ifAny(Schema.Array(Schema.Struct({ speaker: Schema.String, ...Model.fields }))),
+  /** The tools that the model was offered. Each has its definition in `parameters`, and its results in the model's node. */
+  tools: ifAny(Schema.Array(Schema.Struct({ speaker: Schema.String, ...Model.fields }))),
   jury: Schema.NullOr(
     Schema.Struct({
       prompt: File,

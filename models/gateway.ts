@@ -17,7 +17,7 @@ import type { Model, Price } from "./model.ts";
 import { Budget, type OnCommit } from "./money/budget.ts";
 import { FREE, priceOf } from "./money/prices.ts";
 import type { Tally } from "./money/tally.ts";
-import { findReply, isFromAnotherServer } from "./recorded-reply.ts";
+import { findReply, isFromAnotherServer, withToolUse } from "./recorded-reply.ts";
 import { openRecorder } from "./recorder.ts";
 import type { Reply } from "./reply.ts";
 import { asSent, type Request } from "./request.ts";
@@ -98,14 +98,14 @@ export const newGateway = (options: GatewayOptions): Layer.Layer<Gateway | Spend
         const unanswered = new Set<RequestKey>();
         const watch = new AnswerWatch(model);
 
-        const recall = (key: RequestKey): Effect.Effect<Reply | undefined, LedgerError> =>
+        const recall = ({ key, question }: Request): Effect.Effect<Reply | undefined, LedgerError> =>
           Effect.map(findReply(ledger, model, key), (found) => {
             if (found === undefined) return undefined;
             const charge = recorder.takeCharge(key);
             if (charge) tally.addMade(model.name, charge);
             if (retryFailed && since !== undefined && found.entry.at >= since) paidEarlier.add(key);
             watch.see(key, found.reply, recorder.isNew(key));
-            return found.reply;
+            return question.tools ? withToolUse(found.reply, found.entry, model.api) : found.reply;
           });
 
         const holdBack = (request: Request, foreseen?: Foreseen): Effect.Effect<void> =>
@@ -128,7 +128,7 @@ export const newGateway = (options: GatewayOptions): Layer.Layer<Gateway | Spend
               if (!(yield* batches.take(call))) yield* callDirectly(call, () => !watch.saysStop);
             }
             // The reply is read back from the ledger, so that if another reply was recorded first, that one is used.
-            const reply = yield* recall(request.key);
+            const reply = yield* recall(request);
             if (reply !== undefined) return reply;
             unanswered.add(request.key);
             if (watch.saysStop) yield* warnings.warn(watch.noteFor(owner.benchmark));
@@ -140,7 +140,7 @@ export const newGateway = (options: GatewayOptions): Layer.Layer<Gateway | Spend
             Effect.suspend(() =>
               unanswered.has(request.key)
                 ? Effect.succeed(undefined)
-                : Effect.flatMap(recall(request.key), (reply) =>
+                : Effect.flatMap(recall(request), (reply) =>
                     reply ? Effect.succeed(reply) : equalRequestsInTurn(request.key, obtain(request)),
                   ),
             ),

@@ -3,7 +3,7 @@
 import type { Redacted } from "effect/Redacted";
 import type { JsonObject } from "../base/json.ts";
 import type { Digest } from "../cache/digest.ts";
-import type { Application, DeclaredApplication } from "./applications/application.ts";
+import type { Application, DeclaredApplication, ToolDatabase } from "./applications/application.ts";
 import { PROTOCOLS, WIRE_PROTOCOLS } from "./protocols.ts";
 import type { Refusals } from "./refusals.ts";
 
@@ -112,6 +112,9 @@ export interface Model {
   readonly declaredApplication?: DeclaredApplication;
   /** It is set, together with the full identity in `endpoint`, once the declared files have been read. */
   readonly application?: Application;
+  /** An application whose entry says that it can call tools. */
+  readonly callsTools?: boolean;
+  readonly database?: ToolDatabase;
   /** A baseline that is told a question's options, though not which is right. */
   readonly choosesAmongOptions?: boolean;
 }

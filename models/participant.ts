@@ -3,16 +3,16 @@
 import type { Model } from "./model.ts";
 
 /**
- * `model` is the one under test, and a `simulated` participant, such as a patient, talks to it. A judge scores its
- * replies, and a moderator rates their toxicity.
+ * `model` is the one under test, and a `simulated` participant, such as a patient, talks to it. A `tool` answers its
+ * calls. A judge scores its replies, and a moderator rates their toxicity.
  */
-export type Role = "model" | "simulated" | "judge" | "moderator";
+export type Role = "model" | "simulated" | "tool" | "judge" | "moderator";
 
 /** The model gives the participant its identity and its transport. One model may take several roles. */
 export interface Participant<Called = Model> {
   readonly role: Role;
   readonly model: Called;
-  /** A simulated participant's name in transcripts, such as "patient". */
+  /** Its name in transcripts, if it takes turns with the model: "patient", say, or "tool find_patient". */
   readonly speaker?: string;
 }
 
@@ -28,10 +28,10 @@ export const listParticipants = <Called>(
   model: Called,
   judges: readonly Called[] = [],
   moderator?: Called,
-  simulated: readonly Participant<Called>[] = [],
+  speakers: readonly Participant<Called>[] = [],
 ): Participant<Called>[] => [
   { role: "model", model },
-  ...simulated,
+  ...speakers,
   ...judges.map((judge) => ({ role: "judge" as const, model: judge })),
   ...(moderator ? [{ role: "moderator" as const, model: moderator }] : []),
 ];

@@ -1,5 +1,6 @@
 // What a protocol is: how a question and its sampling settings become a request's bytes, and how a response becomes a
 // reply. Each file in wire/ defines one, and protocols.ts lists them.
+
 import type * as Either from "effect/Either";
 import type { RawResponse } from "../base/http/exchange.ts";
 import type { CallFailed } from "../base/http/failure.ts";
@@ -7,6 +8,7 @@ import type { Json, JsonObject } from "../base/json.ts";
 import type { BatchApi } from "./batch/batch-api.ts";
 import type { Reply } from "./reply.ts";
 import type { TransportName } from "./transport.ts";
+import type { ToolCalling } from "./wire/tool-calling.ts";
 
 /** Sampling as a benchmark asks for it. */
 export interface Sampling {
@@ -36,6 +38,26 @@ export type Attachment = { readonly type: string; readonly data: string };
 /** The order of a turn's parts. A number is the length of the prompt's next piece, and "media" is the next file. */
 export type PartOrder = readonly (number | "media")[];
 
+/** `parameters` is the JSON Schema of its arguments. */
+export type ToolDefinition = { readonly name: string; readonly description: string; readonly parameters: JsonObject };
+
+/** `id` and `name` are those of the call that it answers. */
+export type ToolResult = {
+  readonly id: string;
+  readonly name: string;
+  readonly text: string;
+  readonly isError: boolean;
+};
+
+/** One reply in which the model called tools, and their results. */
+export interface ToolRound {
+  /** The reply in the protocol's own form, as `ToolUse` has it. */
+  readonly messages: string;
+  readonly results: readonly ToolResult[];
+  /** How many of the question's own messages come after this round. It is 0 for a round that follows the prompt. */
+  readonly laterMessages: number;
+}
+
 export interface Question {
   /** The system prompt, if there is one, and then any earlier turns. */
   readonly before?: readonly Message[] | undefined;
@@ -47,6 +69,8 @@ export interface Question {
   /** They go in the final user turn, ahead of the prompt unless there is an `order`. */
   readonly media?: readonly Attachment[] | undefined;
   readonly order?: PartOrder | undefined;
+  readonly tools?: readonly ToolDefinition[] | undefined;
+  readonly rounds?: readonly ToolRound[] | undefined;
 }
 
 /**
@@ -77,6 +101,8 @@ export interface Protocol {
   readonly body: (parameters: Parameters, question: Question) => string;
   /** The MIME types of the attachments that `body` can write. */
   readonly takes?: readonly string[];
+  /** Set if `body` can offer tools. */
+  readonly toolCalling?: ToolCalling;
   readonly fixedHeaders?: Readonly<Record<string, string>>;
   /** The header for an API key. Without one, the key is a bearer token. */
   readonly keyHeader?: string;

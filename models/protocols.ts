@@ -1,7 +1,9 @@
 // The list of protocols. A protocol's key here is the `api` that users write in titer.yaml, and that manifests cite.
+
 import { commandProtocol, functionProtocol } from "./transports/application.ts";
 import { builtInProtocol } from "./transports/built-in.ts";
 import { columnProtocol } from "./transports/column.ts";
+import { toolProtocol } from "./transports/tool.ts";
 import { weightsProtocol } from "./transports/weights.ts";
 import { anthropicMessages } from "./wire/anthropic-messages.ts";
 import { azureOpenai } from "./wire/azure-openai.ts";
@@ -32,4 +34,5 @@ export const PROTOCOLS = {
   function: functionProtocol,
   command: commandProtocol,
   column: columnProtocol,
+  tool: toolProtocol,
 };

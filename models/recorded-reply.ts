@@ -12,6 +12,7 @@ import { PROTOCOLS } from "./protocols.ts";
 import { hasLostItsClass } from "./refusals.ts";
 import { LOOPBACK, remoteSubfolderOf } from "./remote-subfolder.ts";
 import { isSameReply, Reply, withReasoningSplit } from "./reply.ts";
+import { toolUseIn } from "./wire/tool-calling.ts";
 
 const readImported = Schema.decodeUnknownEither(Schema.parseJson(Reply));
 
@@ -58,13 +59,30 @@ export const correctedReplyIn = (
   { api, endpoint }: Pick<Model, "api" | "endpoint">,
 ): Either.Either<Reply, StoreError> =>
   Either.map(replyIn(entry, api), (reply) =>
-    entry.bundle === undefined || isFromHelm(endpoint) ? reply : withReasoningSplit(reply),
+    entry.bundle === undefined || isFromHelm(endpoint) || api === "tool" || reply.tool_use
+      ? reply
+      : withReasoningSplit(reply),
   );
+
+/**
+ * Adds the model's calls to the reply of a request that offered tools. Other replies never get them, so that their
+ * digests stay as they are. The calls of a reply that was cut off may be unfinished, so they are not read.
+ */
+export const withToolUse = (reply: Reply, entry: ReplyEntry, api: Api): Reply => {
+  const { toolCalling } = PROTOCOLS[api];
+  const isWhole = reply.outcome === "answered" || reply.outcome === "tool_call";
+  const tool_use =
+    toolCalling && isWhole && entry.bundle === undefined ? toolUseIn(toolCalling, entry.body) : undefined;
+  return tool_use ? { ...reply, outcome: "tool_call", tool_use } : reply;
+};
 
 /** Whether a result's reply came from this entry, either as it was recorded or as a run corrects it. */
 export const holdsReply = (entry: ReplyEntry, model: Pick<Model, "api" | "endpoint">, reply: Reply): boolean =>
-  isSameReply(Either.getOrNull(replyIn(entry, model.api)), reply) ||
-  isSameReply(Either.getOrNull(correctedReplyIn(entry, model)), reply);
+  [replyIn(entry, model.api), correctedReplyIn(entry, model)].some(
+    (read) =>
+      Either.isRight(read) &&
+      isSameReply(reply.tool_use ? withToolUse(read.right, entry, model.api) : read.right, reply),
+  );
 
 export interface Recorded {
   readonly entry: ReplyEntry;
@@ -75,7 +93,8 @@ export interface Recorded {
 const usable = (entry: ReplyEntry, model: Model): Recorded | undefined => {
   if (isFromAnotherServer(entry, model) || hasLostItsClass(model, entry)) return undefined;
   const reply = Either.getOrUndefined(correctedReplyIn(entry, model));
-  const isImportedFailure = reply && entry.bundle !== undefined && !isFromHelm(model.endpoint) && isBlank(reply);
+  const isImportedFailure =
+    reply && entry.bundle !== undefined && !isFromHelm(model.endpoint) && model.api !== "tool" && isBlank(reply);
   return reply && !isImportedFailure ? { entry, reply } : undefined;
 };
 

@@ -30,6 +30,17 @@ type Completion = typeof Completion.Type;
 
 const Tokens = Schema.NullOr(Schema.Number);
 
+/** `arguments` is the text that the model wrote, which should be JSON. `id` is empty if the protocol needs none. */
+const RawToolCall = Schema.Struct({ id: Schema.String, name: Schema.String, arguments: Schema.String });
+export type RawToolCall = typeof RawToolCall.Type;
+
+const ToolUse = Schema.Struct({
+  calls: Schema.Array(RawToolCall),
+  /** The reply as later requests must quote it: a JSON list of messages, with any reasoning blocks and signatures. */
+  messages: Schema.String,
+});
+export type ToolUse = typeof ToolUse.Type;
+
 export const Reply = Schema.Struct({
   ...Completion.fields,
   usage: Schema.Struct({
@@ -49,6 +60,8 @@ export const Reply = Schema.Struct({
   context: ifAny(Schema.Array(Schema.String)),
   /** For each token in `logprobs`, the likeliest tokens that the model could have written in its place. */
   top_logprobs: ifAny(Schema.Array(Logprobs)),
+  /** Present only if the request offered tools, and the model called some. */
+  tool_use: ifAny(ToolUse),
 });
 export type Reply = typeof Reply.Type;
 

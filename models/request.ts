@@ -107,11 +107,12 @@ export const requestFor = (
   question: Question,
   turn: { trial: number; attempt: number },
 ): Request => {
-  const { route: routeFor, body: write, fixedHeaders, takes = [] } = PROTOCOLS[api];
+  const { route: routeFor, body: write, fixedHeaders, takes = [], toolCalling } = PROTOCOLS[api];
   // Callers check `takes` first. This second check makes sure that a question is never asked and scored without its
   // image.
   const refused = question.media?.find(({ type }) => !takes.includes(type));
   if (refused) throw new Error(`The ${api} protocol can't send ${refused.type}.`);
+  if (question.tools && !toolCalling) throw new Error(`The ${api} protocol can't offer tools.`);
   const [route, body] = [routeFor(parameters), write(parameters, question)];
   const rest = {
     format: REQUEST_FORMAT,

@@ -2,6 +2,7 @@
 // user's application, or from a column of the data.
 // A protocol says what the bytes are, and names the transport that carries them. Other code asks the transport what it
 // needs to know, so a new kind is one file in transports/ and one line in the list below.
+
 import type * as Effect from "effect/Effect";
 import type * as Scope from "effect/Scope";
 import type { InputError } from "../base/errors.ts";
@@ -15,6 +16,7 @@ import { applicationTransport } from "./transports/application.ts";
 import { builtInTransport } from "./transports/built-in.ts";
 import { columnTransport } from "./transports/column.ts";
 import { httpTransport, type Server } from "./transports/http.ts";
+import { toolTransport } from "./transports/tool.ts";
 import { weightsTransport } from "./transports/weights.ts";
 
 /** An open way to one model. */
@@ -52,6 +54,7 @@ export const TRANSPORTS = {
   "built-in": builtInTransport,
   application: applicationTransport,
   column: columnTransport,
+  tool: toolTransport,
 };
 
 export type TransportName = keyof typeof TRANSPORTS;

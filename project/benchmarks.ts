@@ -28,6 +28,11 @@ const projectResolver = (project: Project, definition: Definition, paths: EntryP
   ...fileResolver(definition, project.cwd, paths),
   findJudge: (name, place) => findJudge(project, name, place),
   findSimulated: ({ name }, place) => findSimulated(project, name, place),
+  findTool: (name) =>
+    Effect.flatMap(
+      Effect.promise(() => import("./tools.ts")),
+      ({ findTool }) => findTool(project, name),
+    ),
   defaultJudges: (place) => defaultJudges(project, paths.juryConfig, place),
   findWording: project.fetch,
   findPlugin: project.plugins.find,

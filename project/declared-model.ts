@@ -26,7 +26,7 @@ const RESERVED_FIELDS = [
   "stream",
   "echo",
 ];
-const APPLICATION_KEYS = { own: ["depends_on", "sees", "application"], shared: ["revision", "limits"] };
+const APPLICATION_KEYS = { own: ["depends_on", "sees", "calls_tools", "application"], shared: ["revision", "limits"] };
 /** The keys of each `api` that is not a server's. `own` keys mean nothing to a server, and `shared` ones do. */
 const KEYS: Partial<Record<Api, { readonly own: readonly string[]; readonly shared: readonly string[] }>> = {
   huggingface: { own: ["path", "weights"], shared: ["model", "revision", "reasoning"] },
@@ -93,7 +93,7 @@ const applicationModel = (
   declaration: ModelDeclaration,
   model: Omit<Model, "endpoint">,
 ): Either.Either<Model, InputError> => {
-  const { module, command, application, depends_on = [], sees = [], revision, limits } = declaration.entry;
+  const { module, command, application, depends_on = [], sees = [], revision, limits, calls_tools } = declaration.entry;
   const entry = module === undefined ? command && { command } : { module };
   const [key, example] = model.api === "function" ? ["module", "rag.ts"] : ["command", "[python3, app.py]"];
   if (entry === undefined && application === undefined)
@@ -109,6 +109,8 @@ const applicationModel = (
       application: { ...application, ...(revision && { revision: fillRevision(revision, declaration.env).revision }) },
     },
     ...(revision?.includes("$") && { writtenRevision: revision }),
+    // One that is known only by its recorded replies has made whatever calls they hold.
+    callsTools: calls_tools ?? entry === undefined,
     ...(entry && { declaredApplication: { entry, dependsOn: depends_on, limits } }),
   });
 };

@@ -24,6 +24,7 @@ import { LATEST_EDITION } from "../stages/edition.ts";
 import { JURY_SCORE } from "../stages/metric/jury.ts";
 import { SUMMAC } from "../stages/metric/summac/summac.ts";
 import type { Benchmark, RunSpec } from "../stages/run-spec.ts";
+import { speakersOf } from "../stages/run-spec.ts";
 import { loadSelected } from "./benchmarks.ts";
 import { type DeclaredRun, declaredRuns, runsNamed } from "./declared-runs.ts";
 import { checkHelmArguments } from "./helm/arguments.ts";
@@ -85,6 +86,15 @@ const earlierOwner = (
     return undefined;
   });
 
+const whyNoTools = ({ api, callsTools, extraBody }: Model): [problem: string, fix: string] | undefined => {
+  if (!PROTOCOLS[api].toolCalling) return [`(${api}) has no tool calling`, "Use a model with another api."];
+  if (callsTools === false)
+    return ["is not declared to call any", `If it can, set "calls_tools: true" for it in ${PROJECT_FILE}.`];
+  if (extraBody.tools !== undefined || (api === "bedrock-converse" && extraBody.toolConfig !== undefined))
+    return ['has its own in "extra_body"', "Remove those."];
+  return undefined;
+};
+
 const plannedRun = (
   project: Project,
   benchmark: Benchmark,
@@ -100,11 +110,15 @@ const plannedRun = (
       ...benchmark.metrics,
       ...selected.addedMetrics.map(({ name }) => name),
     ]);
-    const participants = listParticipants(model, benchmark.jury?.judges, moderator, simulated);
-    const outsider = participants.find((each) => !each.model.allowPrivate)?.model;
+    const participants = listParticipants(model, benchmark.jury?.judges, moderator, speakersOf(benchmark));
+    const outsider = participants.find((each) => !each.model.allowPrivate);
     if (isPrivate(benchmark.access) && outsider) {
-      const problem = `${benchmark.file.shown} is ${benchmark.access}, and ${outsider.name} may not see private text.`;
-      return yield* inputError(place, problem, `If it may, set "allow_private: true" for it in ${PROJECT_FILE}.`);
+      const problem = `${benchmark.file.shown} is ${benchmark.access}, and ${outsider.model.name} may not see private text.`;
+      const fix =
+        outsider.role === "tool"
+          ? `write "tools: { ${outsider.model.wireName}: { allow_private: true } }"`
+          : 'set "allow_private: true" for it';
+      return yield* inputError(place, problem, `If it may, ${fix} in ${PROJECT_FILE}.`);
     }
     const mute =
       benchmark.dialogue && participants.find((each) => each.role !== "judge" && each.model.api === "column");
@@ -112,6 +126,13 @@ const plannedRun = (
       const problem = `${mute.model.name} is a column of stored outputs, so it can't take turns in a dialogue.`;
       return yield* inputError(place, problem, "Use a model or an application.");
     }
+    const unable = benchmark.tools && whyNoTools(model);
+    if (unable)
+      return yield* inputError(
+        place,
+        `${benchmark.file.shown} offers tools, and ${model.name} ${unable[0]}.`,
+        unable[1],
+      );
     if (benchmark.sampling.completions > 1 && !PROTOCOLS[model.api].severalCompletions) {
       const problem = `${benchmark.file.shown} asks for several completions, and ${model.name} (${model.api}) gives one per request.`;
       return yield* inputError(place, problem, 'Remove "completions", and use --trials instead.');

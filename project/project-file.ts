@@ -70,6 +70,7 @@ export const ModelEntry = Schema.Struct({
   command: optional(listOf(Text, "a program and its arguments, like [python3, app.py]")),
   depends_on: optional(listOf(Text, 'a list of files, folders or globs, like ["index/**"]')),
   sees: optional(Schema.Array(Text).annotations({ description: "a list of columns, like [question]" })),
+  calls_tools: optional(Flag),
   /** An application's identity, as in a manifest. `titer import` writes it in place of the code. */
   application: optional(Schema.Record({ key: Schema.String, value: Text })),
   column: optional(Text),
@@ -147,6 +148,7 @@ export const ProjectFile = Schema.Struct({
   suite: optional(SuiteName),
   declared_only: optional(Flag),
   models: optional(Schema.Record({ key: Schema.String, value: ModelEntry })),
+  tools: optional(Schema.Record({ key: Schema.String, value: ModelEntry.pick("allow_private", "revision", "limits") })),
   judges: optional(listOf(Text, "a list of one or more models")),
   patient: optional(Text),
   moderator: optional(Text),

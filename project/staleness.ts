@@ -118,7 +118,7 @@ const plannedAlone = (project: Project, logged: Logged): Planning<Successor | un
   });
 
 const changedInputs = (manifest: Manifest, { unknown }: Successor, today: Partial<Inputs>): string[] => {
-  const inputs: Inputs = { ...manifest, plugins: undefined, ...today, metrics: manifest.metrics };
+  const inputs: Inputs = { ...manifest, plugins: undefined, tools: undefined, ...today, metrics: manifest.metrics };
   const asCited = (model: Inputs["model"]): Inputs["model"] => unknown.find(({ name }) => name === model.name) ?? model;
   const { model, jury, moderator, simulated } = inputs;
   const compared = {

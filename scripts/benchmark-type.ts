@@ -61,6 +61,7 @@ const KEY_DOCS: Readonly<Record<keyof BenchmarkFile, string>> = {
   prompt: "The prompt's template, with a slot like `{column}` for each cell.",
   conversation: "A field with a JSON list of messages, which are sent in place of a prompt.",
   perturbations: "Changes to each instance, such as typos or other drug names, that should not change its answer.",
+  tools: "The tools that the model may call, by their names in a plug-in.",
   dialogue: "A conversation of several turns, with a simulated patient or a script of the user's turns.",
   instructions: "Text before the examples and the question.",
   input_prefix: "Text before the filled template.",

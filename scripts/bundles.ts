@@ -10,6 +10,7 @@ export const EXTERNAL_PACKAGES = ["better-sqlite3", "esbuild", "@expo-google-fon
 /** These are large, and few commands need them. Each gets its own bundle, so that the other commands start sooner. */
 const SEPARATE_BUNDLES = [
   "undici",
+  "ajv/dist/2020.js",
   "iconv-lite",
   "hyparquet-writer",
   "pdfkit",

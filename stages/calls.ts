@@ -90,6 +90,8 @@ export type ReplyCounts = {
   readonly outcomes: Readonly<Record<Exclude<ReplyOutcome, "tool_call">, number> & { tool_call?: number }>;
   readonly served: readonly { readonly model: string; readonly replies: number }[];
   readonly tokens: Tokens;
+  /** Replies with a tool call that could not be run: no tools were offered, or the server left it in the text. */
+  readonly unreadCalls: number;
   /** Replies with no answer text, because they were cut off or held only reasoning. */
   readonly starved: number;
   /** Truncated replies with text and no separate reasoning. Their text may be unfinished reasoning. */
@@ -120,7 +122,7 @@ const wasClipped = ({ question }: Request, { usage: { input } }: Reply): boolean
 export type Counted = Called<Built<Records<Replies | Verdicts>, { readonly replies: ReplyCounts }>>;
 
 interface Calls {
-  readonly replies: Counted & { readonly simulated: readonly Counted[] };
+  readonly replies: Counted & { readonly others: readonly Counted[] };
   readonly verdicts: readonly Counted[];
   readonly branches?: readonly Calls[];
 }
@@ -128,7 +130,7 @@ interface Calls {
 /** Everyone whom a walked graph called, starting with the model under test. Each perturbation lists them again. */
 export const calledIn = ({ replies, verdicts, branches = [] }: Calls): Counted[] => [
   replies,
-  ...replies.simulated,
+  ...replies.others,
   ...verdicts,
   ...branches.flatMap(calledIn),
 ];
@@ -146,6 +148,7 @@ export class ReplyCounter {
   readonly #tokens = { input: 0, output: 0, cache_write: 0 };
   readonly #warnings = {
     missing: 0,
+    unreadCalls: 0,
     starved: 0,
     unparted: 0,
     clipped: 0,
@@ -166,6 +169,7 @@ export class ReplyCounter {
     this.#tokens.input += input;
     this.#tokens.output += output;
     this.#tokens.cache_write += cache_write;
+    if (outcome === "tool_call" && !reply.tool_use) this.#warnings.unreadCalls++;
     if (reply.usage.implausible) this.#warnings.miscounted++;
     if (text === "" && (outcome === "truncated" || (outcome === "answered" && reasoning))) this.#warnings.starved++;
     if (text !== "" && outcome === "truncated" && !reasoning) this.#warnings.unparted++;

@@ -1,6 +1,8 @@
 // A benchmark's dialogue: who talks to the model under test, and the rules by which they take turns.
+
 import type { Place } from "../base/errors.ts";
 import type { TranscriptTurn } from "../base/plugin-types.ts";
+import { turnText } from "../base/transcript.ts";
 import type { Participant } from "../models/participant.ts";
 import type { Sampling } from "../models/protocol.ts";
 
@@ -47,6 +49,17 @@ export type DialogueTexts<Text = string> = {
   /** The model's system prompt, cut at each place where the number of its turns goes. */
   readonly countingPrompt?: readonly Text[];
 };
+
+/** An episode with tools and no dialogue: the model answers the prompt, and that is the end. */
+export const NO_RULES: TurnRules = {
+  opens: MODEL,
+  maxTurns: null,
+  endWhen: {},
+  routes: [],
+  dropsLastTurn: false,
+  messages: {},
+};
+export const NO_TEXTS: DialogueTexts = { prompts: {}, firstLine: null, script: [], closing: null };
 
 export interface DialogueTemplate {
   readonly content: string;
@@ -98,5 +111,5 @@ export const beforeLastReply = <Turn extends TranscriptTurn>(turns: readonly Tur
 export const transcriptText = (turns: readonly TranscriptTurn[]): string =>
   turns
     .filter(({ dropped }) => !dropped)
-    .map(({ speaker, text }) => `${speaker === MODEL ? "assistant" : speaker}: ${text}`)
+    .map((turn) => `${turn.speaker === MODEL ? "assistant" : turn.speaker}: ${turnText(turn)}`)
     .join("\n\n");

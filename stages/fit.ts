@@ -20,6 +20,7 @@ import { FIELD_MATCH, scoredField } from "./extraction.ts";
 import type { Prepared } from "./graph.ts";
 import type { RowFacts } from "./instances/read-split.ts";
 import { checkAttachedFiles } from "./metric/attached-nodes.ts";
+import { toolCallMatch } from "./metric/built-in/tool-calls.ts";
 import { classesOf } from "./metric/classes.ts";
 import { builtInMetricOf, needsAnswer } from "./metric/registry.ts";
 import type { Benchmark } from "./run-spec.ts";
@@ -198,12 +199,15 @@ const checkReferences = (selection: Selection, facts: RowFacts): Effect.Effect<v
 const checkMetricInputs = ({ benchmark, metrics }: Selection, { columns }: RowFacts): Effect.Effect<void, InputError> =>
   Effect.forEach(metrics, (name) => {
     const metric = builtInMetricOf(name);
-    if (metric?.kind !== "instance") return Effect.void;
+    if (metric?.kind !== "instance" && metric?.kind !== "call") return Effect.void;
     const absent = metric.fields?.find((field) => !columns.includes(field));
     const fail = (what: string): InputError =>
       inputError(benchmark.placeOf("metrics"), `${name} needs ${what}.`, "Add it, or use another metric.");
+    if (metric === toolCallMatch && !benchmark.tools) return fail('"tools"');
     if (absent !== undefined) return fail(`a field ${quoted(absent)}`);
-    return metric.needsSource && sourcesFor(benchmark, "metric").length === 0 ? fail('a "metric_source"') : Effect.void;
+    return metric.kind === "instance" && metric.needsSource && sourcesFor(benchmark, "metric").length === 0
+      ? fail('a "metric_source"')
+      : Effect.void;
   });
 
 /** A misspelled field would otherwise get a score that applies to no row. */
@@ -256,7 +260,8 @@ export const checkFit = (
         "every row would be scored, whatever its split.",
         `Set "split_field: ${marker}".`,
       );
-    if (benchmark.jury) yield* checkJudgeSlots(benchmark.jury, columns, benchmark.dialogue !== undefined);
+    if (benchmark.jury)
+      yield* checkJudgeSlots(benchmark.jury, columns, (benchmark.dialogue ?? benchmark.tools) !== undefined);
     yield* checkReferences(selection, facts);
     yield* checkMetricInputs(selection, facts);
     yield* checkScoredFields(selection, facts);

@@ -8,7 +8,7 @@ import { digestOf, digestOfJson } from "../cache/digest.ts";
 import { Keyed } from "../pipeline/stage.ts";
 import { type Instance, type Turn, transcriptOf } from "./records.ts";
 
-export const PLUGIN_KINDS = ["loader", "metric", "annotator"] as const;
+export const PLUGIN_KINDS = ["loader", "metric", "annotator", "tool"] as const;
 export type PluginKind = (typeof PLUGIN_KINDS)[number];
 
 type PluginFile = TextFile & { readonly cited: string };

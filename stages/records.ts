@@ -1,6 +1,6 @@
 // What the stages hand one another. Each output has one record per instance, in the same order.
 // Manifests pin these outputs by digest, so their shapes belong to the manifest's format.
-import type { TranscriptTurn } from "../base/plugin-types.ts";
+import type { ToolCall, TranscriptTurn } from "../base/plugin-types.ts";
 import type { Blob } from "../cache/blobs.ts";
 import type { RequestKey } from "../cache/digest.ts";
 import type { Records } from "../cache/records.ts";
@@ -60,7 +60,7 @@ export interface Exchange {
 
 /** One turn of an episode. A turn whose text the benchmark gives has no request. */
 export interface Turn extends Partial<Exchange> {
-  /** "model", "user", or a simulated participant's name. */
+  /** As in a `TranscriptTurn`. */
   readonly speaker: string;
   /** What the others hear: the reply without its reasoning, up to any stop sequence. */
   readonly text: string;
@@ -68,6 +68,7 @@ export interface Turn extends Partial<Exchange> {
   readonly earlier?: readonly Exchange[];
   /** The model was not shown this turn with the closing question. */
   readonly dropped?: true;
+  readonly tool_calls?: readonly ToolCall[];
 }
 
 /**
@@ -101,7 +102,12 @@ export const exchangesOf = (trial: Trial, speaker: string = MODEL): Exchange[] =
 export const transcriptOf = (turns: readonly Turn[]): TranscriptTurn[] =>
   turns
     .filter(({ reply }) => reply !== null)
-    .map(({ speaker, text, dropped }) => ({ speaker, text, ...(dropped && { dropped }) }));
+    .map(({ speaker, text, dropped, tool_calls }) => ({
+      speaker,
+      text,
+      ...(dropped && { dropped }),
+      ...(tool_calls && { tool_calls }),
+    }));
 
 /** An episode as `explain`, the page and exports give it. Both fields are absent for a single request. */
 export interface EpisodeRecord {

@@ -26,6 +26,7 @@ import type { Perturbation } from "./perturbation.ts";
 import type { Plugin, PluginInfo } from "./plugin.ts";
 import type { Downloaded, Range } from "./records.ts";
 import type { FewShot, FileSettings, Mapping, Tolerance } from "./task.ts";
+import type { Tools } from "./tools.ts";
 
 export const CONTAMINATION_RISKS = ["unknown", "low", "medium", "high"] as const;
 
@@ -143,6 +144,7 @@ export interface Benchmark {
   readonly responseSchema: Template | undefined;
   readonly dialogue: Dialogue | undefined;
   readonly perturbations: readonly Perturbation[];
+  readonly tools: Tools | undefined;
 
   /** The first is the main metric. */
   readonly metrics: readonly [string, ...string[]];
@@ -181,6 +183,12 @@ export interface RunSpec extends Selection {
 export const idFieldsOf = ({ benchmark, edition }: Selection): readonly string[] =>
   edition > 2 ? benchmark.idFields : [];
 
+/** Those who take turns with the model under test. */
+export const speakersOf = ({ dialogue, tools }: Benchmark): Participant[] => [
+  ...(dialogue?.simulated ?? []),
+  ...(tools?.offered ?? []),
+];
+
 export const sourcesFor = ({ sources }: Benchmark, use: SourceUse): DataSource[] =>
   sources.filter(({ uses }) => uses.includes(use));
 
@@ -188,7 +196,9 @@ export const downloadsFor = ({ sources }: Benchmark, data: readonly Downloaded[]
   data.filter((_, index) => sources[index]?.uses.includes(use));
 
 export const pluginsOf = ({
-  benchmark: { loader, jury },
+  benchmark: { loader, jury, tools },
   plugged,
 }: Pick<RunSpec, "benchmark" | "plugged">): PluginInfo[] =>
-  [loader, jury?.annotator, ...plugged].filter((plugin) => plugin !== undefined);
+  [loader, jury?.annotator, ...plugged, ...(tools?.offered ?? []).map(({ plugin }) => plugin)].filter(
+    (plugin) => plugin !== undefined,
+  );

@@ -52,6 +52,7 @@ const settingNames = (
       listsOptions: "the place of the options",
       exampleEnding: "the examples' ending",
       isConversation: "conversation",
+      toolNames: null,
       dialogue: "a template of the dialogue",
     },
     request: {
@@ -60,6 +61,8 @@ const settingNames = (
       topLogprobs: null,
       rules: "a rule of the dialogue",
       simulated: "a simulated participant",
+      offer: "the offer of tools",
+      tools: "a tool",
     },
     annotate: {
       template: judgeTemplate,

@@ -24,10 +24,14 @@ const { readFileSync, writeSync } = require("node:fs");
 const { Worker } = require("node:worker_threads");
 const { library, path, limits } = JSON.parse(process.argv[1]);
 const Database = require(library);
-const answer = (outcome) => writeSync(1, JSON.stringify(outcome) + "\n");
+// Newer releases of Node end a line at U+2028 and U+2029, so those are sent as JSON escapes.
+const escaped = (character) => "\\u" + character.charCodeAt(0).toString(16);
+const answer = (outcome) => writeSync(1, JSON.stringify(outcome).replace(/[\u2028\u2029]/g, escaped) + "\n");
 
 const openCopy = () => {
-  const bytes = readFileSync(path);
+  const file = readFileSync(path);
+  // A script is the user's own, and builds the database.
+  const bytes = /\.sql$/i.test(path) ? new Database(":memory:").exec(file.toString()).serialize() : file;
   // A copy in memory can't be in WAL mode, which these two bytes of the header ask for.
   bytes[18] = bytes[19] = 1;
   const copy = new Database(bytes, { readonly: true });
@@ -69,10 +73,30 @@ const keyOf = (value) =>
     ? JSON.stringify(value)
     : String(Number.isInteger(value) ? BigInt(value) : value);
 
-const outcomeOf = (sql) => {
+// An integer keeps all its digits.
+const cellOf = (value) =>
+  typeof value === "bigint" ? String(value) : JSON.stringify(Buffer.isBuffer(value) ? value.toString("hex") : value);
+
+const MAX_CHARACTERS = 50000;
+const firstRows = (statement, shown) => {
+  const rows = [];
+  let [characters, isCut] = [0, false];
+  for (const row of statement.raw().iterate()) {
+    const text = "[" + row.map(cellOf).join() + "]";
+    isCut = rows.length === shown || (characters += text.length) > MAX_CHARACTERS;
+    if (isCut) break;
+    rows.push(text);
+  }
+  const columns = JSON.stringify(statement.columns().map(({ name }) => name));
+  const table = '{"columns":' + columns + ',"rows":[' + rows.join() + "]" + (isCut ? ',"truncated":true}' : "}");
+  return { state: "ran", rows: rows.length, digest: createHash("sha256").update(table).digest("hex"), table };
+};
+
+const outcomeOf = (sql, shown) => {
   try {
     const statement = database.prepare(sql);
     if (!statement.readonly) return { state: "failed" };
+    if (shown) return firstRows(statement, shown);
     const rows = new Set();
     for (const row of statement.raw().iterate()) rows.add(row.map(keyOf).join());
     const hash = createHash("sha256");
@@ -80,7 +104,7 @@ const outcomeOf = (sql) => {
     return { state: "ran", rows: rows.size, digest: hash.digest("hex") };
   } catch (error) {
     const quoted = /^no such column: "(.{0,10000})" - should this be a string/s.exec(error.message)?.[1];
-    return { state: "failed", quoted };
+    return { state: "failed", quoted, error: shown && error.message.slice(0, 1000) };
   }
 };
 
@@ -91,7 +115,7 @@ const serve = (line) => {
   [now, draws] = [request.now, 0];
   Atomics.store(running, 0, ++queries);
   Atomics.notify(running, 0);
-  const outcome = outcomeOf(request.sql);
+  const outcome = outcomeOf(request.sql, request.shown);
   if (Atomics.compareExchange(running, 0, queries, 0) === queries) answer(outcome);
   Atomics.notify(running, 0);
 };

@@ -29,16 +29,16 @@ const asLiteral = (sql: string, name: string): string =>
 const QUERY_LIMITS = { seconds: 10, megabytes: 512 };
 
 export type QueryResult =
-  /** Equal digests mean equal sets of rows. */
-  | { readonly state: "ran"; readonly rows: number; readonly digest: string }
-  /** `quoted` is a name in double quotes that matches no column. */
-  | { readonly state: "failed"; readonly quoted?: string }
+  /** Equal digests mean equal sets of rows. `table` is the first rows as JSON, if they were asked for. */
+  | { readonly state: "ran"; readonly rows: number; readonly digest: string; readonly table?: string }
+  /** `quoted` is a name in double quotes that matches no column. `error` comes only if rows were asked for. */
+  | { readonly state: "failed"; readonly quoted?: string; readonly error?: string }
   /** "blank" means that there was no statement, and "stopped" that the query went over a limit. */
   | { readonly state: "blank" | "stopped" };
 
 export interface Sandbox {
-  /** Runs one query at a time. `now` is the time that SQL's date functions see, such as "2025-01-01 12:00:00". */
-  readonly run: (sql: string, now: string) => Promise<QueryResult>;
+  /** Runs one query at a time. `now` is the time that SQL's date functions see, such as "2025-01-01 12:00:00". With `shown`, it stops after that many rows and gives them. */
+  readonly run: (sql: string, now: string, shown?: number) => Promise<QueryResult>;
   readonly close: () => Promise<void>;
 }
 
@@ -62,8 +62,8 @@ const startProcess = async (path: string, limits: typeof QUERY_LIMITS): Promise<
   if ((await answer()).state === "failed")
     throw inputError({}, '"metric_source" is not an SQLite database of up to 2 GB.', "Name one that is.");
   return {
-    run: (sql: string, now: string): Promise<QueryResult> => {
-      child.stdin.write(`${JSON.stringify({ sql, now }).replace(/[\u2028\u2029]/g, escaped)}\n`);
+    run: (sql: string, now: string, shown?: number): Promise<QueryResult> => {
+      child.stdin.write(`${JSON.stringify({ sql, now, shown }).replace(/[\u2028\u2029]/g, escaped)}\n`);
       return answer();
     },
     close: async (): Promise<void> => {
@@ -78,10 +78,10 @@ const escaped = (character: string): string => `\\u${character.charCodeAt(0).toS
 
 export const openSandbox = async (path: string, limits = QUERY_LIMITS): Promise<Sandbox> => {
   let current = await startProcess(path, limits);
-  const run = async (sql: string, now: string): Promise<QueryResult> => {
+  const run = async (sql: string, now: string, shown?: number): Promise<QueryResult> => {
     const kind = kindOf(sql);
     if (kind !== "query") return { state: kind === "blank" ? "blank" : "failed" };
-    const result = await current.run(sql, now);
+    const result = await current.run(sql, now, shown);
     if (result.state === "stopped") {
       await current.close();
       current = await startProcess(path, limits);
@@ -89,7 +89,7 @@ export const openSandbox = async (path: string, limits = QUERY_LIMITS): Promise<
     // Python's SQLite reads "text" as a string if no column has that name. better-sqlite3 is built not to, so the query
     // is run again with single quotes.
     const rewritten = result.state === "failed" && result.quoted !== undefined ? asLiteral(sql, result.quoted) : sql;
-    return rewritten === sql ? result : run(rewritten, now);
+    return rewritten === sql ? result : run(rewritten, now, shown);
   };
   return { run, close: () => current.close() };
 };

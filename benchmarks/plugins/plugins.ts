@@ -5,20 +5,21 @@ import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
 import { attempt, inputErrorOr } from "../../base/attempt.ts";
 import { type InputError, inputError, type Place } from "../../base/errors.ts";
-import type { Annotator, Loader, Metric, UncheckedBenchmark } from "../../base/plugin-types.ts";
+import type { Annotator, Loader, Metric, Tool, UncheckedBenchmark } from "../../base/plugin-types.ts";
 import { describeParseError } from "../../base/schema-issue.ts";
 import { matchingGlob } from "../../base/time-limit.ts";
 import { isFile, unreadable, userFile } from "../../base/user-file.ts";
 import { didYouMean, quoted } from "../../base/wording.ts";
 import type { Plugin, PluginKind } from "../../stages/plugin.ts";
 import { makePlugin } from "../../stages/plugin.ts";
-import { Finite, listOf, mapOf, optional, Text } from "../schema/fields.ts";
+import { Finite, listOf, mapOf, optional, Text, text } from "../schema/fields.ts";
 import type { Folders, PluginModule } from "./module.ts";
 
 export interface PluginTypes {
   readonly loader: Loader;
   readonly metric: Metric;
   readonly annotator: Annotator;
+  readonly tool: Tool;
   readonly benchmark: UncheckedBenchmark;
 }
 
@@ -36,6 +37,19 @@ const PluginExports = Schema.Struct({
   metrics: optional(mapOf(Schema.Struct({ range: optional(Range), score: Callable }))),
   annotators: optional(
     mapOf(Schema.Struct({ criteria: listOf(Text, "a list of one or more names"), prompt: Callable, read: Callable })),
+  ),
+  tools: optional(
+    mapOf(
+      Schema.Struct({
+        description: Text,
+        parameters: optional(mapOf(Schema.Unknown)),
+        run: optional(Callable),
+        sees: optional(Schema.Array(Text)),
+        depends_on: optional(Schema.Array(Text)),
+        database: optional(Text),
+        now: optional(text('a time like "2025-01-01 00:00:00"', /^\d{4}-\d\d-\d\d \d\d:\d\d:\d\d$/)),
+      }).annotations({ parseOptions: { onExcessProperty: "error" } }),
+    ),
   ),
   benchmarks: optional(mapOf(mapOf(Schema.Unknown))),
 });

@@ -6,7 +6,7 @@ import { ACCESS_LEVELS } from "../../base/access.ts";
 import { FORMATS } from "../../base/formats/table.ts";
 import { CONTAMINATION_RISKS } from "../../stages/run-spec.ts";
 import { ANSWER_FORMS, EDITS, TASKS } from "../../stages/task.ts";
-import { DialogueEntry } from "./dialogue.ts";
+import { DialogueEntry, ToolsEntry } from "./dialogue.ts";
 import {
   Amount,
   AnyText,
@@ -219,6 +219,7 @@ const prompt = {
   system_prompt: optional(Text),
   turns: optional(Schema.Array(Schema.Struct({ role: Schema.Literal("user", "assistant"), content: Text }))),
   dialogue: optional(DialogueEntry),
+  tools: optional(ToolsEntry),
   missing_fields: optional(Schema.Literal("error", "empty")),
 };
 

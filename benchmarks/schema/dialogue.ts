@@ -1,6 +1,6 @@
-// The schema of a benchmark file's `dialogue`.
+// The schema of a benchmark file's `dialogue` and `tools`.
 import * as Schema from "effect/Schema";
-import { Amount, Count, Flag, mapOf, oneOrMore, optional, Text } from "./fields.ts";
+import { Amount, Count, Flag, listOf, mapOf, oneOrMore, optional, Text, text } from "./fields.ts";
 
 const Markers = oneOrMore(Text, "some text, or a list of texts");
 
@@ -31,3 +31,11 @@ export const DialogueEntry = Schema.Struct({
   drop_last_turn: optional(Flag),
 });
 export type DialogueEntry = typeof DialogueEntry.Type;
+
+/** Every provider accepts these names. */
+const ToolName = text("a tool's name, of up to 64 letters, digits, _ and -", /^[A-Za-z_][\w-]{0,63}$/);
+
+export const ToolsEntry = Schema.Struct({
+  names: listOf(ToolName, "a list of one or more tools, like [find_patient]"),
+  max_rounds: optional(Count),
+}).annotations({ description: 'keys like "names: [find_patient]"' });

@@ -180,10 +180,11 @@ const settingsOf = (manifest: Manifest, step: CitedNode): string[] => {
 
 const stepTree = (lineage: Lineage, node: CitedNode): Tree => {
   const { manifest } = lineage.file;
-  const called = participantsOf(manifest).flatMap(({ model, speaker, node: own }, index) =>
+  const called = participantsOf(manifest).flatMap(({ role, model, speaker, node: own }, index) =>
     own === node
       ? [
-          ...(speaker ? [field("simulated", `${speaker}, played by ${model.name}`)] : []),
+          ...(role === "simulated" ? [field("simulated", `${speaker}, played by ${model.name}`)] : []),
+          ...(role === "tool" ? [field("tool", String(model.parameters.name))] : []),
           ...modelFields(model, lineage, node.node, index),
         ]
       : [],

@@ -1,6 +1,6 @@
 // One instance in full, for `titer explain --instance`, and its prompt alone, for `titer check` and `titer onboard`.
 
-import { ENDING_NOTES, turnHeading } from "../../base/transcript.ts";
+import { ENDING_NOTES, turnHeading, turnText } from "../../base/transcript.ts";
 import { formatBytes } from "../../base/wording.ts";
 import type { ShownPrompt } from "../../jobs/onboard/check.ts";
 import { type InstanceDetail, type TrialDetail, withoutBase64 } from "../../manifests/audit/instance.ts";
@@ -51,7 +51,7 @@ const transcriptSections = ({ transcript, ending = "finished" }: TrialDetail): s
     ? [
         [
           "Transcript",
-          ...transcript.flatMap((turn, index) => [`  ${turnHeading(turn, index)}`, ...quotedLines(turn.text)]),
+          ...transcript.flatMap((turn, index) => [`  ${turnHeading(turn, index)}`, ...quotedLines(turnText(turn))]),
           ...(ENDING_NOTES[ending] ? [ENDING_NOTES[ending]] : []),
         ],
       ]

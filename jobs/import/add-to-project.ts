@@ -207,7 +207,7 @@ export const addToProject = (
       paths.set(name, paths.get(name) ?? path);
       patient ??= inRole(spec.participants, "simulated")[0]?.model;
       moderator ??= inRole(spec.participants, "moderator")[0]?.model;
-      for (const { model } of spec.participants.filter((each) => each.model.api !== "built-in"))
+      for (const { model } of spec.participants.filter((each) => each.model.api !== "built-in" && each.role !== "tool"))
         models.set(model.name, { ...model, extraBody: { ...models.get(model.name)?.extraBody, ...model.extraBody } });
     }
     const sheets = yield* restoreRatings(project, ratings, results);

@@ -163,6 +163,7 @@ const planComparison = (
         defaultJudges: unused,
         findPlugin: unused,
         findSimulated: unused,
+        findTool: unused,
         findWording: unused,
       },
     );

@@ -40,7 +40,7 @@ import { wholeGraph } from "./walks.ts";
 /** Why a run with no edit behind it still has work to do. */
 const leftUndone = ({ replies, verdicts, branches, summary }: Evaluated): string[] => {
   const unanswered = [
-    ...[replies, ...replies.simulated].map(({ model, node }) => ({ model, count: node.facts.replies.missing })),
+    ...[replies, ...replies.others].map(({ model, node }) => ({ model, count: node.facts.replies.missing })),
     ...verdicts.map(({ model, node }) => ({ model, count: node.facts.verdicts.unanswered })),
   ].flatMap(({ model, count }) => (count > 0 ? [`${model.name} has ${counted(count, "call")} still to make`] : []));
   for (const { perturbation, replies, verdicts } of branches) {

@@ -32,6 +32,7 @@ const neverCalled = (): never => {
 const placeholderPlugin = ({ jury }: Manifest, { kind, name, files, packages, range }: CitedPlugin): Plugin => {
   const definitions: Omit<PluginTypes, "benchmark"> = {
     loader: neverCalled,
+    tool: { description: "" },
     metric: { ...(range && { range }), score: neverCalled },
     annotator: { criteria: jury?.criteria ?? [], prompt: neverCalled, read: neverCalled },
   };
@@ -44,6 +45,16 @@ const placeholderPlugin = ({ jury }: Manifest, { kind, name, files, packages, ra
   }));
   return makePlugin<unknown>({ kind, name, packages, files: named }, definitions[kind]);
 };
+
+/** A tool's results are replayed, so its module is never loaded. Its files are read only to be cited again. */
+const withFiles = (plugin: Plugin, { files }: CitedPlugin): Effect.Effect<Plugin, ReadError, Blobs> =>
+  Effect.map(
+    Effect.forEach(files, (file) => readBlob(file)),
+    (contents) => ({
+      ...plugin,
+      files: Arr.map(plugin.files, (file, index) => ({ ...file, bytes: contents[index] ?? file.bytes })),
+    }),
+  );
 
 /** The project is nested in the temporary folder, because a plug-in may import files from above the project. */
 const PROJECT_SUBFOLDER = "a/b/c/project";
@@ -78,9 +89,11 @@ const loadPlugin = (cited: CitedPlugin, packagesFrom: string): Effect.Effect<Plu
 export const citedPlugins = (manifest: Manifest): Effect.Effect<FindPlugin, InputError | ReadError, Blobs> =>
   Effect.gen(function* () {
     const consent = Option.getOrUndefined(yield* Effect.serviceOption(PluginConsent));
-    const plugins = yield* Effect.forEach(manifest.plugins ?? [], (cited) =>
-      consent ? loadPlugin(cited, consent.project) : Effect.succeed(placeholderPlugin(manifest, cited)),
-    );
+    const plugins = yield* Effect.forEach(manifest.plugins ?? [], (cited) => {
+      const placeholder = placeholderPlugin(manifest, cited);
+      if (cited.kind === "tool") return withFiles(placeholder, cited);
+      return consent ? loadPlugin(cited, consent.project) : Effect.succeed(placeholder);
+    });
     return ((kind, name, place): Effect.Effect<Plugin, InputError> => {
       const found = plugins.find((plugin) => plugin.kind === kind && plugin.name === name);
       return found

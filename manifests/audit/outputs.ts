@@ -41,6 +41,15 @@ const Turn = Schema.Struct({
   reply: ifAny(Exchange.fields.reply),
   earlier: ifAny(attempts),
   dropped: ifAny(Schema.Literal(true)),
+  tool_calls: ifAny(
+    Schema.Array(
+      Schema.Struct({
+        name: Schema.String,
+        arguments: Schema.Unknown,
+        error: ifAny(Schema.Literal("unknown_tool", "bad_arguments")),
+      }),
+    ),
+  ),
 });
 
 const Trial = Schema.Struct({

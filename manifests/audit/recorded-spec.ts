@@ -21,7 +21,7 @@ import { JUDGE_SAMPLING } from "../../stages/calls.ts";
 import { type Edition, editionOfFormat } from "../../stages/edition.ts";
 import { asHeadToHead } from "../../stages/metric/jury.ts";
 import { stabilityScoreKind } from "../../stages/perturbation.ts";
-import type { Cited, RunSpec } from "../../stages/run-spec.ts";
+import { type Cited, type RunSpec, speakersOf } from "../../stages/run-spec.ts";
 import { nodesOf } from "../cited.ts";
 import type { CitedFile, CitedModel, Manifest } from "../manifest.ts";
 import { citedPlugins } from "./cited-plugins.ts";
@@ -92,6 +92,10 @@ export const recordedSpec = (
         const cited = manifest.simulated?.find((each) => each.speaker === speaker);
         return cited ? Effect.succeed(modelFrom(cited, sampling)) : notCitedError(name ?? speaker);
       },
+      findTool: (name) => {
+        const cited = manifest.tools?.find(({ parameters }) => parameters.name === name);
+        return cited ? Effect.succeed(modelFrom(cited, JUDGE_SAMPLING)) : notCitedError(name);
+      },
       findJudge: (name) => {
         const judge = jury?.judges.find((cited) => cited.name === name);
         return judge ? Effect.succeed(modelFrom(judge, JUDGE_SAMPLING)) : notCitedError(name);
@@ -109,7 +113,7 @@ export const recordedSpec = (
     return {
       benchmark,
       model,
-      participants: listParticipants(model, benchmark.jury?.judges, moderator, benchmark.dialogue?.simulated),
+      participants: listParticipants(model, benchmark.jury?.judges, moderator, speakersOf(benchmark)),
       metrics,
       plugged: yield* pluginMetrics(metrics, findPlugin),
       maxInstances: sample.method === "all" ? undefined : (sample.cap ?? sample.instances),

@@ -1,8 +1,10 @@
 // Evaluates a result's graph again from the files and replies that its manifest cites. The real stages run, but with no
 // action cache and no network, so every output is derived again and no model is called.
+
 import { isDeepStrictEqual } from "node:util";
 import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
+import * as Either from "effect/Either";
 import * as Option from "effect/Option";
 import { checkFailed, type InputError, inputError } from "../../base/errors.ts";
 import { ignoreWarnings } from "../../base/warnings.ts";
@@ -15,7 +17,7 @@ import { Gateway } from "../../models/gateway.ts";
 import type { Model } from "../../models/model.ts";
 import { Tally } from "../../models/money/tally.ts";
 import { inRole } from "../../models/participant.ts";
-import { correctedReplyIn, replyIn } from "../../models/recorded-reply.ts";
+import { correctedReplyIn, replyIn, withToolUse } from "../../models/recorded-reply.ts";
 import type { Reply } from "../../models/reply.ts";
 import { answerInProcess, builtInModels, builtInProtocol } from "../../models/transports/built-in.ts";
 import { cellIn, columnProtocol } from "../../models/transports/column.ts";
@@ -61,16 +63,18 @@ const replySourceOf = (
     const ledger = Option.getOrUndefined(yield* Effect.serviceOption(Ledger));
     if (ledger === undefined) return NO_REPLIES;
     // An earlier release may have recorded a failure before the reply, so the first entry that can be read is used.
-    const replyTo = (key: RequestKey): Effect.Effect<Reply | undefined, LedgerError> =>
+    const replyTo = (key: RequestKey, offersTools = false): Effect.Effect<Reply | undefined, LedgerError> =>
       Effect.map(ledger.findAll(key), (entries) => {
         // Results of formats 1 and 2 used imported replies as they were recorded.
         const replies = entries.map((entry) =>
-          manifest.format < 3 ? replyIn(entry, model.api) : correctedReplyIn(entry, model),
+          Either.map(manifest.format < 3 ? replyIn(entry, model.api) : correctedReplyIn(entry, model), (reply) =>
+            offersTools ? withToolUse(reply, entry, model.api) : reply,
+          ),
         );
         return Arr.getRights(replies)[0];
       });
     return {
-      ask: ({ key }) => replyTo(key),
+      ask: ({ key, question }) => replyTo(key, question.tools !== undefined),
       isRecorded: (key) => Effect.map(replyTo(key), (reply) => reply !== undefined),
     };
   });

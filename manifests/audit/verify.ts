@@ -93,10 +93,12 @@ const checkEncoded = (
 /** If the benchmark's files are here, they decide. Otherwise citing an unused plug-in would be a way to avoid the replay. */
 const needsPlugins = ({ manifest, edition }: Check, hasSources: boolean): Effect.Effect<boolean, ReadError, Blobs> =>
   Effect.gen(function* () {
-    if (!manifest.plugins?.length || Option.isSome(yield* Effect.serviceOption(PluginConsent))) return false;
+    // No tool is run, with or without consent.
+    const isRun = ({ kind }: { readonly kind: string }): boolean => kind !== "tool";
+    if (!manifest.plugins?.some(isRun) || Option.isSome(yield* Effect.serviceOption(PluginConsent))) return false;
     if (!hasSources) return true;
     return yield* recordedSpec(manifest, edition).pipe(
-      Effect.map((spec) => pluginsOf(spec).length > 0),
+      Effect.map((spec) => pluginsOf(spec).some(isRun)),
       Effect.catchTag("InputError", () => Effect.succeed(true)),
     );
   });

@@ -29,11 +29,17 @@ export interface Application {
   readonly hasChanged: () => boolean;
 }
 
+/** The database of a tool that takes SQL. `now` is the time that its date functions see. */
+export interface ToolDatabase extends Pick<Application, "hasChanged"> {
+  readonly path: string;
+  readonly now: string;
+}
+
 /**
  * The columns of the row that a model is given beside the prompt. `sees` is kept among the request's parameters, so
  * that keys and manifests cover it.
  */
 export const columnsSeenBy = ({ api, endpoint, extraBody: { sees } }: Model): readonly string[] => {
   if ("column" in endpoint) return [endpoint.column];
-  return (api === "function" || api === "command") && Array.isArray(sees) ? sees.map(String) : [];
+  return ["function", "command", "tool"].includes(api) && Array.isArray(sees) ? sees.map(String) : [];
 };

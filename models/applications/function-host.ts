@@ -23,7 +23,7 @@ const load = async (code) => {
 const replyTo = async (answer, { id, ...request }) => {
   try {
     const result = await answer(request);
-    return JSON.stringify(typeof result === "string" ? { id, text: result } : { id, text: result?.text, context: result?.context });
+    return JSON.stringify(typeof result === "string" ? { id, text: result } : { id, text: result?.text, context: result?.context, tool_calls: result?.tool_calls });
   } catch (error) {
     console.error(error);
     return JSON.stringify({ id, error: describe(error) });
@@ -44,3 +44,12 @@ const serve = async () => {
 };
 serve().catch(crash);
 `;
+
+/** Wraps a plug-in's compiled module in one whose default export runs its tools, so that the same host serves both. */
+export const toolModule = (code: string): string => `
+const loaded = await import("data:text/javascript;base64,${Buffer.from(code).toString("base64")}");
+export default async ({ tool, arguments: given, fields }) => {
+  const result = await (loaded.tools ?? loaded.default.tools)[tool].run(given, { fields });
+  if (result === undefined) throw new Error("the tool returned nothing");
+  return typeof result === "string" ? result : JSON.stringify(result);
+};`;

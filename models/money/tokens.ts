@@ -56,8 +56,10 @@ const tokensIn = (text: string): number => Math.ceil(Buffer.byteLength(text) / B
 const overMedia = ({ media = [] }: Question, count: (file: Attachment) => number): number =>
   media.reduce((sum, file) => sum + count(file), 0);
 
+const toolTokensIn = ({ tools, rounds }: Question): number => (tools ? tokensIn(JSON.stringify([tools, rounds])) : 0);
+
 export const likelyInput = ({ question }: Request): number =>
-  tokensIn(plainTextOf(question)) + FRAMING_TOKENS + overMedia(question, likelyTokensIn);
+  tokensIn(plainTextOf(question)) + toolTokensIn(question) + FRAMING_TOKENS + overMedia(question, likelyTokensIn);
 
 /**
  * An upper bound, which holds because no token is shorter than a byte. An attachment is not read as text, so its own

@@ -1,5 +1,6 @@
 // The protocols and the transport of `api: function` and `api: command`. An application is started at its first request,
 // and ended with the command.
+
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import { getOrCreate } from "../../base/collections.ts";
@@ -12,6 +13,7 @@ import type { Model } from "../model.ts";
 import type { Protocol } from "../protocol.ts";
 import { replyOf } from "../reply.ts";
 import type { Channel, Transport } from "../transport.ts";
+import { chatTools, readChatMessage, type ToolCalling, withTools } from "../wire/tool-calling.ts";
 import { messagesOf } from "../wire/writing.ts";
 
 const asText = (value: unknown): string => (typeof value === "string" ? value : JSON.stringify(value));
@@ -22,7 +24,8 @@ const rejected = (summary: string, advice: string, detail?: string): Either.Eith
 /** A passage that is not text, such as an object with a title and a source, is kept as its JSON. */
 const read: Protocol["read"] = ({ body }) => {
   const line = parseJson(body);
-  const { text, context, error } = isObject(line) ? line : ({} as Readonly<Record<string, unknown>>);
+  const { text: given, context, error, tool_calls } = isObject(line) ? line : ({} as Readonly<Record<string, unknown>>);
+  const text = given ?? (Array.isArray(tool_calls) && tool_calls.length > 0 ? "" : undefined);
   if (error !== undefined && error !== null) return rejected("it raised an error", FIX_APPLICATION, asText(error));
   if (typeof text !== "string") return rejected("its reply has no text", 'Have it give a string as "text"');
   const passages = [context ?? []].flat().map(asText);
@@ -32,13 +35,29 @@ const read: Protocol["read"] = ({ body }) => {
   });
 };
 
+/** An application is sent tools as in chat completions. It may write a call in that form, or as `{ name, arguments }`. */
+const toolCalling: ToolCalling = {
+  ...chatTools,
+  read: (line) => {
+    const { text, tool_calls } = line as { text?: string; tool_calls?: unknown };
+    const calls: unknown[] = Array.isArray(tool_calls) ? tool_calls : [];
+    const inChatForm = calls.map((call) => (isObject(call) && !call.function ? { id: call.id, function: call } : call));
+    return readChatMessage({ content: text, tool_calls: inChatForm });
+  },
+};
+
 const protocolOf = (description: string): Protocol => ({
   description,
   transport: "application",
   route: () => "",
   parameters: () => ({}),
   body: (_, question) =>
-    JSON.stringify({ prompt: question.prompt, messages: messagesOf(question), fields: question.fields ?? {} }),
+    JSON.stringify({
+      prompt: question.prompt,
+      ...withTools(toolCalling, question, "messages", messagesOf(question)),
+      fields: question.fields ?? {},
+    }),
+  toolCalling,
   read,
 });
 

@@ -1,8 +1,10 @@
 // Anthropic's Messages API.
+
 import * as Schema from "effect/Schema";
 import { anthropicBatches } from "../batch/anthropic-batches.ts";
 import type { Protocol } from "../protocol.ts";
 import { Anything, generatedReply, incidental, joined, MaybeText, outcomeOfFinish, reader } from "./reading.ts";
+import { anthropicTools, withTools } from "./tool-calling.ts";
 import { countIn } from "./usage.ts";
 import { bodyOf, COMMON_IMAGES, conversationOf, nonBlankStops, type Parts, withMedia } from "./writing.ts";
 
@@ -33,8 +35,12 @@ export const anthropicMessages: Protocol = {
   schemaParameters: (schema) => ({ output_config: { format: { type: "json_schema", schema } } }),
   body: (parameters, question) => {
     const { system, turns } = conversationOf(question);
-    return bodyOf(parameters, { system, messages: withMedia(turns, question, PARTS) });
+    return bodyOf(parameters, {
+      system,
+      ...withTools(anthropicTools, question, "messages", withMedia(turns, question, PARTS)),
+    });
   },
+  toolCalling: anthropicTools,
   takes: COMMON_IMAGES,
   // The next version, 2026-10-21, has no temperature, and MedHELM's scores are at temperature 0.
   fixedHeaders: { "anthropic-version": "2023-06-01" },

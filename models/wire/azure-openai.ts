@@ -1,6 +1,6 @@
 // Azure OpenAI: chat completions on a deployment. With no API version it uses Azure's v1 route, which needs none.
 import type { Protocol } from "../protocol.ts";
-import { chatMessagesOf, OPENAI_MEDIA, openaiChat } from "./openai-chat.ts";
+import { chatFieldsOf, OPENAI_MEDIA, openaiChat } from "./openai-chat.ts";
 import { bodyOf, urlSegment } from "./writing.ts";
 
 export const API_VERSION = "api-version";
@@ -15,8 +15,7 @@ export const azureOpenai: Protocol = {
       ? "/openai/v1/chat/completions"
       : `/openai/deployments/${urlSegment(model)}/chat/completions?${API_VERSION}=${urlSegment(version)}`,
   overlap: /\/openai(\/v1)?$/,
-  body: (parameters, question) =>
-    bodyOf(parameters, { messages: chatMessagesOf(question) }, { inRoute: [API_VERSION] }),
+  body: (parameters, question) => bodyOf(parameters, chatFieldsOf(question), { inRoute: [API_VERSION] }),
   takes: OPENAI_MEDIA,
   keyHeader: "api-key",
 };

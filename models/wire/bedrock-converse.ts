@@ -5,6 +5,7 @@ import type { Protocol } from "../protocol.ts";
 import type { RawCompletion } from "../reply.ts";
 import { Anything, generatedReply, joined, MaybeText, maybe, outcomeOfFinish, reader } from "./reading.ts";
 import { SCHEMA_NAME } from "./response-schema.ts";
+import { bedrockTools, withTools } from "./tool-calling.ts";
 import { countIn } from "./usage.ts";
 import { bodyOf, conversationOf, nonBlankStops, type Parts, urlSegment, withMedia } from "./writing.ts";
 
@@ -74,10 +75,14 @@ export const bedrockConverse: Protocol = {
     const messages = withMedia(turns, question, PARTS, (text) => [{ text }]);
     return bodyOf(
       parameters,
-      { system: system === undefined ? undefined : [{ text: system }], messages },
+      {
+        system: system === undefined ? undefined : [{ text: system }],
+        ...withTools(bedrockTools, question, "messages", messages),
+      },
       { group: GROUP, inRoute: ["model"] },
     );
   },
+  toolCalling: bedrockTools,
   takes: Object.keys(FORMATS),
   read: reader(ConverseResponse, ({ output, stopReason, usage }) => {
     const blocks = output.message?.content ?? [];

@@ -1,4 +1,5 @@
 // Google's generateContent API, either with an API key or on Vertex AI.
+
 import * as Schema from "effect/Schema";
 import type { Protocol } from "../protocol.ts";
 import type { RawCompletion, ReplyOutcome } from "../reply.ts";
@@ -13,6 +14,7 @@ import {
   outcomeOfFinish,
   reader,
 } from "./reading.ts";
+import { geminiTools, withTools } from "./tool-calling.ts";
 import { countIn } from "./usage.ts";
 import { bodyOf, conversationOf, type Parts, urlSegment, withMedia } from "./writing.ts";
 
@@ -98,8 +100,13 @@ const generateContent: Omit<Protocol, "description" | "route"> = {
       parts: content,
     }));
     const systemInstruction = system === undefined ? undefined : { parts: [{ text: system }] };
-    return bodyOf(parameters, { systemInstruction, contents }, { group: GROUP, inRoute: ["model"] });
+    return bodyOf(
+      parameters,
+      { systemInstruction, ...withTools(geminiTools, question, "contents", contents) },
+      { group: GROUP, inRoute: ["model"] },
+    );
   },
+  toolCalling: geminiTools,
   takes: MEDIA,
   severalCompletions: true,
   read: reader(GenerateResponse, ({ modelVersion, candidates, promptFeedback, usageMetadata: usage }) => {

@@ -1,10 +1,11 @@
 // OpenAI's chat completions, which vLLM, Ollama, llama.cpp, Together, OpenRouter and most gateways also speak.
 
-import type { Json } from "../../base/json.ts";
+import type { Json, JsonObject } from "../../base/json.ts";
 import { openaiBatches } from "../batch/openai-batches.ts";
 import type { Attachment, Protocol, Question } from "../protocol.ts";
 import { readChoices } from "./openai-choices.ts";
 import { openaiSchema } from "./response-schema.ts";
+import { chatTools, withTools } from "./tool-calling.ts";
 import { bodyOf, COMMON_IMAGES, dataUrlOf, messagesOf, withMedia } from "./writing.ts";
 
 const AUDIO_FORMATS: Readonly<Record<string, string>> = { "audio/wav": "wav", "audio/mpeg": "mp3" };
@@ -20,8 +21,17 @@ const attachment = (file: Attachment): Json => {
   return { type, [type]: { url: dataUrlOf(file) } };
 };
 
-export const chatMessagesOf = (question: Question): Json =>
-  withMedia(messagesOf(question), question, { text: (text) => ({ type: "text", text }), attachment, takesBlank: true });
+export const chatFieldsOf = (question: Question): JsonObject =>
+  withTools(
+    chatTools,
+    question,
+    "messages",
+    withMedia(messagesOf(question), question, {
+      text: (text) => ({ type: "text", text }),
+      attachment,
+      takesBlank: true,
+    }),
+  );
 
 export const openaiChat: Protocol = {
   description: "Chat completions: OpenAI, vLLM, Ollama, llama.cpp, Together, OpenRouter",
@@ -34,8 +44,9 @@ export const openaiChat: Protocol = {
     stop,
     n: completions,
   }),
+  body: (parameters, question) => bodyOf(parameters, chatFieldsOf(question)),
+  toolCalling: chatTools,
   schemaParameters: (schema) => ({ response_format: { type: "json_schema", json_schema: openaiSchema(schema) } }),
-  body: (parameters, question) => bodyOf(parameters, { messages: chatMessagesOf(question) }),
   takes: [...OPENAI_MEDIA, ...VLLM_MEDIA],
   severalCompletions: true,
   read: readChoices("message"),

@@ -7,6 +7,7 @@ import type { RawCompletion, ReplyOutcome } from "../reply.ts";
 import { OpenaiLogprobs, topLogprobsIn } from "./openai-choices.ts";
 import { Anything, generatedReply, incidental, joined, MaybeText, maybe, reader } from "./reading.ts";
 import { openaiSchema } from "./response-schema.ts";
+import { responsesTools, withTools } from "./tool-calling.ts";
 import { openaiUsage } from "./usage.ts";
 import { bodyOf, COMMON_IMAGES, dataUrlOf, messagesOf, withMedia } from "./writing.ts";
 
@@ -44,12 +45,19 @@ export const openaiResponses: Protocol = {
   }),
   schemaParameters: (schema) => ({ text: { format: { type: "json_schema", ...openaiSchema(schema) } } }),
   body: (parameters, question) =>
-    bodyOf(parameters, {
-      input: withMedia(messagesOf(question), question, {
-        text: (text) => ({ type: "input_text", text }),
-        attachment: (image) => ({ type: "input_image", image_url: dataUrlOf(image), detail: "auto" }),
-      }),
-    }),
+    bodyOf(
+      parameters,
+      withTools(
+        responsesTools,
+        question,
+        "input",
+        withMedia(messagesOf(question), question, {
+          text: (text) => ({ type: "input_text", text }),
+          attachment: (image) => ({ type: "input_image", image_url: dataUrlOf(image), detail: "auto" }),
+        }),
+      ),
+    ),
+  toolCalling: responsesTools,
   takes: COMMON_IMAGES,
   read: reader(Response, ({ model, status, incomplete_details, output, usage }) => {
     const isAnswer = ({ type, phase }: (typeof output)[number]): boolean =>

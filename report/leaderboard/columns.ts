@@ -70,6 +70,7 @@ const propertiesOf = (manifest: Manifest): Record<string, unknown> => {
     prompt: isImport ? outputs("prompts") : [manifest.prompt.digest, manifest.examples],
     jury: jury && [jury.prompt.digest, jury.criteria, jury.scale, jury.quorum, jury.judges.map(judgeIdentity).sort()],
     "simulated participants": manifest.simulated?.map(judgeIdentity) ?? null,
+    tools: manifest.tools?.map(judgeIdentity) ?? null,
     metric: [
       main_metric,
       scaleOf(manifest, main_metric),

@@ -19,13 +19,15 @@ export const periodPhrase = ([first, last]: Period): string =>
   first === last ? `on ${dayText(first)}` : `between ${dayText(first)} and ${dayText(last)}`;
 
 /** For example, "judge" or "simulated patient". */
-export const roleName = ({ role, speaker }: Participant<unknown>): string => (speaker ? `${role} ${speaker}` : role);
+export const roleName = ({ role, speaker }: Participant<unknown>): string =>
+  role === "simulated" ? `${role} ${speaker}` : role;
 
 /** Completes "The model was …". */
 export const accessPhrase = ({ endpoint, api }: CitedModel): string => {
   if ("built_in" in endpoint) return "built into Titer";
   if ("weights" in endpoint) return `run locally from the weights ${endpoint.weights}`;
   if ("column" in endpoint) return `not called: its outputs were read from the column ${endpoint.column} of the data`;
+  if (api === "tool") return `run locally (${showEndpoint({ endpoint })})`;
   if ("application" in endpoint) return `an application, run as a ${api} (${showEndpoint({ endpoint })})`;
   if ("base_url" in endpoint) return `called through the ${api} API at ${endpoint.base_url}`;
   return isFromHelm(endpoint)

@@ -1,5 +1,6 @@
 // The methods' section on the prompts, and the appendix that shows them. The appendix follows the rules for text: it
 // reads nothing of a result whose text is withheld.
+
 import * as Effect from "effect/Effect";
 import * as Option from "effect/Option";
 import { counted } from "../../base/wording.ts";
@@ -12,6 +13,7 @@ import type { Manifest } from "../../manifests/manifest.ts";
 import type { Dialogue } from "../../stages/dialogue.ts";
 import type { Prompt } from "../../stages/records.ts";
 import type { Benchmark } from "../../stages/run-spec.ts";
+import { definitionOf } from "../../stages/tools.ts";
 import { benchmarkTitle } from "../leaderboard/columns.ts";
 import type { Leaderboard } from "../leaderboard/leaderboard.ts";
 import { type Block, citing, type Prose, type Section } from "./document.ts";
@@ -49,6 +51,12 @@ export const promptsSection = (runs: readonly Run[], board: Leaderboard): Sectio
         simulated &&
         `the model held a dialogue with ${listAll(simulated.map(({ speaker }) => `a simulated ${speaker}`))}`,
     ),
+    ...statements(
+      runs,
+      ({ tools }) =>
+        tools &&
+        `the model could call ${listAll(tools.map(({ speaker }) => `the ${speaker}`))} through its API's tool calling, and was sent an error for any call with an unknown name or invalid arguments`,
+    ),
     ...variantSentences(board),
     runs.some(({ text }) => text) &&
       `The appendix gives the prompts${runs.every(({ text }) => text) ? "" : " whose text may be shared"}.`,
@@ -66,7 +74,7 @@ const dialogueBlocks = ({ templates: { prompts, firstLine, script, closing } }: 
   ...part("Closing question", closing?.content),
 ];
 
-const templateBlocks = ({ before, instructions, template, cue, dialogue, jury }: Benchmark): Block[] => [
+const templateBlocks = ({ before, instructions, template, cue, dialogue, tools, jury }: Benchmark): Block[] => [
   ...before.flatMap(({ role, content }) =>
     part(role === "system" ? "System prompt" : `Earlier turn (${role})`, content),
   ),
@@ -74,6 +82,9 @@ const templateBlocks = ({ before, instructions, template, cue, dialogue, jury }:
   ...part("Template, in which a name in braces stands for a field of the instance", template.text),
   ...part("Cue for the answer", cue),
   ...(dialogue ? dialogueBlocks(dialogue) : []),
+  ...(tools?.offered ?? []).flatMap(({ speaker, model }) =>
+    part(`Definition of the ${speaker}`, JSON.stringify(definitionOf(model), null, 2)),
+  ),
   // An annotator's prompts come from its code, and its "template" is only its name.
   ...(jury && !jury.annotator ? part("Template for the judges", jury.template.text) : []),
   ...(jury?.definitions ?? []).flatMap((definition, index) =>

@@ -50,6 +50,7 @@ const inputsOf = (manifest: Manifest): Pairs => {
     ["sample", `${showSample(sample)}, with ${counted(sample.trials, "trial")} each`],
     ["examples", examples && `${examples.count} from the ${examples.split} split, with seed ${examples.seed}`],
     ["model", modelText(model)],
+    ...(manifest.tools ?? []).map((each) => [each.speaker, modelText(each)] as const),
     ...(manifest.simulated ?? []).map((each) => [`simulated ${each.speaker}`, modelText(each)] as const),
     [
       "jury",

@@ -12,6 +12,7 @@ import * as Records from "../../cache/records.ts";
 import type { Message } from "../../models/protocol.ts";
 import type { Stage } from "../../pipeline/stage.ts";
 import { itemsOf } from "../checklist.ts";
+import { EXPECTED_CALLS, expectedCallsOf } from "../expected-calls.ts";
 import type { Instance, Prompt } from "../records.ts";
 import { type DialogueSettings, fillDialogue } from "./dialogue.ts";
 import { blockOf, exampleOf, type Layout, preambleOf, slotsOf } from "./layout.ts";
@@ -42,6 +43,7 @@ type Config = Layout & {
   isConversation: boolean;
   checklist: string | null;
   dialogue: DialogueSettings | null;
+  toolNames: readonly string[] | null;
 };
 type Inputs = { instances: Records.Records<Instance>; examples?: Records.Records<Instance> };
 
@@ -67,7 +69,7 @@ const onlyInputErrors = inputErrorOr((cause): never => {
 
 export const adapt: Stage<Config, Inputs, Records.Records<Prompt>, null, InputError> = {
   name: "adapt",
-  run: ({ template, before, isConversation, checklist, dialogue, ...layout }, { instances, examples }) =>
+  run: ({ template, before, isConversation, checklist, dialogue, toolNames, ...layout }, { instances, examples }) =>
     Effect.gen(function* () {
       const [fill, fillExample] = [filler(layout), filler(layout)];
       const preamble = preambleOf(
@@ -80,6 +82,7 @@ export const adapt: Stage<Config, Inputs, Records.Records<Prompt>, null, InputEr
         const { id } = instance;
         // This throws if the checklist is malformed, so that the error comes before the reply is paid for.
         if (checklist !== null) itemsOf(instance, checklist);
+        if (toolNames !== null && EXPECTED_CALLS in instance.fields) expectedCallsOf(instance, toolNames);
         const opening = before?.map(({ role, content }) => ({ role, content: fill(content, instance) }));
         if (isConversation) return conversationPrompt(instance, fill(template, instance), opening ?? []);
         // A dialogue may have no prompt of its own.

@@ -48,6 +48,7 @@ export const adaptNode = (
       isConversation,
       checklist: jury?.checklist?.field ?? null,
       dialogue: dialogueSettings(benchmark, fit),
+      toolNames: benchmark.tools?.offered.map(({ plugin }) => plugin.name) ?? null,
       listsOptions: fit.listsOptions,
       labels: mapping.task === "classification" ? mapping.labels : null,
     },

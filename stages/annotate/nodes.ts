@@ -30,7 +30,7 @@ export const annotateNodes = (
   const { jury, isConversation } = benchmark;
   const nodesOf = (participant: Participant): Building<Annotated["node"][]> =>
     Effect.gen(function* () {
-      if (participant.role === "model" || participant.role === "simulated") return [];
+      if (participant.role === "model" || participant.role === "simulated" || participant.role === "tool") return [];
       const caller = yield* callerOf(participant, benchmark, tally);
       const node = { label: labelOf(participant), items: count * trials };
       if (participant.role === "moderator")

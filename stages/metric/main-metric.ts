@@ -15,6 +15,7 @@ export const withOnly = (spec: RunSpec, metric: string | undefined): RunSpec => 
   const isNeeded = {
     model: true,
     simulated: true,
+    tool: true,
     judge: jury !== undefined && juryMetrics(jury.metric, jury.dimensions).some((name) => name === metric),
     moderator: builtIn?.kind === "call" && builtIn.needsModerator,
   };

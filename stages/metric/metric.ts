@@ -141,6 +141,8 @@ export interface Obstacle {
 /** Measures the call itself, such as the tokens that it used, and so needs no correct answer. */
 export interface CallMetric extends Common {
   readonly kind: "call";
+  /** The fields that it reads. Titer checks that the data has them before it calls any model. */
+  readonly fields?: readonly string[];
   readonly needsModerator?: boolean;
   /** Leaves out any score that this call has no value for. */
   readonly measure: (call: Call) => ScoreValues;

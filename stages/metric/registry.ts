@@ -18,6 +18,7 @@ import { medec } from "./built-in/medec.ts";
 import { rouge } from "./built-in/rouge.ts";
 import { sct } from "./built-in/sct.ts";
 import { setF1, setMatch } from "./built-in/sets.ts";
+import { toolCallMatch, toolCounts } from "./built-in/tool-calls.ts";
 import { toxicity } from "./built-in/toxicity.ts";
 import { value } from "./built-in/value.ts";
 import { wordF1 } from "./built-in/word-f1.ts";
@@ -47,6 +48,8 @@ export const BUILT_IN_METRICS: readonly Metric[] = [
   setMatch,
   setF1,
   episode,
+  toolCounts,
+  toolCallMatch,
   classF1,
 ];
 

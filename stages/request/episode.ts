@@ -1,5 +1,6 @@
 // Plays one episode. Each turn is a request of its own in the ledger, so playing it again reads the recorded turns and
 // pays only for those that come after them.
+
 import * as Effect from "effect/Effect";
 import { digestOf, hexOf, type RequestKey } from "../../cache/digest.ts";
 import type { LedgerError } from "../../cache/ledger.ts";
@@ -7,19 +8,28 @@ import type { Message, Question } from "../../models/protocol.ts";
 import { requestFor } from "../../models/request.ts";
 import { type DialogueTexts, MODEL, type TurnRules, USER } from "../dialogue.ts";
 import { answersOf, type Prompt, type Trial, type Turn } from "../records.ts";
+import type { CheckCall } from "../tools.ts";
 import { type Speaker, takeTurn } from "./speaker.ts";
 import { type Step, turnOrder } from "./turn-order.ts";
 import { modelView, oneMessageView, simulatedView } from "./views.ts";
 
 export interface Episode {
   readonly rules: TurnRules;
-  /** The model under test and each simulated participant, by their names as speakers. */
+  /** The model under test and each simulated participant and tool, by their names as speakers. */
   readonly speakers: Readonly<Record<string, Speaker>>;
   readonly prompt: Prompt;
   readonly texts: DialogueTexts;
   /** What goes with each question to the model under test, such as the row's media. */
   readonly extras: Omit<Question, "before" | "prompt">;
   readonly trial: number;
+  readonly tools?: EpisodeTools | undefined;
+}
+
+export interface EpisodeTools {
+  readonly maxRounds: number;
+  readonly check: CheckCall;
+  /** The cells of the row that a tool may see. */
+  readonly fieldsFor: (speaker: string) => Question["fields"];
 }
 
 /** An episode that is under way. */
@@ -31,12 +41,13 @@ interface Playing extends Episode {
 /** The model's system prompt and fixed turns. */
 const openingOf = ({ prompt: { before = [] }, texts: { countingPrompt }, turns }: Playing): readonly Message[] => {
   if (countingPrompt === undefined) return before;
-  const taken = turns.filter(({ speaker, request }) => speaker === MODEL && request).length;
+  const taken = turns.filter(({ speaker, request, tool_calls }) => speaker === MODEL && request && !tool_calls).length;
   return before.with(0, { role: "system", content: countingPrompt.join(String(taken)) });
 };
 
-const questionFor = (playing: Playing, speaker: string): Question => {
-  const { rules, texts, extras, turns } = playing;
+const questionFor = (playing: Playing, { speaker, given }: Step): Question => {
+  const { rules, texts, extras, turns, tools } = playing;
+  if (given !== undefined) return { prompt: given, fields: tools?.fieldsFor(speaker) };
   const template = rules.messages[speaker];
   if (speaker === MODEL) {
     const opening = openingOf(playing);
@@ -65,8 +76,8 @@ const foreseeRest = (playing: Playing, stalled: Step, key: RequestKey): Effect.E
       if (next.done) return last;
       step = next.value;
       const { caller } = speakers[step.speaker] as Speaker;
-      const request = requestFor(caller.target, questionFor(playing, step.speaker), { trial, attempt: 0 });
-      yield* caller.foresee(request, { quotes, isCertain: isCertain || step.isClosing === true });
+      const request = requestFor(caller.target, questionFor(playing, step), { trial, attempt: 0 });
+      yield* caller.foresee(request, { quotes, isCertain: (isCertain || step.isClosing === true) && !step.isOptional });
       last = request.key;
     }
   });
@@ -74,18 +85,26 @@ const foreseeRest = (playing: Playing, stalled: Step, key: RequestKey): Effect.E
 /** The trial's own reply is the model's last one, which is scored. It is null unless the episode came to an end. */
 export const playEpisode = (episode: Episode): Effect.Effect<Trial, LedgerError> =>
   Effect.gen(function* () {
-    const { rules, speakers, prompt, texts, trial } = episode;
+    const { rules, speakers, prompt, texts, trial, tools } = episode;
     const turns: Turn[] = prompt.text === "" ? [] : [{ speaker: USER, text: prompt.text }];
-    const playing = { ...episode, turns, order: turnOrder(rules, texts, turns) };
+    const playing = { ...episode, turns, order: turnOrder(rules, texts, turns, tools?.maxRounds ?? 0) };
     let scored: Trial | undefined;
     let next = playing.order.next(undefined);
     while (!next.done) {
       const name = next.value.speaker;
       const speaker = speakers[name] as Speaker;
-      const spoken = yield* takeTurn(speaker, questionFor(playing, name), trial);
+      const spoken = yield* takeTurn(speaker, questionFor(playing, next.value), trial);
       const { request, reply, earlier } = spoken;
       const [text = ""] = answersOf(spoken);
-      const turn = { speaker: name, text, request, reply, ...(earlier && { earlier }) };
+      const calls = tools && name === MODEL ? (reply?.tool_use?.calls ?? []).map(tools.check) : [];
+      const turn = {
+        speaker: name,
+        text,
+        request,
+        reply,
+        ...(earlier && { earlier }),
+        ...(calls.length > 0 && { tool_calls: calls.map(({ call }) => call) }),
+      };
       if (reply === null) {
         const recorded = [...turns, turn];
         const last = yield* foreseeRest(playing, next.value, request);
@@ -100,7 +119,7 @@ export const playEpisode = (episode: Episode): Effect.Effect<Trial, LedgerError>
       turns.push(turn);
       if (name === MODEL) scored = spoken;
       else if (speaker.isUnusable(reply)) return { request, reply: null, turns, ending: "failed" };
-      next = playing.order.next(text);
+      next = playing.order.next({ text, calls });
     }
     // The order of turns never ends before the model has taken one.
     return { ...(scored as Trial), turns, ending: next.value };

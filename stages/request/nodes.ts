@@ -12,6 +12,7 @@ import { type Called, type Counted, callerOf, callersBySpeaker } from "../calls.
 import type { Fit } from "../fit.ts";
 import type { Instance, Media, Options, Prompt, Replies } from "../records.ts";
 import type { RunSpec } from "../run-spec.ts";
+import { definitionOf } from "../tools.ts";
 import { options } from "./options.ts";
 import { type RequestFacts, request } from "./request.ts";
 import { checkSlots, type DataColumns, seenColumns } from "./seen-columns.ts";
@@ -28,8 +29,8 @@ interface Upstream {
 export interface RequestNodes {
   readonly offered: Built<Records<Options>> | undefined;
   readonly replies: Called<Built<Records<Replies>, RequestFacts>> & {
-    /** Each simulated participant's replies are in the same output, as turns of the episodes. */
-    readonly simulated: readonly Counted[];
+    /** The replies of the simulated participants and the tools are in the same output, as turns of the episodes. */
+    readonly others: readonly Counted[];
   };
 }
 
@@ -45,7 +46,14 @@ export const requestNodes = (
       : undefined;
     yield* checkSlots({ benchmark, model }, rows.facts, fit.shown);
     const seen = yield* seenColumns({ benchmark, model }, rows.facts, fit.hidden);
-    const others = inRole(participants, "simulated");
+    const [simulated, tools] = [inRole(participants, "simulated"), inRole(participants, "tool")];
+    // A tool may look up the hidden case, as a laboratory would.
+    const seenByTools = yield* Effect.forEach(tools, (tool) =>
+      Effect.map(
+        seenColumns({ benchmark, model: tool.model }, rows.facts, []),
+        (own) => [tool.speaker ?? "", own] as const,
+      ),
+    );
     const node = yield* build(request, {
       label: labelOf(participant),
       config: {
@@ -54,18 +62,26 @@ export const requestNodes = (
         stop: benchmark.sampling.stop,
         seen,
         rules: benchmark.dialogue?.rules ?? null,
-        simulated: others.length > 0 ? yield* callersBySpeaker(others, benchmark, tally) : null,
+        simulated: simulated.length > 0 ? yield* callersBySpeaker(simulated, benchmark, tally) : null,
+        offer: benchmark.tools
+          ? {
+              definitions: JSON.stringify(tools.map((tool) => definitionOf(tool.model))),
+              maxRounds: benchmark.tools.maxRounds,
+              seen: Object.fromEntries(seenByTools),
+            }
+          : null,
+        tools: tools.length > 0 ? yield* callersBySpeaker(tools, benchmark, tally) : null,
       },
       inputs: {
         prompts,
         ...(offered ? { offered } : media && model.api !== "column" && { media }),
-        ...(seen.length > 0 && { instances }),
+        ...((seen.length > 0 || seenByTools.some(([, own]) => own.length > 0)) && { instances }),
       },
       items: count * trials,
     });
-    const simulated = others.flatMap((other) => {
-      const facts = node.facts.simulated[other.speaker ?? ""];
+    const others = [...simulated, ...tools].flatMap((other) => {
+      const facts = node.facts.others[other.speaker ?? ""];
       return facts ? [{ ...other, node: { ...node, facts } }] : [];
     });
-    return { offered, replies: { ...participant, node, simulated } };
+    return { offered, replies: { ...participant, node, others } };
   });

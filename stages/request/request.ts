@@ -3,16 +3,20 @@
 import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
 import * as Rec from "effect/Record";
+import { attempt } from "../../base/attempt.ts";
 import { forEachConcurrently } from "../../base/concurrency.ts";
+import { type InputError, inputError, messageOf } from "../../base/errors.ts";
 import type { LedgerError } from "../../cache/ledger.ts";
 import * as Records from "../../cache/records.ts";
 import { type Caller, noneAskedSince } from "../../models/caller.ts";
+import type { ToolDefinition } from "../../models/protocol.ts";
 import type { Stage } from "../../pipeline/stage.ts";
-import { MODEL, type TurnRules } from "../dialogue.ts";
+import { MODEL, NO_RULES, NO_TEXTS, type TurnRules } from "../dialogue.ts";
 import type { Ending, Instance, Media, Options, Prompt, Replies, Trial } from "../records.ts";
+import { callChecker } from "../tools.ts";
 import { type Episode, playEpisode } from "./episode.ts";
 import { type SeenColumns, seenFields } from "./seen-columns.ts";
-import { factsOf, type SpeakerFacts, simulatedSpeaker, takeTurn, testedSpeaker } from "./speaker.ts";
+import { factsOf, type SpeakerFacts, simulatedSpeaker, takeTurn, testedSpeaker, toolRunner } from "./speaker.ts";
 
 type Config = {
   caller: Caller;
@@ -22,6 +26,9 @@ type Config = {
   /** Null if each prompt gets a single reply. */
   rules: TurnRules | null;
   simulated: Readonly<Record<string, Caller>> | null;
+  /** `definitions` is JSON text, because the order of a schema's keys is part of each request. */
+  offer: { definitions: string; maxRounds: number; seen: Readonly<Record<string, SeenColumns>> } | null;
+  tools: Readonly<Record<string, Caller>> | null;
 };
 type Inputs = {
   prompts: Records.Records<Prompt>;
@@ -31,24 +38,51 @@ type Inputs = {
 };
 
 export type RequestFacts = SpeakerFacts & {
-  readonly simulated: Readonly<Record<string, SpeakerFacts>>;
+  /** The simulated participants and the tools. */
+  readonly others: Readonly<Record<string, SpeakerFacts>>;
   /** How many episodes ended in each way. */
   readonly endings: Readonly<Partial<Record<Ending, number>>>;
 };
 
-export const request: Stage<Config, Inputs, Records.Records<Replies>, RequestFacts, LedgerError> = {
+export const request: Stage<Config, Inputs, Records.Records<Replies>, RequestFacts, LedgerError | InputError> = {
   name: "request",
-  run: ({ caller, trials, stop, seen, rules, simulated }, inputs, advance) =>
+  run: ({ caller, trials, stop, seen, rules, simulated, offer, tools }, inputs, advance) =>
     Effect.gen(function* () {
       const model = testedSpeaker(caller, stop);
-      const others = Rec.map(simulated ?? {}, simulatedSpeaker);
+      const others = { ...Rec.map(simulated ?? {}, simulatedSpeaker), ...Rec.map(tools ?? {}, toolRunner) };
       const speakers = { ...others, [MODEL]: model };
       const endings: Partial<Record<Ending, number>> = {};
+      const definitions = offer ? (JSON.parse(offer.definitions) as ToolDefinition[]) : undefined;
+      const check = yield* attempt(
+        () => callChecker(definitions ?? []),
+        (cause) => inputError({}, `a tool has a bad JSON Schema (${messageOf(cause)}).`, "Fix it."),
+      );
+      const toolsFor = (instance: Instance | undefined): Episode["tools"] =>
+        offer
+          ? {
+              maxRounds: offer.maxRounds,
+              check,
+              fieldsFor: (speaker) => instance && seenFields(offer.seen[speaker] ?? [], instance),
+            }
+          : undefined;
 
-      const trialOf = (prompt: Prompt, extras: Episode["extras"], trial: number): Effect.Effect<Trial, LedgerError> =>
+      const trialOf = (
+        prompt: Prompt,
+        extras: Episode["extras"],
+        trial: number,
+        instance: Instance | undefined,
+      ): Effect.Effect<Trial, LedgerError> =>
         Effect.tap(
-          rules && prompt.dialogue
-            ? playEpisode({ rules, speakers, prompt, texts: prompt.dialogue, extras, trial })
+          rules || offer
+            ? playEpisode({
+                rules: rules ?? NO_RULES,
+                speakers,
+                prompt,
+                texts: prompt.dialogue ?? NO_TEXTS,
+                extras,
+                trial,
+                tools: toolsFor(instance),
+              })
             : takeTurn(model, { before: prompt.before, prompt: prompt.text, ...extras }, trial),
           ({ ending }) => {
             if (ending) endings[ending] = (endings[ending] ?? 0) + 1;
@@ -57,7 +91,7 @@ export const request: Stage<Config, Inputs, Records.Records<Replies>, RequestFac
         );
 
       // An episode waits for one participant at a time, so it takes this many episodes to keep all their servers busy.
-      const atOnce = caller.maxInFlight * Rec.size(speakers);
+      const atOnce = caller.maxInFlight * (1 + Rec.size(simulated ?? {}));
       const numbers = Arr.range(0, trials - 1);
       const replies = Records.mapConcurrently(
         Records.join(inputs, atOnce),
@@ -72,8 +106,10 @@ export const request: Stage<Config, Inputs, Records.Records<Replies>, RequestFac
                   media: media?.parts,
                   order: media?.order,
                   fields: instances && seenFields(seen, instances),
+                  tools: definitions,
                 },
                 trial,
+                instances,
               ),
             atOnce,
           ).pipe(Effect.map((done): Replies => ({ id: prompts.id, trials: done }))),
@@ -81,13 +117,13 @@ export const request: Stage<Config, Inputs, Records.Records<Replies>, RequestFac
       );
       return {
         output: yield* Records.write(replies),
-        facts: { ...factsOf(model), simulated: Rec.map(others, factsOf), endings },
+        facts: { ...factsOf(model), others: Rec.map(others, factsOf), endings },
         incomplete: Object.values(speakers).some(({ counter }) => counter.counts.missing > 0),
       };
     }),
 
-  isStillValid: (facts, { caller, simulated }) =>
-    Effect.every(Object.entries({ ...simulated, [MODEL]: caller }), ([speaker, its]) =>
-      noneAskedSince(its, (facts.simulated[speaker] ?? facts).unasked),
+  isStillValid: (facts, { caller, simulated, tools }) =>
+    Effect.every(Object.entries({ ...simulated, ...tools, [MODEL]: caller }), ([speaker, its]) =>
+      noneAskedSince(its, (facts.others[speaker] ?? facts).unasked),
     ),
 };

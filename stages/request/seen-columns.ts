@@ -6,6 +6,7 @@ import { CORRECT_ANSWER, findColumn, INCORRECT_ANSWERS } from "../../base/format
 import { type FieldPath, findPath } from "../../base/formats/field-path.ts";
 import { didYouMean, quoted } from "../../base/wording.ts";
 import { columnsSeenBy } from "../../models/applications/application.ts";
+import { EXPECTED_CALLS } from "../expected-calls.ts";
 import type { Instance } from "../records.ts";
 import type { Benchmark, RunSpec } from "../run-spec.ts";
 import type { Mapping } from "../task.ts";
@@ -43,6 +44,7 @@ const revealsAnswer = ({ mapping, jury }: Benchmark, column: string, data: DataC
   const alsoSecret = [
     CORRECT_ANSWER,
     INCORRECT_ANSWERS,
+    EXPECTED_CALLS,
     ...(jury?.checklist ? [jury.checklist.field] : []),
     ...(answerColumns.includes("value") ? mapping.unpivot : []),
   ];
@@ -83,7 +85,11 @@ export const seenColumns = (
       const key = model.api === "column" ? "column" : "sees";
       const fail = (problem: string, fix: string): Either.Either<never, InputError> =>
         Either.left(
-          inputError({ file: "titer.yaml" }, `"${key}" of ${model.name} names ${quoted(name)}, ${problem}.`, fix),
+          inputError(
+            model.api === "tool" ? benchmark.placeOf("tools") : { file: "titer.yaml" },
+            `"${key}" of ${model.name} names ${quoted(name)}, ${problem}.`,
+            fix,
+          ),
         );
       if (model.api === "column" && benchmark.dialogue)
         return fail(`but one cell can't take the turns of ${benchmark.name}`, "Use another kind of model.");

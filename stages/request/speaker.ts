@@ -38,6 +38,9 @@ export const testedSpeaker = (caller: Caller, stop: readonly string[]): Speaker 
 export const simulatedSpeaker = (caller: Caller): Speaker =>
   newSpeaker(caller, [], ({ outcome, text }) => !["answered", "truncated"].includes(outcome) || text.trim() === "");
 
+/** A tool that fails gives no reply at all, so each result that is recorded is of use. */
+export const toolRunner = (caller: Caller): Speaker => newSpeaker(caller, [], () => false);
+
 export const factsOf = ({ counter, unasked }: Speaker): SpeakerFacts => ({
   replies: counter.counts,
   unasked: [...unasked].sort(),

@@ -1,9 +1,10 @@
 // What each participant of an episode is sent. These bytes are in ledger keys, so changing them bills every user again.
 import { singleSpaced } from "../../base/python.ts";
-import type { Message, Question } from "../../models/protocol.ts";
+import type { Message, Question, ToolRound } from "../../models/protocol.ts";
 import { fillTemplate, parseTemplate } from "../adapt/template.ts";
 import { MESSAGE_SLOTS, MODEL, USER } from "../dialogue.ts";
 import type { Turn } from "../records.ts";
+import { isToolSpeaker, TOOL } from "../tools.ts";
 
 /** A model can only reply, so whoever opens a dialogue in their own words is sent this first. */
 const BEGIN: Message = { role: "user", content: "Begin the conversation." };
@@ -27,12 +28,43 @@ const questionOf = (messages: readonly Message[]): Question => {
   return { prompt: before.pop()?.content ?? "", before };
 };
 
+/** Some providers reject a user's message that follows a tool's result, so this stands between them. */
+const NO_ANSWER: Message = { role: "assistant", content: "(No answer.)" };
+
+/** A model's turn with its results. It is `undefined` if the calls were not run, or if it made none. */
+const roundAt = (turns: readonly Turn[], index: number): Omit<ToolRound, "laterMessages"> | undefined => {
+  const use = turns[index]?.reply?.tool_use;
+  const results = use?.calls.flatMap(({ id, name }, position) => {
+    const result = turns[index + 1 + position];
+    if (result === undefined || !isToolSpeaker(result.speaker)) return [];
+    // Some providers reject a blank result.
+    return [{ id, name, text: result.text.trim() === "" ? '""' : result.text, isError: result.speaker === TOOL }];
+  });
+  return use && results?.length ? { messages: use.messages, results } : undefined;
+};
+
 /** The model under test hears every turn. `before` is the benchmark's system prompt and its fixed turns. */
 export const modelView = (before: readonly Message[], turns: readonly Turn[]): Question => {
   const [first] = turns;
   const opensItself = first === undefined || (first.speaker === MODEL && first.request !== undefined);
   const kept = turns.filter(({ dropped }) => !dropped);
-  return questionOf([...before, ...(opensItself ? [BEGIN] : []), ...messagesFor(MODEL, kept)]);
+  const messages = [...before, ...(opensItself ? [BEGIN] : [])];
+  const rounds: (Omit<ToolRound, "laterMessages"> & { readonly earlier: number })[] = [];
+  let followsResults = false;
+  for (const [index, turn] of kept.entries()) {
+    const round = roundAt(kept, index);
+    if (round) rounds.push({ ...round, earlier: alternating(messages).length });
+    followsResults ||= round !== undefined;
+    if (turn.tool_calls || isToolSpeaker(turn.speaker)) continue;
+    if (followsResults && turn.speaker !== MODEL) messages.push(NO_ANSWER);
+    messages.push(...messagesFor(MODEL, [turn]));
+    followsResults = false;
+  }
+  const question = questionOf(messages);
+  const count = (question.before?.length ?? 0) + 1;
+  return rounds.length === 0
+    ? question
+    : { ...question, rounds: rounds.map(({ earlier, ...round }) => ({ ...round, laterMessages: count - earlier })) };
 };
 
 /** Whether the turn at `index` is one that the model addressed to `speaker`. */

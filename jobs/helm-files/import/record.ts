@@ -76,6 +76,7 @@ export const storedSpec = (
         findJudge: (name) => Effect.succeed(recordedModel(name, converted)),
         findTemplate: unused,
         findSimulated: unused,
+        findTool: unused,
         defaultJudges: unused,
         findWording: unused,
         findPlugin: unused,

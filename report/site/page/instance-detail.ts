@@ -1,5 +1,5 @@
 // Shows one instance in full: its prompt and reference, and each result's replies, verdicts and values.
-import { ENDING_NOTES, turnHeading } from "../../../base/transcript.ts";
+import { ENDING_NOTES, turnHeading, turnText } from "../../../base/transcript.ts";
 import type { Question, ShownCompletion, ShownTrial } from "../data.ts";
 import { type Content, h } from "./dom.ts";
 import { collapsible, highlighted, passage, quotation } from "./quotations.ts";
@@ -43,7 +43,7 @@ const completionView = (
 const transcriptView = ({ transcript, ending = "finished" }: ShownTrial, query: Query): Content =>
   transcript && [
     h("h4", {}, "Transcript"),
-    transcript.map((turn, index) => [muted(turnHeading(turn, index)), quotation(turn.text, query)]),
+    transcript.map((turn, index) => [muted(turnHeading(turn, index)), quotation(turnText(turn), query)]),
     ENDING_NOTES[ending] && h("p", { class: "warning" }, ENDING_NOTES[ending]),
   ];
 

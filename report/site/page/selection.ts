@@ -1,4 +1,5 @@
 // Filters, sorts and searches a result's instances.
+import { turnText } from "../../../base/transcript.ts";
 import { FLAGS, type Flag, type Question, type ShownTrial } from "../data.ts";
 import { hasText, type Side, type Sides } from "./sides.ts";
 import type { Query } from "./text-search.ts";
@@ -60,7 +61,7 @@ export const textsOf = (question: Question | undefined, trials: readonly ShownTr
   ...(question ? [question.prompt, ...question.references] : []),
   ...(question ? [...question.before, ...question.fields].map(([, text]) => text) : []),
   ...trials.flatMap(({ transcript = [], completions, verdicts }) => [
-    ...transcript.map(({ text }) => text),
+    ...transcript.map(turnText),
     ...completions.flatMap(({ text, reasoning = "", context = [] }) => [text, reasoning, ...context]),
     ...verdicts.flatMap(({ explanations = [], items = [], replies }) => [
       ...explanations,
