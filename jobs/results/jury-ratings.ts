@@ -19,7 +19,7 @@ import { isOwnSuite } from "../../project/suite.ts";
 import type { CitedRatings, ResultRatings } from "../../report/leaderboard/aggregation.ts";
 import { availableOutputsOf } from "../../report/leaderboard/check.ts";
 import { meanScores } from "../../report/leaderboard/jury/agreement.ts";
-import { drawOf } from "../../report/leaderboard/jury/draw.ts";
+import { drawOf, longestSample } from "../../report/leaderboard/jury/draw.ts";
 import {
   contentsOf,
   emptyRepliesOf,
@@ -129,6 +129,28 @@ export const loadRatings = (
     return { ratings, earlier };
   });
 
+/**
+ * Ratings that were carried over from an earlier result may lie far down this result's draw, as when its sample has
+ * grown. Once its own sheet has been rated, they are used only as far as the draw has few gaps. Otherwise they would
+ * make a sound sample look as if it had been picked. `blank` has the instances whose reply is empty.
+ */
+const withoutStrays = (
+  ratings: readonly Rating[],
+  all: readonly RatingItem[],
+  blank: ReadonlySet<string>,
+): readonly Rating[] => {
+  const codes = new Set(ratings.map(({ code }) => code));
+  const rated = new Set(ratings.map(({ instance }) => instance));
+  const { order, drawn } = drawOf(
+    all.filter(({ instance }) => !blank.has(instance)),
+    ({ code }) => codes.has(code),
+  );
+  if (drawn.length === 0) return ratings;
+  const end = Math.max(drawn.length, longestSample(order, ({ instance }) => rated.has(instance)).length);
+  const beyond = new Set(order.slice(end).map(({ instance }) => instance));
+  return ratings.filter(({ code, instance }) => code === null || !beyond.has(instance));
+};
+
 /** Reduces the ratings to numbers, for each of the results that has any. Raters are numbered as they first appear. */
 export const ratingsByResult = (
   ratings: readonly Rating[],
@@ -141,7 +163,10 @@ export const ratingsByResult = (
       const own = ratings.filter(({ items }) => items.some(({ result }) => result === manifest));
       if (own.length === 0) continue;
       const { criteria, scale } = manifest.jury;
-      const byReplyAndRater = Arr.groupBy(own, ({ instance, rater }) => JSON.stringify([instance, rater]));
+      const [all, blank] = [yield* itemsOf(manifest), yield* emptyRepliesOf(manifest)];
+      const byReplyAndRater = Arr.groupBy(withoutStrays(own, all, blank), ({ instance, rater }) =>
+        JSON.stringify([instance, rater]),
+      );
       const rows = Object.values(byReplyAndRater).map((same) => {
         const scores = meanScores(same.map((rating) => rating.scores));
         return {
@@ -150,8 +175,8 @@ export const ratingsByResult = (
           scores: criteria.map((criterion) => scores.get(criterion) ?? scores.get(OVERALL) ?? null),
         };
       });
-      const [rated, blank] = [new Set(rows.map(({ instance }) => instance)), yield* emptyRepliesOf(manifest)];
-      const { drawn } = drawOf(yield* itemsOf(manifest), ({ instance }) => rated.has(instance));
+      const rated = new Set(rows.map(({ instance }) => instance));
+      const { drawn } = drawOf(all, ({ instance }) => rated.has(instance));
       const empty = drawn.filter(({ instance, juryScore }) => blank.has(instance) && juryScore === scale[0]);
       byResult.push({ manifest: id as BlobDigest, ratings: rows, empty: empty.map(({ instance }) => instance) });
     }

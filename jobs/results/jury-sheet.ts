@@ -38,6 +38,7 @@ const loadIsPublic = (project: Project): SheetEffect<(result: Manifest) => boole
 const reasonToLeaveOut = (result: JudgedManifest, mayShow: boolean): SheetEffect<string | undefined> =>
   Effect.map(allSound(textsNeededBy(result)), (isStored) => {
     if (result.jury.checklist) return "its jury goes by each row's checklist, which a sheet has no place for.";
+    if (result.jury.compares) return "it is a head-to-head comparison, whose judges give no scores.";
     if (!isStored) return "this store lacks its text.";
     return mayShow ? undefined : "it is not marked public. --include-text adds it.";
   });

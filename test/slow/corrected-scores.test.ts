@@ -12,6 +12,7 @@ import { prettyJson } from "../../base/versioned.ts";
 import { digestOf } from "../../cache/digest.ts";
 import { folder } from "../support/folder.ts";
 import { ratedStudy } from "../support/rated.ts";
+import { cases, csv } from "../support/study.ts";
 
 const SCALE = [1, 5] as const;
 const STUDIES = 1000;
@@ -151,4 +152,23 @@ test("declared ratings reach the exports and a bundle without text, and survive 
   await expectExported(s, "--tag", "v1");
   await s.json("export", "-o", "out");
   expect(s.filesUnder("out")).not.toContain("out/corrected.csv");
+});
+
+test("ratings of a pilot count for the full run, without spoiling its draw", async () => {
+  const s = await ratedStudy(80);
+  const entries = ["bench.yaml:model=local/m"];
+  s.write("data.csv", csv(cases(20)));
+  await s.report({ entries });
+  const pilot = s.rate("pilot.csv", await s.draw(20));
+  s.write("data.csv", csv(cases(80)));
+  await s.report({ entries });
+  expect((await s.examined({ ratings: [pilot] })).corrections.scores[0]).toMatchObject({
+    replies: 80,
+    corrected: null,
+  });
+  const more = s.rate("more.csv", await s.draw(20, { ratings: [pilot] }));
+  const [full] = (await s.examined({ ratings: [pilot, more] })).corrections.scores;
+  expect(full).toMatchObject({ replies: 80, refusal: null });
+  expect(full.rated).toBeGreaterThan(20);
+  expect(full.rated).toBeLessThan(40);
 });

@@ -23,13 +23,11 @@ import { sampleNodeOf } from "../../../manifests/cited.ts";
 import type { ManifestFile } from "../../../manifests/manifest-file.ts";
 import type { ResultRatings } from "../aggregation.ts";
 import type { CorrectedDifference, CorrectedScore, Correction, Corrections } from "../leaderboard.ts";
-import { drawOf } from "./draw.ts";
+import { drawOf, hasTooManyGaps } from "./draw.ts";
 import { haveSameRubric, isJudged, itemsOf, type JudgedManifest, juryMetricOf, type RatingItem } from "./items.ts";
 
 /** With fewer ratings than this, no interval can be trusted. */
 const MIN_RATED = 10;
-/** The share of the drawn replies that may lack a rating. The interval allows for any rating that they could have had. */
-const MAX_SKIPPED = 0.05;
 /** Unless the user gives a width, the aim is an interval that is this share of the scale: 0.2 on a scale of 1 to 5. */
 const DEFAULT_WIDTH = 0.05;
 
@@ -113,7 +111,7 @@ const correct = (
     };
     const refused = (refusal: string): Corrected => ({ manifest, score: { ...facts, corrected: null, refusal } });
 
-    if (skipped.length > MAX_SKIPPED * (rated.length + skipped.length)) {
+    if (hasTooManyGaps(rated.length, skipped.length)) {
       const codes = skipped.map(({ code }) => code);
       return refused(
         `The rated replies are not a random sample: the draw has ${counted(skipped.length, "reply", "replies")} with no rating before the last rated one (${listed(codes, 3)}).`,

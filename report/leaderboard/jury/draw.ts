@@ -32,3 +32,19 @@ export const drawOf = (items: readonly RatingItem[], isRated: (item: RatingItem)
   const [usual, released] = [drawBy(SORT_KEYS[0]), drawBy(SORT_KEYS[1])];
   return released.drawn.length < usual.drawn.length ? released : usual;
 };
+
+/** The share of the drawn replies that may lack a rating. The interval allows for any rating that they could have had. */
+const MAX_SKIPPED = 0.05;
+
+export const hasTooManyGaps = (rated: number, skipped: number): boolean => skipped > MAX_SKIPPED * (rated + skipped);
+
+/** The longest start of `order` that ends in a rated reply and has few enough gaps. It is empty if there is none. */
+export const longestSample = (order: readonly RatingItem[], isRated: (item: RatingItem) => boolean): RatingItem[] => {
+  let [rated, end] = [0, 0];
+  for (const [position, item] of order.entries()) {
+    if (!isRated(item)) continue;
+    rated++;
+    if (!hasTooManyGaps(rated, position + 1 - rated)) end = position + 1;
+  }
+  return order.slice(0, end);
+};

@@ -176,7 +176,7 @@ const pairWithResult = (file: RatingsFile, row: RatingsRow, known: KnownItems): 
         inputError(
           place,
           "none of these results has the reply that this row names.",
-          'Give the ids of the results that were rated, which "titer log" lists, or their --suite.',
+          'Give the ids of the results that were rated, which "titer log" lists, or their --suite. If it is a row of totals or notes, delete it.',
         ),
       );
     const { result, instance, juryScore } = first;
