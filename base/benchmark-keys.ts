@@ -517,6 +517,12 @@ export interface BenchmarkKeys {
         reported_as?: string | null;
         annotator?: string | null;
         checklist?: string | null;
+        yes_no?: {
+          read?: ("word" | "contains" | "exact") | null;
+          system_prompt?: string | null;
+          extract_prompt?: string | null;
+          needs?: string | null;
+        } | null;
         length_penalty?: {
           center: number;
           per_500_characters: number;

@@ -68,10 +68,19 @@ const textRepr = (text: string): string => {
   return quote + escaped.replaceAll(quote, `\\${quote}`) + quote;
 };
 
+/** Python's `repr()` of a value that was read from JSON. A number is printed as JavaScript prints it. */
+export const repr = (value: unknown): string => {
+  if (typeof value === "string") return textRepr(value);
+  if (typeof value === "boolean") return value ? "True" : "False";
+  if (value === null) return "None";
+  if (Array.isArray(value)) return `[${value.map(repr).join(", ")}]`;
+  if (typeof value !== "object") return String(value);
+  const entries = Object.entries(value).map(([key, inner]) => `${textRepr(key)}: ${repr(inner)}`);
+  return `{${entries.join(", ")}}`;
+};
+
 /** Python's `repr()` of a cell that holds a JSON list of strings. Any other cell is returned as it is. */
 export const listRepr = (cell: string): string => {
   const list = parseJson(cell);
-  return Array.isArray(list) && list.every((item) => typeof item === "string")
-    ? `[${list.map(textRepr).join(", ")}]`
-    : cell;
+  return Array.isArray(list) && list.every((item) => typeof item === "string") ? repr(list) : cell;
 };

@@ -9,6 +9,7 @@ import { metricsOf } from "../stages/metric/kinds/reference.ts";
 import { PLUGIN_PREFIX } from "../stages/metric/plugin.ts";
 import { builtInMetricOf, F1_METRICS } from "../stages/metric/registry.ts";
 import type { Attached, Benchmark } from "../stages/run-spec.ts";
+import { hasCorrected } from "../stages/yes-no.ts";
 import type { BenchmarkFile } from "./schema/benchmark-file.ts";
 
 export const ATTACHED_NAME = /^[A-Za-z][\w.@=+-]{0,99}$/;
@@ -63,7 +64,7 @@ export const computedMetrics = (
     ...computed
       .flatMap((name) => builtInMetricOf(name) ?? [])
       .flatMap((family) => metricsOf(family, sampling.completions)),
-    ...(jury ? juryMetrics(jury.metric, jury.dimensions) : []),
+    ...(jury ? juryMetrics(jury.metric, jury.dimensions, hasCorrected(jury.yesNo)) : []),
   ];
   const clash = attached.find(({ metric }) => reported.includes(F1_METRICS.includes(metric) ? "accuracy" : metric));
   return clash

@@ -27,7 +27,7 @@ import { withWording } from "./wording.ts";
 
 const DEFAULT_MAX_TOKENS = 1024;
 
-const BUILT_IN_LOADER = /^helm\./;
+const BUILT_IN_LOADER = /^(helm|titer)\./;
 
 const aboutOf = (value: BenchmarkFile): About => {
   const { display_name, category, taxonomy, license, citation, contamination_risk = "unknown" } = value;

@@ -15,6 +15,7 @@ import { JUDGE_SAMPLING } from "../stages/calls.ts";
 import { JURY_SCORE } from "../stages/metric/jury.ts";
 import type { Range } from "../stages/records.ts";
 import type { Jury, Template } from "../stages/run-spec.ts";
+import type { YesNo } from "../stages/yes-no.ts";
 import { warnOfOtherScale } from "./judge-template.ts";
 import { madeTemplate, readTemplate } from "./prompt.ts";
 import type { BuildContext } from "./resolver.ts";
@@ -23,7 +24,7 @@ import type { MetricEntry } from "./schema/benchmark-file.ts";
 const DEFAULT_SCALE: Range = [1, 5];
 
 type PlaceOf = (...path: KeyPath) => Place;
-type Questions = Omit<Jury, "checklist" | "metric" | "scale" | "quorum" | "judges">;
+type Questions = Omit<Jury, "checklist" | "yesNo" | "metric" | "scale" | "quorum" | "judges">;
 
 const rubricFor = (criteria: readonly string[]): Rubric =>
   criteria.map((criterion) => ({ criterion, keys: ["score"] }));
@@ -71,6 +72,38 @@ const fromChecklist = (
     // HealthBench's grader strips the white space around its template, and the same bytes must be sent here.
     const template = { ...written, text: strip(written.text) };
     return { template, rubric: rubricFor(["checklist"]), definitions: null, dimensions: [], annotator: undefined };
+  });
+
+const fromYesNo = (
+  context: BuildContext,
+  entry: MetricEntry,
+  placeOf: PlaceOf,
+): Effect.Effect<Questions & { readonly yesNo: YesNo }, InputError> =>
+  Effect.gen(function* () {
+    const conflict = (["annotator", "checklist", "criteria", "dimensions", "length_penalty", "scale"] as const).find(
+      (key) => entry[key] !== undefined,
+    );
+    if (conflict !== undefined)
+      return yield* inputError(
+        placeOf(conflict),
+        `${quoted(conflict)} doesn't go with "yes_no", which scores 1 or 0.`,
+        "Remove one.",
+      );
+    const { read = "word", system_prompt = null, extract_prompt = null, needs = null } = entry.yes_no ?? {};
+    if (extract_prompt?.includes("{RESPONSE}") === false)
+      return yield* inputError(
+        placeOf("yes_no", "extract_prompt"),
+        "the judge would never see the reply.",
+        "Add the slot {RESPONSE}.",
+      );
+    return {
+      template: yield* judgesTemplate(context, entry, placeOf),
+      rubric: rubricFor(["yes"]),
+      definitions: null,
+      dimensions: [],
+      annotator: undefined,
+      yesNo: { read, systemPrompt: system_prompt, extractPrompt: extract_prompt, needs },
+    };
   });
 
 const fromTemplate = (
@@ -167,10 +200,11 @@ export const loadJury = (
       judgeByTarget.set(target, judge.name);
     }
 
-    const metric = entry.reported_as ?? JURY_SCORE;
+    const common = { metric: entry.reported_as ?? JURY_SCORE, checklist: null, yesNo: null, quorum, judges };
+    if (entry.yes_no !== undefined) return { ...common, ...(yield* fromYesNo(context, entry, placeOf)), scale: [0, 1] };
     if (entry.checklist !== undefined) {
       const checklist = { field: entry.checklist, lengthPenalty: entry.length_penalty ?? null };
-      return { ...(yield* fromChecklist(context, entry, placeOf)), checklist, metric, scale: [0, 1], quorum, judges };
+      return { ...common, ...(yield* fromChecklist(context, entry, placeOf)), checklist, scale: [0, 1] };
     }
     if (entry.length_penalty !== undefined)
       return yield* inputError(placeOf("length_penalty"), "only a checklist's score takes a penalty.", "Remove it.");
@@ -178,5 +212,5 @@ export const loadJury = (
       ? fromTemplate(context, entry, placeOf)
       : fromAnnotator(context, entry.annotator, placeOf("annotator"));
     if (entry.scale === undefined) yield* warnOfOtherScale(questions.template, scale);
-    return { ...questions, checklist: null, metric, scale, quorum, judges };
+    return { ...common, ...questions, scale };
   });

@@ -4,6 +4,7 @@ import type { Json } from "../base/json.ts";
 import { digestOfJson, hexOf } from "../cache/digest.ts";
 import { isStandard, STANDARD_FORMAT } from "./prompt.ts";
 import type { BenchmarkFile } from "./schema/benchmark-file.ts";
+import type { DialogueEntry } from "./schema/dialogue.ts";
 
 const EDITED = "the benchmark's own file, in which a copied prompt was edited";
 
@@ -25,13 +26,20 @@ const WORDING_KEYS = [
   "wording",
 ] as const satisfies readonly (keyof BenchmarkFile)[];
 
+const dialogueWording = (dialogue: DialogueEntry): unknown => {
+  const { patient, others = {}, message, first_line, script, last_turn_note, closing_question } = dialogue;
+  const simulated = [patient, ...Object.values(others)].map((each) => [each?.prompt, each?.message]);
+  return { simulated, message, first_line, script, last_turn_note, closing_question };
+};
+
 /** The SHA-256, in hex, of what the model and its judges are told. The data, limits and choice of judges are not in it. */
 export const wordingDigestOf = (value: BenchmarkFile): string => {
   const wording = {
     ...Object.fromEntries(WORDING_KEYS.map((key) => [key, value[key]])),
     ending: value.few_shot?.ending,
-    judges: (value.metrics ?? []).flatMap(
-      ({ prompt, prompt_file, annotator }) => prompt ?? prompt_file ?? annotator ?? [],
+    dialogue: value.dialogue && dialogueWording(value.dialogue),
+    judges: (value.metrics ?? []).flatMap(({ prompt, prompt_file, annotator, yes_no }) =>
+      [prompt ?? prompt_file ?? annotator, yes_no?.system_prompt, yes_no?.extract_prompt].flatMap((text) => text ?? []),
     ),
   };
   // The trip through JSON drops the keys that are not set.

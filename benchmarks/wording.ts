@@ -30,7 +30,9 @@ const withReplacements = (parts: Parts, [from, to]: readonly [string, string]): 
 const citedString = (entry: WordingEntry, file: WordingFile, place: Place): Effect.Effect<Parts, InputError> => {
   const { sha256, line, ordinal = 0, slots = [], without } = entry;
   const strings = getOrCreate(stringsByDigest, sha256, () => pythonStrings(file.bytes.toString()));
-  const { pieces } = strings.filter((each) => each.line === line)[ordinal] ?? {};
+  const written = strings.filter((each) => each.line === line)[ordinal]?.pieces;
+  // A plain string has slots too, if it is meant for Python's `format`.
+  const pieces = written?.length === 1 && slots.length > 0 ? written[0]?.split("{}") : written;
   const cut = strings.find((each) => each.line === without)?.pieces[0] ?? "";
   const replace = { ...entry.replace, ...(without !== undefined && { [cut]: "" }) };
   const fail = (problem: string): InputError =>

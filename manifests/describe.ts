@@ -141,6 +141,7 @@ export const describeSettings = (spec: RunSpec): Omit<Inputs, "data" | "sample">
           ...(jury.dimensions.length > 0 && { dimensions: jury.dimensions }),
           ...(jury.checklist && { checklist: true as const }),
           ...(jury.compares && { compares: jury.compares }),
+          ...(jury.yesNo && { yes_no: { read: jury.yesNo.read, extracts: jury.yesNo.extractPrompt !== null } }),
           scale: jury.scale,
           quorum: jury.quorum,
           judges: citeRole("judge"),

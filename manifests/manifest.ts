@@ -14,6 +14,7 @@ import { PLUGIN_KINDS } from "../stages/plugin.ts";
 import { About } from "../stages/run-spec.ts";
 import { INTERVAL_METHODS } from "../stages/summarize/score.ts";
 import { TASKS } from "../stages/task.ts";
+import { READINGS } from "../stages/yes-no.ts";
 
 /** Format 1 has none of the optional fields, and no bootstrap or clustered intervals. Later formats name an `Edition`. */
 export const MANIFEST_FORMAT: Edition = LATEST_EDITION;
@@ -153,6 +154,8 @@ export const Manifest = Schema.Struct({
       checklist: Schema.optional(Schema.Literal(true)),
       /** The two results whose replies a head-to-head comparison judges. */
       compares: Schema.optional(Schema.Tuple(Digest, Digest)),
+      /** Set if the judges answered yes or no. With `extracts`, each first picked the answer out of the reply. */
+      yes_no: ifAny(Schema.Struct({ read: Schema.Literal(...READINGS), extracts: Schema.Boolean })),
       scale: Range,
       quorum: Count,
       judges: Schema.Array(Judge),

@@ -72,7 +72,7 @@ const jurySentence = ({ jury }: Manifest): string | null =>
   jury?.compares
     ? `Those outputs are the replies of the result ${shortId(jury.compares[0])}. Each was compared with the reply of the result ${shortId(jury.compares[1])}, in both orders, by ${listAll(jury.judges.map(modelPhrase))}, using ${templatePhrase(jury.prompt)}. A judge voted for a reply only if it preferred that reply in both orders.`
     : jury &&
-      `Each reply was graded ${jury.checklist ? "against its instance's checklist" : `from ${jury.scale.join(" to ")} for ${listAll(jury.criteria)}`} by ${listAll(jury.judges.map(modelPhrase))}, using ${templatePhrase(jury.prompt)}; an instance needed ${counted(jury.quorum, "valid verdict")}.`;
+      `Each reply was graded ${jury.yes_no ? "with a yes or a no" : jury.checklist ? "against its instance's checklist" : `from ${jury.scale.join(" to ")} for ${listAll(jury.criteria)}`} by ${listAll(jury.judges.map(modelPhrase))}, using ${templatePhrase(jury.prompt)}; an instance needed ${counted(jury.quorum, "valid verdict")}.`;
 
 /** Participants that were called on the same days share a sentence. */
 const dateSentences = ({ manifest, calls = {} }: DatedResult): string[] => {

@@ -5,6 +5,7 @@ import type { TranscriptTurn } from "../base/plugin-types.ts";
 import { turnText } from "../base/transcript.ts";
 import type { Participant } from "../models/participant.ts";
 import type { Sampling } from "../models/protocol.ts";
+import { fillTemplate, parseTemplate } from "./adapt/template.ts";
 
 /** The speaker of the tested model's turns. */
 export const MODEL = "model";
@@ -15,6 +16,9 @@ export const PATIENT = "patient";
 
 /** The slots of a `message`, which puts the whole dialogue in one message. */
 export const MESSAGE_SLOTS = ["HISTORY", "LAST_TURN"] as const;
+export const fillMessage = (template: string, slots: Record<(typeof MESSAGE_SLOTS)[number], string>): string =>
+  fillTemplate(parseTemplate(template, MESSAGE_SLOTS), slots);
+
 /** The slot of a system prompt that tells the model how many turns it has taken. */
 export const TURNS_TAKEN = /(?<!\{)\{TURNS_TAKEN\}/g;
 

@@ -130,11 +130,17 @@ export interface Replies {
 
 export type Verdict =
   /** The judge's score for each criterion, in the rubric's order. */
-  | { readonly state: "valid"; readonly scores: readonly number[]; readonly attempts: readonly Exchange[] }
+  | {
+      readonly state: "valid";
+      readonly scores: readonly number[];
+      /** For a yes or no, the score when it is read by whole words. */
+      readonly corrected?: number;
+      readonly attempts: readonly Exchange[];
+    }
   | { readonly state: "invalid"; readonly fault: string; readonly attempts: readonly Exchange[] }
   /** The judge gave no reply. */
   | { readonly state: "unanswered"; readonly attempts: readonly Exchange[] }
-  /** The model's reply was empty, so the judge was not asked. */
+  /** The model's reply was empty or lacked the text that marks an answer, so the judge was not asked. */
   | { readonly state: "blank" }
   /** The model has no reply to judge. */
   | { readonly state: "waiting" };

@@ -27,6 +27,7 @@ import type { Plugin, PluginInfo } from "./plugin.ts";
 import type { Downloaded, Range } from "./records.ts";
 import type { FewShot, FileSettings, Mapping, Tolerance } from "./task.ts";
 import type { Tools } from "./tools.ts";
+import type { YesNo } from "./yes-no.ts";
 
 export const CONTAMINATION_RISKS = ["unknown", "low", "medium", "high"] as const;
 
@@ -70,6 +71,8 @@ export interface Jury {
   readonly annotator: Plugin<Annotator> | undefined;
   /** Set if each row has its own items, which are asked about one by one. */
   readonly checklist: Checklist | null;
+  /** Set if the judges answer yes or no. */
+  readonly yesNo: YesNo | null;
   readonly scale: Range;
   readonly quorum: number;
   /** The ids of two results. It is set if the judges compare their replies, which each row then holds. */

@@ -69,6 +69,7 @@ const settingNames = (
       rubric: jury?.definitions ? "a dimension" : judgeTemplate,
       definitions: "a dimension",
       annotator: judgeTemplate,
+      yesNo: "a setting under yes_no",
       scale: "the jury's scale",
       isConversation: "conversation",
     },

@@ -1,6 +1,8 @@
 // The list of built-in benchmarks. To add one, write its file and add a line here.
 export { mimicivBillingCode } from "./administration/mimiciv-billing-code.ts";
+export { agentClinic } from "./decision-support/agent-clinic.ts";
 export { clear } from "./decision-support/clear.ts";
+export { craftMd } from "./decision-support/craft-md.ts";
 export { ehrshot } from "./decision-support/ehrshot.ts";
 export { headQa } from "./decision-support/head-qa.ts";
 export { healthBench, healthBenchProfessional } from "./decision-support/health-bench.ts";

@@ -6,6 +6,7 @@ import { ACCESS_LEVELS } from "../../base/access.ts";
 import { FORMATS } from "../../base/formats/table.ts";
 import { CONTAMINATION_RISKS } from "../../stages/run-spec.ts";
 import { ANSWER_FORMS, EDITS, TASKS } from "../../stages/task.ts";
+import { READINGS } from "../../stages/yes-no.ts";
 import { DialogueEntry, ToolsEntry } from "./dialogue.ts";
 import {
   Amount,
@@ -31,7 +32,7 @@ export const WordingEntry = Schema.Struct({
   line: Count,
   /** Which of the strings that start on that line, counting from 0. */
   ordinal: optional(Whole),
-  /** What goes in each slot of an f-string, in turn. */
+  /** What goes in each slot of an f-string, or in each {} of a plain string, in turn. */
   slots: optional(Schema.Array(AnyText)),
   /** Other pieces of the string, such as the slots of `format`, and what replaces each. */
   replace: optional(mapOf(AnyText)),
@@ -82,6 +83,14 @@ export const MetricEntry = Schema.Struct({
   reported_as: optional(text("a metric's name, of letters, digits and _", /^\w+$/)),
   annotator: optional(Text),
   checklist: optional(Text),
+  yes_no: optional(
+    Schema.Struct({
+      read: optional(Schema.Literal(...READINGS)),
+      system_prompt: optional(Text),
+      extract_prompt: optional(Text),
+      needs: optional(Text),
+    }),
+  ),
   length_penalty: optional(Schema.Struct({ center: Amount, per_500_characters: Amount })),
   dimensions: optional(
     Schema.Union(Schema.NonEmptyArray(Text), mapOf(Text)).annotations({

@@ -103,7 +103,10 @@ export class InstanceChecker {
     if (shown.length > 0 && shown.every((cell) => cell.trim() === "") && !media?.parts.length) found.empty.push(id);
     const isShown =
       normalized(correct ?? "").trim() !== "" && shown.some((cell) => normalized(cell) === normalized(correct ?? ""));
-    const sent = [...before.map(({ content }) => content), question].join("\n");
+    const fixedTurns = dialogue
+      ? [dialogue.firstLine, ...dialogue.script, dialogue.lastTurnNote, dialogue.closing]
+      : [];
+    const sent = [...before.map(({ content }) => content), question, ...fixedTurns.filter(Boolean)].join("\n");
     // What is to be extracted is in the text by design, so only the JSON itself can leak.
     if (isShown || (this.#task !== "extraction" && leaks(instance, sent, isChoice))) found.leaking.push(id);
     if (options && new Set(options).size < options.length) found.duplicateOptions.push(id);

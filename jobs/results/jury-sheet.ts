@@ -39,6 +39,7 @@ const reasonToLeaveOut = (result: JudgedManifest, mayShow: boolean): SheetEffect
   Effect.map(allSound(textsNeededBy(result)), (isStored) => {
     if (result.jury.checklist) return "its jury goes by each row's checklist, which a sheet has no place for.";
     if (result.jury.compares) return "it is a head-to-head comparison, whose judges give no scores.";
+    if (result.jury.yes_no) return "its jury answers yes or no, and a sheet asks for ratings.";
     if (!isStored) return "this store lacks its text.";
     return mayShow ? undefined : "it is not marked public. --include-text adds it.";
   });

@@ -8,6 +8,7 @@ import type { Blobs } from "../../cache/blobs.ts";
 import { inRole } from "../../models/participant.ts";
 import { dependsOnPositive } from "../../stages/classes.ts";
 import { JURY_SCORE, juryMetrics } from "../../stages/metric/jury.ts";
+import { hasCorrected } from "../../stages/yes-no.ts";
 import { citedParticipants, servedModelsOf } from "../cited.ts";
 import { differences, namedInputs } from "../inputs.ts";
 import type { CitedModel, Manifest } from "../manifest.ts";
@@ -21,7 +22,7 @@ import { perInstanceMetricError, requireValues } from "./values.ts";
 
 /** The jury's scale, or `undefined` if the metric is not scored by a jury. */
 const scaleOf = ({ jury }: Manifest, metric: string): string | undefined =>
-  jury && juryMetrics(jury.metric ?? JURY_SCORE, jury.dimensions ?? []).includes(metric)
+  jury && juryMetrics(jury.metric ?? JURY_SCORE, jury.dimensions ?? [], hasCorrected(jury.yes_no)).includes(metric)
     ? jury.scale.join(" to ")
     : undefined;
 

@@ -62,7 +62,12 @@ const Trial = Schema.Struct({
 const Message = Schema.Struct({ role: Schema.Literal("system", "user", "assistant"), content: Schema.String });
 
 const Verdict = Schema.Union(
-  Schema.Struct({ state: Schema.Literal("valid"), scores: Schema.Array(Schema.Number), attempts }),
+  Schema.Struct({
+    state: Schema.Literal("valid"),
+    scores: Schema.Array(Schema.Number),
+    corrected: ifAny(Schema.Number),
+    attempts,
+  }),
   Schema.Struct({ state: Schema.Literal("invalid"), fault: Schema.String, attempts }),
   Schema.Struct({ state: Schema.Literal("unanswered"), attempts }),
   Schema.Struct({ state: Schema.Literal("blank") }),

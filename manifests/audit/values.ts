@@ -28,6 +28,7 @@ import { attachedNode, type TrialValues } from "../../stages/records.ts";
 import { DERIVATIONS } from "../../stages/summarize/derivations.ts";
 import type { ColumnsByNode, Scores } from "../../stages/summarize/scoreboard.ts";
 import { summarize } from "../../stages/summarize/summarize.ts";
+import { hasCorrected } from "../../stages/yes-no.ts";
 import { nodesOf } from "../cited.ts";
 import type { Manifest } from "../manifest.ts";
 import { confusionMatchesAccuracy } from "./claims.ts";
@@ -84,7 +85,9 @@ const familyAt = (manifest: Manifest, node: string, stage: string): ColumnsByNod
     };
   if (stage === juryStage.name && jury)
     return {
-      metrics: jury.compares ? PAIRWISE_METRICS : juryMetrics(jury.metric ?? JURY_SCORE, jury.dimensions ?? []),
+      metrics: jury.compares
+        ? PAIRWISE_METRICS
+        : juryMetrics(jury.metric ?? JURY_SCORE, jury.dimensions ?? [], hasCorrected(jury.yes_no)),
       range: jury.scale,
       clips: jury.checklist === true,
     };

@@ -33,7 +33,9 @@ export const scaleOf = (manifest: Manifest, metric: string): MetricScale => {
   if (kind === "flips") return { range: [0, 1], sign: -1 };
   if (kind && stability) return { ...scaleOf(manifest, stability.metric), ...(kind === "change" && { range: null }) };
   const judged = jury?.metric ?? JURY_SCORE;
-  if (jury && (metric === judged || metric.startsWith(`${judged}.`))) return { range: jury.scale, sign: 1 };
+  const isCorrected = jury?.yes_no && metric === `${judged}_corrected`;
+  if (jury && (metric === judged || metric.startsWith(`${judged}.`) || isCorrected))
+    return { range: jury.scale, sign: 1 };
   const listed = listedName(metric, manifest);
   const known = METRICS.find(({ name }) => name === listed);
   const [low, high] =

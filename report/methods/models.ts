@@ -94,7 +94,11 @@ const settingSentence = (role: string, calls: readonly Call[]): Prose => {
   const runsWith = (some: readonly Call[]): Run[] => some.map(({ run }) => run);
   const scopeFor = (some: readonly Call[]): string => {
     if (role === "model") return scopeOf(runsWith(some), runsWith(calls));
-    return some.length === calls.length ? "" : ` for ${listAll(some.map(nameOf))}`;
+    // One participant can have other settings on another benchmark, and then its name would not tell them apart.
+    const names = some.map(nameOf);
+    if (calls.some((call) => !some.includes(call) && names.includes(nameOf(call))))
+      return scopeOf(runsWith(some), runsWith(calls));
+    return some.length === calls.length ? "" : ` for ${listAll(names)}`;
   };
   const settings = groupedBy(calls, ({ model }) => settingPhrases(model));
   const phrases = groupedBy(settings, ([, some]) => scopeFor(some))

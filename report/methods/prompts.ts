@@ -67,16 +67,26 @@ export const promptsSection = (runs: readonly Run[], board: Leaderboard): Sectio
 const part = (label: string, text: string | null | undefined): Block[] =>
   text?.trim() ? [{ paragraph: [`${label}:`] }, { verbatim: text.replace(/\n+$/, "") }] : [];
 
-const dialogueBlocks = ({ templates: { prompts, firstLine, script, closing } }: Dialogue): Block[] => [
+const dialogueBlocks = ({
+  templates: { prompts, firstLine, script, lastTurnNote, closing },
+  rules,
+}: Dialogue): Block[] => [
   ...Object.entries(prompts).flatMap(([speaker, { content }]) => part(`Prompt of the simulated ${speaker}`, content)),
+  ...Object.entries(rules.messages).flatMap(([speaker, text]) => part(`Message to the ${speaker} at each turn`, text)),
   ...part("First line of the dialogue", firstLine?.content),
   ...script.flatMap(({ content }, index) => part(`Scripted turn ${index + 1}`, content)),
+  ...part("Note before the last turn", lastTurnNote?.content),
   ...part("Closing question", closing?.content),
 ];
 
 const templateBlocks = ({ before, instructions, template, cue, dialogue, tools, jury }: Benchmark): Block[] => [
   ...before.flatMap(({ role, content }) =>
-    part(role === "system" ? "System prompt" : `Earlier turn (${role})`, content),
+    role === "system"
+      ? part(
+          "System prompt",
+          dialogue?.templates.countingPrompt?.map((piece) => piece.content).join("{TURNS_TAKEN}") ?? content,
+        )
+      : part(`Earlier turn (${role})`, content),
   ),
   ...part("Instructions", instructions),
   ...part("Template, in which a name in braces stands for a field of the instance", template.text),
@@ -85,6 +95,8 @@ const templateBlocks = ({ before, instructions, template, cue, dialogue, tools, 
   ...(tools?.offered ?? []).flatMap(({ speaker, model }) =>
     part(`Definition of the ${speaker}`, JSON.stringify(definitionOf(model), null, 2)),
   ),
+  ...part("System prompt of the judges", jury?.yesNo?.systemPrompt),
+  ...part("Template with which the judges pick out the answer", jury?.yesNo?.extractPrompt),
   // An annotator's prompts come from its code, and its "template" is only its name.
   ...(jury && !jury.annotator ? part("Template for the judges", jury.template.text) : []),
   ...(jury?.definitions ?? []).flatMap((definition, index) =>

@@ -36,6 +36,7 @@ const definitionOf = (metric: string): string => {
 const metricPhrase = (run: Run): string => {
   const { metric, lower_is_better } = run.column;
   const source = run.manifest.attached?.find((each) => each.metric === metric)?.source;
+  if (isJudged(run) && run.manifest.jury?.yes_no) return `the share of replies that were judged right (${metric})`;
   if (isJudged(run)) return `the jury's rating (${metric})`;
   return `${metric}${source ? `, as given by ${source}` : definitionOf(metric)}${lower_is_better ? ", for which lower is better" : ""}`;
 };
@@ -66,10 +67,12 @@ export const scoringSection = (runs: readonly Run[]): Section => {
 
 const juryClause = ({ jury }: Manifest): string | undefined => {
   if (jury === null) return undefined;
-  const { judges, checklist, criteria, scale, quorum } = jury;
-  const graded = checklist
-    ? "against each item of its instance's checklist"
-    : `from ${scale.join(" to ")} for ${listAll(criteria)}`;
+  const { judges, checklist, yes_no, criteria, scale, quorum } = jury;
+  const graded = yes_no
+    ? `with a yes (1) or a no (0)${yes_no.extracts ? ", after picking out its answer in a separate call" : ""}`
+    : checklist
+      ? "against each item of its instance's checklist"
+      : `from ${scale.join(" to ")} for ${listAll(criteria)}`;
   const names = listAll(judges.map(({ name }) => name));
   return judges.length > 1
     ? `a jury of ${spelled(judges.length, "model")} (${names}) rated each reply ${graded}, and a reply needed ${quorum === judges.length ? "a valid verdict from each" : `at least ${spelled(quorum, "valid verdict")}`}`
@@ -128,7 +131,9 @@ export const jurySection = (runs: readonly Run[], board: Leaderboard): Section =
   const judged = runs.filter(({ manifest }) => manifest.jury);
   const design = [
     ...statements(runs, juryClause),
-    judged.some(({ manifest }) => !manifest.jury?.checklist) &&
+    judged.some(({ manifest }) => manifest.jury?.yes_no) &&
+      "A reply that held no answer counted as a no without being judged.",
+    judged.some(({ manifest }) => !manifest.jury?.checklist && !manifest.jury?.yes_no) &&
       "A reply's rating is the mean over the criteria and over the judges who gave a valid verdict. An empty reply received the lowest rating without being judged.",
   ];
   const blocks =

@@ -81,6 +81,7 @@ export const verdictReaderFor = ({ jury, format }: Manifest, templates: Template
 
     const reasonsFor = (replies: JudgeReply[], instance?: Instance): Pick<ShownVerdict, "explanations" | "items"> => {
       if (jury === null) return {};
+      if (jury.yes_no) return { explanations: [replies.map(({ text }) => text).join("\n")] };
       if (templates.checklist !== null)
         return instance ? { items: checklistItems(replies, instance, templates.checklist) } : {};
       return jury.dimensions && templates.judges?.includes("{dimension}")

@@ -28,7 +28,7 @@ import {
   type Verdicts,
 } from "../records.ts";
 import { pairwiseQuestions, scoresWithoutJudge } from "./pairwise.ts";
-import { type JudgeQuestion, type JudgeSettings, questionIn, questionsAbout } from "./questions.ts";
+import { type JudgeQuestion, type JudgeSettings, questionIn, questionsAbout, quotesTurns } from "./questions.ts";
 
 const ATTEMPTS = 3;
 
@@ -50,9 +50,15 @@ export type JudgeFacts = {
   readonly unasked: readonly RequestKey[];
 };
 
+type Asking = Omit<JudgeQuestion, "read">;
+
 /** The trial is always 0, so that equal replies get one verdict, whichever trial or model gave them. */
-const attemptAt = (target: Target, prompt: string, number: number): Request =>
-  requestFor(target, { prompt }, { trial: 0, attempt: number });
+const attemptAt = (target: Target, { systemPrompt, prompt }: Asking, number: number): Request =>
+  requestFor(
+    target,
+    { ...(systemPrompt && { before: [{ role: "system", content: systemPrompt }] }), prompt },
+    { trial: 0, attempt: number },
+  );
 
 /** What one node records across all of its questions. */
 interface Judging {
@@ -68,9 +74,10 @@ type AskedVerdict = Extract<Verdict, { attempts: unknown }>;
 /** Repairs the JSON only if it can't be read as it is. A reply that was cut off is never repaired, nor any in edition 2. */
 const scoresIn = (
   { text, outcome }: Reply,
-  read: JudgeQuestion["read"],
+  { read, isProse }: JudgeQuestion,
   edition: Edition,
 ): Effect.Effect<Either.Either<number[], string>> => {
+  if (isProse && outcome !== "answered") return Effect.succeed(Either.left(outcome));
   const scores = read(text, { edition });
   if (Either.isRight(scores) || outcome !== "answered" || edition === 2) return Effect.succeed(scores);
   return Effect.map(
@@ -79,18 +86,22 @@ const scoresIn = (
   );
 };
 
+/** Counts the call that would quote the reply to `asked`. The key of that request stands in for the reply. */
+const foreseeFollowUp = ({ followUp }: Asking, asked: Request, caller: Caller): Effect.Effect<void> =>
+  followUp
+    ? caller.foresee(attemptAt(caller.target, followUp(asked.key), 0), { quotes: 0, isCertain: true })
+    : Effect.void;
+
 /**
  * Goes through the recorded attempts up to the first valid one. It pays for another attempt only while fewer than
  * `ATTEMPTS` have been used.
  */
-const judge = (
-  { prompt, read }: JudgeQuestion,
-  { caller, edition, unasked, counter }: Judging,
-): Effect.Effect<AskedVerdict, LedgerError> =>
+const judge = (question: JudgeQuestion, judging: Judging): Effect.Effect<AskedVerdict, LedgerError> =>
   Effect.gen(function* () {
+    const { caller, edition, unasked, counter } = judging;
     const attempts: Exchange[] = [];
     for (let fault = ""; ; ) {
-      const asked = attemptAt(caller.target, prompt, attempts.length);
+      const asked = attemptAt(caller.target, question, attempts.length);
       const spent = attempts.filter(({ request }) => !caller.retryFailed || caller.isNew(request)).length;
       if (spent >= ATTEMPTS && !(yield* caller.isRecorded(asked.key))) {
         unasked.add(asked.key);
@@ -99,8 +110,15 @@ const judge = (
       const reply = yield* caller.ask(asked);
       counter.add(asked, reply);
       attempts.push({ request: asked.key, reply: reply ?? null });
-      if (reply === undefined) return { state: "unanswered", attempts };
-      const scores = yield* scoresIn(reply, read, edition);
+      if (reply === undefined) {
+        yield* foreseeFollowUp(question, asked, caller);
+        return { state: "unanswered", attempts };
+      }
+      const scores = yield* scoresIn(reply, question, edition);
+      if (Either.isRight(scores) && question.followUp) {
+        const verdict = yield* judge(question.followUp(reply.text), judging);
+        return { ...verdict, attempts: [...attempts, ...verdict.attempts] };
+      }
       if (Either.isRight(scores)) return { state: "valid", scores: scores.right, attempts };
       fault =
         reply.outcome === "answered"
@@ -118,6 +136,15 @@ const combined = (answers: readonly AskedVerdict[]): AskedVerdict => {
     answers.find(({ state }) => state === "unanswered") ?? answers.find(({ state }) => state === "invalid");
   if (failed) return { ...failed, attempts };
   return { state: "valid", scores: answers.flatMap((answer) => ("scores" in answer ? answer.scores : [])), attempts };
+};
+
+/** Turns the answers to a judge's questions into the scores of the rubric. */
+const scored = (verdict: AskedVerdict, settings: JudgeSettings, instance: Instance, answer: string): AskedVerdict => {
+  if (verdict.state !== "valid") return verdict;
+  const { checklist, yesNo } = settings;
+  if (checklist) return { ...verdict, scores: [checklistScore(checklist, instance, answer, verdict.scores)] };
+  if (yesNo) return { ...verdict, scores: verdict.scores.slice(0, 1), corrected: verdict.scores[1] ?? 0 };
+  return verdict;
 };
 
 export const annotate: Stage<Config, Inputs, Records.Records<Verdicts>, JudgeFacts, LedgerError> = {
@@ -149,7 +176,9 @@ export const annotate: Stage<Config, Inputs, Records.Records<Verdicts>, JudgeFac
               : yield* askAll(pairwiseQuestions(instance, settings.template));
           }
           const [answer] = answersOf(trial);
-          if (answer !== undefined && strip(answer) === "") return { state: "blank" };
+          const isBlank =
+            answer !== undefined && (strip(answer) === "" || !answer.includes(settings.yesNo?.needs ?? ""));
+          if (isBlank) return { state: "blank" };
           if (trial.ending === "failed") return { state: "waiting" };
           const judged = {
             instance,
@@ -163,19 +192,19 @@ export const annotate: Stage<Config, Inputs, Records.Records<Verdicts>, JudgeFac
             (error) => error as InputError,
           );
           if (answer !== undefined) {
-            const verdict = yield* askAll(yield* questions);
-            return verdict.state === "valid" && settings.checklist
-              ? { ...verdict, scores: [checklistScore(settings.checklist, instance, answer, verdict.scores)] }
-              : verdict;
+            return scored(yield* askAll(yield* questions), settings, instance, answer);
           }
           // The model has not replied yet, so the judge's calls are only counted, with a placeholder for the reply. A
           // plug-in may fail on that placeholder, and then one call is counted.
-          for (const each of yield* Effect.orElseSucceed(questions, () => [{ prompt: judged.reply }]))
-            yield* caller.foresee(attemptAt(caller.target, each.prompt, 0), {
+          for (const each of yield* Effect.orElseSucceed(questions, () => [{ prompt: judged.reply }])) {
+            const asked = attemptAt(caller.target, each, 0);
+            yield* caller.foresee(asked, {
               quotes: 1,
-              mostQuotes: trial.unspoken,
+              mostQuotes: quotesTurns(settings) ? trial.unspoken : 1,
               isCertain: true,
             });
+            yield* foreseeFollowUp(each, asked, caller);
+          }
           return { state: "waiting" };
         });
 

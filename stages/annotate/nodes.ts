@@ -36,13 +36,13 @@ export const annotateNodes = (
       if (participant.role === "moderator")
         return [yield* build(moderate, { ...node, config: { caller }, inputs: { replies } })];
       if (!jury) return [];
-      const { rubric, scale, definitions, checklist } = jury;
+      const { rubric, scale, definitions, checklist, yesNo } = jury;
       const [template, annotator] = [jury.template.text, jury.annotator?.code ?? null];
       const config = { caller, template, rubric, scale, definitions, checklist, isConversation, annotator, edition };
       return [
         yield* build(annotate, {
           ...node,
-          config: { ...config, ...(jury.compares && { isPairwise: true }) },
+          config: { ...config, yesNo, ...(jury.compares && { isPairwise: true }) },
           inputs: { instances, prompts, replies },
         }),
       ];

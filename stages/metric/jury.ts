@@ -41,6 +41,7 @@ export const JURY_DESCRIPTIONS: readonly MetricDescription[] = describeScores(
     ),
     live_qa_score: "A name for a jury's score, which none of MedHELM's benchmarks reports.",
     medication_qa_score: "A name for a jury's score. The catalog's medication_qa reports medication_qa_accuracy.",
+    diagnosis_accuracy: { description: "1 if the judges find that the model gave the right diagnosis.", range: [0, 1] },
     health_bench_score: {
       description: "The points of the rubric's items that a reply meets, over the most that it could earn.",
       range: [-UNBOUNDED, 1],
@@ -53,11 +54,19 @@ export const JURY_DESCRIPTIONS: readonly MetricDescription[] = describeScores(
 );
 
 /** `dimensions` are the criteria that are also reported on their own. */
-type Config = { metric: string; scale: Range; quorum: number; dimensions: readonly string[]; isPairwise?: true };
+type Config = {
+  metric: string;
+  scale: Range;
+  quorum: number;
+  dimensions: readonly string[];
+  corrects: boolean;
+  isPairwise?: true;
+};
 
-export const juryMetrics = (metric: string, dimensions: readonly string[]): string[] => [
+export const juryMetrics = (metric: string, dimensions: readonly string[], corrects: boolean): string[] => [
   metric,
   ...dimensions.map((dimension) => `${metric}.${dimension}`),
+  ...(corrects ? [`${metric}_corrected`] : []),
 ];
 
 /** The scores are sorted first, so that renaming or reordering the judges can't change the last digit of the sum. */
@@ -65,14 +74,21 @@ const sortedMean = (scores: number[]): number => meanOf(scores.sort((a, b) => a 
 
 const juryValues = (
   verdicts: readonly (Verdict | undefined)[],
-  { metric: name, scale: [lowest], quorum, dimensions }: Config,
+  { metric: name, scale: [lowest], quorum, dimensions, corrects }: Config,
 ): Record<string, number> | null => {
   const isBlank = verdicts.some((verdict) => verdict?.state === "blank");
   const valid = verdicts.flatMap((verdict) => (verdict?.state === "valid" ? [verdict.scores] : []));
   if (!isBlank && valid.length < quorum) return null;
-  const given = [valid.flat(), ...dimensions.map((_, index) => valid.flatMap((scores) => scores[index] ?? []))];
+  const given = [
+    valid.flat(),
+    ...dimensions.map((_, index) => valid.flatMap((scores) => scores[index] ?? [])),
+    verdicts.flatMap((verdict) => (verdict?.state === "valid" ? (verdict.corrected ?? []) : [])),
+  ];
   return Object.fromEntries(
-    juryMetrics(name, dimensions).map((metric, index) => [metric, isBlank ? lowest : sortedMean(given[index] ?? [])]),
+    juryMetrics(name, dimensions, corrects).map((metric, index) => [
+      metric,
+      isBlank ? lowest : sortedMean(given[index] ?? []),
+    ]),
   );
 };
 

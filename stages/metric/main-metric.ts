@@ -2,6 +2,7 @@
 import { isPooled } from "../classes.ts";
 import type { ValuesNode } from "../records.ts";
 import type { RunSpec } from "../run-spec.ts";
+import { hasCorrected } from "../yes-no.ts";
 import { juryMetrics } from "./jury.ts";
 import { PLUGIN_PREFIX } from "./plugin.ts";
 import { builtInMetricOf } from "./registry.ts";
@@ -16,7 +17,9 @@ export const withOnly = (spec: RunSpec, metric: string | undefined): RunSpec => 
     model: true,
     simulated: true,
     tool: true,
-    judge: jury !== undefined && juryMetrics(jury.metric, jury.dimensions).some((name) => name === metric),
+    judge:
+      jury !== undefined &&
+      juryMetrics(jury.metric, jury.dimensions, hasCorrected(jury.yesNo)).some((name) => name === metric),
     moderator: builtIn?.kind === "call" && builtIn.needsModerator,
   };
   return {

@@ -12,6 +12,7 @@ import { extractionScores, fieldsToScore } from "../extraction.ts";
 import type { Prepared } from "../graph.ts";
 import type { Classes, Confusion, Replies, Values, ValuesNode, Verdicts } from "../records.ts";
 import { downloadsFor, type RunSpec } from "../run-spec.ts";
+import { hasCorrected } from "../yes-no.ts";
 import { type AttachedValues, attachedValues } from "./attached-nodes.ts";
 import { classification } from "./built-in/classification.ts";
 import { type ClassFacts, classesOf, classesStage } from "./classes.ts";
@@ -148,11 +149,12 @@ const pluginNodes = ({ plugged }: RunSpec, { instances, replies }: Upstream): Bu
 
 const juryNodes = ({ benchmark: { jury } }: RunSpec, { verdicts }: Upstream): Building<ValuesNode[]> => {
   if (!jury) return Effect.succeed([]);
-  const { metric, scale, quorum, dimensions, checklist, compares } = jury;
-  const metrics = compares ? PAIRWISE_METRICS : juryMetrics(metric, dimensions);
+  const { metric, scale, quorum, dimensions, checklist, yesNo, compares } = jury;
+  const corrects = hasCorrected(yesNo);
+  const metrics = compares ? PAIRWISE_METRICS : juryMetrics(metric, dimensions, corrects);
   return build(juryStage, {
     label: `metric ${JURY_SCORE}`,
-    config: { metric, scale, quorum, dimensions, ...(compares && { isPairwise: true }) },
+    config: { metric, scale, quorum, dimensions, corrects, ...(compares && { isPairwise: true }) },
     inputs: byLabel(inRole(verdicts, "judge").map((judge) => judge.node)),
   }).pipe(Effect.map((node) => [{ node, metrics, range: scale, clips: checklist !== null }]));
 };

@@ -68,16 +68,21 @@ const foreseeRest = (playing: Playing, stalled: Step, key: RequestKey): Effect.E
   Effect.gen(function* () {
     const { rules, speakers, prompt, turns, order, trial } = playing;
     const seed = digestOf(JSON.stringify([prompt, speakers[MODEL]?.caller.target]));
-    let [step, last, isCertain] = [stalled, key, true];
+    let [step, last, isCertain, certainTurns] = [stalled, key, true, 0];
     for (let quotes = 1; ; quotes++) {
       turns.push({ speaker: step.speaker, text: hexOf(digestOf(seed + last)).slice(0, 12) });
+      if (isCertain) certainTurns = quotes;
       isCertain &&= rules.endWhen[step.speaker] === undefined;
       const next = order.next(undefined);
       if (next.done) return last;
       step = next.value;
       const { caller } = speakers[step.speaker] as Speaker;
       const request = requestFor(caller.target, questionFor(playing, step), { trial, attempt: 0 });
-      yield* caller.foresee(request, { quotes, isCertain: (isCertain || step.isClosing === true) && !step.isOptional });
+      yield* caller.foresee(request, {
+        quotes: certainTurns,
+        mostQuotes: quotes,
+        isCertain: (isCertain || step.isClosing === true) && !step.isOptional,
+      });
       last = request.key;
     }
   });

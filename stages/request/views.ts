@@ -1,8 +1,7 @@
 // What each participant of an episode is sent. These bytes are in ledger keys, so changing them bills every user again.
 import { singleSpaced } from "../../base/python.ts";
 import type { Message, Question, ToolRound } from "../../models/protocol.ts";
-import { fillTemplate, parseTemplate } from "../adapt/template.ts";
-import { MESSAGE_SLOTS, MODEL, USER } from "../dialogue.ts";
+import { fillMessage, MODEL, USER } from "../dialogue.ts";
 import type { Turn } from "../records.ts";
 import { isToolSpeaker, TOOL } from "../tools.ts";
 
@@ -102,5 +101,5 @@ export const oneMessageView = (
     HISTORY: history.map((text) => `${text}\n\n`).join(""),
     LAST_TURN: texts.slice(answersFrom).join(""),
   };
-  return { before, prompt: fillTemplate(parseTemplate(template, MESSAGE_SLOTS), slots) };
+  return { before, prompt: fillMessage(template, slots) };
 };

@@ -38,6 +38,25 @@ test("no turn of a private benchmark is in a bundle, a page, an export or the re
   expect(await s.titer(["verify", "shared/bundle"])).toMatchObject({ code: 0 });
 });
 
+test("a run that is killed in the middle of an episode repeats no recorded call", async () => {
+  const s = await interview();
+  const running = s.titer(["run", "-n", "1", "-m", "1"]);
+  // Three turns are recorded by then, and the fourth is never answered.
+  s.server.behaviour = async (call) => {
+    if (s.server.calls.length === 4 && running.child.kill("SIGKILL")) await running;
+    return clinic(call);
+  };
+  expect(await running).toMatchObject({ code: null });
+  const before = s.server.take();
+  expect(before.map(({ model }) => model)).toEqual(["other", "m", "other", "m"]);
+
+  const { runs } = await s.json("run", "-m", "1");
+  expect(runs).toMatchObject([{ status: "complete", calls: { made: 4, reused: 3 } }]);
+  expect(bodies(s.server.take().filter(({ repeat }) => repeat > 0))).toEqual([before[3].raw]);
+  for (const name of [".titer", "results", "titer.lock"]) s.remove(name);
+  expect((await s.json("run", "-m", "1")).runs).toMatchObject([{ manifest: runs[0].manifest, calls: { made: 7 } }]);
+});
+
 test("shards make one machine's calls, once each", async () => {
   const s = await interview();
   const { manifest } = await s.run();

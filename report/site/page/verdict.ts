@@ -8,7 +8,7 @@ import { definitionList, muted, noReplyText, spelledOut, valueText } from "./wid
 const STATES: Readonly<Record<string, string>> = {
   invalid: "no valid verdict",
   unanswered: "no reply",
-  blank: "not asked, as the reply was empty",
+  blank: "not asked, as the reply held no answer",
   waiting: "not asked, as there is no reply",
 };
 

@@ -1,7 +1,8 @@
 // What a built-in loader is, and the helpers that loaders share. A loader makes one table from all of a benchmark's
 // files, for data that a mapping can't describe.
 
-import { inputError } from "../../../base/errors.ts";
+import { inputError, type Place } from "../../../base/errors.ts";
+import { openTable } from "../../../base/formats/open.ts";
 import type { Table, TableRow } from "../../../base/formats/table.ts";
 import { counted, quoted } from "../../../base/wording.ts";
 
@@ -19,7 +20,7 @@ export interface StoredFile {
 
 export interface BuiltInLoader {
   /** What a benchmark file calls it. */
-  readonly name: `helm.${string}`;
+  readonly name: `${"helm" | "titer"}.${string}`;
   /** The files come source by source, and by name within each. It throws an `InputError` that quotes no cell. */
   readonly load: (
     files: readonly StoredFile[],
@@ -49,6 +50,32 @@ export const generatedTable = async <const Column extends string>(
   const inferred = (): string[] =>
     [...findings].map(([finding, { noun, count }]) => `${counted(count, noun)} ${finding}`);
   return { columns, rows: rows(), inferred };
+};
+
+interface RowMapping<From extends string, To extends string> {
+  /** What the file must be, for an error message. */
+  readonly file: string;
+  readonly from: readonly From[];
+  readonly to: readonly To[];
+  readonly map: (row: Readonly<Record<From, string>>, place: Place) => Record<To, string>;
+}
+
+/** Makes a row from each row of one file. */
+export const mappedTable = async <const From extends string, const To extends string>(
+  [file, ...others]: readonly StoredFile[],
+  { file: wanted, from, to, map }: RowMapping<From, To>,
+): Promise<GeneratedTable> => {
+  if (file === undefined || others.length > 0) throw inputError({}, "it must be one file.", `Name ${wanted}.`);
+  const table = await openTable(file.path, file.name, { encoding: file.encoding, expected: from });
+  const absent = from.find((column) => !table.columns.includes(column));
+  if (absent !== undefined) throw inputError({}, `it has no column ${quoted(absent)}.`, `Name ${wanted}.`);
+  async function* rows(): AsyncGenerator<TableRow> {
+    for await (const { line, fields } of table.rows) {
+      const row = Object.fromEntries(from.map((column) => [column, fields[column] ?? ""])) as Record<From, string>;
+      yield { line, fields: map(row, line === undefined ? {} : { line }) };
+    }
+  }
+  return { columns: to, rows: rows(), inferred: table.inferred };
 };
 
 export const yesOrNo = (holds: boolean): string => (holds ? "yes" : "no");

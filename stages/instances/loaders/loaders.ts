@@ -1,4 +1,6 @@
 // The list of built-in loaders. It is imported only when a benchmark names one.
+import { agentClinic } from "./agent-clinic.ts";
+import { craftMd } from "./craft-md.ts";
 import { dischargeMe } from "./discharge-me.ts";
 import { ehrSql } from "./ehr-sql.ts";
 import { ehrshot } from "./ehrshot.ts";
@@ -11,6 +13,8 @@ import { raceBased } from "./race-based.ts";
 import { sct } from "./sct.ts";
 
 export const LOADERS: readonly BuiltInLoader[] = [
+  agentClinic,
+  craftMd,
   dischargeMe,
   ehrshot,
   ehrSql,
