@@ -49,7 +49,7 @@ const cellAt = (fields: Instance["fields"], path: string): string | undefined =>
 const seedOf = ({ id, fields }: Instance, seeding: Seeding): string | number => {
   if ("offset" in seeding) return `id${Number(id.slice("id".length)) + seeding.offset}`;
   const cells = seeding.fields.map((path) => cellAt(fields, path)).join(" ");
-  return seeding.prefix === null ? Number(cells) : seeding.prefix + cells;
+  return seeding.prefix === null && /^\d{1,15}$/.test(cells) ? Number(cells) : (seeding.prefix ?? "") + cells;
 };
 
 const withCells = (instance: Instance, columns: readonly string[], change: (cell: string) => string): Instance => ({
