@@ -1,5 +1,5 @@
-// Shows a run's progress on standard error. A terminal gets one line per stage, which is redrawn in place.
-// A pipe or a file gets plain lines.
+// Shows a run's progress on standard error. A terminal gets one line per stage, which is redrawn in place and erased
+// at the end. A pipe or a file gets plain lines. A short run shows neither, so that it prints only its result.
 
 import { printable } from "../base/terminal-text.ts";
 import type { Observer } from "../jobs/run/session.ts";
@@ -13,24 +13,32 @@ interface Progress extends Observer {
 
 type ProgressEvent = NodeEvent & { readonly benchmark: string };
 
+const FIRST_DRAW_MILLIS = 500;
 const REDRAW_MILLIS = 80;
 const PLAIN_LINE_MILLIS = 10_000;
 const BAR_WIDTH = 24;
 
 const stageColumn = (stage: string): string => stageOf(stage).padEnd(11);
 
-const plainProgress = (context: CommandContext): Progress => {
-  const lastLineAt = new Map<string, number>();
+/**
+ * A slow stage gets a line every ten seconds, and one when it ends. A quick stage gets a line only if nothing has been
+ * printed for that long, so that a log of many quick stages still shows that the run is alive.
+ */
+export const plainProgress = (context: CommandContext, clock = (): number => performance.now()): Progress => {
+  const waitingSince = new Map<string, number>();
+  const slow = new Set<string>();
+  let lastLineAt = clock();
   const onNode = ({ key, stage, benchmark, label, state, done, items }: ProgressEvent): void => {
-    const now = performance.now();
-    const since = now - (lastLineAt.get(key) ?? now);
-    const due = state === "running" ? since > PLAIN_LINE_MILLIS : state !== "cached";
-    if (due)
-      printMessage(
-        context,
-        `${stageColumn(stage)}${benchmark}, ${label}: ${state === "running" ? `${done} of ${items}` : state}`,
-      );
-    if (due || !lastLineAt.has(key)) lastLineAt.set(key, now);
+    const now = clock();
+    const since = waitingSince.get(key) ?? now;
+    const isRunning = state === "running";
+    const isOwnTurn = isRunning ? now - since > PLAIN_LINE_MILLIS : slow.delete(key);
+    const isDue = isOwnTurn || (state !== "cached" && now - lastLineAt > PLAIN_LINE_MILLIS);
+    waitingSince.set(key, isDue ? now : since);
+    if (!isDue) return;
+    if (isRunning) slow.add(key);
+    lastLineAt = now;
+    printMessage(context, `${stageColumn(stage)}${benchmark}, ${label}: ${isRunning ? `${done} of ${items}` : state}`);
   };
   return { onNode, onWarning: warningPrinter(context), close: (): void => undefined };
 };
@@ -56,9 +64,7 @@ const openScreen = async ({
 const liveProgress = async (context: CommandContext): Promise<Progress> => {
   const screen = await openScreen(context);
   const nodes = new Map<string, ProgressEvent>();
-  let pending: NodeJS.Timeout | undefined;
   const draw = (): void => {
-    clearTimeout(pending);
     pending = undefined;
     const all = [...nodes.values()];
     if (all.length > 0)
@@ -71,6 +77,7 @@ const liveProgress = async (context: CommandContext): Promise<Progress> => {
         ).join("\n"),
       );
   };
+  let pending: NodeJS.Timeout | undefined = setTimeout(draw, FIRST_DRAW_MILLIS);
   return {
     onNode: (event: ProgressEvent): void => {
       nodes.set(event.key, event);
@@ -79,12 +86,11 @@ const liveProgress = async (context: CommandContext): Promise<Progress> => {
     onWarning: (text: string): void => {
       screen.clear();
       warningPrinter(context)(text);
-      draw();
+      pending ??= setTimeout(draw, REDRAW_MILLIS);
     },
     close: (): void => {
-      draw();
-      screen.done();
-      if (nodes.size > 0) context.stderr.write("\n");
+      clearTimeout(pending);
+      screen.clear();
     },
   };
 };

@@ -75,10 +75,27 @@ const unlistedFieldLines = (run: RunResult): string[] => {
   return length > 0 ? [`There are scores for ${counted(length, "more field")}; "titer explain" gives them.`] : [];
 };
 
+const MATCH_SCORE = /^(quasi_)?(prefix_)?exact_match\b/;
+
+/** The four match scores are often equal. These are the ones that only repeat the main score or an earlier match. */
+const repeatedMatches = ({ scores, main_metric }: RunResult): string[] => {
+  // What follows a score's name, such as "@5", is a part of its row, so that like is compared with like.
+  const rowOf = (name: string, score: Score): string => [name.replace(/^\w+/, ""), ...scoreCells(score)].join();
+  const main = scores[main_metric];
+  const shown = new Set(main ? [rowOf(main_metric, main)] : []);
+  return Object.entries(scores).flatMap(([name, score]) => {
+    if (name === main_metric || !MATCH_SCORE.test(name)) return [];
+    const row = rowOf(name, score);
+    if (shown.has(row)) return [name];
+    shown.add(row);
+    return [];
+  });
+};
+
 /** A row for each label's measures would bury the other scores, so those go in a table of their own. */
 const listedScores = (run: RunResult): [string, Score][] => {
   const byLabel = measuredLabels(run).flatMap((label) => CLASS_MEASURES.map((each) => forLabel(each, label)));
-  const unlisted = new Set([...byLabel, ...unlistedFields(run)]);
+  const unlisted = new Set([...byLabel, ...unlistedFields(run), ...repeatedMatches(run)]);
   return Object.entries(run.scores).filter(([name]) => name === run.main_metric || !unlisted.has(name));
 };
 
@@ -153,6 +170,9 @@ export const scoreLines = (runs: readonly RunResult[]): string[] => {
       ...scoreRows(run).map(line),
       ...detailLines(run).map((detail) => `  ${detail}`),
     ]),
+    ...(runs.some((run) => repeatedMatches(run).length > 0)
+      ? ["", "Match scores that repeat another are left out; --json gives every score."]
+      : []),
   ];
 };
 

@@ -27,7 +27,7 @@ test("a run of a grid ends with one table, which marks the best pair", async () 
     s.root,
     {},
   );
-  expect(stderr).toContain("cases:prompt=b, model local/other: computed");
+  expect(stderr).toBe("");
   expect(stdout).toContain(
     [
       "Benchmark       Main metric  local/m  local/other",
