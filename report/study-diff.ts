@@ -100,13 +100,14 @@ const stateIn = ({ board }: Study, file: ManifestFile | undefined): RunState | n
   return { manifest: file.id, metric, score, rank: cell?.rank ?? null, marks: cell?.marks ?? [] };
 };
 
-const settingsOf = ({ format, prices, layout, choices }: Aggregation): NamedInputs =>
+const settingsOf = ({ format, prices, layout, choices, ratings }: Aggregation): NamedInputs =>
   Object.fromEntries([
     ["rules of the leaderboard", `format ${format}`],
     ...(layout ? [["layout", `${layout.file} ${layout.digest}`]] : []),
     ...Object.entries(prices).map(([model, { input, output }]) => [`price of ${model}`, `${input} in, ${output} out`]),
     ...Object.entries(choices?.metrics ?? {}).map(([benchmark, metric]) => [`metric of ${benchmark}`, metric]),
     ...Object.entries(choices?.display_names ?? {}).map(([model, name]) => [`display name of ${model}`, name]),
+    ...(ratings ? [["files of ratings", ratings.files.join(", ")]] : []),
   ]);
 
 interface Row extends Place {

@@ -149,6 +149,7 @@ test("declared ratings reach the exports and a bundle without text, and survive 
   ]);
 
   s.edit("titer.yaml", "ratings: [initials.csv]\n", "");
+  expect(JSON.stringify((await s.json("diff", "v1")).settings)).toContain("files of ratings");
   await expectExported(s, "--tag", "v1");
   await s.json("export", "-o", "out");
   expect(s.filesUnder("out")).not.toContain("out/corrected.csv");

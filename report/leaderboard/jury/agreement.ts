@@ -27,14 +27,14 @@ export interface Agreement extends Comparison {
   readonly between_raters: Statistic | null;
 }
 
-export interface BenchmarkAgreement extends Agreement {
+interface BenchmarkAgreement extends Agreement {
   readonly benchmark: string;
   /** These two are empty if the store lacks the judges' verdicts. */
   readonly criteria: readonly (Agreement & { readonly criterion: string })[];
   readonly judges: readonly (Comparison & { readonly judge: string })[];
 }
 
-export interface Disagreement extends Pick<Rating, "benchmark" | "run" | "instance"> {
+interface Disagreement extends Pick<Rating, "benchmark" | "run" | "instance"> {
   /** The reply's code on the sheet, if it has one. */
   readonly item: string | null;
   readonly jury: number;

@@ -15,7 +15,7 @@ const SORT_KEYS = [
   ({ code }: RatingItem): string => code,
 ] as const;
 
-export interface Draw {
+interface Draw {
   /** Every reply that the jury scored, in the order of the draw. */
   readonly order: readonly RatingItem[];
   /** The start of that order, up to the last reply that has a rating. */

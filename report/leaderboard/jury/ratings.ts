@@ -125,7 +125,7 @@ export const hasColumnsFor = (file: RatingsFile, result: JudgedManifest): boolea
   Either.isRight(ratingColumns(file, result));
 
 /** The replies that the rows of a ratings file may name. */
-export interface KnownItems {
+interface KnownItems {
   /** A code may be that of an earlier result. Its items include the same reply in any later one, and those come first. */
   readonly byCode: ReadonlyMap<string, readonly RatingItem[]>;
   /** An instance's id is looked up only in the results that were asked for. */

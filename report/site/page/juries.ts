@@ -103,7 +103,13 @@ const correctionsView = (name: string, judged: readonly PageResult[]): Content =
   const remarks = judged
     .flatMap((result) => correctionOf(result) ?? [])
     .flatMap((score) => (correctionNote(score) ? `${score.name}: ${correctionNote(score)}` : []));
-  return [notes(remarks), differences.length > 0 && grid(`${name}: corrected differences`, columns, differences)];
+  return [
+    notes(remarks),
+    differences.length > 0 && [
+      h("p", { class: "key" }, "Differences are paired by instance, with no correction for multiple comparisons."),
+      grid(`${name}: corrected differences`, columns, differences),
+    ],
+  ];
 };
 
 /** `judged` are the results of one column, so they share a jury. */
