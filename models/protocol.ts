@@ -84,7 +84,7 @@ export type Parameters = Readonly<Record<string, string>>;
  * pay for their replies again. Golden tests pin them.
  */
 export interface Protocol {
-  /** What it is, in the words of the table in docs/models.md. */
+  /** What it is, in the words of the table in docs/reference/models.md. */
   readonly description: string;
   /** How its requests reach a model. The default is HTTP. */
   readonly transport?: TransportName;

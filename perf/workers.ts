@@ -1,4 +1,4 @@
-// `tsx perf/workers.ts`: one run on one, two and four workers. docs/cluster.md has the method.
+// `tsx perf/workers.ts`: one run on one, two and four workers. docs/reference/teams.md has the method.
 import { execFile } from "node:child_process";
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { availableParallelism, cpus, loadavg, tmpdir } from "node:os";

@@ -213,7 +213,7 @@ def check_supported(spec):
     if adapter.method not in ADAPTERS:
         raise Refusal(f'Titer doesn\'t run the adapter "{adapter.method}".', f"Use one of: {', '.join(ADAPTERS)}.")
     for annotator in spec.annotators or []:
-        fix = "Write it as a benchmark file with a jury_score or an annotator plug-in, as docs/porting.md shows."
+        fix = "Write it as a benchmark file with a jury_score or an annotator plug-in, as docs/reference/catalog.md shows."
         raise Refusal(f"Titer doesn't run the annotator {annotator.class_name}.", fix)
     for perturbation in spec.data_augmenter_spec.perturbation_specs:
         fix = "Take it out of the run spec, and add data_augmentation=NAME to the entry."

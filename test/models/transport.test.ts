@@ -18,6 +18,6 @@ test("each transport is listed under its own name", () => {
 });
 
 test.each(Object.entries(WIRE_PROTOCOLS))("the manual describes %s as its file does", (api, { description }) => {
-  const manual = readFileSync(new URL("../../docs/models.md", import.meta.url), "utf8");
+  const manual = readFileSync(new URL("../../docs/reference/models.md", import.meta.url), "utf8");
   expect(manual).toContain(`| \`${api}\` | ${description} |`);
 });

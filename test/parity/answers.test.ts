@@ -37,10 +37,10 @@ const agreement = (replies) => {
   return counts;
 };
 
-test("choices agree with MMLU-Pro's extraction, as docs/answers.md says", async () =>
+test("choices agree with MMLU-Pro's extraction, as docs/reference/metrics.md says", async () =>
   expect(agreement(await mmluPro())).toEqual({ same: 9947, neither: 2055, onlyTheirs: 24, onlyOurs: 6, different: 0 }));
 
-test("choices agree with MIRAGE's extraction, as docs/answers.md says", () =>
+test("choices agree with MIRAGE's extraction, as docs/reference/metrics.md says", () =>
   expect(agreement(mirage())).toEqual({ same: 396, neither: 2, onlyTheirs: 2, onlyOurs: 0, different: 0 }));
 
 test("edition 2 reads every real reply as the code of commit 06e198f does", async () => {

@@ -1,4 +1,4 @@
-// The coverage that docs/leaderboard.md gives for an average over columns on the same rows.
+// The coverage that docs/reference/reports.md gives for an average over columns on the same rows.
 import { expect, test } from "vitest";
 import { seededRandom } from "../../base/statistics/random.ts";
 import { rankModels } from "../../report/leaderboard/standings.ts";

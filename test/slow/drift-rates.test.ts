@@ -1,4 +1,4 @@
-// The rates in docs/drift.md come from these simulations.
+// The rates in docs/reference/suites.md come from these simulations.
 import { expect, test } from "vitest";
 import { fisherExact } from "../../base/statistics/fisher.ts";
 import { seededRandom } from "../../base/statistics/random.ts";

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { REPOSITORY } from "../../support/folder.ts";
 import { study } from "../../support/study.ts";
 
-const page = readFileSync(join(REPOSITORY, "docs/porting.md"), "utf8");
+const page = readFileSync(join(REPOSITORY, "docs/reference/catalog.md"), "utf8");
 const block = (language: string) => new RegExp(`\`\`\`${language}\n(.*?)\`\`\``, "s").exec(page)[1];
 
 test("the guide's port sends the prompt that the guide shows", async () => {
