@@ -21,7 +21,7 @@ const REFUSED: Readonly<Record<string, string>> = {
   "log-config": "Progress goes to standard error, so redirect that. --json gives the results.",
 };
 
-/** These flags of HELM's are also Titer's own, so program.ts declares them. */
+/** These flags of HELM's are also Titer's own, so declarations/run.ts declares them. */
 const SHARED = ["--suite", "--max-eval-instances", "--num-threads"];
 
 const supportedOptions = (): Option[] => [

@@ -1,8 +1,9 @@
 // The `titer` command as a function: it takes what a process would give it, and returns the exit code.
 import type { CommandContext } from "./context.ts";
+import type { ActionLoader } from "./declarations/shared.ts";
 import { reportError } from "./exit.ts";
 import { expandAbbreviations } from "./helm-flags.ts";
-import { type ActionLoader, createProgram } from "./program.ts";
+import { createProgram } from "./program.ts";
 
 /** If a job waits for something that can never happen, Node has nothing left to do and would exit with 0. */
 const stalled = ({ events }: CommandContext): Promise<never> =>

@@ -13,7 +13,8 @@ export interface Command {
 export const commandsOf = async (release: string, program: string): Promise<Command[]> => {
   const script = `
     globalThis.TITER_RELEASE = { version: "0", code: "" };
-    const { program } = await import("./${program}");
+    // The first release exports its program, and later ones export a function that makes it.
+    const { createProgram, program = createProgram({}, () => () => {}) } = await import("./${program}");
     const walk = (command, path) => [
       { path, flags: command.options.map(({ long, hidden }) => ({ long, hidden })) },
       ...command.commands.flatMap((each) => walk(each, [...path, each.name()])),
