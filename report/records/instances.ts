@@ -90,7 +90,8 @@ const recordOf = (manifest: Manifest, line: JoinedLine, families: readonly Value
   const trials = Array.from({ length: manifest.sample.trials }, (_, trial) => ({
     values: Object.fromEntries(families.flatMap((family) => Object.entries(applicable(family.trials[trial] ?? {})))),
   }));
-  if (line.text0 === undefined) return { id, trials };
+  // The text is withheld, or a forged manifest lacks the node of one of its parts.
+  if ([line.text0, line.text1, line.text2].includes(undefined)) return { id, trials };
   const { fields, correct, also = [], options } = line.text0 as Instance;
   const { text, before } = line.text1 as Prompt;
   return {
