@@ -148,7 +148,9 @@ const detailLines = (run: RunResult): string[] => [
   ...notApplicableLines(run),
   ...answerLines(run.answers),
   ...(nonZero({ ...run.outcomes, answered: 0 }).length > 0
-    ? [`Replies: ${nonZero(run.outcomes).join(", ")}. All are scored.`]
+    ? [
+        `Replies: ${nonZero(run.outcomes).join(", ")}. ${run.scores.num_turns ? "The last of each episode is scored" : "All are scored"}.`,
+      ]
     : []),
   ...run.judges.map(({ name, ...verdicts }) => `Verdicts of ${name}: ${nonZero(verdicts).join(", ") || "none"}.`),
   ...(run.imported_replies ? [`Rests on ${counted(run.imported_replies, "imported reply", "imported replies")}.`] : []),

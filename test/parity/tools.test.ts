@@ -10,7 +10,7 @@ import { installed } from "./peers.ts";
 
 const sdk = (name: string) => createRequire(join(installed("node"), "index.js"))(name);
 
-const [apiKey, model, text] = ["sk-test-0123456789", "m-1", "Answer briefly. Is case 0 urgent?"];
+const [apiKey, model, text] = ["sk-test-0123456789", "m-1", "Answer briefly. Is case 0 urgent?\n"];
 const user = { role: "user", content: text };
 const { name, description } = LOOKUP;
 const dose = ({ id }) => ["5 mg", "10 mg"][id];
