@@ -233,16 +233,22 @@ export const readSources = (
     };
   });
 
-/** The sources that a run downloads. Its local files are not looked for, so they need not be on this machine. */
-export const remoteSources = (
+export interface LocalPath {
+  readonly written: string;
+  readonly place: Place;
+}
+
+/** The sources that a run downloads, and the paths of the others. Those are not looked for, so they need not be here. */
+export const namedSources = (
   definition: YamlFile<BenchmarkFile>,
   splitWasAsked: boolean,
-): Effect.Effect<DataSource[], InputError> =>
-  Effect.map(
-    readSources(
-      { ...definition, findData: () => Effect.succeed(inlineData("")) },
-      fewShotOf(definition.value),
-      splitWasAsked,
-    ),
-    ({ sources }) => sources.filter(isRemote),
-  );
+): Effect.Effect<{ readonly remote: DataSource[]; readonly local: LocalPath[] }, InputError> =>
+  Effect.gen(function* () {
+    const local: LocalPath[] = [];
+    const findData = (written: string, place: Place): Effect.Effect<FoundData> => {
+      local.push({ written, place });
+      return Effect.succeed(inlineData(""));
+    };
+    const { sources } = yield* readSources({ ...definition, findData }, fewShotOf(definition.value), splitWasAsked);
+    return { remote: sources.filter(isRemote), local };
+  });

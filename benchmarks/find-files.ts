@@ -4,7 +4,7 @@ import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { basename, dirname, posix, resolve, sep } from "node:path";
 import * as Effect from "effect/Effect";
 import { attempt } from "../base/attempt.ts";
-import { type InputError, inputError, type Place } from "../base/errors.ts";
+import { InputError, inputError, type Place } from "../base/errors.ts";
 import { isFile, isOutside, pathFrom, type UserFile, unreadable, userFile, within } from "../base/user-file.ts";
 import { didYouMean, quoted } from "../base/wording.ts";
 import { digestOfFile } from "../cache/blobs.ts";
@@ -22,6 +22,9 @@ export interface EntryPaths {
   /** The absolute path of each file of attached scores, by the path that the project file gives. */
   readonly scoreFiles?: ReadonlyMap<string, string>;
 }
+
+/** A local file is not there. A plan goes on past this error, so that all such files can be listed at once. */
+export class MissingFile extends InputError {}
 
 /** Suggests a file of a similar name in the same folder. */
 export const similarFile = (path: string): string | undefined => {
@@ -52,7 +55,8 @@ const findFile = (
     const [file, other] = candidates.filter(({ path }) => isFile(path));
     if (file === undefined) {
       const fix = similarFile(resolve(folder, written)) ?? "Give its path from the benchmark file's folder.";
-      return yield* inputError(place, `there is no file ${candidates.map(({ shown }) => shown).join(" or ")}.`, fix);
+      const problem = `there is no file ${candidates.map(({ shown }) => shown).join(" or ")}.`;
+      return yield* new MissingFile({ place, problem, fix });
     }
     if (
       other &&
@@ -117,7 +121,11 @@ const findCatalogData = (
   const data = userFile(path, cwd);
   return existsSync(path)
     ? findData(path, data, cwd, place)
-    : inputError(place, `there is no file ${data.shown}.`, dataPathHelp(entry) ?? "Check its path.");
+    : new MissingFile({
+        place,
+        problem: `there is no file ${data.shown}.`,
+        fix: dataPathHelp(entry) ?? "Check its path.",
+      });
 };
 
 export const fileResolver = (

@@ -10,6 +10,7 @@ import type { Benchmark } from "../stages/run-spec.ts";
 import { type Arguments, argumentSets, COMMON_ARGUMENTS } from "./arguments.ts";
 import { type CatalogEntry, dataPathHelp } from "./catalog/entry.ts";
 import { type CatalogLocation, catalogDefinition, type Definition } from "./definition.ts";
+import { MissingFile } from "./find-files.ts";
 import type { AttachedEntry } from "./schema/benchmark-file.ts";
 
 /** What a run entry asks of a catalog benchmark. */
@@ -92,11 +93,11 @@ export const catalogRuns = (entry: CatalogEntry, request: CatalogRequest): Effec
     const dataPath = typed && resolve(folder, typed);
     const help = dataPathHelp(entry);
     if (help && (dataPath === undefined || !existsSync(dataPath)))
-      return yield* inputError(
+      return yield* new MissingFile({
         place,
-        typed === undefined ? `${entry.name} needs data_path=PATH.` : `there is nothing at ${typed}.`,
-        help,
-      );
+        problem: typed === undefined ? `${entry.name} needs data_path=PATH.` : `there is nothing at ${typed}.`,
+        fix: help,
+      });
     return variants.map((variant) => ({ ...variant, dataPath }));
   });
 

@@ -42,7 +42,7 @@ export const LogLine = Schema.Struct({
   score: Score,
   /** The id of the bundle that the result came from. Then `date` is that bundle's, and `file` is empty. */
   imported: Schema.optional(Schema.String),
-  /** When the replies of an imported result were received, as its bundle says. See `loggedDates`. */
+  /** When the replies were received. Only a tag has this, and an import, which takes it from its bundle. See `loggedDates`. */
   called: Schema.optional(CallDates),
   /** How many replies came from an imported bundle, if the result was made here and rests on any. */
   imported_replies: Schema.optional(Schema.Int),

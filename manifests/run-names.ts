@@ -56,3 +56,30 @@ export const matchRun = <Run extends Named>(
         ),
   );
 };
+
+/** A name with more arguments than this has too many orders to list. */
+const MAX_REORDERED = 4;
+
+const ordersOf = (items: readonly string[]): string[][] =>
+  items.length <= 1 || items.length > MAX_REORDERED
+    ? [[...items]]
+    : items.flatMap((item, index) => ordersOf(items.toSpliced(index, 1)).map((rest) => [item, ...rest]));
+
+/**
+ * The other names that a manuscript may use, each with the run that it means. They have the arguments in another order,
+ * or lack the sample size. A manuscript is built unattended, so no other part of a name counts: it could come to fit
+ * another run. A name that fits several runs means none of them.
+ */
+export const shortNames = (names: readonly string[]): Map<string, string> => {
+  const spellings = (keep: (piece: string) => boolean): (readonly [string, string])[] =>
+    names.flatMap((name) => {
+      const [benchmark, ...given] = piecesOf(name);
+      return ordersOf(given.filter(keep)).map((order) => [`${benchmark}${order.join(",")}`, name] as const);
+    });
+  const meanings = new Map<string, string | undefined>();
+  for (const [short, name] of spellings((piece) => !piece.startsWith("max_eval_instances=")))
+    meanings.set(short, meanings.has(short) ? undefined : name);
+  // A run on all of the rows keeps its own name, in any order, even if it has a pilot.
+  for (const [short, name] of spellings(() => true)) meanings.set(short, name);
+  return new Map([...meanings].flatMap(([short, name]) => (name && name !== short ? [[short, name]] : [])));
+};

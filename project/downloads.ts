@@ -5,8 +5,8 @@ import * as Either from "effect/Either";
 import type { Access } from "../base/access.ts";
 import type { InputError } from "../base/errors.ts";
 import { argumentSets, withArguments } from "../benchmarks/arguments.ts";
-import { remoteSources } from "../benchmarks/data-sources.ts";
-import { readDefinition } from "../benchmarks/definition.ts";
+import { type LocalPath, namedSources } from "../benchmarks/data-sources.ts";
+import { type Definition, readDefinition } from "../benchmarks/definition.ts";
 import { catalogVariants } from "../benchmarks/from-catalog.ts";
 import { metricEntriesOf } from "../benchmarks/metric-entries.ts";
 import { BERT_SCORE } from "../benchmarks/metric-names.ts";
@@ -26,6 +26,9 @@ export interface Downloads {
   /** The files that hold cited prompts. */
   readonly wording: readonly Source[];
   readonly data: readonly Source[];
+  /** What is not downloaded: the user's own data and templates, as the definition names them. */
+  readonly local: readonly LocalPath[];
+  readonly definition: Definition;
   /** The weights of the models that run in this process: the model, its judges, and a metric's. */
   readonly weights: readonly HubWeights[];
 }
@@ -46,8 +49,9 @@ export const downloadsOf = (project: Project, selected: SelectedRun): Effect.Eff
             sets.map((set) => ({ definition, arguments: set })),
           ),
         );
-    return yield* Effect.forEach(variants, ({ definition: { value: written, placeOf }, arguments: given }) =>
+    return yield* Effect.forEach(variants, ({ definition, arguments: given }) =>
       Effect.gen(function* () {
+        const { value: written, placeOf } = definition;
         const value = withArguments(written, given);
         const metrics = metricEntriesOf(value) ?? [];
         const judges = metrics
@@ -58,10 +62,20 @@ export const downloadsOf = (project: Project, selected: SelectedRun): Effect.Eff
           ...judges.map((name) => weightsOfJudge(project, name)),
           [...metrics, ...addedMetrics].some(({ name }) => BERT_SCORE.test(name)) ? ENCODER_SOURCE : undefined,
         ];
+        const { remote, local } = yield* namedSources({ value, placeOf }, given.split !== undefined);
+        const templates = [
+          { written: value.prompt_file, place: placeOf("prompt_file") },
+          ...metrics.map((metric, index) => ({
+            written: metric.prompt_file,
+            place: placeOf("metrics", index, "prompt_file"),
+          })),
+        ].flatMap(({ written, place }) => (written === undefined ? [] : [{ written, place }]));
         return {
+          definition,
+          local: [...templates, ...local],
           access: value.access ?? null,
           wording: yield* wordingSources({ value, placeOf }),
-          data: yield* remoteSources({ value, placeOf }, given.split !== undefined),
+          data: remote,
           weights: weights.filter((each) => each !== undefined && "repository" in each),
         };
       }),

@@ -1,12 +1,14 @@
-// Gets every remote source of a plan before any run starts, so that all the files which are missing are listed at once.
+// Looks for every source of a plan before any run starts, so that all the files which are missing are listed at once.
 // A run that only `medhelm` or `medhelm_public` asks for is left out if it lacks one, and the others go on.
 import { existsSync } from "node:fs";
+import { resolve } from "node:path";
 import * as Effect from "effect/Effect";
 import { InputError, inputError, showPlace } from "../base/errors.ts";
 import { type Warnings, warn } from "../base/warnings.ts";
 import { withholding } from "../base/withheld.ts";
 import { counted, listed } from "../base/wording.ts";
 import type { YamlFile } from "../base/yaml-file.ts";
+import { fileResolver } from "../benchmarks/find-files.ts";
 import type { BenchmarkFile } from "../benchmarks/schema/benchmark-file.ts";
 import { wordingSources } from "../benchmarks/wording.ts";
 import { folderOf } from "../models/local/model-files.ts";
@@ -14,6 +16,7 @@ import { isRemote, type Source, Sources } from "../stages/download/source.ts";
 import type { Downloads } from "./downloads.ts";
 import type { PartialPlan, Plan, UnloadedRun } from "./plan.ts";
 import type { Project } from "./project.ts";
+import type { SelectedRun } from "./selection.ts";
 
 /** A benchmark that can't be run here. */
 interface Unavailable {
@@ -46,17 +49,34 @@ const dataErrors = (sources: readonly Source[], access: Downloads["access"]): Er
     errorsOf(sources.filter(isRemote).map((source) => Effect.mapError(obtain(source), withholding(access)))),
   );
 
+/** A catalog benchmark's files are under its `data_path`. If that itself is missing, one error is enough. */
+const localErrors = (
+  { cwd }: Project,
+  { folder, arguments: { data_path }, attached }: SelectedRun,
+  { definition, local }: Downloads,
+): Effect.Effect<InputError[]> => {
+  const dataPath = data_path && resolve(folder, data_path);
+  if (definition.origin.kind === "catalog" && !(dataPath && existsSync(dataPath))) return Effect.succeed([]);
+  const scoreFiles = new Map(attached.map(({ file }) => [file, resolve(folder, file)]));
+  const { findData } = fileResolver(definition, cwd, { dataPath, scoreFiles });
+  return errorsOf(local.map(({ written, place }, position) => findData(written, place, position)));
+};
+
 /** A benchmark that could not be built lists no sources, so its definition says what else it needs. */
 const errorsOfUnloaded = (project: Project, { selected, error }: UnloadedRun): Errors =>
   Effect.gen(function* () {
     const { downloadsOf } = yield* Effect.promise(() => import("./downloads.ts"));
     const errors: InputError[] = [error];
-    for (const { wording, data, access } of yield* downloadsOf(project, selected))
-      errors.push(...(yield* errorsOf(wording.map(project.fetch))), ...(yield* dataErrors(data, access)));
+    for (const needs of yield* downloadsOf(project, selected))
+      errors.push(
+        ...(yield* localErrors(project, selected, needs)),
+        ...(yield* errorsOf(needs.wording.map(project.fetch))),
+        ...(yield* dataErrors(needs.data, needs.access)),
+      );
     return errors;
   }).pipe(Effect.catchAll((other) => Effect.succeed([error, other])));
 
-/** Weights are needed only if they have work to do, so they are listed beside other missing files, and never alone. */
+/** Weights are needed only if they have work to do, so if nothing else is missing, a dry run decides on them later. */
 const missingWeights = ({ project, selected }: PartialPlan, offline: boolean): Effect.Effect<InputError[]> =>
   Effect.gen(function* () {
     const { env } = project;
@@ -85,7 +105,7 @@ const listOf = (errors: readonly InputError[]): string => {
 };
 
 /** One error for all of them. A single problem keeps its own place. */
-const combined = (errors: readonly [InputError, ...InputError[]], advice = ""): InputError => {
+export const combined = (errors: readonly [InputError, ...InputError[]], advice = ""): InputError => {
   const [first] = errors;
   const count = distinct(errors.map(({ problem }) => problem)).length;
   if (count === 1) return advice === "" ? first : inputError(first.place, first.problem, `${first.fix} ${advice}`);

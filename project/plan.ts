@@ -12,6 +12,7 @@ import { quoted } from "../base/wording.ts";
 import { computedMetrics } from "../benchmarks/attached.ts";
 import { classMeasureError } from "../benchmarks/class-measures.ts";
 import { type BenchmarkLocation, peekDefinition } from "../benchmarks/definition.ts";
+import { MissingFile } from "../benchmarks/find-files.ts";
 import { identityOf, locateLogged } from "../benchmarks/locate.ts";
 import { checkMeasurable, metricNamed, pluginMetrics } from "../benchmarks/metric-names.ts";
 import { type LogLine, readLog } from "../manifests/results.ts";
@@ -55,7 +56,7 @@ export interface UnloadedRun {
   readonly error: InputError;
 }
 
-/** A plan that goes on past missing wording, and past any optional run that can't be loaded. */
+/** A plan that goes on past missing files and wording, and past any optional run that can't be loaded. */
 export interface PartialPlan extends Plan {
   readonly selected: readonly SelectedRun[];
   readonly unloaded: readonly UnloadedRun[];
@@ -268,7 +269,7 @@ export const partialPlan = (project: Project, flags: PlanFlags): Effect.Effect<P
     for (const selected of selection) {
       const loading = Effect.catchIf(
         benchmarksOf(selected),
-        (error) => selected.isOptional || error instanceof MissingWording,
+        (error) => selected.isOptional || error instanceof MissingWording || error instanceof MissingFile,
         (error) =>
           Effect.as(
             Effect.sync(() => unloaded.push({ selected, error })),

@@ -27,6 +27,7 @@ import { type Store, withStore } from "../cache/store.ts";
 import { Writer } from "../cache/writer.ts";
 import { pinSources, readSourcePins } from "../manifests/lock.ts";
 import { retryingAfterDamage } from "../pipeline/engine.ts";
+import { FROM_PYTHON } from "../stages/run-spec.ts";
 import type { Project } from "./project.ts";
 import { PROJECT_FILE } from "./project-file.ts";
 
@@ -182,7 +183,7 @@ export const loadScenario = (
     // The comment changes the definition's digest, so a result from before the edit shows as stale.
     const text = (yield* withAccess(stored, location)) + (isOutdated ? "# edited\n" : "");
     const definition = yield* fileDefinition({ path: "", shown: name, text, bytes: Buffer.from(text) });
-    const cited = `python:${name}`;
+    const cited = FROM_PYTHON + name;
     const file = { path: yield* pathOfBlob(rows), shown: cited };
     return {
       definition: { ...definition, placeOf: () => place, file: { ...definition.file, cited: `${name}.yaml` } },

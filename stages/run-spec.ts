@@ -205,3 +205,6 @@ export const pluginsOf = ({
   [loader, jury?.annotator, ...plugged, ...(tools?.offered ?? []).map(({ plugin }) => plugin)].filter(
     (plugin) => plugin !== undefined,
   );
+
+/** The rows of a Python run spec are cited as this, followed by its name. */
+export const FROM_PYTHON = "python:";

@@ -1,6 +1,8 @@
 // Finds columns by name, allowing for the different ways in which people type a name.
 export const CORRECT_ANSWER = "correct_answer";
 export const INCORRECT_ANSWERS = "incorrect_answers";
+/** HELM's id for an instance. It is usually the row's position, so it is no part of the row's content. */
+export const HELM_ID = "helm_id";
 
 /** "Correct Answer", "correct-answer" and "CorrectAnswer" are all `correct_answer`. */
 const looseName = (name: string): string =>

@@ -12,6 +12,43 @@ export const bisect = (low: number, high: number, holds: (x: number) => boolean,
   return holds(middle) ? bisect(low, middle, holds, steps - 1) : bisect(middle, high, holds, steps - 1);
 };
 
+/** After this many tries, `bisectRising` leaves the rest of the search to plain bisection. */
+const SECANT_STEPS = 12;
+
+/**
+ * Gives exactly what `bisect` gives for the condition `rising(x) >= 0`, with far fewer calls of a smooth function. The
+ * secant method starts from two guesses and closes in on the answer. Bisection then skips each point that is outside
+ * the range which that has left.
+ */
+export const bisectRising = (
+  [low, high]: Interval,
+  rising: (x: number) => number,
+  guesses: Interval,
+  steps: number,
+): number => {
+  let [below, above] = [low, high];
+  const valueAt = (x: number): number => {
+    const value = rising(x);
+    if (value >= 0) above = Math.min(above, x);
+    else below = Math.max(below, x);
+    return value;
+  };
+  const resolution = (high - low) / 2 ** steps;
+  let [previous, x] = guesses;
+  let previousValue = valueAt(previous);
+  for (let step = 0; step < SECANT_STEPS && x > low && x < high; step++) {
+    const value = valueAt(x);
+    [previous, previousValue, x] = [x, value, x - (value * (x - previous)) / (value - previousValue)];
+    if (Math.abs(x - previous) < Math.sqrt(resolution) / 100) {
+      // The next guess is then much closer than one step of the bisection, so the points on each side of it settle it.
+      const nearest = low + Math.floor((x - low) / resolution) * resolution;
+      for (const point of [nearest, nearest + resolution]) if (point > below && point < above) valueAt(point);
+      break;
+    }
+  }
+  return bisect(low, high, (point) => point >= above || (point > below && valueAt(point) >= 0), steps);
+};
+
 /** Uses Stirling's series. A small `x` is first shifted up to where the series is exact to the last digit. */
 const logGamma = (x: number): number => {
   if (x < 15) return logGamma(x + 1) - Math.log(x);
@@ -53,8 +90,10 @@ export const betaCdfOf = (a: number, b: number): ((x: number) => number) => {
 /** P(X ≤ x), the regularised incomplete beta function. */
 export const betaCdf = (x: number, a: number, b: number): number => betaCdfOf(a, b)(x);
 
-export const betaQuantile = (mass: number, a: number, b: number): number =>
-  bisect(0, 1, (x) => betaCdf(x, a, b) >= mass);
+export const betaQuantile = (mass: number, a: number, b: number): number => {
+  const cdf = betaCdfOf(a, b);
+  return bisect(0, 1, (x) => cdf(x) >= mass);
+};
 
 /** The probability of `count` or more successes. */
 export const binomialTail = (count: number, trials: number, chance: number): number => {

@@ -1,8 +1,8 @@
 // McNemar's exact test of paired 0/1 values, with Fay and Lumbard's confidence interval, which always agrees with the
 // test.
 import { getOrCreate } from "../collections.ts";
-import { betaCdf, betaCdfOf, betaQuantile, binomialTail, bisect, Z_95 } from "./distributions.ts";
-import { sumOf } from "./moments.ts";
+import { betaCdfOf, betaQuantile, binomialTail, bisect, bisectRising, Z_95 } from "./distributions.ts";
+import { type Interval, sumOf } from "./moments.ts";
 import { MIN_DIFFERING, type PairedTest, POWER, SIGNIFICANCE_LEVEL } from "./paired-test.ts";
 
 const TAIL = SIGNIFICANCE_LEVEL / 2;
@@ -15,9 +15,10 @@ const slicesOf = (a: number, b: number): { at: number; mass: number }[] => {
   if (b === 0) return [{ at: 1, mass: 1 }];
   const start = betaQuantile(NEGLIGIBLE, a, b);
   const width = (betaQuantile(1 - NEGLIGIBLE, a, b) - start) / SLICES;
+  const cdf = betaCdfOf(a, b);
   return Array.from({ length: SLICES }, (_, slice) => {
     const edge = start + slice * width;
-    return { at: edge + width / 2, mass: betaCdf(edge + width, a, b) - betaCdf(edge, a, b) };
+    return { at: edge + width / 2, mass: cdf(edge + width) - cdf(edge) };
   });
 };
 
@@ -31,9 +32,13 @@ const lowerLimit = (wins: number, losses: number, n: number): number => {
   const isAbove = binomialTail(wins, differing, 0.5) < TAIL;
   const slices = isAbove ? slicesOf(differing, n - differing + 1) : slicesOf(differing + 1, n - differing);
   const winsCdf = betaCdfOf(wins, losses + 1);
-  const isPassed = (limit: number): boolean =>
-    sumOf(slices.map(({ at, mass }) => mass * winsCdf((1 + limit / at) / 2))) >= TAIL;
-  return isAbove ? bisect(0, 1, isPassed, STEPS) : bisect(-1, 0, isPassed, STEPS);
+  const excess = (limit: number): number =>
+    sumOf(slices.map(({ at, mass }) => mass * winsCdf((1 + limit / at) / 2))) - TAIL;
+  // The search starts at the normal approximation with a continuity correction.
+  const error = Math.sqrt(differing + 1 - (wins - losses) ** 2 / n) / n;
+  const guess = (wins - losses - 1) / n - Z_95 * error;
+  const range: Interval = isAbove ? [0, 1] : [-1, 0];
+  return bisectRising(range, excess, [guess, guess + error / 50], STEPS);
 };
 
 /** The fewest wins, among this many pairs that differ, that make the test significant. */
@@ -65,8 +70,8 @@ const minDetectable = (n: number, differing: number): number => {
 };
 
 /** Of the `n` pairs, `wins` have a 1 only on the first side, and `losses` have a 1 only on the second. */
-export const mcNemar = (wins: number, losses: number, n: number): PairedTest => ({
+export const mcNemar = (wins: number, losses: number, n: number, withPower = true): PairedTest => ({
   ci95: [lowerLimit(wins, losses, n), 0 - lowerLimit(losses, wins, n)],
   p: Math.min(1, 2 * binomialTail(Math.max(wins, losses), wins + losses, 0.5)),
-  detectable: n < MIN_DIFFERING ? null : minDetectable(n, wins + losses),
+  detectable: n < MIN_DIFFERING || !withPower ? null : minDetectable(n, wins + losses),
 });

@@ -22,8 +22,8 @@ export interface Difference extends PairedTest {
   readonly losses: number;
 }
 
-/** It needs at least one pair. */
-export const pairedDifference = (pairs: readonly Pair[]): Difference => {
+/** It needs at least one pair. McNemar's `detectable` is slow to find, and is null without `withPower`. */
+export const pairedDifference = (pairs: readonly Pair[], withPower = true): Difference => {
   const differences = pairs.map(({ first, second }) => first - second);
   const totals = totalsByCluster(
     differences,
@@ -33,6 +33,6 @@ export const pairedDifference = (pairs: readonly Pair[]): Difference => {
   const [wins, losses] = [differences.filter((each) => each > 0).length, differences.filter((each) => each < 0).length];
   const counts = { difference: meanOf(differences), clusters: totals.length, wins, losses };
   return totals.length === pairs.length && values.every((value) => value === 0 || value === 1)
-    ? { test: "mcnemar", ...counts, ...mcNemar(wins, losses, pairs.length) }
+    ? { test: "mcnemar", ...counts, ...mcNemar(wins, losses, pairs.length, withPower) }
     : { test: "permutation", ...counts, ...permutationTest(totals, meanOf(values.map(Math.abs))) };
 };

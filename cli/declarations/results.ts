@@ -81,6 +81,7 @@ export const addPublishingCommands = (program: Command, lazily: ActionLoader): v
   commandWithJson(program, "export", "Write tables and figures, or results for another program")
     .addOption(choiceOption("--format <format>", EXPORT_FORMAT_HELP, EXPORT_FORMATS))
     .requiredOption("-o, --output <folder>", "where to write them")
+    .option("--leave-out <source>", "write the methods for a bundle that leaves this out; may be repeated", collect)
     .option("--tag <name>", TAG_HELP)
     .option("--suite <name>", SUITE_HELP)
     .option("--include-text", INCLUDE_TEXT_HELP)

@@ -58,7 +58,7 @@ const warnOfUndatedCalls = ({ results }: Study): Effect.Effect<void, never, Warn
         `The methods lack the dates of the calls of ${listed(
           undated.map(({ manifest }) => manifest.name),
           3,
-        )}, and any prompts that this store lacks. Export from the store that made them, or import a bundle that has their dates.`,
+        )}. Export from the store that made them, or import a bundle that has their dates.`,
       );
 };
 

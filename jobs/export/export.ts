@@ -13,9 +13,11 @@ import * as Records from "../../cache/records.ts";
 import type { AuditError } from "../../manifests/audit/outputs.ts";
 import { readLog } from "../../manifests/results.ts";
 import { withResultBlobs } from "../../manifests/tags.ts";
+import type { Release } from "../../pipeline/release.ts";
 import { authorName } from "../../project/authors.ts";
 import type { Project } from "../../project/project.ts";
 import { type SelectedResult, textNote } from "../../report/bundle/select.ts";
+import { leavingOut, showsText } from "../../report/bundle/sources.ts";
 import type { Leaderboard } from "../../report/leaderboard/leaderboard.ts";
 import type { BundleReport } from "../../report/library-types.ts";
 import { absentTables, FIGURE_PATHS, figureFiles, tableFiles } from "../../report/paper/files.ts";
@@ -29,6 +31,7 @@ import { withCallDates } from "../results/call-dates.ts";
 import { type BoardFlags, withBoard } from "../results/leaderboard.ts";
 import { type HelmExportReport, writeHelmOutput } from "./export-helm.ts";
 import { asManuscriptFiles } from "./export-manuscript.ts";
+import { addProjectFiles } from "./project-files.ts";
 import { type ExportFile, writeExportFiles } from "./write-files.ts";
 
 /** What an export wrote, in any format other than HELM's. */
@@ -44,6 +47,7 @@ type InstancesFormat = "jsonl" | "instances-csv" | "parquet";
 
 interface ExportFlags extends BoardFlags {
   readonly output: string;
+  readonly leaveOut?: readonly string[] | undefined;
   /** The default is what a paper needs: the tables in each format, the figures and the manuscript's files. */
   readonly format?: "csv" | "markdown" | "latex" | "svg" | InstancesFormat | "eee" | "helm" | undefined;
 }
@@ -179,6 +183,18 @@ const onlyComplete = (results: readonly SelectedResult[]): Effect.Effect<Selecte
       : Effect.as(warn(`${name} is left out: it is incomplete, and Every Eval Ever's records can't say so.`), false),
   );
 
+/** The results as a bundle with the same flags would describe them. */
+const forManuscript = (
+  project: Project,
+  results: readonly SelectedResult[],
+  { leaveOut = [] }: ExportFlags,
+): Effect.Effect<Study["results"], InputError | AuditError, Blobs | Release | Warnings> =>
+  Effect.gen(function* () {
+    const shown = (yield* leavingOut(results, leaveOut)).map((result) => ({ ...result, text: showsText(result) }));
+    yield* addProjectFiles(project, shown);
+    return yield* withCallDates(project, shown);
+  });
+
 const exportFiles = (project: Project, flags: ExportFlags): Job<ExportReport> =>
   withBoard(project, flags, (board, all) =>
     Effect.gen(function* () {
@@ -194,7 +210,7 @@ const exportFiles = (project: Project, flags: ExportFlags): Job<ExportReport> =>
         : yield* format === "eee"
             ? asEveryEvalEver(project, board, results)
             : asPaperFiles(
-                { board, results: format === undefined ? yield* withCallDates(project, all) : all },
+                { board, results: format === undefined ? yield* forManuscript(project, all, flags) : all },
                 format,
                 folder,
               );
@@ -208,5 +224,10 @@ const exportFiles = (project: Project, flags: ExportFlags): Job<ExportReport> =>
     }),
   );
 
-export const exportSuite = (project: Project, flags: ExportFlags): Job<HelmExportReport | ExportReport> =>
-  flags.format === "helm" ? withResultBlobs(project, writeHelmOutput(project, flags)) : exportFiles(project, flags);
+export const exportSuite = (project: Project, flags: ExportFlags): Job<HelmExportReport | ExportReport> => {
+  if (flags.format !== undefined && flags.leaveOut?.length)
+    return inputError({ file: "--leave-out" }, "it changes only a manuscript's files.", "Leave out --format.");
+  return flags.format === "helm"
+    ? withResultBlobs(project, writeHelmOutput(project, flags))
+    : exportFiles(project, flags);
+};

@@ -10,6 +10,7 @@ import { participantsOf } from "../../manifests/cited.ts";
 import { logsUnder } from "../../manifests/lookup.ts";
 import type { Manifest } from "../../manifests/manifest.ts";
 import type { ManifestFile } from "../../manifests/manifest-file.ts";
+import type { LogLine } from "../../manifests/results.ts";
 import { withResultBlobs } from "../../manifests/tags.ts";
 import type { Project } from "../../project/project.ts";
 import type { Job } from "../in-project.ts";
@@ -36,10 +37,15 @@ const periodInLedger = (manifest: Manifest, label: string): Effect.Effect<Period
     Effect.catchTag("InputError", (cause) => new StoreError({ doing: "read the dates of the calls", cause })),
   );
 
-/** The ledger knows only when an imported reply was imported, so the dates that its bundle gave come first. */
-export const dateFinder = (project: Project): Effect.Effect<DateFinder, InputError> =>
+/**
+ * The ledger knows only when an imported reply was imported, so the dates that its bundle gave come first. So do those
+ * in a tag's `lines`, which are the same in every clone.
+ */
+export const dateFinder = (project: Project, lines: readonly LogLine[]): Effect.Effect<DateFinder, InputError> =>
   Effect.map(logsUnder(project.results), (logs): DateFinder => {
-    const known = new Map<string, Period | undefined>(logs.flat().flatMap(({ called = {} }) => Object.entries(called)));
+    const known = new Map<string, Period | undefined>(
+      [...logs.flat(), ...lines].flatMap(({ called = {} }) => Object.entries(called)),
+    );
     return (manifest) =>
       Effect.gen(function* () {
         const calls: Record<string, Period> = {};
@@ -53,13 +59,18 @@ export const dateFinder = (project: Project): Effect.Effect<DateFinder, InputErr
       });
   });
 
-export const withCallDates = <Result extends ManifestFile>(
+export const withCallDates = <Result extends ManifestFile & { readonly line?: LogLine }>(
   project: Project,
   results: readonly Result[],
 ): Job<(Result & { readonly calls: CallDates })[]> =>
-  Effect.flatMap(dateFinder(project), (find) =>
-    withResultBlobs(
+  Effect.flatMap(
+    dateFinder(
       project,
-      Effect.forEach(results, (result) => Effect.map(find(result.manifest), (calls) => ({ ...result, calls }))),
+      results.flatMap(({ line }) => line ?? []),
     ),
+    (find) =>
+      withResultBlobs(
+        project,
+        Effect.forEach(results, (result) => Effect.map(find(result.manifest), (calls) => ({ ...result, calls }))),
+      ),
   );

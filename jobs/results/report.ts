@@ -57,7 +57,10 @@ export const withCallDetails = (
   Effect.gen(function* () {
     const index = Option.getOrUndefined(yield* Effect.serviceOption(Index));
     const failures = index && (yield* failuresIn(index));
-    const findDates = yield* dateFinder(project);
+    const findDates = yield* dateFinder(
+      project,
+      results.map(({ line }) => line),
+    );
     return yield* withRuntimes(
       results.map((result) => ({ ...result, failures, date: result.line.date, findCalls: findDates(result.manifest) })),
     );

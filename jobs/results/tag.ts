@@ -6,6 +6,7 @@ import { within } from "../../base/user-file.ts";
 import { warn } from "../../base/warnings.ts";
 import { quoted } from "../../base/wording.ts";
 import { requireValues } from "../../manifests/audit/values.ts";
+import { loggedDates } from "../../manifests/call-dates.ts";
 import { saveBlob, saveValues } from "../../manifests/saved-values.ts";
 import {
   checkTagName,
@@ -22,6 +23,7 @@ import {
 import type { Project } from "../../project/project.ts";
 import { saveAggregation } from "../../report/leaderboard/saved.ts";
 import type { Job } from "../in-project.ts";
+import { withCallDates } from "./call-dates.ts";
 import { type BoardFlags, leaderboardFor, surveySuite } from "./leaderboard.ts";
 import { juriesIn } from "./tagged.ts";
 
@@ -97,6 +99,7 @@ export const tagSuite = (
     yield* saveAggregation(within(project.results, suite), file);
     if (earlier) return { ...summaryOf(project, earlier), created: false };
 
+    const dated = yield* withCallDates(project, results);
     const tag: Tag = {
       name,
       suite,
@@ -104,7 +107,7 @@ export const tagSuite = (
       date: new Date(yield* Clock.currentTimeMillis).toISOString(),
       leaderboard: file.id as Tag["leaderboard"],
       juries,
-      results: results.map(({ line }) => line),
+      results: dated.map(({ line, manifest, calls }) => ({ ...line, called: loggedDates(manifest, calls) })),
     };
     if (!(yield* writeTag(project.results, tag))) return yield* alreadyExists(project, tag);
     return { ...summaryOf(project, tag), created: true };

@@ -12,10 +12,12 @@ import { type NamedInputs, namedInputs } from "../../manifests/inputs.ts";
 import { checkLock, readLock } from "../../manifests/lock.ts";
 import { keyChoiceNote } from "../../models/credentials.ts";
 import { readyEncoder } from "../../models/local/encoder-files.ts";
+import { UNPINNED } from "../../models/local/weights.ts";
 import type { Model } from "../../models/model.ts";
 import { priceOf } from "../../models/money/prices.ts";
 import { Tally } from "../../models/money/tally.ts";
 import { transportOf } from "../../models/transport.ts";
+import { combined } from "../../project/missing-files.ts";
 import type { PlannedRun } from "../../project/plan.ts";
 import type { GraphError, Walked } from "../../stages/graph.ts";
 import { bertScore } from "../../stages/metric/built-in/bert-score.ts";
@@ -57,6 +59,11 @@ export const checkReadiness = (
 ): Effect.Effect<void, GraphError, SessionServices> =>
   Effect.gen(function* () {
     let triedSummac = false;
+    // With no network, all that is missing is listed at once. With one, going on could start a large download in vain.
+    const errors: InputError[] = [];
+    const listsAll = session.settings.offline || Boolean(session.project.env.TITER_MIRROR);
+    const noting = (check: Check): Check =>
+      listsAll ? Effect.catchAll(check, (error) => Effect.sync(() => void errors.push(error))) : check;
     for (const planned of runs) {
       const models = planned.participants.map(({ model }) => model);
       const checks = yield* Effect.forEach(models, (model) => checkFor(model, session.settings));
@@ -64,15 +71,20 @@ export const checkReadiness = (
       if (!encodes && !planned.summac && checks.every((check) => check === undefined)) continue;
       const tally = new Tally();
       const { metrics } = yield* graph(planned, tally);
-      for (const [index, { name }] of models.entries()) if (tally.needed.has(name)) yield* checks[index] ?? Effect.void;
+      // Models that are not downloaded yet have equal requests, which are counted for only the first of them.
+      for (const [index, { name, endpoint }] of models.entries())
+        if (tally.needed.has(name) || (errors.length > 0 && "weights" in endpoint && endpoint.weights === UNPINNED))
+          yield* noting(checks[index] ?? Effect.void);
       const node = metrics.find(({ ingredients }) => ingredients.stage === stageNameOf(bertScore));
-      if (node && !node.complete) yield* readyEncoder(session.project.env, !session.settings.offline);
+      if (node && !node.complete) yield* noting(readyEncoder(session.project.env, !session.settings.offline));
       const isScored = metrics.some((each) => each.ingredients.stage === stageNameOf(summac) && each.complete);
       if (planned.summac && !isScored && !triedSummac) {
-        yield* trySummac(planned.summac);
+        yield* noting(trySummac(planned.summac));
         triedSummac = true;
       }
     }
+    const [first, ...others] = errors;
+    if (first) return yield* combined([first, ...others]);
   }).pipe(Effect.provide(walkLayer(session, true)));
 
 export const pinsOf = (runs: readonly CheckedRun[]): Record<string, NamedInputs> =>

@@ -2,8 +2,9 @@
 // own id is only its position, so pairing by that would report every row after an inserted one as changed.
 
 import * as Effect from "effect/Effect";
+import * as Rec from "effect/Record";
 import { getOrCreate } from "../../base/collections.ts";
-import { findColumn, questionCells } from "../../base/formats/columns.ts";
+import { findColumn, HELM_ID, questionCells } from "../../base/formats/columns.ts";
 import type { Blobs } from "../../cache/blobs.ts";
 import { digestOfJson } from "../../cache/digest.ts";
 import { rowIdOf } from "../../stages/instances/row-ids.ts";
@@ -16,7 +17,7 @@ export type Side = { readonly manifest: Manifest; readonly node: CitedNode };
 
 interface RowDigests {
   readonly id: string;
-  /** The digest of every cell. */
+  /** The digest of every cell of its content. */
   readonly whole: string;
   /** The digest of every cell except the answers. */
   readonly question: string;
@@ -24,8 +25,8 @@ interface RowDigests {
 
 export const rowDigestsOf = ({ id, fields }: Instance): RowDigests => ({
   id,
-  whole: digestOfJson(fields),
-  question: digestOfJson(questionCells(fields)),
+  whole: digestOfJson(Rec.remove(fields, HELM_ID)),
+  question: digestOfJson(questionCells(fields, [HELM_ID])),
 });
 
 export interface RowMatch {

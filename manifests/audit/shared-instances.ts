@@ -2,7 +2,7 @@
 // results have the same rows.
 import * as Effect from "effect/Effect";
 import { type InputError, inputError } from "../../base/errors.ts";
-import { questionCells } from "../../base/formats/columns.ts";
+import { HELM_ID, questionCells } from "../../base/formats/columns.ts";
 import { allSound, type Blobs } from "../../cache/blobs.ts";
 import { digestOfJson } from "../../cache/digest.ts";
 import { nodesOf, type OutputKind, sampleNodeOf } from "../cited.ts";
@@ -46,13 +46,16 @@ const commonColumns = (sides: readonly Side[]): Effect.Effect<string[] | undefin
 /** Two instances are paired if they have the same correct answer, and either the same cells or the same prompt. */
 const pairByContent = (one: Side, other: Side): Effect.Effect<ReadonlyMap<string, string>, AuditError, Blobs> =>
   Effect.gen(function* () {
-    const columns = yield* commonColumns([one, other]);
+    const columns = (yield* commonColumns([one, other]))?.filter((column) => column !== HELM_ID);
     const keysOf = (side: Side): Effect.Effect<Record<"id" | "cells" | "prompt", string>[], AuditError, Blobs> =>
       Effect.flatMap(promptDigestsOf(side.manifest), (prompts) => {
         let position = 0;
         return mapOutput(side.manifest, side.node, "instances", ({ id, fields, correct }) => ({
           id,
-          cells: digestOfJson([correct, columns?.map((column) => fields[column] ?? "") ?? questionCells(fields)]),
+          cells: digestOfJson([
+            correct,
+            columns?.map((column) => fields[column] ?? "") ?? questionCells(fields, [HELM_ID]),
+          ]),
           // Without a prompt, the key is made unique to its side, so that it matches nothing.
           prompt: digestOfJson([correct, prompts[position++] ?? [side === one, id]]),
         }));

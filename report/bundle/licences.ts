@@ -10,12 +10,14 @@ interface Terms {
 
 const mit = (holder: string): Terms => ({ licence: "MIT", copyright: `Copyright (c) ${holder}` });
 
+export const HELM_TERMS: Terms = { licence: "Apache-2.0", copyright: "Copyright 2022 Stanford University" };
+
 /**
  * What the owners of the catalog's sources state, by the repository or folder that holds them. A benchmark's own `license` is not
  * enough: it has no copyright line, and it doesn't cover cited wording or a file from a third party.
  */
 const KNOWN_TERMS: Readonly<Record<string, Terms>> = {
-  "github:stanford-crfm/helm": { licence: "Apache-2.0", copyright: "Copyright 2022 Stanford University" },
+  "github:stanford-crfm/helm": HELM_TERMS,
   "github:Pacific-AI-Corp/medhelm": { licence: "Apache-2.0", copyright: "Copyright 2026 © Pacific AI Inc." },
   "github:openai/simple-evals": mit("2024 OpenAI"),
   "github:pubmedqa/pubmedqa": mit("2019 pubmedqa"),

@@ -3,7 +3,7 @@ import * as Arr from "effect/Array";
 import { markdownText } from "../../base/escaping.ts";
 import type { BundleContents } from "./index-file.ts";
 import { LICENCE_TEXTS } from "./licence-texts.ts";
-import { licenceUrl } from "./licences.ts";
+import { HELM_TERMS, licenceUrl } from "./licences.ts";
 import { type BundledSource, bundledSources } from "./sources.ts";
 
 const STATES: Readonly<Record<BundledSource["state"], string>> = {
@@ -30,15 +30,34 @@ const section = ({ benchmark, role, file, digest, url, licence, copyright, credi
     `- ${STATES[state]}`,
   ].join("\n");
 
+/** `titer copy` puts HELM's wording into a benchmark's own file, which then cites no source for it. */
+const copiesOfHelm = (results: BundleContents["results"]): string[] =>
+  Arr.dedupe(
+    results
+      .filter(({ text, manifest }) => text && /^HELM .*copied unchanged/.test(manifest.about?.prompt_source ?? ""))
+      .map(({ manifest }) => manifest.benchmark.name),
+  );
+
+const copySection = (benchmark: string): string =>
+  [
+    `## ${markdownText(benchmark)}: wording of the prompts\n`,
+    "- Source: HELM, copied into the benchmark's file",
+    `- Licence: ${licenceText(HELM_TERMS.licence)}`,
+    `- ${HELM_TERMS.copyright}`,
+  ].join("\n");
+
 export const notices = ({ results }: BundleContents): string => {
   const sources = bundledSources(results);
   // A template repeats its cited wording, so the licence is needed even if the cited file is left out.
   const used = Arr.dedupe(sources.filter(({ state }) => state !== "withheld").map(({ licence }) => licence));
+  const copies = copiesOfHelm(results);
+  if (copies.length > 0) used.push(HELM_TERMS.licence);
   const texts = Object.entries(LICENCE_TEXTS).filter(([id]) => used.includes(id));
   return `${[
     "# Sources and their licences",
     "The bundle's own licence covers its authors' work. Each source below keeps its own terms.",
     ...sources.map(section),
+    ...copies.map(copySection),
     ...texts.map(([id, text]) => `## The text of the licence ${id}\n\n\`\`\`text\n${text}\n\`\`\``),
   ].join("\n\n")}\n`;
 };

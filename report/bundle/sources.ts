@@ -5,6 +5,7 @@ import { type InputError, inputError } from "../../base/errors.ts";
 import { listed, quoted } from "../../base/wording.ts";
 import type { BlobDigest } from "../../cache/digest.ts";
 import { type CitedBlob, citedBlobs, isSource, type OutputKind } from "../../manifests/cited.ts";
+import { FROM_PYTHON } from "../../stages/run-spec.ts";
 import type { BundledResult } from "./index-file.ts";
 import { isOpenLicence, originsOf, type SourceOrigin } from "./licences.ts";
 
@@ -103,9 +104,12 @@ export const licenceWarnings = (results: readonly BundledResult[]): string[] =>
     .filter(({ state, licence }) => state === "included" && !isOpenLicence(licence))
     .map(({ benchmark, file, url, licence, role }) => {
       const why = licence === null ? "no licence is recorded for it" : `its licence is ${quoted(licence)}`;
+      const forOwn = file.startsWith(FROM_PYTHON)
+        ? 'Unless you may share its rows, withhold them: set it to "gated" under "python_access", and leave out --include-text.'
+        : 'If it is yours, state its "license" in the benchmark file, like CC-BY-4.0.';
       const fix =
         url === null
-          ? 'If it is yours, state its "license" in the benchmark file, like CC-BY-4.0.'
+          ? forOwn
           : `To cite it by its URL and digest instead, pass --leave-out ${role === "data" ? benchmark : file}.`;
       return `The bundle holds ${file}, from ${benchmark}, and the right to redistribute it is not known: ${why}. ${fix}`;
     });

@@ -69,6 +69,19 @@ const inOneSplit = (columns: Columns, canRank: (planned: PlannedColumn) => boole
   return columns.filter((planned) => splitOf(planned) === split);
 };
 
+/** These benchmarks' subsets are drawn from the whole and overlap each other, so a mean would count rows twice. */
+const OVERLAPPING_SUBSETS = ["health_bench"];
+
+const subsetOf = ({ group }: PlannedColumn): string | undefined => group.column.arguments.subset;
+
+/** Keeps the columns of the whole benchmark if they can rank the models, and otherwise those of its largest subset. */
+const inOneSubset = (columns: Columns, canRank: (planned: PlannedColumn) => boolean): readonly PlannedColumn[] => {
+  if (!OVERLAPPING_SUBSETS.includes(columns[0].group.column.benchmark)) return columns;
+  const tests = [canRank, (planned: PlannedColumn): boolean => subsetOf(planned) === undefined];
+  const subset = subsetOf(chooseVersion(tests.reduce(preferring, columns)));
+  return columns.filter((planned) => subsetOf(planned) === subset);
+};
+
 interface Counted {
   readonly used: readonly PlannedColumn[];
   readonly leftOut: readonly { readonly reason: string; readonly columns: readonly PlannedColumn[] }[];
@@ -90,6 +103,10 @@ export const countedColumns = (all: readonly PlannedColumn[], fewest: number, fo
     keep(
       "splits are not averaged",
       byBenchmark(used).flatMap((columns) => inOneSplit(columns, canRank)),
+    );
+    keep(
+      "subsets that share rows are not averaged",
+      byBenchmark(used).flatMap((columns) => inOneSubset(columns, canRank)),
     );
     const withoutStale = (columns: Columns): readonly PlannedColumn[] =>
       columns.some((planned) => isCurrent(planned, fewest))

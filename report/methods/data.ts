@@ -1,8 +1,10 @@
 // The methods' sections on the study as a whole, on its data, and on where a reader can get them.
+
 import { isPrivate } from "../../base/access.ts";
 import { shortId } from "../../cache/digest.ts";
 import { trueOfSample } from "../../manifests/caveats.ts";
 import type { Manifest } from "../../manifests/manifest.ts";
+import { FROM_PYTHON } from "../../stages/run-spec.ts";
 import { originsOf, type SourceOrigin } from "../bundle/licences.ts";
 import { isBaseline } from "../leaderboard/columns.ts";
 import { type Block, citing, type Section, type Sentence } from "./document.ts";
@@ -114,8 +116,13 @@ export const caveatsSection = (runs: readonly Run[]): Section => {
   return { title: "Caveats", blocks: [{ list }] };
 };
 
+const localPhrase = (file: string): string =>
+  file.startsWith(FROM_PYTHON)
+    ? `the HELM run spec ${file.slice(FROM_PYTHON.length)}, in Python`
+    : `the local file ${file}`;
+
 const originPhrase = ({ url, file, digest }: SourceOrigin): string =>
-  `${url ?? `the local file ${file}`} (SHA-256 ${shortId(digest)})`;
+  `${url ?? localPhrase(file)} (SHA-256 ${shortId(digest)})`;
 
 const sourceSentence = (own: Runs): string => {
   const [{ benchmark, manifest }] = own;

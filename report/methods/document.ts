@@ -1,6 +1,6 @@
 // A small document model, so that the methods are composed once and written as both Markdown and LaTeX.
 import { markdownText } from "../../base/escaping.ts";
-import { pdflatexText } from "../paper/latex-text.ts";
+import { pdflatexCode, pdflatexText } from "../paper/latex-text.ts";
 import { shortCitation } from "./references.ts";
 import type { Work } from "./works.ts";
 
@@ -84,17 +84,18 @@ const latexVerbatim = (text: string): string =>
     "\\begin{quote}\\ttfamily\\footnotesize\\raggedright\\frenchspacing\\setlength{\\parskip}{0pt}",
     ...text.split(/\r?\n/).map((line) => {
       const indent = Math.min(16, line.length - line.trimStart().length);
-      return `\\mbox{}${indent > 0 ? `\\hspace*{${indent / 2}em}` : ""}${pdflatexText(line.trim())}\\par`;
+      return `\\mbox{}${indent > 0 ? `\\hspace*{${indent / 2}em}` : ""}${pdflatexCode(line.trim())}\\par`;
     }),
     "\\end{quote}",
   ].join("\n");
 
 const latexBlock = (block: Block): string => {
   if ("paragraph" in block) return latexProse(block.paragraph);
-  if ("list" in block)
-    return ["\\begin{itemize}", ...block.list.map((item) => `\\item{} ${latexProse(item)}`), "\\end{itemize}"].join(
-      "\n",
-    );
+  if ("list" in block) {
+    // With few fonts installed, LaTeX's own bullet is a bitmap, which journals reject.
+    const items = block.list.map((item) => `\\item[$\\bullet$] ${latexProse(item)}`);
+    return ["\\begin{itemize}", ...items, "\\end{itemize}"].join("\n");
+  }
   if ("subheading" in block) return `\\subsubsection*{\\raggedright ${pdflatexText(block.subheading)}}`;
   return latexVerbatim(block.verbatim);
 };

@@ -55,7 +55,7 @@ const accessSentences = (role: string, calls: readonly Call[]): string[] =>
         typeof model.parameters.model === "string" &&
           wasSent(own[0]) &&
           model.parameters.model !== served &&
-          !model.name.endsWith(`/${model.parameters.model}`) &&
+          !`/${model.name}`.endsWith(`/${model.parameters.model}`) &&
           `requested as ${model.parameters.model}`,
         served && `served as ${served}`,
       ].filter(Boolean);

@@ -23,7 +23,10 @@ import { HELM, MEDHELM } from "./works.ts";
 
 const wordingPhrase = ({ manifest: { about, wording = [] } }: Run): Prose => {
   const stated = about?.prompt_source ?? "the benchmark's own template";
-  const source = stated.replace(/, cited by file and line|\.$/, "").replace("the file's own", "the benchmark's own");
+  const source = stated
+    .replace(/, cited by file and line|\.$/, "")
+    .replace("the file's own", "the benchmark's own")
+    .replace(/^(An?|The) /, (article) => article.toLowerCase());
   const medHelm = wording.some(({ file }) => file.includes("medhelm")) ? MEDHELM : undefined;
   if (!source.startsWith("HELM ")) return citing`${source}${medHelm}`;
   return medHelm ? citing`the MedHELM suite${medHelm} of ${source}${HELM}` : citing`${source}${HELM}`;

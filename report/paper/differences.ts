@@ -42,6 +42,7 @@ const differencesBetween = (one: Side, other: Side): CellDifference[] => {
   const clusters = mergedClusters(paired.map(({ first, second }) => [first.cluster, second.cluster]));
   const { test, difference, ci95, p } = pairedDifference(
     paired.map(({ first, second }, at) => ({ first: first.value, second: second.value, cluster: clusters[at] ?? at })),
+    false,
   );
   const common = { metric: one.column.metric, test, p, n: paired.length };
   return [

@@ -71,17 +71,38 @@ const LONG_WORD = 20;
 /** Such a word may be broken after a mark that joins its parts, or after eight characters with no such mark. */
 const WORD_PART = /[^/_,:=.-]{1,8}[/_,:=.-]*|[/_,:=.-]+/gu;
 
-const breakable = (word: string): string => {
+/**
+ * A line that is broken here may end short, and the stretch is finite so that TeX still prefers a full line. If it is
+ * not broken, the two spaces cancel each other.
+ */
+const BREAK = "\\nobreak\\hskip0pt plus4em\\penalty100\\hskip0pt plus-4em\\relax{}";
+
+/** LaTeX draws these with a rule or takes them from another font. Only the typewriter font has them as characters. */
+const NOT_IN_TEXT_FONTS = /([_{}<>|\\^~])/;
+
+/** For text that a reader may copy from the page, such as an address or a prompt. */
+const copyable = (text: string): string =>
+  text
+    .split(NOT_IN_TEXT_FONTS)
+    .map((part, index) => (index % 2 === 0 ? pdflatexLine(part) : `\\texttt{\\char${part.charCodeAt(0)}}`))
+    .join("");
+
+const breakable = (word: string, isCode: boolean): string => {
   const printed = asPrinted(word);
-  if (printed.length <= LONG_WORD) return pdflatexLine(word);
+  const written = isCode || word.includes("://") ? copyable : pdflatexLine;
+  if (printed.length <= LONG_WORD) return written(word);
   const parts = printed === word ? (word.match(WORD_PART) ?? []) : charactersOf(word);
-  // If the line is broken here, it may end short. Otherwise the two spaces cancel each other.
-  return parts.map(pdflatexLine).join("\\nobreak\\hfil\\penalty500\\hfilneg{}");
+  return parts.map(written).join(BREAK);
 };
 
-/** For the text of a paragraph. */
-export const pdflatexText = (text: string): string =>
+const wordsOf = (text: string, isCode: boolean): string =>
   text
     .split(/[ \p{Cc}\u2028\u2029]+/u)
-    .map(breakable)
+    .map((word) => breakable(word, isCode))
     .join(" ");
+
+/** For the text of a paragraph. */
+export const pdflatexText = (text: string): string => wordsOf(text, false);
+
+/** For a line of a prompt, in the typewriter font. */
+export const pdflatexCode = (text: string): string => wordsOf(text, true);

@@ -1,4 +1,5 @@
 // Writes numbers.tex, whose commands print a study's numbers by name. It needs no LaTeX package.
+import { shortNames } from "../../manifests/run-names.ts";
 import type { Leaderboard } from "../leaderboard/leaderboard.ts";
 import { type CitableNumbers, type StudyNumbers, warningOn } from "./numbers.ts";
 import type { ManuscriptFile } from "./study.ts";
@@ -31,16 +32,19 @@ const LOOKUP = [
   "\\def\\titer@read#1{%",
   "  \\@tfor\\titer@mark:=\\%\\#\\_\\&\\$\\{\\}\\^\\\\~\\do{\\expandafter\\edef\\titer@mark{\\expandafter\\string\\titer@mark}}%",
   "  \\xdef\\titer@name{\\expandafter\\string\\csname#1\\endcsname}\\endgroup",
+  "  \\ifcsname titer@for:\\titer@name\\endcsname\\edef\\titer@name{\\csname titer@for:\\titer@name\\endcsname}\\fi",
   "  \\edef\\titer@names{\\titer@names\\string{\\titer@name\\string}}%",
   "  \\edef\\titer@left{\\expandafter\\@gobble\\titer@left}\\titer@next}",
+  "% Gives a run another name.",
+  "\\def\\titer@also#1#2{{\\escapechar=-1 \\expandafter\\xdef\\csname titer@for:\\detokenize{#1}\\endcsname{\\detokenize{#2}}}}",
   "% The numbers that share their names are kept in one list, from which \\titer@is picks the command's own.",
   "\\def\\titer@set#1#2{{\\escapechar=-1 \\expandafter\\gdef\\csname titer:\\detokenize{#1}\\endcsname{#2}}}",
   "\\def\\titer@is#1#2{\\def\\titer@own{#1}\\ifx\\titer@own\\titer@command\\def\\titer@value{#2}\\fi}",
   "\\def\\titer@print{\\let\\titer@value\\titer@unknown\\csname titer:\\titer@names\\endcsname\\titer@value}",
   "\\def\\titer@unknown{\\PackageError{titer}{There is no such number:\\MessageBreak",
   "    \\@backslashchar\\titer@command\\titer@names\\MessageBreak numbers.tex lists every name}%",
-  "  {A run's name must be given in full. Ranks and differences\\MessageBreak",
-  "    exist only for the main metric of complete results.}\\textbf{??}}",
+  "  {A run's name may lack max_eval_instances, if it then fits one run.\\MessageBreak",
+  "    Ranks and differences exist only for the main metric of complete results.}\\textbf{??}}",
   "% A number that is not final says so on the page and in the log.",
   "\\def\\titer@warn#1{\\mbox{\\textsuperscript{\\textbf{[#1]}}}%",
   "  \\PackageWarning{titer}{This number is #1:\\MessageBreak",
@@ -64,13 +68,14 @@ const definitionOf = (numbers: CitableNumbers): string => {
   return `\\titer@set{{${numbers.names.map(keyText).join("}{")}}}{${values.join("")}}%`;
 };
 
-export const numbersLatex = ({ manifest }: Leaderboard, numbers: StudyNumbers): ManuscriptFile => ({
+export const numbersLatex = ({ manifest, cells }: Leaderboard, numbers: StudyNumbers): ManuscriptFile => ({
   path: "numbers.tex",
   signature: SIGNATURE,
   content: [
     `${SIGNATURE}, from the leaderboard ${manifest}`,
     "% Put \\input{numbers.tex} in the preamble. The next export replaces this file, so do not edit it.",
     ...COMMANDS.map(([command, names, prints]) => `%   \\${command}{${names.join("}{")}} prints ${prints}.`),
+    "% RUN may have its arguments in any order, and may lack max_eval_instances if it then fits one run.",
     "% A model's name may stand for RUN, with the metric macro_average or mean_win_rate.",
     "\\makeatletter",
     ...LOOKUP,
@@ -78,6 +83,9 @@ export const numbersLatex = ({ manifest }: Leaderboard, numbers: StudyNumbers): 
       ([command, { length }]) => `\\DeclareRobustCommand\\${command}{\\titer@start{${command}}{${"x".repeat(length)}}}`,
     ),
     ...Object.values(numbers).flat().map(definitionOf),
+    ...[...shortNames([...new Set(cells.map(({ run }) => run))])].map(
+      ([short, name]) => `\\titer@also{${keyText(short)}}{${keyText(name)}}%`,
+    ),
     "\\makeatother",
     "",
   ].join("\n"),

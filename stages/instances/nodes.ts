@@ -5,6 +5,7 @@ import * as Effect from "effect/Effect";
 import * as Rec from "effect/Record";
 import { isPrivate } from "../../base/access.ts";
 import { InputError, inputError } from "../../base/errors.ts";
+import { HELM_ID } from "../../base/formats/columns.ts";
 import type { Warnings } from "../../base/warnings.ts";
 import { withoutQuotes } from "../../base/withheld.ts";
 import { quoted } from "../../base/wording.ts";
@@ -77,7 +78,9 @@ const sampleNode = (
         "Raise it.",
       );
     if (count === total) return { instances: rows, count, sharedCap: undefined };
-    const config = { method, size: count, others, order, answerColumns };
+    // A row that is inserted in a scenario changes the ids after it, which must not change a stable sample.
+    const ignored = benchmark.scenario ? [...answerColumns, HELM_ID] : answerColumns;
+    const config = { method, size: count, others, order, answerColumns: ignored };
     const instances = yield* build(sample, { label: "sample", config, inputs: { rows } });
     return { instances, count, sharedCap: others > 0 ? maxInstances : undefined };
   });

@@ -105,3 +105,21 @@ test("a metric's weights go where a mirror has them", async () => {
     "mirror/huggingface.co/distilbert/distilbert-base-uncased/resolve/main/tokenizer.json",
   ]);
 });
+
+test("missing local files are listed at once, and so are missing weights", async () => {
+  const more = { name: "more", source: [{ path: "a.csv" }, { path: "b.csv" }], prompt_file: "more.txt" };
+  const project = await study({ files: { "more.yaml": stringify({ ...more, metrics: [{ name: "exact_match" }] }) } });
+  const failure = async (options) => (await project.report(options).catch((error) => error)).message;
+  const weights = (name: string) => ({ api: "huggingface", model: `org/${name}` });
+  project.write("titer.yaml", stringify({ models: { one: weights("one"), two: weights("two") } }));
+  const env = { TITER_MODELS: project.path("models") };
+  const twoModels = ["bench.yaml:model=one", "bench.yaml:model=two"];
+  expect(await failure({ entries: twoModels, offline: true, env })).toMatch(
+    /one is not downloaded.*two is not downloaded/s,
+  );
+
+  project.remove("data.csv");
+  const message = await failure({ entries: ["bench.yaml", "more.yaml"].map((file) => `${file}:model=baseline/lead`) });
+  for (const file of ["data.csv", "a.csv", "b.csv", "more.txt"]) expect(message).toContain(`there is no file ${file}`);
+  expect(message).toContain("4 things");
+});

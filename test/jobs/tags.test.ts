@@ -74,13 +74,20 @@ test("a clone with no store exports a tag byte for byte, whatever was edited sin
   const clone = folder({ "titer.yaml": "{}" });
   cpSync(join(project.root, "results"), join(clone.root, "results"), { recursive: true });
   expect(JSON.stringify(filesIn(clone.root))).not.toContain("urgent");
-  const warnings = [expect.stringContaining("The methods lack the dates of the calls")];
+  const warnings = [expect.stringContaining("The methods lack some of the prompts")];
   expect(await clone.json("export", "--tag", "v1", "-o", "out")).toMatchObject({ code: 0, warnings });
-  // Only a store has the dates of the calls and the prompts, which these files give.
+  // A tag holds no text, and these files quote the benchmark's.
   const fromResults = (root: string) =>
     Object.entries(filesIn(root)).filter(([path]) => !/^(methods|prompts|tripod-llm)\./.test(path));
   expect(fromResults(join(clone.root, "out"))).toEqual(fromResults(join(project.root, "then")));
-  expect(clone.read("out/methods.md")).toContain("The dates of the calls are not known.");
+  expect(clone.read("out/methods.md")).toContain("All calls were made on");
+  for (const file of ["bench.yaml", "data.csv", "judge.txt", "prompt.txt"]) clone.write(file, project.read(file));
+  expect(await clone.json("export", "--tag", "v1", "-o", "out")).toMatchObject({ code: 0, warnings });
+  expect(clone.read("out/methods.md")).toContain("Synthetic.");
+  expect(clone.read("out/methods.md")).not.toContain("Guess");
+  clone.write("prompt.txt", "Answer briefly. {question}");
+  expect((await clone.json("export", "--tag", "v1", "-o", "out")).warnings ?? []).toEqual([]);
+  expect(filesIn(join(clone.root, "out"))).toEqual(filesIn(join(project.root, "then")));
   const pair = ["compare", "local/m@v1", "other@v1"];
   expect(await clone.json(...pair)).toEqual({ ...(await project.json(...pair)), code: 0 });
 

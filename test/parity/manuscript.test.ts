@@ -97,6 +97,19 @@ test("a name may hold any character, and an unknown name is an error", async () 
   }
 });
 
+test("a run may be cited without its sample size, and an address can be copied from the page", async () => {
+  const board = boardOf(["a_b%c", "é"], ["Quiz"]);
+  const cells = board.cells.map((cell) => ({ ...cell, run: cell.run.replace(":", ":max_eval_instances=5,") }));
+  const dir = folderFor({ ...board, cells });
+  const url = `https://example.org/${"0a".repeat(20)}/challenge_data_json/clinical_task_test1_full.json`;
+  dir.write(
+    "main.tex",
+    article(String.raw`A \titer{c0:model=a_b%c}{exact_match} B \titer{c0:model=é,max_eval_instances=5}{exact_match}
+      \par\sloppy ${pdflatexText(url)}`),
+  );
+  expect((await compiled(dir)).replaceAll(" ", "")).toContain(`A0.900B0.850${url}`);
+});
+
 test.each([
   [9, Array.from({ length: 37 }, (_, index) => `${index % 9 ? "Quiz" : "[R&D] 50% Ärzte 问答 \\input{x}"} ${index}`)],
   [12, VARIANTS],

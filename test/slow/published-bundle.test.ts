@@ -34,6 +34,10 @@ test("a source that is left out is in no file, and the check is complete once it
     expect.objectContaining({ url: `${origin}/rows.csv`, identifier: `sha256:${sha256(files["/rows.csv"])}` }),
   );
 
+  await author.json("export", "-o", "paper", "--leave-out", "cases", "--leave-out", "specs.py");
+  expect(author.read("paper/availability.tex")).toContain("but no copy of");
+  expect(author.read("paper/methods.md")).toBe(author.read("lean/data/methods.md"));
+
   const [stranger, path, asked] = [folder(), author.path("lean"), host.seen.length];
   expect(await stranger.json("verify", path)).toMatchObject({ code: 0, status: "partial" });
   expect(host.seen.length).toBe(asked);

@@ -5,6 +5,7 @@ import * as Effect from "effect/Effect";
 import * as Rec from "effect/Record";
 import { sortedEntries } from "../../../base/collections.ts";
 import { type InputError, inputError } from "../../../base/errors.ts";
+import { HELM_ID } from "../../../base/formats/columns.ts";
 import type { JsonObject } from "../../../base/json.ts";
 import { counted } from "../../../base/wording.ts";
 import type { BenchmarkFile } from "../../../benchmarks/schema/benchmark-file.ts";
@@ -16,7 +17,7 @@ import { namingOf } from "./naming.ts";
 import type { InstanceTrials, RunPart } from "./parts.ts";
 import { perturbationsOf, type RecordedPerturbation, variantsIn } from "./perturbed.ts";
 import type { HelmRun } from "./read-folder.ts";
-import { HELM_ID, rowsOf } from "./rows.ts";
+import { rowsOf } from "./rows.ts";
 
 const ROWS_FILE = "instances.jsonl";
 

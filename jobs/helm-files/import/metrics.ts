@@ -1,5 +1,7 @@
 // Decides which of a HELM run's metrics Titer computes again, and which it attaches with the values that HELM recorded.
+
 import * as Arr from "effect/Array";
+import { HELM_ID } from "../../../base/formats/columns.ts";
 import type { JsonObject } from "../../../base/json.ts";
 import { ATTACHED_NAME } from "../../../benchmarks/attached.ts";
 import type { MetricEntry } from "../../../benchmarks/schema/benchmark-file.ts";
@@ -9,7 +11,7 @@ import { builtInMetricOf } from "../../../stages/metric/registry.ts";
 import type { RecordedJury } from "./jury.ts";
 import type { RunPart } from "./parts.ts";
 import type { HelmRun } from "./read-folder.ts";
-import { HELM_ID, type ImportedRows } from "./rows.ts";
+import type { ImportedRows } from "./rows.ts";
 
 export const SCORES_FILE = "scores.jsonl";
 

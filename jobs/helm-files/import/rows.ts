@@ -1,7 +1,6 @@
 // Converts a HELM run's instances to rows of data, with the benchmark settings that rebuild HELM's prompts and
 // references from those rows.
-
-import { INCORRECT_ANSWERS } from "../../../base/formats/columns.ts";
+import { HELM_ID, INCORRECT_ANSWERS } from "../../../base/formats/columns.ts";
 import type { JsonObject } from "../../../base/json.ts";
 import type { BenchmarkFile } from "../../../benchmarks/schema/benchmark-file.ts";
 import { LETTERS } from "../../../stages/task.ts";
@@ -9,8 +8,6 @@ import { annotationOf, JUDGE_PROMPT, type RecordedJury } from "./jury.ts";
 import type { RecordedRequest, RunPart } from "./parts.ts";
 import { type RecordedPerturbation, variantsIn } from "./perturbed.ts";
 import type { HelmRun } from "./read-folder.ts";
-
-export const HELM_ID = "helm_id";
 
 export interface ImportedRows {
   readonly rows: readonly JsonObject[];

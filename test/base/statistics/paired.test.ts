@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { mergedClusters } from "../../../base/statistics/clusters.ts";
-import { binomialTail } from "../../../base/statistics/distributions.ts";
+import { betaCdfOf, binomialTail, bisect, bisectRising } from "../../../base/statistics/distributions.ts";
 import { icc3k, standardisedIcc } from "../../../base/statistics/icc.ts";
 import { mcNemar } from "../../../base/statistics/mcnemar.ts";
 import { pairedDifference } from "../../../base/statistics/paired.ts";
@@ -46,6 +46,19 @@ test("McNemar's interval and p-value never disagree", () => {
         [0, 0, 1],
       ],
     },
+  );
+});
+
+test("the fast search gives the last digit that bisection gives, from good guesses and from bad ones", () => {
+  const shape = fc.integer({ min: 1, max: 500 });
+  fc.assert(
+    fc.property(shape, shape, fc.integer({ min: -100, max: 100 }), (a, b, offset) => {
+      const cdf = betaCdfOf(a, b);
+      const exact = bisect(0, 1, (x) => cdf(x) - 0.025 >= 0, 40);
+      const guess = exact + (offset / 90) ** 5;
+      expect(bisectRising([0, 1], (x) => cdf(x) - 0.025, [guess, guess + 1e-4], 40)).toBe(exact);
+    }),
+    { seed: 1, numRuns: 300 },
   );
 });
 

@@ -62,6 +62,20 @@ test("instances are paired by content where rows have moved, and never without t
   await expect(compared(s, first, second)).rejects.toThrow("lacks the text that would show which they share");
 });
 
+test("an inserted row shifts HELM's ids, and the other rows are still paired", async () => {
+  const s = await study({ behaviour: rightUpTo(3, 3) });
+  const [header, ...rows] = cases(7);
+  const write = (some) =>
+    s.write("data.csv", csv([[...header, "helm_id"], ...some.map((row, at) => [...row, `id${at}`])]));
+  write(rows.slice(1));
+  const first = await s.run();
+  write(rows);
+  s.write("prompt.txt", "In a word: {question}");
+  const second = await s.run();
+  expect(await compared(s, first, second)).toMatchObject({ n: 6, difference: 0 });
+  expect((await s.titer(["diff", first.manifest, second.manifest])).stdout).toContain("1 added, 0 removed, 0 changed");
+});
+
 test("a jury's scores are compared only on one scale, and other judges are noted", async () => {
   const s = await study({ behaviour: rightUpTo(6, 0), benchmark: { metrics: [jury(["a"]), { name: "exact_match" }] } });
   const first = await s.run();

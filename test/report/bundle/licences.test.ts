@@ -64,3 +64,12 @@ test("only an earlier rendering excuses a file, and never one that holds the res
   expect(paths.filter((path) => mayBeRerendered(path, 1, 2))).toEqual(prose);
   expect(paths.filter((path) => mayBeRerendered(path, 2, 2))).toEqual([]);
 });
+
+test("wording that was copied from HELM into a benchmark's file keeps HELM's notice", () => {
+  const noticesFor = (prompt_source: string) => {
+    const manifest = { benchmark: { name: "mine" }, about: { prompt_source }, data: [], prompt: {}, nodes: [] };
+    return notices({ results: [{ manifest, text: true }] } as never);
+  };
+  expect(noticesFor("HELM 0.5.16, copied unchanged")).toMatch(/Stanford University.*text of the licence Apache-2.0/s);
+  expect(noticesFor("Our own")).not.toContain("Apache");
+});

@@ -10,7 +10,7 @@ import { boardOf } from "../../support/board.ts";
 import { folder } from "../../support/folder.ts";
 import { filesOf, writeForgery } from "../../support/forged-bundle.ts";
 import { jobIn } from "../../support/jobs.ts";
-import { csv, study } from "../../support/study.ts";
+import { cases, csv, study } from "../../support/study.ts";
 
 const MODELS = ["local/m", "local/other"];
 const entries = (...benchmarks: string[]) =>
@@ -100,6 +100,24 @@ test("splits are not averaged, even if the other one is larger", async () => {
   const [{ standings, notes }] = (await boardOf(project)).tables;
   expect(standings).toMatchObject([{ macro_average: { value: 0 } }]);
   expect(notes).toContain("Not counted, as splits are not averaged: cases (split=validation).");
+});
+
+test("HealthBench's subsets are not averaged with the whole, nor with each other", async () => {
+  const project = await study({ behaviour, files: { "hard.csv": csv(cases(2)), "consensus.csv": csv(cases(4)) } });
+  project.edit("titer.yaml", "- bench.yaml", "- other.yaml");
+  project.write("other.yaml", project.read("bench.yaml"));
+  const values = ["hard", "consensus"];
+  // biome-ignore lint/suspicious/noTemplateCurlyInString: This is a benchmark file's placeholder.
+  project.setBenchmark({ name: "health_bench", arguments: { subset: { values } }, dataset_file: "${subset}.csv" });
+  await project.report({ entries: values.map((subset) => `bench.yaml:model=local/m,subset=${subset}`) });
+  const reason = "Not counted, as subsets that share rows are not averaged";
+  expect((await boardOf(project)).tables[0].notes).toContain(`${reason}: health_bench (subset=hard).`);
+
+  project.setBenchmark({ name: "health_bench" });
+  await project.report({ entries: ["bench.yaml:model=local/m"], maxEvalInstances: 3 });
+  expect((await boardOf(project)).tables[0].notes).toContain(
+    `${reason}: health_bench (subset=consensus) and health_bench (subset=hard).`,
+  );
 });
 
 test("current results decide the ranking, and stale ones that are not counted mark no average", async () => {
