@@ -35,7 +35,7 @@ export type FieldRule = {
 export const innerName = (parent: string | null, key: string): string => (parent === null ? key : `${parent}.${key}`);
 
 /** Every field at any depth. A list is one value, so nothing inside it has a name. */
-export const fieldNamesIn = (value: ExactJson, parent: string | null = null): string[] =>
+const fieldNamesIn = (value: ExactJson, parent: string | null = null): string[] =>
   isExactObject(value)
     ? [...value].flatMap(([key, inner]) => [innerName(parent, key), ...fieldNamesIn(inner, innerName(parent, key))])
     : [];

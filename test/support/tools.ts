@@ -3,7 +3,7 @@ export const SCHEMA = { type: "object", properties: { id: { type: "integer" } },
 export const LOOKUP = { name: "lookup", description: "Finds a dose.", parameters: SCHEMA };
 
 /** Each run of `lookup` adds a line to ran.log. */
-export const PLUGIN = `
+const PLUGIN = `
 import { appendFileSync, readFileSync } from "node:fs";
 export const tools = {
   lookup: {
