@@ -2,7 +2,6 @@
 
 import { inputError } from "../../../base/errors.ts";
 import { blocksOf } from "../../../base/file-reading.ts";
-import { CsvParser } from "../../../base/formats/csv-parser.ts";
 import type { TableRow } from "../../../base/formats/table.ts";
 import { floatOf } from "../../../base/python.ts";
 import { counted, quoted } from "../../../base/wording.ts";
@@ -21,10 +20,17 @@ const lossyText = (bytes: Buffer): string =>
     .map((piece) => Buffer.from(piece, "latin1").toString().replaceAll("\ufffd", ""))
     .join("\ufffd");
 
-const recordsIn = (text: string): (readonly string[])[] => {
-  const parser = new CsvParser({ delimiter: ",", lenient: true });
-  if (parser.write(text.replace(/\r\n?/g, "\n")) ?? parser.end()) throw inputError({}, "it is not valid CSV.", FIX);
-  return parser.rows.map(({ cells }) => cells).filter((cells) => cells.length > 1 || cells[0] !== "");
+const recordsIn = async (text: string): Promise<string[][]> => {
+  const { parse } = await import("csv-parse/sync");
+  try {
+    return parse(text.replace(/\r\n?/g, "\n"), {
+      relax_quotes: true,
+      relax_column_count: true,
+      skip_empty_lines: true,
+    });
+  } catch {
+    throw inputError({}, "it is not valid CSV.", FIX);
+  }
 };
 
 export const sct: BuiltInLoader = {
@@ -33,7 +39,7 @@ export const sct: BuiltInLoader = {
     if (file === undefined || others.length > 0) throw inputError({}, "it must be one file.", FIX);
     const bytes = Buffer.concat([...blocksOf(file.path)]);
     const text = lossyText(bytes);
-    const [header = [], ...records] = recordsIn(text);
+    const [header = [], ...records] = await recordsIn(text);
     const absent = [...TEXTS, ...WEIGHTS].find((column) => !header.includes(column));
     if (absent !== undefined) throw inputError({}, `it has no column ${quoted(absent)}.`, FIX);
     let incomplete = 0;
