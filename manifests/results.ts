@@ -167,31 +167,32 @@ type Origin = Pick<LogLine, "date" | "file" | "imported" | "called" | "imported_
 
 /**
  * Logs a result, unless it is already its run's latest. The same result is logged again after a withdrawal, if the
- * project file has begun or ceased to list its run, or if `again` is set.
+ * project file has begun or ceased to list its run, or if `again` is set. `log` is the log as it was read when the
+ * command began. If the result was the latest then, the file is not read again, which would be slow for a large study.
  */
 export const logResult = (
   suite: UserFile,
   { id, manifest }: ManifestFile,
   { date, ...origin }: Origin,
-  again = false,
+  { again = false, log = [] }: { readonly again?: boolean | undefined; readonly log?: readonly LogLine[] } = {},
 ): Effect.Effect<void, StoreError, Index> =>
   Effect.gen(function* () {
     const index = yield* Index;
     const { salt } = manifest.model;
     const line = { format: RESULT_FORMAT, date, manifest: id, ...summaryOf(manifest), ...origin, salt };
     const { path } = within(suite, LOG_NAME);
-    const isLatestIn = (text: string): boolean => {
-      const last = lastLineOf(manifest.name, text);
-      if (again || last?.format !== RESULT_FORMAT || last.manifest !== id) return false;
+    const isThisResult = (last: LogLine | Withdrawal | undefined): boolean => {
+      if (again || last?.format !== RESULT_FORMAT || last.withdrawn || last.manifest !== id) return false;
       // An import says nothing about the project file, and a result that was imported keeps its mark.
       return last.listed === origin.listed || (last.imported ?? origin.imported) !== undefined;
     };
+    if (isThisResult(log.findLast(({ name }) => name === manifest.name))) return;
     const append = (): void => {
       const text = textOf(path);
-      if (!isLatestIn(text)) appendLines(path, text, [line]);
+      if (!isThisResult(lastLineOf(manifest.name, text))) appendLines(path, text, [line]);
     };
     // The store's lock is held, so that two commands that finish the same run together log one line.
-    yield* attempt(() => isLatestIn(textOf(path)) || index.exclusively(append), storeError(`write to ${suite.shown}`));
+    yield* attempt(() => index.exclusively(append), storeError(`write to ${suite.shown}`));
   });
 
 export const logWithdrawals = (

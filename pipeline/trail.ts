@@ -62,6 +62,8 @@ export const keepTrail = (name: string, nodes: readonly NamedNode[]): Effect.Eff
   Effect.flatMap(Index, (index) =>
     attempt(() => {
       const trail = JSON.stringify(Object.fromEntries(nodes.map((node) => [node.label, stepOf(node)])));
+      // A write costs far more than a read, and most reruns change no trail.
+      if (index.one("SELECT 1 FROM trails WHERE name = ? AND trail = ?", name, trail)) return;
       index.run("INSERT INTO trails VALUES (?, ?) ON CONFLICT DO UPDATE SET trail = excluded.trail", name, trail);
     }, indexError),
   );

@@ -70,7 +70,7 @@ const conclude = (
       ...mark,
       ...listing,
     };
-    yield* logResult(session.suite.folder, file, origin, isDisplaced);
+    yield* logResult(session.suite.folder, file, origin, { again: isDisplaced, log: session.suite.log });
     yield* keepTrail(manifest.name, namedNodes(benchmark, evaluated.nodes));
 
     const usage = yield* usageOf(evaluated, tally, session.settings.batch);

@@ -24,7 +24,7 @@ export const edit: Scenario = async (harness) => {
       work: `One row of ${count(harness.rows)} edited`,
       titer: `${time(titer.seconds)}, one call`,
       against: `The bare loop over all rows: ${time(loop.seconds)}`,
-      ...atMost(1.2, titer.seconds / loop.seconds),
+      ...atMost(1, titer.seconds / loop.seconds),
     },
   ];
 };

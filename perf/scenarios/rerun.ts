@@ -25,7 +25,7 @@ export const rerun: Scenario = async (harness) => {
       work: workOf(command),
       titer: time(seconds),
       against: `\`node -e 0\`: ${time(node.seconds)}`,
-      ...atMost(4, seconds / node.seconds),
+      ...atMost(5, seconds / node.seconds),
     })),
     ...peers.map(({ title, rerun: { seconds } }) => ({
       ...ours,

@@ -28,7 +28,7 @@ export const scale: Scenario = async (harness) => {
     growth("`run` with nothing changed", 1.3, rerun),
     {
       work: `Peak memory, cold, ${count(manyRows)} rows`,
-      ...atMost(400, cold.many.megabytes, " MB"),
+      ...atMost(250, cold.many.megabytes, " MB"),
     },
   ];
 };
