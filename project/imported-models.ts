@@ -1,5 +1,6 @@
 // Remembers which models came with each imported bundle. A loopback address names another server on each machine, so
 // imported replies from such an address may answer only for the bundle's own model, which is known by its name.
+
 import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as Arr from "effect/Array";
@@ -15,6 +16,7 @@ import { participantsOf } from "../manifests/cited.ts";
 import type { Manifest } from "../manifests/manifest.ts";
 import { readManifest } from "../manifests/manifest-file.ts";
 import { readLog, suitesIn } from "../manifests/results.ts";
+import type { Model } from "../models/model.ts";
 import { isAtLoopback, isFromHelm } from "../models/recorded-reply.ts";
 import type { Project } from "./project.ts";
 
@@ -73,4 +75,11 @@ export const bundlesByModel = (project: Project): Effect.Effect<(name: string) =
     models.push(...(yield* logged(project, new Set(models.map(({ bundle }) => bundle)))));
     return (name: string): string[] =>
       [...new Set(models.filter((model) => model.name === name).map(({ bundle }) => bundle))].sort();
+  });
+
+/** Gives a function that tells a model at a loopback address which bundles' replies it may use. */
+export const addingBundles = (project: Project): Effect.Effect<(model: Model) => Model, InputError> =>
+  Effect.map(bundlesByModel(project), (bundlesOf) => (model: Model): Model => {
+    const bundles = isAtLoopback(model.endpoint) ? bundlesOf(model.name) : [];
+    return bundles.length > 0 ? { ...model, bundles } : model;
   });

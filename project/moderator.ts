@@ -1,6 +1,6 @@
 // The model that rates toxicity, for a run that asks for it.
 import * as Effect from "effect/Effect";
-import { type InputError, inputError, type Place } from "../base/errors.ts";
+import { type InputError, inputError } from "../base/errors.ts";
 import type { Warnings } from "../base/warnings.ts";
 import { MODERATIONS, type Model } from "../models/model.ts";
 import { toxicity } from "../stages/metric/built-in/toxicity.ts";
@@ -20,18 +20,3 @@ export const moderatorFor = (
       ? model
       : yield* inputError(place, `${name} (${model.api}) is no moderator.`, `Name a model with "api: ${MODERATIONS}".`);
   });
-
-/** The first of `models` is the one under test. */
-export const checkWriters = (models: readonly Model[], place: Place): Effect.Effect<void, InputError> => {
-  const column = models.slice(1).find(({ api }) => api === "column");
-  if (column)
-    return inputError(
-      place,
-      `${column.name} is a column of outputs, so it can only be the model under test.`,
-      'For ratings that are already made, use "attached".',
-    );
-  const rater = models.find(({ api }) => api === MODERATIONS);
-  return rater
-    ? inputError(place, `${rater.name} only rates text, so it can't answer or judge.`, 'Name it as "moderator".')
-    : Effect.void;
-};

@@ -1,21 +1,16 @@
-// Checks, before any call, that a benchmark's templates, metrics and attached scores fit its data. Errors name the
-// user's own files, which a stage knows only by its inputs' labels.
+// Checks, before any call, that a benchmark's templates, metrics and attached scores fit its data.
 
 import * as Effect from "effect/Effect";
-import { isPrivate } from "../base/access.ts";
-import { InputError, inputError, type Place, placeAt } from "../base/errors.ts";
+import { type InputError, inputError } from "../base/errors.ts";
 import { CORRECT_ANSWER, findColumn } from "../base/formats/columns.ts";
-import { columnsIn } from "../base/formats/field-path.ts";
 import { fromData } from "../base/marked-text.ts";
-import { within } from "../base/user-file.ts";
 import { type Warnings, warn } from "../base/warnings.ts";
-import { counted, didYouMean, listed, nearest, quoted } from "../base/wording.ts";
+import { counted, nearest, quoted } from "../base/wording.ts";
 import type { ReadError } from "../cache/records.ts";
 import type { Engine } from "../pipeline/engine.ts";
 import { OPTIONS_SLOT, taskSlots } from "./adapt/layout.ts";
-import { parseTemplate, type TemplatePart } from "./adapt/template.ts";
 import { checkJudgeSlots } from "./annotate/template-check.ts";
-import { type DialogueTemplate, shownTemplates } from "./dialogue.ts";
+import { columnsListed, inData, noSuchField, unlabelled } from "./data-errors.ts";
 import { FIELD_MATCH, scoredField } from "./extraction.ts";
 import type { Prepared } from "./graph.ts";
 import type { RowFacts } from "./instances/read-split.ts";
@@ -23,150 +18,12 @@ import { checkAttachedFiles } from "./metric/attached-nodes.ts";
 import { toolCallMatch } from "./metric/built-in/tool-calls.ts";
 import { classesOf } from "./metric/classes.ts";
 import { builtInMetricOf, needsAnswer } from "./metric/registry.ts";
+import { promptSlots, simulatedSlots } from "./prompt-slots.ts";
 import type { Benchmark } from "./run-spec.ts";
 import { type Selection, sourcesFor } from "./run-spec.ts";
-import { UnknownField } from "./task.ts";
-
-/**
- * Lists the columns for an error message, unless that could show patient text. If a file lacks its header row, its
- * "columns" are the first patient's cells.
- */
-export const columnsListed = ({ access }: Pick<Benchmark, "access">, columns: readonly string[]): string =>
-  isPrivate(access) || columns.some((name) => name.length > 40)
-    ? ""
-    : ` (it has ${columns.slice(0, 12).map(quoted).join(", ")})`;
-
-const placeInData = ({ sources }: Benchmark, place: Place): Place => {
-  const [label, ...member] = place.file?.split("/") ?? [];
-  const source = sources.find(({ part }) => part.label === label);
-  if (source === undefined) return place;
-  const { origin, shown } = source;
-  if (member.length === 0) return { ...place, file: shown };
-  // A file may be named for a patient. Its name is the user's own text only if the benchmark file gives it.
-  const path = member.join("/");
-  const name = path === source.part.files ? path : fromData(path);
-  return { ...place, file: origin.kind === "files" ? within(origin.folder, name).shown : `${shown}/${name}` };
-};
-
-const noSuchField = (
-  benchmark: Benchmark,
-  { key, path, columns }: Pick<UnknownField, "key" | "path" | "columns">,
-): InputError => {
-  const [place, data] = [benchmark.placeOf(...key), benchmark.sources[0].shown];
-  if (columnsIn(path).some((name) => name !== path && columns.includes(name)))
-    return inputError(
-      place,
-      `no row of ${data} has anything at ${quoted(path)}.`,
-      '"titer onboard" shows what its cells hold.',
-    );
-  const guess = didYouMean(columnsIn(path).at(-1) ?? path, columns) ?? didYouMean(path, columns);
-  return inputError(
-    place,
-    `no column ${quoted(path)} in ${data}${guess ? "" : columnsListed(benchmark, columns)}.`,
-    guess ?? `Set "${key[0]}" to a column that it has.`,
-  );
-};
-
-export const inData =
-  (benchmark: Benchmark) =>
-  <E>(error: E | UnknownField): Exclude<E, UnknownField> | InputError => {
-    if (error instanceof UnknownField) return noSuchField(benchmark, error);
-    return error instanceof InputError
-      ? inputError(placeInData(benchmark, error.place), error.problem, error.fix)
-      : (error as Exclude<E, UnknownField>);
-  };
-
-const slotError = (
-  benchmark: Benchmark,
-  part: TemplatePart,
-  columns: readonly string[],
-  at: (offset: number) => Place,
-): InputError | undefined => {
-  if (part.kind === "text" || part.kind === "slot") return undefined;
-  const [data] = benchmark.sources;
-  const place = at(part.offset);
-  if (part.kind === "formatted") {
-    const problem = `the slot for ${quoted(part.column)} has a format, but cells are sent as typed.`;
-    return inputError(
-      place,
-      problem,
-      `Write {${part.column}} and format the cells in ${data.shown}, or double the braces to send them as text. "fields" reaches into a cell.`,
-    );
-  }
-  if (benchmark.missingFields === "empty") return undefined;
-  const guess = didYouMean(part.name, columns);
-  return inputError(
-    place,
-    `no column ${quoted(part.name)} in ${data.shown}${guess ? "" : columnsListed(benchmark, columns)}.`,
-    guess ?? 'Add the column, double the braces to send them as text, or set "missing_fields: empty" to send nothing.',
-  );
-};
-
-interface Placed {
-  readonly text: string;
-  readonly at: (offset: number) => Place;
-}
-
-const placed = ({ content, place }: DialogueTemplate): Placed => ({ text: content, at: (): Place => place });
-
-/** The templates whose text the model under test is sent. */
-const promptTemplates = ({ template, before, dialogue }: Benchmark): Placed[] => [
-  {
-    text: template.text,
-    at: (offset: number): Place => template.place ?? { file: template.shown, ...placeAt(template.text, offset) },
-  },
-  ...[...before, ...(dialogue ? shownTemplates(dialogue) : [])].map(placed),
-];
-
-/** The columns that the templates show, and any slots of the task. */
-const slotsIn = (
-  benchmark: Benchmark,
-  facts: RowFacts,
-  templates: readonly Placed[] = promptTemplates(benchmark),
-): Effect.Effect<string[], InputError> =>
-  Effect.gen(function* () {
-    const columns = [...new Set([...facts.columns, ...taskSlots(benchmark.mapping)])];
-    const slots: string[] = [];
-    for (const { text, at } of templates) {
-      for (const part of parseTemplate(text, columns)) {
-        const error = slotError(benchmark, part, columns, at);
-        if (error) return yield* error;
-        if (part.kind === "slot") slots.push(part.column);
-      }
-    }
-    return slots;
-  });
 
 export const needsReferences = ({ metrics }: Pick<Selection, "metrics">): string | undefined =>
   metrics.find(needsAnswer);
-
-/** These names of splits say nothing about a row, so they are shown for any benchmark. */
-const USUAL_SPLIT = /^(train|test|val|valid|validation|dev)$/i;
-
-/** The error for rows that have no answer, or `undefined` if every row has one. */
-export const unlabelled = (benchmark: Benchmark, facts: RowFacts): InputError | undefined => {
-  const { rows, emptyAnswers, firstEmpty } = facts;
-  if (firstEmpty === null) return undefined;
-  if (emptyAnswers < rows)
-    return inputError(
-      placeInData(benchmark, { file: firstEmpty.file, ...(firstEmpty.line !== null && { line: firstEmpty.line }) }),
-      `${firstEmpty.row} has no answer${emptyAnswers > 1 ? `, like ${counted(emptyAnswers - 1, "other")}` : ""}.`,
-      'Fill it in, or leave such rows out with "filter".',
-    );
-  const marked = (split: string): string =>
-    benchmark.otherSplits.includes(split) || USUAL_SPLIT.test(split) ? split : fromData(split);
-  const others = [...benchmark.otherSplits, ...facts.otherSplits];
-  const validation = others.find((split) => /^(val|dev)/i.test(split));
-  const elsewhere =
-    others.length > 0
-      ? `one of its other splits, ${listed(others.map(marked))}`
-      : "its validation split, if it has one";
-  return inputError(
-    benchmark.placeOf("split"),
-    `${benchmark.split === null ? benchmark.sources[0].shown : `the split ${quoted(benchmark.split)}`} has no labels: all ${rows} answers are empty or -1.`,
-    validation ? `Set "split: ${marked(validation)}".` : `Check "answer", or use ${elsewhere}.`,
-  );
-};
 
 const checkReferences = (selection: Selection, facts: RowFacts): Effect.Effect<void, InputError, Warnings> =>
   Effect.gen(function* () {
@@ -265,7 +122,7 @@ export const checkFit = (
     yield* checkReferences(selection, facts);
     yield* checkMetricInputs(selection, facts);
     yield* checkScoredFields(selection, facts);
-    const slots = yield* slotsIn(benchmark, facts);
+    const slots = yield* promptSlots(benchmark, facts);
     const columnsNamed = (key: string, names: readonly string[]): Effect.Effect<string[], InputError> =>
       Effect.forEach(names, (path) =>
         Effect.mapError(Effect.fromNullable(findColumn(path, columns)), () =>
@@ -273,11 +130,7 @@ export const checkFit = (
         ),
       );
 
-    const caseSlots = yield* slotsIn(
-      benchmark,
-      facts,
-      Object.values(benchmark.dialogue?.templates.prompts ?? {}).map(placed),
-    );
+    const caseSlots = yield* simulatedSlots(benchmark, facts);
     const hidden = caseSlots.filter((slot) => !slots.includes(slot));
     if (caseSlots.length > 0 && hidden.length === 0)
       yield* warn(`${benchmark.file.shown} shows the model every column of the patient's case, so nothing is hidden.`);
@@ -317,5 +170,5 @@ export const checkExamples = (benchmark: Benchmark, facts: RowFacts): Effect.Eff
         `the split ${quoted(split)} has ${counted(labelled, "row")} with an answer, too few for ${counted(count, "example")}.`,
         "Ask for fewer.",
       );
-    yield* slotsIn(benchmark, facts);
+    yield* promptSlots(benchmark, facts);
   });

@@ -15,7 +15,7 @@ import { Keyed } from "../pipeline/stage.ts";
 import { OPTIONS_SLOT } from "./adapt/layout.ts";
 import { adaptNode } from "./adapt/nodes.ts";
 import { annotateNodes } from "./annotate/nodes.ts";
-import { inData } from "./fit.ts";
+import { inData } from "./data-errors.ts";
 import type { Branch, GraphError, GraphServices, Prepared, Variants } from "./graph.ts";
 import { mediaNode, rowsCountedFirst } from "./instances/nodes.ts";
 import type { Encoder } from "./metric/encoder.ts";

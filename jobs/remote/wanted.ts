@@ -6,7 +6,7 @@ import type { LedgerError } from "../../cache/ledger.ts";
 import { VALUES_SUBFOLDER } from "../../cache/ledger-entry.ts";
 import type { Store } from "../../cache/store.ts";
 import { LOOPBACK, remoteSubfolderOf } from "../../models/remote-subfolder.ts";
-import type { PlannedRun } from "../../project/plan.ts";
+import type { PlannedRun } from "../../project/planned-run.ts";
 import { benchmarkFolder, contentsIn } from "./layout.ts";
 import type { Remote } from "./open.ts";
 import { damagedObject, pullObjects } from "./pull.ts";

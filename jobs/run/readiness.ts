@@ -18,7 +18,7 @@ import { priceOf } from "../../models/money/prices.ts";
 import { Tally } from "../../models/money/tally.ts";
 import { transportOf } from "../../models/transport.ts";
 import { combined } from "../../project/missing-files.ts";
-import type { PlannedRun } from "../../project/plan.ts";
+import type { PlannedRun } from "../../project/planned-run.ts";
 import type { GraphError, Walked } from "../../stages/graph.ts";
 import { bertScore } from "../../stages/metric/built-in/bert-score.ts";
 import { stageNameOf } from "../../stages/metric/kinds/instance.ts";

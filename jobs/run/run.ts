@@ -17,7 +17,7 @@ import { Tally } from "../../models/money/tally.ts";
 import type { Walk } from "../../pipeline/engine.ts";
 import { Release } from "../../pipeline/release.ts";
 import { keepTrail } from "../../pipeline/trail.ts";
-import type { PlannedRun } from "../../project/plan.ts";
+import type { PlannedRun } from "../../project/planned-run.ts";
 import type { Options, Report, RunResult } from "../../report/types.ts";
 import type { Evaluated, GraphError } from "../../stages/graph.ts";
 import { RUNTIME } from "../../stages/metric/listing.ts";

@@ -8,7 +8,7 @@ import { counted, dollars } from "../../base/wording.ts";
 import { type Gateway, Spending } from "../../models/gateway.ts";
 import type { Tally } from "../../models/money/tally.ts";
 import type { Walk } from "../../pipeline/engine.ts";
-import type { PlannedRun } from "../../project/plan.ts";
+import type { PlannedRun } from "../../project/planned-run.ts";
 import { calledIn } from "../../stages/calls.ts";
 import type { GraphError } from "../../stages/graph.ts";
 import { type Evaluated, evaluate, type Walked } from "../../stages/graph.ts";

@@ -10,7 +10,7 @@ import { listed } from "../../base/wording.ts";
 import * as Records from "../../cache/records.ts";
 import { readLog, standing } from "../../manifests/results.ts";
 import { Tally } from "../../models/money/tally.ts";
-import type { PlannedRun } from "../../project/plan.ts";
+import type { PlannedRun } from "../../project/planned-run.ts";
 import type { Options } from "../../report/types.ts";
 import type { GraphError, GraphServices } from "../../stages/graph.ts";
 import { bertScore } from "../../stages/metric/built-in/bert-score.ts";

@@ -7,7 +7,7 @@ import { findColumn } from "../../base/formats/columns.ts";
 import { didYouMean, quoted } from "../../base/wording.ts";
 import { allSound, type Blobs } from "../../cache/blobs.ts";
 import { CLASSES_NODE, dependsOnPositive } from "../../stages/classes.ts";
-import { columnsListed } from "../../stages/fit.ts";
+import { columnsListed } from "../../stages/data-errors.ts";
 import { type Group, groups } from "../../stages/summarize/groups.ts";
 import { sampleNodeOf } from "../cited.ts";
 import type { Manifest } from "../manifest.ts";
