@@ -1,4 +1,5 @@
-// Escapes users' text for CSV, Markdown, LaTeX and file names, so that it is never taken for a formula or for markup.
+// Escapes users' text for CSV, Markdown, LaTeX, regular expressions and file names, so that it is never taken for a
+// formula or for markup.
 
 const oneLine = (text: string): string => text.replace(/[\p{Cc}\u2028\u2029]+/gu, " ");
 
@@ -14,6 +15,9 @@ export const csvLine = (cells: readonly (string | number | null)[]): string => `
 /** An underscore inside a word does not start emphasis, so it is left alone and metric names stay readable. */
 export const markdownText = (text: string): string =>
   oneLine(text).replace(/[\\`*[\]<>|&~#$!]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])/g, "\\$&");
+
+/** The source of a regular expression that matches exactly this text. */
+export const regExpText = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
 
 /** Characters that are written as commands. Braces are among them because BibTeX counts even escaped braces. */
 const LATEX_WORDS: Readonly<Record<string, string>> = {

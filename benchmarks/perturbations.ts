@@ -6,7 +6,7 @@ import type { KeyPath } from "../base/schema-issue.ts";
 import type { Warnings } from "../base/warnings.ts";
 import { listed, quoted } from "../base/wording.ts";
 import type { YamlFile } from "../base/yaml-file.ts";
-import { nameOfUrl, type Source } from "../stages/download/source.ts";
+import { pinnedUrl, type Source } from "../stages/download/source.ts";
 import { builtInMetricOf } from "../stages/metric/registry.ts";
 import type { Perturbation, PerturbationName, Seeding, WordList } from "../stages/perturbation.ts";
 import type { Benchmark, WordingFile } from "../stages/run-spec.ts";
@@ -54,11 +54,7 @@ const KINDS: Readonly<Record<PerturbationName, Kind>> = {
 const citationOf = ([file, sha256]: (typeof WORD_FILES)[WordList]): WordingEntry =>
   helmFile(`augmentations/${file}`, sha256)(1);
 
-const sourceOf = (list: WordList, place: Place): Source => {
-  const { url, sha256 } = citationOf(WORD_FILES[list]);
-  const cited = nameOfUrl(url);
-  return { origin: { kind: "url", urls: [url] }, digest: `sha256:${sha256}`, shown: cited, cited, place };
-};
+const sourceOf = (list: WordList, place: Place): Source => pinnedUrl(citationOf(WORD_FILES[list]), place);
 
 export const wordListSources = ({ value, placeOf }: YamlFile<BenchmarkFile>): Source[] =>
   [...new Set(value.perturbations?.flatMap(({ name }) => KINDS[name].lists ?? []))].map((list) =>

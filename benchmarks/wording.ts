@@ -9,7 +9,7 @@ import { type PythonString, pythonStrings } from "../base/formats/python-strings
 import type { Warnings } from "../base/warnings.ts";
 import { counted, quoted } from "../base/wording.ts";
 import type { YamlFile } from "../base/yaml-file.ts";
-import { nameOfUrl, type Source } from "../stages/download/source.ts";
+import { pinnedUrl, type Source } from "../stages/download/source.ts";
 import type { WordingFile } from "../stages/run-spec.ts";
 import { fillEverywhere } from "./arguments.ts";
 import { remoteOf } from "./data-sources.ts";
@@ -52,10 +52,7 @@ const asTemplate = (parts: Parts): string =>
 
 /** The file that a citation is from. */
 const wordingSource = ({ url, sha256 }: WordingEntry, place: Place): Effect.Effect<Source, InputError> =>
-  Effect.map(remoteOf({ url }, place), () => {
-    const cited = nameOfUrl(url);
-    return { origin: { kind: "url", urls: [url] }, digest: `sha256:${sha256}`, shown: cited, cited, place };
-  });
+  Effect.map(remoteOf({ url }, place), () => pinnedUrl({ url, sha256 }, place));
 
 export const wordingSources = ({ value, placeOf }: YamlFile<BenchmarkFile>): Effect.Effect<Source[], InputError> =>
   Effect.forEach(Object.entries(value.wording ?? {}), ([name, entry]) =>

@@ -118,14 +118,20 @@ const markerOf = (root: string, isWritable: boolean): Marker => {
 const subfoldersIn = (parentOf: (subfolder: string) => string): Subfolders =>
   Object.fromEntries(SUBFOLDERS.map((subfolder) => [subfolder, join(parentOf(subfolder), subfolder)])) as Subfolders;
 
+/** A new folder in the system's temporary folder. It is deleted when the scope closes. */
+export const temporaryFolder = (
+  toError: (cause: unknown) => StoreError = storeError("make a scratch folder"),
+): Effect.Effect<string, StoreError, Scope.Scope> =>
+  Effect.acquireRelease(
+    attempt(() => mkdtempSync(join(tmpdir(), "titer-")), toError),
+    (path) => Effect.sync(() => rmSync(path, { recursive: true, force: true })),
+  );
+
 /** The overlay also stands in for the subfolders that are missing, since an archive may leave out empty ones. */
 const withOverlay = (folder: Folder, names: readonly string[]): Effect.Effect<Folder, StoreError, Scope.Scope> =>
   Effect.gen(function* () {
     const toError = storeError("make a temporary folder, which a read-only store needs");
-    const overlay = yield* Effect.acquireRelease(
-      attempt(() => mkdtempSync(join(tmpdir(), "titer-")), toError),
-      (path) => Effect.sync(() => rmSync(path, { recursive: true, force: true })),
-    );
+    const overlay = yield* temporaryFolder(toError);
     yield* attempt(() => {
       for (const subfolder of SUBFOLDERS) mkdirSync(join(overlay, subfolder));
       for (const name of [INDEX_FILE, `${INDEX_FILE}-wal`].filter((each) =>

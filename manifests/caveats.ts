@@ -87,7 +87,7 @@ const perturbationCaveats = ({ benchmark, model }: RunSpec, run: Evaluated): (st
 
 const contextCaveat = ({ benchmark: { jury }, model, edition }: RunSpec): string | false =>
   edition >= 3 &&
-  transportOf(model).name !== "application" &&
+  !transportOf(model).isApplication &&
   (jury?.template.text.includes(`{${CONTEXT_SLOT}}`) ?? false) &&
   `${model.name} gives no retrieved passages, so its judges were shown an empty {${CONTEXT_SLOT}}.`;
 

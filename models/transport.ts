@@ -37,11 +37,12 @@ export type Connect = (model: Model) => Channel | undefined;
 export type ReadinessCheck = Effect.Effect<void, InputError, Warnings>;
 
 export interface Transport {
-  readonly name: string;
   /** The text stays in Titer's own process. Such a model may see private data, works offline, and is not billed. */
   readonly isLocal: boolean;
   /** Whether a language model writes the replies. If not, they have no token counts, served name or useful timing. */
   readonly isLanguageModel: boolean;
+  /** Set if the user's own code writes the replies. That code may also give the passages that it retrieved. */
+  readonly isApplication?: true;
   /** What must succeed before the model's first call. It gives `undefined` if the model is already known to be ready. */
   readonly readinessCheck: (model: Model, env: Environment, offline: boolean) => ReadinessCheck | undefined;
   /** Runs once for each command, whatever its models are, so it should load nothing until a request is sent. */

@@ -43,10 +43,12 @@ export const checkPrivacy = (
 };
 
 const whyNoTools = ({ api, callsTools, extraBody }: Model): [problem: string, fix: string] | undefined => {
-  if (!PROTOCOLS[api].toolCalling) return [`(${api}) has no tool calling`, "Use a model with another api."];
+  const { toolCalling } = PROTOCOLS[api];
+  if (!toolCalling) return [`(${api}) has no tool calling`, "Use a model with another api."];
   if (callsTools === false)
     return ["is not declared to call any", `If it can, set "calls_tools: true" for it in ${PROJECT_FILE}.`];
-  if (extraBody.tools !== undefined || (api === "bedrock-converse" && extraBody.toolConfig !== undefined))
+  const toolFields = ["tools", ...Object.keys(toolCalling.offer([]))];
+  if (toolFields.some((field) => extraBody[field] !== undefined))
     return ['has its own in "extra_body"', "Remove those."];
   return undefined;
 };

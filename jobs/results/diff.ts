@@ -2,7 +2,7 @@
 // as it is now.
 import { resolve } from "node:path";
 import * as Effect from "effect/Effect";
-import { checkFailed, type InputError, inputError } from "../../base/errors.ts";
+import { type InputError, inputError } from "../../base/errors.ts";
 import { userFile } from "../../base/user-file.ts";
 import type { Warnings } from "../../base/warnings.ts";
 import { quoted } from "../../base/wording.ts";
@@ -14,11 +14,11 @@ import { findManifest } from "../../manifests/lookup.ts";
 import type { ManifestFile } from "../../manifests/manifest-file.ts";
 import { listedCandidates } from "../../manifests/run-names.ts";
 import { findTag, tagsUnder, withResultBlobs } from "../../manifests/tags.ts";
-import { Release } from "../../pipeline/release.ts";
+import type { Release } from "../../pipeline/release.ts";
 import { findResult } from "../../project/find-result.ts";
 import type { Project } from "../../project/project.ts";
-import { aggregationIn, bundledLeaderboard, recomputeLeaderboard } from "../../report/bundle/leaderboard.ts";
-import { openBundle } from "../../report/bundle/open.ts";
+import { aggregationIn, defaultLeaderboard, recomputeLeaderboard } from "../../report/bundle/leaderboard.ts";
+import { openSoundBundle } from "../../report/bundle/open.ts";
 import { readBundle } from "../../report/bundle/read.ts";
 import { aggregate, leaderboardOf } from "../../report/leaderboard/aggregate.ts";
 import { type AggregationFile, aggregationInputsOf } from "../../report/leaderboard/aggregation.ts";
@@ -41,12 +41,9 @@ interface FoundStudy {
 const bundledStudy = ({ cwd }: Project, path: string): LoadStudy =>
   Effect.gen(function* () {
     const source = userFile(resolve(cwd, path), cwd);
-    const { contents, verification } = yield* openBundle(source);
-    if (contents === undefined || verification.status === "failed")
-      return yield* checkFailed(`${source.shown} fails verification. "titer verify" says why.`);
-    // A bundle of format 1 has no leaderboard, so one is computed for it.
+    const { contents } = yield* openSoundBundle(source);
     const { board, file } = yield* contents.format === 1
-      ? bundledLeaderboard(contents, { edits: new Map(), prices: {}, layout: null, titer: yield* Release })
+      ? defaultLeaderboard(contents)
       : recomputeLeaderboard(contents, yield* aggregationIn(yield* readBundle(source)));
     return { kind: "bundle", name: source.shown, files: contents.results, aggregation: file.aggregation, board };
   });

@@ -1,7 +1,7 @@
 // `titer explain` on a bundle. The bundle is verified and read in a scratch store, so nothing is imported.
 import { resolve } from "node:path";
 import * as Effect from "effect/Effect";
-import { checkFailed, inputError } from "../../base/errors.ts";
+import { inputError } from "../../base/errors.ts";
 import { userFile } from "../../base/user-file.ts";
 import { listed, quoted } from "../../base/wording.ts";
 import { hexOf, shortId } from "../../cache/digest.ts";
@@ -9,11 +9,10 @@ import { withScratch } from "../../cache/scratch.ts";
 import { type InstanceDetail, instanceOf } from "../../manifests/audit/instance.ts";
 import { benchmarkTextOf, groupsOf } from "../../manifests/audit/stored-text.ts";
 import { MAX_CANDIDATES, runsFitting } from "../../manifests/run-names.ts";
-import { Release } from "../../pipeline/release.ts";
 import type { Project } from "../../project/project.ts";
 import type { BundledResult } from "../../report/bundle/index-file.ts";
-import { bundledLeaderboard } from "../../report/bundle/leaderboard.ts";
-import { openBundle } from "../../report/bundle/open.ts";
+import { defaultLeaderboard } from "../../report/bundle/leaderboard.ts";
+import { openSoundBundle } from "../../report/bundle/open.ts";
 import type { AggregationFile } from "../../report/leaderboard/aggregation.ts";
 import type { Job } from "../in-project.ts";
 import type { Lineage } from "./explain.ts";
@@ -45,16 +44,11 @@ export const explainBundle = (
     project.store,
     Effect.gen(function* () {
       const source = userFile(resolve(project.cwd, path), project.cwd);
-      const { contents, verification, leaderboard } = yield* openBundle(source, {
+      const { contents, leaderboard } = yield* openSoundBundle(source, {
         fetching: { ...project, download: false },
       });
-      if (contents === undefined || verification.status === "failed")
-        return yield* checkFailed(`${source.shown} fails verification. "titer verify" says why.`);
-      if (run === undefined && instance === undefined) {
-        // A bundle of format 1 has no leaderboard, so one is computed for it.
-        const stated = { edits: new Map(), prices: {}, layout: null, titer: yield* Release };
-        return { leaderboard: leaderboard ?? (yield* bundledLeaderboard(contents, stated)).file };
-      }
+      if (run === undefined && instance === undefined)
+        return { leaderboard: leaderboard ?? (yield* defaultLeaderboard(contents)).file };
 
       // A comparison's name holds its benchmark's, so comparisons are searched only if no run fits.
       const runs = resultsFitting(contents.results, run);

@@ -1,6 +1,6 @@
 // Loads the plug-ins that a manifest cites. They may be someone else's code, so they run only with the user's consent.
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+
+import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import * as Arr from "effect/Array";
 import * as Context from "effect/Context";
@@ -14,6 +14,7 @@ import type { PluginTypes } from "../../benchmarks/plugins/plugins.ts";
 import { type FindPlugin, pluginsIn } from "../../benchmarks/plugins/plugins.ts";
 import { type Blobs, readBlob } from "../../cache/blobs.ts";
 import { storeError } from "../../cache/errors.ts";
+import { temporaryFolder } from "../../cache/folder.ts";
 import type { ReadError } from "../../cache/records.ts";
 import { makePlugin, type Plugin } from "../../stages/plugin.ts";
 import type { CitedPlugin, Manifest } from "../manifest.ts";
@@ -60,31 +61,21 @@ const withFiles = (plugin: Plugin, { files }: CitedPlugin): Effect.Effect<Plugin
 const PROJECT_SUBFOLDER = "a/b/c/project";
 
 const loadPlugin = (cited: CitedPlugin, packagesFrom: string): Effect.Effect<Plugin, InputError | ReadError, Blobs> =>
-  Effect.acquireUseRelease(
-    attempt(() => mkdtempSync(join(tmpdir(), "titer-")), storeError("make a scratch folder")),
-    (folder) =>
-      Effect.gen(function* () {
-        const root = join(folder, PROJECT_SUBFOLDER);
-        for (const file of cited.files) {
-          const [path, bytes] = [join(root, file.file), yield* readBlob(file)];
-          if (isOutside(pathFrom(folder, path)))
-            return yield* inputError(
-              { file: file.file },
-              "it is too far from the project's folder.",
-              "It can't be run.",
-            );
-          yield* attempt(() => {
-            for (const each of [root, dirname(path)]) mkdirSync(each, { recursive: true });
-            writeFileSync(path, bytes);
-          }, storeError("write a plug-in"));
-        }
-        const plugins = yield* pluginsIn({ root, cwd: root, packagesFrom }, [
-          { pattern: cited.files[0].file, place: {} },
-        ]);
-        return yield* plugins.find(cited.kind, cited.name, {});
-      }),
-    (folder) => Effect.sync(() => rmSync(folder, { recursive: true, force: true })),
-  );
+  Effect.gen(function* () {
+    const folder = yield* temporaryFolder();
+    const root = join(folder, PROJECT_SUBFOLDER);
+    for (const file of cited.files) {
+      const [path, bytes] = [join(root, file.file), yield* readBlob(file)];
+      if (isOutside(pathFrom(folder, path)))
+        return yield* inputError({ file: file.file }, "it is too far from the project's folder.", "It can't be run.");
+      yield* attempt(() => {
+        for (const each of [root, dirname(path)]) mkdirSync(each, { recursive: true });
+        writeFileSync(path, bytes);
+      }, storeError("write a plug-in"));
+    }
+    const plugins = yield* pluginsIn({ root, cwd: root, packagesFrom }, [{ pattern: cited.files[0].file, place: {} }]);
+    return yield* plugins.find(cited.kind, cited.name, {});
+  }).pipe(Effect.scoped);
 
 export const citedPlugins = (manifest: Manifest): Effect.Effect<FindPlugin, InputError | ReadError, Blobs> =>
   Effect.gen(function* () {

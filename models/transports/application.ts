@@ -65,10 +65,10 @@ export const functionProtocol: Protocol = protocolOf("A function in a TypeScript
 export const commandProtocol: Protocol = protocolOf("A program that reads and writes lines of JSON");
 
 export const applicationTransport: Transport = {
-  name: "application",
   // It runs on this machine, but it may send the text onward and be billed for that.
   isLocal: false,
   isLanguageModel: false,
+  isApplication: true,
   readinessCheck: ({ name, application }, _, offline) =>
     application || offline
       ? undefined

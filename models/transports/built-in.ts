@@ -57,7 +57,6 @@ export const answerInProcess = (model: Model, question: Question, key: RequestKe
 });
 
 export const builtInTransport: Transport = {
-  name: "built-in",
   isLocal: true,
   isLanguageModel: false,
   readinessCheck: () => undefined,

@@ -22,7 +22,6 @@ export const columnProtocol: Protocol = {
 };
 
 export const columnTransport: Transport = {
-  name: "column",
   isLocal: true,
   isLanguageModel: false,
   readinessCheck: () => undefined,

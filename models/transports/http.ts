@@ -72,7 +72,6 @@ const serverOf = (model: Model, connection: Connection, http: Http, env: Environ
 };
 
 export const httpTransport: Transport = {
-  name: "http",
   isLocal: false,
   isLanguageModel: true,
   readinessCheck: (model, env, offline) =>

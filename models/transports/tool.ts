@@ -73,7 +73,6 @@ const queryChannel = (name: string, database: ToolDatabase, sandboxes: Map<strin
 };
 
 export const toolTransport: Transport = {
-  name: "tool",
   // It runs on this machine, but it may send the text onward.
   isLocal: false,
   isLanguageModel: false,

@@ -34,7 +34,6 @@ const generationFailure = (cause: unknown): CallFailed =>
   });
 
 export const weightsTransport: Transport = {
-  name: "weights",
   isLocal: true,
   isLanguageModel: true,
   readinessCheck: (model, env, offline) => readyWeights(model, env, !offline),

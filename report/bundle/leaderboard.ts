@@ -6,6 +6,7 @@ import type { Blobs } from "../../cache/blobs.ts";
 import type { BlobDigest } from "../../cache/digest.ts";
 import type { AuditError } from "../../manifests/audit/outputs.ts";
 import { isFromHelm } from "../../models/recorded-reply.ts";
+import { Release } from "../../pipeline/release.ts";
 import { aggregate, type LeaderboardWithManifest, leaderboardOf } from "../leaderboard/aggregate.ts";
 import {
   type Aggregation,
@@ -75,4 +76,12 @@ export const leaderboardFiles = (
   Stream.make({ path: LEADERBOARD_PATH, text: file.bytes.toString() }, ...tableFiles(board).map(under(TABLES))).pipe(
     Stream.concat(Stream.fromIterable(figureFiles(board))),
     Stream.concat(Stream.map(siteFiles(board, results), under(PAGE))),
+  );
+
+/** A bundle of format 1 has no leaderboard, so this computes one for it, with no prices and the default layout. */
+export const defaultLeaderboard = (
+  contents: BundleContents,
+): Effect.Effect<LeaderboardWithManifest, AuditError, Blobs | Release> =>
+  Effect.flatMap(Release, (titer) =>
+    bundledLeaderboard(contents, { edits: new Map(), prices: {}, layout: null, titer }),
   );

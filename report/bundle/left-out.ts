@@ -1,12 +1,9 @@
 // Gets the sources that a bundle left out, and makes the outputs that were left out with them again. They go into the
 // same scratch store as the bundle's own files, so that its results can then be verified in full.
 
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Stream from "effect/Stream";
-import { attempt } from "../../base/attempt.ts";
 import type { InputError } from "../../base/errors.ts";
 import { blocksOf } from "../../base/file-reading.ts";
 import { type Warnings, warn } from "../../base/warnings.ts";
@@ -14,7 +11,7 @@ import { peekDefinition } from "../../benchmarks/definition.ts";
 import { wordListUrl } from "../../benchmarks/perturbations.ts";
 import { allSound, Blobs, pathOfBlob } from "../../cache/blobs.ts";
 import { hexOf } from "../../cache/digest.ts";
-import { storeError } from "../../cache/errors.ts";
+import { temporaryFolder } from "../../cache/folder.ts";
 import type { ReadError } from "../../cache/records.ts";
 import { withStore } from "../../cache/store.ts";
 import { recordedSpec } from "../../manifests/audit/recorded-spec.ts";
@@ -41,23 +38,19 @@ const fetchSource = (
   { origin }: Pick<Source, "origin">,
   { file, digest, bytes, commit }: Omit<Manifest["data"][number], "inferred">,
 ): Fetched =>
-  Effect.flatMap(Blobs, (scratch) =>
-    Effect.acquireUseRelease(
-      attempt(() => mkdtempSync(join(tmpdir(), "titer-")), storeError("make a scratch folder")),
-      (folder) => {
-        const store = join(folder, "store");
-        const pins = { [file]: { digest, bytes, ...(commit !== undefined && { commit }) } };
-        const lock = { shown: "the bundle", read: Effect.succeed(pins), write: () => Effect.void };
-        const sources = sourcesLayer({ cwd, env, store, lock, flags: { offline: !download, locked: true } });
-        const copy = Effect.gen(function* () {
-          const { blob } = yield* (yield* Sources).obtain({ origin, digest, shown: file, cited: file, place: {} });
-          yield* scratch.put(Stream.fromIterable(blocksOf(yield* pathOfBlob(blob))));
-        });
-        return withStore(store, Effect.provide(copy, sources));
-      },
-      (folder) => Effect.sync(() => rmSync(folder, { recursive: true, force: true })),
-    ),
-  ).pipe(
+  Effect.gen(function* () {
+    const scratch = yield* Blobs;
+    const store = join(yield* temporaryFolder(), "store");
+    const pins = { [file]: { digest, bytes, ...(commit !== undefined && { commit }) } };
+    const lock = { shown: "the bundle", read: Effect.succeed(pins), write: () => Effect.void };
+    const sources = sourcesLayer({ cwd, env, store, lock, flags: { offline: !download, locked: true } });
+    const copy = Effect.gen(function* () {
+      const { blob } = yield* (yield* Sources).obtain({ origin, digest, shown: file, cited: file, place: {} });
+      yield* scratch.put(Stream.fromIterable(blocksOf(yield* pathOfBlob(blob))));
+    });
+    yield* withStore(store, Effect.provide(copy, sources));
+  }).pipe(
+    Effect.scoped,
     Effect.catchTag("InputError", ({ problem }) => warn(`A source that was left out was not fetched: ${problem}`)),
   );
 

@@ -1,8 +1,7 @@
 // Opens a bundle and verifies all of it: the BagIt checksums, each result, the tables and the leaderboard.
 
 import * as Effect from "effect/Effect";
-import type { InputError } from "../../base/errors.ts";
-import { checkFailed, inputError } from "../../base/errors.ts";
+import { type CheckFailed, checkFailed, type InputError, inputError } from "../../base/errors.ts";
 import type { UserFile } from "../../base/user-file.ts";
 import { decodeVersioned } from "../../base/versioned.ts";
 import type { Warnings } from "../../base/warnings.ts";
@@ -175,3 +174,18 @@ export const openBundle = (
     ];
     return { verification: { ...verification, limits }, contents, leaderboard };
   });
+
+/** As `openBundle`, for a command that goes on to use the contents. It refuses a bundle that fails verification. */
+export const openSoundBundle = (
+  source: UserFile,
+  options?: OpenOptions,
+): Effect.Effect<
+  OpenedBundle & { readonly contents: BundleContents },
+  InputError | ReadError | CheckFailed,
+  Blobs | Release | Warnings
+> =>
+  Effect.flatMap(openBundle(source, options), ({ contents, ...opened }) =>
+    contents === undefined || opened.verification.status === "failed"
+      ? checkFailed(`${source.shown} fails verification. "titer verify" says why.`)
+      : Effect.succeed({ ...opened, contents }),
+  );

@@ -1,7 +1,9 @@
 // Finds the JSON object that holds a judge's final verdict. A judge may also write an example or a draft, and its JSON
 // may be slightly broken. An earlier object never stands in for a later one that can't be read.
+
 import * as Either from "effect/Either";
 import { type Braced, bracedIn } from "../../base/braces.ts";
+import { regExpText } from "../../base/escaping.ts";
 import { isObject, parseJson } from "../../base/json.ts";
 import type { Edition } from "../edition.ts";
 import type { Range } from "../records.ts";
@@ -50,8 +52,7 @@ const lastWith = (objects: readonly Found[], keys: readonly string[]): Found | u
   objects.findLast(({ fields }) => keys.every((key) => Object.hasOwn(fields, key))) ??
   objects.findLast(({ fields }) => keys.some((key) => Object.hasOwn(fields, key)));
 
-const keyPattern = (key: string): string =>
-  String.raw`(?<!\w)${key.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")}["'”*]{0,3} ?[:=]`;
+const keyPattern = (key: string): string => String.raw`(?<!\w)${regExpText(key)}["'”*]{0,3} ?[:=]`;
 const VALUE = String.raw`[\s*"']{0,20}(true|false|-?\d+(?:\.\d+)?(?![\d.]*\d| ?%| (?!out of)[a-z]))`;
 
 /** The scores that a text gives for `key`, in JSON of any quality or in a line like "Accuracy: 2". */

@@ -87,3 +87,9 @@ export const nameOf = (remote: Remote): string => {
       return `codalab:${joined(remote.bundle, remote.path)}`;
   }
 };
+
+/** One file at a URL, which must have this SHA-256. */
+export const pinnedUrl = ({ url, sha256 }: { readonly url: string; readonly sha256: string }, place: Place): Source => {
+  const cited = nameOfUrl(url);
+  return { origin: { kind: "url", urls: [url] }, digest: `sha256:${sha256}`, shown: cited, cited, place };
+};

@@ -6,6 +6,7 @@ import { CORRECT_ANSWER, findColumn, INCORRECT_ANSWERS } from "../../base/format
 import { type FieldPath, findPath } from "../../base/formats/field-path.ts";
 import { didYouMean, quoted } from "../../base/wording.ts";
 import { columnsSeenBy } from "../../models/applications/application.ts";
+import { transportOf } from "../../models/transport.ts";
 import { EXPECTED_CALLS } from "../expected-calls.ts";
 import type { Instance } from "../records.ts";
 import type { Benchmark, RunSpec } from "../run-spec.ts";
@@ -61,7 +62,7 @@ export const checkSlots = (
   data: DataColumns,
   shownColumns: readonly string[],
 ): Either.Either<void, InputError> => {
-  if (model.api !== "function" && model.api !== "command") return Either.void;
+  if (!transportOf(model).isApplication) return Either.void;
   const { template } = benchmark;
   const shown = shownColumns.find((column) => revealsAnswer(benchmark, column, data));
   return shown === undefined

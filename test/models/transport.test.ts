@@ -1,20 +1,20 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { API_NAMES } from "../../models/model.ts";
-import { WIRE_PROTOCOLS } from "../../models/protocols.ts";
-import { TRANSPORTS, transportOf } from "../../models/transport.ts";
+import { PROTOCOLS, WIRE_PROTOCOLS } from "../../models/protocols.ts";
+import { transportOf } from "../../models/transport.ts";
 
 test("only weights, baselines and columns keep text in this process", () => {
   const local = API_NAMES.filter((api) => transportOf({ api }).isLocal);
-  expect(local.map((api) => [api, transportOf({ api }).name])).toEqual([
+  expect(local.map((api) => [api, PROTOCOLS[api].transport])).toEqual([
     ["huggingface", "weights"],
     ["built-in", "built-in"],
     ["column", "column"],
   ]);
 });
 
-test("each transport is listed under its own name", () => {
-  expect(Object.values(TRANSPORTS).map(({ name }) => name)).toEqual(Object.keys(TRANSPORTS));
+test("only functions and commands are applications", () => {
+  expect(API_NAMES.filter((api) => transportOf({ api }).isApplication)).toEqual(["function", "command"]);
 });
 
 test.each(Object.entries(WIRE_PROTOCOLS))("the manual describes %s as its file does", (api, { description }) => {

@@ -1,6 +1,8 @@
 // HELM's perturbations of text. The prompts must be HELM's byte for byte, so each makes the same random draws in the
 // same order. The words come from HELM's own files, which a benchmark cites by digest.
+
 import * as Arr from "effect/Array";
+import { regExpText } from "../../../base/escaping.ts";
 import { pythonStrings } from "../../../base/formats/python-strings.ts";
 import {
   GENDERS,
@@ -19,8 +21,7 @@ export const WORD = `[${WORD_CHARACTERS}]`;
 const NOT_WORD = `[^${WORD_CHARACTERS}]`;
 const BOUNDARY = `(?:(?<=${WORD})(?!${WORD})|(?<!${WORD})(?=${WORD}))`;
 
-export const anyOf = (phrases: Iterable<string>): string =>
-  [...phrases].map((phrase) => phrase.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")).join("|");
+export const anyOf = (phrases: Iterable<string>): string => [...phrases].map(regExpText).join("|");
 
 /** HELM's rule for case. A space or an apostrophe counts as neither lower nor upper case. */
 const inCaseOf = (found: string, replacement: string): string => {

@@ -1,4 +1,5 @@
 // Reads the probability that a reply gives to the positive label: one that it states, or else that of its tokens.
+import { regExpText } from "../../../base/escaping.ts";
 import { sumOf } from "../../../base/statistics/moments.ts";
 import { ownTurn } from "./own-text.ts";
 
@@ -41,7 +42,7 @@ const ALONE = new RegExp(String.raw`^[\s,;:.(|]*?${NUMBER}[\s).]*$`, "i");
 const OF_OWN_ANSWER = /confiden|certain|sure|\b(?:my|this|the) answer is (?:correct|right)\b/i;
 
 const wordsOf = (label: string): RegExp =>
-  new RegExp(String.raw`(?<![\p{L}\p{N}])${label.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")}(?![\p{L}\p{N}])`, "giu");
+  new RegExp(String.raw`(?<![\p{L}\p{N}])${regExpText(label)}(?![\p{L}\p{N}])`, "giu");
 
 const valueIn = ({ groups: { number = "", percent } = {} }: RegExpExecArray): number =>
   Number(number.replace(",", ".")) / (percent ? 100 : 1);
