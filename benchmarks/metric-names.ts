@@ -12,7 +12,7 @@ import { value } from "../stages/metric/built-in/value.ts";
 import { METRICS, RUNTIME, whyUnavailable } from "../stages/metric/listing.ts";
 import { PLUGIN_PREFIX } from "../stages/metric/plugin.ts";
 import { builtInMetricOf } from "../stages/metric/registry.ts";
-import { SUMMAC } from "../stages/metric/summac/summac.ts";
+import { SUMMAC } from "../stages/metric/summac.ts";
 import type { Plugin } from "../stages/plugin.ts";
 import type { Task } from "../stages/task.ts";
 import { isClassMeasure } from "./class-measures.ts";

@@ -8,7 +8,7 @@ import type { AttachedValues } from "../stages/metric/attached-nodes.ts";
 import { whyUnavailable } from "../stages/metric/listing.ts";
 import type { MetricNodes } from "../stages/metric/nodes.ts";
 import { builtInMetricOf, depthOf } from "../stages/metric/registry.ts";
-import { SUMMAC_MODEL } from "../stages/metric/summac/summac.ts";
+import { SUMMAC_MODEL } from "../stages/metric/summac.ts";
 import type { RunSpec } from "../stages/run-spec.ts";
 import { DERIVATIONS } from "../stages/summarize/derivations.ts";
 import type { Scores } from "../stages/summarize/scoreboard.ts";

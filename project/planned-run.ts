@@ -10,7 +10,7 @@ import type { Model } from "../models/model.ts";
 import { listParticipants } from "../models/participant.ts";
 import { LATEST_EDITION } from "../stages/edition.ts";
 import { JURY_SCORE } from "../stages/metric/jury.ts";
-import { SUMMAC } from "../stages/metric/summac/summac.ts";
+import { SUMMAC } from "../stages/metric/summac.ts";
 import type { Benchmark, RunSpec } from "../stages/run-spec.ts";
 import { speakersOf } from "../stages/run-spec.ts";
 import { moderatorFor } from "./moderator.ts";

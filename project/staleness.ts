@@ -29,7 +29,7 @@ import { evaluate, type GraphError, type GraphServices, prepare } from "../stage
 import { toxicity } from "../stages/metric/built-in/toxicity.ts";
 import { Encoder, NO_SAVED_VALUES } from "../stages/metric/encoder.ts";
 import { PLUGIN_PREFIX } from "../stages/metric/plugin.ts";
-import { SUMMAC } from "../stages/metric/summac/summac.ts";
+import { SUMMAC } from "../stages/metric/summac.ts";
 import { plan } from "./plan.ts";
 import type { PlannedRun } from "./planned-run.ts";
 import { findModel, type Project } from "./project.ts";

@@ -7,7 +7,7 @@ import { type InputError, inputError, type Place } from "../base/errors.ts";
 import { isFile, unreadable, userFile } from "../base/user-file.ts";
 import { digestOfJson } from "../cache/digest.ts";
 import { rememberedDigest } from "../models/local/model-files.ts";
-import { SUMMAC_MODEL, type Summac } from "../stages/metric/summac/summac.ts";
+import { SUMMAC_MODEL, type Summac } from "../stages/metric/summac.ts";
 import type { Project } from "./project.ts";
 import { PROJECT_FILE } from "./project-file.ts";
 

@@ -21,7 +21,7 @@ import type { FieldRule } from "./extraction.ts";
 import type { LoaderCall } from "./instances/loaders/loader.ts";
 import type { SampleMethod } from "./instances/sample.ts";
 import type { SourcePart } from "./instances/tables.ts";
-import type { Summac } from "./metric/summac/summac.ts";
+import type { Summac } from "./metric/summac.ts";
 import type { Perturbation } from "./perturbation.ts";
 import type { Plugin, PluginInfo } from "./plugin.ts";
 import type { Downloaded, Range } from "./records.ts";

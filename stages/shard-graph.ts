@@ -18,24 +18,24 @@ import { requestNodes } from "./request/nodes.ts";
 import { assignShards, type Shard, type ShardAssignment, shareStage } from "./request/shards.ts";
 import type { RunSpec } from "./run-spec.ts";
 
-interface Dealt extends Pick<Prepared, "instances" | "prompts" | "count"> {
+interface Questions extends Pick<Prepared, "instances" | "prompts" | "count"> {
   readonly media: Built<Records<Media>> | undefined;
 }
 
 export const shardAssignments = (
   count: number,
-  { prompts, media }: Pick<Dealt, "prompts" | "media">,
+  { prompts, media }: Pick<Questions, "prompts" | "media">,
 ): Effect.Effect<Built<Records<ShardAssignment>>, GraphError, Engine> =>
   build(assignShards, { label: "shards", config: { count }, inputs: { prompts, ...(media && { media }) } });
 
-const shareOf = (shard: Shard, all: Dealt): Effect.Effect<Dealt, GraphError, Engine> =>
+const shareOf = (shard: Shard, all: Questions): Effect.Effect<Questions, GraphError, Engine> =>
   Effect.gen(function* () {
-    const dealt = yield* shardAssignments(shard.count, all);
+    const assigned = yield* shardAssignments(shard.count, all);
     const share = <A>(whole: Built<Records<A>>): Effect.Effect<Built<Records<A>, number>, GraphError, Engine> =>
       build(shareStage<A>(), {
         label: `share of ${whole.label}`,
         config: { index: shard.index },
-        inputs: { dealt, whole },
+        inputs: { assigned, whole },
       });
     const [instances, prompts] = [yield* share(all.instances), yield* share(all.prompts)];
     return { instances, prompts, media: all.media && (yield* share(all.media)), count: instances.facts };

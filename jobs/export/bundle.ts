@@ -13,6 +13,7 @@ import { allSound, Blobs, readBlob } from "../../cache/blobs.ts";
 import type { BlobDigest } from "../../cache/digest.ts";
 import { headToHeadsOf } from "../../manifests/audit/head-to-head.ts";
 import type { AuditError } from "../../manifests/audit/outputs.ts";
+import { storeLacks } from "../../manifests/audit/outputs.ts";
 import { verifyResult } from "../../manifests/audit/verify.ts";
 import { withResultBlobs } from "../../manifests/tags.ts";
 import { Release } from "../../pipeline/release.ts";
@@ -53,14 +54,7 @@ const checkResult = (result: BundledResult): Effect.Effect<void, AuditError | In
         "Download the file, name that instead, and run again: no call is repeated.",
       );
     const absent = yield* Effect.filter(includedFor(result), has, { negate: true });
-    if (absent.length > 0) {
-      const problem = `this store lacks ${listed(absent.map((blob) => blob.name))} of ${name}.`;
-      return yield* inputError(
-        {},
-        problem,
-        'Point TITER_STORE at the store that made it, or "titer run" to make them again.',
-      );
-    }
+    if (absent.length > 0) return yield* storeLacks(`${listed(absent.map((blob) => blob.name))} of ${name}`);
   });
 
 /** A clone has a tag's values and none of its text. It can still make a bundle of the numbers. */

@@ -1,9 +1,10 @@
 // Reads a result's instances for the library, one at a time, with no more than a few batches in memory.
+
 import { PassThrough } from "node:stream";
 import * as Effect from "effect/Effect";
 import * as Stream from "effect/Stream";
-import { inputError } from "../../base/errors.ts";
 import { reportProgress } from "../../base/progress.ts";
+import { storeLacks } from "../../manifests/audit/outputs.ts";
 import { withResultBlobs } from "../../manifests/tags.ts";
 import { findResult } from "../../project/find-result.ts";
 import type { Project } from "../../project/project.ts";
@@ -21,11 +22,7 @@ const writeBatches = (project: Project, typed: string, includeText: boolean, bat
     const write = Effect.gen(function* () {
       const stored = yield* storedDetailOf(manifest);
       if (stored === "nothing" || (includeText && stored !== "text"))
-        return yield* inputError(
-          {},
-          `this store lacks the ${stored === "nothing" ? "values" : "text"} of ${manifest.name}.`,
-          'Point TITER_STORE at the store that made it, or "titer run" to make them again.',
-        );
+        return yield* storeLacks(`the ${stored === "nothing" ? "values" : "text"} of ${manifest.name}`);
       let done = 0;
       yield* Stream.runForEach(instanceRecords(manifest, mayShowText && stored === "text"), (batch) => {
         done += batch.length;

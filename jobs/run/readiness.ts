@@ -23,7 +23,7 @@ import type { GraphError, Walked } from "../../stages/graph.ts";
 import { bertScore } from "../../stages/metric/built-in/bert-score.ts";
 import { stageNameOf } from "../../stages/metric/kinds/instance.ts";
 import { builtInMetricOf } from "../../stages/metric/registry.ts";
-import { type Summac, summac, summacMetric } from "../../stages/metric/summac/summac.ts";
+import { type Summac, summac, summacMetric } from "../../stages/metric/summac.ts";
 import type { Settings } from "../options.ts";
 import { warnOfUndeclared } from "./in-suite.ts";
 import { type CheckedRun, type Session, type SessionServices, walkLayer } from "./session.ts";

@@ -42,9 +42,9 @@ export const missingWork = (
         output: Records.Records<{ readonly trials: readonly Trial[] }>,
         isMissing: (trial: Trial) => boolean,
       ): Effect.Effect<void, GraphError, GraphServices> =>
-        Effect.flatMap(shardAssignments(count, questions), ({ output: dealt }) =>
-          Records.forEach(Records.join({ dealt, output }), (each) => {
-            if (each.output.trials.some(isMissing)) shards.add(each.dealt.shard);
+        Effect.flatMap(shardAssignments(count, questions), ({ output: assigned }) =>
+          Records.forEach(Records.join({ assigned, output }), (each) => {
+            if (each.output.trials.some(isMissing)) shards.add(each.assigned.shard);
           }),
         );
       for (const part of [evaluated, ...evaluated.branches]) {

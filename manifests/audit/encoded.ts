@@ -10,7 +10,7 @@ import type { Evaluated } from "../../stages/graph.ts";
 import { bertScore } from "../../stages/metric/built-in/bert-score.ts";
 import { NO_SAVED_VALUES } from "../../stages/metric/encoder.ts";
 import { instanceValues, stageNameOf } from "../../stages/metric/kinds/instance.ts";
-import { summac } from "../../stages/metric/summac/summac.ts";
+import { summac } from "../../stages/metric/summac.ts";
 import type { Values } from "../../stages/records.ts";
 import type { CitedNode, Manifest } from "../manifest.ts";
 import { type AuditError, visitOutput } from "./outputs.ts";

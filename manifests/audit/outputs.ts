@@ -4,7 +4,7 @@
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
 import { attempt } from "../../base/attempt.ts";
-import { CheckFailed, checkFailed } from "../../base/errors.ts";
+import { CheckFailed, checkFailed, type InputError, inputError } from "../../base/errors.ts";
 import { blocksOf, linesOf } from "../../base/file-reading.ts";
 import { parseJson } from "../../base/json.ts";
 import { type Blobs, pathOfBlob } from "../../cache/blobs.ts";
@@ -15,6 +15,14 @@ import { ifAny, Reply } from "../../models/reply.ts";
 import type { Instance, Media, Membership, Prompt, Replies, Values, Verdicts } from "../../stages/records.ts";
 import { ENDINGS } from "../../stages/records.ts";
 import { byName, type CitedNode, type Manifest } from "../manifest.ts";
+
+/** For a command that needs outputs which the store doesn't have. `what` names them and their result. */
+export const storeLacks = (what: string): InputError =>
+  inputError(
+    {},
+    `this store lacks ${what}.`,
+    'Point TITER_STORE at the store that made it, or "titer run" to make them again.',
+  );
 
 /** The type of record that each kind of output holds. */
 export interface OutputRecords {

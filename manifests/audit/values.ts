@@ -15,7 +15,7 @@ import { extractionStage } from "../../stages/metric/extraction.ts";
 import { JURY_SCORE, juryMetrics, juryStage, PAIRWISE_METRICS } from "../../stages/metric/jury.ts";
 import { PLUGIN_PREFIX, PLUGIN_STAGE } from "../../stages/metric/plugin.ts";
 import { BUILT_IN_METRICS } from "../../stages/metric/registry.ts";
-import { summac } from "../../stages/metric/summac/summac.ts";
+import { summac } from "../../stages/metric/summac.ts";
 import {
   measuredIn,
   PERTURBATIONS_STAGE,

@@ -8,7 +8,7 @@ import { JURY_DESCRIPTIONS, JURY_NAMES } from "./jury.ts";
 import type { MetricDescription } from "./metric.ts";
 import { describeScores } from "./metric.ts";
 import { BUILT_IN_METRICS } from "./registry.ts";
-import { SUMMAC, summac } from "./summac/summac.ts";
+import { SUMMAC, summac } from "./summac.ts";
 import { NEEDS_MODELS, UNAVAILABLE_METRICS } from "./unavailable.ts";
 
 /** No stage computes this one. It is read from the ledger and reported beside a result, since a manifest holds no time. */

@@ -27,7 +27,7 @@ import { referenceStage } from "./kinds/reference.ts";
 import type { Metric, RunConstants } from "./metric.ts";
 import { PLUGIN_PREFIX, pluginStage, rangeOf } from "./plugin.ts";
 import { builtInMetricsFor } from "./registry.ts";
-import { summacMetric } from "./summac/summac.ts";
+import { summacMetric } from "./summac.ts";
 
 interface Upstream extends Pick<Prepared, "data" | "rows" | "instances" | "count" | "prompts"> {
   readonly replies: Called<Built<Records<Replies>>>;

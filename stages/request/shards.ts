@@ -42,7 +42,7 @@ export const assignShards: Stage<{ count: number }, Questions, Records.Records<S
     ).pipe(Effect.map((output) => ({ output, facts: null }))),
 };
 
-type Whole<A> = { dealt: Records.Records<ShardAssignment>; whole: Records.Records<A> };
+type Whole<A> = { assigned: Records.Records<ShardAssignment>; whole: Records.Records<A> };
 
 /** Selects one shard's records from any output. Its facts are the number of those records. */
 export const shareStage = <A>(): Stage<{ index: number }, Whole<A>, Records.Records<A>, number> => ({
@@ -52,7 +52,7 @@ export const shareStage = <A>(): Stage<{ index: number }, Whole<A>, Records.Reco
       let count = 0;
       const output = yield* Records.write(
         Stream.map(Records.join(inputs), (batch) => {
-          const own = batch.filter(({ dealt }) => dealt.shard === index).map(({ whole }) => whole as A);
+          const own = batch.filter(({ assigned }) => assigned.shard === index).map(({ whole }) => whole as A);
           count += own.length;
           return own;
         }),

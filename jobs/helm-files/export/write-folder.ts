@@ -6,11 +6,12 @@ import * as Effect from "effect/Effect";
 import * as Stream from "effect/Stream";
 import { holdsPrivateText } from "../../../base/access.ts";
 import { attempt } from "../../../base/attempt.ts";
-import { type InputError, inputError } from "../../../base/errors.ts";
+import type { InputError } from "../../../base/errors.ts";
 import { type UserFile, unwritable, within } from "../../../base/user-file.ts";
 import { type Warnings, warn } from "../../../base/warnings.ts";
 import { allSound, type Blobs } from "../../../cache/blobs.ts";
 import type { AuditError } from "../../../manifests/audit/outputs.ts";
+import { storeLacks } from "../../../manifests/audit/outputs.ts";
 import { valuesOf } from "../../../manifests/audit/values.ts";
 import { nodesOf } from "../../../manifests/cited.ts";
 import type { Manifest } from "../../../manifests/manifest.ts";
@@ -84,12 +85,7 @@ export const writeRunFolder = (
       ...nodesOf(manifest, "values").map(({ output }) => output),
       ...(withText ? Object.values(outputsWithText(manifest)) : []),
     ];
-    if (!(yield* allSound(needed)))
-      return yield* inputError(
-        {},
-        `this store lacks the outputs of ${manifest.name}.`,
-        'Point TITER_STORE at the store that made it, or "titer run" to make them again.',
-      );
+    if (!(yield* allSound(needed))) return yield* storeLacks(`the outputs of ${manifest.name}`);
     const files = numberFiles(file, yield* valuesOf(manifest));
     const folder = within(suiteFolder(target), folderName(manifest));
     const writeError = (cause: unknown): InputError => unwritable(folder, cause);

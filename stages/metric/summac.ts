@@ -1,9 +1,9 @@
 // SummaC, which HELM's own code computes in Python. It is not among the built-in metrics, because a benchmark file
 // that only lists it must still run without Python. A run computes it only if it has a `Summac`.
-import { inputError } from "../../../base/errors.ts";
-import type { SummacRunner } from "../../../models/local/summac.ts";
-import { unbraced } from "../built-in/extractiveness.ts";
-import { defineMetric, type InstanceMetric, type OpenMetric } from "../metric.ts";
+import { inputError } from "../../base/errors.ts";
+import type { SummacRunner } from "../../models/local/summac.ts";
+import { unbraced } from "./built-in/extractiveness.ts";
+import { defineMetric, type InstanceMetric, type OpenMetric } from "./metric.ts";
 
 export const SUMMAC = "summac";
 
@@ -29,7 +29,7 @@ export const summacMetric = ({ model, runner }: Summac): InstanceMetric =>
     ownModel: model,
     open: async (): Promise<OpenMetric> => {
       if (runner === undefined) throw inputError({}, "summac needs Python.", "Pass --python.");
-      const { score, close } = await (await import("../../../models/local/summac.ts")).openScorer(runner);
+      const { score, close } = await (await import("../../models/local/summac.ts")).openScorer(runner);
       return {
         score: async ({ input, reply }): Promise<Record<string, number>> => ({
           [SUMMAC]: await score(unbraced(input), unbraced(reply)),
