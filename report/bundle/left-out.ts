@@ -70,7 +70,9 @@ const fetchSources = (fetching: Fetching, { manifest }: BundledResult, tried: Se
       const url = entry?.url ?? wordListUrl(hexOf(cited.digest));
       if (url && URL.canParse(url)) yield* fetchOnce(fetching, { origin: { kind: "url", urls: [url] } }, cited);
     }
-    if (!(yield* allSound(wording))) return;
+    // The data's addresses come from the benchmark, which can't be read if any of its other files is absent.
+    const others = sourcesOf(manifest).filter((source) => !data.some(({ digest }) => digest === source.digest));
+    if (!(yield* allSound(others))) return;
     const { sources } = (yield* recordedSpec(manifest)).benchmark;
     for (const [index, cited] of data.entries()) {
       const source = sources[index];

@@ -101,9 +101,15 @@ test("a study on PubMedQA and ACI-Bench follows its edits, and its tag exports t
   await git("add", "--all");
   await git("commit", "--quiet", "--message", "Results");
   await git("clone", "--quiet", ".", clone.root);
-  for (const place of [dir, clone])
-    expect(await titerIn(place)("export", "--tag", "v1", "-o", "paper")).toMatchObject({ code: 0 });
-  const exported = (place: typeof dir) => place.filesUnder("paper").map((file) => [file, place.read(file)]);
-  expect(exported(clone)).toEqual(exported(dir));
+  const exportIn = (place: typeof dir) => titerIn(place)("export", "--tag", "v1", "-o", "paper");
+  expect(await exportIn(dir)).toMatchObject({ code: 0 });
+  // A tag holds no text, so the clone can't show the prompt that was edited since, or HELM's wording.
+  expect(await exportIn(clone)).toMatchObject({
+    code: 0,
+    warnings: expect.arrayContaining([expect.stringContaining("The methods lack some of the prompts")]),
+  });
+  expect(clone.filesUnder("paper")).toEqual(dir.filesUnder("paper"));
+  const differing = dir.filesUnder("paper").filter((file) => dir.read(file) !== clone.read(file));
+  expect(differing).toEqual(["paper/methods.md", "paper/prompts.tex"]);
   expect(await titerIn(clone)("gate")).toMatchObject(worse);
 });
