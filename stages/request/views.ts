@@ -79,7 +79,8 @@ export const simulatedView = (speaker: string, system: string, turns: readonly T
 
 /**
  * The whole dialogue in one message, laid out as AgentClinic does it. Each reply is put on one line, so that an empty
- * line always separates two turns. Here a simulated participant also overhears the other simulated participants.
+ * line always separates two turns. Here a simulated participant also overhears the other simulated participants,
+ * but never a tool.
  */
 export const oneMessageView = (
   speaker: string,
@@ -90,7 +91,9 @@ export const oneMessageView = (
   const heard = turns.filter((turn, index) =>
     speaker === MODEL
       ? !turn.dropped
-      : turn.speaker !== USER && (turn.speaker !== MODEL || isAddressedTo(speaker, turns, index)),
+      : turn.speaker !== USER &&
+        !isToolSpeaker(turn.speaker) &&
+        (turn.speaker !== MODEL || isAddressedTo(speaker, turns, index)),
   );
   const texts = heard.map(({ text, request }) => (request ? singleSpaced(text) : text));
   const answersFrom =
