@@ -2,7 +2,8 @@
 // These dates come from the ledger. A bundle carries them beside its manifests, and an import keeps them in the log.
 import * as Schema from "effect/Schema";
 import { Day } from "../benchmarks/schema/fields.ts";
-import { participantsOf } from "./cited.ts";
+import { labelUnder } from "../stages/perturbation.ts";
+import { repliersOf } from "./cited.ts";
 import { byName, type CitedModel, type Manifest } from "./manifest.ts";
 
 /** The first and the last day, in UTC. */
@@ -11,7 +12,7 @@ export type Period = typeof Period.Type;
 
 /**
  * A period for each participant whose calls can all be dated, by the label of its node. A simulated participant shares
- * the node, and so the period, of the model that it talks to.
+ * the node, and so the period, of the model that it talks to. The calls under each perturbation have their own node.
  */
 export const CallDates = byName(Period);
 export type CallDates = typeof CallDates.Type;
@@ -26,12 +27,22 @@ export const spanOf = (periods: readonly Period[]): Period | undefined => {
   return first && last ? [first, last] : undefined;
 };
 
+/** The period of all the calls of the participant whose node has this label, including those under perturbations. */
+export const periodOf = ({ stability, nodes }: Manifest, calls: CallDates, label: string): Period | undefined => {
+  const perturbed = (stability?.perturbations ?? [])
+    .filter(({ changed }) => changed > 0)
+    .map((perturbation) => labelUnder(label, perturbation.label))
+    .filter((each) => nodes.some(({ node }) => node === each));
+  const periods = [label, ...perturbed].map((each) => calls[each]);
+  return periods.every((period) => period !== undefined) ? spanOf(periods) : undefined;
+};
+
 /**
  * The dates as a log line keeps them: by the digest of the output that holds the replies. A later result on the same
  * replies, such as one with another metric, then finds them too.
  */
 export const loggedDates = (manifest: Manifest, calls: CallDates = {}): CallDates | undefined => {
-  const dated = participantsOf(manifest).flatMap(({ node }) => {
+  const dated = repliersOf(manifest).flatMap(({ node }) => {
     const period = calls[node.node];
     return period ? [[node.output.digest, period] as const] : [];
   });

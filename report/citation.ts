@@ -6,7 +6,7 @@ import { latexText } from "../base/escaping.ts";
 import { rowFormatter } from "../base/terminal-text.ts";
 import { counted } from "../base/wording.ts";
 import { digestOfJson, shortId } from "../cache/digest.ts";
-import { type CallDates, isCalled, type Period, spanOf } from "../manifests/call-dates.ts";
+import { type CallDates, isCalled, type Period, periodOf, spanOf } from "../manifests/call-dates.ts";
 import { trueOfSample } from "../manifests/caveats.ts";
 import { modelUnderTest, nodesOf, participantsOf, sourcesOf } from "../manifests/cited.ts";
 import type { CitedFile, CitedModel, Manifest } from "../manifests/manifest.ts";
@@ -78,7 +78,7 @@ const jurySentence = ({ jury }: Manifest): string | null =>
 const dateSentences = ({ manifest, calls = {} }: DatedResult): string[] => {
   const called = participantsOf(manifest).filter(({ model }) => isCalled(model));
   const byPeriod = Arr.groupBy(called, ({ node }) => {
-    const period = calls[node.node];
+    const period = periodOf(manifest, calls, node.node);
     return period ? periodPhrase(period) : "";
   });
   return Object.entries(byPeriod).map(([when, some]) => {
@@ -116,8 +116,8 @@ const methodsOf = (result: DatedResult): string => {
 };
 
 /** When the model under test was called. Its judges may have been called much later. */
-const periodOf = ({ manifest, calls = {} }: DatedResult): Period | undefined =>
-  calls[modelUnderTest(manifest)?.node.node ?? ""];
+const modelPeriodOf = ({ manifest, calls = {} }: DatedResult): Period | undefined =>
+  periodOf(manifest, calls, modelUnderTest(manifest)?.node.node ?? "");
 
 export const citationOf = (result: DatedResult): ResultCitation => {
   const { id, manifest, calls = {}, date } = result;
@@ -128,7 +128,7 @@ export const citationOf = (result: DatedResult): ResultCitation => {
     ...(prompts ? [{ role: "prompts", name: "as sent", digest: prompts }] : []),
     { role: "metrics", name: metrics.join(", "), digest: digestOfJson(metrics) },
   ];
-  const [methods, period] = [methodsOf(result), periodOf(result)];
+  const [methods, period] = [methodsOf(result), modelPeriodOf(result)];
   const rows = [["  manifest", id], ...cites.map((cited) => [`  ${cited.role}`, cited.digest, cited.name])];
   const text = [
     `${name}, evaluated with Titer ${titer.version}${period ? ` from calls made on ${[...new Set(period)].join(" to ")}` : ""}`,

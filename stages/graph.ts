@@ -37,6 +37,7 @@ export interface Prepared extends InstanceNodes {
 /** The instances that one perturbation changes, as it leaves them. */
 export interface Variants extends Pick<Prepared, "prompts" | "media" | "count"> {
   readonly perturbation: Perturbation;
+  readonly changedColumns: readonly string[];
   readonly instances: Built<Records<Instance>, VariantFacts>;
 }
 

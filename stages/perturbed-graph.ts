@@ -10,7 +10,7 @@ import { quoted, suggestion } from "../base/wording.ts";
 import { digestOf } from "../cache/digest.ts";
 import type { Gateway } from "../models/gateway.ts";
 import type { Tally } from "../models/money/tally.ts";
-import { type Built, build } from "../pipeline/engine.ts";
+import { type Built, build, Walk } from "../pipeline/engine.ts";
 import { Keyed } from "../pipeline/stage.ts";
 import { OPTIONS_SLOT } from "./adapt/layout.ts";
 import { adaptNode } from "./adapt/nodes.ts";
@@ -66,7 +66,7 @@ const variantsOf = (
     yield* checkFits(benchmark, perturbation, original);
     const { label, place, settings, fields, words, table } = perturbation;
     const { data, fit, rows, examples } = original;
-    const { columns, optionColumns } = rows.facts;
+    const { columns, answerColumns, optionColumns } = rows.facts;
     const columnNamed = (name: string): Effect.Effect<string, InputError> =>
       Effect.mapError(Effect.fromNullable(findColumn(name, columns)), () =>
         inputError(place, `no column ${quoted(name)} in ${benchmark.sources[0].shown}.`, suggestion(name, columns)),
@@ -78,10 +78,22 @@ const variantsOf = (
     const pairs = yield* Effect.forEach(settings.with, ([column, other]) =>
       Effect.zip(columnNamed(column), columnNamed(other)),
     );
+    // The answer and the listed options were read from their cells earlier, so new cells would not change them.
+    const fixed = [...answerColumns, ...(fit.showsStoredOptions ? [] : optionColumns)];
+    const misused = pairs.flat().find((column) => fixed.includes(column));
+    if (misused !== undefined)
+      return yield* inputError(
+        place,
+        `replace names ${quoted(misused)}, which holds the answer or the options, and those stay as they are.`,
+        'Take it out. To change the answer too, run an edited copy of the data, and use "titer compare".',
+      );
     // A swap changes the options, so an application that reads their cells must find the same words there.
     const usual = [...fit.slots, ...(settings.name === "swap" ? optionColumns : [])];
     const isWhole = fields === null && TEXT_PERTURBATIONS.some((name) => name === settings.name);
     const file = table === null ? undefined : downloadsFor(benchmark, data, "swap")[table];
+    const changing = fields
+      ? yield* Effect.forEach(fields, columnNamed)
+      : usual.filter((name) => !fit.media.includes(name));
     const instances = yield* build(variantsStage, {
       label: "instances",
       config: {
@@ -90,9 +102,7 @@ const variantsOf = (
           Rec.map(words as Record<string, Buffer>, (bytes) => digestOf(bytes)),
           words,
         ),
-        columns: fields
-          ? yield* Effect.forEach(fields, columnNamed)
-          : usual.filter((name) => !fit.media.includes(name)),
+        columns: changing,
         template: isWhole ? benchmark.template.text : null,
         labels: benchmark.mapping.task === "classification" ? benchmark.mapping.labels : null,
         quotesInput: benchmark.mapping.task === "extraction",
@@ -103,7 +113,8 @@ const variantsOf = (
     if (instances.facts.changesSexOrRace) yield* warn(`${benchmark.name}: ${sexOrRaceNote(label)}`);
     const prompts = yield* adaptNode(benchmark, { instances, examples, fit });
     const media = yield* mediaNode(benchmark, data, { instances, fit });
-    return { perturbation, instances, prompts, media, count: instances.facts.changed };
+    const changedColumns = settings.name === "replace" ? pairs.map(([column]) => column) : changing;
+    return { perturbation, changedColumns, instances, prompts, media, count: instances.facts.changed };
   });
 
 export const prepareVariants = (
@@ -111,6 +122,14 @@ export const prepareVariants = (
   original: Original,
 ): Effect.Effect<Variants[], GraphError, GraphServices> =>
   Effect.forEach(benchmark.perturbations, (perturbation) => variantsOf(benchmark, perturbation, original));
+
+/** Adds the perturbation's name to the progress of a branch's nodes. */
+const reportingUnder =
+  (label: string) =>
+  (walk: Walk["Type"]): Walk["Type"] => ({
+    ...walk,
+    onEvent: (event): void => walk.onEvent?.({ ...event, label: labelUnder(event.label, label) }),
+  });
 
 /** A branch computes only `metric`, so a judge is called only if that metric needs one. */
 const walkBranch = (
@@ -132,7 +151,7 @@ const walkBranch = (
       node ? [{ ...node, label: labelUnder(node.label, perturbation.label), under: perturbation.label }] : [],
     );
     return { ...variants, replies, verdicts, values, nodes };
-  });
+  }).pipe(Effect.updateService(Walk, reportingUnder(variants.perturbation.label)));
 
 /** `values` are those of the original instances. The branches run side by side, so that one batch holds them all. */
 export const walkBranches = (

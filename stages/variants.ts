@@ -77,14 +77,35 @@ const withReferences = (instance: Instance, change: (text: string) => string): I
   };
 };
 
-const rewriting = (rewrite: Rewrite, { settings, columns, template, labels }: Config): Perturb => {
+/** A string in JSON, and the colon after it if it is a key. */
+const JSON_STRING = /("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?/g;
+
+/**
+ * Changes the texts in an extraction's expected JSON. It gives `undefined` if a key would change. That key may be one
+ * that the instructions ask for, or a word from the input, so the right answer would not be known.
+ */
+const withExpectedTexts = (instance: Instance, change: (text: string) => string): Instance | undefined => {
+  let changesKey = false;
+  const changed = withReferences(instance, (json) =>
+    json.replace(JSON_STRING, (whole, literal: string, colon: string | undefined) => {
+      const text = JSON.parse(literal) as string;
+      const other = change(text);
+      changesKey ||= colon !== undefined && other !== text;
+      return other === text ? whole : JSON.stringify(other);
+    }),
+  );
+  return changesKey ? undefined : changed;
+};
+
+const rewriting = (rewrite: Rewrite, { settings, columns, template, labels, quotesInput }: Config): Perturb => {
   const fill = filler({ labels });
   return (instance: Instance): Instance | undefined => {
     const seeded = (): PythonRandom => pythonRandom(seedOf(instance, settings.seeding));
     const random = seeded();
     // HELM's `gender` also changes the references, and draws for them first. A class label has to stay as it is.
-    const referenced =
-      settings.name === "gender" ? withReferences(instance, (text) => rewrite(text, random)) : instance;
+    const withAnswers = quotesInput ? withExpectedTexts : withReferences;
+    const referenced = settings.name === "gender" ? withAnswers(instance, (text) => rewrite(text, random)) : instance;
+    if (referenced === undefined) return undefined;
     const variant = withCells(labels ? instance : referenced, columns, (cell) => rewrite(cell, seeded()));
     if (template === null) return hasOtherCells(variant, instance) ? variant : undefined;
     const original = fill(template, instance);
@@ -107,7 +128,7 @@ const swapped =
         : undefined;
     }
     if (!hasOtherCells(variant, instance)) return undefined;
-    if (quotesInput) return withReferences(variant, swap);
+    if (quotesInput) return withExpectedTexts(variant, swap);
     // The model is not shown the answer, so it may give the answer in the old words or in the new.
     const answers = correct === null || labels ? [] : [correct, ...also];
     const added = answers.map(swap).filter((answer) => !answers.includes(answer));

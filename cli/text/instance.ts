@@ -77,6 +77,16 @@ const trialSections = (
   ],
 ];
 
+const allTrialsSections = (trials: InstanceDetail["trials"], hasText: boolean): string[][] =>
+  trials.flatMap((trial, index) => [
+    ...(trials.length > 1 ? [[`Trial ${index + 1} of ${trials.length}`]] : []),
+    ...transcriptSections(trial),
+    ...trialSections(trial, hasText),
+  ]);
+
+const cellLines = (cells: readonly (readonly [string, string])[]): string[] =>
+  cells.flatMap(([column, cell]) => [`  ${column}`, ...quotedLines(withoutBase64(cell))]);
+
 export const instanceText = ({
   name,
   id,
@@ -85,22 +95,22 @@ export const instanceText = ({
   prompt,
   simulated,
   trials,
+  perturbed = [],
 }: InstanceDetail & { readonly name: string }): string =>
   [
     [`${name}, instance ${id}`],
-    row
-      ? [
-          "Row",
-          ...Object.entries(row).flatMap(([column, cell]) => [`  ${column}`, ...quotedLines(withoutBase64(cell))]),
-        ]
-      : ["This store lacks the instance's text."],
+    row ? ["Row", ...cellLines(Object.entries(row))] : ["This store lacks the instance's text."],
     ...simulatedSections(simulated),
     // An episode's prompt is the first turn of its transcript.
     ...promptSections(before, trials[0]?.transcript ? null : prompt),
-    ...trials.flatMap((trial, index) => [
-      ...(trials.length > 1 ? [[`Trial ${index + 1} of ${trials.length}`]] : []),
-      ...transcriptSections(trial),
-      ...trialSections(trial, row !== null),
+    ...allTrialsSections(trials, row !== null),
+    ...perturbed.flatMap((variant) => [
+      [
+        `Under the perturbation ${variant.perturbation}`,
+        ...cellLines(Object.entries(variant.row ?? {}).filter(([column, cell]) => cell !== row?.[column])),
+      ],
+      ...promptSections([], variant.prompt),
+      ...allTrialsSections(variant.trials, true),
     ]),
   ]
     .map((section) => section.join("\n"))

@@ -7,10 +7,13 @@ import type { InputError } from "../../base/errors.ts";
 import { type UserFile, unwritable, within } from "../../base/user-file.ts";
 import { type Warnings, warn } from "../../base/warnings.ts";
 import { listed } from "../../base/wording.ts";
-import type { Blobs } from "../../cache/blobs.ts";
+import { allSound, type Blobs } from "../../cache/blobs.ts";
+import { headToHeadsOf } from "../../manifests/audit/head-to-head.ts";
 import type { AuditError } from "../../manifests/audit/outputs.ts";
-import { isCalled } from "../../manifests/call-dates.ts";
+import { summaryInputsOf } from "../../manifests/audit/values.ts";
+import { isCalled, periodOf } from "../../manifests/call-dates.ts";
 import { participantsOf } from "../../manifests/cited.ts";
+import type { Project } from "../../project/project.ts";
 import { displayName } from "../../report/display.ts";
 import { FIGURES } from "../../report/figures/figures.ts";
 import type { Leaderboard } from "../../report/leaderboard/leaderboard.ts";
@@ -50,7 +53,7 @@ const warnOfUnprintableNames = (board: Leaderboard): Effect.Effect<void, never, 
 
 const warnOfUndatedCalls = ({ results }: Study): Effect.Effect<void, never, Warnings> => {
   const undated = results.filter(({ manifest, calls = {} }) =>
-    participantsOf(manifest).some(({ model, node }) => isCalled(model) && calls[node.node] === undefined),
+    participantsOf(manifest).some(({ model, node }) => isCalled(model) && !periodOf(manifest, calls, node.node)),
   );
   return undated.length === 0
     ? Effect.void
@@ -61,6 +64,21 @@ const warnOfUndatedCalls = ({ results }: Study): Effect.Effect<void, never, Warn
         )}. Export from the store that made them, or import a bundle that has their dates.`,
       );
 };
+
+/** Adds the head-to-head comparisons between the results, which are in no leaderboard. */
+export const studyOf = (
+  project: Project,
+  board: Leaderboard,
+  results: Study["results"],
+): Effect.Effect<Study, InputError | AuditError, Blobs | Warnings> =>
+  Effect.gen(function* () {
+    const headToHeads = yield* Effect.filter(yield* headToHeadsOf(project, results), ({ manifest }) =>
+      Effect.tap(allSound(Object.values(summaryInputsOf(manifest))), (isSound) =>
+        isSound ? Effect.void : warn(`This store lacks the verdicts of ${manifest.name}, so the methods leave it out.`),
+      ),
+    );
+    return { board, results, headToHeads };
+  });
 
 /** An earlier export's table or figure that this study lacks is removed, or a manuscript would go on showing it. */
 export const asManuscriptFiles = (

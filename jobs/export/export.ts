@@ -30,8 +30,10 @@ import type { Job } from "../in-project.ts";
 import { withCallDates } from "../results/call-dates.ts";
 import { type BoardFlags, withBoard } from "../results/leaderboard.ts";
 import { type HelmExportReport, writeHelmOutput } from "./export-helm.ts";
-import { asManuscriptFiles } from "./export-manuscript.ts";
+
+import { asManuscriptFiles, studyOf } from "./export-manuscript.ts";
 import { addProjectFiles } from "./project-files.ts";
+
 import { type ExportFile, writeExportFiles } from "./write-files.ts";
 
 /** What an export wrote, in any format other than HELM's. */
@@ -210,7 +212,9 @@ const exportFiles = (project: Project, flags: ExportFlags): Job<ExportReport> =>
         : yield* format === "eee"
             ? asEveryEvalEver(project, board, results)
             : asPaperFiles(
-                { board, results: format === undefined ? yield* forManuscript(project, all, flags) : all },
+                format === undefined
+                  ? yield* studyOf(project, board, yield* forManuscript(project, all, flags))
+                  : { board, results: all },
                 format,
                 folder,
               );

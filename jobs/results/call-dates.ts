@@ -6,7 +6,7 @@ import { StoreError } from "../../cache/errors.ts";
 import type { AuditError } from "../../manifests/audit/outputs.ts";
 import { traceReplies } from "../../manifests/audit/pinned-replies.ts";
 import { type CallDates, isCalled, type Period, spanOf } from "../../manifests/call-dates.ts";
-import { participantsOf } from "../../manifests/cited.ts";
+import { repliersOf } from "../../manifests/cited.ts";
 import { logsUnder } from "../../manifests/lookup.ts";
 import type { Manifest } from "../../manifests/manifest.ts";
 import type { ManifestFile } from "../../manifests/manifest-file.ts";
@@ -22,7 +22,7 @@ const dayOf = (time: number): string => new Date(time).toISOString().slice(0, 10
 /** The period of only some of the replies would be too short, so there is none unless the ledger dates them all. */
 const periodInLedger = (manifest: Manifest, label: string): Effect.Effect<Period | undefined, AuditError, Blobs> =>
   Effect.forEach(
-    participantsOf(manifest).filter(({ node, model }) => node.node === label && isCalled(model)),
+    repliersOf(manifest).filter(({ node, model }) => node.node === label && isCalled(model)),
     (participant) => traceReplies(manifest, participant),
   ).pipe(
     Effect.map((traces) =>
@@ -49,7 +49,7 @@ export const dateFinder = (project: Project, lines: readonly LogLine[]): Effect.
     return (manifest) =>
       Effect.gen(function* () {
         const calls: Record<string, Period> = {};
-        for (const participant of participantsOf(manifest)) {
+        for (const participant of repliersOf(manifest)) {
           const { node: label, output } = participant.node;
           if (!known.has(output.digest)) known.set(output.digest, yield* periodInLedger(manifest, label));
           const period = known.get(output.digest);

@@ -21,7 +21,7 @@ import { sourcesFor } from "../../project/sources.ts";
 import type { Options, Report } from "../../report/types.ts";
 import type { Sources } from "../../stages/download/source.ts";
 import { type GraphError, type GraphServices, type Prepared, prepare } from "../../stages/graph.ts";
-import { seenColumns } from "../../stages/request/seen-columns.ts";
+import { checkModelInputs } from "../../stages/request/check-inputs.ts";
 import type { Benchmark } from "../../stages/run-spec.ts";
 import { inProject } from "../in-project.ts";
 import type { Settings } from "../options.ts";
@@ -141,7 +141,7 @@ export const checkedRuns = (
       const prepared = yield* observed(run, observer)(prepare(run));
       yield* reportInferred(run.benchmark, prepared);
       yield* checkMedia(run, prepared.media?.facts.types ?? []);
-      yield* seenColumns(run, prepared.rows.facts, prepared.fit.hidden);
+      yield* checkModelInputs(run, prepared);
       const inputs = describeInputs(run, prepared);
       const name = runName(inputs);
       const settings = canonicalJson([

@@ -21,7 +21,7 @@ import { ownBenchmarks } from "../../project/benchmarks.ts";
 import type { Project } from "../../project/project.ts";
 
 export interface Survey {
-  /** The benchmark's results. */
+  /** The benchmark's results, and the head-to-head comparisons that quote one of them. */
   readonly own: readonly ManifestFile[];
   /** Other benchmarks' results that still have their text. */
   readonly others: readonly Manifest[];
@@ -74,12 +74,13 @@ export const surveyStore = (project: Project, benchmark: string, isKnown = false
       );
     const here = new Set(files.slice(kept.length).map(({ id }) => id));
     const segments = all.filter(({ header }) => header?.benchmark === benchmark);
+    const ids = new Set(files.flatMap(({ id, manifest }) => (manifest.benchmark.name === benchmark ? [id] : [])));
+    const isOwn = ({ id, manifest }: ManifestFile): boolean =>
+      [id, ...(manifest.jury?.compares ?? [])].some((each) => ids.has(each));
     return {
-      own: files.filter(({ manifest }) => manifest.benchmark.name === benchmark),
+      own: files.filter(isOwn),
       all: manifests,
-      others: files.flatMap(({ id, manifest }) =>
-        manifest.benchmark.name === benchmark || isPurged(folder, id) ? [] : [manifest],
-      ),
+      others: files.flatMap((file) => (isOwn(file) || isPurged(folder, file.id) ? [] : [file.manifest])),
       segments,
       owners: new Map(all.map(({ name, header }) => [name, header?.benchmark])),
       elsewhere: files

@@ -1,14 +1,16 @@
 // Gathers everything that a result holds about one instance: its row, prompt, replies, verdicts and values.
 
 import * as Effect from "effect/Effect";
+import * as Rec from "effect/Record";
 import { type InputError, inputError } from "../../base/errors.ts";
 import { listed, quoted } from "../../base/wording.ts";
 import { allSound, type Blobs } from "../../cache/blobs.ts";
 import type { Message } from "../../models/protocol.ts";
 import type { Reply } from "../../models/reply.ts";
-import type { Instance, Verdict } from "../../stages/records.ts";
+import { labelUnder, scoresUnder } from "../../stages/perturbation.ts";
+import type { Instance, TrialValues, Verdict } from "../../stages/records.ts";
 import { applicable, type EpisodeRecord, episodeRecordOf } from "../../stages/records.ts";
-import { citedJudges, modelUnderTest, nodesOf, sampleNodeOf } from "../cited.ts";
+import { citedJudges, modelUnderTest, nodesOf } from "../cited.ts";
 import type { CitedNode, Manifest } from "../manifest.ts";
 import { type AuditError, type OutputRecords, visitOutput } from "./outputs.ts";
 import { valuesOf } from "./values.ts";
@@ -39,6 +41,12 @@ export interface InstanceDetail {
   /** The system prompt of each simulated participant, if there are any. */
   readonly simulated?: Readonly<Record<string, string>>;
   readonly trials: readonly TrialDetail[];
+  /** The instance under each perturbation that changed it, if the store has the text. */
+  readonly perturbed?: readonly PerturbedDetail[];
+}
+
+interface PerturbedDetail extends Omit<InstanceDetail, "id" | "perturbed"> {
+  readonly perturbation: string;
 }
 
 const verdictDetail = (
@@ -89,30 +97,48 @@ export const instanceOf = (
         return found;
       });
 
-    const judges = citedJudges(manifest);
-    const prompt = yield* recordIn(nodesOf(manifest, "prompts")[0], "prompts");
-    const replies = yield* recordIn(modelUnderTest(manifest)?.node, "replies");
-    const verdicts = yield* Effect.forEach(judges, ({ node }) => recordIn(node, "verdicts"));
-    return {
-      id,
-      row: (yield* recordIn(sampleNodeOf(manifest), "instances"))?.fields ?? null,
-      before: prompt?.before ?? [],
-      prompt: prompt?.text ?? null,
-      ...(manifest.simulated && prompt?.dialogue && { simulated: prompt.dialogue.prompts }),
-      trials: values.map((own, trial) => ({
-        ...episodeRecordOf(replies?.trials[trial]),
-        reply: replies?.trials[trial]?.reply ?? null,
-        answers: replies?.trials[trial]?.answers ?? null,
-        verdicts: judges.flatMap(({ model }, index) => {
-          const verdict = verdicts[index]?.trials[trial];
-          return verdict ? [verdictDetail(model.name, verdict, manifest.jury?.criteria ?? [])] : [];
-        }),
-        values: applicable(own),
-        ...(Object.values(own).includes(null) && {
-          not_applicable: Object.keys(own).filter((name) => own[name] === null),
-        }),
-      })),
-    };
+    /** `under` is a perturbation's label. Without it, this gives the original instance. */
+    const detailOf = (
+      scored: readonly TrialValues[],
+      under?: string,
+    ): Effect.Effect<Omit<InstanceDetail, "id">, AuditError, Blobs> =>
+      Effect.gen(function* () {
+        const inBranch = (own: CitedNode | undefined): CitedNode | undefined =>
+          own && under !== undefined ? manifest.nodes.find(({ node }) => node === labelUnder(own.node, under)) : own;
+        const judges = citedJudges(manifest);
+        const prompt = yield* recordIn(nodesOf(manifest, "prompts", under)[0], "prompts");
+        const replies = yield* recordIn(inBranch(modelUnderTest(manifest)?.node), "replies");
+        const verdicts = yield* Effect.forEach(judges, ({ node }) => recordIn(inBranch(node), "verdicts"));
+        return {
+          row: (yield* recordIn(nodesOf(manifest, "instances", under).at(-1), "instances"))?.fields ?? null,
+          before: prompt?.before ?? [],
+          prompt: prompt?.text ?? null,
+          ...(manifest.simulated && prompt?.dialogue && { simulated: prompt.dialogue.prompts }),
+          trials: scored.map((own, trial) => ({
+            ...episodeRecordOf(replies?.trials[trial]),
+            reply: replies?.trials[trial]?.reply ?? null,
+            answers: replies?.trials[trial]?.answers ?? null,
+            verdicts: judges.flatMap(({ model }, index) => {
+              const verdict = verdicts[index]?.trials[trial];
+              return verdict ? [verdictDetail(model.name, verdict, manifest.jury?.criteria ?? [])] : [];
+            }),
+            values: applicable(own),
+            ...(Object.values(own).includes(null) && {
+              not_applicable: Object.keys(own).filter((name) => own[name] === null),
+            }),
+          })),
+        };
+      });
+
+    const perturbed: PerturbedDetail[] = [];
+    const { metric = "", perturbations = [] } = manifest.stability ?? {};
+    for (const { label } of perturbations) {
+      const names = Object.values(scoresUnder(metric, label));
+      const own = values.map((trial) => Rec.filter(trial, (_, name) => names.includes(name)));
+      const detail = yield* detailOf(own, label);
+      if (detail.row !== null) perturbed.push({ perturbation: label, ...detail });
+    }
+    return { id, ...(yield* detailOf(values)), ...(perturbed.length > 0 && { perturbed }) };
   });
 
 /** Shortens the data URLs in a cell, which are too long to display. */

@@ -42,7 +42,7 @@ const publicationFiles = (
     const { put, putBytes } = yield* Blobs;
     const results = contents.results.map(asShown);
     const small = [
-      ...(yield* manuscriptFiles({ board, results })),
+      ...(yield* manuscriptFiles({ board, results, headToHeads: contents.headToHeads })),
       { path: "README.md", content: readme(contents, file.aggregation.titer) },
       { path: "NOTICES.md", content: notices(contents) },
       { path: ".zenodo.json", content: prettyJson(zenodoMetadata(contents)) },

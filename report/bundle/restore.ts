@@ -14,6 +14,7 @@ import { fillArguments } from "../../benchmarks/arguments.ts";
 import { attachedFiles } from "../../benchmarks/attached.ts";
 import { isLocal, readsNames, writtenSources } from "../../benchmarks/data-sources.ts";
 import { readDefinition } from "../../benchmarks/definition.ts";
+import { swapTables } from "../../benchmarks/perturbations.ts";
 import type { BenchmarkFile } from "../../benchmarks/schema/benchmark-file.ts";
 import { digestOfFile } from "../../cache/blobs.ts";
 import { digestOf } from "../../cache/digest.ts";
@@ -60,6 +61,7 @@ const referencedFiles = (value: BenchmarkFile, benchmark: Benchmark): Referenced
     ...media,
     ...(metric_source ? [{ entry: metric_source, key: ["metric_source"] }] : []),
     ...attachedFiles(value),
+    ...swapTables(value),
   ]
     .filter(({ entry }) => isLocal(entry))
     .map(({ entry: { path = "" }, key }, index): ReferencedFile => {
@@ -67,6 +69,7 @@ const referencedFiles = (value: BenchmarkFile, benchmark: Benchmark): Referenced
       const isBare =
         key[0] === "dataset_file" ||
         key[0] === "metrics" ||
+        key[0] === "perturbations" ||
         (key[0] === "media_source" && typeof media_source === "string");
       return {
         key: isBare ? key : [...key, "path"],

@@ -58,10 +58,9 @@ const written = (
   return done + text(pending);
 };
 
-const markdownProse = (sentences: readonly Sentence[]): string =>
-  written(sentences, markdownText, (work) => ` (${markdownText(shortCitation(work))})`);
-
-const markdownBlock = (block: Block): string => {
+const markdownBlock = (block: Block, cited: readonly Work[]): string => {
+  const markdownProse = (sentences: readonly Sentence[]): string =>
+    written(sentences, markdownText, (work) => ` (${markdownText(shortCitation(work, cited))})`);
   if ("paragraph" in block) return markdownProse(block.paragraph);
   if ("list" in block) return block.list.map((item) => `- ${markdownProse(item)}`).join("\n");
   if ("subheading" in block) return `### ${markdownText(block.subheading)}`;
@@ -70,10 +69,15 @@ const markdownBlock = (block: Block): string => {
   return `${fence}text\n${block.verbatim}\n${fence}`;
 };
 
-export const asMarkdown = (sections: readonly Section[]): string =>
-  withContent(sections)
-    .flatMap(({ title, blocks }) => [`## ${markdownText(title)}`, ...blocks.map(markdownBlock)])
+export const asMarkdown = (sections: readonly Section[]): string => {
+  const cited = worksCitedIn(sections);
+  return withContent(sections)
+    .flatMap(({ title, blocks }) => [
+      `## ${markdownText(title)}`,
+      ...blocks.map((block) => markdownBlock(block, cited)),
+    ])
     .join("\n\n");
+};
 
 const latexProse = (sentences: readonly Sentence[]): string =>
   written(sentences, pdflatexText, ({ key }) => `~\\cite{${key}}`);

@@ -9,6 +9,7 @@ import { benchmarkTextOf } from "../../manifests/audit/stored-text.ts";
 import type { ManuscriptFile, Study } from "../paper/study.ts";
 import { availabilitySection, benchmarksSection, caveatsSection, designSection } from "./data.ts";
 import { asLatex, asMarkdown, type Section, worksCitedIn } from "./document.ts";
+import { headToHeadSection } from "./head-to-head.ts";
 import { missingSection, modelsSection } from "./models.ts";
 import { promptAppendix, promptsSection } from "./prompts.ts";
 import { bibtexOf, fullCitation } from "./references.ts";
@@ -41,6 +42,7 @@ export const methodsFiles = (study: Study): Effect.Effect<ManuscriptFile[], Audi
       prompts: promptsSection(runs, study.board),
       scoring: scoringSection(runs),
       jury: jurySection(runs, study.board),
+      headToHead: yield* headToHeadSection(runs, study.headToHeads ?? []),
       missing: missingSection(runs),
       statistics: statisticsSection(runs, study.board),
       caveats: caveatsSection(runs),
@@ -56,7 +58,7 @@ export const methodsFiles = (study: Study): Effect.Effect<ManuscriptFile[], Audi
       blocks: [
         {
           list: cited
-            .map(fullCitation)
+            .map((work) => fullCitation(work, cited))
             .sort()
             .map((text) => [text]),
         },

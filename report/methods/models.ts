@@ -1,7 +1,7 @@
 // The methods' sections on whoever was called: how they were reached, when, with which settings, and what came back.
 import { sumOf } from "../../base/statistics/moments.ts";
 import { counted, withCommas } from "../../base/wording.ts";
-import { isCalled, type Period, spanOf } from "../../manifests/call-dates.ts";
+import { isCalled, type Period, periodOf, spanOf } from "../../manifests/call-dates.ts";
 import { participantsOf } from "../../manifests/cited.ts";
 import type { CitedModel } from "../../manifests/manifest.ts";
 import { citing, type Prose, type Section, type Sentence } from "./document.ts";
@@ -23,7 +23,7 @@ export const callsIn = (runs: readonly Run[]): Call[] =>
       run,
       role: roleName(participant),
       model: participant.model,
-      period: run.calls?.[participant.node.node],
+      period: periodOf(run.manifest, run.calls ?? {}, participant.node.node),
     })),
   );
 

@@ -16,30 +16,31 @@ export const workOf = ({ benchmark, about }: Manifest): Work | undefined => {
 
 const familyNames = (author: string): string[] => author.split(" and ").map((name) => name.split(",")[0] ?? name);
 
-/** For example, "Jin et al., 2019". */
-export const shortCitation = ({ author, year, note }: Work): string => {
+const authorsAndYear = ({ author, year, note }: Work): string => {
   if (author === undefined) return note ?? "";
   const [first, ...others] = familyNames(author);
   const isMany = others.length > 1 || others.includes("others");
   return `${isMany ? `${first} et al.` : [first, ...others].join(" and ")}, ${year}`;
 };
 
-export const fullCitation = ({
-  author,
-  year,
-  title,
-  journal,
-  booktitle,
-  volume,
-  pages,
-  doi,
-  url,
-  note,
-}: Work): string => {
+/** Works that would be cited in the same words get "a", "b" and so on after the year, in the order of `cited`. */
+const letterOf = (work: Work, cited: readonly Work[]): string => {
+  const alike = [
+    ...new Set(cited.filter((each) => authorsAndYear(each) === authorsAndYear(work)).map(({ key }) => key)),
+  ];
+  return alike.length > 1 && work.author !== undefined ? String.fromCharCode(97 + alike.indexOf(work.key)) : "";
+};
+
+/** For example, "Jin et al., 2019". `cited` are all the works that the document cites. */
+export const shortCitation = (work: Work, cited: readonly Work[]): string =>
+  authorsAndYear(work) + letterOf(work, cited);
+
+export const fullCitation = (work: Work, cited: readonly Work[] = []): string => {
+  const { author, year, title, journal, booktitle, volume, pages, doi, url, note } = work;
   const names = author?.replace(" and others", ", et al.").replaceAll(" and ", "; ");
   const venue = [journal ?? booktitle, volume, pages?.replace("-", "–")].filter(Boolean).join(", ");
   const link = doi ? `https://doi.org/${doi}` : url;
-  return [names && `${names} (${year})`, title, venue, note, link].filter(Boolean).join(". ");
+  return [names && `${names} (${year}${letterOf(work, cited)})`, title, venue, note, link].filter(Boolean).join(". ");
 };
 
 export const bibtexOf = ({ key, author, title, pages, note, ...plain }: Work): string => {

@@ -1,5 +1,6 @@
 // What a manuscript's files are written from, and the shape of such a file.
 import type { Access } from "../../base/access.ts";
+import type { ManifestFile } from "../../manifests/manifest-file.ts";
 import type { BundledResult } from "../bundle/index-file.ts";
 import type { Leaderboard } from "../leaderboard/leaderboard.ts";
 
@@ -8,6 +9,8 @@ export interface Study {
   readonly board: Leaderboard;
   /** `text` says whether the result's prompts and replies may be shown. Only a project knows its `access` today. */
   readonly results: readonly (BundledResult & { readonly access?: Access | null })[];
+  /** The head-to-head comparisons between these results. */
+  readonly headToHeads?: readonly ManifestFile[] | undefined;
 }
 
 export interface ManuscriptFile {

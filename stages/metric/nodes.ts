@@ -7,7 +7,7 @@ import type { ReadError, Records } from "../../cache/records.ts";
 import { inRole } from "../../models/participant.ts";
 import { type Built, build, byLabel, type Engine } from "../../pipeline/engine.ts";
 import type { Called } from "../calls.ts";
-import { CLASSES_NODE, measuresOf, PROBABILITY_MEASURES } from "../classes.ts";
+import { CLASSES_NODE, isPooled, measuresOf, PROBABILITY_MEASURES } from "../classes.ts";
 import { extractionScores, fieldsToScore } from "../extraction.ts";
 import type { Prepared } from "../graph.ts";
 import type { Classes, Confusion, Replies, Values, ValuesNode, Verdicts } from "../records.ts";
@@ -159,11 +159,26 @@ const juryNodes = ({ benchmark: { jury } }: RunSpec, { verdicts }: Upstream): Bu
   }).pipe(Effect.map((node) => [{ node, metrics, range: scale, clips: checklist !== null }]));
 };
 
+/**
+ * A main metric such as PPV has no value for each instance. Perturbations and repeated trials then follow whether the
+ * reply's labels are right, so that is scored even if the benchmark doesn't list it.
+ */
+const withStabilityMetric = (spec: RunSpec): RunSpec => {
+  const {
+    metrics: [main],
+    perturbations,
+  } = spec.benchmark;
+  const classes = spec.trials > 1 || perturbations.length > 0 ? classesOf(spec) : undefined;
+  return classes && isPooled(main) && measuresOf(classes).includes(main)
+    ? { ...spec, metrics: [...spec.metrics, classes.multiple ? "set_match" : "accuracy"] }
+    : spec;
+};
+
 export const metricNodes = (spec: RunSpec, upstream: Upstream): Building<MetricNodes> =>
   Effect.gen(function* () {
     const { completions } = spec.benchmark.sampling;
     // With several labels for an instance there is no confusion matrix, and F1 comes with the clinical measures.
-    const wanted = metricsIn(spec).filter(
+    const wanted = metricsIn(withStabilityMetric(spec)).filter(
       (metric) => metric !== classification || !spec.benchmark.mapping.multipleAnswers,
     );
     const builtIn = yield* Effect.forEach(wanted, (metric) =>

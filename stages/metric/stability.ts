@@ -22,6 +22,7 @@ import {
 } from "../perturbation.ts";
 import { answersOf, type Instance, type Replies, type TrialValues, type Values, type ValuesNode } from "../records.ts";
 import type { RunSpec } from "../run-spec.ts";
+import { readSet } from "./answers/read-set.ts";
 import { READERS } from "./answers/readers.ts";
 import { match, normalised } from "./built-in/match.ts";
 import { METRICS } from "./listing.ts";
@@ -49,7 +50,7 @@ type Outcome = { readonly answer: string; readonly value: number | null };
 
 /** `rotation` is how far the options were moved. A trial is null if it lacks its reply or its value. */
 const outcomesOf = (
-  { instances: { options }, replies, values }: Scored,
+  { instances: { options, correct, also = [] }, replies, values }: Scored,
   { metric, hasOneAnswer, labels, matchesText }: Reading,
   rotation = 0,
 ): (Outcome | null)[] =>
@@ -63,8 +64,17 @@ const outcomesOf = (
       return { value, answer: picked === undefined ? "none" : String((picked + rotation) % options.length) };
     }
     if (hasOneAnswer && labels) return { value, answer: String(READERS[3].readLabel(reply, labels) ?? "none") };
+    const choices = options ?? labels;
+    if (choices) {
+      const picked = readSet(reply, choices, options ? "options" : "labels");
+      return { value, answer: String(picked?.map((at) => (at + rotation) % choices.length).sort() ?? "none") };
+    }
     // Free text differs in nearly every reply, so only a change of its score counts.
-    return { value, answer: matchesText && !options ? digestOf(normalised(reply)) : String(value) };
+    if (!matchesText) return { value, answer: String(value) };
+    // All the accepted answers count as one, since a swap accepts the old words and the new.
+    const text = normalised(reply);
+    const isAccepted = [correct, ...also].some((answer) => answer !== null && normalised(answer) === text);
+    return { value, answer: isAccepted ? "accepted" : digestOf(text) };
   });
 
 const worstOf = (outcomes: readonly Outcome[], { lowerIsBetter }: Reading): number | null => {

@@ -19,6 +19,7 @@ export type DataColumns = {
   readonly columns: readonly string[];
   /** The column that the answer comes from, and every declared field that may read the same part of it. */
   readonly answerColumns: readonly string[];
+  readonly optionColumns: readonly string[];
 };
 
 /** Follows a path through the benchmark's declared fields, to the place in the data that it reads. */
@@ -76,6 +77,9 @@ export const checkSlots = (
       );
 };
 
+const movesOptions = ({ mapping, perturbations }: Benchmark): boolean =>
+  mapping.shuffle !== null || perturbations.some(({ settings }) => settings.name === "option_order");
+
 export const seenColumns = (
   { benchmark, model }: Pick<RunSpec, "benchmark" | "model">,
   data: DataColumns,
@@ -108,6 +112,11 @@ export const seenColumns = (
         );
       if (column !== undefined && hidden.includes(column))
         return fail(`which ${benchmark.name} shows only to a simulated participant`, "Name another column.");
+      if (model.api !== "tool" && data.optionColumns.includes(column ?? "") && movesOptions(benchmark))
+        return fail(
+          `which has options in the data's order, while ${benchmark.name} shows them in another, so the wrong letters would be scored`,
+          `Read the options from the prompt, or run it with "shuffle: false" and without option_order.`,
+        );
       if (column !== undefined) return Either.right([name, column] as const);
       return fail(
         `which is not a column of ${benchmark.sources[0].shown}`,

@@ -2,8 +2,9 @@ import { expect, test } from "vitest";
 import { CATALOG } from "../../benchmarks/catalog/catalog.ts";
 import { catalogLocation } from "../../benchmarks/from-catalog.ts";
 import { trueOfSample } from "../../manifests/caveats.ts";
-import { asLatex, asMarkdown } from "../../report/methods/document.ts";
-import { BENCHMARK_WORKS } from "../../report/methods/works.ts";
+import { asLatex, asMarkdown, citing } from "../../report/methods/document.ts";
+import { fullCitation } from "../../report/methods/references.ts";
+import { BENCHMARK_WORKS, PPI, PPI_TUNED } from "../../report/methods/works.ts";
 import { study } from "../support/study.ts";
 
 const catalog = CATALOG.map((entry) => ({ name: entry.name, ...entry.define(catalogLocation(entry).arguments) }));
@@ -39,4 +40,11 @@ test("a prompt can't end its own block or run as markup", () => {
   const sections = [{ title: "A", blocks: [{ verbatim: "```\n\\end{quote}\\input{x} 5%" }] }];
   expect(asMarkdown(sections)).toContain("````text\n```\n");
   expect(asLatex(sections).match(/\\end\{quote\}|\\input/g)).toEqual(["\\end{quote}"]);
+});
+
+test("two works with the same first author and year are cited apart", () => {
+  const paragraph = [citing`One${PPI}, another${PPI_TUNED} and the first${PPI}.`];
+  expect(asMarkdown([{ title: "T", blocks: [{ paragraph }] }]).match(/2023\w?/g)).toEqual(["2023a", "2023b", "2023a"]);
+  expect(fullCitation(PPI_TUNED, [PPI, PPI_TUNED])).toContain("(2023b)");
+  expect(fullCitation(PPI, [PPI])).toContain("(2023)");
 });

@@ -143,3 +143,23 @@ test("for multiple choice, the judge is shown the options that the letters stand
   expect(found).toMatchObject({ ties: 1, order_changed: { mean: 0 } });
   expect(project.server.calls.at(-1).prompt).toMatch(/[AB]\. surgery/);
 });
+
+test("the methods report a comparison", async () => {
+  const { project, judge } = await judged();
+  await judge();
+  await project.json("export", "-o", "paper");
+  expect(project.read("paper/methods.md")).toMatch(
+    /8 pairs, .* had 4 wins, 2 ties and 2 losses .* win rate was 0\.625/,
+  );
+});
+
+test("purging the second result's benchmark deletes the pairs, and says where the verdicts stay", async () => {
+  const { project, here } = await judged();
+  project.write("second.yaml", project.read("bench.yaml").replace("name: cases", "name: second"));
+
+  await project.run({ entries: ["second.yaml:model=local/other"] });
+  const { manifest } = await compare("cases:model=local/m", "second:", { ...here, judges: ["local/judge-a"] });
+  const { stdout, stderr, code } = await project.titer(["store", "purge", "second", "--yes"]);
+  expect([code, stdout + stderr]).toEqual([1, expect.stringContaining("stays for cases")]);
+  expect(await project.json("explain", manifest, "--instance", "id2")).toMatchObject({ row: null });
+});
