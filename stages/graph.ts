@@ -17,12 +17,17 @@ import { type InstanceNodes, instanceNodes } from "./instances/nodes.ts";
 import type { Encoder } from "./metric/encoder.ts";
 import { type MetricNodes, metricNodes } from "./metric/nodes.ts";
 import { stabilityNodes } from "./metric/stability.ts";
+import type { PerturbedFacts } from "./perturb.ts";
 import type { Perturbation } from "./perturbation.ts";
 import type { Downloaded, Instance, Prompt } from "./records.ts";
 import { type RequestNodes, requestNodes } from "./request/nodes.ts";
 import type { RunSpec, Selection } from "./run-spec.ts";
 import { type SummaryNodes, summarizeNodes } from "./summarize/nodes.ts";
-import type { VariantFacts } from "./variants.ts";
+
+export const STAGES = ["download", "instances", "adapt", "request", "annotate", "metric", "summarize"] as const;
+export type StageName = (typeof STAGES)[number];
+
+export const stageOf = (nodeStage: string): StageName => nodeStage.split("/")[0] as StageName;
 
 export type GraphError = InputError | ReadError;
 export type GraphServices = Engine | Sources | Warnings;
@@ -31,26 +36,26 @@ export interface Prepared extends InstanceNodes {
   readonly data: readonly Downloaded[];
   readonly prompts: Built<Records<Prompt>>;
   /** One for each perturbation. */
-  readonly variants: readonly Variants[];
+  readonly perturbed: readonly Perturbed[];
 }
 
+export type Original = Omit<Prepared, "perturbed">;
+
 /** The instances that one perturbation changes, as it leaves them. */
-export interface Variants extends Pick<Prepared, "prompts" | "media" | "count"> {
+export interface Perturbed extends Pick<Prepared, "prompts" | "media" | "count"> {
   readonly perturbation: Perturbation;
   readonly changedColumns: readonly string[];
-  readonly instances: Built<Records<Instance>, VariantFacts>;
+  readonly instances: Built<Records<Instance>, PerturbedFacts>;
 }
 
 /** Those instances, answered and scored. */
-export interface Branch extends Variants, Pick<Evaluated, "replies" | "verdicts" | "values" | "nodes"> {}
+export interface Branch extends Perturbed, Pick<Evaluated, "replies" | "verdicts" | "values" | "nodes"> {}
 
-export const STAGES = ["download", "instances", "adapt", "request", "annotate", "metric", "summarize"] as const;
-export type StageName = (typeof STAGES)[number];
-
-export const stageOf = (nodeStage: string): StageName => nodeStage.split("/")[0] as StageName;
-
-export interface Evaluated extends Prepared, RequestNodes, MetricNodes, SummaryNodes {
+interface Scored extends RequestNodes, MetricNodes {
   readonly verdicts: readonly Annotated[];
+}
+
+export interface Evaluated extends Prepared, Scored, SummaryNodes {
   readonly branches: readonly Branch[];
   /** The metric whose stability is reported, if there are perturbations or repeated trials. */
   readonly measured: string | undefined;
@@ -78,27 +83,42 @@ export const prepare = (asked: Selection): Effect.Effect<Prepared, GraphError, G
     const isPerturbed = benchmark.perturbations.length > 0;
     return {
       ...original,
-      variants: isPerturbed ? yield* (yield* perturbedGraph).prepareVariants(benchmark, original) : [],
+      perturbed: isPerturbed ? yield* (yield* perturbedGraph).preparePerturbed(benchmark, original) : [],
     };
   }).pipe(retryingAfterDamage, Effect.mapError(withholding(benchmark.access)));
   return sharedPart(benchmark, JSON.stringify(settings), stages);
 };
 
+/** The next three stages. A perturbation's branch and the sample of `titer drift` go through them too. */
+export const askAndScore = (
+  spec: RunSpec,
+  prepared: Original,
+  tally: Tally,
+): Effect.Effect<Scored, GraphError, GraphServices | Gateway | Encoder> =>
+  Effect.gen(function* () {
+    const { offered, replies } = yield* requestNodes(spec, prepared, tally);
+    const verdicts = yield* annotateNodes(spec, { ...prepared, replies }, tally);
+    const metrics = yield* metricNodes(spec, { ...prepared, replies, verdicts });
+    return { offered, replies, verdicts, ...metrics };
+  });
+
+export type AskAndScore = typeof askAndScore;
+
+/** All seven stages. */
 export const evaluate = (
   spec: RunSpec,
   tally: Tally,
 ): Effect.Effect<Evaluated, GraphError, GraphServices | Gateway | Encoder> =>
   Effect.gen(function* () {
     const prepared = yield* prepare(spec);
-    const { offered, replies } = yield* requestNodes(spec, prepared, tally);
-    const verdicts = yield* annotateNodes(spec, { ...prepared, replies }, tally);
-    const values = yield* metricNodes(spec, { ...prepared, replies, verdicts });
+    const scored = yield* askAndScore(spec, prepared, tally);
+    const { offered, replies, verdicts, values } = scored;
     const branches =
-      prepared.variants.length > 0
-        ? yield* (yield* perturbedGraph).walkBranches(spec, prepared, values.values, tally)
+      prepared.perturbed.length > 0
+        ? yield* (yield* perturbedGraph).walkBranches(spec, prepared, values, askAndScore, tally)
         : [];
-    const { measured, ...stability } = yield* stabilityNodes(spec, { ...prepared, ...values, replies }, branches);
-    const scores = yield* summarizeNodes({ ...prepared, ...values, values: [...values.values, ...stability.values] });
+    const { measured, ...stability } = yield* stabilityNodes(spec, { ...prepared, ...scored }, branches);
+    const scores = yield* summarizeNodes({ ...prepared, ...scored, values: [...values, ...stability.values] });
 
     const { data, rows, instances, examples, media, prompts } = prepared;
     const calls = [replies, ...verdicts].map(({ node }) => node);
@@ -115,5 +135,5 @@ export const evaluate = (
       ...scores.metrics,
     ];
     const nodes = [...new Set([...all, scores.summary, scores.groups])].filter((node) => node !== undefined);
-    return { ...prepared, offered, replies, verdicts, ...values, ...scores, branches, measured, nodes };
+    return { ...prepared, ...scored, ...scores, branches, measured, nodes };
   }).pipe(retryingAfterDamage, Effect.mapError(withholding(spec.benchmark.access)));

@@ -1,4 +1,4 @@
-// Each perturbation is a branch of the DAG. Its variants go through the same stages as the original instances, as far
+// Each perturbation is a branch of the DAG. Its instances go through the same stages as the original ones, as far
 // as the main metric's values. The original instances' nodes read nothing from a branch, so their outputs stay the same.
 
 import * as Effect from "effect/Effect";
@@ -14,21 +14,16 @@ import { type Built, build, Walk } from "../pipeline/engine.ts";
 import { Keyed } from "../pipeline/stage.ts";
 import { OPTIONS_SLOT } from "./adapt/layout.ts";
 import { adaptNode } from "./adapt/nodes.ts";
-import { annotateNodes } from "./annotate/nodes.ts";
 import { inData } from "./data-errors.ts";
-import type { Branch, GraphError, GraphServices, Prepared, Variants } from "./graph.ts";
+import type { AskAndScore, Branch, GraphError, GraphServices, Original, Perturbed, Prepared } from "./graph.ts";
 import { mediaNode, rowsCountedFirst } from "./instances/nodes.ts";
 import type { Encoder } from "./metric/encoder.ts";
 import { mainValuesIn, withOnly } from "./metric/main-metric.ts";
-import { metricNodes } from "./metric/nodes.ts";
 import { sexOrRaceNote } from "./metric/stability.ts";
+import { perturbStage } from "./perturb.ts";
 import { labelUnder, type Perturbation, TEXT_PERTURBATIONS } from "./perturbation.ts";
 import type { ValuesNode } from "./records.ts";
-import { requestNodes } from "./request/nodes.ts";
 import { type Benchmark, downloadsFor, type RunSpec, sourcesFor } from "./run-spec.ts";
-import { variantsStage } from "./variants.ts";
-
-type Original = Omit<Prepared, "variants">;
 
 const checkFits = (
   { mapping, scenario }: Benchmark,
@@ -57,11 +52,11 @@ const checkFits = (
     : Effect.void;
 };
 
-const variantsOf = (
+const perturbedBy = (
   benchmark: Benchmark,
   perturbation: Perturbation,
   original: Original,
-): Effect.Effect<Variants, GraphError, GraphServices> =>
+): Effect.Effect<Perturbed, GraphError, GraphServices> =>
   Effect.gen(function* () {
     yield* checkFits(benchmark, perturbation, original);
     const { label, place, settings, fields, words, table } = perturbation;
@@ -94,7 +89,7 @@ const variantsOf = (
     const changing = fields
       ? yield* Effect.forEach(fields, columnNamed)
       : usual.filter((name) => !fit.media.includes(name));
-    const instances = yield* build(variantsStage, {
+    const instances = yield* build(perturbStage, {
       label: "instances",
       config: {
         settings: { ...settings, seeding, with: pairs },
@@ -117,11 +112,11 @@ const variantsOf = (
     return { perturbation, changedColumns, instances, prompts, media, count: instances.facts.changed };
   });
 
-export const prepareVariants = (
+export const preparePerturbed = (
   benchmark: Benchmark,
   original: Original,
-): Effect.Effect<Variants[], GraphError, GraphServices> =>
-  Effect.forEach(benchmark.perturbations, (perturbation) => variantsOf(benchmark, perturbation, original));
+): Effect.Effect<Perturbed[], GraphError, GraphServices> =>
+  Effect.forEach(benchmark.perturbations, (perturbation) => perturbedBy(benchmark, perturbation, original));
 
 /** Adds the perturbation's name to the progress of a branch's nodes. */
 const reportingUnder =
@@ -135,29 +130,31 @@ const reportingUnder =
 const walkBranch = (
   whole: RunSpec,
   original: Original,
-  variants: Variants,
+  perturbed: Perturbed,
   metric: string,
+  askAndScore: AskAndScore,
   tally: Tally,
 ): Effect.Effect<Branch, GraphError, GraphServices | Gateway | Encoder> =>
   Effect.gen(function* () {
     const spec = withOnly(whole, metric);
-    const prepared = { ...original, ...variants };
-    const { offered, replies } = yield* requestNodes(spec, prepared, tally);
-    const verdicts = yield* annotateNodes(spec, { ...prepared, replies }, tally);
-    const { values } = yield* metricNodes(spec, { ...prepared, replies, verdicts });
-    const { instances, media, prompts, perturbation } = variants;
+    const { offered, replies, verdicts, values } = yield* askAndScore(spec, { ...original, ...perturbed }, tally);
+    const { instances, media, prompts, perturbation } = perturbed;
     const made: (Built | undefined)[] = [instances, media, prompts, offered];
     const nodes = [...made, ...[replies, ...verdicts, ...values].map(({ node }) => node)].flatMap((node) =>
       node ? [{ ...node, label: labelUnder(node.label, perturbation.label), under: perturbation.label }] : [],
     );
-    return { ...variants, replies, verdicts, values, nodes };
-  }).pipe(Effect.updateService(Walk, reportingUnder(variants.perturbation.label)));
+    return { ...perturbed, replies, verdicts, values, nodes };
+  }).pipe(Effect.updateService(Walk, reportingUnder(perturbed.perturbation.label)));
 
-/** `values` are those of the original instances. The branches run side by side, so that one batch holds them all. */
+/**
+ * `values` are those of the original instances. The branches run side by side, so that one batch holds them all.
+ * graph.ts imports this file, so it passes its stages in as `askAndScore`.
+ */
 export const walkBranches = (
   spec: RunSpec,
   prepared: Prepared,
   values: readonly ValuesNode[],
+  askAndScore: AskAndScore,
   tally: Tally,
 ): Effect.Effect<Branch[], GraphError, GraphServices | Gateway | Encoder> => {
   const {
@@ -166,9 +163,13 @@ export const walkBranches = (
   } = spec.benchmark;
   const found = mainValuesIn(values, main);
   return found
-    ? Effect.forEach(prepared.variants, (variants) => walkBranch(spec, prepared, variants, found.metric, tally), {
-        concurrency: "unbounded",
-      })
+    ? Effect.forEach(
+        prepared.perturbed,
+        (perturbed) => walkBranch(spec, prepared, perturbed, found.metric, askAndScore, tally),
+        {
+          concurrency: "unbounded",
+        },
+      )
     : inputError(
         placeOf("perturbations"),
         `${main} has no value per instance to compare.`,

@@ -9,13 +9,10 @@ import type { Gateway } from "../models/gateway.ts";
 import type { Tally } from "../models/money/tally.ts";
 import { type Built, build, type Engine, retryingAfterDamage } from "../pipeline/engine.ts";
 import type { Stage } from "../pipeline/stage.ts";
-import { annotateNodes } from "./annotate/nodes.ts";
-import { type GraphError, type GraphServices, type Prepared, prepare, type Walked } from "./graph.ts";
+import { askAndScore, type GraphError, type GraphServices, type Prepared, prepare, type Walked } from "./graph.ts";
 import type { Encoder } from "./metric/encoder.ts";
 import { mainValuesIn, withOnly } from "./metric/main-metric.ts";
-import { metricNodes } from "./metric/nodes.ts";
 import type { Values } from "./records.ts";
-import { requestNodes } from "./request/nodes.ts";
 import type { RunSpec } from "./run-spec.ts";
 
 export interface Sample {
@@ -71,9 +68,7 @@ export const evaluateSample = (
     const spec = withOnly(whole, isScored ? main : undefined);
     const all = yield* prepare(whole);
     const prepared = ids ? yield* pickedFrom(all, ids) : all;
-    const { replies } = yield* requestNodes(spec, prepared, tally);
-    const verdicts = yield* annotateNodes(spec, { ...prepared, replies }, tally);
-    const { values } = yield* metricNodes(spec, { ...prepared, replies, verdicts });
+    const { replies, verdicts, values } = yield* askAndScore(spec, prepared, tally);
     const score = mainValuesIn(values, main);
     const metrics = values.map(({ node }) => node);
     const nodes = [...[replies, ...verdicts].map(({ node }) => node), ...metrics];

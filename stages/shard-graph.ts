@@ -8,8 +8,7 @@ import type { Gateway } from "../models/gateway.ts";
 import type { Tally } from "../models/money/tally.ts";
 import { type Built, build, type Engine, retryingAfterDamage } from "../pipeline/engine.ts";
 import { annotateNodes } from "./annotate/nodes.ts";
-import type { Walked } from "./graph.ts";
-import { type GraphError, type GraphServices, type Prepared, prepare } from "./graph.ts";
+import { type GraphError, type GraphServices, type Prepared, prepare, type Walked } from "./graph.ts";
 import type { Encoder } from "./metric/encoder.ts";
 import { withOnly } from "./metric/main-metric.ts";
 import { builtInNode, metricsIn } from "./metric/nodes.ts";
@@ -54,9 +53,9 @@ export const evaluateShard = (
     const slow = metricsIn(spec).filter((metric) => metric.kind === "instance" && metric.needsEncoder);
     const upstream = { ...prepared, instances, prompts, count, replies, verdicts };
     const metrics = yield* Effect.forEach(slow, (metric) => builtInNode(metric, spec, upstream));
-    const branches = yield* Effect.forEach(prepared.variants, (variants) =>
+    const branches = yield* Effect.forEach(prepared.perturbed, (perturbed) =>
       Effect.gen(function* () {
-        const [main, own] = [withOnly(spec, spec.benchmark.metrics[0]), yield* shareOf(shard, variants)];
+        const [main, own] = [withOnly(spec, spec.benchmark.metrics[0]), yield* shareOf(shard, perturbed)];
         const { replies } = yield* requestNodes(main, { ...prepared, ...own }, tally);
         return { replies, verdicts: yield* annotateNodes(main, { ...own, replies }, tally) };
       }),

@@ -40,8 +40,9 @@ const percentiles = (sorted: Float64Array): Interval | null => {
   return low === undefined || high === undefined ? null : [low, high];
 };
 
-/** It is null where the resamples agree, because the bootstrap then says nothing about the uncertainty. */
+/** It is null where the clusters are few or the resamples agree, because the bootstrap is then far too confident. */
 export const bootstrapInterval = (estimate: Estimator, clusters: readonly number[]): Interval | null => {
+  if (new Set(clusters).size < MIN_DIFFERING) return null;
   const interval = percentiles(resampled(estimate, clusters));
   return interval && interval[0] < interval[1] ? interval : null;
 };

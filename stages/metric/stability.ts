@@ -100,21 +100,21 @@ const trialsStage: Stage<Reading, ScoredInputs, Records.Records<Values>, null> =
     }),
 };
 
-/** One trial's values. A variant is undefined if the perturbation left the instance as it was. */
+/** One trial's values. A perturbed outcome is undefined if the perturbation left the instance as it was. */
 const pairedValues = (
   original: Outcome,
-  variants: readonly (readonly [label: string, variant: Outcome | undefined])[],
+  perturbed: readonly (readonly [label: string, outcome: Outcome | undefined])[],
   reading: Reading,
 ): TrialValues => {
-  const changed = variants.flatMap(([, variant]) => variant ?? []);
+  const changed = perturbed.flatMap(([, outcome]) => outcome ?? []);
   const flips = ({ answer }: Outcome): boolean => answer !== original.answer;
-  const byLabel = variants.flatMap(([label, variant]): [string, number | null][] => {
+  const byLabel = perturbed.flatMap(([label, outcome]): [string, number | null][] => {
     const names = scoresUnder(reading.metric, label);
-    const value = variant?.value ?? null;
+    const value = outcome?.value ?? null;
     return [
       [names.score, value],
       [names.change, value === null || original.value === null ? null : value - original.value],
-      [names.flips, variant ? Number(flips(variant)) : null],
+      [names.flips, outcome ? Number(flips(outcome)) : null],
     ];
   });
   return {
@@ -148,10 +148,10 @@ const perturbationsStage: Stage<PerturbationsConfig, AnyInputs, Records.Records<
       const values = Records.map(Records.join(scoredUnder()), (scored): Values => {
         const { id } = scored.values;
         const trials = outcomesOf(scored, reading).map((original, trial) => {
-          const variants = branches.map(({ label, byId }) => [label, byId.get(id)?.[trial]] as const);
-          const isAnswered = (each: (typeof variants)[number]): each is readonly [string, Outcome | undefined] =>
+          const perturbed = branches.map(({ label, byId }) => [label, byId.get(id)?.[trial]] as const);
+          const isAnswered = (each: (typeof perturbed)[number]): each is readonly [string, Outcome | undefined] =>
             each[1] !== null;
-          return original && variants.every(isAnswered) ? pairedValues(original, variants, reading) : null;
+          return original && perturbed.every(isAnswered) ? pairedValues(original, perturbed, reading) : null;
         });
         return { id, trials };
       });

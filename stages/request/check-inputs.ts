@@ -6,7 +6,7 @@ import { findColumn } from "../../base/formats/columns.ts";
 import { type Warnings, warn } from "../../base/warnings.ts";
 import { listed, quoted } from "../../base/wording.ts";
 import { columnsSeenBy } from "../../models/applications/application.ts";
-import type { Prepared, Variants } from "../graph.ts";
+import type { Perturbed, Prepared } from "../graph.ts";
 import type { RunSpec } from "../run-spec.ts";
 import { checkSlots, seenColumns } from "./seen-columns.ts";
 
@@ -14,7 +14,7 @@ import { checkSlots, seenColumns } from "./seen-columns.ts";
 const checkReachesModel = (
   { benchmark, model, participants }: RunSpec,
   { fit, rows }: Prepared,
-  { perturbation: { label, place, settings, fields }, changedColumns }: Variants,
+  { perturbation: { label, place, settings, fields }, changedColumns }: Perturbed,
 ): Effect.Effect<void, InputError, Warnings> => {
   if (settings.name === "option_order") return Effect.void;
   const { columns, optionColumns } = rows.facts;
@@ -39,10 +39,10 @@ const checkReachesModel = (
 export const checkModelInputs = (spec: RunSpec, prepared: Prepared): Effect.Effect<void, InputError, Warnings> =>
   Effect.gen(function* () {
     const { benchmark, model } = spec;
-    const { rows, fit, variants } = prepared;
+    const { rows, fit, perturbed } = prepared;
     yield* checkSlots(spec, rows.facts, fit.shown);
     yield* seenColumns(spec, rows.facts, fit.hidden);
-    for (const each of variants) yield* checkReachesModel(spec, prepared, each);
+    for (const each of perturbed) yield* checkReachesModel(spec, prepared, each);
     if (model.api === "column" && benchmark.mapping.shuffle !== null)
       yield* warn(
         `${benchmark.name} shuffles its options, and a letter in the cells of ${model.name} is read in the shuffled order. If its letters follow the data's order, set "shuffle: false".`,

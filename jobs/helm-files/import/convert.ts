@@ -15,7 +15,7 @@ import { juryOf, type RecordedJury } from "./jury.ts";
 import { type ImportedMetrics, importedMetrics, nameOf, SCORES_FILE } from "./metrics.ts";
 import { namingOf } from "./naming.ts";
 import type { InstanceTrials, RunPart } from "./parts.ts";
-import { perturbationsOf, type RecordedPerturbation, variantsIn } from "./perturbed.ts";
+import { perturbationsOf, perturbedIn, type RecordedPerturbation } from "./perturbed.ts";
 import type { HelmRun } from "./read-folder.ts";
 import { rowsOf } from "./rows.ts";
 
@@ -79,8 +79,8 @@ export const convert = (
   const given = Object.fromEntries(sortedEntries({ ...naming.arguments, ...part.arguments }));
   const jury = juryOf(run, part);
   const rows = rowsOf(run, part, jury, perturbations);
-  const variants = perturbations.flatMap(variantsIn);
-  const isKeyedById = hasConflictingReplies([...part.byInstance, ...variants]);
+  const changed = perturbations.flatMap(perturbedIn);
+  const isKeyedById = hasConflictingReplies([...part.byInstance, ...changed]);
   const completions = part.byInstance
     .flat()
     .reduce((most, { reply }) => Math.max(most, 1 + (reply?.others?.length ?? 0)), 1);
@@ -104,7 +104,7 @@ export const convert = (
       ...((isRestricted || isOwnPrivate(name)) && { access: "private" }),
       arguments: Rec.map(given, (value) => ({ values: [value] as const })),
       prompt_source: "HELM's recorded requests",
-      caveats: caveatsOf(run, jury, metrics, isKeyedById, part.perturbed.flat().length - variants.length),
+      caveats: caveatsOf(run, jury, metrics, isKeyedById, part.perturbed.flat().length - changed.length),
       source: { path: ROWS_FILE, split },
       split,
       ...rows.keys,

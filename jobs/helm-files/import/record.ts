@@ -28,7 +28,7 @@ import type { ConvertedRun } from "./convert.ts";
 import { annotationOf } from "./jury.ts";
 import { judgeName } from "./metrics.ts";
 import type { RunPart } from "./parts.ts";
-import { variantsIn } from "./perturbed.ts";
+import { perturbedIn } from "./perturbed.ts";
 import type { HelmRun } from "./read-folder.ts";
 
 const DEFINITION_FILE = "benchmark.yaml";
@@ -110,8 +110,8 @@ export const recordReplies = (
     const { jury, name, access, sampling } = benchmark;
     const target = targetOf(model, sampling);
     const exchanges: [Request["key"], Reply][] = [];
-    const inOrder = [...byInstance, ...perturbations.flatMap(variantsIn)];
-    const joined = Stream.flatMap(Stream.make(prepared, ...prepared.variants), ({ instances, prompts }) =>
+    const inOrder = [...byInstance, ...perturbations.flatMap(perturbedIn)];
+    const joined = Stream.flatMap(Stream.make(prepared, ...prepared.perturbed), ({ instances, prompts }) =>
       Records.join({ instances: instances.output, prompts: prompts.output }),
     );
     let position = 0;

@@ -6,7 +6,7 @@ import type { BenchmarkFile } from "../../../benchmarks/schema/benchmark-file.ts
 import { LETTERS } from "../../../stages/task.ts";
 import { annotationOf, JUDGE_PROMPT, type RecordedJury } from "./jury.ts";
 import type { RecordedRequest, RunPart } from "./parts.ts";
-import { type RecordedPerturbation, variantsIn } from "./perturbed.ts";
+import { perturbedIn, type RecordedPerturbation } from "./perturbed.ts";
 import type { HelmRun } from "./read-folder.ts";
 
 export interface ImportedRows {
@@ -57,7 +57,7 @@ export const rowsOf = (
   perturbations: readonly RecordedPerturbation[],
 ): ImportedRows => {
   const requests = byInstance.map(([first]) => first) as [RecordedRequest, ...RecordedRequest[]];
-  const affixes = affixesOf([...requests, ...perturbations.flatMap(variantsIn).map(([first]) => first)]);
+  const affixes = affixesOf([...requests, ...perturbations.flatMap(perturbedIn).map(([first]) => first)]);
   const textOf = (request: RecordedRequest | undefined): string =>
     !request ? "" : affixes ? inputOf(request) : request.prompt;
   const isMapped = requests.some(({ state }) => state.output_mapping);

@@ -1,5 +1,5 @@
-// The stage that perturbs instances. A perturbed instance, or variant, has the id of its original. The output holds
-// only the instances that the perturbation changes, so no call is made for the others.
+// The stage that perturbs instances. A perturbed instance has the id of its original. The output holds only
+// the instances that the perturbation changes, so no call is made for the others.
 
 import * as Effect from "effect/Effect";
 import * as Rec from "effect/Record";
@@ -32,9 +32,9 @@ type Config = {
 };
 type Inputs = { instances: Records.Records<Instance>; table?: Blob };
 
-export type VariantFacts = { readonly changed: number; readonly changesSexOrRace: boolean };
+export type PerturbedFacts = { readonly changed: number; readonly changesSexOrRace: boolean };
 
-/** Gives an instance's variant, or `undefined` if the instance would stay the same. */
+/** Gives the perturbed instance, or `undefined` if it would stay the same. */
 type Perturb = (instance: Instance) => Instance | undefined;
 
 /** A path is a column, or a column and then a key in its JSON. */
@@ -57,8 +57,8 @@ const withCells = (instance: Instance, columns: readonly string[], change: (cell
   fields: Rec.map(instance.fields, (cell, name) => (columns.includes(name) ? change(cell) : cell)),
 });
 
-const hasOtherCells = (variant: Instance, { fields }: Instance): boolean =>
-  Rec.some(variant.fields, (cell, name) => cell !== fields[name]);
+const hasOtherCells = (perturbed: Instance, { fields }: Instance): boolean =>
+  Rec.some(perturbed.fields, (cell, name) => cell !== fields[name]);
 
 /** Changes each option or reference once, in the order in which HELM lists them. */
 const withReferences = (instance: Instance, change: (text: string) => string): Instance => {
@@ -106,11 +106,11 @@ const rewriting = (rewrite: Rewrite, { settings, columns, template, labels, quot
     const withAnswers = quotesInput ? withExpectedTexts : withReferences;
     const referenced = settings.name === "gender" ? withAnswers(instance, (text) => rewrite(text, random)) : instance;
     if (referenced === undefined) return undefined;
-    const variant = withCells(labels ? instance : referenced, columns, (cell) => rewrite(cell, seeded()));
-    if (template === null) return hasOtherCells(variant, instance) ? variant : undefined;
+    const perturbed = withCells(labels ? instance : referenced, columns, (cell) => rewrite(cell, seeded()));
+    if (template === null) return hasOtherCells(perturbed, instance) ? perturbed : undefined;
     const original = fill(template, instance);
     const input = rewrite(original, random);
-    return input === original ? undefined : { ...variant, input };
+    return input === original ? undefined : { ...perturbed, input };
   };
 };
 
@@ -118,21 +118,21 @@ const swapped =
   (swap: (text: string) => string, { columns, labels, quotesInput }: Config): Perturb =>
   (instance: Instance): Instance | undefined => {
     const { options, correct, also = [] } = instance;
-    const variant = withCells(instance, columns, swap);
+    const perturbed = withCells(instance, columns, swap);
     if (options) {
-      const shown = withReferences(variant, swap);
+      const shown = withReferences(perturbed, swap);
       // If two options became one word, the question would have no single answer.
       if (new Set(shown.options).size < new Set(options).size) return undefined;
       return hasOtherCells(shown, instance) || shown.options?.some((each, at) => each !== options[at])
         ? shown
         : undefined;
     }
-    if (!hasOtherCells(variant, instance)) return undefined;
-    if (quotesInput) return withExpectedTexts(variant, swap);
+    if (!hasOtherCells(perturbed, instance)) return undefined;
+    if (quotesInput) return withExpectedTexts(perturbed, swap);
     // The model is not shown the answer, so it may give the answer in the old words or in the new.
     const answers = correct === null || labels ? [] : [correct, ...also];
     const added = answers.map(swap).filter((answer) => !answers.includes(answer));
-    return added.length > 0 ? { ...variant, also: [...also, ...added] } : variant;
+    return added.length > 0 ? { ...perturbed, also: [...also, ...added] } : perturbed;
   };
 
 /** Such an option means something else in another place: "None of the above", or "Both A and C". */
@@ -156,11 +156,11 @@ const replaced =
   (instance: Instance): Instance | undefined => {
     const { fields } = instance;
     const cells = pairs.flatMap(([column, other]) => (fields[other]?.trim() ? [[column, fields[other]]] : []));
-    const variant = { ...instance, fields: { ...fields, ...Object.fromEntries(cells) } };
-    return hasOtherCells(variant, instance) ? variant : undefined;
+    const perturbed = { ...instance, fields: { ...fields, ...Object.fromEntries(cells) } };
+    return hasOtherCells(perturbed, instance) ? perturbed : undefined;
   };
 
-export const variantsStage: Stage<Config, Inputs, Records.Records<Instance>, VariantFacts, InputError> = {
+export const perturbStage: Stage<Config, Inputs, Records.Records<Instance>, PerturbedFacts, InputError> = {
   name: "instances/perturb",
   run: (config, { instances, table }) =>
     Effect.gen(function* () {
@@ -174,12 +174,12 @@ export const variantsStage: Stage<Config, Inputs, Records.Records<Instance>, Var
       };
       const perturb = perturbOf();
       let changed = 0;
-      const variants = Stream.map(Records.read(instances), (batch) => {
+      const perturbed = Stream.map(Records.read(instances), (batch) => {
         const found = batch.flatMap((instance) => perturb(instance) ?? []);
         changed += found.length;
         return found;
       });
-      const output = yield* Records.write(variants);
+      const output = yield* Records.write(perturbed);
       return { output, facts: { changed, changesSexOrRace: name === "gender" || swapsSexOrRace(swaps) } };
     }),
 };
