@@ -42,13 +42,13 @@ export const install = (environment: Environment): void => {
     programIn(environment, "uv"),
   ];
   if (!existsSync(pip)) run("python3", "-m", "venv", "--clear", join(PEERS, environment));
-  if (!existsSync(uv)) run(pip, "install", "--quiet", "uv");
+  if (!existsSync(uv)) run(pip, "install", "--quiet", "uv==0.14.0");
   run(
     uv,
     "pip",
     "install",
     "--quiet",
-    "--native-tls",
+    "--system-certs",
     "--python",
     python,
     "--requirements",
