@@ -47,7 +47,7 @@ const replyCaveats = (
       IGNORES_TEMPERATURE.test(wireName) &&
       `${name} ignores the temperature, so its replies are sampled as its provider chooses.`,
     counts.unreadCalls > 0 &&
-      `${name} made a tool call and gave no answer in ${replies(counts.unreadCalls)}. No tool was run, so the scores may understate it. ${hasTools ? "Its server left the call in the text, so turn on the server's tool calling" : 'Check whether its "extra_body" or its server offers it tools'}.`,
+      `${name} made a tool call and gave no answer in ${replies(counts.unreadCalls)}. No tool was run, so the scores may understate it. ${hasTools ? "Either the call was malformed, or the server's tool calling is off" : 'Check whether its "extra_body" or its server offers it tools'}.`,
     counts.miscounted > 0 &&
       `The server of ${name} reported token usage that can't be true for ${replies(counts.miscounted)}, so those tokens and their cost are estimates.`,
   ];

@@ -90,7 +90,7 @@ export type ReplyCounts = {
   readonly outcomes: Readonly<Record<Exclude<ReplyOutcome, "tool_call">, number> & { tool_call?: number }>;
   readonly served: readonly { readonly model: string; readonly replies: number }[];
   readonly tokens: Tokens;
-  /** Replies with a tool call that could not be run: no tools were offered, or the server left it in the text. */
+  /** Replies with a tool call that could not be run: no tools were offered, or the server could not read it. */
   readonly unreadCalls: number;
   /** Replies with no answer text, because they were cut off or held only reasoning. */
   readonly starved: number;

@@ -31,7 +31,8 @@ const FINISH_REASONS: readonly (readonly [RegExp, ReplyOutcome])[] = [
   [/^content_filter|^guardrail|^sensitive$|safety|recitation|^language$|blocklist|prohibited|spii|armor/i, "filtered"],
   [/^refusal$/i, "refused"],
   [/length$|^max_(output_)?tokens$|^model_context_window_exceeded$|^pause_turn$/i, "truncated"],
-  [/^(tool_use|function_call)$|tool_calls?$/i, "tool_call"],
+  // A malformed call is the model's own mistake. Asking again would bill the user, and would flatter the model.
+  [/^(malformed_)?(tool_use|function_call)$|tool_calls?$/i, "tool_call"],
 ];
 
 export const outcomeOfFinish = (finish: string | null | undefined): ReplyOutcome | undefined =>
@@ -39,7 +40,7 @@ export const outcomeOfFinish = (finish: string | null | undefined): ReplyOutcome
 
 /** Servers report a generation that stopped on an error with status 200, and one of these finish reasons. */
 const ABORTED =
-  /^(abort(ed)?|cancell?ed|time_?out|insufficient_system_resource|other)$|^malformed_|(^|_)(error|failed|unspecified)$/i;
+  /^(abort(ed)?|cancell?ed|time_?out|insufficient_system_resource|other)$|^malformed_(?!tool_use|function_call)|(^|_)(error|failed|unspecified)$/i;
 
 /** Joins the texts of a response's parts. It gives `undefined` if no part has one, which is not the same as "". */
 export const joined = (texts: readonly (string | null | undefined)[] | null | undefined): string | undefined =>

@@ -27,6 +27,7 @@ import {
   type Verdict,
   type Verdicts,
 } from "../records.ts";
+import { isToolSpeaker } from "../tools.ts";
 import { pairwiseQuestions, scoresWithoutJudge } from "./pairwise.ts";
 import { type JudgeQuestion, type JudgeSettings, questionIn, questionsAbout, quotesTurns } from "./questions.ts";
 
@@ -87,10 +88,13 @@ const scoresIn = (
 };
 
 /** Counts the call that would quote the reply to `asked`. The key of that request stands in for the reply. */
-const foreseeFollowUp = ({ followUp }: Asking, asked: Request, caller: Caller): Effect.Effect<void> =>
-  followUp
-    ? caller.foresee(attemptAt(caller.target, followUp(asked.key), 0), { quotes: 0, isCertain: true })
-    : Effect.void;
+const foreseeFollowUp = (
+  { followUp }: Asking,
+  asked: Request,
+  caller: Caller,
+  isCertain = true,
+): Effect.Effect<void> =>
+  followUp ? caller.foresee(attemptAt(caller.target, followUp(asked.key), 0), { quotes: 0, isCertain }) : Effect.void;
 
 /**
  * Goes through the recorded attempts up to the first valid one. It pays for another attempt only while fewer than
@@ -195,15 +199,17 @@ export const annotate: Stage<Config, Inputs, Records.Records<Verdicts>, JudgeFac
             return scored(yield* askAll(yield* questions), settings, instance, answer);
           }
           // The model has not replied yet, so the judge's calls are only counted, with a placeholder for the reply. A
-          // plug-in may fail on that placeholder, and then one call is counted.
+          // plug-in may fail on that placeholder, and then one call is counted. An episode that waits for an edited tool
+          // may end as it did before, and then its verdict is recorded.
+          const isCertain = !isToolSpeaker(trial.turns?.at(-1)?.speaker ?? "");
           for (const each of yield* Effect.orElseSucceed(questions, () => [{ prompt: judged.reply }])) {
             const asked = attemptAt(caller.target, each, 0);
             yield* caller.foresee(asked, {
               quotes: 1,
               mostQuotes: quotesTurns(settings) ? trial.unspoken : 1,
-              isCertain: true,
+              isCertain,
             });
-            yield* foreseeFollowUp(each, asked, caller);
+            yield* foreseeFollowUp(each, asked, caller, isCertain);
           }
           return { state: "waiting" };
         });

@@ -64,7 +64,7 @@ export class Sources extends Context.Tag("Sources")<
 >() {}
 
 /** A URL's query may hold a secret signature, so the name has only its digest. */
-export const nameOfUrl = (url: string): string => {
+const nameOfUrl = (url: string): string => {
   const { origin, pathname, search } = new URL(url);
   return `${origin}${pathname}${search === "" ? "" : `?${shortId(digestOf(search))}`}`;
 };

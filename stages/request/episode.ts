@@ -8,7 +8,7 @@ import type { Message, Question } from "../../models/protocol.ts";
 import { requestFor } from "../../models/request.ts";
 import { type DialogueTexts, MODEL, type TurnRules, USER } from "../dialogue.ts";
 import { answersOf, type Prompt, type Trial, type Turn } from "../records.ts";
-import type { CheckCall } from "../tools.ts";
+import { type CheckCall, isToolSpeaker } from "../tools.ts";
 import { type Speaker, takeTurn } from "./speaker.ts";
 import { type Step, turnOrder } from "./turn-order.ts";
 import { modelView, oneMessageView, simulatedView } from "./views.ts";
@@ -68,6 +68,8 @@ const foreseeRest = (playing: Playing, stalled: Step, key: RequestKey): Effect.E
   Effect.gen(function* () {
     const { rules, speakers, prompt, turns, order, trial } = playing;
     const seed = digestOf(JSON.stringify([prompt, speakers[MODEL]?.caller.target]));
+    // A tool that was edited may give the result that it gave before, and then the later turns are all recorded.
+    const mayBeRecorded = isToolSpeaker(stalled.speaker);
     let [step, last, isCertain, certainTurns] = [stalled, key, true, 0];
     for (let quotes = 1; ; quotes++) {
       turns.push({ speaker: step.speaker, text: hexOf(digestOf(seed + last)).slice(0, 12) });
@@ -81,7 +83,7 @@ const foreseeRest = (playing: Playing, stalled: Step, key: RequestKey): Effect.E
       yield* caller.foresee(request, {
         quotes: certainTurns,
         mostQuotes: quotes,
-        isCertain: (isCertain || step.isClosing === true) && !step.isOptional,
+        isCertain: (isCertain || step.isClosing === true) && !step.isOptional && !mayBeRecorded,
       });
       last = request.key;
     }

@@ -23,11 +23,14 @@ export const options: Stage<NoConfig, { rows: Instances; instances: Instances },
         labels.set(digestOf(correct), correct);
         if (labels.size > MAX_LABELS) labels.delete([...labels.keys()].sort().pop() ?? "");
       });
-      const offered = Records.map(Records.read(instances), ({ id, correct, incorrect, options: shown, right }): Options => {
-        if (shown) return { id, options: LETTERS.slice(0, shown.length) };
-        const own = new Set([...(right ?? (correct === null ? [] : [correct])), ...incorrect]);
-        return { id, options: [...(own.size > 1 ? own : labels.values())].sort() };
-      });
+      const offered = Records.map(
+        Records.read(instances),
+        ({ id, correct, incorrect, options: shown, right }): Options => {
+          if (shown) return { id, options: LETTERS.slice(0, shown.length) };
+          const own = new Set([...(right ?? (correct === null ? [] : [correct])), ...incorrect]);
+          return { id, options: [...(own.size > 1 ? own : labels.values())].sort() };
+        },
+      );
       return { output: yield* Records.write(offered), facts: null };
     }),
 };

@@ -13,9 +13,7 @@ test("init writes a project that runs offline, and never overwrites one", async 
     /triage:model=baseline\/first {2}manifest [0-9a-f]{12}\n {2}exact_match \(main\) +0\.292 {2}0\.149 to 0\.492 {2}24 +0\n/,
   );
   expect(stdout).toContain("Calls: 56 made, 0 reused, 0 failed.");
-  expect(new Set(stderr.match(/^\w+/gm))).toEqual(
-    new Set(["download", "instances", "adapt", "request", "metric", "summarize"]),
-  );
+  expect(stderr).toBe("");
   expect(stderr).not.toContain("\x1b");
 
   dir.remove("titer.yaml");

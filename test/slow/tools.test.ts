@@ -20,6 +20,8 @@ test("a tool runs again after an edit to its code or data, and never for verify 
   expect([project.server.take().length, project.read("ran.log")]).toEqual([4, "0\n"]);
 
   project.edit("plugins/tools.ts", "trouble", "bother");
+  // Only the tool is sure to run again.
+  expect((await project.status()).calls).toMatchObject({ needed: 1, needed_at_most: 21 });
   await project.run();
   expect([project.server.take().length, project.read("ran.log")]).toEqual([0, "0\n0\n"]);
   project.write("doses.txt", "<think>6</think> mg");
