@@ -80,11 +80,14 @@ export const expectStoredWorkToOpen = async (release: string) => {
     ["the remote store", copyOf(dir, ".titer", "results"), []],
     ["the ledger", dir, ["--offline"]],
   ] as const;
+  // A rerun may report more scores than the release did, and must not lose or change any.
   for (const [source, project, flags] of reruns)
-    expect.soft(scoresOf(await jsonFrom(REPOSITORY, project)("run", "--locked", ...flags)), source).toEqual(scores);
+    expect
+      .soft(scoresOf(await jsonFrom(REPOSITORY, project)("run", "--locked", ...flags)), source)
+      .toMatchObject(scores);
 
   // A run that may call the models and write the lock file does neither.
-  expect.soft(scoresOf(await today("run"))).toEqual(scores);
+  expect.soft(scoresOf(await today("run"))).toMatchObject(scores);
   expect.soft(dir.read("titer.lock")).toBe(lock);
   expect.soft(server.take()).toEqual([]);
 };
