@@ -31,9 +31,10 @@ const inStore = (action: (folder: Folder) => void): Effect.Effect<void, StoreErr
 
 export const keepManifest = (bytes: Uint8Array): Effect.Effect<void, StoreError, StoreFolder> =>
   inStore(({ manifests }) => {
-    const path = join(manifests, manifestName(digestOf(bytes)));
+    const id = digestOf(bytes);
+    const [path, mark] = [join(manifests, manifestName(id)), purgedMark(manifests, id)];
     if (!existsSync(path) || !readFileSync(path).equals(bytes)) writeDurably(path, bytes);
-    rmSync(purgedMark(manifests, digestOf(bytes)), { force: true });
+    if (existsSync(mark)) rmSync(mark, { force: true });
   });
 
 /**

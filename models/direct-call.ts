@@ -28,6 +28,8 @@ export interface Call {
   readonly owner: Owner;
   readonly price: Price;
   readonly request: Request;
+  /** True if the ledger has an entry under the request's key, which the model may not use. */
+  readonly hasEntry: boolean;
 }
 
 /** `isWanted` is asked just before the request is sent, which may be long after it has joined the queue. */
@@ -56,7 +58,7 @@ export const directCalls = (recorder: Recorder): Effect.Effect<CallDirectly, nev
     };
 
     return (
-      { model, client, owner, price, request }: Call,
+      { model, client, owner, price, request, hasEntry }: Call,
       isWanted: () => boolean,
     ): Effect.Effect<void, LedgerError> => {
       const { channel, queue } = client;
@@ -99,8 +101,9 @@ export const directCalls = (recorder: Recorder): Effect.Effect<CallDirectly, nev
             ),
       );
       // On a shared store, a claim ends as soon as its key has any entry. So asking again needs a claim of its own.
-      const claimed = Effect.flatMap(ledger.find(request.key), (entry) =>
-        claims.hold(entry ? (digestOf(`${request.key} again`) as RequestKey) : request.key, unlessRecorded),
+      const claimed = claims.hold(
+        hasEntry ? (digestOf(`${request.key} again`) as RequestKey) : request.key,
+        unlessRecorded,
       );
       return queue.admit(Effect.suspend(() => (budget.affords(maxCost()) ? claimed : new OverBudget()))).pipe(
         Effect.catchTags({

@@ -8,6 +8,7 @@ import type { Environment } from "../base/http/client.ts";
 import { Warnings } from "../base/warnings.ts";
 import type { RequestKey } from "../cache/digest.ts";
 import { Ledger, type LedgerError, type Owner } from "../cache/ledger.ts";
+import type { ReplyEntry } from "../cache/ledger-entry.ts";
 import type { Store } from "../cache/store.ts";
 import { type Batches, openBatches } from "./batch/batches.ts";
 import type { Foreseen, ModelCaller } from "./caller.ts";
@@ -17,7 +18,7 @@ import type { Model, Price } from "./model.ts";
 import { Budget, type OnCommit } from "./money/budget.ts";
 import { FREE, priceOf } from "./money/prices.ts";
 import type { Tally } from "./money/tally.ts";
-import { findReply, isFromAnotherServer, withToolUse } from "./recorded-reply.ts";
+import { findReply, firstUsable, isFromAnotherServer, type Recorded, withToolUse } from "./recorded-reply.ts";
 import { openRecorder } from "./recorder.ts";
 import type { Reply } from "./reply.ts";
 import { asSent, type Request } from "./request.ts";
@@ -57,17 +58,18 @@ export class Spending extends Context.Tag("Spending")<
   { readonly budget: Budget; readonly batches: Batches }
 >() {}
 
-/** Says why a request is sent although the ledger has something that the user may expect to be reused. */
+/**
+ * Says why a request is sent although the ledger has something that the user may expect to be reused. `entry` is one
+ * under the request's key that the model may not use.
+ */
 const whyAskedAgain = (
   ledger: Ledger["Type"],
   model: Model,
   request: Request,
+  entry: ReplyEntry | undefined,
 ): Effect.Effect<string | undefined, LedgerError> =>
   Effect.gen(function* () {
     const { name, writtenRevision } = model;
-    const entry = yield* ledger.find(request.key);
-    // An equal request may have been answered while this one waited for its turn.
-    if (entry && (yield* findReply(ledger, model, request.key))) return undefined;
     if (entry && isFromAnotherServer(entry, model))
       return `${name}: imported replies to the same requests are not used, because a loopback address names another server on each machine. They answer only for the model's name in the bundle.`;
     if (entry) return `${name}: some recorded responses were failures and not replies, so they are asked for again.`;
@@ -98,15 +100,13 @@ export const newGateway = (options: GatewayOptions): Layer.Layer<Gateway | Spend
         const unanswered = new Set<RequestKey>();
         const watch = new AnswerWatch(model);
 
-        const recall = ({ key, question }: Request): Effect.Effect<Reply | undefined, LedgerError> =>
-          Effect.map(findReply(ledger, model, key), (found) => {
-            if (found === undefined) return undefined;
-            const charge = recorder.takeCharge(key);
-            if (charge) tally.addMade(model.name, charge);
-            if (retryFailed && since !== undefined && found.entry.at >= since) paidEarlier.add(key);
-            watch.see(key, found.reply, recorder.isNew(key));
-            return question.tools ? withToolUse(found.reply, found.entry, model.api) : found.reply;
-          });
+        const use = ({ key, question }: Request, { entry, reply }: Recorded): Reply => {
+          const charge = recorder.takeCharge(key);
+          if (charge) tally.addMade(model.name, charge);
+          if (retryFailed && since !== undefined && entry.at >= since) paidEarlier.add(key);
+          watch.see(key, reply, recorder.isNew(key));
+          return question.tools ? withToolUse(reply, entry, model.api) : reply;
+        };
 
         const holdBack = (request: Request, foreseen?: Foreseen): Effect.Effect<void> =>
           Effect.sync(() => {
@@ -115,35 +115,46 @@ export const newGateway = (options: GatewayOptions): Layer.Layer<Gateway | Spend
           });
 
         let price: Price | undefined;
-        const obtain = (request: Request): Effect.Effect<Reply | undefined, LedgerError> =>
+        const obtain = (
+          request: Request,
+          unusable: ReplyEntry | undefined,
+        ): Effect.Effect<Reply | undefined, LedgerError> =>
           Effect.gen(function* () {
             if (unanswered.has(request.key)) return undefined;
             const client = maySend ? clientOf(model) : undefined;
-            const why = yield* whyAskedAgain(ledger, model, request);
+            const why = yield* whyAskedAgain(ledger, model, request, unusable);
             if (why) yield* warnings.warn(why);
             if (client === undefined) yield* holdBack(request);
             else if (!watch.saysStop) {
               price ??= (yield* pricing(model)) ?? FREE;
-              const call = { model, client, owner, price, request: asSent(model, request) };
+              const call = {
+                model,
+                client,
+                owner,
+                price,
+                request: asSent(model, request),
+                hasEntry: unusable !== undefined,
+              };
               if (!(yield* batches.take(call))) yield* callDirectly(call, () => !watch.saysStop);
             }
             // The reply is read back from the ledger, so that if another reply was recorded first, that one is used.
-            const reply = yield* recall(request);
-            if (reply !== undefined) return reply;
+            const found = yield* findReply(ledger, model, request.key);
+            if (found) return use(request, found);
             unanswered.add(request.key);
             if (watch.saysStop) yield* warnings.warn(watch.noteFor(owner.benchmark));
             return undefined;
           });
 
+        const recallOrObtain = (request: Request): Effect.Effect<Reply | undefined, LedgerError> =>
+          Effect.flatMap(ledger.find(request.key), (first) =>
+            Effect.flatMap(firstUsable(ledger, model, first), (found) =>
+              found ? Effect.succeed(use(request, found)) : equalRequestsInTurn(request.key, obtain(request, first)),
+            ),
+          );
+
         return {
           ask: (request) =>
-            Effect.suspend(() =>
-              unanswered.has(request.key)
-                ? Effect.succeed(undefined)
-                : Effect.flatMap(recall(request), (reply) =>
-                    reply ? Effect.succeed(reply) : equalRequestsInTurn(request.key, obtain(request)),
-                  ),
-            ),
+            Effect.suspend(() => (unanswered.has(request.key) ? Effect.succeed(undefined) : recallOrObtain(request))),
           isRecorded: (key) => Effect.map(findReply(ledger, model, key), (found) => found !== undefined),
           isNew: (key) => recorder.isNew(key) || paidEarlier.has(key),
           foresee: (request, foreseen = { quotes: 1, isCertain: true }) => holdBack(request, foreseen),

@@ -89,19 +89,34 @@ export interface Recorded {
   readonly reply: Reply;
 }
 
-/** The first release recorded some failures as replies. They can't be read as replies, so they count as unrecorded. */
-const usable = (entry: ReplyEntry, model: Model): Recorded | undefined => {
-  if (isFromAnotherServer(entry, model) || hasLostItsClass(model, entry)) return undefined;
-  const reply = Either.getOrUndefined(correctedReplyIn(entry, model));
-  const isImportedFailure =
-    reply && entry.bundle !== undefined && !isFromHelm(model.endpoint) && model.api !== "tool" && isBlank(reply);
-  return reply && !isImportedFailure ? { entry, reply } : undefined;
-};
-
 const importedFrom = new WeakMap<Reply, string>();
 
 /** The bundle that a reply from `findReply` was imported from. A reply has no field for it, as outputs must not vary. */
 export const bundleOf = (reply: Reply): string | undefined => importedFrom.get(reply);
+
+/** The first release recorded some failures as replies. They can't be read as replies, so they count as unrecorded. */
+const usable = (entry: ReplyEntry, model: Model): Recorded | undefined => {
+  if (isFromAnotherServer(entry, model) || hasLostItsClass(model, entry)) return undefined;
+  const reply = Either.getOrUndefined(correctedReplyIn(entry, model));
+  if (reply === undefined || entry.bundle === undefined) return reply && { entry, reply };
+  if (!isFromHelm(model.endpoint) && model.api !== "tool" && isBlank(reply)) return undefined;
+  importedFrom.set(reply, entry.bundle);
+  return { entry, reply };
+};
+
+/** Given the first entry under a key, it gives that entry's reply, or else the next one that the model may use. */
+export const firstUsable = (
+  ledger: Ledger["Type"],
+  model: Model,
+  first: ReplyEntry | undefined,
+): Effect.Effect<Recorded | undefined, LedgerError> => {
+  const found = first && usable(first, model);
+  if (first === undefined || found) return Effect.succeed(found);
+  return Effect.map(
+    ledger.findAll(first.key as RequestKey),
+    (entries) => entries.flatMap((entry) => usable(entry, model) ?? [])[0],
+  );
+};
 
 /** The first reply under the key that the model may use. If there is none, the request is still to be sent. */
 export const findReply = (
@@ -109,16 +124,7 @@ export const findReply = (
   model: Model,
   key: RequestKey,
 ): Effect.Effect<Recorded | undefined, LedgerError> =>
-  Effect.flatMap(ledger.find(key), (first) => {
-    const found = first && usable(first, model);
-    if (first === undefined || found) return Effect.succeed(found);
-    return Effect.map(ledger.findAll(key), (entries) => entries.flatMap((entry) => usable(entry, model) ?? [])[0]);
-  }).pipe(
-    Effect.map((found) => {
-      if (found?.entry.bundle !== undefined) importedFrom.set(found.reply, found.entry.bundle);
-      return found;
-    }),
-  );
+  Effect.flatMap(ledger.find(key), (first) => firstUsable(ledger, model, first));
 
 /** The settings that decide which entries a model gets. The key of a stage that calls the model must cover them. */
 export const reuseSettings = ({ bundles, refusals }: Model): { readonly [setting: string]: string } => ({

@@ -3,7 +3,7 @@
 import * as Rec from "effect/Record";
 import { oncePerObject, sortedEntries } from "../base/collections.ts";
 import { isObject, type Json, type JsonObject } from "../base/json.ts";
-import { type Digest, digestOf, digestOfJson, type RequestKey } from "../cache/digest.ts";
+import { canonicalJson, type Digest, digestOf, digestOfJson, type RequestKey } from "../cache/digest.ts";
 import type { Api, Endpoint, Model } from "./model.ts";
 import type { Parameters, Question, Sampling } from "./protocol.ts";
 import { PROTOCOLS } from "./protocols.ts";
@@ -101,30 +101,39 @@ const targetsOf = oncePerObject((model: Model) =>
 
 export const targetOf = (model: Model, sampling: Sampling): Target => targetsOf(model)(sampling);
 
+/** The fields of a key that are the same for all of a target's requests, as canonical JSON without its braces. */
+const sharedFieldsOf = oncePerObject(({ api, endpoint, headers, parameters, salt }: Target): string => {
+  const { route, fixedHeaders } = PROTOCOLS[api];
+  return canonicalJson({
+    format: REQUEST_FORMAT,
+    endpoint,
+    route: route(parameters),
+    headers,
+    ...(fixedHeaders && { fixedHeaders }),
+    ...(salt !== undefined && { salt }),
+  }).slice(1, -1);
+});
+
 /** A new `trial` samples the model again on purpose. A new `attempt` asks again after a reply that was of no use. */
-export const requestFor = (
-  { api, endpoint, headers, parameters, salt }: Target,
-  question: Question,
-  turn: { trial: number; attempt: number },
-): Request => {
-  const { route: routeFor, body: write, fixedHeaders, takes = [], toolCalling } = PROTOCOLS[api];
+type Turn = { readonly trial: number; readonly attempt: number };
+
+/** The digest of all the fields as canonical JSON. In that order, the shared ones come between "body" and "trial". */
+const keyOf = (target: Target, body: string, { trial, attempt }: Turn): RequestKey =>
+  digestOf(
+    `{"attempt":${attempt},"body":"${digestOf(body)}",${sharedFieldsOf(target)},"trial":${trial}}`,
+  ) as RequestKey;
+
+export const requestFor = (target: Target, question: Question, turn: Turn): Request => {
+  const { api, parameters } = target;
+  const { route: routeFor, body: write, takes = [], toolCalling } = PROTOCOLS[api];
   // Callers check `takes` first. This second check makes sure that a question is never asked and scored without its
   // image.
   const refused = question.media?.find(({ type }) => !takes.includes(type));
   if (refused) throw new Error(`The ${api} protocol can't send ${refused.type}.`);
   if (question.tools && !toolCalling) throw new Error(`The ${api} protocol can't offer tools.`);
   const [route, body] = [routeFor(parameters), write(parameters, question)];
-  const rest = {
-    format: REQUEST_FORMAT,
-    route,
-    headers,
-    ...(fixedHeaders && { fixedHeaders }),
-    ...(salt !== undefined && { salt }),
-    body: digestOf(body),
-    ...turn,
-  };
-  const keyAt = (at: Endpoint): RequestKey => digestOfJson({ ...rest, endpoint: at }) as RequestKey;
-  return { key: keyAt(endpoint), route, body, parameters, question, keyAt };
+  const keyAt = (endpoint: Endpoint): RequestKey => keyOf({ ...target, endpoint }, body, turn);
+  return { key: keyOf(target, body, turn), route, body, parameters, question, keyAt };
 };
 
 /** The request as it is sent: with the model's unkeyed fields in its body, and still under the same key. */

@@ -13,7 +13,7 @@ import type { GraphError } from "../../stages/graph.ts";
 import type { RunSpec } from "../../stages/run-spec.ts";
 import { evaluateSample, type Sample, type WalkedSample } from "../../stages/sample-graph.ts";
 import { estimateOf, replyLengthsOf, usageOf } from "../run/costs.ts";
-import { encoderLayer } from "../run/kept-values.ts";
+import { withEncoder } from "../run/kept-values.ts";
 import { checkReadiness } from "../run/readiness.ts";
 import {
   type CheckedRun,
@@ -76,7 +76,7 @@ const newSalt = (): string => `drift_${randomBytes(8).toString("hex")}`;
 const graphOf =
   (sample: Sample): Graph<WalkedSample> =>
   (planned: RunSpec, tally: Tally): ReturnType<Graph<WalkedSample>> =>
-    Effect.provide(evaluateSample(planned, tally, sample), encoderLayer());
+    withEncoder(evaluateSample(planned, tally, sample));
 
 const freshGraph = ({ recorded }: Check): Graph<WalkedSample> =>
   graphOf({ ids: recorded.map(({ id }) => id), isScored: true });

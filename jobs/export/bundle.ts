@@ -2,6 +2,7 @@
 
 import { resolve } from "node:path";
 import * as Effect from "effect/Effect";
+import * as Option from "effect/Option";
 import { holdsPrivateText } from "../../base/access.ts";
 import { checkFailed, type InputError, inputError } from "../../base/errors.ts";
 import { portableName } from "../../base/escaping.ts";
@@ -9,6 +10,7 @@ import { withProgress } from "../../base/progress.ts";
 import { userFile } from "../../base/user-file.ts";
 import { type Warnings, warn } from "../../base/warnings.ts";
 import { listed, quoted } from "../../base/wording.ts";
+import { Actions } from "../../cache/actions.ts";
 import { allSound, Blobs, readBlob } from "../../cache/blobs.ts";
 import type { BlobDigest } from "../../cache/digest.ts";
 import { headToHeadsOf } from "../../manifests/audit/head-to-head.ts";
@@ -42,7 +44,8 @@ const URL_WITH_A_SECRET =
 const checkResult = (result: BundledResult): Effect.Effect<void, AuditError | InputError, Blobs | Release> =>
   Effect.gen(function* () {
     const { name } = result.manifest;
-    const { failed } = yield* verifyResult(result, "bundle");
+    const cache = Option.getOrUndefined(yield* Effect.serviceOption(Actions));
+    const { failed } = yield* verifyResult(result, "bundle", cache);
     if (failed.length > 0)
       return yield* checkFailed(`${name} fails verification, so nothing was written. ${failed.join(" ")}`);
     const { has } = yield* Blobs;

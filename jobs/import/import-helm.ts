@@ -29,7 +29,7 @@ import { type HelmRun, readRunFolder } from "../helm-files/import/read-folder.ts
 import { recordReplies, storedSpec } from "../helm-files/import/record.ts";
 import { FILES, hasFile } from "../helm-files/schemas.ts";
 import type { Job } from "../in-project.ts";
-import { encoderLayer } from "../run/kept-values.ts";
+import { withEncoder } from "../run/kept-values.ts";
 import { resultOf } from "../run/result.ts";
 import type { SessionServices } from "../run/session.ts";
 import type { Imported } from "./add-to-project.ts";
@@ -70,7 +70,7 @@ const rescore = (
     // Titer generated this benchmark's definition, so the user could do nothing about warnings on it.
     const added = yield* recordReplies(spec, yield* Effect.provide(prepare(spec), ignoreWarnings), part, converted);
     const tally = new Tally();
-    const evaluated = yield* Effect.provide(evaluate(spec, tally), [ignoreWarnings, encoderLayer()]);
+    const evaluated = yield* Effect.provide(withEncoder(evaluate(spec, tally)), ignoreWarnings);
     const file = manifestFileOf(describe(spec, evaluated, yield* Release));
     const result = resultOf(file, evaluated, tally, []);
     return { folder: run.folder, identity: converted.identity, file, result, added };

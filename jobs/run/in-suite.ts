@@ -92,11 +92,12 @@ export const listingFor = (
   const latest = session.suite.log.findLast(
     ({ name, listed }) => name === sampled || (listed === true && name === whole),
   );
-  const hasBothNames = session.declared.some((other) => other !== run && sampledName(other) === latest?.name);
+  const isAnothersName = (name: string): boolean =>
+    session.declared.some((other) => other !== run && sampledName(other) === name);
   return {
     listed: true,
     ...(isAsDeclared(session.settings) && { declared: true }),
-    isDisplaced: latest !== undefined && latest.name !== manifest.name && !hasBothNames,
+    isDisplaced: latest !== undefined && latest.name !== manifest.name && !isAnothersName(latest.name),
   };
 };
 

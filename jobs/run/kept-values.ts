@@ -3,7 +3,6 @@
 import * as Clock from "effect/Clock";
 import * as Context from "effect/Context";
 import * as Effect from "effect/Effect";
-import * as Layer from "effect/Layer";
 import * as Option from "effect/Option";
 import * as Schema from "effect/Schema";
 import { digestOf, type RequestKey } from "../../cache/digest.ts";
@@ -28,8 +27,12 @@ export class SharesValues extends Context.Reference<SharesValues>()("SharesValue
  * Without an owner, it finds recorded values and records none. The key covers Titer's code, as an action's key does, so
  * a value is never used by another release.
  */
-export const encoderLayer = (owner?: Owner): Layer.Layer<Encoder, never, Ledger | Release | Walk> =>
-  Layer.effect(
+export const withEncoder = <A, E, R>(
+  graph: Effect.Effect<A, E, R>,
+  owner?: Owner,
+): Effect.Effect<A, E, Exclude<R, Encoder> | Ledger | Release | Walk> =>
+  Effect.provideServiceEffect(
+    graph,
     Encoder,
     Effect.map(
       Effect.all([Ledger, Release, Walk, EncoderEnvironment]),

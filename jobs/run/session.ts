@@ -78,10 +78,10 @@ export const variantOf = ({ name, arguments: own }: Benchmark): string => {
 export const observed =
   ({ benchmark }: PlannedRun, { onNode }: Observer) =>
   <A, E, R>(graph: Effect.Effect<A, E, R>): Effect.Effect<A, E, R | Walk> =>
-    Effect.updateService(graph, Walk, (walk) => ({
-      ...walk,
-      onEvent: (event: NodeEvent): void => onNode?.({ ...event, benchmark: variantOf(benchmark) }),
-    }));
+    Effect.updateService(graph, Walk, (walk) => {
+      const variant = variantOf(benchmark);
+      return { ...walk, onEvent: (event: NodeEvent): void => onNode?.({ ...event, benchmark: variant }) };
+    });
 
 const conflictError = (name: string, first: PlannedRun, second: PlannedRun): InputError =>
   inputError(

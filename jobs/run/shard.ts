@@ -8,7 +8,7 @@ import type { GraphError, Walked } from "../../stages/graph.ts";
 import type { Shard } from "../../stages/request/shards.ts";
 import { evaluateShard } from "../../stages/shard-graph.ts";
 import { usageOf } from "./costs.ts";
-import { encoderLayer } from "./kept-values.ts";
+import { withEncoder } from "./kept-values.ts";
 import { checkPins, checkReadiness } from "./readiness.ts";
 import { byStage, callsOf, stateOf } from "./result.ts";
 import {
@@ -56,7 +56,7 @@ export const workShare = (
   Effect.gen(function* () {
     const graph: Graph<Walked> = (planned, tally) => {
       const { name: benchmark, access } = planned.benchmark;
-      return Effect.provide(evaluateShard(planned, tally, shard), encoderLayer({ benchmark, access }));
+      return withEncoder(evaluateShard(planned, tally, shard), { benchmark, access });
     };
     yield* checkReadiness(session, runs, graph);
     return yield* walkAll(session, runs, observer, {

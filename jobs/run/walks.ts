@@ -12,7 +12,7 @@ import type { PlannedRun } from "../../project/planned-run.ts";
 import { calledIn } from "../../stages/calls.ts";
 import type { GraphError } from "../../stages/graph.ts";
 import { type Evaluated, evaluate, type Walked } from "../../stages/graph.ts";
-import { encoderLayer, SharesValues } from "./kept-values.ts";
+import { SharesValues, withEncoder } from "./kept-values.ts";
 import { callsOf } from "./result.ts";
 import { type CheckedRun, type Observer, observed, type Session, type SessionServices } from "./session.ts";
 
@@ -28,10 +28,7 @@ export const wholeGraph: Graph<Evaluated> = (planned, tally) =>
   Effect.flatMap(SharesValues, (shares) => {
     const { name: benchmark, access } = planned.benchmark;
     // SummaC is so slow that every run records its values, and not only one that shares them.
-    return Effect.provide(
-      evaluate(planned, tally),
-      encoderLayer(shares || planned.summac ? { benchmark, access } : undefined),
-    );
+    return withEncoder(evaluate(planned, tally), shares || planned.summac ? { benchmark, access } : undefined);
   });
 
 /** The whole graph or a part of it, and how a walked run becomes its result. */

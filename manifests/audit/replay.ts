@@ -99,9 +99,17 @@ const callerFrom = (replies: ReplySource = NO_REPLIES): ModelCaller => ({
   maxInFlight: 1,
 });
 
-const NO_ACTIONS: Actions["Type"] = {
-  find: (): Effect.Effect<undefined> => Effect.succeed(undefined),
-  put: (): Effect.Effect<void> => Effect.void,
+/** It offers only outputs that the manifest cites, and none that holds replies, since those must be replayed. */
+const actionsFrom = (manifest: Manifest, cache: Actions["Type"] | undefined): Actions["Type"] => {
+  const reusable = new Set(manifest.nodes.map(({ output }) => output.digest));
+  for (const { node } of repliersOf(manifest)) reusable.delete(node.output.digest);
+  return {
+    find: (key) =>
+      Effect.map(cache?.find(key) ?? Effect.succeed(undefined), (found) =>
+        found && reusable.has(found.output.digest) ? found : undefined,
+      ),
+    put: () => Effect.void,
+  };
 };
 
 interface Replayed {
@@ -110,7 +118,12 @@ interface Replayed {
   readonly evaluated: Evaluated;
 }
 
-export const replay = (manifest: Manifest, edition: Edition): Effect.Effect<Replayed, AuditError, Blobs | Release> =>
+/** An audit gives no `cache`. An author's check before writing a bundle gives the store's own, to save time. */
+export const replay = (
+  manifest: Manifest,
+  edition: Edition,
+  cache?: Actions["Type"],
+): Effect.Effect<Replayed, AuditError, Blobs | Release> =>
   Effect.gen(function* () {
     const spec = yield* recordedSpec(manifest, edition);
     const replies = new Map<Model, ReplySource>();
@@ -136,7 +149,7 @@ export const replay = (manifest: Manifest, edition: Edition): Effect.Effect<Repl
       Effect.provideService(Gateway, { callerFor }),
       Effect.provideService(Sources, { obtain }),
       Effect.provideService(Encoder, { mode: "cited", values }),
-      Effect.provideService(Actions, NO_ACTIONS),
+      Effect.provideService(Actions, actionsFrom(manifest, cache)),
       Effect.provide([newWalk(true), ignoreWarnings]),
     );
     return { derived: describe(spec, evaluated, yield* Release), evaluated };

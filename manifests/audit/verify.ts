@@ -9,6 +9,7 @@ import * as Option from "effect/Option";
 import type { InputError } from "../../base/errors.ts";
 import { allWithProgress } from "../../base/progress.ts";
 import { counted, listed } from "../../base/wording.ts";
+import type { Actions } from "../../cache/actions.ts";
 import { allSound, type Blob, Blobs } from "../../cache/blobs.ts";
 import type { StoreError } from "../../cache/errors.ts";
 import type { ReadError } from "../../cache/records.ts";
@@ -36,6 +37,8 @@ interface Check {
   readonly manifest: Manifest;
   readonly findings: Findings;
   readonly edition: Edition;
+  /** The action cache that the replay may use, if any. */
+  readonly cache: Actions["Type"] | undefined;
 }
 
 const checkDigests = ({ manifest, findings }: Check): Effect.Effect<void, StoreError, Blobs> =>
@@ -160,7 +163,7 @@ const checkReplay = (check: Check): Effect.Effect<boolean, AuditError, Blobs | R
     if (!hasSources) return cannotReplay("That needs the text, which the store that made the result holds.");
 
     const isPinned = yield* allSound(repliesCitedBy(manifest));
-    const { derived, evaluated } = yield* replay(manifest, edition);
+    const { derived, evaluated } = yield* replay(manifest, edition, check.cache);
     if (!isPinned && !isDeepStrictEqual(repliesCitedBy(manifest), repliesCitedBy(derived))) {
       checkWithOtherReplies(check, derived, claim);
       return false;
@@ -218,10 +221,11 @@ const checkLedger = (
 export const verifyResult = (
   { id, manifest }: ManifestFile,
   origin: ResultSource,
+  cache?: Actions["Type"],
 ): Effect.Effect<ResultVerification, InputError | ReadError, Blobs | Release> =>
   Effect.gen(function* () {
     const findings = { ...noFindings(), failed: contradictionsIn(manifest) };
-    const check = { manifest, findings, edition: editionOfFormat(manifest.format) };
+    const check = { manifest, findings, edition: editionOfFormat(manifest.format), cache };
     if (check.edition !== LATEST_EDITION)
       findings.notes.push(
         `It was made under the earlier rules of format ${manifest.format}, and is checked under those. "titer run" scores its replies under today's.`,

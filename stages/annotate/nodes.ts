@@ -30,7 +30,6 @@ export const annotateNodes = (
   const { jury, isConversation } = benchmark;
   const nodesOf = (participant: Participant): Building<Annotated["node"][]> =>
     Effect.gen(function* () {
-      if (participant.role === "model" || participant.role === "simulated" || participant.role === "tool") return [];
       const caller = yield* callerOf(participant, benchmark, tally);
       const node = { label: labelOf(participant), items: count * trials };
       if (participant.role === "moderator")
@@ -48,7 +47,7 @@ export const annotateNodes = (
       ];
     });
   return Effect.forEach(
-    participants,
+    participants.filter(({ role }) => role === "judge" || role === "moderator"),
     (participant) => Effect.map(nodesOf(participant), (nodes) => nodes.map((node) => ({ ...participant, node }))),
     { concurrency: "unbounded" },
   ).pipe(Effect.map((each) => each.flat()));

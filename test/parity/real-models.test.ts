@@ -115,14 +115,13 @@ test("in this process, GPT-2, SmolLM2 and tiny Llama 3 and Qwen2 models give tra
   expect((await run(dir, ["openai/gpt2"], 3))[0].outcomes.too_long).toBe(3);
 });
 
-test("SmolLM2 behind llama.cpp's server answers PubMedQA over four protocols, as it does in this process", async () => {
-  const dir = pubMedQaProject();
-  const [inProcess] = await run(dir, [`huggingface/${SMOL}`], ITEMS);
+/** Starts llama.cpp's server on SmolLM2, which an earlier run has downloaded, and gives its base URL. */
+const serveSmol = async (dir: Folder, ...flags: string[]) => {
   await peer("python", [join(REPOSITORY, "test/parity/to_gguf.py"), FOLDERS.smol, "smol.gguf"], dir);
   const port = await freePort();
   const server = start(
     join(installed("llama"), "bin/llama-server"),
-    ["-m", "smol.gguf", "-c", "2048", "-np", "1", "--host", "127.0.0.1", "--port", `${port}`],
+    ["-m", "smol.gguf", "-c", "2048", "-np", "1", "--host", "127.0.0.1", "--port", `${port}`, ...flags],
     dir.root,
   );
   onTestFinished(async () => void (server.child.kill() && (await server)));
@@ -135,6 +134,13 @@ test("SmolLM2 behind llama.cpp's server answers PubMedQA over four protocols, as
       ),
     { timeout: 120_000, interval: 250 },
   );
+  return base_url;
+};
+
+test("SmolLM2 behind llama.cpp's server answers PubMedQA over four protocols, as it does in this process", async () => {
+  const dir = pubMedQaProject();
+  const [inProcess] = await run(dir, [`huggingface/${SMOL}`], ITEMS);
+  const base_url = await serveSmol(dir);
 
   const apis = ["openai-chat", "openai-responses", "anthropic-messages", "openai-completions"];
   dir.write(
@@ -173,4 +179,54 @@ test("SmolLM2 behind llama.cpp's server answers PubMedQA over four protocols, as
   const [extracted] = await run(dir, ["openai-chat"], 1);
   expect(Object.keys(JSON.parse(repliesOf(dir, extracted)[0].text))).toEqual(["urgent", "side"]);
   expect(extracted.scores.json_valid.mean).toBe(1);
+});
+
+/** SmolLM2's own chat template has no place for tools. */
+const TEMPLATE_WITH_TOOLS = `
+{%- if tools %}<|im_start|>system
+You can call these tools: {{ tools | tojson }}<|im_end|>
+{% endif %}
+{%- for message in messages %}<|im_start|>{{ message.role }}
+{{ message.content or "" }}
+{%- for call in message.tool_calls or [] %}<tool_call>
+{"name": "{{ call.function.name }}", "arguments": {{ call.function.arguments | tojson }}}
+</tool_call>
+{%- endfor %}<|im_end|>
+{% endfor %}
+{%- if add_generation_prompt %}<|im_start|>assistant
+{% endif %}`;
+
+test("llama.cpp's server takes Titer's tools, and their results after its own calls", async () => {
+  const parameters = { type: "object", properties: { drug: { enum: ["aspirin", "heparin"] } }, required: ["drug"] };
+  const dose = `{ description: "Finds a dose.", parameters: ${JSON.stringify(parameters)}, run: ({ drug }) => drug + ": 5 mg" }`;
+  const dir = folder({
+    "bench.yaml": stringify({
+      name: "doses",
+      access: "public",
+      prompt: "{question}",
+      dataset_file: "data.csv",
+      max_tokens: 200,
+      tools: { names: ["dose"], max_rounds: 1 },
+    }),
+    "data.csv": "question,correct_answer\nWhat is the dose of aspirin?,5 mg\n",
+    "plugins/tools.ts": `export const tools = { dose: ${dose} };`,
+    "tools.jinja": TEMPLATE_WITH_TOOLS,
+  });
+  const base_url = await serveSmol(dir, "--jinja", "--chat-template-file", "tools.jinja");
+  // A model this small calls a tool only if it must.
+  const choices = { "openai-chat": "required", "anthropic-messages": { type: "any" } };
+  const models = Object.entries(choices).map(([api, tool_choice]) => [
+    api,
+    { api, base_url, model: "smol", extra_body: { tool_choice } },
+  ]);
+  dir.write("titer.yaml", stringify({ models: Object.fromEntries(models) }));
+
+  for (const result of await run(dir, Object.keys(choices), 1)) {
+    const [, asking, answer, again] = outputOf(dir, result, "request")[0].trials[0].turns;
+    expect(answer, JSON.stringify(asking)).toMatchObject({
+      speaker: "tool dose",
+      text: `${asking.tool_calls?.[0].arguments.drug}: 5 mg`,
+    });
+    expect(again.reply.usage.input).toBeGreaterThan(asking.reply.usage.input);
+  }
 });
