@@ -11,12 +11,14 @@ import {
   isSeq,
   type Node,
   parseDocument,
+  type Scalar,
   visit,
 } from "yaml";
 import { attempt } from "./attempt.ts";
-import { type InputError, inputError, messageOf, type Place, placeAt } from "./errors.ts";
+import { type InputError, inputError, messageOf, type Place, placeAt, showPlace } from "./errors.ts";
 import { describeParseError, type KeyPath } from "./schema-issue.ts";
 import type { TextFile } from "./text-file.ts";
+import { warnIfShown } from "./warnings.ts";
 
 export interface YamlFile<A> {
   readonly value: A;
@@ -93,6 +95,17 @@ const repeatedKeyIn = (node: Node): Fault | undefined => {
   return undefined;
 };
 
+/** YAML reads a key like the diagnosis code 250.00 as a number, and it then no longer matches the text in the data. */
+const renumberedKeysIn = (document: Document): Scalar[] => {
+  const keys: Scalar[] = [];
+  visit(document, {
+    Pair: (_, { key }) => {
+      if (isScalar(key) && typeof key.value === "number" && String(key.value) !== key.source) keys.push(key);
+    },
+  });
+  return keys;
+};
+
 /** Reads a file's value, which no schema has checked yet. */
 export const readYaml = (file: TextFile): Effect.Effect<YamlFile<unknown>, InputError> =>
   Effect.gen(function* () {
@@ -109,6 +122,11 @@ export const readYaml = (file: TextFile): Effect.Effect<YamlFile<unknown>, Input
     const toError = (cause: unknown): InputError => notYaml(0, messageOf(cause));
     const [node, problem = "", fix = ""] = (yield* attempt(() => faultIn(document), toError)) ?? [];
     if (node) return yield* inputError(at(node.range?.[0] ?? 0), problem, fix);
+    const [key] = renumberedKeysIn(document);
+    if (key)
+      yield* warnIfShown(
+        `${showPlace(at(key.range?.[0] ?? 0))}: the key ${key.source} is read as the number ${key.value}. Put such keys in quotes to keep them as typed.`,
+      );
     const value = yield* attempt((): unknown => document.toJS({ maxAliasCount: -1 }) ?? {}, toError);
     return { value, placeOf: (...path: KeyPath): Place => at(offsetOf(document, path)) };
   });

@@ -6,6 +6,9 @@ import type { BlobDigest } from "./digest.ts";
 /** A file operation or an SQLite statement failed. */
 export class StoreError extends Data.TaggedError("StoreError")<{ readonly doing: string; readonly cause: unknown }> {
   override get message(): string {
+    // SQLite is compiled for one major version of Node, so this is what users meet after they change it.
+    if (codeOf(this.cause) === "ERR_DLOPEN_FAILED")
+      return `could not load SQLite under Node ${process.version} (${messageOf(this.cause).split("\n", 2).join(" ")}). Install Titer again with this Node: recorded replies are kept.`;
     return `could not ${this.doing} (${messageOf(this.cause)}). Check the disk's space and permissions, then run again: recorded replies are kept.`;
   }
 

@@ -106,3 +106,12 @@ export const differences = (first: NamedInputs, second: NamedInputs): Difference
   [...new Set([...Object.keys(first), ...Object.keys(second)])]
     .map((name) => ({ name, first: first[name] ?? null, second: second[name] ?? null }))
     .filter((each) => each.first !== each.second);
+
+/** The names of the inputs that differ. An application's endpoint is a digest of its code, so only the code is named. */
+export const differingNames = (first: NamedInputs, second: NamedInputs): string[] => {
+  const names = differences(first, second).map(({ name }) => name);
+  const edited = names.filter((name) => name in first && name in second);
+  const followsFromCode = (name: string): boolean =>
+    name.endsWith(" endpoint") && edited.some((other) => other.startsWith(name.replace(/endpoint$/, "code ")));
+  return names.filter((name) => !followsFromCode(name));
+};

@@ -15,7 +15,7 @@ import { SnapshotsLive } from "../cache/snapshots.ts";
 import { type Store, withStore } from "../cache/store.ts";
 import { citedParticipants } from "../manifests/cited.ts";
 import { describe, describeInputs, describeSettings } from "../manifests/describe.ts";
-import { differences, type Inputs, namedInputs } from "../manifests/inputs.ts";
+import { differingNames, type Inputs, namedInputs } from "../manifests/inputs.ts";
 import type { CitedModel, Manifest } from "../manifests/manifest.ts";
 import type { LogLine } from "../manifests/results.ts";
 import { type Gateway, newGateway } from "../models/gateway.ts";
@@ -130,7 +130,7 @@ const changedInputs = (manifest: Manifest, { unknown }: Successor, today: Partia
     ...(simulated && { simulated: simulated.map((each) => ({ ...each, ...asCited(each), speaker: each.speaker })) }),
   };
   // A judge that joins or leaves differs in every setting, and is named once.
-  const names = differences(namedInputs(manifest), namedInputs(compared)).map(({ name }) =>
+  const names = differingNames(namedInputs(manifest), namedInputs(compared)).map((name) =>
     name.replace(/^(judge .+) (endpoint|headers|parameter \S+)$/, "$1"),
   );
   // The sample follows from the data and the benchmark file, so it is named only if it is the cause.

@@ -11,7 +11,7 @@ export const initCommand = async (
   const files = await runJob(context, init(folder, example));
   const next = folder === "." ? 'Next, "titer run".' : `Next, go into ${folder} and type "titer run".`;
   const lines = [
-    "Wrote a starter project:",
+    `Wrote the ${example} example:`,
     ...files.map((file) => `  ${file}`),
     "",
     `${next} It needs no network and no key.`,

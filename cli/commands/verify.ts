@@ -12,7 +12,7 @@ const CONCLUSIONS: Readonly<Record<VerifyStatus, string>> = {
   unchecked:
     "NOT VERIFIED: this store has too little to check. Point TITER_STORE at the one that made the result, or verify its bundle.",
   differs: "NOT VERIFIED: this release reads the recorded responses differently from the result.",
-  failed: "FAILED: it is damaged or was altered.",
+  failed: "FAILED: it is damaged, was altered, or is not signed as required.",
 };
 
 const LABELS = {

@@ -1,10 +1,12 @@
 // The text of `titer diff` for two results: which inputs differ, and which instances changed their values.
 
+import * as Arr from "effect/Array";
 import { rowFormatter } from "../../base/terminal-text.ts";
 import { counted } from "../../base/wording.ts";
 import { shortId, withShortDigests } from "../../cache/digest.ts";
 import type { ChangedInstance, Diff, MetricChange } from "../../manifests/audit/diff.ts";
 import { indented } from "./layout.ts";
+import { MATCH_SCORE, REPEATED_MATCHES_NOTE } from "./scores.ts";
 
 const MAX_LISTED = 50;
 
@@ -23,18 +25,31 @@ export const changeCells = (first: number | null, second: number | null): [strin
   first === null || second === null ? "" : `${second > first ? "+" : ""}${(second - first).toFixed(3)}`,
 ];
 
+const withoutRepeatedMatches = (changes: readonly MetricChange[]): MetricChange[] =>
+  Arr.dedupeWith(
+    changes,
+    (a, b) => MATCH_SCORE.test(a.metric) && MATCH_SCORE.test(b.metric) && a.first === b.first && a.second === b.second,
+  );
+
 const scoreLines = (scores: readonly MetricChange[]): string[] => {
+  const shown = withoutRepeatedMatches(scores);
   const rows = [
     ["Score", "First", "Second", "Change"],
-    ...scores.map(({ metric, first, second }) => [`  ${metric}`, ...changeCells(first, second)]),
+    ...shown.map(({ metric, first, second }) => [`  ${metric}`, ...changeCells(first, second)]),
   ];
-  return rows.map(rowFormatter(rows, ["left", "right", "right", "right"]));
+  return [
+    ...rows.map(rowFormatter(rows, ["left", "right", "right", "right"])),
+    CHANGE_NOTE,
+    ...(shown.length < scores.length ? [REPEATED_MATCHES_NOTE] : []),
+  ];
 };
 
 const valueText = (value: number | null): string => (value === null ? "missing" : String(Number(value.toFixed(3))));
 
 const movedLine = ({ first, second, values }: ChangedInstance): string => {
-  const changes = values.map((value) => `${value.metric} ${valueText(value.first)} → ${valueText(value.second)}`);
+  const changes = withoutRepeatedMatches(values).map(
+    (value) => `${value.metric} ${valueText(value.first)} → ${valueText(value.second)}`,
+  );
   return `  ${first === second ? first : `${first} (now ${second})`}: ${changes.join(", ")}`;
 };
 
@@ -63,7 +78,6 @@ export const diffText = ({ first, second, inputs, correction, steps, scores, row
     steps.length > 0 ? `Outputs that differ: ${steps.join(", ")}.` : "No output differs.",
     "",
     ...scoreLines(scores),
-    CHANGE_NOTE,
     "",
     ...instanceLines(instances),
   ].join("\n");

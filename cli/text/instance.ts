@@ -66,8 +66,8 @@ const trialSections = (
   ...(answers ?? []).map((answer) => ["Scored up to the stop sequence", ...quotedLines(answer)]),
   ...verdicts.map(({ judge, state, scores, fault, replies }) => [
     `Verdict of ${judge}: ${scores ? namedValuesText(scores) : state}${fault ? ` (${fault})` : ""}`,
-    ...replies.flatMap((text, attempt) => [
-      ...(replies.length > 1 ? [`  Attempt ${attempt + 1}`] : []),
+    ...replies.flatMap((text, call) => [
+      ...(replies.length > 1 ? [`  Call ${call + 1}`] : []),
       ...(text === null ? [] : quotedLines(text)),
     ]),
   ]),

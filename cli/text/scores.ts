@@ -75,7 +75,9 @@ const unlistedFieldLines = (run: RunResult): string[] => {
   return length > 0 ? [`There are scores for ${counted(length, "more field")}; "titer explain" gives them.`] : [];
 };
 
-const MATCH_SCORE = /^(quasi_)?(prefix_)?exact_match\b/;
+export const MATCH_SCORE = /^(quasi_)?(prefix_)?exact_match\b/;
+
+export const REPEATED_MATCHES_NOTE = "Match scores that repeat another are left out; --json gives every score.";
 
 /** The four match scores are often equal. These are the ones that only repeat the main score or an earlier match. */
 const repeatedMatches = ({ scores, main_metric }: RunResult): string[] => {
@@ -172,9 +174,7 @@ export const scoreLines = (runs: readonly RunResult[]): string[] => {
       ...scoreRows(run).map(line),
       ...detailLines(run).map((detail) => `  ${detail}`),
     ]),
-    ...(runs.some((run) => repeatedMatches(run).length > 0)
-      ? ["", "Match scores that repeat another are left out; --json gives every score."]
-      : []),
+    ...(runs.some((run) => repeatedMatches(run).length > 0) ? ["", REPEATED_MATCHES_NOTE] : []),
   ];
 };
 

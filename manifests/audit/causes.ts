@@ -1,6 +1,6 @@
 // Says in a few words why one result of a run differs from another. It reads only the two manifests.
 import { correctionBetween } from "../corrections.ts";
-import { differences } from "../inputs.ts";
+import { differingNames } from "../inputs.ts";
 import type { Manifest } from "../manifest.ts";
 import { changedSteps, comparedInputs } from "./diff.ts";
 
@@ -9,7 +9,7 @@ import { changedSteps, comparedInputs } from "./diff.ts";
  * upgrade changes it.
  */
 export const causesBetween = (first: Manifest, second: Manifest): string[] => {
-  const inputs = differences(comparedInputs(first), comparedInputs(second)).map(({ name }) => name);
+  const inputs = differingNames(comparedInputs(first), comparedInputs(second));
   const edits = inputs.filter((name) => name !== "release");
   if (correctionBetween(first, second, false) ?? correctionBetween(second, first, false))
     return [...edits, "a correction in Titer"];

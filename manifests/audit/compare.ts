@@ -8,6 +8,7 @@ import type { Blobs } from "../../cache/blobs.ts";
 import { inRole } from "../../models/participant.ts";
 import { dependsOnPositive } from "../../stages/classes.ts";
 import { JURY_SCORE, juryMetrics } from "../../stages/metric/jury.ts";
+import { FLIP_RATE, worstCaseOf } from "../../stages/perturbation.ts";
 import { hasCorrected } from "../../stages/yes-no.ts";
 import { citedParticipants, servedModelsOf } from "../cited.ts";
 import { differences, namedInputs } from "../inputs.ts";
@@ -33,6 +34,23 @@ const mismatchedScales = (a: Manifest, b: Manifest, metric: string): InputError 
         {},
         `${metric} runs from ${one} in one result, and from ${other} in the other.`,
         "Judge both on one scale, or give another --metric.",
+      )
+    : undefined;
+};
+
+/** These scores are taken over all of a result's perturbations, so they measure something else for another set. */
+const mismatchedPerturbations = (a: Manifest, b: Manifest, metric: string): InputError | undefined => {
+  const labelsOf = ({ stability }: Manifest): string =>
+    (stability?.perturbations ?? [])
+      .map(({ label }) => label)
+      .sort()
+      .join(", ");
+  const isOverAll = metric === FLIP_RATE || metric === worstCaseOf(a.stability?.metric ?? "");
+  return isOverAll && labelsOf(a) !== labelsOf(b)
+    ? inputError(
+        {},
+        `${metric} is taken over different perturbations: ${labelsOf(a)} in the first result, and ${labelsOf(b)} in the second.`,
+        `Use the score of one that both have, such as ${FLIP_RATE}.NAME.`,
       )
     : undefined;
 };
@@ -120,7 +138,8 @@ export const compareResults = (
     const metric = requestedMetric ?? a.main_metric;
     const lacksMetric = (manifest: Manifest): InputError | undefined =>
       classesFor(manifest, metric) && !dependsOnPositive(metric) ? undefined : perInstanceMetricError(manifest, metric);
-    const error = lacksMetric(a) ?? lacksMetric(b) ?? mismatchedScales(a, b, metric);
+    const error =
+      lacksMetric(a) ?? lacksMetric(b) ?? mismatchedScales(a, b, metric) ?? mismatchedPerturbations(a, b, metric);
     if (error) return yield* error;
     yield* Effect.forEach([a, b], requireValues);
     const shared = known ?? (yield* sharedInstances(a, b));

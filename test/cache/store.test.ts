@@ -1,12 +1,20 @@
 import { existsSync, readFileSync, statSync, truncateSync, utimesSync } from "node:fs";
 import * as Effect from "effect/Effect";
 import { describe, expect, test, vi } from "vitest";
+import { attempt } from "../../base/attempt.ts";
+import { storeWriteError } from "../../cache/errors.ts";
 import { Snapshots } from "../../cache/snapshots.ts";
 import { folder } from "../support/folder.ts";
 import { inStore } from "../support/store.ts";
 import { jury, stagesIn, study } from "../support/study.ts";
 
 const blobFile = (digest: string) => `.titer/blobs/${digest.slice(7, 9)}/${digest.slice(7)}`;
+
+test("a native module that this Node can't load is not blamed on the disk", async () => {
+  const dir = folder({ "other.node": "built for another Node" });
+  const loading = attempt(() => process.dlopen({ exports: {} }, dir.path("other.node")), storeWriteError);
+  expect((await Effect.runPromise(Effect.flip(loading))).message).toMatch(/Install Titer again with this Node/);
+});
 
 describe("the store's folder", () => {
   test("is private and ignores itself in git", async () => {

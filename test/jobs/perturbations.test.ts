@@ -57,6 +57,16 @@ test("a swap pays for the changed prompts alone, leaves the main score as it was
   s.edit("drugs.csv", "Depakene", "Depakote");
   expect((await s.status()).reasons.join()).toContain("drugs.csv");
   expect((await s.run()).calls.made).toBe(1);
+
+  s.setBenchmark({ perturbations: [SWAP, { name: "lowercase" }] });
+  const { manifest } = await s.run();
+  const compared = (metric) => s.titer(["compare", result.manifest, manifest, "--metric", metric]);
+  expect(await compared("flip_rate.swap")).toMatchObject({ code: 0 });
+  for (const metric of ["flip_rate", "exact_match.worst_case"])
+    expect(await compared(metric)).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining("swap in the first result, and lowercase, swap in the second"),
+    });
 });
 
 test("rotated options flip a model that follows the letter, and not one that follows the words", async () => {

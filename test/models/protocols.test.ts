@@ -151,7 +151,7 @@ describe("a response", () => {
     ["gemini", 200, candidate("OTHER"), { kind: "transient" }],
     ["gemini", 200, candidate("FINISH_REASON_UNSPECIFIED"), { kind: "transient" }],
     ["gemini", 200, candidate("MALFORMED_FUNCTION_CALL"), { outcome: "tool_call", text: "" }],
-    ["bedrock-converse", 200, conversed("malformed_tool_use"), { outcome: "tool_call" }],
+    ["bedrock-converse", 200, conversed("malformed_tool_use"), { finish_reason: "malformed_tool_use" }],
     ["gemini", 200, { promptFeedback: { blockReason: "OTHER" } }, { outcome: "filtered" }],
     ["bedrock-converse", 200, conversed("malformed_model_output"), { kind: "transient" }],
     ["anthropic-messages", 200, message("schema_enforcement_failed"), { kind: "transient" }],

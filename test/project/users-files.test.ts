@@ -75,6 +75,17 @@ test.each([
   expect(sent(project)).toContain("Hello");
 });
 
+test("a key that YAML would turn into another number is reported with its place", async () => {
+  const project = await study({ rows: 1 });
+  const written = project.read("bench.yaml");
+  const warningsWith = async (key: string) => {
+    project.write("bench.yaml", `fields:\n  name: { from: question, map: { ${key}: diabetes } }\n${written}`);
+    return (await project.titer(["status"])).stderr;
+  };
+  expect(await warningsWith("250.00")).toContain("bench.yaml:2:34: the key 250.00 is read as the number 250.");
+  for (const key of ['"250.00"', "250.01"]) expect(await warningsWith(key)).not.toContain("the key");
+});
+
 const yamlOf = (text: string) =>
   Effect.runPromise(readYaml({ path: "a.yaml", shown: "a.yaml", text, bytes: Buffer.from(text) }));
 
