@@ -94,7 +94,7 @@ const methodsOf = (result: DatedResult): string => {
   const { id, manifest } = result;
   const { benchmark, data, sample, model, main_metric, scores, titer, caveats, status } = manifest;
   const given = Object.entries(manifest.arguments ?? {}).map(([name, value]) => `${name}=${value}`);
-  const [main, outcomes] = [scores[main_metric], outcomePhrases([model])];
+  const [main, outcomes] = [scores[main_metric], outcomePhrases([manifest])];
   return [
     `We evaluated ${modelPhrase(model)} on the ${benchmark.name} benchmark with Titer ${titer.version}.`,
     `The configuration was ${benchmark.file} (SHA-256 ${shortId(benchmark.digest)}), and the data ${listAll(data.map(filePhrase))}.`,
@@ -102,6 +102,7 @@ const methodsOf = (result: DatedResult): string => {
     `We used ${samplePhrase(manifest)}${sample.method === "all" ? "" : `, drawn by the ${sample.method} method`}, with ${counted(sample.trials, "trial")} each.`,
     ...promptSentences(manifest),
     ...(manifest.simulated ?? []).map((each) => `The ${each.speaker} was simulated by ${modelPhrase(each)}.`),
+    manifest.tools && `The model could call ${listAll(manifest.tools.map(({ speaker }) => `the ${speaker}`))}.`,
     jurySentence(manifest),
     ...dateSentences(result),
     outcomes.length > 0 && `Of the requests, ${listAll(outcomes)}; these were scored like the rest.`,

@@ -29,7 +29,10 @@ export const callsIn = (runs: readonly Run[]): Call[] =>
 
 export const wasSent = ({ model }: Call): boolean => isCalled(model);
 
-const nameOf = ({ role, run, model }: Call): string => (role === "model" ? run.model : model.name);
+const nameOf = ({ role, run, model }: Call): string => {
+  if (role === "tool") return String(model.parameters.name);
+  return role === "model" ? run.model : model.name;
+};
 
 const byRole = (calls: readonly Call[]): [string, readonly Call[]][] =>
   groupedBy(calls, ({ role }) => role).sort(([a], [b]) => Number(b === "model") - Number(a === "model"));
@@ -51,7 +54,7 @@ const accessSentences = (role: string, calls: readonly Call[]): string[] =>
       const [{ model }] = own;
       const served = servedPhrase(own.filter(wasSent));
       const details = [
-        name !== model.name && model.name,
+        role === "model" && name !== model.name && model.name,
         typeof model.parameters.model === "string" &&
           wasSent(own[0]) &&
           model.parameters.model !== served &&
@@ -116,7 +119,8 @@ export const modelsSection = (runs: readonly Run[]): Section => {
   const served = calls.filter(wasSent);
   const access = [...byRole(calls).flatMap(([role, own]) => accessSentences(role, own)), ...dateSentences(served)];
   const settings = [
-    ...byRole(served).map(([role, own]) => settingSentence(role, own)),
+    // A tool's settings are its definition, which the appendix gives.
+    ...byRole(served).map(([role, own]) => role !== "tool" && settingSentence(role, own)),
     served.some(({ model }) => "base_url" in model.endpoint || "revision" in model.endpoint) &&
       "Other parameters were left at each server's defaults.",
     ...statements(
@@ -134,8 +138,8 @@ const requestsTo = (models: readonly CitedModel[]): number =>
 const outcomeSentences = (runs: readonly Run[]): Sentence[] => {
   const unanswered = groupedBy(runs, ({ model }) => model).flatMap(([name, own]) => {
     const models = own.map(({ manifest }) => manifest.model);
-    const outcomes = outcomePhrases(models);
-    const affected = own.filter(({ manifest }) => outcomePhrases([manifest.model]).length > 0);
+    const outcomes = outcomePhrases(own.map(({ manifest }) => manifest));
+    const affected = own.filter(({ manifest }) => outcomePhrases([manifest]).length > 0);
     const where = scopeOf(affected, own).replace(/^ (.+)/, " ($1)");
     return outcomes.length > 0
       ? `Of the ${counted(requestsTo(models), "request")} to ${name}, ${listAll(outcomes)}${where}.`

@@ -59,10 +59,14 @@ const OUTCOMES: Readonly<Record<string, string>> = {
   tool_call: "answered with a tool call alone",
 };
 
-/** The requests that got no plain answer, such as ["3 were refused"]. */
-export const outcomePhrases = (models: readonly CitedModel[]): string[] =>
+/** If tools were offered, calling one is an ordinary step of an episode and not a failure to answer. */
+const timesOf = (outcome: string, { model: { outcomes }, tools }: Manifest): number =>
+  outcome === "tool_call" && tools ? 0 : (outcomes[outcome as keyof typeof outcomes] ?? 0);
+
+/** The requests to the model under test that got no plain answer, such as ["3 were refused"]. */
+export const outcomePhrases = (manifests: readonly Manifest[]): string[] =>
   Object.entries(OUTCOMES).flatMap(([outcome, phrase]) => {
-    const count = models.reduce((sum, { outcomes }) => sum + (outcomes[outcome as keyof typeof outcomes] ?? 0), 0);
+    const count = manifests.reduce((sum, manifest) => sum + timesOf(outcome, manifest), 0);
     return count > 0 ? `${withCommas(count)} ${count === 1 ? "was" : "were"} ${phrase}` : [];
   });
 

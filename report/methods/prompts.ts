@@ -56,6 +56,14 @@ export const promptsSection = (runs: readonly Run[], board: Leaderboard): Sectio
     ),
     ...statements(
       runs,
+      ({ scores, simulated, tools }) =>
+        (scores.num_turns?.mean ?? 0) > 1 &&
+        !simulated &&
+        !tools &&
+        "the model answered a fixed script, one turn at a time",
+    ),
+    ...statements(
+      runs,
       ({ tools }) =>
         tools &&
         `the model could call ${listAll(tools.map(({ speaker }) => `the ${speaker}`))} through its API's tool calling, and was sent an error for any call with an unknown name or invalid arguments`,

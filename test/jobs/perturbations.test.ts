@@ -69,6 +69,26 @@ test("a swap pays for the changed prompts alone, leaves the main score as it was
     });
 });
 
+test.each([
+  ["NFC", "NFD"],
+  ["NFD", "NFC"],
+])("a swap matches an accent written as %s in the table and as %s in the data", async (inTable, inData) => {
+  const s = await study({
+    benchmark: { perturbations: [SWAP] },
+    files: {
+      "drugs.csv": "from,to\nparacétamol,doliprane\ncafe,bar\n".normalize(inTable),
+      "data.csv": "question,correct_answer\nParacétamol au café?,yes\n".normalize(inData),
+    },
+  });
+  await s.run();
+  expect(
+    s.server
+      .take()
+      .map(({ prompt }) => prompt.normalize())
+      .join(),
+  ).toContain("Doliprane au café?");
+});
+
 test("rotated options flip a model that follows the letter, and not one that follows the words", async () => {
   const perturbations = [{ name: "option_order" }];
   const byWords = await (await quiz(knowing, { perturbations })).run();

@@ -181,11 +181,18 @@ test("SmolLM2 behind llama.cpp's server answers PubMedQA over four protocols, as
   expect(extracted.scores.json_valid.mean).toBe(1);
 });
 
-/** SmolLM2's own chat template has no place for tools. */
+/** SmolLM2 was not trained to call tools, so this chat template also shows it examples to copy. */
 const TEMPLATE_WITH_TOOLS = `
 {%- if tools %}<|im_start|>system
 You can call these tools: {{ tools | tojson }}<|im_end|>
-{% endif %}
+{% for drug in ["heparin", "aspirin", "heparin", "aspirin"] %}<|im_start|>user
+What is the dose of {{ drug }}?<|im_end|>
+<|im_start|>assistant
+<tool_call>
+{"name": "dose", "arguments": {"drug": "{{ drug }}"}}
+</tool_call><|im_end|>
+{% endfor %}
+{%- endif %}
 {%- for message in messages %}<|im_start|>{{ message.role }}
 {{ message.content or "" }}
 {%- for call in message.tool_calls or [] %}<tool_call>
@@ -205,7 +212,8 @@ test("llama.cpp's server takes Titer's tools, and their results after its own ca
       access: "public",
       prompt: "{question}",
       dataset_file: "data.csv",
-      max_tokens: 200,
+      max_tokens: 60,
+      metrics: [{ name: "exact_match" }],
       tools: { names: ["dose"], max_rounds: 1 },
     }),
     "data.csv": "question,correct_answer\nWhat is the dose of aspirin?,5 mg\n",
@@ -213,15 +221,11 @@ test("llama.cpp's server takes Titer's tools, and their results after its own ca
     "tools.jinja": TEMPLATE_WITH_TOOLS,
   });
   const base_url = await serveSmol(dir, "--jinja", "--chat-template-file", "tools.jinja");
-  // A model this small calls a tool only if it must.
-  const choices = { "openai-chat": "required", "anthropic-messages": { type: "any" } };
-  const models = Object.entries(choices).map(([api, tool_choice]) => [
-    api,
-    { api, base_url, model: "smol", extra_body: { tool_choice } },
-  ]);
+  const apis = ["openai-chat", "openai-responses", "anthropic-messages"];
+  const models = apis.map((api) => [api, { api, base_url, model: "smol" }]);
   dir.write("titer.yaml", stringify({ models: Object.fromEntries(models) }));
 
-  for (const result of await run(dir, Object.keys(choices), 1)) {
+  for (const result of await run(dir, apis, 1)) {
     const [, asking, answer, again] = outputOf(dir, result, "request")[0].trials[0].turns;
     expect(answer, JSON.stringify(asking)).toMatchObject({
       speaker: "tool dose",

@@ -43,6 +43,16 @@ test("a tool runs again after an edit to its code or data, and never for verify 
   expect([project.server.take(), project.read("ran.log"), stranger.read("ran.log")]).toEqual([[], "", ""]);
 });
 
+test("the methods and the citation name the tools, and don't take their calls for missing answers", async () => {
+  const project = await agent(() => [["lookup", { id: 0 }]]);
+  const { manifest } = await project.run();
+  await project.titer(["export", "-o", "paper"]);
+  const [methods, cited] = [project.read("paper/methods.md"), (await project.json("cite", manifest)).methods];
+  expect(methods).toContain("The tool lookup was run locally");
+  expect(cited).toContain("The model could call the tool lookup.");
+  expect(methods + cited).not.toMatch(/tool call alone|Requests to a tool/);
+});
+
 test.each([13, 14])("a tool that throws or hangs leaves only its instance missing (%i)", async (id) => {
   const project = await agent(({ prompt }) => [["lookup", { id: prompt.includes("case 0") ? 0 : id }]]);
   project.write("titer.yaml", `${project.read("titer.yaml")}tools: { lookup: { limits: { timeout_seconds: 2 } } }\n`);

@@ -11,8 +11,11 @@ import type { ReadError } from "../../../cache/records.ts";
 import type { SourcePart } from "../tables.ts";
 import { anyOf, WORD } from "./text.ts";
 
-/** Each word or phrase in lower case, with its replacement as it was typed. */
+/** Each word or phrase as `keyOf` gives it, with its replacement as it was typed. */
 type Swaps = ReadonlyMap<string, string>;
+
+/** Unicode has two ways to write an accent, and the table and the data may not use the same one. */
+const keyOf = (word: string): string => word.toLowerCase().normalize();
 
 /** A cell may list several replacements, like ["a", "b"] or [['a', 'b']]. The first is used. */
 const replacementIn = (cell: string): string =>
@@ -26,10 +29,7 @@ const read = async (path: string, { name, encoding }: SourcePart): Promise<Swaps
   const swaps = new Map<string, string>();
   for await (const { fields, line } of table.rows) {
     const place = line === undefined ? {} : { line };
-    const [word, replacement] = [
-      (fields[first] ?? "").trim().toLowerCase(),
-      replacementIn((fields[second] ?? "").trim()),
-    ];
+    const [word, replacement] = [keyOf((fields[first] ?? "").trim()), replacementIn((fields[second] ?? "").trim())];
     if (word === "" || replacement === "") throw inputError(place, "a row lacks its word or its replacement.", fix);
     if ((swaps.get(word) ?? replacement) !== replacement)
       throw inputError(place, `an earlier row gives ${fromData(quoted(word))} another replacement.`, "Keep one.");
@@ -61,10 +61,10 @@ const inCaseOf = (found: string, replacement: string): string => {
 
 /** The text is read once, so a table may swap two words for each other. The longest phrase that fits is taken. */
 export const swapping = (swaps: Swaps): ((text: string) => string) => {
-  const longestFirst = [...swaps.keys()].sort((a, b) => b.length - a.length);
-  const pattern = new RegExp(`(?<!${WORD})(?:${anyOf(longestFirst)})(?!${WORD})`, "giu");
-  return (text: string): string =>
-    text.replace(pattern, (found) => inCaseOf(found, swaps.get(found.toLowerCase()) ?? found));
+  const spellings = new Set([...swaps.keys()].flatMap((word) => [word, word.normalize("NFD")]));
+  const longestFirst = [...spellings].sort((a, b) => b.length - a.length);
+  const pattern = new RegExp(`(?<!${WORD}|\\p{M})(?:${anyOf(longestFirst)})(?!${WORD}|\\p{M})`, "giu");
+  return (text: string): string => text.replace(pattern, (found) => inCaseOf(found, swaps.get(keyOf(found)) ?? found));
 };
 
 const SEX_OR_RACE =
