@@ -1,5 +1,4 @@
-// Puts the index writes from one turn of the event loop into one transaction, since a commit costs far more than a
-// write.
+// Puts the index writes that come close together into one transaction, since a commit costs far more than a write.
 import * as Effect from "effect/Effect";
 import * as Exit from "effect/Exit";
 import { indexError, type StoreError } from "./errors.ts";
@@ -39,7 +38,9 @@ export const groupCommit = (transaction: <A>(action: () => A) => A): GroupCommit
   };
 
   const add = (write: Write): void => {
-    if (waiting.push(write) === 1) setImmediate(commit);
+    // The HTTP client sends its waiting requests at the end of this turn. The commit comes a turn later, so that the work
+    // which it resumes doesn't hold them up.
+    if (waiting.push(write) === 1) setImmediate(() => setImmediate(commit));
   };
 
   return {

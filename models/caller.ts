@@ -18,13 +18,16 @@ export interface ModelCaller {
   /** The recorded reply, sending the request first if there is none. `undefined` if it failed or may not be sent. */
   readonly ask: (request: Request) => Effect.Effect<Reply | undefined, LedgerError>;
   readonly isRecorded: (key: RequestKey) => Effect.Effect<boolean, LedgerError>;
-  /** Whether this command paid for the reply. */
+  /** Whether this command paid for a reply that `ask` gave. It is known only under `retryFailed`. */
   readonly isNew: (key: RequestKey) => boolean;
   /** Counts a call that can't be written yet. By default it is certain, and will quote one reply that is still to come. */
   readonly foresee: (request: Request, foreseen?: Foreseen) => Effect.Effect<void>;
   /** The user has asked for invalid verdicts and prompts that were too long to be tried again. */
   readonly retryFailed: boolean;
-  /** How many requests to offer at once so that the server is kept busy. */
+  /**
+   * How many requests of one batch to offer at once. Batches overlap, so some are always waiting for a free connection.
+   * Offering more only keeps their memory alive, which slows the garbage collector.
+   */
   readonly maxInFlight: number;
 }
 

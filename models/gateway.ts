@@ -90,7 +90,8 @@ export const newGateway = (options: GatewayOptions): Layer.Layer<Gateway | Spend
       const batches = yield* openBatches(recorder, options.batch);
       const equalRequestsInTurn = keyedLock();
       const heldBack = new Set<RequestKey>();
-      const paidEarlier = new Set<RequestKey>();
+      /** Replies that this command paid for. Only those that will be asked about are kept, as a run can have millions. */
+      const paid = new Set<RequestKey>();
       const pricing = yield* Effect.cachedFunction(priceOf);
 
       const callerFor: CallerFor = (model, owner, tally) => {
@@ -103,8 +104,9 @@ export const newGateway = (options: GatewayOptions): Layer.Layer<Gateway | Spend
         const use = ({ key, question }: Request, { entry, reply }: Recorded): Reply => {
           const charge = recorder.takeCharge(key);
           if (charge) tally.addMade(model.name, charge);
-          if (retryFailed && since !== undefined && entry.at >= since) paidEarlier.add(key);
-          watch.see(key, reply, recorder.isNew(key));
+          if (charge && (retryFailed || reply.outcome === "truncated")) paid.add(key);
+          if (retryFailed && since !== undefined && entry.at >= since) paid.add(key);
+          watch.see(key, reply, paid.has(key));
           return question.tools ? withToolUse(reply, entry, model.api) : reply;
         };
 
@@ -156,10 +158,10 @@ export const newGateway = (options: GatewayOptions): Layer.Layer<Gateway | Spend
           ask: (request) =>
             Effect.suspend(() => (unanswered.has(request.key) ? Effect.succeed(undefined) : recallOrObtain(request))),
           isRecorded: (key) => Effect.map(findReply(ledger, model, key), (found) => found !== undefined),
-          isNew: (key) => recorder.isNew(key) || paidEarlier.has(key),
+          isNew: (key) => paid.has(key),
           foresee: (request, foreseen = { quotes: 1, isCertain: true }) => holdBack(request, foreseen),
           retryFailed,
-          maxInFlight: 2 * concurrency,
+          maxInFlight: concurrency,
         };
       };
 

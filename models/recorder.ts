@@ -37,8 +37,6 @@ export interface Recorder {
   readonly budget: Budget;
   /** If the response is an error and not a reply, it fails and records nothing. */
   readonly record: (received: Received) => Effect.Effect<Charge, CallFailed | StoreError>;
-  /** Whether this command paid for the reply. */
-  readonly isNew: (key: RequestKey) => boolean;
   /** Gives a new reply's charge once, to the first run that asks, so that runs which share it don't both count it. */
   readonly takeCharge: (key: RequestKey) => Charge | undefined;
   /** Warns the user, once for each model and kind of failure. If `key` is given, the report can show the cause too. */
@@ -47,7 +45,7 @@ export interface Recorder {
 
 export const openRecorder = (budget: Budget): Effect.Effect<Recorder, never, Index | Ledger | Warnings> =>
   Effect.map(Effect.all([Index, Ledger, Warnings]), ([index, ledger, notes]) => {
-    const charges = new Map<RequestKey, Charge | undefined>();
+    const charges = new Map<RequestKey, Charge>();
     const shelves = new Map<Model, string>();
     const reported = new Set<string>();
 
@@ -73,7 +71,7 @@ export const openRecorder = (budget: Budget): Effect.Effect<Recorder, never, Ind
 
     const takeCharge: Recorder["takeCharge"] = (key) => {
       const charge = charges.get(key);
-      if (charge) charges.set(key, undefined);
+      charges.delete(key);
       return charge;
     };
 
@@ -85,5 +83,5 @@ export const openRecorder = (budget: Budget): Effect.Effect<Recorder, never, Ind
       return Effect.andThen(noted, notes.warn(failureNote(failure, model, isPrivate(owner.access))));
     };
 
-    return { budget, record, isNew: (key: RequestKey): boolean => charges.has(key), takeCharge, report };
+    return { budget, record, takeCharge, report };
   });

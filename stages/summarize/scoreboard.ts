@@ -28,12 +28,17 @@ export type ColumnsByNode = Readonly<Record<string, Columns>>;
  */
 type Cell = readonly number[] | "missing" | "unavailable" | "not applicable";
 
+/** Most cells hold a single 0 or 1. Sharing those two saves 60 MB for every 100,000 instances. */
+const COMMON_CELLS: readonly Cell[] = [[0], [1]];
+
 const cellOf = (values: Values | undefined, metric: string): Cell => {
   if (values === undefined || values.trials.includes(null)) return "missing";
   const trials = values.trials.map((trial) => trial?.[metric]);
   if (trials.includes(undefined)) return "unavailable";
   const numbers = trials.filter((value) => typeof value === "number");
-  return numbers.length > 0 ? numbers : "not applicable";
+  const [first] = numbers;
+  if (first === undefined) return "not applicable";
+  return numbers.length === 1 ? (COMMON_CELLS[first] ?? [first]) : numbers;
 };
 
 const isFilled = (cell: Cell | undefined): cell is readonly number[] => typeof cell === "object";
