@@ -25,8 +25,8 @@ export interface ModelCaller {
   /** The user has asked for invalid verdicts and prompts that were too long to be tried again. */
   readonly retryFailed: boolean;
   /**
-   * How many requests of one batch to offer at once. Batches overlap, so some are always waiting for a free connection.
-   * Offering more only keeps their memory alive, which slows the garbage collector.
+   * How many requests a stage starts at once for each group of rows that it reads. It works on two or more groups
+   * together, which keeps the server busy. More waiting requests would only take memory.
    */
   readonly maxInFlight: number;
 }

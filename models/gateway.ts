@@ -90,7 +90,10 @@ export const newGateway = (options: GatewayOptions): Layer.Layer<Gateway | Spend
       const batches = yield* openBatches(recorder, options.batch);
       const equalRequestsInTurn = keyedLock();
       const heldBack = new Set<RequestKey>();
-      /** Replies that this command paid for. Only those that will be asked about are kept, as a run can have millions. */
+      /**
+       * The keys of replies that this command paid for. Only `retryFailed` and the watch for cut-off replies need to know
+       * that, so other keys are not kept.
+       */
       const paid = new Set<RequestKey>();
       const pricing = yield* Effect.cachedFunction(priceOf);
 
@@ -101,7 +104,7 @@ export const newGateway = (options: GatewayOptions): Layer.Layer<Gateway | Spend
         const unanswered = new Set<RequestKey>();
         const watch = new AnswerWatch(model);
 
-        const use = ({ key, question }: Request, { entry, reply }: Recorded): Reply => {
+        const takeReply = ({ key, question }: Request, { entry, reply }: Recorded): Reply => {
           const charge = recorder.takeCharge(key);
           if (charge) tally.addMade(model.name, charge);
           if (charge && (retryFailed || reply.outcome === "truncated")) paid.add(key);
@@ -141,7 +144,7 @@ export const newGateway = (options: GatewayOptions): Layer.Layer<Gateway | Spend
             }
             // The reply is read back from the ledger, so that if another reply was recorded first, that one is used.
             const found = yield* findReply(ledger, model, request.key);
-            if (found) return use(request, found);
+            if (found) return takeReply(request, found);
             unanswered.add(request.key);
             if (watch.saysStop) yield* warnings.warn(watch.noteFor(owner.benchmark));
             return undefined;
@@ -150,7 +153,9 @@ export const newGateway = (options: GatewayOptions): Layer.Layer<Gateway | Spend
         const recallOrObtain = (request: Request): Effect.Effect<Reply | undefined, LedgerError> =>
           Effect.flatMap(ledger.find(request.key), (first) =>
             Effect.flatMap(firstUsable(ledger, model, first), (found) =>
-              found ? Effect.succeed(use(request, found)) : equalRequestsInTurn(request.key, obtain(request, first)),
+              found
+                ? Effect.succeed(takeReply(request, found))
+                : equalRequestsInTurn(request.key, obtain(request, first)),
             ),
           );
 

@@ -115,15 +115,18 @@ const sharedFieldsOf = oncePerObject(({ api, endpoint, headers, parameters, salt
 });
 
 /** A new `trial` samples the model again on purpose. A new `attempt` asks again after a reply that was of no use. */
-type Turn = { readonly trial: number; readonly attempt: number };
+type TrialAndAttempt = { readonly trial: number; readonly attempt: number };
 
-/** The digest of all the fields as canonical JSON. In that order, the shared ones come between "body" and "trial". */
-const keyOf = (target: Target, body: string, { trial, attempt }: Turn): RequestKey =>
+/**
+ * The digest of all the fields as canonical JSON, which sorts them by name. The name of each shared field must therefore
+ * sort between "body" and "trial".
+ */
+const keyOf = (target: Target, body: string, { trial, attempt }: TrialAndAttempt): RequestKey =>
   digestOf(
     `{"attempt":${attempt},"body":"${digestOf(body)}",${sharedFieldsOf(target)},"trial":${trial}}`,
   ) as RequestKey;
 
-export const requestFor = (target: Target, question: Question, turn: Turn): Request => {
+export const requestFor = (target: Target, question: Question, numbers: TrialAndAttempt): Request => {
   const { api, parameters } = target;
   const { route: routeFor, body: write, takes = [], toolCalling } = PROTOCOLS[api];
   // Callers check `takes` first. This second check makes sure that a question is never asked and scored without its
@@ -132,8 +135,8 @@ export const requestFor = (target: Target, question: Question, turn: Turn): Requ
   if (refused) throw new Error(`The ${api} protocol can't send ${refused.type}.`);
   if (question.tools && !toolCalling) throw new Error(`The ${api} protocol can't offer tools.`);
   const [route, body] = [routeFor(parameters), write(parameters, question)];
-  const keyAt = (endpoint: Endpoint): RequestKey => keyOf({ ...target, endpoint }, body, turn);
-  return { key: keyOf(target, body, turn), route, body, parameters, question, keyAt };
+  const keyAt = (endpoint: Endpoint): RequestKey => keyOf({ ...target, endpoint }, body, numbers);
+  return { key: keyOf(target, body, numbers), route, body, parameters, question, keyAt };
 };
 
 /** The request as it is sent: with the model's unkeyed fields in its body, and still under the same key. */

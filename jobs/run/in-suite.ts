@@ -92,12 +92,12 @@ export const listingFor = (
   const latest = session.suite.log.findLast(
     ({ name, listed }) => name === sampled || (listed === true && name === whole),
   );
-  const isAnothersName = (name: string): boolean =>
+  const namesAnotherRun = (name: string): boolean =>
     session.declared.some((other) => other !== run && sampledName(other) === name);
   return {
     listed: true,
     ...(isAsDeclared(session.settings) && { declared: true }),
-    isDisplaced: latest !== undefined && latest.name !== manifest.name && !isAnothersName(latest.name),
+    isDisplaced: latest !== undefined && latest.name !== manifest.name && !namesAnotherRun(latest.name),
   };
 };
 

@@ -1,5 +1,5 @@
-// Evaluates a result's graph again from the files and replies that its manifest cites. The real stages run, but with no
-// action cache and no network, so every output is derived again and no model is called.
+// Evaluates a result's graph again from the files and replies that its manifest cites. The real stages run with no
+// network, so no model is called. `verify` also gives them no action cache, so that every output is derived again.
 
 import { isDeepStrictEqual } from "node:util";
 import * as Arr from "effect/Array";
@@ -99,7 +99,10 @@ const callerFrom = (replies: ReplySource = NO_REPLIES): ModelCaller => ({
   maxInFlight: 1,
 });
 
-/** It offers only outputs that the manifest cites, and none that holds replies, since those must be replayed. */
+/**
+ * A read-only view of the action cache. It has only the outputs that the manifest cites, and none that holds replies,
+ * since those must be replayed.
+ */
 const actionsFrom = (manifest: Manifest, cache: Actions["Type"] | undefined): Actions["Type"] => {
   const reusable = new Set(manifest.nodes.map(({ output }) => output.digest));
   for (const { node } of repliersOf(manifest)) reusable.delete(node.output.digest);
@@ -118,7 +121,7 @@ interface Replayed {
   readonly evaluated: Evaluated;
 }
 
-/** An audit gives no `cache`. An author's check before writing a bundle gives the store's own, to save time. */
+/** Only `titer bundle` gives a `cache`, to save time when it checks its own store's results. */
 export const replay = (
   manifest: Manifest,
   edition: Edition,
